@@ -1,0 +1,1 @@
+"""Playful logo animations from the command line."""

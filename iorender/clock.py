@@ -1,0 +1,29 @@
+"""Exact time. Seconds are fractions, because float division picks the wrong tick."""
+
+import math
+from fractions import Fraction
+
+
+def exact(number: float) -> Fraction:
+    """The decimal that was typed: 0.1 is one tenth."""
+    return Fraction(str(number))
+
+
+def nearest(value: Fraction | float) -> int:
+    """Halves round up, as in the originals; Python's round() sends them to the even side."""
+    return math.floor(value + Fraction(1, 2))
+
+
+def frame_count(seconds: Fraction, fps: Fraction) -> int:
+    return max(1, nearest(seconds * fps))
+
+
+def tenths(seconds: Fraction | float) -> Fraction:
+    """Rounded to a length that holds whole frames at all the usual rates."""
+    return Fraction(max(1, nearest(seconds * 10)), 10)
+
+
+def ease(progress: float) -> float:
+    """From 0 to 1 with a gentle start and stop; flat outside that range."""
+    clamped = min(1.0, max(0.0, progress))
+    return clamped * clamped * (3 - 2 * clamped)

@@ -1,0 +1,49 @@
+"""Errors that say where, what and how to mend it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class IorenderError(Exception):
+    """A render, budget or check failed. The message is fit to show as it is."""
+
+    exit_status = 1
+
+
+class InputError(IorenderError):
+    """Something that the user gave cannot be used."""
+
+    exit_status = 2
+
+
+class Problem(NamedTuple):
+    where: str
+    message: str
+
+
+class ProblemsError(InputError):
+    """Every mistake found in one source, reported together."""
+
+    def __init__(self, source: str, problems: Iterable[Problem]) -> None:
+        self.source = source
+        self.problems = list(problems)
+        super().__init__(source, self.problems)
+
+    def __str__(self) -> str:
+        width = min(32, max(len(problem.where) for problem in self.problems))
+        lines = [f"  {where:<{width}}  {message}" for where, message in self.problems]
+        return "\n".join([f"{self.source}: {counted(len(lines), 'problem')}", *lines])
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The second half of a message about an unknown word."""
+    from difflib import get_close_matches
+
+    known = list(choices)
+    if close := get_close_matches(word.lower(), known, n=1):
+        return f'did you mean "{close[0]}"?'
+    return f"choose from {', '.join(known)}"

@@ -1,0 +1,87 @@
+"""Whole-pixel sizes and rectangles; x runs right and y down."""
+
+import math
+from typing import NamedTuple
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+    @property
+    def box(self) -> "Box":
+        return Box(0, 0, self.width, self.height)
+
+
+class Box(NamedTuple):
+    """Right and bottom lie just outside."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @staticmethod
+    def around(left: float, top: float, right: float, bottom: float) -> "Box":
+        return Box(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom))
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def empty(self) -> bool:
+        return self.right <= self.left or self.bottom <= self.top
+
+    def union(self, other: "Box") -> "Box":
+        if self.empty or other.empty:
+            return other if self.empty else self
+        return Box(
+            min(self.left, other.left),
+            min(self.top, other.top),
+            max(self.right, other.right),
+            max(self.bottom, other.bottom),
+        )
+
+    def intersection(self, other: "Box") -> "Box":
+        shared = Box(
+            max(self.left, other.left),
+            max(self.top, other.top),
+            min(self.right, other.right),
+            min(self.bottom, other.bottom),
+        )
+        return NOWHERE if shared.empty else shared
+
+    def moved(self, x: int, y: int) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def grown(self, by: int) -> "Box":
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def snapped(self, across: int, down: int) -> "Box":
+        """Grown to the lines of a grid that starts at the canvas's corner."""
+        return Box(
+            self.left // across * across,
+            self.top // down * down,
+            -(-self.right // across) * across,
+            -(-self.bottom // down) * down,
+        )
+
+    def within(self, outer: "Box") -> tuple[slice, slice]:
+        """The index of this box in an array that covers `outer`."""
+        if self.empty:
+            return slice(0, 0), slice(0, 0)
+        return (
+            slice(self.top - outer.top, self.bottom - outer.top),
+            slice(self.left - outer.left, self.right - outer.left),
+        )
+
+
+NOWHERE = Box(0, 0, 0, 0)

@@ -1,0 +1,1 @@
+"""Motion as numbers, with no pixels."""

@@ -1,0 +1,1 @@
+"""Scenes: what moves, and how a state is painted."""

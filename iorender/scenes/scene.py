@@ -1,0 +1,69 @@
+"""What the renderer needs from a scene."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from iorender.colour import Colour
+from iorender.cues import Cue
+from iorender.frame import Floats, Frame
+from iorender.geometry import Box, Size
+from iorender.options import Options
+
+if TYPE_CHECKING:
+    from iorender.artwork import Artwork, Logo
+
+State = Floats
+"""A few numbers in scene units. Any blend of two neighbouring states must be fit to paint."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a scene is made from."""
+
+    options: Options
+    size: Size
+    """The room that the scene has: the canvas, less any caption."""
+    background: Colour
+    seconds: Fraction | None
+    """The length to fill, or None to take its own."""
+    artwork: "Artwork | None" = None
+    sprite: "Logo | None" = None
+
+
+class Scene(ABC):
+    tick_rate: int = 60
+    seconds: Fraction
+    bounds: Box
+    """Holds all the ink of every state."""
+    colours: tuple[Colour, ...] = ()
+    """Flat colours that must come out exactly."""
+    underlay: Frame | None = None
+    """Still ink behind the scene, which no effect touches."""
+
+    @abstractmethod
+    def simulate(self) -> Iterator[State]:
+        """The opening state, then the state after each tick, without end. The same on every call."""
+
+    @abstractmethod
+    def paint(self, state: State) -> Frame:
+        """Pure: states may be painted in any order."""
+
+    @abstractmethod
+    def record(self, state: State) -> dict[str, object]:
+        """The state as an entry of the JSON trace."""
+
+    @abstractmethod
+    def forces(self, state: State) -> tuple[Floats, Floats]:
+        """The simulated points and an arrow from each, in pixels."""
+
+    def cues(self) -> list[Cue]:
+        return []
+
+    def tones(self, state: State) -> Floats:
+        """A row of hertz, loudness and pan for each voice that drones."""
+        return np.zeros((0, 3))
