@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.colour import TRANSPARENT, Colour
+from iorender.errors import InputError
 from iorender.geometry import NOWHERE, Box, Size
 
 Pixels = NDArray[np.uint8]
@@ -45,6 +46,14 @@ class Frame:
         whole = _box_of(origin, patch)
         box = whole.intersection(size.box)
         return Frame(size, box[:2], np.ascontiguousarray(patch[box.within(whole)]))
+
+    @staticmethod
+    def from_straight(pixels: object, size: Size, source: str) -> "Frame":
+        """A frame from a whole canvas of straight RGBA, as callers' own code gives it."""
+        shape = (size.height, size.width, 4)
+        if not isinstance(pixels, np.ndarray) or pixels.shape != shape or pixels.dtype != np.uint8:
+            raise InputError(f"{source} must return a uint8 array of shape {shape}")
+        return Frame(size, (0, 0), premultiply(pixels)).trimmed()
 
     @property
     def box(self) -> Box:
@@ -93,6 +102,15 @@ class Picture:
     def full(self) -> Pixels:
         return self.crop(self.size.box)
 
+    def same_as(self, other: "Picture") -> bool:
+        if self is other:
+            return True
+        if (self.box, self.background) != (other.box, other.background):
+            return False
+        # Most frames differ somewhere along a few rows, which spares reading the rest.
+        mine, theirs = words(self.patch), words(other.patch)
+        return np.array_equal(mine[::16], theirs[::16]) and np.array_equal(mine, theirs)
+
 
 def stack(layers: Sequence[Frame]) -> Frame:
     """Layers of one canvas, back to front."""
@@ -110,6 +128,13 @@ def stack(layers: Sequence[Frame]) -> Frame:
         kept = (channels(words(below)[edge]) * (255 - top[:, 3:]).astype(np.uint16) + 127) // 255
         words(below)[edge] = words(top + kept.astype(np.uint8))
     return Frame(layers[0].size, box[:2], patch)
+
+
+def tinted(cover: NDArray[np.uint8], colour: Colour) -> Pixels:
+    """Premultiplied ink of one colour."""
+    shades = np.full((256, 4), colour, np.uint8)
+    shades[:, 3] = np.arange(256) * colour.alpha // 255
+    return channels(words(premultiply(shades)).take(cover))
 
 
 def premultiply(pixels: Pixels) -> Pixels:

@@ -19,6 +19,7 @@ from iorender.options.values import (
     ModeName,
     Moment,
     Names,
+    OneOrMore,
     Parts,
     SceneName,
     SizeValue,
@@ -72,7 +73,7 @@ class Options(Table):
         FORMAT_VERSION, description="The version of the preset format."
     )
     scene: Annotated[SceneName, AnyCase] = Field("tap", description="What moves.")
-    output: tuple[str, ...] = Field((), description="Files to write, as with -o. Default: <preset>.gif.")
+    output: OneOrMore = Field((), description="Files to write, as with -o. Default: <preset>.gif.")
 
     mode: Annotated[ModeName, AnyCase] = flag(
         "home", "MODE", "The look: home, eightbit, ascii or killscreen."

@@ -48,6 +48,10 @@ def _split(value: object) -> object:
     return value
 
 
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
 def _size(value: object) -> Size:
     text = "x".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     match = re.fullmatch(r"\s*(\d{1,9})\s*[x×*,]\s*(\d{1,9})\s*(px)?\s*", text, re.IGNORECASE)
@@ -112,6 +116,7 @@ ByteCount = Annotated[int, read_by(_byte_count, int), _TEXT_OR_NUMBER]
 Part = Annotated[str, read_by(read_part), _TEXT_OR_NUMBER]
 Parts = Annotated[tuple[str, ...], read_by(read_parts, ",".join), _TEXT_OR_LIST]
 Names = Annotated[tuple[Annotated[str, AnyCase], ...], CommaList, _TEXT_OR_LIST]
+OneOrMore = Annotated[tuple[str, ...], BeforeValidator(_listed), _TEXT_OR_LIST]
 Moment = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
 Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
 Point = tuple[Coordinate, Coordinate]

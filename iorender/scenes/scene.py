@@ -1,7 +1,7 @@
 """What the renderer needs from a scene."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -15,10 +15,19 @@ from iorender.geometry import Box, Size
 from iorender.options import Options
 
 if TYPE_CHECKING:
-    from iorender.artwork import Artwork, Logo
+    from iorender.artwork.lockup import Artwork
+    from iorender.artwork.logo import Logo
 
 State = Floats
 """A few numbers in scene units. Any blend of two neighbouring states must be fit to paint."""
+
+FILL = 0.95
+"""The most of the canvas, each way, that a scene may ever cover."""
+
+
+def comfortable_fill(size: Size) -> Floats:
+    """How much of the width and height to use: an emoji needs it all, a large canvas looks better with air."""
+    return np.array([np.interp(min(size), [128, 540], [FILL, roomy]) for roomy in (0.9, 0.82)])
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,7 @@ class Scene(ABC):
     """Holds all the ink of every state."""
     colours: tuple[Colour, ...] = ()
     """Flat colours that must come out exactly."""
+    notices: Sequence[str] = ()
     underlay: Frame | None = None
     """Still ink behind the scene, which no effect touches."""
 

@@ -43,7 +43,7 @@ class TapScene(Scene):
             outlines, tuning.acceleration, tuning.bounce, Random(self.options.seed)
         )
         self.script = write_script(self.options, setting.seconds, len(outlines), usual, self.part_at)
-        self.seconds = self.script.seconds
+        self.seconds, self.notices = self.script.seconds, self.script.notices
         self.touches = [self._aimed(touch, index) for index, touch in enumerate(self.script.touches)]
 
     @abstractmethod

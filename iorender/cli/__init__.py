@@ -1,0 +1,85 @@
+"""The command line: the only place that imports click or prints."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from iorender.errors import IorenderError, suggest
+from iorender.version import __version__
+
+# Name, module and summary. Listing them imports none of them, which keeps --help quick.
+COMMANDS = {
+    "tap": ("render", "Tap a logo and watch it wobble."),
+    "apple": ("render", "Drop an apple from a branch."),
+    "metaball": ("render", "Set blobs of colour melting together."),
+    "render": ("render", "Render any preset, built in or your own."),
+    "fx": ("fx", "Run a pixel pass over an image, GIF or video."),
+    "preview": ("preview", "Play and tune a preset in a browser."),
+    "batch": ("batch", "Render many files from a manifest."),
+    "check": ("check", "Inspect an animation from any tool."),
+    "presets": ("presets", "List the built-in presets, or print one."),
+    "targets": ("targets", "List the platforms that --for knows."),
+    "schema": ("presets", "Print the JSON Schema of a preset."),
+}
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = cmd_name.lower()
+        if name not in COMMANDS:
+            if ctx.resilient_parsing:
+                return None
+            hint = f"try: iorender render {cmd_name}" if name.endswith(".toml") else suggest(name, COMMANDS)
+            ctx.fail(f'there is no command "{cmd_name}"; {hint}')
+        command: click.Command = getattr(import_module(f"iorender.cli.{COMMANDS[name][0]}"), name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except IorenderError as error:
+            click.echo(str(error), err=True)
+            ctx.exit(error.exit_status)
+        except MemoryError:
+            click.echo("out of memory; try a smaller --size", err=True)
+            ctx.exit(1)
+        except KeyboardInterrupt:
+            click.echo("interrupted", err=True)
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="""\b
+Examples:
+  iorender tap --mode eightbit -o out.gif
+  iorender tap --logo acme.svg --for slack-emoji,email,x -o kit/
+  iorender presets tap > launch.toml && iorender preview launch.toml""",
+)
+@click.version_option(__version__, prog_name="iorender", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Playful logo animations, as GIF, MP4, WebP and more."""
+
+
+def main() -> None:
+    # Our matrices are tiny, and idle BLAS threads spin. This has to precede numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A cancelled CI job should tidy up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    cli(prog_name="iorender")

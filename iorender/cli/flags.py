@@ -1,0 +1,136 @@
+"""Flags, made from the options' own declarations."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from iorender.errors import Problem, suggest
+from iorender.options import Options
+from iorender.options.problems import fields_of
+from iorender.options.values import MODES
+from iorender.preset import Settings, merged, parse_assignment
+
+FLAGS = {key: field for key, field in fields_of(Options).items() if field.json_schema_extra}
+UNKNOWN_FLAGS = "iorender.unknown_flags"
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the flags asked for. Values are left as typed, to be checked all at once with the preset's."""
+
+    settings: Settings
+    problems: list[Problem]
+    as_json: bool
+    quiet: bool
+
+
+class Forgiving(click.Command):
+    """Notes unknown flags and goes on, so that they are reported along with every other mistake."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        known = {name: option for option in options for name in option.opts + option.secondary_opts}
+        kept, problems, left = [], [], list(args)
+        while left and left[0] != "--":
+            word = left.pop(0)
+            name, equals, _ = word.partition("=")
+            if name.startswith("--") and name not in known:
+                hint = suggest(name, known)
+                problems.append(
+                    Problem(name, f"unknown flag; {hint if hint.endswith('?') else 'see --help'}")
+                )
+                meant = known.get(hint.partition('"')[2].rstrip('"?'))
+                if not equals and left and not left[0].startswith("-") and not (meant and meant.is_flag):
+                    left.pop(0)
+                continue
+            kept.append(word)
+            if word in known and not known[word].is_flag and left:
+                kept.append(left.pop(0))
+        ctx.meta[UNKNOWN_FLAGS] = problems
+        return super().parse_args(ctx, kept + left)
+
+
+def _option(key: str) -> click.Option:
+    field, name = FLAGS[key], key.replace("_", "-")
+    summary = field.description
+    if field.annotation is bool:
+        return click.Option([f"--{name}/--no-{name}", key], default=None, help=summary)
+    if field.default not in (None, ()):
+        summary += f" Default: {field.default}."
+    metavar = field.json_schema_extra["metavar"]
+    return click.Option(
+        [f"--{name}", key],
+        metavar=metavar,
+        help=summary,
+        type=click.Path(readable=False) if metavar == "FILE" else str,
+        shell_complete=(lambda _c, _p, typed: [m for m in MODES if m.startswith(typed)])
+        if key == "mode"
+        else None,
+    )
+
+
+def rendering_command(
+    name: str,
+    run: Callable[..., None],
+    summary: str,
+    examples: Iterable[str],
+    *,
+    argument: str | None = None,
+    keys: Iterable[str] = FLAGS,
+) -> click.Command:
+    """A command that calls `run` with its argument, if it has one, and a Request."""
+
+    def callback(
+        output: tuple[str, ...], assignments: tuple[str, ...], as_json: bool, quiet: bool, **given: Any
+    ) -> None:
+        positional = [given.pop("argument")] if argument else []
+        settings: Settings = {}
+        problems = list(click.get_current_context().meta[UNKNOWN_FLAGS])
+        for assignment in assignments:
+            try:
+                settings = merged(settings, parse_assignment(assignment))
+            except ValueError as error:
+                problems.append(Problem("--set", str(error)))
+        given = {key: value for key, value in given.items() if value is not None}
+        given |= {key: _line_breaks(given[key]) for key in ("text", "caption") if key in given}
+        run(
+            *positional,
+            Request(
+                merged(settings, given | ({"output": output} if output else {})), problems, as_json, quiet
+            ),
+        )
+
+    params: list[click.Parameter] = [
+        *(
+            [click.Argument(["argument"], metavar=argument, type=click.Path(readable=False))]
+            if argument
+            else []
+        ),
+        click.Option(
+            ["-o", "--output"],
+            multiple=True,
+            metavar="PATH",
+            type=click.Path(readable=False),
+            help="Repeatable. The name picks the format: .gif .mp4 .webm .webp .apng .png .txt .cast .wav .json, "
+            "or frames/ for a PNG sequence.",
+        ),
+        *map(_option, keys),
+        click.Option(
+            ["--set", "assignments"], multiple=True, metavar="KEY=VALUE", help="Any preset key, dotted."
+        ),
+        click.Option(["--json", "as_json"], is_flag=True, help="Print a summary on standard output."),
+        click.Option(["-q", "--quiet"], is_flag=True, help="Show no progress."),
+    ]
+    return Forgiving(name, callback=callback, params=params, help=summary, epilog=examples_text(examples))
+
+
+def examples_text(examples: Iterable[str]) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  iorender {example}" for example in examples)
+
+
+def _line_breaks(text: str) -> str:
+    r"""Shells make a real line break hard to type, so \n is one; \\n is a backslash and an n."""
+    return re.sub(r"(\\)?\\n", lambda match: r"\n" if match[1] else "\n", text)

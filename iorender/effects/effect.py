@@ -1,0 +1,24 @@
+"""What the renderer needs from a pixel pass."""
+
+from abc import ABC, abstractmethod
+
+from iorender.colour import Colour
+from iorender.frame import Frame
+
+
+class Effect(ABC):
+    """Prepared once from the resting picture, so that nothing flickers; from then on, pure."""
+
+    colours: tuple[Colour, ...] = ()
+    """Flat colours that must come out exactly."""
+    underlay: Frame | None = None
+    """Still ink of the effect's own, behind the scene."""
+
+    @abstractmethod
+    def __call__(self, frame: Frame) -> Frame: ...
+
+
+class TextEffect(Effect):
+    @abstractmethod
+    def text(self, frame: Frame, coloured: bool = False) -> str:
+        """The frame as lines of characters, with ANSI colours if asked."""

@@ -1,0 +1,81 @@
+"""Chunky pixel art on a grid, in a small and steady set of colours."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iorender.effects.effect import Effect
+from iorender.effects.fitting import Fit, fit_grid
+from iorender.effects.grid import average, enlarge, solid_colours
+from iorender.effects.study import Study
+from iorender.frame import OPAQUE, Frame, Words, channels, unpremultiply, words
+from iorender.geometry import Box, Size
+from iorender.options.effects import EightbitOptions
+from iorender.palette import nearest, unpack
+
+BLOCKS_ACROSS_ARTWORK = 24
+# A line thinner than half a block is kept where it covers this much of one.
+THIN_LINE_COVER = 56
+FAINTEST_INK = 24
+
+
+class Mosaic:
+    """A frame as blocks, each either clear or one of the artwork's colours."""
+
+    def __init__(self, study: Study, fit: Fit, colours: int) -> None:
+        self.cell = Size(fit.block, fit.block)
+        self.nudge = fit.nudge
+        self.background = study.background
+        self.see_through = _has_see_through_areas(study.rest)
+        self.palette = replace(study, rest=self._solid(study.rest)).palette(colours)
+
+    def blocks(self, frame: Frame) -> tuple[Box, Words]:
+        nudged = Frame.placed(frame.size, frame.box.moved(*self.nudge)[:2], frame.patch)
+        box, cells = average(self._solid(nudged), self.cell)
+        filled = _filled(cells[..., 3])
+        blocks = np.zeros(filled.shape, np.uint32)
+        blocks[filled] = self.palette[nearest(solid_colours(cells[filled]), self.palette)]
+        return box, blocks
+
+    def _solid(self, frame: Frame) -> Frame:
+        """See-through ink as it looks on the background; it would otherwise pass for a bare edge."""
+        if not self.see_through:
+            return frame
+        seen = frame.on(self.background).patch if self.background.alpha == 255 else unpremultiply(frame.patch)
+        solid = np.where(frame.patch[..., 3] >= FAINTEST_INK, words(seen) | OPAQUE, np.uint32(0))
+        return Frame(frame.size, frame.origin, channels(solid))
+
+
+class Eightbit(Effect):
+    def __init__(self, study: Study, options: EightbitOptions) -> None:
+        fit = fit_grid(study, BLOCKS_ACROSS_ARTWORK, options.block)
+        self.mosaic = Mosaic(study, fit, options.colors)
+        self.colours = unpack(self.mosaic.palette)
+
+    def __call__(self, frame: Frame) -> Frame:
+        box, blocks = self.mosaic.blocks(frame)
+        return Frame.placed(frame.size, box[:2], enlarge(blocks, self.mosaic.cell))
+
+
+def _filled(cover: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """Half-covered blocks, and the ridge of any line too thin to half-cover one."""
+    around = np.zeros((cover.shape[0] + 2, cover.shape[1] + 2), np.uint8)
+    around[1:-1, 1:-1] = cover
+    across = (cover > around[1:-1, :-2]) & (cover >= around[1:-1, 2:])
+    down = (cover > around[:-2, 1:-1]) & (cover >= around[2:, 1:-1])
+    # The crown of a curve is a ridge too, but one that leans on a full block.
+    beside = np.maximum.reduce([around[1:-1, :-2], around[1:-1, 2:], around[:-2, 1:-1], around[2:, 1:-1]])
+    filled: NDArray[np.bool_] = (cover >= 128) | (
+        (cover >= THIN_LINE_COVER) & (across | down) & (beside < 210)
+    )
+    return filled
+
+
+def _has_see_through_areas(rest: Frame) -> bool:
+    alpha = rest.patch[..., 3]
+    here = alpha[:-2:2, :-2:2]
+    faint = (
+        (here >= FAINTEST_INK) & (here < 230) & (here == alpha[2::2, :-2:2]) & (here == alpha[:-2:2, 2::2])
+    )
+    return bool(faint.sum() > 0.005 * np.count_nonzero(here))

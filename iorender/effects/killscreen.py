@@ -1,0 +1,114 @@
+"""The 2013 kill screen's misreading of pixels, made to work at any size and to hold still."""
+
+from random import Random
+
+import numpy as np
+
+from iorender.colour import BLACK, WHITE, Colour
+from iorender.effects.effect import Effect
+from iorender.effects.eightbit import Mosaic
+from iorender.effects.fitting import fit_grid
+from iorender.effects.grid import enlarge, on_whole_grid
+from iorender.effects.study import Study
+from iorender.frame import OPAQUE, Frame, Words, channels, premultiply, words
+from iorender.geometry import Box
+from iorender.options.effects import KillscreenOptions
+from iorender.palette import unpack
+
+BLOCKS_ACROSS_ARTWORK = 34
+COLOURS = 10
+# How many bytes into its pixel each sample along the slanted lattice starts, in a calm row and in a
+# torn one. The calm rows' true colours keep the logo known.
+BYTE_OFFSETS = np.array([[0, 0, 0, 0, 0, 0, 1, 0], [1, 1, 2, 0, 3, 1, 2, 3]])
+# The held pen's opacity: over the whole canvas, and where a torn row smears it out from the logo.
+STRIPE_OPACITY = 16
+SMEAR_OPACITY = 190
+SMEAR_BLOCKS = 16
+
+
+class Killscreen(Effect):
+    """Only the logo's blocks move. The stripes come from the resting picture, so no large area can strobe."""
+
+    def __init__(self, study: Study, options: KillscreenOptions, seed: int) -> None:
+        rest, background = study.rest, study.background
+        fit = fit_grid(study, BLOCKS_ACROSS_ARTWORK, options.block)
+        self.block = fit.block
+        self.mosaic = Mosaic(study, fit, COLOURS)
+        random = Random(f"{seed}/killscreen")
+        tears: list[int] = []
+        while len(tears) * self.block < rest.size.height:
+            way = 1 if random.random() < 0.5 else -1
+            tears += [0] * (2 + int(random.random() * 3)) + [way] * (1 + int(random.random() * 2.5))
+        self.tears = np.array(tears)
+        # Every row slips a little, like the original's shingles.
+        self.slips = self.tears * (self.block * 3 // 4) + np.arange(len(tears)) % 2 * (self.block // 4)
+        self.misreadings = np.array(
+            [_misread(self.mosaic.palette, offset, background) for offset in range(4)]
+        )
+        self.colours = tuple(dict.fromkeys(unpack(self.misreadings.ravel())))
+        self.underlay = self._stripes(rest, background)
+
+    def __call__(self, frame: Frame) -> Frame:
+        box, blocks = self._glitched(frame)
+        return self._slipped(frame, box, blocks)
+
+    def _glitched(self, frame: Frame) -> tuple[Box, Words]:
+        box, blocks = self.mosaic.blocks(frame)
+        row, column = np.nonzero(blocks)
+        entry = (blocks[row, column][:, None] == self.mosaic.palette).argmax(axis=1)
+        down = row + box.top // self.block
+        lattice = (column + box.left // self.block + 3 * down) % BYTE_OFFSETS.shape[1]
+        blocks[row, column] = self.misreadings[BYTE_OFFSETS[abs(self.tears[down]), lattice], entry]
+        return box, blocks
+
+    def _slipped(self, frame: Frame, box: Box, blocks: Words) -> Frame:
+        room = 2 * self.block
+        wide = words(enlarge(blocks, self.mosaic.cell._replace(height=1)))
+        rows = np.zeros((len(blocks), box.width + 2 * room), np.uint32)
+        for index, line in enumerate(wide):
+            start = room + self.slips[box.top // self.block + index]
+            rows[index, start : start + box.width] = line
+        return Frame.placed(frame.size, (box.left - room, box.top), channels(rows.repeat(self.block, axis=0)))
+
+    def _stripes(self, rest: Frame, background: Colour) -> Frame:
+        """A sample that misses repeats the last colour read, which above the logo is none."""
+        canvas = rest.size.box.snapped(self.block, self.block)
+        box, blocks = self._glitched(rest)
+        read = on_whole_grid(blocks, box, self.mosaic.cell, rest.size)
+        last_read = np.maximum.accumulate(np.where(read.ravel(), np.arange(read.size), 0))
+        pen = read.ravel()[last_read].reshape(read.shape)
+        pen[pen == 0] = (WHITE if background.dark else BLACK).word
+
+        row, column = np.indices(read.shape)
+        inked = read != 0
+        first, last = (
+            inked.argmax(axis=1)[:, None],
+            read.shape[1] - 1 - inked[:, ::-1].argmax(axis=1)[:, None],
+        )
+        tears = self.tears[: len(read), None] * inked.any(axis=1)[:, None]
+        beyond = np.where(tears > 0, column - last, first - column)
+        smeared = (tears != 0) & (beyond > 0) & (column % 2 == row % 2)
+        smear = np.ceil(4 - 4 * beyond / SMEAR_BLOCKS).clip(0, 4) * smeared * (SMEAR_OPACITY // 4)
+        stripes = channels(pen)
+        stripes[..., 3] = np.maximum(
+            smear, ((column + row) % 4 == 0) * STRIPE_OPACITY * (background.alpha == 255)
+        )
+        return self._slipped(rest, canvas, words(premultiply(stripes)))
+
+
+def _misread(palette: Words, offset: int, background: Colour) -> Words:
+    """The three bytes that start `offset` into a pixel, whose neighbour has the same colour."""
+    misread = words(np.roll(channels(palette), -offset, axis=1).copy()) | OPAQUE
+    if offset == 0 or background.alpha < 255:
+        return misread
+    # Alpha lands in a colour channel at full strength, which on a light page would wash the logo out.
+    colours = unpack(misread)
+    return np.array([_vivid(colour, background).word for colour in colours], np.uint32)
+
+
+def _vivid(colour: Colour, background: Colour) -> Colour:
+    low, high = min(colour[:3]), max(colour[:3])
+    if background.dark or high == low:
+        return colour
+    pure = Colour(*((level - low) * 255 // (high - low) for level in colour[:3]))
+    return pure if pure.contrast(background) > 1.8 else pure.mixed(BLACK, 0.16)

@@ -1,0 +1,52 @@
+"""A grid of characters as pixels or as text."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from iorender.colour import Colour
+from iorender.frame import Pixels, channels, premultiply, words
+from iorender.geometry import Size
+from iorender.glyphs import tiles
+from iorender.palette import Indices
+
+GREEN = Colour(0, 204, 0)
+GREEN_ON_LIGHT = Colour(0, 110, 0)
+# Smooth enough for the eye, and few enough for a GIF to hold exactly.
+EDGE_LEVELS = 5
+
+
+def usual_ink(background: Colour) -> Colour:
+    return GREEN if background.dark or background.alpha < 128 else GREEN_ON_LIGHT
+
+
+class Typesetter:
+    """Sets sorts: each is a character in a colour, and sort 0 is what empty cells hold."""
+
+    def __init__(self, ramp: str, sorts: Sequence[tuple[int, Colour]], cell: Size, weight: int = 800) -> None:
+        self.characters = np.array([ramp[index] for index, _ in sorts])
+        self.inks = [colour for _, colour in sorts]
+        # Strokes thinner than a pixel would come out dim, so small glyphs get more ink.
+        cover = tiles(ramp, cell, weight) / 255 * np.interp(cell.height, [5, 12], [1.9, 1])
+        cover = np.rint(cover.clip(0, 1) * EDGE_LEVELS) * (255 // EDGE_LEVELS)
+        stamps = np.empty((len(sorts), cell.height, cell.width, 4), np.uint8)
+        stamps[...] = np.array(self.inks, np.uint8)[:, None, None]
+        stamps[..., 3] = cover[[index for index, _ in sorts]]
+        self.stamps = words(premultiply(stamps))
+
+    def pixels(self, grid: Indices) -> Pixels:
+        rows, columns = grid.shape
+        _, height, width = self.stamps.shape
+        tiled = self.stamps[grid].transpose(0, 2, 1, 3).reshape(rows * height, columns * width)
+        return channels(np.ascontiguousarray(tiled))
+
+    def text(self, grid: Indices, coloured: bool) -> str:
+        if not coloured:
+            return "".join("".join(row) + "\n" for row in self.characters[grid].tolist())
+        pieces = []
+        for row in grid.tolist():
+            for ink, run in groupby(row, self.inks.__getitem__):
+                pieces += [f"\x1b[38;2;{ink.red};{ink.green};{ink.blue}m", *self.characters[list(run)]]
+            pieces.append("\n")
+        return "".join(pieces)

@@ -1,0 +1,1 @@
+"""Encoders: each pulls frames from a clip and streams them into a file."""

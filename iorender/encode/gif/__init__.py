@@ -1,0 +1,127 @@
+"""A streaming GIF writer: each frame paints only what the viewer would miss."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from iorender.colour import TRANSPARENT, Colour
+from iorender.encode.clip import Clip
+from iorender.encode.gif import blocks
+from iorender.encode.gif.inks import Inks, sample
+from iorender.encode.gif.screen import Screen
+from iorender.frame import OPAQUE, Frame, Picture, channels, premultiply, words
+from iorender.options import Options
+from iorender.palette import flat_colours
+
+SHORTEST_DELAY = 2
+PIXELS_SAMPLED = 40_000
+PIXELS_CHECKED = 3_000
+# A palette is renewed when its squared error passes this, and has grown by half since it was new.
+TOLERABLE_ERROR = 2.5
+# On a small picture, repeating a table of its own in every frame costs more than it gains.
+SMALLEST_RENEWED = 200 * 200
+# With a matte even faint edge pixels are kept, already blended with the page.
+FAINTEST_MATTED = 16
+
+
+def tolerance(quality: int) -> int:
+    """How many levels a pixel may stray: 0 at quality 100, 3 by default, 22 at quality 1."""
+    return int(np.ceil(np.interp(quality, [1, 40, 80, 100], [22, 9, 3, 0])))
+
+
+def write_gif(clip: Clip, path: Path, options: Options) -> None:
+    def finished(picture: Picture) -> Picture:
+        return _cut_out(picture, options.matte) if clip.transparent else picture
+
+    leeway = tolerance(options.quality)
+    seen, pinned = [], list(clip.colours)
+    for index, picture in enumerate(map(finished, clip.glimpses())):
+        seen.append(sample(picture, PIXELS_SAMPLED))
+        pinned = [picture.background, *pinned, *(flat_colours(picture.patch) if index == 0 else ())]
+    pinned = [colour for colour in dict.fromkeys(pinned) if colour.alpha == 255]
+    inks = Inks(np.concatenate(seen), options.gif.colors, pinned, leeway)
+    error_when_new = 0.0
+    renews = not clip.transparent and clip.size.width * clip.size.height >= SMALLEST_RENEWED
+
+    screen = Screen(clip.size)
+    with path.open("wb") as file:
+        frames = _Frames(file, clip.transparent)
+        for index, (picture, delay, at_rest) in enumerate(_distinct(clip.timed(100))):
+            picture = finished(picture)
+            if renews:
+                checked = sample(picture, PIXELS_CHECKED)
+                if inks.error(checked) > max(TOLERABLE_ERROR, 1.5 * error_when_new):
+                    inks = Inks(sample(picture, PIXELS_SAMPLED), options.gif.colors, pinned, leeway)
+                    error_when_new = inks.error(checked)
+            if index == 0:
+                shared = inks
+                file.write(blocks.header(clip.size, shared.palette, options.plays))
+                stamp: blocks.Stamp | None = screen.open(picture, inks)
+            else:
+                stamp = screen.update(picture, inks, lossy=leeway > 0 and not at_rest)
+                stamp = screen.whole() if stamp and clip.transparent else stamp
+            frames.add(stamp and blocks.image(stamp, inks.palette, inks is not shared), delay)
+        frames.close()
+
+
+class _Frames:
+    """Holds each frame back until its delay is known, since frames that paint nothing add theirs to it."""
+
+    def __init__(self, file: BinaryIO, transparent: bool) -> None:
+        self.file = file
+        self.transparent = transparent
+        self.image = b""
+        self.delay = 0
+        self.first = True
+
+    def add(self, image: bytes | None, delay: int) -> None:
+        if image:
+            self._flush()
+            self.image = image
+        self.delay += delay
+
+    def close(self) -> None:
+        self._flush()
+        self.file.write(blocks.TRAILER)
+
+    def _flush(self) -> None:
+        # A transparent frame clears up after itself, so that nothing piles up, across the wrap too.
+        disposal = blocks.RESTORE_TO_CLEAR if self.transparent else blocks.LEAVE_IN_PLACE
+        while self.delay:
+            delay = self.delay if self.delay <= blocks.LONGEST_DELAY else blocks.LONGEST_DELAY // 2
+            see_through = self.transparent or not self.first
+            self.file.write(blocks.control(max(delay, SHORTEST_DELAY), disposal, see_through) + self.image)
+            self.delay -= delay
+            self.first = False
+
+
+def _distinct(timed: Iterable[tuple[Picture, int]]) -> Iterator[tuple[Picture, int, bool]]:
+    """Merge equal frames. The flag says that the picture is at rest: it is held, or it is the last."""
+    held: Picture | None = None
+    total, repeated = 0, False
+    for picture, delay in timed:
+        if held is not None and held.same_as(picture):
+            total, repeated = total + delay, True
+            continue
+        if held is not None and total >= SHORTEST_DELAY:
+            yield held, total, repeated
+            total = 0
+        held, total, repeated = picture, total + delay, False
+    if held is not None:
+        yield held, max(total, SHORTEST_DELAY), True
+
+
+def _cut_out(picture: Picture, matte: Colour | None) -> Picture:
+    """GIF's pixels are either clear or opaque. Edges keep the ink's own colour, so there is no halo."""
+    alpha = picture.patch[..., 3]
+    solid, background = picture.patch, picture.background
+    least = 128 if matte is None else FAINTEST_MATTED
+    if matte is not None:
+        page = matte._replace(alpha=255)
+        solid = Frame(picture.size, picture.origin, premultiply(solid)).on(page).patch
+        background = page.mixed(background, background.alpha / 255)
+    background = background._replace(alpha=255) if picture.background.alpha >= least else TRANSPARENT
+    patch = channels(np.where(alpha >= least, words(solid) | OPAQUE, np.uint32(0)))
+    return Picture(picture.size, picture.origin, patch, background)

@@ -1,0 +1,60 @@
+"""A GIF's palette, and the way from any colour to an entry of it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iorender.colour import Colour
+from iorender.encode.gif.blocks import CLEAR
+from iorender.frame import OPAQUE, Picture, Words, channels, words
+from iorender.palette import choose_palette, nearest, pack, tally
+
+RGB = np.uint32(0xFFFFFF)
+
+
+def sample(picture: Picture, count: int) -> Words:
+    """About `count` pixels from all over the patch, less the background."""
+    packed = words(picture.patch).ravel()
+    step = max(1, len(packed) // count)
+    # A step that shares a factor with the width would visit only some columns.
+    while step > 1 and math.gcd(step, picture.box.width) > 1:
+        step += 1
+    picked = packed[::step]
+    return picked[(picked != picture.background.word) & (picked >= OPAQUE)]
+
+
+class Inks:
+    def __init__(self, seen: Words, size: int, pinned: Sequence[Colour], tolerance: int) -> None:
+        """`tolerance` is how many levels a shown colour may stray from the true one before it is repainted."""
+        pinned = pinned[: max(1, size // 2)]
+        chosen = choose_palette(seen, size - 1, pinned)
+        self.palette = np.concatenate([np.zeros(1, np.uint32), chosen if len(chosen) else [OPAQUE]])
+        # Filled as colours turn up. No colour maps to CLEAR, so that marks the ones still to do.
+        self._table = np.zeros(1 << 24, np.uint8)
+
+        # An entry near a pinned colour must not pass for it, and a pinned colour stands for nothing else.
+        levels = channels(self.palette).astype(np.int16)
+        gap = np.abs(levels[:, None] - channels(pack(pinned))).max(axis=2).min(axis=1, initial=255)
+        leeway = np.clip(gap - 1, 0, tolerance)[:, None] * np.array([1, 1, 1, 0])
+        low, high = np.maximum(levels - leeway, 0), np.minimum(levels + leeway, 255)
+        self.low = words(low.astype(np.uint8))
+        self.span = words((high - low).astype(np.uint8))
+
+    def entries(self, packed: Words) -> NDArray[np.uint8]:
+        """The nearest entry for each opaque colour of a flat array; clear pixels get CLEAR."""
+        keys = (packed & RGB).astype(np.intp)
+        found = self._table.take(keys)
+        unknown = np.flatnonzero(found == CLEAR)
+        if len(unknown):
+            fresh = tally(packed[unknown] & RGB)[0]
+            self._table[fresh] = nearest(fresh, self.palette[1:]) + 1
+            found[unknown] = self._table.take(keys[unknown])
+        found[packed == 0] = CLEAR
+        return found
+
+    def error(self, seen: Words) -> float:
+        """The mean squared error of a channel."""
+        difference = channels(seen).astype(np.int32) - channels(self.palette[self.entries(seen)])
+        return int((difference * difference).sum()) / max(1, 3 * len(seen))

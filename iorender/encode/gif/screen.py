@@ -1,0 +1,135 @@
+"""What a viewer of the GIF has on screen, and the least that must be painted to keep it true."""
+
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iorender.encode.gif.blocks import BLANK, CLEAR, Stamp
+from iorender.encode.gif.inks import Inks
+from iorender.frame import Picture, Words, box_of, channels, words
+from iorender.geometry import NOWHERE, Box, Size
+
+Cell = TypeVar("Cell", bound=np.generic)
+
+RUN = 8
+"""Pixels are handled in aligned runs: eight flags fit one machine word, and LZW pays by the run."""
+
+
+class Screen:
+    def __init__(self, size: Size) -> None:
+        self.canvas = size.box
+        self.padded = size.box.snapped(RUN, 1)
+        shape = self.padded.height, self.padded.width
+        self.entries = np.zeros(shape, np.uint8)
+        self._source = np.zeros(shape, np.uint32)
+        self._shown = np.zeros(shape, np.uint32)
+        # A pixel may stay as it is while each channel of the source is within `span` above `low`.
+        self._low = np.zeros(shape, np.uint32)
+        self._span = np.zeros(shape, np.uint32)
+        self._has_moved = np.zeros(shape, bool)
+        self._last: Picture | None = None
+        self._unsettled = NOWHERE
+
+    def open(self, picture: Picture, inks: Inks) -> Stamp:
+        """Paint the first frame, in full and with no lossy saving."""
+        box = picture.box
+        outside = inks.entries(np.array([picture.background.word], np.uint32))[0]
+        inside = inks.entries(words(picture.patch).ravel()).reshape(box.height, box.width)
+        self._source[...] = words(picture.crop(self.padded))
+        for plane, values in self._planes(inks):
+            plane[...] = values[outside]
+            plane[box.within(self.padded)] = values.take(inside)
+        self._last = picture
+        return Stamp(self.canvas, self.entries[self.canvas.within(self.padded)])
+
+    def update(self, picture: Picture, inks: Inks, lossy: bool) -> Stamp | None:
+        """The pixels to paint, with the rest CLEAR; None if there are none.
+
+        Without `lossy`, whatever earlier savings left behind is put right too.
+        """
+        assert self._last is not None
+        same_ground = picture.background == self._last.background
+        box = picture.box.union(self._last.box) if same_ground else self.canvas
+        self._unsettled = self._unsettled.union(box)
+        if not lossy:
+            box, self._unsettled = self._unsettled, NOWHERE
+        box = box.snapped(RUN, 1)
+        self._last = picture
+        if box.empty:
+            return None
+
+        area = box.within(self.padded)
+        source = words(picture.crop(box))
+        changed = source != self._source[area]
+        self._source[area] = source
+        self._has_moved[area] |= changed
+        if lossy:
+            strayed = channels(source) - channels(self._low[area]) > channels(self._span[area])
+            due = changed & (words(strayed.view(np.uint8)) != 0)
+        else:
+            due = self._has_moved[area] & (source != self._shown[area])
+
+        picked = np.flatnonzero(due.view(np.uint64) != 0)
+        row, column = np.divmod(picked, box.width // RUN)
+        runs = (row + box.top) * (self.padded.width // RUN) + column + box.left // RUN
+        wanted, due = _take(source, picked), _take(due, picked)
+        entries = inks.entries(wanted.ravel()).reshape(-1, RUN)
+        if lossy:
+            self._flatten(wanted, entries, due, runs, inks)
+        due &= inks.palette.take(entries) != _take(self._shown, runs)
+
+        painted = np.flatnonzero(due)
+        if not len(painted):
+            return None
+        pixels, painted_entries = runs[painted // RUN] * RUN + painted % RUN, entries.ravel()[painted]
+        lookup = painted_entries.astype(np.intp)
+        for plane, values in self._planes(inks):
+            plane.ravel()[pixels] = values[lookup]
+        return self._stamp(pixels, painted_entries)
+
+    def whole(self) -> Stamp:
+        """Everything on screen, for a frame that is painted over nothing."""
+        assert self._last is not None
+        area = self._last.box if self._last.background.alpha == 0 else self.canvas
+        box = box_of(self.entries[area.within(self.padded)] != CLEAR).moved(*area[:2])
+        return BLANK if box.empty else Stamp(box, self.entries[box.within(self.padded)])
+
+    def _flatten(
+        self,
+        wanted: Words,
+        entries: NDArray[np.uint8],
+        due: NDArray[np.bool_],
+        runs: NDArray[np.intp],
+        inks: Inks,
+    ) -> None:
+        """Give a run one entry where that will do for all of it, leaving alone pixels that have never moved."""
+        middle = entries[:, RUN // 2].astype(np.intp)
+        low, span = (channels(table[middle].repeat(RUN)) for table in (inks.low, inks.span))
+        strayed = channels(wanted.ravel()) - low > span
+        flat = np.flatnonzero((words(strayed.view(np.uint8)) != 0).view(np.uint64) == 0)
+        entries[flat] = middle[flat, None]
+        due[flat] = _take(self._has_moved, runs[flat])
+
+    def _planes(self, inks: Inks) -> list[tuple[NDArray[np.unsignedinteger], NDArray[np.unsignedinteger]]]:
+        """Each record of the screen, with its value for every entry."""
+        numbers = np.arange(len(inks.palette), dtype=np.uint8)
+        return [
+            (self.entries, numbers),
+            (self._shown, inks.palette),
+            (self._low, inks.low),
+            (self._span, inks.span),
+        ]
+
+    def _stamp(self, pixels: NDArray[np.intp], entries: NDArray[np.uint8]) -> Stamp | None:
+        y = pixels // self.padded.width
+        x = pixels - y * self.padded.width
+        box = Box(int(x.min()), int(y[0]), int(x.max()) + 1, int(y[-1]) + 1)
+        stamp = np.zeros((box.height, box.width), np.uint8)
+        stamp.ravel()[(y - box.top) * box.width + x - box.left] = entries
+        seen = box.intersection(self.canvas)
+        return None if seen.empty else Stamp(seen, stamp[seen.within(box)])
+
+
+def _take(plane: NDArray[Cell], runs: NDArray[np.intp]) -> NDArray[Cell]:
+    return plane.reshape(-1, RUN).take(runs, axis=0)

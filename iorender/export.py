@@ -1,0 +1,140 @@
+"""From a film to a file."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypedDict, TypeVar
+
+from iorender.clock import exact, frame_count
+from iorender.encode.clip import Clip, Samples
+from iorender.encode.formats import SEQUENCE, Format, Output
+from iorender.errors import InputError
+from iorender.files import replacing
+from iorender.film import Film
+from iorender.options import Options
+from iorender.progress import Progress
+
+GLIMPSES = 6
+
+Item = TypeVar("Item")
+
+
+class Written(TypedDict):
+    path: str
+    format: str
+    width: int
+    height: int
+    fps: float
+    frames: int
+    seconds: float
+    bytes: int
+    sha256: str
+
+
+class TimelineEntry(TypedDict):
+    time: float
+    scene: str
+    mode: str
+
+
+class Summary(TypedDict):
+    outputs: list[Written]
+    timeline: list[TimelineEntry]
+
+
+def timeline_of(film: Film) -> list[TimelineEntry]:
+    return [{"time": round(float(time), 4), "scene": scene, "mode": mode} for time, scene, mode in film.shots]
+
+
+def clip_of(film: Film, fps: Fraction, still: Fraction | None = None) -> Clip:
+    """The film at a frame rate, or the one moment `still`."""
+    if still is not None and still > film.seconds:
+        raise InputError(
+            f"at: {float(still):g} s is past the end at {float(film.seconds):g} s; choose an earlier moment"
+        )
+    count = frame_count(film.seconds, fps) if still is None else 1
+
+    def times(indices: Iterable[int] = range(count)) -> Iterator[Fraction]:
+        return ((still or 0) + index / fps for index in indices)
+
+    def sound() -> Iterator[Samples]:
+        from iorender.sound import soundtrack
+
+        return soundtrack(film, count / fps)
+
+    spread = {count * step // GLIMPSES for step in range(GLIMPSES)}
+    spread |= {min(count - 1, int(shot.time * fps) + 1) for shot in film.shots[1:GLIMPSES]}
+    return Clip(
+        size=film.size,
+        fps=fps,
+        count=count,
+        pictures=lambda: map(film.picture, times()),
+        glimpses=lambda: map(film.picture, times(sorted(spread))),
+        transparent=film.transparent,
+        colours=film.colours,
+        pixel_art=all(shot.mode != "home" for shot in film.shots),
+        bounds=film.bounds,
+        sound=sound,
+        texts=lambda coloured: (film.text(time, coloured) for time in times()),
+        trace=film.trace,
+    )
+
+
+def clip_for(film: Film, output: Output, progress: Progress) -> Clip:
+    options, fps = film.options, output.fps(film.options)
+    if options.fps and fps < exact(options.fps):
+        progress.notice(
+            f"{output.path}: resampled from {options.fps:g} to {fps} fps, the most that browsers play"
+        )
+    return clip_of(film, fps, exact(options.at) if output.format.holds == "still" else None)
+
+
+def watched(clip: Clip, label: str, progress: Progress) -> Clip:
+    """The same clip, reporting each frame that is pulled from it."""
+
+    def counted(items: Iterable[Item]) -> Iterator[Item]:
+        progress.begin(label, clip.count)
+        for item in items:
+            yield item
+            progress.advance()
+
+    return replace(clip, pictures=lambda: counted(clip.pictures()))
+
+
+def writer_of(format: Format) -> Callable[[Clip, Path, Options], Any]:
+    module, function = format.writer.split(":")
+    writer: Callable[[Clip, Path, Options], Any] = getattr(
+        import_module(f"iorender.encode.{module}"), function
+    )
+    return writer
+
+
+def write(clip: Clip, output: Output, options: Options, progress: Progress) -> Written:
+    """Encode a clip; the output is replaced whole or not at all."""
+    shown = watched(clip, str(output.path), progress)
+    if output.format is SEQUENCE:
+        return describe(clip, output, writer_of(SEQUENCE)(shown, output.path, options))
+    with replacing(output.path) as scratch:
+        writer_of(output.format)(shown, scratch, options)
+        return describe(clip, output, [scratch])
+
+
+def describe(clip: Clip, output: Output, files: Sequence[Path]) -> Written:
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return {
+        "path": str(output.path),
+        "format": output.format.name,
+        "width": clip.size.width,
+        "height": clip.size.height,
+        "fps": int(clip.fps) if clip.fps.denominator == 1 else round(float(clip.fps), 3),
+        "frames": clip.count,
+        "seconds": 0 if output.format.holds == "still" else round(float(clip.seconds), 4),
+        "bytes": sum(path.stat().st_size for path in files),
+        "sha256": digest.hexdigest(),
+    }

@@ -1,0 +1,194 @@
+"""A job as a picture for every moment: simulate, paint, apply the effect, add the layers."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import reduce
+from itertools import islice
+from math import ceil
+from typing import TYPE_CHECKING
+
+from iorender import effects
+from iorender.clock import exact
+from iorender.colour import BLACK, PAPER, Colour
+from iorender.effects.custom import CustomEffect, OwnEffect
+from iorender.effects.effect import Effect, TextEffect
+from iorender.effects.study import Study
+from iorender.errors import InputError
+from iorender.frame import Frame, Picture, stack
+from iorender.geometry import Box, Size
+from iorender.job import Job
+from iorender.options.values import ModeName, SceneName
+from iorender.overlay import points_layer, readout_at, readout_layer
+from iorender.scenes import make_scene
+from iorender.scenes.custom import CustomScene, OwnScene
+from iorender.scenes.replay import Replay
+from iorender.scenes.scene import Scene, Setting, State
+from iorender.scenes.tap import TapScene
+from iorender.timeline import Shot, plan_shots
+
+if TYPE_CHECKING:
+    from iorender.artwork.caption import Caption
+
+
+@dataclass(frozen=True)
+class Own:
+    """A caller's own scene or effect, to use in place of the job's."""
+
+    scene: OwnScene | None = None
+    effect: OwnEffect | None = None
+
+
+NONE_OWN = Own()
+
+
+@dataclass(frozen=True)
+class Look:
+    """All that one scene in one mode needs, prepared once."""
+
+    scene: Scene
+    replay: Replay
+    start: Fraction
+    effect: Effect | None
+    background: Colour
+    below: list[Frame]
+    above: list[Frame]
+    colours: tuple[Colour, ...]
+
+    def state(self, time: Fraction) -> State:
+        return self.replay.at(time - self.start)
+
+
+class Film:
+    """Moments may be asked for in any order, by one thread at a time."""
+
+    def __init__(self, job: Job, own: Own = NONE_OWN) -> None:
+        self.job = job
+        self.options = options = job.options
+        self.size = options.size
+        self.own = own
+        self._caption = _caption(job)
+        setting = _setting(
+            job, Size(self.size.width, self.size.height - (self._caption.room if self._caption else 0))
+        )
+        self._background = setting.background
+
+        self.scene = CustomScene(own.scene, setting) if own.scene else make_scene(options.scene, setting)
+        self.seconds = self.scene.seconds
+        self.script = self.scene.script if isinstance(self.scene, TapScene) else None
+        self.notices = self.scene.notices
+        self.shots = plan_shots(options, self.script)
+        self.scenes: dict[SceneName, tuple[Fraction, Scene]] = {options.scene: (Fraction(0), self.scene)}
+        for shot in self.shots:
+            if shot.scene not in self.scenes:
+                # The loop closes by cutting back, so this scene has no need to.
+                left = replace(
+                    setting, seconds=self.seconds - shot.time, options=job.changed({"loop": False}).options
+                )
+                self.scenes[shot.scene] = shot.time, make_scene(shot.scene, left)
+        self._scene_bounds = reduce(Box.union, (scene.bounds for _, scene in self.scenes.values()))
+        self._looks = {
+            key: self._look(*key) for key in dict.fromkeys((shot.scene, shot.mode) for shot in self.shots)
+        }
+        self._last: tuple[object, Picture] | None = None
+
+    @property
+    def transparent(self) -> bool:
+        return self._background.alpha < 255
+
+    @property
+    def colours(self) -> list[Colour]:
+        return [colour for look in self._looks.values() for colour in look.colours]
+
+    @property
+    def bounds(self) -> Box | None:
+        """Where known, the box outside which every frame is plain background."""
+        look, *others = self._looks.values()
+        if others or look.effect or self.options.show_points or (self.script and self.script.entries):
+            return None
+        return reduce(Box.union, (layer.box for layer in look.below + look.above), look.scene.bounds.grown(1))
+
+    def shot(self, time: Fraction) -> Shot:
+        return self.shots[bisect_right(self.shots, time, key=lambda shot: shot.time) - 1]
+
+    def look(self, time: Fraction) -> Look:
+        shot = self.shot(time)
+        return self._looks[shot.scene, shot.mode]
+
+    def picture(self, time: Fraction) -> Picture:
+        """While nothing changes, this is the same object."""
+        look = self.look(time)
+        state = look.state(time)
+        readout = readout_at(self.script.entries, time) if self.script and self.options.tap.readout else ()
+        key = id(look), state.tobytes(), readout
+        if self._last is None or self._last[0] != key:
+            ink = self._paint(look.scene, state)
+            layers = [*look.below, look.effect(ink) if look.effect else ink, *look.above]
+            if self.options.show_points:
+                layers.append(points_layer(*look.scene.forces(state), self.size))
+            if readout:
+                layers.append(readout_layer(readout, self.size, self.scene.bounds, look.background))
+            self._last = key, stack(layers).on(look.background)
+        return self._last[1]
+
+    def text(self, time: Fraction, coloured: bool) -> str:
+        """The moment as characters. The whole film stays in them, whatever a tap code unlocks."""
+        look = self.look(time)
+        effect = self.look(Fraction(0)).effect
+        if not isinstance(effect, TextEffect):
+            raise InputError("only ascii mode has characters to write")
+        text = effect.text(self._paint(look.scene, look.state(time)), coloured)
+        return self._caption.written_under(text) if self._caption else text
+
+    def trace(self) -> tuple[int, Iterator[object]]:
+        ticks = ceil(self.seconds * self.scene.tick_rate)
+        return self.scene.tick_rate, map(self.scene.record, islice(self.scene.simulate(), 1, ticks + 1))
+
+    def _paint(self, scene: Scene, state: State) -> Frame:
+        return replace(scene.paint(state), size=self.size)
+
+    def _look(self, name: SceneName, mode: ModeName) -> Look:
+        start, scene = self.scenes[name]
+        background = BLACK if mode == "ascii" and self.options.background is None else self._background
+        effect: Effect | None = None
+        if self.own.effect is not None:
+            effect = CustomEffect(self.own.effect)
+        elif mode != "home":
+            effect = effects.prepare(
+                mode, self.options, Study(self._paint(scene, next(scene.simulate())), background)
+            )
+        underlays = (effect and effect.underlay, scene.underlay and replace(scene.underlay, size=self.size))
+        above, colours = [], effect.colours if effect else scene.colours
+        if self._caption:
+            ink = self._caption.ink(background, mode)
+            above, colours = [self._caption.layer(self._scene_bounds.bottom, ink)], (ink, *colours)
+        return Look(
+            scene, Replay(scene), start, effect, background, list(filter(None, underlays)), above, colours
+        )
+
+
+def _caption(job: Job) -> "Caption | None":
+    if not (job.options.caption or "").strip():
+        return None
+    from iorender.artwork.caption import Caption
+
+    return Caption(job.options.caption or "", job.assets.get("font"), job.options.size)
+
+
+def _setting(job: Job, room: Size) -> Setting:
+    options, assets = job.options, job.assets
+    seconds = None if options.duration is None else exact(options.duration)
+    setting = Setting(options, room, options.background or PAPER, seconds)
+    if "logo" in assets or (options.text or "").strip():
+        from iorender.artwork.lockup import Artwork
+
+        artwork = Artwork(
+            assets.get("logo"), options.text or "", assets.get("font"), options.colors, options.background
+        )
+        setting = replace(setting, artwork=artwork, background=artwork.background)
+    if "sprite" in assets:
+        from iorender.artwork.logo import load_logo
+
+        setting = replace(setting, sprite=load_logo(assets["sprite"], assets.get("font")))
+    return setting

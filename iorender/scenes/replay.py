@@ -1,0 +1,30 @@
+"""A scene's state at any moment, without keeping its past."""
+
+import math
+from fractions import Fraction
+
+from iorender.scenes.scene import Scene, State
+
+
+class Replay:
+    """Cheap while time runs forward; going back runs the simulation again from its start."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self._rewind()
+
+    def at(self, seconds: Fraction) -> State:
+        """Between ticks the state is interpolated, so that no frame rate judders."""
+        position = seconds * self.scene.tick_rate
+        tick = math.floor(position)
+        if tick < self._tick:
+            self._rewind()
+        while self._tick < tick:
+            self._tick += 1
+            self._state, self._next = self._next, next(self._states)
+        return self._state + (self._next - self._state) * float(position - tick)
+
+    def _rewind(self) -> None:
+        self._states = self.scene.simulate()
+        self._tick = 0
+        self._state, self._next = next(self._states), next(self._states)
