@@ -32,9 +32,7 @@ def run(*commands):
     """The cost of commands run one after another."""
     costs = []
     for words in commands:
-        timed = subprocess.run(
-            [sys.executable, "-S", "-c", STOPWATCH, *map(str, words)], stdout=subprocess.PIPE
-        )
+        timed = subprocess.run([sys.executable, "-S", "-c", STOPWATCH, *map(str, words)], stdout=subprocess.PIPE)
         status, cpu, wall, peak = json.loads(timed.stdout)
         if status:
             raise SystemExit(f"failed: {' '.join(map(str, words))}")

@@ -38,9 +38,7 @@ def frames(preset: Name | OwnScene, **settings: Any) -> Iterator[Pixels]:
     film = Film(job, own)
     for notice in film.notices:
         _Warnings().notice(notice)
-    return (
-        picture.full().copy() for picture in clip_of(film, exact(job.options.fps or USUAL_FPS)).pictures()
-    )
+    return (picture.full().copy() for picture in clip_of(film, exact(job.options.fps or USUAL_FPS)).pictures())
 
 
 def _job(preset: Name | OwnScene, given: dict[str, Any]) -> tuple[Job, Own]:

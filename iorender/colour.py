@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from iorender.errors import suggest
+
 
 class Colour(NamedTuple):
     red: int
@@ -22,8 +24,7 @@ class Colour(NamedTuple):
     def luminance(self) -> float:
         """WCAG's relative luminance."""
         red, green, blue = (
-            level / 255 / 12.92 if level <= 10 else ((level / 255 + 0.055) / 1.055) ** 2.4
-            for level in self[:3]
+            level / 255 / 12.92 if level <= 10 else ((level / 255 + 0.055) / 1.055) ** 2.4 for level in self[:3]
         )
         return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
@@ -37,9 +38,7 @@ class Colour(NamedTuple):
         return (lighter + 0.05) / (darker + 0.05)
 
     def mixed(self, other: "Colour", amount: float) -> "Colour":
-        return Colour(
-            *(round(mine + (theirs - mine) * amount) for mine, theirs in zip(self, other, strict=True))
-        )
+        return Colour(*(round(mine + (theirs - mine) * amount) for mine, theirs in zip(self, other, strict=True)))
 
     def faded(self, opacity: float) -> "Colour":
         return self._replace(alpha=round(self.alpha * opacity))
@@ -66,10 +65,7 @@ def parse_colour(text: str) -> Colour:
     except ValueError:
         from coloraide.css.color_names import name2val_map
 
-        from iorender.errors import suggest
-
-        hint = suggest(text, name2val_map)
-        advice = hint if hint.endswith("?") else 'use a CSS colour such as "#ff5a1f" or "teal"'
+        advice = suggest(text, name2val_map, 'use a CSS colour such as "#ff5a1f" or "teal"')
         raise ValueError(f'"{text}" is not a colour; {advice}') from None
     colour = Colour(*(round(255 * level) for level in (*srgb.coords(nans=False), srgb.alpha(nans=False))))
     return colour if colour.alpha else TRANSPARENT

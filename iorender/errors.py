@@ -39,11 +39,16 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """The second half of a message about an unknown word."""
+def closest(word: str, choices: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
+    known = {choice.lower(): choice for choice in choices}
+    return next((known[match] for match in get_close_matches(word.lower(), known, n=1)), None)
+
+
+def suggest(word: str, choices: Iterable[str], otherwise: str | None = None) -> str:
+    """The second half of a message about an unknown word. Without a near miss or `otherwise`, it lists the choices."""
     known = list(choices)
-    if close := get_close_matches(word.lower(), known, n=1):
-        return f'did you mean "{close[0]}"?'
-    return f"choose from {', '.join(known)}"
+    if meant := closest(word, known):
+        return f'did you mean "{meant}"?'
+    return otherwise or f"choose from {', '.join(known)}"

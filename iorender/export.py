@@ -86,9 +86,7 @@ def clip_of(film: Film, fps: Fraction, still: Fraction | None = None) -> Clip:
 def clip_for(film: Film, output: Output, progress: Progress) -> Clip:
     options, fps = film.options, output.fps(film.options)
     if options.fps and fps < exact(options.fps):
-        progress.notice(
-            f"{output.path}: resampled from {options.fps:g} to {fps} fps, the most that browsers play"
-        )
+        progress.notice(f"{output.path}: resampled from {options.fps:g} to {fps} fps, the most that browsers play")
     return clip_of(film, fps, exact(options.at) if output.format.holds == "still" else None)
 
 
@@ -106,9 +104,7 @@ def watched(clip: Clip, label: str, progress: Progress) -> Clip:
 
 def writer_of(format: Format) -> Callable[[Clip, Path, Options], Any]:
     module, function = format.writer.split(":")
-    writer: Callable[[Clip, Path, Options], Any] = getattr(
-        import_module(f"iorender.encode.{module}"), function
-    )
+    writer: Callable[[Clip, Path, Options], Any] = getattr(import_module(f"iorender.encode.{module}"), function)
     return writer
 
 

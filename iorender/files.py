@@ -14,30 +14,31 @@ def describe_bytes(count: int) -> str:
     return f"{count / 1e3:.1f} KB" if count < 999_950 else f"{count / 1e6:.2f} MB"
 
 
-def require_file(path: Path) -> None:
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
     try:
+        yield
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def require_file(path: Path) -> None:
+    with reading(path):
         if path.is_file():
             return
         if path.exists():
             raise InputError(f"{path} is not a file; name the file itself")
         beside = [entry.name for entry in path.parent.iterdir()] if path.parent.is_dir() else []
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    hint = suggest(path.name, beside)
-    raise InputError(f"{path} does not exist; {hint if hint.endswith('?') else 'check the path'}")
+    raise InputError(f"{path} does not exist; {suggest(path.name, beside, 'check the path')}")
 
 
 def read_bytes(path: Path, limit: int, kind: str) -> bytes:
     """`kind` names the file in the refusal: "a preset"."""
     require_file(path)
-    try:
+    with reading(path):
         if (length := path.stat().st_size) > limit:
-            raise InputError(
-                f"{path} is {describe_bytes(length)}; the limit for {kind} is {limit / 1e6:g} MB"
-            )
+            raise InputError(f"{path} is {describe_bytes(length)}; the limit for {kind} is {limit / 1e6:g} MB")
         return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def decode_text(data: bytes, source: str) -> tuple[str, str]:

@@ -69,9 +69,7 @@ class Film:
         self.size = options.size
         self.own = own
         self._caption = _caption(job)
-        setting = _setting(
-            job, Size(self.size.width, self.size.height - (self._caption.room if self._caption else 0))
-        )
+        setting = _setting(job, Size(self.size.width, self.size.height - (self._caption.room if self._caption else 0)))
         self._background = setting.background
 
         self.scene = CustomScene(own.scene, setting) if own.scene else make_scene(options.scene, setting)
@@ -83,14 +81,10 @@ class Film:
         for shot in self.shots:
             if shot.scene not in self.scenes:
                 # The loop closes by cutting back, so this scene has no need to.
-                left = replace(
-                    setting, seconds=self.seconds - shot.time, options=job.changed({"loop": False}).options
-                )
+                left = replace(setting, seconds=self.seconds - shot.time, options=job.changed({"loop": False}).options)
                 self.scenes[shot.scene] = shot.time, make_scene(shot.scene, left)
         self._scene_bounds = reduce(Box.union, (scene.bounds for _, scene in self.scenes.values()))
-        self._looks = {
-            key: self._look(*key) for key in dict.fromkeys((shot.scene, shot.mode) for shot in self.shots)
-        }
+        self._looks = {key: self._look(*key) for key in dict.fromkeys((shot.scene, shot.mode) for shot in self.shots)}
         self._last: tuple[object, Picture] | None = None
 
     @property
@@ -155,17 +149,13 @@ class Film:
         if self.own.effect is not None:
             effect = CustomEffect(self.own.effect)
         elif mode != "home":
-            effect = effects.prepare(
-                mode, self.options, Study(self._paint(scene, next(scene.simulate())), background)
-            )
+            effect = effects.prepare(mode, self.options, Study(self._paint(scene, next(scene.simulate())), background))
         underlays = (effect and effect.underlay, scene.underlay and replace(scene.underlay, size=self.size))
         above, colours = [], effect.colours if effect else scene.colours
         if self._caption:
             ink = self._caption.ink(background, mode)
             above, colours = [self._caption.layer(self._scene_bounds.bottom, ink)], (ink, *colours)
-        return Look(
-            scene, Replay(scene), start, effect, background, list(filter(None, underlays)), above, colours
-        )
+        return Look(scene, Replay(scene), start, effect, background, list(filter(None, underlays)), above, colours)
 
 
 def _caption(job: Job) -> "Caption | None":

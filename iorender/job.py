@@ -79,11 +79,7 @@ def overwrites(output: Output, inputs: Iterable[Path]) -> list[Problem]:
     """What stands in the way of writing here."""
     try:
         if output.path.is_dir():
-            return [
-                Problem(
-                    "output", f"{output.path} is a folder; name a file, or end the name in / for PNG frames"
-                )
-            ]
+            return [Problem("output", f"{output.path} is a folder; name a file, or end the name in / for PNG frames")]
         if blocking := [folder for folder in output.path.parents if folder.is_file()]:
             return [Problem("output", f"{blocking[0]} is a file, so it cannot hold {output.path.name}")]
         taken = [path for path in inputs if any(path.samefile(other) for other in output.present())]

@@ -25,9 +25,7 @@ def points_layer(points: Floats, arrows: Floats, size: Size) -> Frame:
             tip, back = point + arrow, -arrow / length * radius * 1.6
             aside = np.array([-back[1], back[0]]) * 0.7
             strokes += [lines([point, tip]), lines([tip + back + aside, tip, tip + back - aside])]
-    shapes = [Shape(chain, NIGHT, radius) for chain in strokes] + [
-        Shape(chain, ARROW, radius / 2) for chain in strokes
-    ]
+    shapes = [Shape(chain, NIGHT, radius) for chain in strokes] + [Shape(chain, ARROW, radius / 2) for chain in strokes]
     for point in points:
         shapes += [Shape(ellipse(point, radius * 1.4), WHITE), Shape(ellipse(point, radius), NIGHT)]
     return draw(shapes, size)
@@ -37,9 +35,7 @@ def readout_at(entries: Sequence[Entry], time: Fraction) -> tuple[str, ...]:
     """The taps of the code being entered, with a dot for each still to come."""
     for entry in reversed(entries):
         if entry.touches[0].time < time < entry.touches[-1].time + READOUT_LINGERS:
-            return tuple(
-                touch.name if touch.time <= time else "·" * len(touch.name) for touch in entry.touches
-            )
+            return tuple(touch.name if touch.time <= time else "·" * len(touch.name) for touch in entry.touches)
     return ()
 
 

@@ -40,9 +40,7 @@ def flat_colours(pixels: Pixels) -> tuple[Colour, ...]:
     middle = packed[:-reach:step, :-reach:step]
     inside = (middle == packed[reach::step, :-reach:step]) & (middle == packed[:-reach:step, reach::step])
     colours, counts = tally(middle[inside & (middle >= OPAQUE)])
-    likely = colours[
-        np.argsort(-counts, kind="stable")[: min(2 * MOST_FLAT_COLOURS, int((counts >= 3).sum()))]
-    ]
+    likely = colours[np.argsort(-counts, kind="stable")[: min(2 * MOST_FLAT_COLOURS, int((counts >= 3).sum()))]]
     # A step of a slow gradient fills an area too, but is outnumbered by its near twins.
     seen, totals = tally(middle[middle >= OPAQUE])
     twins = [totals[np.abs(_levels(seen) - levels).max(axis=1) <= 3].sum() for levels in _levels(likely)]

@@ -48,9 +48,7 @@ def built_in_text(name: str) -> str:
 def load_preset(name: str | Path, folder: Path = Path()) -> Preset:
     """A built-in preset by name, or a file."""
     path = folder / name
-    if str(name).lower() in built_in_names() or not (
-        path.suffix or len(Path(name).parts) > 1 or path.is_file()
-    ):
+    if str(name).lower() in built_in_names() or not (path.suffix or len(Path(name).parts) > 1 or path.is_file()):
         if path.with_name(f"{path.name}.toml").is_file() and str(name).lower() not in built_in_names():
             raise InputError(f'there is no preset "{name}"; did you mean "{name}.toml"?')
         return Preset(str(name).lower(), tomllib.loads(built_in_text(str(name))))
@@ -69,9 +67,7 @@ def parse_toml(text: str, source: str) -> Settings:
     except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip() if place else text.strip().rpartition("\n")[2]
-        raise InputError(
-            f"{source}: not valid TOML: {error}\n  {line[:120]}\n  {_toml_advice(line)}"
-        ) from None
+        raise InputError(f"{source}: not valid TOML: {error}\n  {line[:120]}\n  {_toml_advice(line)}") from None
     return settings
 
 

@@ -32,11 +32,7 @@ class Lines(Notices):
 
     def advance(self) -> None:
         self.done += 1
-        if (
-            self.steps >= STEPS_WORTH_LOGGING
-            and self.done < self.steps
-            and self.done % -(-self.steps // 4) == 0
-        ):
+        if self.steps >= STEPS_WORTH_LOGGING and self.done < self.steps and self.done % -(-self.steps // 4) == 0:
             click.echo(f"  {self.done} of {self.steps}", err=True)
 
 

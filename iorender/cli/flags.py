@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from iorender.errors import Problem, suggest
+from iorender.errors import Problem, closest, suggest
 from iorender.options import Options
 from iorender.options.problems import fields_of
 from iorender.options.values import MODES
@@ -38,11 +38,8 @@ class Forgiving(click.Command):
             word = left.pop(0)
             name, equals, _ = word.partition("=")
             if name.startswith("--") and name not in known:
-                hint = suggest(name, known)
-                problems.append(
-                    Problem(name, f"unknown flag; {hint if hint.endswith('?') else 'see --help'}")
-                )
-                meant = known.get(hint.partition('"')[2].rstrip('"?'))
+                problems.append(Problem(name, f"unknown flag; {suggest(name, known, 'see --help')}"))
+                meant = known.get(closest(name, known) or "")
                 if not equals and left and not left[0].startswith("-") and not (meant and meant.is_flag):
                     left.pop(0)
                 continue
@@ -66,9 +63,7 @@ def _option(key: str) -> click.Option:
         metavar=metavar,
         help=summary,
         type=click.Path(readable=False) if metavar == "FILE" else str,
-        shell_complete=(lambda _c, _p, typed: [m for m in MODES if m.startswith(typed)])
-        if key == "mode"
-        else None,
+        shell_complete=(lambda _c, _p, typed: [m for m in MODES if m.startswith(typed)]) if key == "mode" else None,
     )
 
 
@@ -98,17 +93,11 @@ def rendering_command(
         given |= {key: _line_breaks(given[key]) for key in ("text", "caption") if key in given}
         run(
             *positional,
-            Request(
-                merged(settings, given | ({"output": output} if output else {})), problems, as_json, quiet
-            ),
+            Request(merged(settings, given | ({"output": output} if output else {})), problems, as_json, quiet),
         )
 
     params: list[click.Parameter] = [
-        *(
-            [click.Argument(["argument"], metavar=argument, type=click.Path(readable=False))]
-            if argument
-            else []
-        ),
+        *([click.Argument(["argument"], metavar=argument, type=click.Path(readable=False))] if argument else []),
         click.Option(
             ["-o", "--output"],
             multiple=True,
@@ -118,9 +107,7 @@ def rendering_command(
             "or frames/ for a PNG sequence.",
         ),
         *map(_option, keys),
-        click.Option(
-            ["--set", "assignments"], multiple=True, metavar="KEY=VALUE", help="Any preset key, dotted."
-        ),
+        click.Option(["--set", "assignments"], multiple=True, metavar="KEY=VALUE", help="Any preset key, dotted."),
         click.Option(["--json", "as_json"], is_flag=True, help="Print a summary on standard output."),
         click.Option(["-q", "--quiet"], is_flag=True, help="Show no progress."),
     ]

@@ -33,9 +33,7 @@ tap = _shortcut(
     "tap --taps OIIIIIII --set tap.push=retro",
 )
 apple = _shortcut("apple", "apple -o apple.gif", "apple --text Newton --sound -o newton.mp4")
-metaball = _shortcut(
-    "metaball", "metaball --seed 3 -o blobs.webp", "metaball --logo acme.svg --set metaball.balls=12"
-)
+metaball = _shortcut("metaball", "metaball --seed 3 -o blobs.webp", "metaball --logo acme.svg --set metaball.balls=12")
 render = rendering_command(
     "render",
     _render,

@@ -8,7 +8,5 @@ from iorender.progress import Progress
 
 def deliver(job: Job, progress: Progress, own: Own = NONE_OWN) -> Summary:
     film = Film(job, own)
-    outputs = [
-        write(clip_for(film, output, progress), output, job.options, progress) for output in job.outputs()
-    ]
+    outputs = [write(clip_for(film, output, progress), output, job.options, progress) for output in job.outputs()]
     return {"outputs": outputs, "timeline": timeline_of(film)}

@@ -38,9 +38,7 @@ class ClassicAscii(TextEffect):
         # Closing up to 7.6 px drops a cell's last column, which is all but bare, in two cells of five.
         starts = np.rint(np.arange(grid.shape[1] + 1) * ADVANCE)
         kept = np.arange(CELL.width) < np.diff(starts)[:, None]
-        return Frame.placed(
-            frame.size, (0, 0), channels(np.ascontiguousarray(spaced[:, kept.ravel()]))
-        ).trimmed()
+        return Frame.placed(frame.size, (0, 0), channels(np.ascontiguousarray(spaced[:, kept.ravel()]))).trimmed()
 
     def text(self, frame: Frame, coloured: bool = False) -> str:
         return self.typesetter.text(self._grid(frame), coloured)

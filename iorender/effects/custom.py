@@ -14,6 +14,4 @@ class CustomEffect(Effect):
         self.own = own
 
     def __call__(self, frame: Frame) -> Frame:
-        return Frame.from_straight(
-            self.own(unpremultiply(frame.crop(frame.size.box))), frame.size, "an effect"
-        )
+        return Frame.from_straight(self.own(unpremultiply(frame.crop(frame.size.box))), frame.size, "an effect")

@@ -66,16 +66,12 @@ def _filled(cover: NDArray[np.uint8]) -> NDArray[np.bool_]:
     down = (cover > around[:-2, 1:-1]) & (cover >= around[2:, 1:-1])
     # The crown of a curve is a ridge too, but one that leans on a full block.
     beside = np.maximum.reduce([around[1:-1, :-2], around[1:-1, 2:], around[:-2, 1:-1], around[2:, 1:-1]])
-    filled: NDArray[np.bool_] = (cover >= 128) | (
-        (cover >= THIN_LINE_COVER) & (across | down) & (beside < 210)
-    )
+    filled: NDArray[np.bool_] = (cover >= 128) | ((cover >= THIN_LINE_COVER) & (across | down) & (beside < 210))
     return filled
 
 
 def _has_see_through_areas(rest: Frame) -> bool:
     alpha = rest.patch[..., 3]
     here = alpha[:-2:2, :-2:2]
-    faint = (
-        (here >= FAINTEST_INK) & (here < 230) & (here == alpha[2::2, :-2:2]) & (here == alpha[:-2:2, 2::2])
-    )
+    faint = (here >= FAINTEST_INK) & (here < 230) & (here == alpha[2::2, :-2:2]) & (here == alpha[:-2:2, 2::2])
     return bool(faint.sum() > 0.005 * np.count_nonzero(here))

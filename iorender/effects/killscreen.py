@@ -42,9 +42,7 @@ class Killscreen(Effect):
         self.tears = np.array(tears)
         # Every row slips a little, like the original's shingles.
         self.slips = self.tears * (self.block * 3 // 4) + np.arange(len(tears)) % 2 * (self.block // 4)
-        self.misreadings = np.array(
-            [_misread(self.mosaic.palette, offset, background) for offset in range(4)]
-        )
+        self.misreadings = np.array([_misread(self.mosaic.palette, offset, background) for offset in range(4)])
         self.colours = tuple(dict.fromkeys(unpack(self.misreadings.ravel())))
         self.underlay = self._stripes(rest, background)
 
@@ -90,9 +88,7 @@ class Killscreen(Effect):
         smeared = (tears != 0) & (beyond > 0) & (column % 2 == row % 2)
         smear = np.ceil(4 - 4 * beyond / SMEAR_BLOCKS).clip(0, 4) * smeared * (SMEAR_OPACITY // 4)
         stripes = channels(pen)
-        stripes[..., 3] = np.maximum(
-            smear, ((column + row) % 4 == 0) * STRIPE_OPACITY * (background.alpha == 255)
-        )
+        stripes[..., 3] = np.maximum(smear, ((column + row) % 4 == 0) * STRIPE_OPACITY * (background.alpha == 255))
         return self._slipped(rest, canvas, words(premultiply(stripes)))
 
 

@@ -81,8 +81,6 @@ def _runs(lines: Pixels) -> NDArray[np.intp]:
 def _calm_colours(patch: Pixels) -> Words:
     skip = max(1, round(math.sqrt(patch.size / 4 / 20_000)))
     here = patch[:-1:skip, :-1:skip]
-    calm = (
-        np.maximum(_step(here, patch[1::skip, :-1:skip]), _step(here, patch[:-1:skip, 1::skip])) < EDGE // 4
-    )
+    calm = np.maximum(_step(here, patch[1::skip, :-1:skip]), _step(here, patch[:-1:skip, 1::skip])) < EDGE // 4
     inked = here[..., 3] >= max(1, here[..., 3].max(initial=0) // 2)
     return solid_colours(here[inked & calm] if (inked & calm).sum() * 8 > inked.sum() else here[inked])

@@ -1,7 +1,7 @@
 """What every encoder is handed."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -57,10 +57,19 @@ class Clip:
                 nearest(self.start(index + 1) * per_second) - nearest(self.start(index) * per_second),
             )
 
+    def resampled(self, fps: Fraction) -> "Clip":
+        """At an even rate and the same length, by dropping or repeating frames."""
+        total = frame_count(self.seconds, fps)
+
+        def pictures() -> Iterator[Picture]:
+            shown = 0
+            for index, picture in enumerate(self.pictures()):
+                due = total if index == self.count - 1 else min(total, max(1, nearest(self.start(index + 1) * fps)))
+                yield from [picture] * (due - shown)
+                shown = due
+
+        return replace(self, fps=fps, count=total, pictures=pictures, starts=None)
+
     def steady(self) -> Iterator[Picture]:
         """Frames at an even `fps`, for formats that have no other timing."""
-        total, shown = frame_count(self.seconds, self.fps), 0
-        for index, picture in enumerate(self.pictures()):
-            due = total if index == self.count - 1 else nearest(self.start(index + 1) * self.fps)
-            yield from [picture] * (due - shown)
-            shown = due
+        return self.resampled(self.fps).pictures()

@@ -83,9 +83,7 @@ def output_named(name: str) -> Output:
     if ending == "png" and NUMBER_IN_NAME.search(path.name):
         return Output(path, SEQUENCE)
     if not ending:
-        raise ValueError(
-            f'"{name}" names no format; end it in .gif, .mp4 or the like, or in / for PNG frames'
-        )
+        raise ValueError(f'"{name}" names no format; end it in .gif, .mp4 or the like, or in / for PNG frames')
     if ending not in FORMATS:
         raise ValueError(f'"{name}": iorender cannot write .{ending}; {suggest(ending, FORMATS)}')
     return Output(path, FORMATS[ending])
@@ -98,9 +96,7 @@ def misfits(format: Format, options: Options) -> list[Problem]:
         width, height = options.size
         if width % 2 or height % 2:
             even = f"{width + width % 2}x{height + height % 2}"
-            problems.append(
-                Problem("size", f"{options.size} has an odd side, which MP4 cannot hold; try {even}")
-            )
+            problems.append(Problem("size", f"{options.size} has an odd side, which MP4 cannot hold; try {even}"))
         if options.background is not None and options.background.alpha < 255:
             advice = "write .webm, .webp or .apng, or choose a solid colour"
             problems.append(Problem("background", f"MP4 cannot be transparent; {advice}"))

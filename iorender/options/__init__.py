@@ -45,9 +45,7 @@ def _reachable(codes: dict[str, Unlock]) -> dict[str, Unlock]:
         if len(parts) < 2:
             raise ValueError(f'"{code}" is too short; a code needs two taps or more')
         if index + 1 < len(spelt) and spelt[index + 1][0][: len(parts)] == parts:
-            raise ValueError(
-                f'"{spelt[index + 1][1]}" can never be entered, as "{code}" unlocks first; change one'
-            )
+            raise ValueError(f'"{spelt[index + 1][1]}" can never be entered, as "{code}" unlocks first; change one')
     return codes
 
 
@@ -75,9 +73,7 @@ class Options(Table):
     scene: Annotated[SceneName, AnyCase] = Field("tap", description="What moves.")
     output: OneOrMore = Field((), description="Files to write, as with -o. Default: <preset>.gif.")
 
-    mode: Annotated[ModeName, AnyCase] = flag(
-        "home", "MODE", "The look: home, eightbit, ascii or killscreen."
-    )
+    mode: Annotated[ModeName, AnyCase] = flag("home", "MODE", "The look: home, eightbit, ascii or killscreen.")
     size: SizeValue = flag(Size(960, 540), "WxH", "Pixels. The scene is laid out to fit any shape.")
     fps: float | None = flag(None, "N", "Frames a second. Default: 50 for GIF, else 60.", ge=0.1, le=MAX_FPS)
     duration: float | None = flag(
@@ -92,26 +88,20 @@ class Options(Table):
     plays: int | None = flag(None, "N", "How many times it plays in all. Default: forever.", ge=1, le=65_535)
     quality: int = flag(DEFAULT_QUALITY, "1..100", "100 turns every lossy saving off.", ge=1, le=100)
     at: Moment = flag(0, "SECONDS", "The moment of a still.")
-    taps: Parts | None = flag(
-        None, "PARTS", "Parts to tap in turn: OIIIIIII, or 1,3,2 counted from the left."
-    )
+    taps: Parts | None = flag(None, "PARTS", "Parts to tap in turn: OIIIIIII, or 1,3,2 counted from the left.")
     show_points: bool = flag(False, "", "Draw the simulation's points and forces.")
     sound: bool = flag(False, "", "Add the synthesised sound to MP4 and WebM.")
 
     logo: str | None = flag(None, "FILE", "Your artwork: SVG, SVGZ, PNG, JPEG or WebP.")
     text: str | None = flag(None, "TEXT", "Your words, alone or with the logo.", max_length=MAX_CHARACTERS)
     font: str | None = flag(None, "FILE", "A TTF, OTF or WOFF2 for the text and caption. Default: Nunito.")
-    caption: str | None = flag(
-        None, "TEXT", "A still line or two below the artwork.", max_length=MAX_CHARACTERS
-    )
+    caption: str | None = flag(None, "TEXT", "A still line or two below the artwork.", max_length=MAX_CHARACTERS)
     sprite: str | None = flag(None, "FILE", "A picture to drop instead of the apple.")
 
     for_: Names = flag((), "TARGET,…", "Meet these platforms' limits; see `iorender targets`.", alias="for")
     max_size: ByteCount | None = flag(None, "SIZE", "Make the best file that fits, such as 128KB.")
     poster: str | None = flag(None, "FILE", "Also write the resting frame, as a PNG.")
-    matte: ColourValue | None = flag(
-        None, "COLOUR", "The page colour that a transparent GIF's edges blend into."
-    )
+    matte: ColourValue | None = flag(None, "COLOUR", "The page colour that a transparent GIF's edges blend into.")
 
     tap: TapOptions = Field(default_factory=TapOptions)
     apple: AppleOptions = Field(default_factory=AppleOptions)

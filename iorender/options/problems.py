@@ -78,8 +78,7 @@ def _meant(location: Sequence[str | int], model: type[BaseModel]) -> str:
         return f'"{key}" belongs at the top, above the first [table]'
     if table is model and (homes := [name for name, keys in _tables(model) if key in keys]):
         return f'did you mean "{homes[0]}.{key}"?'
-    hint = suggest(key, fields_of(table))
-    return hint if hint.endswith("?") or table is not model else "`iorender schema` lists them all"
+    return suggest(key, fields_of(table), "`iorender schema` lists them all" if table is model else None)
 
 
 def _tables(model: type[BaseModel]) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -29,9 +29,7 @@ WorldSide = Annotated[float, Field(ge=16, le=100_000)]
 
 class Tap(Table):
     time: Moment = Field(description="Seconds from the start.")
-    part: Part | None = Field(
-        None, description="I, O or a number from the left. Default: the part nearest `at`."
-    )
+    part: Part | None = Field(None, description="I, O or a number from the left. Default: the part nearest `at`.")
     at: Point | None = Field(None, description="Where, in scene units. Default: a seeded spot on the part.")
 
     @model_validator(mode="after")
@@ -55,9 +53,7 @@ class TapOptions(Table):
         None, max_length=MAX_TAPS, description="Taps at chosen times. Default: a short, lively sequence."
     )
     readout: bool = Field(True, description="Show the taps so far while a code is being entered.")
-    classic: bool = Field(
-        False, description="Draw the I/O logo at the 2013 size, as that page drew it in this mode."
-    )
+    classic: bool = Field(False, description="Draw the I/O logo at the 2013 size, as that page drew it in this mode.")
 
 
 class AppleOptions(Table):
@@ -72,12 +68,8 @@ class AppleOptions(Table):
         WithJsonSchema({"type": ["string", "number"]}),
     ] = Field(GRAVITY["earth"], description='real: "earth", "moon" or a number in m/s².')
     height: float = Field(2, ge=0.05, le=1000, description="real: the drop in metres.")
-    drag: float = Field(
-        1, ge=0, le=100, description="real: air density, with 1 for sea level and 0 for a vacuum."
-    )
-    rebound: float = Field(
-        0.42, ge=0, le=0.9, description="real: the share of its speed that a bounce keeps."
-    )
+    drag: float = Field(1, ge=0, le=100, description="real: air density, with 1 for sea level and 0 for a vacuum.")
+    rebound: float = Field(0.42, ge=0, le=0.9, description="real: the share of its speed that a bounce keeps.")
 
 
 class Release(Table):

@@ -54,9 +54,7 @@ def ring_at_rest(
     )
 
 
-def push(
-    ring: Ring, part: int, at: tuple[float, float], reach: float, rule: Literal["home", "retro"]
-) -> Ring:
+def push(ring: Ring, part: int, at: tuple[float, float], reach: float, rule: Literal["home", "retro"]) -> Ring:
     """Throw one part's points outwards, those within `reach` of the tap furthest."""
     closeness = np.maximum(0, reach - np.hypot(*(ring.points(ring.length) - at).T))
     if rule == "home":

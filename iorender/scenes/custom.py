@@ -40,9 +40,7 @@ class CustomScene(Scene):
             try:
                 state = np.asarray(given, np.float64)
             except (TypeError, ValueError):
-                raise InputError(
-                    f"a scene's states must be numbers or arrays of them, not {given!r}"
-                ) from None
+                raise InputError(f"a scene's states must be numbers or arrays of them, not {given!r}") from None
             yield state
         if state is None:
             raise InputError("the scene's simulate() gave no state; yield at least the opening one")

@@ -110,9 +110,7 @@ class IoLogo(TapScene):
         super().__init__(setting, [I_POINTS, O_POINTS], USUAL_TAPS)
         self.size = setting.size
         low, high = self._swept()
-        self.scale, self.offset = (
-            classic_layout(self.size) if self.options.tap.classic else self._fit(low, high)
-        )
+        self.scale, self.offset = classic_layout(self.size) if self.options.tap.classic else self._fit(low, high)
         self.bounds = Box.around(*(low * self.scale + self.offset), *(high * self.scale + self.offset))
 
         self.fills = letter_colours(self.options.colors or COLOURS)
@@ -134,9 +132,7 @@ class IoLogo(TapScene):
         chains = (lines(now[:4]), o_chain(now[4:]))
         middles = ((before[:4, 0].min() + before[:4, 0].max()) / 2, tight_middle(o_chain(before[4:]))[0])
         shapes = []
-        for chain, middle, half, fill in zip(
-            chains, middles, (I_SIZE[0] / 2, O_RADIUS), self.fills, strict=True
-        ):
+        for chain, middle, half, fill in zip(chains, middles, (I_SIZE[0] / 2, O_RADIUS), self.fills, strict=True):
             ends = np.array([[middle - half, 0], [middle + half, 0]])
             if self.shrink != 1:
                 pivot = tight_middle(np.vstack([chain, lines([chain[-1], chain[0]])[1:]]))
@@ -183,9 +179,7 @@ class IoLogo(TapScene):
 def _slash_colour(background: Colour) -> Colour:
     """Quiet, but never lost in the background."""
     usual = SLASH_ON_DARK if background.dark else SLASH_ON_LIGHT
-    return (
-        usual if background.alpha < 255 or usual.contrast(background) > 1.25 else background.mixed(BLACK, 0.2)
-    )
+    return usual if background.alpha < 255 or usual.contrast(background) > 1.25 else background.mixed(BLACK, 0.2)
 
 
 def _stairs(fill: Colour | Gradient, steps: int = 7) -> list[Shape]:

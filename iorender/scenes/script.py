@@ -168,9 +168,7 @@ def _encore(entry: Entry, usual: Sequence[Tap], seconds: Fraction | None) -> lis
     if room is not None and room < 1:
         return []
     squeeze = _squeeze(max(tap.time for tap in usual), room, BUSY_SHARE)
-    return [
-        Touch(nearest((start + tap.time * squeeze) * TICK_RATE), tap.part or "1", tap.at) for tap in usual
-    ]
+    return [Touch(nearest((start + tap.time * squeeze) * TICK_RATE), tap.part or "1", tap.at) for tap in usual]
 
 
 def _natural_length(options: Options, touches: Sequence[Touch], entries: Sequence[Entry]) -> Fraction:

@@ -39,9 +39,7 @@ class TapScene(Scene):
         self.options = setting.options
         self.outlines = outlines
         tuning = self.options.tap
-        self.ring = springs.ring_at_rest(
-            outlines, tuning.acceleration, tuning.bounce, Random(self.options.seed)
-        )
+        self.ring = springs.ring_at_rest(outlines, tuning.acceleration, tuning.bounce, Random(self.options.seed))
         self.script = write_script(self.options, setting.seconds, len(outlines), usual, self.part_at)
         self.seconds, self.notices = self.script.seconds, self.script.notices
         self.touches = [self._aimed(touch, index) for index, touch in enumerate(self.script.touches)]
@@ -92,9 +90,7 @@ class TapScene(Scene):
             part = self._part(touch)
             across = part / last if last else 0.5
             note = PENTATONIC[round(across * (len(PENTATONIC) - 1))] if last > 1 else 0
-            cues.append(
-                Cue(float(touch.time), "O" if part % 2 else "I", semitones=note, pan=(across - 0.5) * 0.6)
-            )
+            cues.append(Cue(float(touch.time), "O" if part % 2 else "I", semitones=note, pan=(across - 0.5) * 0.6))
         return cues
 
     def _part(self, touch: Touch) -> int:
@@ -108,9 +104,7 @@ class TapScene(Scene):
         random = Random(f"{self.options.seed}/{index}")
         outline = self.outlines[self._part(touch)]
         middle = outline.mean(axis=0)
-        x, y = middle + (outline[int(random.random() * len(outline))] - middle) * (
-            0.35 + 0.25 * random.random()
-        )
+        x, y = middle + (outline[int(random.random() * len(outline))] - middle) * (0.35 + 0.25 * random.random())
         return touch._replace(at=(float(x), float(y)))
 
     def _swing_left(self, time: float) -> float:

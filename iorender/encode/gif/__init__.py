@@ -1,12 +1,12 @@
 """A streaming GIF writer: each frame paints only what the viewer would miss."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
 from iorender.colour import TRANSPARENT, Colour
+from iorender.encode.changes import held
 from iorender.encode.clip import Clip
 from iorender.encode.gif import blocks
 from iorender.encode.gif.inks import Inks, sample
@@ -48,7 +48,7 @@ def write_gif(clip: Clip, path: Path, options: Options) -> None:
     screen = Screen(clip.size)
     with path.open("wb") as file:
         frames = _Frames(file, clip.transparent)
-        for index, (picture, delay, at_rest) in enumerate(_distinct(clip.timed(100))):
+        for index, (picture, delay, at_rest) in enumerate(held(clip.timed(100), SHORTEST_DELAY)):
             picture = finished(picture)
             if renews:
                 checked = sample(picture, PIXELS_CHECKED)
@@ -95,22 +95,6 @@ class _Frames:
             self.file.write(blocks.control(max(delay, SHORTEST_DELAY), disposal, see_through) + self.image)
             self.delay -= delay
             self.first = False
-
-
-def _distinct(timed: Iterable[tuple[Picture, int]]) -> Iterator[tuple[Picture, int, bool]]:
-    """Merge equal frames. The flag says that the picture is at rest: it is held, or it is the last."""
-    held: Picture | None = None
-    total, repeated = 0, False
-    for picture, delay in timed:
-        if held is not None and held.same_as(picture):
-            total, repeated = total + delay, True
-            continue
-        if held is not None and total >= SHORTEST_DELAY:
-            yield held, total, repeated
-            total = 0
-        held, total, repeated = picture, total + delay, False
-    if held is not None:
-        yield held, max(total, SHORTEST_DELAY), True
 
 
 def _cut_out(picture: Picture, matte: Colour | None) -> Picture:

@@ -43,9 +43,7 @@ def control(delay: int, disposal: int, see_through: bool) -> bytes:
 def image(stamp: Stamp, palette: Words, own_table: bool) -> bytes:
     box, bits = stamp.box, max(2, _bits(palette))
     flags = 0x80 | _bits(palette) - 1 if own_table else 0
-    entries = Image.frombuffer(
-        "L", (box.width, box.height), np.ascontiguousarray(stamp.entries), "raw", "L", 0, 1
-    )
+    entries = Image.frombuffer("L", (box.width, box.height), np.ascontiguousarray(stamp.entries), "raw", "L", 0, 1)
     return b"".join(
         [
             b"," + struct.pack("<HHHHB", box.left, box.top, box.width, box.height, flags),

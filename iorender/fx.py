@@ -1,0 +1,114 @@
+"""A pixel pass over an existing image, animation or video."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from iorender import effects
+from iorender.clock import exact
+from iorender.colour import BLACK, TRANSPARENT
+from iorender.effects.effect import TextEffect
+from iorender.effects.study import Study
+from iorender.encode.clip import Clip
+from iorender.encode.formats import FASTEST_GIF, FORMATS, Output
+from iorender.errors import InputError, Problem
+from iorender.export import GLIMPSES, Summary, write
+from iorender.frame import Frame, Picture, Pixels, premultiply, stack, words
+from iorender.job import Job, make_job
+from iorender.media import read_media
+from iorender.media.media import Media
+from iorender.options import Options
+from iorender.options.values import MAX_SECONDS, MAX_SIDE
+from iorender.preset import Preset
+from iorender.progress import Progress
+
+
+def apply_fx(path: Path, overrides: Mapping[str, Any], found: Sequence[Problem], progress: Progress) -> Summary:
+    media = read_media(path)
+    if max(media.size) > MAX_SIDE or media.seconds > MAX_SECONDS:
+        raise InputError(f"{path} is past the limit of {MAX_SIDE} px a side or {MAX_SECONDS} s; cut it down first")
+    job = _job(path, media, overrides, found)
+    clip = _clip(media, job.options)
+    written = [
+        write(_fitted(clip, output, job.options, progress), output, job.options, progress) for output in job.outputs()
+    ]
+    return {"outputs": written, "timeline": [{"time": 0, "scene": "fx", "mode": job.options.mode}]}
+
+
+def _job(path: Path, media: Media, overrides: Mapping[str, Any], found: Sequence[Problem]) -> Job:
+    """The source stands in for a preset: what it has is what the output keeps."""
+    mode = str(overrides.get("mode", "eightbit")).lower()
+    ending = media.format if media.format in FORMATS else "mp4" if media.stream else "png"
+    kept = {
+        "mode": mode,
+        "output": f"{path.stem}-{mode}.{ending}",
+        "background": TRANSPARENT if media.transparent else BLACK,
+        "plays": media.plays if media.count > 1 and (media.plays or 0) <= 65_535 else None,
+        "sound": media.sound is not None,
+    }
+    return make_job(Preset(path.stem, kept, path), {**overrides, "size": media.size}, found)
+
+
+def _clip(media: Media, options: Options) -> Clip:
+    background = options.background or BLACK
+
+    def frame_of(pixels: Pixels) -> Frame:
+        frame = Frame(media.size, (0, 0), premultiply(pixels) if media.transparent else np.ascontiguousarray(pixels))
+        return frame.trimmed() if media.transparent else frame
+
+    skip = -(-media.count // GLIMPSES)
+    glimpses = [frame_of(pixels) for pixels in islice(media.frames(), 0, None, skip)]
+    # Many videos open on black, so the pass is fitted to the frame with most in it.
+    fullest = max(glimpses, key=lambda frame: np.count_nonzero(np.diff(words(frame.patch)[::4, ::4] & 0xE0E0E0E0)))
+    others = [frame for frame in glimpses if frame is not fullest]
+    effect = effects.prepare(options.mode, options, Study(fullest, background, others))
+
+    def picture(frame: Frame) -> Picture:
+        if effect is None:
+            return frame.on(background)
+        return stack([effect.underlay or Frame.blank(media.size), effect(frame)]).on(background)
+
+    def texts(coloured: bool) -> Iterator[str]:
+        assert isinstance(effect, TextEffect)
+        return (effect.text(frame_of(pixels), coloured) for pixels in media.frames())
+
+    return Clip(
+        size=media.size,
+        fps=media.fps if media.even or media.stream else Fraction(FASTEST_GIF),
+        count=media.count,
+        pictures=lambda: (picture(frame_of(pixels)) for pixels in media.frames()),
+        glimpses=lambda: map(picture, glimpses),
+        transparent=background.alpha < 255,
+        colours=effect.colours if effect else (),
+        pixel_art=effect is not None,
+        starts=None if media.even else media.starts,
+        sound=media.sound,
+        texts=texts,
+    )
+
+
+def _fitted(clip: Clip, output: Output, options: Options, progress: Progress) -> Clip:
+    """The clip as the format can hold it."""
+    format = output.format
+    if format.name == "json" or (format.name == "wav" and clip.sound is None):
+        raise InputError(f"{output.path}: the source has no {'simulation' if format.name == 'json' else 'sound'}")
+    if format.holds == "still":
+        if exact(options.at) > clip.seconds:
+            raise InputError(f"at: {options.at:g} s is past the end at {float(clip.seconds):g} s")
+        index = max(index for index in range(clip.count) if clip.start(index) <= exact(options.at))
+        texts = clip.texts
+        return replace(
+            clip,
+            count=1,
+            pictures=lambda: islice(clip.pictures(), index, index + 1),
+            texts=texts and (lambda coloured: islice(texts(coloured), index, index + 1)),
+        )
+    if format.fastest and clip.count / clip.seconds > format.fastest:
+        progress.notice(f"{output.path}: resampled to {format.fastest} fps, the most that browsers play")
+        return clip.resampled(Fraction(format.fastest))
+    return clip

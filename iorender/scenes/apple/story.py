@@ -1,0 +1,123 @@
+"""The apple's day: it hangs, trembles, falls, rests and, in a loop, grows again."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import count, islice
+from random import Random
+from typing import NamedTuple
+
+from iorender.clock import ease, exact, nearest, tenths
+from iorender.cues import Cue
+from iorender.options import Options
+from iorender.options.values import MAX_SECONDS
+from iorender.physics import ballistics, doodle
+
+RADIUS = 38
+"""Of the drawn apple, in the doodle's units. It is larger than life, so that it reads as an emoji."""
+DROP = doodle.START[1] - doodle.GROUND
+REST = 0.7
+RENEWAL = 1.1
+STILL_AT_END = 0.15
+# However short the loop, this share of it is left for everything but the fall.
+LEAST_LEISURE = 0.35
+# The doodle's first landing, in its own units a tick, and a real one from 2 m.
+HARD_DOODLE_LANDING = 31
+HARD_REAL_LANDING = 6.3
+
+
+class Pose(NamedTuple):
+    """One state of the scene."""
+
+    right: float = doodle.START[0]
+    bottom: float = doodle.START[1]
+    turn: float = 0
+    squash: float = 0
+    swing: float = 0
+    """The angle of an apple that hangs from its stalk."""
+    recoil: float = 0
+    """The angle of the branch."""
+    fallen: float = 1
+    """The size of the first apple."""
+    grown: float = 0
+    """How far along the next one is."""
+
+
+class Story:
+    def __init__(self, options: Options, seconds: Fraction | None) -> None:
+        random = Random(f"{options.seed}/apple")
+        self.phase = 1 if random.random() < 0.5 else -1
+        real = options.apple.physics == "real"
+        self.tick_rate = ballistics.TICK_RATE if real else doodle.TICK_RATE
+        self.path, self.impacts = _real_path(options, random) if real else _doodle_path()
+
+        falling = len(self.path) / self.tick_rate
+        leisure = options.apple.wait + REST + (RENEWAL + STILL_AT_END if options.loop else 0)
+        self.seconds = seconds or min(Fraction(MAX_SECONDS), tenths(falling + leisure))
+        length = float(self.seconds)
+        # Only a loop is hurried to fit; without one, a short duration just stops early.
+        self.haste = max(1.0, falling / (length * (1 - LEAST_LEISURE))) if options.loop and seconds else 1.0
+        hurried = options.loop and seconds is not None
+        share = min(1.0, (length - falling / self.haste) / leisure) if hurried else 1.0
+        self.release = nearest(exact(options.apple.wait * share) * self.tick_rate)
+        self.renewal = RENEWAL * share
+        self.renewed = length - STILL_AT_END * share if options.loop else math.inf
+
+    def poses(self) -> Iterator[Pose]:
+        for tick in count():
+            time = tick / self.tick_rate
+            if tick <= self.release:
+                yield Pose(swing=self._tremble(time))
+                continue
+            pose = self.path[min(len(self.path), round((tick - self.release) * self.haste)) - 1]
+            since = time - self.release / self.tick_rate
+            renewal = min(1.0, max(0.0, 1 - (self.renewed - time) / self.renewal))
+            # Relieved of its load, the branch springs up and rings down.
+            recoil = 0.045 * math.sin(since * 17) * (1 - ease(since / 0.9)) ** 2 * (1 - ease(renewal))
+            yield pose._replace(recoil=recoil, fallen=1 - ease(renewal / 0.4), grown=renewal)
+
+    def cues(self) -> list[Cue]:
+        return [
+            Cue((self.release + (tick + 1) / self.haste) / self.tick_rate, "thud", min(1.2, force))
+            for tick, force in self.impacts.items()
+        ]
+
+    def _tremble(self, time: float) -> float:
+        """A first shiver, a pause, then a harder one that ends in the fall."""
+        wait = self.release / self.tick_rate
+        if not wait:
+            return 0
+        first = math.sin(math.pi * min(1.0, max(0.0, (time / wait - 0.08) / 0.36))) ** 2
+        second = ease((time / wait - 0.55) / 0.35) * (1 - ease((time - wait) / 0.06 + 1))
+        return self.phase * (0.13 * round(first, 9) * math.sin(time * 15) + 0.17 * second * math.sin(time * 31))
+
+
+def _doodle_path() -> tuple[list[Pose], dict[int, float]]:
+    steps = list(doodle.fall())
+    poses = [Pose(right, bottom, (doodle.START[0] - right) / RADIUS * 0.6) for right, bottom, _ in steps]
+    impacts = {tick: step.impact / HARD_DOODLE_LANDING for tick, step in enumerate(steps) if step.impact}
+    return _squashed(poses, impacts, doodle.TICK_RATE), impacts
+
+
+def _real_path(options: Options, random: Random) -> tuple[list[Pose], dict[int, float]]:
+    """Scaled so that any drop is as tall as the doodle's."""
+    apple = options.apple
+    conditions = ballistics.Conditions(apple.gravity, apple.drag, apple.rebound, -0.15 - 0.06 * random.random())
+    bodies = list(islice(ballistics.drop(apple.height, conditions), MAX_SECONDS * ballistics.TICK_RATE))
+    scale = DROP / apple.height
+    # The drawn apple is a bigger wheel, so it turns less over the same ground.
+    gearing = ballistics.RADIUS * scale / RADIUS
+    poses = [
+        Pose(doodle.START[0] - body.x * scale, doodle.GROUND + body.height * scale, body.turn * gearing)
+        for body in bodies
+    ]
+    impacts = {tick: body.impact / HARD_REAL_LANDING for tick, body in enumerate(bodies) if body.impact > 0.1}
+    return _squashed(poses, impacts, ballistics.TICK_RATE), impacts
+
+
+def _squashed(poses: list[Pose], impacts: dict[int, float], tick_rate: int) -> list[Pose]:
+    span = round(0.075 * tick_rate)
+    for tick, force in impacts.items():
+        for after in range(min(span, len(poses) - 1 - tick)):
+            poses[tick + after] = poses[tick + after]._replace(squash=0.24 * min(1, force) * (1 - after / span))
+    return poses

@@ -1,0 +1,86 @@
+"""Balls as a scalar field: wherever their summed influence passes a threshold is ink."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from iorender.frame import Floats, Frame, box_of, words
+from iorender.geometry import Box, Size
+from iorender.scenes.metaball.lattice import Lattice, Plane, faded
+
+# A ball's influence ends this many radii out, so its cost follows its area.
+REACH = 2.5
+# What a lone ball's influence is at its own radius.
+THRESHOLD = (1 - 1 / REACH**2) ** 3
+# Each ball's gradient: lit up and to the left of its centre, deepening away from there.
+LIGHT_FROM = (-0.34, -0.4)
+LIGHT_REACH = 1.25
+LIGHT = 0.36
+SUNLIGHT = np.array([255, 246, 228], np.float32)[:, None, None]
+
+Clearing = Callable[[Plane, Plane], Plane]
+"""For pixel positions, how much of the field is let stand, from 0 to 1."""
+
+
+def paint_field(
+    centres: Floats, radii: Floats, colours: Floats, size: Size, finest: float, clearing: Clearing | None
+) -> Frame:
+    """`finest` is the smallest radius that has to come out round."""
+    if not len(radii):
+        return Frame.blank(size)
+    reaches = radii[:, None] * REACH
+    covered = Box.around(*(centres - reaches).min(axis=0), *(centres + reaches).max(axis=0)).intersection(size.box)
+    lattice = Lattice.over(covered, finest)
+    field = np.zeros(lattice.shape, np.float32)
+    # Red, green, blue and light, each times its weight; then the weight.
+    sums = np.zeros((5, *lattice.shape), np.float32)
+    for centre, radius, colour in zip(centres, radii.tolist(), colours.astype(np.float32), strict=True):
+        window, across, down = lattice.around(centre, radius * REACH)
+        closeness = np.maximum(1 - (across * across + down * down) / (radius * REACH) ** 2, 0)
+        influence = closeness * closeness * closeness
+        field[window] += influence
+        # A steeper weight than the shape's, so that each ball keeps its own colour at its heart.
+        weight = influence * influence
+        lit = ((across / radius - LIGHT_FROM[0]) ** 2 + (down / radius - LIGHT_FROM[1]) ** 2) / LIGHT_REACH**2
+        sums[(slice(3), *window)] += colour[:, None, None] * weight
+        sums[(3, *window)] += weight * np.maximum(1 - lit, 0) ** 2
+        sums[(4, *window)] += weight
+    if clearing:
+        _, across, down = lattice.around(np.zeros(2), 2 * max(size))
+        field *= clearing(across, down)
+
+    field -= THRESHOLD
+    nodes = box_of(field > 0)
+    if nodes.empty:
+        return Frame.blank(size)
+    nodes = nodes.grown(2).intersection(Size(*lattice.shape[::-1]).box)
+    window = nodes.within(Size(0, 0).box)
+    lattice = lattice.part(Box(nodes.left, nodes.top, nodes.right - 1, nodes.bottom - 1))
+    means = sums[(slice(4), *window)] / np.maximum(sums[(4, *window)], 1e-12)
+    patch = lattice.spread(means[:3] + (SUNLIGHT - means[:3]) * (means[3] * LIGHT))
+    _cut_out(words(patch), field[window], lattice.step)
+    return Frame.placed(size, lattice.box[:2], patch)
+
+
+def _cut_out(patch: np.ndarray[tuple[int, ...], np.dtype[np.uint32]], field: Plane, step: int) -> None:
+    """Clear the pixels where the field is negative, antialiasing by their distance from its zero."""
+    corners = np.array([field[:-1, :-1], field[:-1, 1:], field[1:, :-1], field[1:, 1:]])
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    # The soft edge reaches half a pixel into cells that the outline itself misses.
+    slack = (high - low) * (0.75 / step)
+    outside = high + slack <= 0
+    row, column = np.nonzero(~outside & (low - slack < 0))
+
+    cells = patch.reshape(len(low), step, -1, step)
+    top_left, top_right, bottom_left, bottom_right = corners[:, row, column, None, None]
+    across = (np.arange(step, dtype=np.float32) + 0.5) / step
+    down = across[:, None]
+    top, bottom = top_left + (top_right - top_left) * across, bottom_left + (bottom_right - bottom_left) * across
+    slope_x = (top_right - top_left) * (1 - down) + (bottom_right - bottom_left) * down
+    slope = np.sqrt(slope_x * slope_x + (bottom - top) ** 2) / step
+    alpha = ((top + (bottom - top) * down) / np.maximum(slope, 1e-9) + 0.5).clip(0, 1)
+    edge = faded(cells[row, :, column, :], (alpha * 255 + 0.5).astype(np.uint8))
+
+    kept = np.where(outside, np.uint32(0), np.uint32(0xFFFFFFFF)).repeat(step, axis=1)
+    patch.reshape(len(low), step, -1)[...] &= kept[:, None]
+    cells[row, :, column, :] = edge

@@ -1,0 +1,112 @@
+"""Where the balls start, and how their paths are brought round to close a loop."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+from random import Random
+
+import numpy as np
+
+from iorender.clock import ease, exact, nearest
+from iorender.frame import Floats
+from iorender.options.scenes import Release
+from iorender.physics.orbit import PULL, TICK_RATE, World
+
+USUAL_SECONDS = 6
+LONGEST_STEER = 3
+STEERED_SHARE = 0.5
+# A ball placed after the start swells into view, and in a loop shrinks away again.
+SWELL_TICKS = 15
+GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+
+@dataclass(frozen=True)
+class Ball:
+    position: tuple[float, float]
+    velocity: tuple[float, float] = (0, 0)
+    tick: int = 0
+
+    @staticmethod
+    def released(release: Release) -> "Ball":
+        return Ball(release.at, release.velocity, nearest(exact(release.time) * TICK_RATE))
+
+
+def orbiting(world: World, number: int, seconds: float, random: Random, *, ring: bool) -> list[Ball]:
+    """Balls on orbits that nearly repeat within the length, so that a loop needs little steering.
+
+    They are spread evenly round the anchor, some near and some far, and go both ways so that they meet.
+    With `ring` the orbits are near circles, which leave the middle clear.
+    """
+    rounds = max(1, round(seconds / USUAL_SECONDS))
+    # Below about three seconds a whole orbit would be frantic, so steering takes over.
+    period = max(seconds / rounds, 3)
+    # Under a constant pull, a circle of this radius takes one period.
+    radius = PULL * (period / math.tau) ** 2
+    start = math.tau * random.random()
+    balls = []
+    for index in range(number):
+        turn = start + (index + 0.5 * random.random()) * math.tau / number
+        far = (index * GOLDEN_ANGLE / math.tau + 0.15 * random.random()) % 1
+        if ring:
+            distance, sideways, outwards = radius * (0.94 + 0.12 * far), 1.0, 0.0
+        else:
+            distance = radius * (0.55 + 0.65 * far)
+            sideways = 0.3 + 0.55 * random.random()
+            outwards = math.sqrt(max(0.0, 2 * (1.35 - distance / radius) - sideways**2)) * (-1) ** (index // 2)
+        velocity = complex(outwards, sideways * (-1) ** index) * math.sqrt(PULL * radius)
+        heading = complex(math.cos(turn), math.sin(turn))
+        position, velocity = complex(*world.anchor) + heading * distance, heading * velocity
+        balls.append(Ball((position.real, position.imag), (velocity.real, velocity.imag)))
+    return balls
+
+
+def swinging(world: World, number: int, random: Random) -> list[Ball]:
+    """Balls let go around the anchor with a sideways nudge, near enough that they reach no wall."""
+    reach = np.minimum(0.85 * (world.far_walls - world.anchor), 2.4 * world.anchor_radius)
+    start = 0.6 + 0.5 * random.random()
+    balls = []
+    for index in range(number):
+        turn = start + (index + 0.3 * random.random()) * math.tau / number
+        x, y = (world.anchor + reach * (math.cos(turn), math.sin(turn)) * (1 - 0.12 * (index % 3))).tolist()
+        nudge = reach * (-math.sin(turn), math.cos(turn)) * (0.2 + 0.15 * random.random()) * (-1) ** index
+        balls.append(Ball((x, y), (float(nudge[0]), float(nudge[1]))))
+    return balls
+
+
+def travel(world: World, balls: Sequence[Ball], loop_seconds: Fraction | None) -> Iterator[Floats]:
+    """Rows of x, y and size for the opening and then each tick. A ball not yet released has size 0.
+
+    A loop blends each path into the one that would have led up to its opening position and velocity.
+    """
+    positions = np.array([ball.position for ball in balls], np.float64).reshape(-1, 2)
+    velocities = np.array([ball.velocity for ball in balls], np.float64).reshape(-1, 2)
+    released = np.array([ball.tick for ball in balls], np.float64).reshape(-1, 1)
+    latecomer = released > 0
+    end = math.inf if loop_seconds is None else float(loop_seconds) * TICK_RATE
+    steer = min(LONGEST_STEER * TICK_RATE, end * STEERED_SHARE)
+    lead_in = [] if loop_seconds is None else _lead_in(world, positions, velocities, math.ceil(steer) + 2)
+
+    for tick in count():
+        left = end - tick
+        shown, size = positions, np.where(latecomer, ((tick - released) / SWELL_TICKS).clip(0, 1), 1)
+        if left < steer:
+            behind = max(left, -1)
+            whole = max(0, math.floor(behind))
+            target = lead_in[whole] + (lead_in[whole + 1] - lead_in[whole]) * (behind - whole)
+            shown = np.where(latecomer, positions, positions + (target - positions) * ease(1 - left / steer))
+            size = np.where(latecomer, size * ease((left - 2) / (2 * SWELL_TICKS)), size)
+        yield np.hstack([shown, np.where((size == 0) & (tick > released), 1e-9, size)])
+        moved, faster = world.step(positions, velocities)
+        free = released <= tick
+        positions, velocities = np.where(free, moved, positions), np.where(free, faster, velocities)
+
+
+def _lead_in(world: World, positions: Floats, velocities: Floats, ticks: int) -> list[Floats]:
+    """Where each ball was 0, 1, 2… ticks before the opening."""
+    past, velocities = [positions], -velocities
+    for _ in range(ticks):
+        positions, velocities = world.step(positions, velocities)
+        past.append(positions)
+    return past
