@@ -51,6 +51,13 @@ PAPER = Colour(249, 249, 249)
 NIGHT = Colour(22, 24, 29)
 
 
+def ink_on(background: Colour) -> Colour:
+    """A neutral colour for words. On an unknown page it is a grey that shows on both light and dark."""
+    if background.alpha < 128:
+        return Colour(117, 123, 135)
+    return Colour(245, 246, 248) if background.dark else Colour(32, 35, 42)
+
+
 def parse_colour(text: str) -> Colour:
     """Any CSS colour, clipped to sRGB as browsers do. Raises ValueError."""
     text = text.strip()

@@ -41,6 +41,11 @@ def read_bytes(path: Path, limit: int, kind: str) -> bytes:
         return path.read_bytes()
 
 
+def is_raster(data: bytes) -> bool:
+    """Whether a file starts as a GIF, PNG, JPEG or WebP does."""
+    return data.startswith((b"GIF8", b"\x89PNG", b"\xff\xd8")) or data[8:12] == b"WEBP"
+
+
 def decode_text(data: bytes, source: str) -> tuple[str, str]:
     """The text of a file that a person saved, and the name of its encoding."""
     from charset_normalizer import from_bytes

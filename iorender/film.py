@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from iorender import effects
 from iorender.clock import exact
-from iorender.colour import BLACK, PAPER, Colour
+from iorender.colour import BLACK, PAPER, Colour, ink_on
 from iorender.effects.custom import CustomEffect, OwnEffect
 from iorender.effects.effect import Effect, TextEffect
 from iorender.effects.study import Study
@@ -133,7 +133,7 @@ class Film:
         if not isinstance(effect, TextEffect):
             raise InputError("only ascii mode has characters to write")
         text = effect.text(self._paint(look.scene, look.state(time)), coloured)
-        return self._caption.written_under(text) if self._caption else text
+        return self._caption.written_under(text, -(-self.size.width // effect.cell.width)) if self._caption else text
 
     def trace(self) -> tuple[int, Iterator[object]]:
         ticks = ceil(self.seconds * self.scene.tick_rate)
@@ -153,7 +153,7 @@ class Film:
         underlays = (effect and effect.underlay, scene.underlay and replace(scene.underlay, size=self.size))
         above, colours = [], effect.colours if effect else scene.colours
         if self._caption:
-            ink = self._caption.ink(background, mode)
+            ink = effect.ink if isinstance(effect, TextEffect) else ink_on(background)
             above, colours = [self._caption.layer(self._scene_bounds.bottom, ink)], (ink, *colours)
         return Look(scene, Replay(scene), start, effect, background, list(filter(None, underlays)), above, colours)
 

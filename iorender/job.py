@@ -49,8 +49,12 @@ def make_job(
     overrides: Mapping[str, Any],
     found: Sequence[Problem] = (),
     read: Callable[[str, Path], Asset] = read_asset,
+    vet: bool = True,
 ) -> Job:
-    """Raises ProblemsError with every mistake, those already `found` first."""
+    """Raises ProblemsError with every mistake, those already `found` first.
+
+    Without `vet`, the slower `artwork_problems` are left to the caller.
+    """
     settings, problems = merged(preset.settings, overrides), list(found)
     try:
         options = Options.model_validate(settings)
@@ -70,9 +74,29 @@ def make_job(
     inputs = (*filter(None, [preset.path]), *(path for asset in assets.values() for path in asset.sources))
     job = Job(preset.name, options, assets, inputs, frozenset(overrides))
     problems += _output_problems(job)
+    if vet and ("font" in assets or not options.font):
+        problems += artwork_problems(job)
     if problems:
         raise ProblemsError(preset.source, dict.fromkeys(problems))
     return job
+
+
+def artwork_problems(job: Job) -> list[Problem]:
+    """What only drawing would otherwise find: a picture that is damaged or empty, a character the font lacks."""
+    problems, font = [], job.assets.get("font")
+    for key in ("logo", "sprite", "text", "caption"):
+        try:
+            if key in job.assets:
+                from iorender.artwork.logo import load_logo
+
+                load_logo(job.assets[key], font)
+            elif key in ("text", "caption") and (text := getattr(job.options, key)):
+                from iorender.artwork.face import load_face
+
+                load_face(font).require(text)
+        except InputError as error:
+            problems.append(Problem(key, str(error)))
+    return problems
 
 
 def overwrites(output: Output, inputs: Iterable[Path]) -> list[Problem]:

@@ -13,7 +13,7 @@ Indices = NDArray[np.intp]
 # Enough to place 256 colours well; more only costs time.
 MOST_COLOURS_WEIGHED = 6000
 # Keeps the table of distances in cache.
-NEAREST_BATCH = 512
+DISTANCES_AT_ONCE = 250_000
 MOST_FLAT_COLOURS = 32
 
 
@@ -47,16 +47,20 @@ def flat_colours(pixels: Pixels) -> tuple[Colour, ...]:
     return unpack(likely[totals[np.searchsorted(seen, likely)] > 0.45 * np.array(twins)][:MOST_FLAT_COLOURS])
 
 
-def nearest(packed: Words, palette: Words) -> Indices:
-    """For each colour of a flat array, the closest entry in RGB."""
+def distances(packed: Words, palette: Words) -> NDArray[np.float32]:
+    """Colours × entries: the squared distance in RGB, less a constant for each colour."""
     entries = _levels(palette).astype(np.float32)
-    weights = np.vstack([-2 * entries.T, (entries * entries).sum(axis=1)])
     levels = channels(packed).astype(np.float32)
     levels[:, 3] = 1
+    return np.asarray(levels @ np.vstack([-2 * entries.T, (entries * entries).sum(axis=1)]))
+
+
+def nearest(packed: Words, palette: Words) -> Indices:
+    """For each colour of a flat array, the closest entry."""
     found = np.empty(len(packed), np.intp)
-    for start in range(0, len(packed), NEAREST_BATCH):
-        batch = slice(start, start + NEAREST_BATCH)
-        (levels[batch] @ weights).argmin(axis=1, out=found[batch])
+    batch = DISTANCES_AT_ONCE // len(palette)
+    for start in range(0, len(packed), batch):
+        distances(packed[start : start + batch], palette).argmin(axis=1, out=found[start : start + batch])
     return found
 
 

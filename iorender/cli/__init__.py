@@ -75,8 +75,9 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Our matrices are tiny, and idle BLAS threads spin. This has to precede numpy's import.
+    # Our arrays are small, and these libraries' idle threads spin. This has to precede their import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     # A cancelled CI job should tidy up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

@@ -29,7 +29,7 @@ class ClassicEightbit(Effect):
 class ClassicAscii(TextEffect):
     def __init__(self, background: Colour, options: AsciiOptions) -> None:
         ink = options.color if isinstance(options.color, Colour) else usual_ink(background)
-        self.colours = (ink,)
+        self.cell, self.ink, self.colours = CELL, ink, (ink,)
         self.typesetter = Typesetter(RAMP, [(index, ink) for index in range(len(RAMP))], CELL, weight=500)
 
     def __call__(self, frame: Frame) -> Frame:

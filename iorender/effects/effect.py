@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 from iorender.colour import Colour
 from iorender.frame import Frame
+from iorender.geometry import Size
 
 
 class Effect(ABC):
@@ -19,6 +20,10 @@ class Effect(ABC):
 
 
 class TextEffect(Effect):
+    cell: Size
+    ink: Colour
+    """The colour for words that go with it."""
+
     @abstractmethod
     def text(self, frame: Frame, coloured: bool = False) -> str:
         """The frame as lines of characters, with ANSI colours if asked."""

@@ -7,17 +7,20 @@ from numpy.typing import NDArray
 
 from iorender.effects.effect import Effect
 from iorender.effects.fitting import Fit, fit_grid
-from iorender.effects.grid import average, enlarge, solid_colours
+from iorender.effects.grid import average, enlarge, probe, solid_colours
 from iorender.effects.study import Study
 from iorender.frame import OPAQUE, Frame, Words, channels, unpremultiply, words
 from iorender.geometry import Box, Size
 from iorender.options.effects import EightbitOptions
-from iorender.palette import nearest, unpack
+from iorender.palette import distances, nearest, unpack
 
 BLOCKS_ACROSS_ARTWORK = 24
+BLOCKS_ACROSS_STROKE = 2.4
 # A line thinner than half a block is kept where it covers this much of one.
 THIN_LINE_COVER = 56
 FAINTEST_INK = 24
+# More than any squared distance between colours, so a block takes one that is really in it.
+PREFERENCE = 1 << 18
 
 
 class Mosaic:
@@ -32,10 +35,15 @@ class Mosaic:
 
     def blocks(self, frame: Frame) -> tuple[Box, Words]:
         nudged = Frame.placed(frame.size, frame.box.moved(*self.nudge)[:2], frame.patch)
-        box, cells = average(self._solid(nudged), self.cell)
-        filled = _filled(cells[..., 3])
-        blocks = np.zeros(filled.shape, np.uint32)
-        blocks[filled] = self.palette[nearest(solid_colours(cells[filled]), self.palette)]
+        solid = self._solid(nudged)
+        box, cells = average(solid, self.cell)
+        row, column = np.nonzero(_filled(cells[..., 3]))
+        away = distances(solid_colours(cells[row, column]), self.palette)
+        probed = probe(solid, box, self.cell, row, column)
+        block, spot = np.nonzero(probed >= OPAQUE)
+        away[block, nearest(probed[block, spot], self.palette)] -= PREFERENCE
+        blocks = np.zeros(cells.shape[:2], np.uint32)
+        blocks[row, column] = self.palette[away.argmin(axis=1)]
         return box, blocks
 
     def _solid(self, frame: Frame) -> Frame:
@@ -49,7 +57,7 @@ class Mosaic:
 
 class Eightbit(Effect):
     def __init__(self, study: Study, options: EightbitOptions) -> None:
-        fit = fit_grid(study, BLOCKS_ACROSS_ARTWORK, options.block)
+        fit = fit_grid(study, BLOCKS_ACROSS_ARTWORK, BLOCKS_ACROSS_STROKE, options.block)
         self.mosaic = Mosaic(study, fit, options.colors)
         self.colours = unpack(self.mosaic.palette)
 

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from iorender.effects.study import Study
 
-BLOCKS_ACROSS_STROKE = 2
 # However fine the detail, the result should still look like blocks.
 MOST_BLOCKS_ACROSS_CANVAS = 200
 SIZES_TRIED = np.linspace(0.86, 1.14, 9)
@@ -21,12 +20,12 @@ class Fit(NamedTuple):
     """How far the artwork is moved to meet the grid, which itself stays put on the canvas."""
 
 
-def fit_grid(study: Study, across_artwork: float, block: int | None) -> Fit:
+def fit_grid(study: Study, across_artwork: float, across_stroke: float, block: int | None) -> Fit:
     """Blocks as chunky as the artwork can bear, placed so that its edges are clean and its shapes even."""
     ink = study.ink
     if block is None:
         finest = max(ink.size) / MOST_BLOCKS_ACROSS_CANVAS
-        ideal = min(study.span / across_artwork, max(finest, study.stroke / BLOCKS_ACROSS_STROKE))
+        ideal = min(study.span / across_artwork, max(finest, study.stroke / across_stroke))
         sizes = sorted({max(1 if ideal < 1.2 else 2, round(ideal * factor)) for factor in SIZES_TRIED})
     else:
         sizes = [block]

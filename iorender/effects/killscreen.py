@@ -16,6 +16,7 @@ from iorender.options.effects import KillscreenOptions
 from iorender.palette import unpack
 
 BLOCKS_ACROSS_ARTWORK = 34
+BLOCKS_ACROSS_STROKE = 3.6
 COLOURS = 10
 # How many bytes into its pixel each sample along the slanted lattice starts, in a calm row and in a
 # torn one. The calm rows' true colours keep the logo known.
@@ -31,8 +32,8 @@ class Killscreen(Effect):
 
     def __init__(self, study: Study, options: KillscreenOptions, seed: int) -> None:
         rest, background = study.rest, study.background
-        fit = fit_grid(study, BLOCKS_ACROSS_ARTWORK, options.block)
-        self.block = fit.block
+        fit = fit_grid(study, BLOCKS_ACROSS_ARTWORK, BLOCKS_ACROSS_STROKE, options.block)
+        self.block, self.fills_canvas = fit.block, study.fills_canvas
         self.mosaic = Mosaic(study, fit, COLOURS)
         random = Random(f"{seed}/killscreen")
         tears: list[int] = []
@@ -66,6 +67,8 @@ class Killscreen(Effect):
         for index, line in enumerate(wide):
             start = room + self.slips[box.top // self.block + index]
             rows[index, start : start + box.width] = line
+            if self.fills_canvas:
+                rows[index, :start], rows[index, start + box.width :] = line[0], line[-1]
         return Frame.placed(frame.size, (box.left - room, box.top), channels(rows.repeat(self.block, axis=0)))
 
     def _stripes(self, rest: Frame, background: Colour) -> Frame:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from iorender.files import reading, require_file
+from iorender.files import is_raster, reading, require_file
 from iorender.media.images import read_image
 from iorender.media.media import Media
 from iorender.media.videos import read_video
@@ -13,5 +13,4 @@ def read_media(path: Path) -> Media:
     require_file(path)
     with reading(path), path.open("rb") as file:
         start = file.read(12)
-    is_image = start.startswith((b"GIF8", b"\x89PNG", b"\xff\xd8")) or start[8:] == b"WEBP"
-    return read_image(path) if is_image else read_video(path)
+    return read_image(path) if is_raster(start) else read_video(path)

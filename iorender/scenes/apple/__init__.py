@@ -33,7 +33,7 @@ class AppleScene(Scene):
         self.story = Story(options, setting.seconds)
         self.tick_rate, self.seconds = self.story.tick_rate, self.story.seconds
         # With text, the colours are the letters'; an apple of the same would be lost against them.
-        self.paints = Colours(*(() if artwork and artwork.text else options.colors or ())[:4])
+        self.paints = Colours(*(() if artwork and artwork.wording else options.colors or ())[:4])
         self.colours = (*self.paints, *(artwork.colours if artwork else ()))
 
         swept = [_centre(pose)[0] for pose in self.story.path]
@@ -41,7 +41,8 @@ class AppleScene(Scene):
         if artwork:
             spare = self.size.width / self.size.height * (BOTTOM - TOP) - (RIGHT - ARTWORK_RIGHT) - 60
             room = float(np.clip(spare, *ARTWORK_WIDTHS)), ARTWORK_BOTTOM - ARTWORK_TOP
-            width = min(room[0], room[1] * artwork.aspect(room[0] / room[1]))
+            wide, tall = artwork.arrange(room[0] / room[1]).extent
+            width = min(room[0], room[1] * wide / tall)
             middle = min(-40, ARTWORK_RIGHT - width / 2)
             left = min(left, middle - width / 2 - 40)
         view = np.array([right - left, BOTTOM - TOP])
@@ -62,7 +63,7 @@ class AppleScene(Scene):
         if setting.sprite:
             from iorender.artwork.sprite import Sprite
 
-            self._sprite = Sprite(setting.sprite, 2.3 * RADIUS * self.scale)
+            self._sprite = Sprite(setting.sprite, 2.3 * RADIUS * self.scale, self.paints.fruit)
 
     def simulate(self) -> Iterator[State]:
         return map(np.array, self.story.poses())
@@ -114,8 +115,10 @@ class AppleScene(Scene):
         placed = [replace(shape, chain=shape.chain * stretch).placed(1, centre) for shape in turned]
         if self._sprite is None:
             return self._draw(placed)
-        on_branch = extent(placed).top < STALK_TOP[1] + 4
-        picture = self._sprite.placed(self.size, self._pixel(centre), turn, stretch * size)
+        on_branch = extent(placed).top < STALK_TOP[1] + 1
+        # Whatever its shape, the sprite's underside goes where the apple's would be.
+        sink = (RADIUS * self.scale - self._sprite.reach_down(turn)) * size * stretch[1]
+        picture = self._sprite.placed(self.size, self._pixel(centre) + np.array([0, sink]), turn, stretch * size)
         return stack([self._draw(placed if on_branch else []), picture])
 
 

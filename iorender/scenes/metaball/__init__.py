@@ -22,7 +22,7 @@ from iorender.scenes.scene import FILL, Scene, Setting, State
 
 SHORTER_SIDE = 768
 USUAL_BALLS = {"field": 7, "bridge": 3}
-USUAL_BALLS_ROUND_ARTWORK = 10
+USUAL_BALLS_ROUND_ARTWORK = 12
 # The anchor's comes first. The field's are neighbours in hue, so that no blend of them turns grey.
 FIELD_COLOURS = tuple(map(parse_colour, ("#f0388b", "#ff9f1c", "#7445f5", "#ff5748", "#2f8bff", "#c13ce0")))
 BRIDGE_COLOURS = (Colour(210, 59, 48), Colour(67, 134, 251), Colour(249, 188, 71), Colour(17, 168, 96))
@@ -126,7 +126,7 @@ class MetaballScene(Scene):
         """Stretch the orbits to the canvas's shape; the balls themselves stay round."""
         short, long = sorted(self.size)
         typical = min(0.15 * short, 0.235 * math.sqrt(short * min(long, 3 * short) / (len(self.balls) + 1)))
-        typical *= 0.68 if around_artwork else 1
+        typical *= 0.86 if around_artwork else 1
         sizes = [0.68 + 0.6 * ((index * 0.382 + 0.2 * random.random()) % 1) for index in range(len(self.balls))]
         self.radii = typical * np.array([0 if around_artwork else 1.4, *sizes])
 

@@ -1,0 +1,150 @@
+"""A logo, words or both, arranged as one picture for any shape of canvas."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from iorender.assets import Asset
+from iorender.canvas import draw
+from iorender.colour import NIGHT, PAPER, Colour, ink_on, parse_colour
+from iorender.frame import Floats, Frame, Pixels, stack
+from iorender.geometry import Size
+
+if TYPE_CHECKING:
+    from iorender.artwork.face import Cluster
+    from iorender.artwork.logo import Logo
+    from iorender.artwork.text import Block, Wording
+
+TEXT_COLOURS = tuple(map(parse_colour, ("#3d7ffc", "#9a4fd8", "#e8453c")))
+# Beside or above the words: the side of a square as large as the logo, and the gap, in ems.
+BESIDE, GAP_BESIDE = 1.6, 0.42
+ABOVE, GAP_ABOVE = 2.5, 0.45
+LEAST_CONTRAST = 1.7
+
+
+@dataclass(frozen=True)
+class Lockup:
+    """One arrangement, in units of its own with the origin at its top left."""
+
+    extent: Floats
+    logo_box: Floats | None
+    clusters: "Sequence[Cluster]"
+    text_corner: Floats
+    parts: Floats
+    """Rows of left, top, right and bottom: the logo's from the left, then the letters line by line."""
+
+
+class Artwork:
+    def __init__(
+        self,
+        logo: Asset | None,
+        text: str,
+        font: Asset | None,
+        colours: Sequence[Colour] | None,
+        background: Colour | None,
+    ) -> None:
+        self.logo: Logo | None = None
+        self.wording: Wording | None = None
+        if logo is not None:
+            from iorender.artwork.logo import load_logo
+
+            self.logo = load_logo(logo, font)
+        if text.strip():
+            from iorender.artwork.face import load_face
+            from iorender.artwork.text import Wording as Words
+
+            self.wording = Words(text, load_face(font))
+        self.given = tuple(colours or ())
+        self.background = background or self._fitting_background()
+        self.ink = self.given[0] if self.given else ink_on(self.background)
+
+    @cached_property
+    def text_colours(self) -> tuple[Colour, ...]:
+        """Beside a logo, words are plain, and leave colour to it."""
+        shows = self.background.alpha < 255 or min(map(self.background.contrast, TEXT_COLOURS)) > LEAST_CONTRAST
+        return self.given or (TEXT_COLOURS if shows and not self.logo else (self.ink,))
+
+    @property
+    def colours(self) -> tuple[Colour, ...]:
+        """Flat colours that must come out exactly."""
+        logo = (*self.logo.flat_colours, *[self.ink] * self.logo.takes_colour) if self.logo else ()
+        return (*logo, *(self.text_colours if self.wording else ()))
+
+    @property
+    def accents(self) -> tuple[Colour, ...]:
+        """The logo's colours that show on the background, for other things to wear; its hues if it has any."""
+        if self.logo is None:
+            return ()
+        shown = [colour for colour in self.logo.main_colours if math.dist(colour[:3], self.background[:3]) > 60]
+        hues = [colour for colour in shown if max(colour[:3]) - min(colour[:3]) > 30]
+        return tuple(hues or shown or [self.ink])
+
+    def arrange(self, aspect: float) -> Lockup:
+        """The wrapping and arrangement that come out largest in a room of this shape."""
+        if self.wording is None:
+            assert self.logo is not None
+            return self._lockup(None, beside=True)
+        choices = [(block, beside) for block in self.wording.blocks for beside in (True, False)[: 1 + bool(self.logo)]]
+
+        def size_of(choice: "tuple[Block, bool]") -> float:
+            block, beside = choice
+            width, height = self._frame(np.array([block.rough_width, block.rough_height]), beside)[0]
+            # Stacked, the logo is larger for the same letters, which counts for something.
+            return float(min(aspect / width, 1 / height) / block.cost * (1 if beside else 1.2))
+
+        return self._lockup(*max(choices, key=size_of))
+
+    def paint(self, lockup: Lockup, scale: float, size: Size, corner: Floats) -> Frame:
+        """The lockup at `scale` pixels a unit, with its top left at `corner` of a canvas."""
+        layers = [Frame.blank(size)]
+        if self.logo and lockup.logo_box is not None:
+            left, top, right, bottom = (lockup.logo_box * scale + np.tile(corner, 2)).tolist()
+            pixels = self.logo.render(self.logo.fitted(right - left, bottom - top), self.ink)
+            layers.append(Frame.placed(size, (round(left), round(top)), pixels))
+        if lockup.clusters:
+            from iorender.artwork.text import lettering, run_across
+
+            colours = run_across(self.text_colours, len(lockup.clusters))
+            layers.append(draw(lettering(lockup.clusters, colours, scale, lockup.text_corner * scale + corner), size))
+        return stack(layers)
+
+    def still(self, room: Size) -> Pixels:
+        """As large as fits the room, and no larger than its ink."""
+        lockup = self.arrange(room.width / room.height)
+        scale = float((np.array(room) / lockup.extent).min())
+        size = Size(*np.ceil(lockup.extent * scale - 1e-6).clip(1).astype(int).tolist())
+        return self.paint(lockup, scale, size, np.zeros(2)).crop(size.box)
+
+    def _fitting_background(self) -> Colour:
+        if self.logo and not (self.logo.takes_colour and self.given):
+            return self.logo.background
+        return NIGHT if any(colour.contrast(PAPER) < 1.2 for colour in self.given) else PAPER
+
+    def _frame(self, words: Floats, beside: bool) -> tuple[Floats, Floats | None, Floats]:
+        """The whole extent, the logo's box and the text's corner, for words of this extent."""
+        if self.logo is None:
+            return words, None, np.zeros(2)
+        # The logo grows with a tall block of text, so as not to be lost beside it.
+        side = max(BESIDE, 1.05 * words[1]) if beside else max(ABOVE, 0.34 * math.sqrt(words[0] * words[1]) + 1.2)
+        logo = side * np.array([self.logo.aspect**0.5, self.logo.aspect**-0.5])
+        along = 0 if beside else 1
+        gap = (GAP_BESIDE if beside else GAP_ABOVE) * (1 + 0.1 * words[1]) if words.any() else 0
+        extent = np.maximum(logo, words)
+        extent[along] = logo[along] + gap + words[along]
+        logo_corner, text_corner = (extent - logo) / 2, (extent - words) / 2
+        logo_corner[along], text_corner[along] = 0, logo[along] + gap
+        return extent, np.concatenate([logo_corner, logo_corner + logo]), text_corner
+
+    def _lockup(self, block: "Block | None", beside: bool) -> Lockup:
+        clusters = block.clusters(0 if beside and self.logo and not block.lines[0][1] else 0.5) if block else []
+        boxes = np.array([cluster.box for cluster in clusters]).reshape(-1, 4)
+        extent, logo_box, text_corner = self._frame(boxes[:, 2:].max(axis=0, initial=0), beside)
+        parts = boxes + np.tile(text_corner, 2)
+        if self.logo and logo_box is not None:
+            shares = self.logo.parts * np.tile(logo_box[2:] - logo_box[:2], 2) + np.tile(logo_box[:2], 2)
+            parts = np.vstack([shares, parts])
+        return Lockup(extent, logo_box, clusters, text_corner, parts)

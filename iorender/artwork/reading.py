@@ -1,0 +1,41 @@
+"""Users' pictures and fonts as self-contained assets. What a file is depends on its content, not its name."""
+
+import io
+from pathlib import Path
+
+from iorender.assets import Asset
+from iorender.errors import InputError
+from iorender.files import is_raster, read_bytes
+
+LARGEST_PICTURE = 500_000_000
+LARGEST_FONT = 100_000_000
+NOT_FOR_THE_WEB = {b"%PDF": "a PDF or Illustrator file", b"%!PS": "an EPS file", b"8BPS": "a Photoshop file"}
+
+
+def read_picture(path: Path) -> Asset:
+    data = read_bytes(path, LARGEST_PICTURE, "a picture")
+    if is_raster(data):
+        return Asset(data, str(path), (path,))
+    if data[:4] in NOT_FOR_THE_WEB:
+        raise InputError(f"{path} is {NOT_FOR_THE_WEB[data[:4]]}; export it as SVG or PNG")
+    from iorender.artwork.svg.bundle import bundle
+
+    text, linked = bundle(data, path)
+    return Asset(text.encode(), str(path), (path, *linked))
+
+
+def read_font(path: Path) -> Asset:
+    data = read_bytes(path, LARGEST_FONT, "a font")
+    if data[:4] in (b"wOFF", b"wOF2"):
+        from fontTools.ttLib import TTFont
+
+        try:
+            font, plain = TTFont(io.BytesIO(data), recalcTimestamp=False, recalcBBoxes=False), io.BytesIO()
+            font.flavor = None
+            font.save(plain)
+        except Exception as error:  # fontTools lets through whatever its parsing happens to raise
+            raise InputError(f"{path} is a damaged web font ({error}); download it again") from None
+        data = plain.getvalue()
+    if data[:4] not in (b"\0\1\0\0", b"OTTO", b"true", b"ttcf"):
+        raise InputError(f"{path} is not a font; give a TTF, OTF or WOFF2 file")
+    return Asset(data, str(path), (path,))

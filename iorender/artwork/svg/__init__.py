@@ -1,0 +1,1 @@
+"""SVG as editors export it, made safe and plain enough for resvg to draw as a browser would."""

@@ -1,0 +1,99 @@
+"""One smooth field that bends a whole picture. Cutting it into parts would make letters collide."""
+
+import cv2
+import numpy as np
+
+from iorender.frame import Floats, Frame, Pixels
+from iorender.geometry import Box, Size
+
+SPRINGS = 6
+ANGLES = np.radians(-150 + 60 * np.arange(SPRINGS))
+# All of a ring's mean would read as a zoom.
+MEAN_KEPT = 0.35
+# A part's pull fades outside its box with this Gaussian, in radii, and is cut at three of them.
+FALLOFF = 0.5
+# Integrating the field in 2⁴ small steps is what keeps it from folding.
+SQUARINGS = 4
+
+# A ring's six displacements as a mean, a shift, a stretch and three lobes.
+_HARMONICS = np.array(
+    [
+        np.full(SPRINGS, MEAN_KEPT / 6),
+        np.cos(ANGLES) / 3,
+        np.sin(ANGLES) / 3,
+        np.cos(2 * ANGLES) / 3,
+        np.sin(2 * ANGLES) / 3,
+        np.sin(3 * ANGLES) / 6,
+    ]
+)
+
+
+def half_sizes(parts: Floats) -> Floats:
+    """Half of each part's width and height. A thin stem gets a rounder ring than its box."""
+    half = (parts[:, 2:] - parts[:, :2]) / 2
+    return np.asarray(np.maximum(half, np.maximum(0.5 * half.max(axis=1, keepdims=True), 1e-3)))
+
+
+def radii(parts: Floats) -> Floats:
+    return np.asarray(np.sqrt(half_sizes(parts).prod(axis=1)))
+
+
+class Field:
+    """How a set of points moves with the springs. It is linear in them, so each point's shares are found once."""
+
+    def __init__(self, parts: Floats, points: Floats) -> None:
+        self.count = len(points)
+        across = np.argsort(points[:, 0], kind="stable")
+        xs = points[across, 0]
+        owners, reached, shares = [], [], []
+        for box, half, radius in zip(parts, half_sizes(parts), radii(parts), strict=True):
+            middle, reach = (box[:2] + box[2:]) / 2, half + 3 * FALLOFF * radius
+            near = across[slice(*np.searchsorted(xs, [middle[0] - reach[0], middle[0] + reach[0]]))]
+            near = near[np.abs(points[near, 1] - middle[1]) < reach[1]]
+            owners.append(len(near))
+            reached.append(near)
+            shares.append(_shares(points[near] - middle, half, radius))
+        self._owners, self._reached = np.array(owners), np.concatenate(reached)
+        self._shares = np.concatenate(shares, axis=2).astype(np.float32)
+
+    def at(self, displacements: Floats) -> Floats:
+        """Each point's movement, for a row of six spring displacements to each part."""
+        harmonics = (_HARMONICS[:, None] * displacements).sum(axis=2).astype(np.float32)
+        moves = (self._shares * harmonics.repeat(self._owners, axis=1)).sum(axis=1)
+        return np.stack([np.bincount(self._reached, axis, self.count) for axis in moves], axis=1)
+
+
+def _shares(offsets: Floats, half: Floats, radius: float) -> Floats:
+    """Across and down × harmonic × point."""
+    beyond = np.hypot(*np.maximum(np.abs(offsets) - half, 0).T) / (FALLOFF * radius)
+    fade = np.maximum(np.exp(-beyond * beyond / 2) - np.exp(-4.5), 0)
+    x, y = (offsets / half).T
+    one, none = np.ones_like(x), np.zeros_like(x)
+    # The lobes fade to nothing at the centre, where they have no direction.
+    lobe = np.sin(3 * np.arctan2(y, x)) * np.hypot(x, y) / (0.5 + (x * x + y * y) / 2)
+    shares = np.array([[x, one, none, x, y, lobe * x], [y, none, one, -y, x, lobe * y]])
+    return np.asarray(shares * fade * (half / radius)[:, None, None])
+
+
+class Warp:
+    """A picture, held at `zoom` times the output's resolution over `box`, and the field on a grid over it."""
+
+    def __init__(self, pixels: Pixels, zoom: int, box: Box, step: int, parts: Floats, size: Size) -> None:
+        """`box` is a whole number of grid steps each way, and `parts` are in the output's pixels."""
+        self.pixels, self.zoom, self.box, self.step, self.size = pixels, zoom, box, step, size
+        self.nodes = np.stack(np.meshgrid(np.arange(box.width // step), np.arange(box.height // step)), axis=2).astype(
+            np.float32
+        )
+        self.field = Field(parts, ((self.nodes + 0.5) * step + box[:2]).reshape(-1, 2))
+
+    def frame(self, displacements: Floats) -> Frame:
+        """The picture bent by spring displacements in pixels."""
+        backwards = self.field.at(displacements).reshape(self.nodes.shape) / (-self.step * 2**SQUARINGS)
+        flow = backwards.astype(np.float32)
+        for _ in range(SQUARINGS):
+            flow += cv2.remap(flow, self.nodes + flow, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        # OpenCV counts from pixel centres.
+        sources = (self.nodes + flow + 0.5) * (self.step * self.zoom) - 0.5
+        fine = cv2.resize(sources, (self.box.width, self.box.height), interpolation=cv2.INTER_LINEAR)
+        patch = cv2.remap(self.pixels, fine, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        return Frame.placed(self.size, self.box[:2], patch)

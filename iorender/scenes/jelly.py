@@ -1,0 +1,111 @@
+"""The user's artwork as the tap scene's figure: its parts wobble like jelly."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from iorender.artwork.lockup import Artwork
+from iorender.artwork.warp import ANGLES, SPRINGS, Field, Warp, half_sizes, radii
+from iorender.frame import Floats, Frame
+from iorender.geometry import Box, Size
+from iorender.options.scenes import Tap
+from iorender.physics.springs import TICK_RATE, Ring
+from iorender.scenes.scene import FILL, Setting, State, comfortable_fill
+from iorender.scenes.tap import TapScene
+
+# The artwork fits this box of scene units, as the I/O logo does, with its top left at the origin.
+UNITS = np.array([500, 375])
+# A tap's peak swing, as a share of the part's radius and at most in scene units.
+PEAK = 0.28
+HIGHEST_PEAK = 24
+RETRO_GAIN = 1.6
+# The peak that a unit of velocity reaches on an average spring.
+PEAK_PER_VELOCITY = 2.6
+# However many taps pile up, the swing levels off at this many peaks, so nothing can fold.
+MOST_PEAKS = 2.2
+WAVE_TICKS = 3
+LONGEST_WAVE = 0.45
+LAST_TAP = 1.1
+# The most of the canvas's width and height that the artwork takes at rest, on a small canvas and a large one.
+SMALL_REST = np.array([0.9, 0.8])
+LARGE_REST = np.array([0.78, 0.58])
+LARGEST_OVERSAMPLED = 4096
+
+
+class Jelly(TapScene):
+    def __init__(self, setting: Setting, artwork: Artwork) -> None:
+        size = setting.size
+        rest = np.array([np.interp(min(size), [128, 400], ends) for ends in zip(SMALL_REST, LARGE_REST, strict=True)])
+        room = np.minimum(rest, comfortable_fill(size)) * size
+        lockup = artwork.arrange(room[0] / room[1])
+        units = float((UNITS / lockup.extent).min())
+        extent, self.parts = lockup.extent * units, lockup.parts * units
+        middles, halves = (self.parts[:, :2] + self.parts[:, 2:]) / 2, half_sizes(self.parts)
+        rim = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=1)
+        self.peaks = np.minimum(PEAK * radii(self.parts), HIGHEST_PEAK)
+        self.peaks *= RETRO_GAIN if setting.options.tap.push == "retro" else 1
+        outlines = list(middles[:, None] + halves[:, None] * rim)
+        super().__init__(setting, outlines, _waves(middles, halves, extent))
+
+        swing = self._swing(extent)
+        self.scale = float(min(*(room / extent), *((FILL * np.array(size) - 2).clip(1) / (extent + 2 * swing))))
+        # On whole pixels, so that a logo's straight edges are as crisp as in its file.
+        self.offset = np.rint((np.array(size) - extent * self.scale) / 2)
+        inked = Box.around(*(self.offset - swing * self.scale), *(self.offset + (extent + swing) * self.scale))
+        self.bounds = inked.grown(1).intersection(size.box)
+        self.colours = artwork.colours
+
+        step = int(2 ** np.clip(np.floor(np.log2(np.median(radii(self.parts)) * self.scale / 5 + 1e-9)), 1, 3))
+        box = inked.grown(step).snapped(step, step)
+        zoom = 2 if max(box.width, box.height) <= LARGEST_OVERSAMPLED else 1
+        large = Size(box.width * zoom, box.height * zoom)
+        picture = artwork.paint(lockup, units * self.scale * zoom, large, (self.offset - box[:2]) * zoom)
+        parts = self.parts * self.scale + np.tile(self.offset, 2)
+        self.warp = Warp(picture.crop(large.box), zoom, box, step, parts, size)
+
+    def push(self, ring: Ring, part: int, at: tuple[float, float]) -> Ring:
+        """Kick the velocities so that the part swells, leans towards the tap and stretches along that line."""
+        springs = slice(part * SPRINGS, (part + 1) * SPRINGS)
+        across, down = (np.array(at) - ring.centre[springs][0]) / half_sizes(self.parts[part : part + 1])[0]
+        angle = ANGLES - (np.arctan2(down, across) if across or down else -np.pi / 2)
+        velocity = ring.velocity.copy()
+        kick = 0.5 + 0.25 * np.cos(angle) + 0.6 * np.cos(2 * angle)
+        velocity[springs] += kick * self.peaks[part] / PEAK_PER_VELOCITY
+        return replace(ring, velocity=velocity)
+
+    def paint(self, state: State) -> Frame:
+        return self.warp.frame(self._displacements(state) * self.scale)
+
+    def _displacements(self, state: State) -> Floats:
+        most = MOST_PEAKS * self.peaks[:, None]
+        return np.asarray(most * np.tanh((state[0] - self.ring.rest).reshape(-1, SPRINGS) / most))
+
+    def _swing(self, extent: Floats) -> Floats:
+        """How far past its box, across and down, the artwork ever moves."""
+        along = np.linspace(0, 1, 33)
+        sides = [np.stack([along, np.full(33, edge)], axis=1) for edge in (0.0, 1.0)]
+        border = np.concatenate([*sides, *(side[:, ::-1] for side in sides)]) * extent
+        corners = self.parts[:, [0, 1, 2, 1, 0, 3, 2, 3]].reshape(-1, 2)
+        points = np.concatenate(
+            [border, corners[(np.minimum(corners, extent - corners) < 2 * self.peaks.max()).any(axis=1)]]
+        )
+        field = Field(self.parts, points)
+        # Never less than one ordinary tap needs, so that adding one does not resize the artwork.
+        swing = np.full(2, 0.8 * self.peaks.max())
+        for state in islice(self.simulate(), 1, int(self.seconds * TICK_RATE) + 2):
+            moved = points + 1.15 * field.at(self._displacements(state))
+            swing = np.maximum(swing, np.maximum(-moved.min(axis=0), moved.max(axis=0) - extent))
+        return swing
+
+
+def _waves(middles: Floats, halves: Floats, extent: Floats) -> list[Tap]:
+    """A wave from left to right that lifts each part, then one that squashes it from the side."""
+    left, right = middles[:, 0].min(), middles[:, 0].max()
+    length = min(LONGEST_WAVE, (len(middles) - 1) * max(WAVE_TICKS, 12 / len(middles)) / TICK_RATE)
+    delays = (middles[:, 0] - left) / max(right - left, 1e-3 * extent[0]) * length
+    return [
+        Tap.model_construct(time=round(start + delay, 4), part=str(index + 1), at=tuple((middle + half * aim).tolist()))
+        for start, aim in ((0.1, (0.12, -0.8)), (LAST_TAP - length, (-0.6, -0.5)))
+        for index, (middle, half, delay) in enumerate(zip(middles, halves, delays.tolist(), strict=True))
+    ]
