@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from iorender.clock import exact
-from iorender.deliver import deliver
+from iorender.deliver.run import deliver
 from iorender.export import Summary, clip_of
 from iorender.film import Film, Own
 from iorender.frame import Pixels

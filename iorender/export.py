@@ -1,25 +1,24 @@
 """From a film to a file."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict
 
-from iorender.clock import exact, frame_count
+from iorender.clock import frame_count
 from iorender.encode.clip import Clip, Samples
-from iorender.encode.formats import SEQUENCE, Format, Output
+from iorender.encode.formats import SEQUENCE, Output
 from iorender.errors import InputError
-from iorender.files import replacing
+from iorender.files import describe_bytes, replacing
 from iorender.film import Film
+from iorender.frame import Picture
 from iorender.options import Options
 from iorender.progress import Progress
 
 GLIMPSES = 6
-
-Item = TypeVar("Item")
 
 
 class Written(TypedDict):
@@ -45,8 +44,13 @@ class Summary(TypedDict):
     timeline: list[TimelineEntry]
 
 
-def timeline_of(film: Film) -> list[TimelineEntry]:
-    return [{"time": round(float(time), 4), "scene": scene, "mode": mode} for time, scene, mode in film.shots]
+def figures(written: Written, between: str) -> str:
+    length = f"{written['seconds']:g} s at {written['fps']:g} fps" if written["seconds"] else "still"
+    return between.join([f"{written['width']}x{written['height']}", length, describe_bytes(written["bytes"])])
+
+
+def timeline_of(film: Film, speed: Fraction = Fraction(1)) -> list[TimelineEntry]:
+    return [{"time": round(float(time / speed), 4), "scene": scene, "mode": mode} for time, scene, mode in film.shots]
 
 
 def clip_of(film: Film, fps: Fraction, still: Fraction | None = None) -> Clip:
@@ -83,38 +87,26 @@ def clip_of(film: Film, fps: Fraction, still: Fraction | None = None) -> Clip:
     )
 
 
-def clip_for(film: Film, output: Output, progress: Progress) -> Clip:
-    options, fps = film.options, output.fps(film.options)
-    if options.fps and fps < exact(options.fps):
-        progress.notice(f"{output.path}: resampled from {options.fps:g} to {fps} fps, the most that browsers play")
-    return clip_of(film, fps, exact(options.at) if output.format.holds == "still" else None)
+def encode(clip: Clip, output: Output, path: Path, options: Options, progress: Progress) -> Any:
+    """Run the output's writer on `path`, reporting each frame that it pulls."""
 
-
-def watched(clip: Clip, label: str, progress: Progress) -> Clip:
-    """The same clip, reporting each frame that is pulled from it."""
-
-    def counted(items: Iterable[Item]) -> Iterator[Item]:
-        progress.begin(label, clip.count)
-        for item in items:
-            yield item
+    def pictures() -> Iterator[Picture]:
+        progress.begin(str(output.path), clip.count)
+        for picture in clip.pictures():
+            yield picture
             progress.advance()
 
-    return replace(clip, pictures=lambda: counted(clip.pictures()))
-
-
-def writer_of(format: Format) -> Callable[[Clip, Path, Options], Any]:
-    module, function = format.writer.split(":")
-    writer: Callable[[Clip, Path, Options], Any] = getattr(import_module(f"iorender.encode.{module}"), function)
-    return writer
+    module, function = output.format.writer.split(":")
+    writer = getattr(import_module(f"iorender.encode.{module}"), function)
+    return writer(replace(clip, pictures=pictures), path, options)
 
 
 def write(clip: Clip, output: Output, options: Options, progress: Progress) -> Written:
-    """Encode a clip; the output is replaced whole or not at all."""
-    shown = watched(clip, str(output.path), progress)
+    """The output is replaced whole or not at all."""
     if output.format is SEQUENCE:
-        return describe(clip, output, writer_of(SEQUENCE)(shown, output.path, options))
+        return describe(clip, output, encode(clip, output, output.path, options, progress))
     with replacing(output.path) as scratch:
-        writer_of(output.format)(shown, scratch, options)
+        encode(clip, output, scratch, options, progress)
         return describe(clip, output, [scratch])
 
 

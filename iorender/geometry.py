@@ -11,6 +11,10 @@ class Size(NamedTuple):
     def __str__(self) -> str:
         return f"{self.width}x{self.height}"
 
+    def scaled(self, scale: float) -> "Size":
+        """With even sides, which every format can hold."""
+        return Size(*(max(2, math.floor(side * scale / 2 + 0.25) * 2) for side in self))
+
     @property
     def box(self) -> "Box":
         return Box(0, 0, self.width, self.height)

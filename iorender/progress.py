@@ -14,4 +14,30 @@ class Progress:
         """The result differs from what was asked, in a way that the user should know."""
 
 
-SILENT = Progress()
+class Noting(Progress):
+    """Keeps the notices, for work in another process to send back."""
+
+    def __init__(self) -> None:
+        self.notices: list[str] = []
+
+    def notice(self, message: str) -> None:
+        self.notices.append(message)
+
+
+class Unrepeated(Noting):
+    """Passes everything on, but each notice only once."""
+
+    def __init__(self, listener: Progress) -> None:
+        super().__init__()
+        self.listener = listener
+
+    def begin(self, label: str, steps: int) -> None:
+        self.listener.begin(label, steps)
+
+    def advance(self) -> None:
+        self.listener.advance()
+
+    def notice(self, message: str) -> None:
+        if message not in self.notices:
+            super().notice(message)
+            self.listener.notice(message)

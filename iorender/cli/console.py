@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from iorender.files import describe_bytes
 from iorender.progress import Progress
 
 if TYPE_CHECKING:
-    from iorender.export import Summary, Written
+    from iorender.export import Summary
 
 # A log gets a line for each quarter, and only for work this long.
 STEPS_WORTH_LOGGING = 200
@@ -28,7 +27,7 @@ class Lines(Notices):
     def begin(self, label: str, steps: int) -> None:
         self.label, self.steps, self.done = label, steps, 0
         if steps > 1:
-            click.echo(f"rendering {label}", err=True)
+            click.echo(f"making {label}", err=True)
 
     def advance(self) -> None:
         self.done += 1
@@ -79,13 +78,10 @@ def print_json(value: object) -> None:
 
 
 def print_summary(summary: "Summary", as_json: bool, quiet: bool) -> None:
+    from iorender.export import figures
+
     if not quiet:
         for written in summary["outputs"]:
-            click.echo(_closing_line(written), err=True)
+            click.echo(f"{written['path']}  {figures(written, '  ')}", err=True)
     if as_json:
         print_json(summary)
-
-
-def _closing_line(written: "Written") -> str:
-    length = f"{written['seconds']:g} s at {written['fps']:g} fps" if written["seconds"] else "still"
-    return f"{written['path']}  {written['width']}x{written['height']}  {length}  {describe_bytes(written['bytes'])}"

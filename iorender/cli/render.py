@@ -14,10 +14,10 @@ from iorender.preset import load_preset
 def _render(name: str, request: Request) -> None:
     job = make_job(load_preset(name), request.settings, request.problems)
     # Only now is numpy worth its import: help and mistakes come back sooner without it.
-    from iorender.deliver import deliver
+    from iorender.deliver.run import deliver
 
     with showing_progress(request.quiet) as progress:
-        summary = deliver(job, progress)
+        summary = deliver(job, progress, parallel=True)
     print_summary(summary, request.as_json, request.quiet)
 
 

@@ -24,7 +24,7 @@ def average(frame: Frame, cell: Size) -> tuple[Box, Pixels]:
 
 
 def probe(frame: Frame, box: Box, cell: Size, row: Indices, column: Indices) -> Words:
-    """Five true pixels from each of these cells of `box`. Where red meets white, the mean is a pink that is not there."""
+    """Five true pixels from each of these cells of `box`. Where red meets white, the mean is a false pink."""
     y = (box.top - frame.box.top + row * cell.height)[:, None] + np.array([3, 1, 1, 5, 5]) * cell.height // 6
     x = (box.left - frame.box.left + column * cell.width)[:, None] + np.array([3, 1, 5, 1, 5]) * cell.width // 6
     return words(frame.patch)[y.clip(0, frame.box.height - 1), x.clip(0, frame.box.width - 1)]

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from iorender.frame import Picture, Pixels, box_of, words
 from iorender.geometry import Box
 
+# Browsers stretch anything shorter to 100 ms.
+SHORTEST_MILLISECONDS = 11
+
 
 class Change(NamedTuple):
     box: Box
     now: Pixels
-    before: Pixels | None
-    """What the box showed until now; None on the first frame."""
     delay: int
 
 
@@ -41,7 +42,7 @@ def changes(timed: Iterable[tuple[Picture, int]], shortest: int, grid: int = 1, 
     for picture, delay, _ in held(timed, shortest):
         canvas = picture.size.box
         if last is None or waiting is None:
-            waiting = Change(canvas, picture.full(), None, delay)
+            waiting = Change(canvas, picture.full(), delay)
         else:
             area = picture.box.union(last.box) if picture.background == last.background else canvas
             box = box_of(words(picture.crop(area)) != words(last.crop(area))).moved(*area[:2])
@@ -50,7 +51,7 @@ def changes(timed: Iterable[tuple[Picture, int]], shortest: int, grid: int = 1, 
             else:
                 yield waiting
                 box = box.grown(rim).snapped(grid, grid).intersection(canvas)
-                waiting = Change(box, picture.crop(box), last.crop(box), delay)
+                waiting = Change(box, picture.crop(box), delay)
         last = picture
     if waiting is not None:
         yield waiting

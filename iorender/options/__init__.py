@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 from iorender.geometry import Size
 from iorender.options.effects import AsciiOptions, EightbitOptions, KillscreenOptions
 from iorender.options.scenes import AppleOptions, MetaballOptions, TapOptions
-from iorender.options.targets import TargetOptions
+from iorender.options.targets import TargetName, TargetOptions
 from iorender.options.values import (
     MAX_CHARACTERS,
     MAX_FPS,
@@ -60,10 +60,6 @@ def flag(default: Any, metavar: str, description: str, **rules: Any) -> Any:
     return Field(default, description=description, json_schema_extra={"metavar": metavar}, **rules)
 
 
-class GifOptions(Table):
-    colors: int = Field(256, ge=4, le=256, description="The size of the palette.")
-
-
 class Options(Table):
     """An iorender preset."""
 
@@ -102,6 +98,9 @@ class Options(Table):
     max_size: ByteCount | None = flag(None, "SIZE", "Make the best file that fits, such as 128KB.")
     poster: str | None = flag(None, "FILE", "Also write the resting frame, as a PNG.")
     matte: ColourValue | None = flag(None, "COLOUR", "The page colour that a transparent GIF's edges blend into.")
+    palette: int | None = Field(
+        None, ge=16, le=256, description="The most colours in a GIF or APNG. Default: 256 for GIF, all for APNG."
+    )
 
     tap: TapOptions = Field(default_factory=TapOptions)
     apple: AppleOptions = Field(default_factory=AppleOptions)
@@ -109,11 +108,10 @@ class Options(Table):
     eightbit: EightbitOptions = Field(default_factory=EightbitOptions)
     ascii: AsciiOptions = Field(default_factory=AsciiOptions)
     killscreen: KillscreenOptions = Field(default_factory=KillscreenOptions)
-    gif: GifOptions = Field(default_factory=GifOptions)
     codes: Annotated[dict[str, Unlock], AfterValidator(_reachable)] = Field(
         {"OIIIIIII": "ascii", "OIOIOOII": "eightbit", "IOIOIOIO": "metaball"},
         description="The mode or scene that each sequence of taps unlocks. A table replaces the default one.",
     )
-    targets: dict[Annotated[str, AnyCase], TargetOptions] = Field(
+    targets: dict[TargetName, TargetOptions] = Field(
         {}, description="Delivery targets to add, or limits to override in the built-in ones."
     )

@@ -20,8 +20,8 @@ UNITS = np.array([500, 375])
 PEAK = 0.28
 HIGHEST_PEAK = 24
 RETRO_GAIN = 1.6
-# The peak that a unit of velocity reaches on an average spring.
-PEAK_PER_VELOCITY = 2.6
+# A spring swings out by about √acceleration for each unit of velocity, less what damping takes on the way.
+KICK = 1.35
 # However many taps pile up, the swing levels off at this many peaks, so nothing can fold.
 MOST_PEAKS = 2.2
 WAVE_TICKS = 3
@@ -71,7 +71,7 @@ class Jelly(TapScene):
         angle = ANGLES - (np.arctan2(down, across) if across or down else -np.pi / 2)
         velocity = ring.velocity.copy()
         kick = 0.5 + 0.25 * np.cos(angle) + 0.6 * np.cos(2 * angle)
-        velocity[springs] += kick * self.peaks[part] / PEAK_PER_VELOCITY
+        velocity[springs] += kick * self.peaks[part] * KICK / np.sqrt(ring.acceleration[springs].mean())
         return replace(ring, velocity=velocity)
 
     def paint(self, state: State) -> Frame:

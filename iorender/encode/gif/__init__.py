@@ -9,14 +9,12 @@ from iorender.colour import TRANSPARENT, Colour
 from iorender.encode.changes import held
 from iorender.encode.clip import Clip
 from iorender.encode.gif import blocks
-from iorender.encode.gif.inks import Inks, sample
 from iorender.encode.gif.screen import Screen
+from iorender.encode.inks import Inks, sample, survey
 from iorender.frame import OPAQUE, Frame, Picture, channels, premultiply, words
 from iorender.options import Options
-from iorender.palette import flat_colours
 
 SHORTEST_DELAY = 2
-PIXELS_SAMPLED = 40_000
 PIXELS_CHECKED = 3_000
 # A palette is renewed when its squared error passes this, and has grown by half since it was new.
 TOLERABLE_ERROR = 2.5
@@ -36,12 +34,9 @@ def write_gif(clip: Clip, path: Path, options: Options) -> None:
         return _cut_out(picture, options.matte) if clip.transparent else picture
 
     leeway = tolerance(options.quality)
-    seen, pinned = [], list(clip.colours)
-    for index, picture in enumerate(map(finished, clip.glimpses())):
-        seen.append(sample(picture, PIXELS_SAMPLED))
-        pinned = [picture.background, *pinned, *(flat_colours(picture.patch) if index == 0 else ())]
-    pinned = [colour for colour in dict.fromkeys(pinned) if colour.alpha == 255]
-    inks = Inks(np.concatenate(seen), options.gif.colors, pinned, leeway)
+    colours = options.palette or 256
+    seen, pinned = survey(map(finished, clip.glimpses()), clip.colours)
+    inks = Inks(seen, colours, pinned, leeway)
     error_when_new = 0.0
     renews = not clip.transparent and clip.size.width * clip.size.height >= SMALLEST_RENEWED
 
@@ -53,7 +48,7 @@ def write_gif(clip: Clip, path: Path, options: Options) -> None:
             if renews:
                 checked = sample(picture, PIXELS_CHECKED)
                 if inks.error(checked) > max(TOLERABLE_ERROR, 1.5 * error_when_new):
-                    inks = Inks(sample(picture, PIXELS_SAMPLED), options.gif.colors, pinned, leeway)
+                    inks = Inks(sample(picture), colours, pinned, leeway)
                     error_when_new = inks.error(checked)
             if index == 0:
                 shared = inks

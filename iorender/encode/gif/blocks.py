@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from iorender.encode.inks import CLEAR
 from iorender.frame import Words, channels
 from iorender.geometry import Box, Size
 
-CLEAR = 0
-"""The palette entry that is transparent."""
 LEAVE_IN_PLACE, RESTORE_TO_CLEAR = 1, 2
 LONGEST_DELAY = 0xFFFF
 TRAILER = b";"

@@ -5,8 +5,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.encode.gif.blocks import BLANK, CLEAR, Stamp
-from iorender.encode.gif.inks import Inks
+from iorender.encode.gif.blocks import BLANK, Stamp
+from iorender.encode.inks import CLEAR, Inks
 from iorender.frame import Picture, Words, box_of, channels, words
 from iorender.geometry import NOWHERE, Box, Size
 

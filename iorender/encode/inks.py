@@ -1,20 +1,22 @@
-"""A GIF's palette, and the way from any colour to an entry of it."""
+"""An animation's palette, and the way from any colour to an entry of it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from iorender.colour import Colour
-from iorender.encode.gif.blocks import CLEAR
 from iorender.frame import OPAQUE, Picture, Words, channels, words
-from iorender.palette import choose_palette, nearest, pack, tally
+from iorender.palette import choose_palette, flat_colours, nearest, pack, tally
 
+CLEAR = 0
+"""The entry that is transparent."""
+PIXELS_SAMPLED = 40_000
 RGB = np.uint32(0xFFFFFF)
 
 
-def sample(picture: Picture, count: int) -> Words:
+def sample(picture: Picture, count: int = PIXELS_SAMPLED) -> Words:
     """About `count` pixels from all over the patch, less the background."""
     packed = words(picture.patch).ravel()
     step = max(1, len(packed) // count)
@@ -23,6 +25,15 @@ def sample(picture: Picture, count: int) -> Words:
         step += 1
     picked = packed[::step]
     return picked[(picked != picture.background.word) & (picked >= OPAQUE)]
+
+
+def survey(glimpses: Iterable[Picture], known: Sequence[Colour]) -> tuple[Words, list[Colour]]:
+    """Pixels from all through a clip, and the colours to keep exact, the most important first."""
+    seen, pinned = [], list(known)
+    for index, picture in enumerate(glimpses):
+        seen.append(sample(picture))
+        pinned = [picture.background, *pinned, *(flat_colours(picture.patch) if index == 0 else ())]
+    return np.concatenate(seen), [colour for colour in dict.fromkeys(pinned) if colour.alpha == 255]
 
 
 class Inks:

@@ -1,0 +1,55 @@
+"""The command that inspects a finished file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from iorender.cli.console import print_json, showing_progress
+from iorender.cli.flags import examples_text
+from iorender.deliver.targets import find_target
+from iorender.files import describe_bytes
+
+
+@click.command(epilog=examples_text(["check out.gif", "check party.gif --for slack-emoji --json"]))
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option("--for", "names", default="", metavar="TARGET,…", help="Hold it to these platforms' limits too.")
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
+def check(file: Path, names: str, as_json: bool) -> None:
+    """Inspect a GIF, WebP, APNG, MP4 or WebM from any tool.
+
+    Exits 1 for flashing, delays that browsers stretch, or a broken limit.
+    """
+    from iorender.deliver.check import check as inspect
+
+    targets = [find_target(name, {}) for name in names.split(",") if name.strip()]
+    with showing_progress(quiet=not click.get_text_stream("stderr").isatty()) as progress:
+        report = inspect(file, targets, progress)
+    if as_json:
+        print_json(report)
+    else:
+        click.echo(report["path"])
+        for label, finding in _findings(report):
+            click.echo(f"  {label:<10}{finding}")
+    click.get_current_context().exit(0 if report["ok"] else 1)
+
+
+def _findings(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    seam, video = report["seam"], report["video"]
+    extras = [name for name in ("transparent", "sound") if report[name]]
+    size = f"{report['width']}x{report['height']}"
+    yield "file", ", ".join([report["format"].upper(), size, describe_bytes(report["bytes"]), *extras])
+    yield "length", f"{report['seconds']:g} s, {report['frames']} frames, {report['fps']:g} fps on average"
+    if video:
+        yield "video", f"{video['codec']} {video['pixel_format']}, colour tags: {video['colour_tags'] or 'none'}"
+        yield from (("warning", warning) for warning in video["warnings"])
+    else:
+        yield "plays", str(report["plays"] or "forever")
+        yield "delays", f"{report['stretched_delays'] or 'none'} that browsers stretch"
+    verdict = "smooth" if seam["smooth"] else "jumps"
+    yield "loop seam", f"{verdict}: a step of {seam['step']:g}, against at most {seam['largest_step']:g} elsewhere"
+    yield "flashing", "unsafe" if report["flashing"]["unsafe"] else "within WCAG 2.3.1"
+    yield from (("FAILED", problem) for problem in report["problems"])
+    if report["ok"]:
+        yield "passed", ", ".join(report["targets"]) or "no problems found"

@@ -1,0 +1,33 @@
+"""A kit's page: every target's file with its figures, and markup to copy."""
+
+from collections.abc import Mapping
+from html import escape
+from pathlib import Path, PurePath
+
+from iorender.deliver.orders import Kit, Order
+from iorender.deliver.sheet import VIDEO, address, card, write_sheet
+from iorender.export import Written, figures
+from iorender.files import describe_bytes
+from iorender.progress import Progress
+
+
+def write_kit_page(kit: Kit, name: str, written: Mapping[Path, Written], progress: Progress) -> None:
+    cards = (_card(order, poster, written[order.output.path]) for order, poster in kit.pairs)
+    write_sheet(kit.page, f"{name}: delivery kit", cards, progress)
+
+
+def _card(order: Order, poster: Order, written: Written) -> str:
+    path, options = PurePath(order.output.path.name), order.job.options
+    moving, still = address(path), address(PurePath(poster.output.path.name))
+    size = f'width="{written["width"]}" height="{written["height"]}"'
+    label = escape(" ".join((options.text or options.caption or "Animated logo").split()))
+    if path.suffix in VIDEO:
+        # Nothing is chosen for a viewer who asks for reduced motion, so the poster stays.
+        source = f'<source src="{moving}" media="(prefers-reduced-motion: no-preference)">'
+        player = f'<video {size} poster="{still}" aria-label="{label}" autoplay loop muted playsinline>'
+        markup = f"{player}\n  {source}\n</video>"
+    else:
+        source = f'<source srcset="{still}" media="(prefers-reduced-motion: reduce)">'
+        markup = f'<picture>\n  {source}\n  <img src="{moving}" {size} alt="{label}">\n</picture>'
+    limit = order.target and order.target.rules.max_size
+    return card(path, markup, [figures(written, " · ") + (f" of {describe_bytes(limit)}" if limit else "")], markup)
