@@ -42,7 +42,9 @@ def frames(preset: Name | OwnScene, **settings: Any) -> Iterator[Pixels]:
 
 
 def _job(preset: Name | OwnScene, given: dict[str, Any]) -> tuple[Job, Own]:
-    settings = {key.removesuffix("_"): _plain(value) for key, value in given.items() if value is not None}
+    settings: dict[str, Any] = {
+        key.removesuffix("_"): _plain(value) for key, value in given.items() if value is not None
+    }
     effect = settings.pop("mode") if callable(settings.get("mode")) else None
     scene = settings.pop("scene") if isinstance(settings.get("scene"), OwnScene) else None
     if isinstance(preset, OwnScene):

@@ -1,6 +1,8 @@
 """A user's file, held as bytes so that a job can be hashed and sent to another machine."""
 
+import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 
@@ -13,3 +15,9 @@ class Asset:
     """What messages call it."""
     sources: tuple[Path, ...] = field(default=(), compare=False)
     """Every file that went into `data`: the file itself, then any that it links to."""
+    original: bytes = field(default=b"", compare=False, repr=False)
+    """The file as it was read, where `data` is a rewriting of it. Any edit to it changes the digest."""
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data + self.original).hexdigest()

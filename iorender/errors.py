@@ -30,7 +30,7 @@ class ProblemsError(InputError):
         super().__init__(source, self.problems)
 
     def __str__(self) -> str:
-        width = min(32, max(len(problem.where) for problem in self.problems))
+        width = max((len(where) for where, _ in self.problems if len(where) <= 32), default=0)
         lines = [f"  {where:<{width}}  {message}" for where, message in self.problems]
         return "\n".join([f"{self.source}: {counted(len(lines), 'problem')}", *lines])
 

@@ -86,6 +86,8 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch = target.with_name(scratch_name())
         try:
             yield scratch
+            if target.is_file():
+                scratch.chmod(target.stat().st_mode & 0o777)
             scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)

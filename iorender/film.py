@@ -150,7 +150,7 @@ class Film:
             effect = CustomEffect(self.own.effect)
         elif mode != "home":
             effect = effects.prepare(mode, self.options, Study(self._paint(scene, next(scene.simulate())), background))
-        underlays = (effect and effect.underlay, scene.underlay and replace(scene.underlay, size=self.size))
+        underlays = (effect.underlay if effect else None, scene.underlay and replace(scene.underlay, size=self.size))
         above, colours = [], effect.colours if effect else scene.colours
         if self._caption:
             ink = effect.ink if isinstance(effect, TextEffect) else ink_on(background)

@@ -146,7 +146,7 @@ def premultiply(pixels: Pixels) -> Pixels:
 def unpremultiply(pixels: Pixels) -> Pixels:
     alpha = pixels[..., 3:].astype(np.uint16)
     levels = (pixels * np.uint16(255) + alpha // 2) // np.maximum(alpha, 1)
-    result = np.minimum(levels, 255).astype(np.uint8, order="C")
+    result: Pixels = np.minimum(levels, 255).astype(np.uint8, order="C")
     result[..., 3] = pixels[..., 3]
     return result
 

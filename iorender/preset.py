@@ -114,15 +114,22 @@ def rooted(settings: Settings, folder: Path) -> Settings:
     return {key: root(value) if key in INPUT_KEYS + OUTPUT_KEYS else value for key, value in settings.items()}
 
 
-def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Settings:
-    """Tables merge key by key; anything else is replaced."""
+def merged(base: Mapping[str, Any], over: Mapping[str, Any], keep_unset: bool = False) -> Settings:
+    """Tables merge key by key; anything else is replaced, and None unsets.
+
+    `keep_unset` is for gathering overrides, whose None has yet to meet the preset.
+    """
     result = dict(base)
     # Either way of giving taps replaces the other.
     if isinstance(over.get("tap"), Mapping) and "taps" in over["tap"]:
-        result.pop("taps", None)
+        result = merged(result, {"taps": None}, keep_unset)
     for key, value in over.items():
-        both_tables = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
-        result[key] = merged(result[key], value) if both_tables else value
+        if value is None and not keep_unset:
+            result.pop(key, None)
+        elif isinstance(value, Mapping):
+            result[key] = merged(result[key] if isinstance(result.get(key), Mapping) else {}, value, keep_unset)
+        else:
+            result[key] = value
     return result
 
 
@@ -132,7 +139,7 @@ def nested(dotted: str, value: object) -> Settings:
 
 
 def parse_assignment(assignment: str) -> Settings:
-    """`--set`'s KEY=VALUE: the value is TOML, and a bare word is a string. Raises ValueError."""
+    """`--set`'s KEY=VALUE: the value is TOML, and a bare word is a string, and nothing unsets. Raises ValueError."""
     key, equals, text = assignment.partition("=")
     if not equals or not key.strip():
         raise ValueError(f'"{assignment}" is not KEY=VALUE; write it like tap.push=retro')
@@ -142,5 +149,5 @@ def parse_assignment(assignment: str) -> Settings:
         value = text
     if tidy_key(key) in ("text", "caption") and not isinstance(value, str):
         value = text
-    settings: Settings = tidy_keys(nested(key, value), "--set")
+    settings: Settings = tidy_keys(nested(key, value if text else None), "--set")
     return settings

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from iorender.errors import InputError
 from iorender.frame import Pixels
@@ -27,7 +27,7 @@ def decoding(name: str) -> Iterator[None]:
             yield
     except Image.DecompressionBombError:
         raise _too_large(name) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(f"{name} is not a PNG, JPEG, WebP or GIF that can be read; export it as one") from None
     except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error) as error:
         raise InputError(f"{name} is damaged ({error}); export it again") from None

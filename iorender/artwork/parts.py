@@ -29,7 +29,8 @@ def find_parts(pixels: Pixels) -> Floats:
         long = (right - left) / max(bottom - top, height / 4)
         edges = np.linspace(left, right, 1 + (min(MOST_PIECES, math.ceil(long / 1.5)) if long > WIDEST else 1))
         pieces += [(start, top, stop, bottom) for start, stop in pairwise(edges)]
-    return np.array(sorted(pieces, key=lambda box: (box[0] + box[2], box[1]))) / (width, height, width, height)
+    pieces.sort(key=lambda box: (box[0] + box[2], box[1]))
+    return np.divide(pieces, (width, height, width, height))
 
 
 def _joined(boxes: Floats, near: float) -> list[Floats]:

@@ -21,7 +21,7 @@ def read_picture(path: Path) -> Asset:
     from iorender.artwork.svg.bundle import bundle
 
     text, linked = bundle(data, path)
-    return Asset(text.encode(), str(path), (path, *linked))
+    return Asset(text.encode(), str(path), (path, *linked), data)
 
 
 def read_font(path: Path) -> Asset:

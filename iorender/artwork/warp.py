@@ -91,9 +91,9 @@ class Warp:
         backwards = self.field.at(displacements).reshape(self.nodes.shape) / (-self.step * 2**SQUARINGS)
         flow = backwards.astype(np.float32)
         for _ in range(SQUARINGS):
-            flow += cv2.remap(flow, self.nodes + flow, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+            flow += cv2.remap(flow, self.nodes + flow, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         # OpenCV counts from pixel centres.
         sources = (self.nodes + flow + 0.5) * (self.step * self.zoom) - 0.5
         fine = cv2.resize(sources, (self.box.width, self.box.height), interpolation=cv2.INTER_LINEAR)
-        patch = cv2.remap(self.pixels, fine, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
-        return Frame.placed(self.size, self.box[:2], patch)
+        patch = cv2.remap(self.pixels, fine, None, cv2.INTER_LINEAR)
+        return Frame.placed(self.size, self.box[:2], np.asarray(patch, np.uint8))

@@ -1,5 +1,6 @@
 """The command that inspects a finished file."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ def check(file: Path, names: str, as_json: bool) -> None:
     from iorender.deliver.check import check as inspect
 
     targets = [find_target(name, {}) for name in names.split(",") if name.strip()]
-    with showing_progress(quiet=not click.get_text_stream("stderr").isatty()) as progress:
+    with showing_progress(quiet=not sys.stderr.isatty()) as progress:
         report = inspect(file, targets, progress)
     if as_json:
         print_json(report)

@@ -86,14 +86,19 @@ def rendering_command(
         problems = list(click.get_current_context().meta[UNKNOWN_FLAGS])
         for assignment in assignments:
             try:
-                settings = merged(settings, parse_assignment(assignment))
+                settings = merged(settings, parse_assignment(assignment), keep_unset=True)
             except ValueError as error:
                 problems.append(Problem("--set", str(error)))
         given = {key: value for key, value in given.items() if value is not None}
         given |= {key: _line_breaks(given[key]) for key in ("text", "caption") if key in given}
         run(
             *positional,
-            Request(merged(settings, given | ({"output": output} if output else {})), problems, as_json, quiet),
+            Request(
+                merged(settings, given | ({"output": output} if output else {}), keep_unset=True),
+                problems,
+                as_json,
+                quiet,
+            ),
         )
 
     params: list[click.Parameter] = [

@@ -29,7 +29,7 @@ def make(order: Order, film: Film, path: Path, progress: Progress) -> Made:
         progress.notice(f"{output.path}: {notice}")
     for notice in paced.film.notices:
         progress.notice(notice)
-    budgets = [] if order.is_poster else [order.job.options.max_size, target and target.rules.max_size]
+    budgets = [] if order.is_poster else [order.job.options.max_size, target.rules.max_size if target else None]
     with writing(output.path):
         if budget := min(filter(None, budgets), default=None):
             clip = _within_budget(order, paced, budget, path, progress)

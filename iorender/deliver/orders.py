@@ -41,9 +41,10 @@ def plan(job: Job) -> tuple[list[Order], list[Kit]]:
     options = job.options
     fixed = frozenset(key for key in options.model_fields_set if getattr(options, key) is not None)
     problems: list[Problem] = []
-    orders, kits = _for_targets(job, fixed, problems) if options.for_ else ([], [])
-    if not options.for_:
-        orders = [Order(job, output, fixed=fixed) for output in dict.fromkeys(job.outputs())]
+    if options.for_:
+        orders, kits = _for_targets(job, fixed, problems)
+    else:
+        orders, kits = [Order(job, output, fixed=fixed) for output in dict.fromkeys(job.outputs())], []
     if options.max_size and any(order.output.format is SEQUENCE for order in orders):
         problems.append(Problem("max_size", "a PNG sequence is many files; write an animation to give it a budget"))
     if options.poster and orders:
@@ -67,7 +68,8 @@ def _for_targets(job: Job, fixed: frozenset[str], problems: list[Problem]) -> tu
         return [], []
     alone = len(targets) == 1
     usual = f"{job.name}-{targets[0].name}.{targets[0].rules.format}" if alone else f"{job.name}-kit/"
-    orders, kits = [], []
+    orders: list[Order] = []
+    kits: list[Kit] = []
     for name in job.options.output or [usual]:
         if names_folder(name) or not Path(name).suffix:
             kits.append(Kit(Path(name, KIT_PAGE)))

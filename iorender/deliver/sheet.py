@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from iorender.files import replacing
+from iorender.files import reading, replacing
 from iorender.progress import Progress
 
 MARK = '<meta name="generator" content="iorender">'
@@ -49,9 +49,7 @@ def card(path: PurePath, shown: str, lines: Iterable[str], snippet: str = "") ->
 
 
 def write_sheet(path: Path, title: str, cards: Iterable[str], progress: Progress) -> None:
-    """A page of that name which iorender did not write is left alone."""
-    if path.exists() and not _is_ours(path):
-        progress.notice(f"{path} is not iorender's, so it was left as it is and no page was written")
+    if not may_replace(path, progress):
         return
     head = f'<meta charset="utf-8">{MARK}<meta name="viewport" content="width=device-width">'
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
@@ -61,8 +59,13 @@ def write_sheet(path: Path, title: str, cards: Iterable[str], progress: Progress
         file.write("</main>\n</html>\n")
 
 
-def _is_ours(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return MARK.encode() in file.read(256)
+def may_replace(path: Path, progress: Progress) -> bool:
+    """A page that iorender did not write is left alone."""
+    if not path.exists():
+        return True
+    if path.is_file():
+        with reading(path), path.open("rb") as file:
+            if MARK.encode() in file.read(256):
+                return True
+    progress.notice(f"{path} is not iorender's, so it was left as it is and no page was written")
+    return False

@@ -60,7 +60,7 @@ def shingles(source: Pixels) -> Pixels:
     height, width = source.shape[:2]
     # The page divides by zero below 16 px.
     side = Fraction(max(1, width // 16), 8 if width > 6 * height else 1)
-    pixel, pens = _walk(source.ravel(), int(2 * min(20 * side, LONGEST_STRIDE)))
+    pixel, pens = _walk(source.ravel(), min(int(40 * side), 2 * LONGEST_STRIDE))
     row, column = np.divmod(pixel, width)
     whole, part = int(side), float(side % 1)
 

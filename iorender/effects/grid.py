@@ -27,7 +27,10 @@ def probe(frame: Frame, box: Box, cell: Size, row: Indices, column: Indices) -> 
     """Five true pixels from each of these cells of `box`. Where red meets white, the mean is a false pink."""
     y = (box.top - frame.box.top + row * cell.height)[:, None] + np.array([3, 1, 1, 5, 5]) * cell.height // 6
     x = (box.left - frame.box.left + column * cell.width)[:, None] + np.array([3, 1, 5, 1, 5]) * cell.width // 6
-    return words(frame.patch)[y.clip(0, frame.box.height - 1), x.clip(0, frame.box.width - 1)]
+    probed: Words = words(frame.patch).take(
+        y.clip(0, frame.box.height - 1) * frame.box.width + x.clip(0, frame.box.width - 1)
+    )
+    return probed
 
 
 def enlarge(cells: Words, cell: Size) -> Pixels:

@@ -66,7 +66,7 @@ class Study:
 
 def _step(here: Pixels, there: Pixels) -> NDArray[np.uint8]:
     """The largest difference in any channel."""
-    step = np.maximum(here, there) - np.minimum(here, there)
+    step: Pixels = np.maximum(here, there) - np.minimum(here, there)
     return np.maximum(np.maximum(step[..., 0], step[..., 1]), np.maximum(step[..., 2], step[..., 3]))
 
 
@@ -75,7 +75,7 @@ def _runs(lines: Pixels) -> NDArray[np.intp]:
     edge = _step(lines[:, 1:], lines[:, :-1]) > EDGE
     # An antialiased edge is two steps, and counts once.
     line, place = np.nonzero(edge[:, 1:] & ~edge[:, :-1])
-    return np.diff(place)[np.diff(line) == 0]
+    return np.diff(place).compress(np.diff(line) == 0)
 
 
 def _calm_colours(patch: Pixels) -> Words:

@@ -58,14 +58,18 @@ class Output:
         wanted = exact(options.fps or self.format.usual_fps)
         return min(wanted, Fraction(self.format.fastest or wanted))
 
+    def covers(self, path: Path) -> bool:
+        """Whether a file is, by its name, one of this sequence's frames."""
+        before, _, after = NUMBER_IN_NAME.split(self.path.name, maxsplit=1)
+        numbered = re.fullmatch(rf"{re.escape(before)}\d+{re.escape(after)}", path.name)
+        return path.parent == self.path.parent and bool(numbered)
+
     def present(self) -> list[Path]:
-        """The files on disk now that this name covers."""
+        """The files on disk now that this name stands for."""
         if self.format is not SEQUENCE:
             return [self.path] if self.path.exists() else []
-        before, _, after = NUMBER_IN_NAME.split(self.path.name, maxsplit=1)
-        name = re.compile(rf"{re.escape(before)}\d+{re.escape(after)}")
         folder = self.path.parent.iterdir() if self.path.parent.is_dir() else ()
-        return [path for path in folder if name.fullmatch(path.name) and path.is_file()]
+        return [path for path in folder if self.covers(path) and path.is_file()]
 
 
 def names_folder(name: str) -> bool:

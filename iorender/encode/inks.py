@@ -23,8 +23,8 @@ def sample(picture: Picture, count: int = PIXELS_SAMPLED) -> Words:
     # A step that shares a factor with the width would visit only some columns.
     while step > 1 and math.gcd(step, picture.box.width) > 1:
         step += 1
-    picked = packed[::step]
-    return picked[(picked != picture.background.word) & (picked >= OPAQUE)]
+    picked: Words = packed[::step]
+    return picked.compress((picked != picture.background.word) & (picked >= OPAQUE))
 
 
 def survey(glimpses: Iterable[Picture], known: Sequence[Colour]) -> tuple[Words, list[Colour]]:

@@ -14,7 +14,7 @@ from iorender.options import DEFAULT_QUALITY, Options
 
 ANIMATED, HAS_ALPHA, REPLACES = 0x02, 0x10, 0x02
 # Exact colours are worth up to this many times the bytes.
-PRICE_OF_LOSSLESS = 2.5
+PRICE_OF_LOSSLESS = 1.8
 # Lossy frames are cut along its blocks, well clear of the ink, so that their seams do not show.
 BLOCK, RIM = 16, 6
 
@@ -49,7 +49,7 @@ def _bitstream(pixels: Pixels, lossy: int | None) -> bytes:
     """The chunks of a still, less its header."""
     still = io.BytesIO()
     if lossy is None:
-        Image.fromarray(pixels).save(still, "WEBP", lossless=True, quality=25, method=1)
+        Image.fromarray(pixels).save(still, "WEBP", lossless=True, quality=0, method=1)
     else:
         Image.fromarray(pixels).save(still, "WEBP", quality=lossy, method=2)
     chunks = still.getvalue()[12:]

@@ -55,6 +55,9 @@ def _known_format(version: int) -> int:
     return version
 
 
+FormatVersion = Annotated[int, AfterValidator(_known_format)]
+
+
 def flag(default: Any, metavar: str, description: str, **rules: Any) -> Any:
     """A top-level key that is also a command-line flag."""
     return Field(default, description=description, json_schema_extra={"metavar": metavar}, **rules)
@@ -63,11 +66,9 @@ def flag(default: Any, metavar: str, description: str, **rules: Any) -> Any:
 class Options(Table):
     """An iorender preset."""
 
-    format: Annotated[int, AfterValidator(_known_format)] = Field(
-        FORMAT_VERSION, description="The version of the preset format."
-    )
-    scene: Annotated[SceneName, AnyCase] = Field("tap", description="What moves.")
-    output: OneOrMore = Field((), description="Files to write, as with -o. Default: <preset>.gif.")
+    format: FormatVersion = Field(default=FORMAT_VERSION, description="The version of the preset format.")
+    scene: Annotated[SceneName, AnyCase] = Field(default="tap", description="What moves.")
+    output: OneOrMore = Field(default=(), description="Files to write, as with -o. Default: <preset>.gif.")
 
     mode: Annotated[ModeName, AnyCase] = flag("home", "MODE", "The look: home, eightbit, ascii or killscreen.")
     size: SizeValue = flag(Size(960, 540), "WxH", "Pixels. The scene is laid out to fit any shape.")
@@ -99,7 +100,10 @@ class Options(Table):
     poster: str | None = flag(None, "FILE", "Also write the resting frame, as a PNG.")
     matte: ColourValue | None = flag(None, "COLOUR", "The page colour that a transparent GIF's edges blend into.")
     palette: int | None = Field(
-        None, ge=16, le=256, description="The most colours in a GIF or APNG. Default: 256 for GIF, all for APNG."
+        default=None,
+        ge=16,
+        le=256,
+        description="The most colours in a GIF or APNG. Default: 256 for GIF, all for APNG.",
     )
 
     tap: TapOptions = Field(default_factory=TapOptions)
@@ -109,9 +113,9 @@ class Options(Table):
     ascii: AsciiOptions = Field(default_factory=AsciiOptions)
     killscreen: KillscreenOptions = Field(default_factory=KillscreenOptions)
     codes: Annotated[dict[str, Unlock], AfterValidator(_reachable)] = Field(
-        {"OIIIIIII": "ascii", "OIOIOOII": "eightbit", "IOIOIOIO": "metaball"},
+        default={"OIIIIIII": "ascii", "OIOIOOII": "eightbit", "IOIOIOIO": "metaball"},
         description="The mode or scene that each sequence of taps unlocks. A table replaces the default one.",
     )
     targets: dict[TargetName, TargetOptions] = Field(
-        {}, description="Delivery targets to add, or limits to override in the built-in ones."
+        default={}, description="Delivery targets to add, or limits to override in the built-in ones."
     )

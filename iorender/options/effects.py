@@ -15,19 +15,25 @@ def _ink(value: object) -> Colour | Literal["source"]:
 
 
 class EightbitOptions(Table):
-    sampler: Sampler = Field("grid", description="grid is aligned pixel art; classic is the 2013 sampler.")
-    block: int | None = Field(None, ge=1, le=1024, description="A block's side in pixels. Default: fits the artwork.")
-    colors: int = Field(12, ge=1, le=128, description="The most colours that the artwork is reduced to.")
+    sampler: Sampler = Field(default="grid", description="grid is aligned pixel art; classic is the 2013 sampler.")
+    block: int | None = Field(
+        default=None, ge=1, le=1024, description="A block's side in pixels. Default: fits the artwork."
+    )
+    colors: int = Field(default=12, ge=1, le=128, description="The most colours that the artwork is reduced to.")
 
 
 class AsciiOptions(Table):
-    sampler: Sampler = Field("grid", description="grid averages each cell; classic is the 2013 sampler.")
-    ramp: str = Field(" .:-=+*#%@", min_length=2, max_length=256, description="Characters from empty to full.")
-    cell: int | None = Field(None, ge=4, le=512, description="A line's height in pixels. Default: fits the artwork.")
+    sampler: Sampler = Field(default="grid", description="grid averages each cell; classic is the 2013 sampler.")
+    ramp: str = Field(default=" .:-=+*#%@", min_length=2, max_length=256, description="Characters from empty to full.")
+    cell: int | None = Field(
+        default=None, ge=4, le=512, description="A line's height in pixels. Default: fits the artwork."
+    )
     color: Annotated[Colour | Literal["source"], read_by(_ink), WithJsonSchema({"type": "string"})] | None = Field(
-        None, description='A CSS colour, or "source" for the artwork\'s own. Default: green.'
+        default=None, description='A CSS colour, or "source" for the artwork\'s own. Default: green.'
     )
 
 
 class KillscreenOptions(Table):
-    block: int | None = Field(None, ge=1, le=1024, description="A block's side in pixels. Default: fits the artwork.")
+    block: int | None = Field(
+        default=None, ge=1, le=1024, description="A block's side in pixels. Default: fits the artwork."
+    )

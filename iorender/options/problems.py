@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -25,6 +26,7 @@ def problems_in(error: ValidationError, model: type[BaseModel]) -> list[Problem]
     return [Problem(_where(found["loc"]), _message(found, model)) for found in error.errors()]
 
 
+@cache
 def fields_of(model: type[BaseModel]) -> dict[str, Any]:
     """By the names that users type."""
     return {field.alias or name: field for name, field in model.model_fields.items()}
@@ -78,7 +80,7 @@ def _meant(location: Sequence[str | int], model: type[BaseModel]) -> str:
         return f'"{key}" belongs at the top, above the first [table]'
     if table is model and (homes := [name for name, keys in _tables(model) if key in keys]):
         return f'did you mean "{homes[0]}.{key}"?'
-    return suggest(key, fields_of(table), "`iorender schema` lists them all" if table is model else None)
+    return suggest(key, fields_of(table), "`iorender schema` lists them all" if len(fields_of(table)) > 20 else None)
 
 
 def _tables(model: type[BaseModel]) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -21,26 +21,32 @@ Length = Annotated[float, Field(ge=0.1, le=MAX_SECONDS)]
 
 
 class Limits(Table):
-    max_size: ByteCount | None = Field(None, description="The largest file.")
-    min_size: ByteCount | None = Field(None, description="The smallest file. An MP4 is padded up to it.")
-    sizes: tuple[SizeValue, ...] = Field((), description="The only canvases that it takes. Default: any.")
-    max_width: int | None = Field(None, ge=2, description="In pixels.")
-    max_height: int | None = Field(None, ge=2, description="In pixels.")
-    max_aspect: float | None = Field(None, ge=1, description="The longer side over the shorter.")
-    min_fps: Rate | None = Field(None, description="The lowest frame rate.")
-    max_fps: Rate | None = Field(None, description="The highest frame rate.")
-    max_frames: int | None = Field(None, ge=1, description="The most frames.")
-    min_seconds: Length | None = Field(None, description="The shortest play.")
-    max_seconds: Length | None = Field(None, description="The longest play.")
-    stops_within: Length | None = Field(None, description="Seconds by which all its plays must be over.")
-    silent: bool = Field(False, description="It must have no sound track.")
+    max_size: ByteCount | None = Field(default=None, description="The largest file.")
+    min_size: ByteCount | None = Field(default=None, description="The smallest file. An MP4 is padded up to it.")
+    sizes: tuple[SizeValue, ...] = Field(default=(), description="The only canvases that it takes. Default: any.")
+    max_width: int | None = Field(default=None, ge=2, description="In pixels.")
+    max_height: int | None = Field(default=None, ge=2, description="In pixels.")
+    max_aspect: float | None = Field(default=None, ge=1, description="The longer side over the shorter.")
+    min_fps: Rate | None = Field(default=None, description="The lowest frame rate.")
+    max_fps: Rate | None = Field(default=None, description="The highest frame rate.")
+    max_frames: int | None = Field(default=None, ge=1, description="The most frames.")
+    min_seconds: Length | None = Field(default=None, description="The shortest play.")
+    max_seconds: Length | None = Field(default=None, description="The longest play.")
+    stops_within: Length | None = Field(default=None, description="Seconds by which all its plays must be over.")
+    silent: bool = Field(default=False, description="It must have no sound track.")
 
 
 class TargetOptions(Limits):
-    format: FormatName = Field("gif", description="The format to write.")
-    size: SizeValue | None = Field(None, description="The canvas to lay the scene out on. Default: the preset's.")
-    transparent: bool = Field(False, description="Use a transparent background unless one is given.")
-    speed: float = Field(1, ge=0.1, le=1, description="Slow taps and falls to this, so they read at a low frame rate.")
-    also: dict[FormatName, Limits] = Field({}, description="Other formats that it takes, and how their limits differ.")
-    source: str = Field("", description="Where the figures come from.")
-    reported: Names = Field((), description="The limits that are second-hand.")
+    format: FormatName = Field(default="gif", description="The format to write.")
+    size: SizeValue | None = Field(
+        default=None, description="The canvas to lay the scene out on. Default: the preset's."
+    )
+    transparent: bool = Field(default=False, description="Use a transparent background unless one is given.")
+    speed: float = Field(
+        default=1, ge=0.1, le=1, description="Slow taps and falls to this, so they read at a low frame rate."
+    )
+    also: dict[FormatName, Limits] = Field(
+        default={}, description="Other formats that it takes, and how their limits differ."
+    )
+    source: str = Field(default="", description="Where the figures come from.")
+    reported: Names = Field(default=(), description="The limits that are second-hand.")

@@ -32,7 +32,7 @@ class World:
 
     @cached_property
     def far_walls(self) -> Floats:
-        return np.array([self.width, self.height]) - self.ball_radius
+        return np.array([self.width - self.ball_radius, self.height - self.ball_radius])
 
     def pull(self, positions: Floats) -> Floats:
         """Each ball's acceleration: all but constant, fading to nothing at RANGE."""

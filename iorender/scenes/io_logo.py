@@ -113,7 +113,8 @@ class IoLogo(TapScene):
         self.scale, self.offset = classic_layout(self.size) if self.options.tap.classic else self._fit(low, high)
         self.bounds = Box.around(*(low * self.scale + self.offset), *(high * self.scale + self.offset))
 
-        self.fills = letter_colours(self.options.colors or COLOURS)
+        self.palette = self.options.colors or COLOURS
+        self.fills = letter_colours(self.palette)
         self.shrink = 1.0
         self.slash = [self._slash(_slash_colour(setting.background))]
         if self.options.tap.classic:
@@ -146,7 +147,7 @@ class IoLogo(TapScene):
 
     def _swept(self) -> tuple[Floats, Floats]:
         """The corners of all that the logo ever covers."""
-        slash = bar(*SLASH, SLASH_WIDTH)
+        slash = bar(SLASH[0], SLASH[1], SLASH_WIDTH)
         low, high = slash.min(axis=0), slash.max(axis=0)
         for state in islice(self.simulate(), int(self.seconds * TICK_RATE) + 2):
             points = self.ring.points(state[0])
@@ -162,7 +163,7 @@ class IoLogo(TapScene):
         return scale, canvas / 2 - MIDDLE * scale
 
     def _slash(self, colour: Colour) -> Shape:
-        return Shape(bar(*SLASH, SLASH_WIDTH), colour).placed(self.scale, self.offset)
+        return Shape(bar(SLASH[0], SLASH[1], SLASH_WIDTH), colour).placed(self.scale, self.offset)
 
     def _draw_as_in_2013(self) -> None:
         if self.options.mode == "ascii":

@@ -54,7 +54,7 @@ class Jelly(TapScene):
         self.offset = np.rint((np.array(size) - extent * self.scale) / 2)
         inked = Box.around(*(self.offset - swing * self.scale), *(self.offset + (extent + swing) * self.scale))
         self.bounds = inked.grown(1).intersection(size.box)
-        self.colours = artwork.colours
+        self.colours, self.palette = artwork.colours, artwork.text_colours
 
         step = int(2 ** np.clip(np.floor(np.log2(np.median(radii(self.parts)) * self.scale / 5 + 1e-9)), 1, 3))
         box = inked.grown(step).snapped(step, step)

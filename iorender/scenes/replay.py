@@ -11,6 +11,8 @@ class Replay:
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
+        self._state: State
+        self._next: State
         self._rewind()
 
     def at(self, seconds: Fraction) -> State:

@@ -51,6 +51,8 @@ class Scene(ABC):
     """Holds all the ink of every state."""
     colours: tuple[Colour, ...] = ()
     """Flat colours that must come out exactly."""
+    palette: Sequence[Colour] = ()
+    """What `colors` is now, given or not."""
     notices: Sequence[str] = ()
     underlay: Frame | None = None
     """Still ink behind the scene, which no effect touches."""

@@ -28,7 +28,7 @@ def voice(kind: str, mode: ModeName, semitones: float) -> Floats:
         sound = _beep(kind, pitch)
     else:
         sound = _blip(kind, pitch, glitched=mode == "killscreen")
-    return sound / np.abs(sound).max()
+    return sound / float(np.abs(sound).max())
 
 
 def _times(seconds: float) -> Floats:
@@ -64,7 +64,7 @@ def _square(hertz: Floats) -> Floats:
 def _vowel(letter: str, pitch: float) -> Floats:
     """A buzz through three moving resonances: "ah-ee" for I, "oh-oo" for O."""
     if letter == "I":
-        times, melody, levels = _times(0.26), (220, 196, 208, 228), (1, 1, 0.8, 0.45)
+        times, melody, levels = _times(0.26), (220, 196, 208, 228), (1.0, 1, 0.8, 0.45)
         formants = ((780, 700, 420, 330), (1200, 1450, 2050, 2300), (2600, 2650, 2800, 3000))
     else:
         times, melody, levels = _times(0.3), (268, 286, 236, 168), (0.75, 1, 0.9, 0.45)

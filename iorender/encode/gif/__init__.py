@@ -57,7 +57,7 @@ def write_gif(clip: Clip, path: Path, options: Options) -> None:
             else:
                 stamp = screen.update(picture, inks, lossy=leeway > 0 and not at_rest)
                 stamp = screen.whole() if stamp and clip.transparent else stamp
-            frames.add(stamp and blocks.image(stamp, inks.palette, inks is not shared), delay)
+            frames.add(blocks.image(stamp, inks.palette, inks is not shared) if stamp else None, delay)
         frames.close()
 
 

@@ -34,6 +34,7 @@ class AppleScene(Scene):
         self.tick_rate, self.seconds = self.story.tick_rate, self.story.seconds
         # With text, the colours are the letters'; an apple of the same would be lost against them.
         self.paints = Colours(*(() if artwork and artwork.wording else options.colors or ())[:4])
+        self.palette = artwork.text_colours if artwork and artwork.wording else self.paints
         self.colours = (*self.paints, *(artwork.colours if artwork else ()))
 
         swept = [_centre(pose)[0] for pose in self.story.path]

@@ -128,7 +128,7 @@ def fruit(colours: Colours, ripeness: float = 1) -> list[Shape]:
 
 def stalk(colours: Colours) -> list[Shape]:
     """What a sprite hangs from."""
-    return [Shape(lines([(0, RADIUS / 2), STALK_TOP]), _darker(colours.wood, 0.2), 3)]
+    return [Shape(lines(_chain(0, RADIUS / 2, *STALK_TOP)), _darker(colours.wood, 0.2), 3)]
 
 
 def shadow(x: float, height: float, size: float) -> list[Shape]:

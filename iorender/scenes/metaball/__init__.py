@@ -64,8 +64,8 @@ class MetaballScene(Scene):
         else:
             self._frame_world()
         theirs = artwork and artwork.accents
-        chosen = options.colors or theirs or (BRIDGE_COLOURS if self.bridged else FIELD_COLOURS)
-        self.tints = np.array([colour[:3] for colour in islice(cycle(chosen), len(self.radii))], np.float64)
+        self.palette = options.colors or theirs or (BRIDGE_COLOURS if self.bridged else FIELD_COLOURS)
+        self.tints = np.array([colour[:3] for colour in islice(cycle(self.palette), len(self.radii))], np.float64)
 
         self._behind: list[Frame] = []
         self._before: list[Frame] = []

@@ -1,0 +1,1 @@
+"""Many renders from one manifest, redoing only what changed."""

@@ -1,0 +1,195 @@
+"""A manifest's [[jobs]], multiplied out by their rows and matrices."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+
+from iorender.batch.rows import Row, Sheet, column_key, read_sheet
+from iorender.batch.templates import filled, placeholders
+from iorender.errors import InputError, Problem, ProblemsError, suggest
+from iorender.names import safe_name
+from iorender.options import FORMAT_VERSION, FormatVersion, Options
+from iorender.options.problems import fields_of, problems_in
+from iorender.options.values import Table
+from iorender.preset import OUTPUT_KEYS, Settings, merged, nested, read_toml, tidy_key
+from iorender.progress import Progress
+
+MOST_JOBS = 100_000
+NO_ROW = Row(0, {})
+
+
+class ManifestFile(Table):
+    format: FormatVersion = FORMAT_VERSION
+    out: str = "dist"
+    defaults: dict[str, Any] = Field(default={})
+    jobs: list[dict[str, Any]] = Field(min_length=1)
+
+
+class Sources(Table):
+    """The keys of a job that say what it is multiplied by."""
+
+    data: str | None = None
+    encoding: str | None = None
+    matrix: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default={})
+
+
+@dataclass(frozen=True)
+class Group:
+    """One [[jobs]] table."""
+
+    name: str
+    defaults: Settings
+    own: Settings
+    matrix: dict[str, list[Any]]
+    sheet: Sheet | None
+
+    @property
+    def count(self) -> int:
+        return len(self.sheet.rows if self.sheet else [NO_ROW]) * math.prod(map(len, self.matrix.values()))
+
+    def entries(self) -> Iterator["Entry"]:
+        for row in self.sheet.rows if self.sheet else [NO_ROW]:
+            yield from (Entry(self, row, choice) for choice in product(*self.matrix.values()))
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One job, still as a recipe: a hundred thousand of these are small."""
+
+    group: Group
+    row: Row
+    choice: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        group = self.group
+        chosen = ", ".join(f"{key} = {value}" for key, value in zip(group.matrix, self.choice, strict=True))
+        return (f"{group.sheet.path} line {self.row.line}" if group.sheet else group.name) + (chosen and f" ({chosen})")
+
+    def settings(self) -> tuple[Settings, Settings]:
+        """The defaults and the job's own, filled in. Outputs are relative to `out`."""
+        group = self.group
+        chosen = dict(zip(group.matrix, filled(list(self.choice), self.row.cells), strict=True))
+        words = _plain_values(merged(group.defaults, group.own)) | self.row.cells
+        words |= {column_key(key): _as_text(value) for key, value in chosen.items()}
+        names = {key: safe_name(Path(word).stem if key == "preset" else word) for key, word in words.items()}
+        defaults, own = (
+            filled({key: value for key, value in table.items() if key not in OUTPUT_KEYS}, words)
+            | filled({key: value for key, value in table.items() if key in OUTPUT_KEYS}, names)
+            for table in (group.defaults, group.own)
+        )
+        for key, value in chosen.items():
+            own = merged(own, nested(tidy_key(key), value)) if _is_setting(key) else own
+        return defaults, own
+
+    def columns_in(self, key: str) -> list[str]:
+        """The row's columns that went into a dotted key."""
+        used = placeholders(merged(self.group.defaults, self.group.own) | self.group.matrix)
+        return list(
+            dict.fromkeys(name for name, place in used if name in self.row.cells and f"{key}.".startswith(f"{place}."))
+        )
+
+    def place(self, key: str) -> str:
+        """Where to mend a key: in the row if a cell fed it, else in the manifest."""
+        if self.group.sheet and (columns := self.columns_in(key.partition("[")[0])):
+            return f'{self.group.sheet.path} line {self.row.line}, column "{", ".join(columns)}" ({key})'
+        top = key.partition(".")[0].partition("[")[0]
+        in_defaults = top in self.group.defaults and top not in self.group.own and top not in self.group.matrix
+        return f"{'defaults' if in_defaults else self.group.name}.{key}"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    path: Path
+    out: Path
+    groups: list[Group]
+    problems: list[Problem]
+    """Of the groups that could not be read, which are left out."""
+
+
+def read_manifest(path: Path, progress: Progress) -> Manifest:
+    try:
+        file = ManifestFile.model_validate(read_toml(path, "a manifest"))
+    except ValidationError as error:
+        raise ProblemsError(str(path), problems_in(error, ManifestFile)) from None
+    groups, problems = [], []
+    for number, table in enumerate(file.jobs, 1):
+        name = f"jobs[{number}]"
+        try:
+            groups.append(group := _group(name, file.defaults, table, path.parent, progress))
+            problems += group.sheet.problems if group.sheet else []
+        except ProblemsError as error:
+            problems += [Problem(f"{name}.{where}", message) for where, message in error.problems]
+        except InputError as error:
+            problems.append(Problem(f"{name}.data", str(error)))
+    if (count := sum(group.count for group in groups)) > MOST_JOBS:
+        raise InputError(f"{path} makes {count:,} jobs, past the limit of {MOST_JOBS:,}; split it into several")
+    return Manifest(path, path.parent / file.out.replace("\\", "/"), groups, problems)
+
+
+def _group(name: str, defaults: Settings, own: Settings, folder: Path, progress: Progress) -> Group:
+    try:
+        sources = Sources.model_validate(
+            {key: value for key, value in merged(defaults, own).items() if key in Sources.model_fields}
+        )
+    except ValidationError as error:
+        raise ProblemsError(name, problems_in(error, Sources)) from None
+    defaults, own = (
+        {key: value for key, value in table.items() if key not in Sources.model_fields} for table in (defaults, own)
+    )
+    settings, matrix = merged(defaults, own), sources.matrix
+    # Defaults that the job replaces are never filled in, so they ask for no column.
+    defaults = {key: value for key, value in defaults.items() if key not in own or isinstance(value, dict)}
+    used = [*placeholders(settings), *placeholders(matrix, "matrix")]
+    varied = {column_key(key) for key in matrix}
+
+    sheet = None
+    if sources.data:
+        path = folder / sources.data.replace("\\", "/")
+        sheet = read_sheet(path, {word for word, _ in used} - varied, sources.encoding)
+        if sheet.encoding == "cp1252" and not sources.encoding:
+            progress.notice(
+                f"{path} was read as Windows-1252 (cp1252); if its letters look wrong, set the job's encoding"
+            )
+    columns = sheet.columns if sheet else []
+    known = [*columns, *varied, *_plain_values(settings)]
+    within = f"{sheet.path} has no column" if sheet else "there is no data column or matrix key"
+    problems = [
+        Problem(
+            key, f'{within} "{word}"; {suggest(word, columns or varied, None if columns else "write {{ for a brace")}'
+        )
+        for word, key in used
+        if word not in (columns if key.startswith("matrix.") else known)
+    ]
+    problems += [
+        Problem(
+            f"matrix.{key}",
+            f"is neither a preset key nor used as {{{key}}}; {suggest(key, fields_of(Options), 'remove it')}",
+        )
+        for key in matrix
+        if not _is_setting(key) and column_key(key) not in dict(used)
+    ]
+    if not settings.get("output"):
+        problems.append(Problem("output", 'is missing; name the file, such as "{name}.gif"'))
+    if problems:
+        raise ProblemsError(name, dict.fromkeys(problems))
+    return Group(name, defaults, own, matrix, sheet)
+
+
+def _is_setting(key: str) -> bool:
+    top = tidy_key(key).partition(".")[0]
+    return top == "preset" or (top in fields_of(Options) and top not in OUTPUT_KEYS)
+
+
+def _as_text(value: object) -> str:
+    return ",".join(map(_as_text, value)) if isinstance(value, list) else str(value)
+
+
+def _plain_values(settings: Settings) -> dict[str, str]:
+    """A job's own simple values may be named too, as in "{preset}-{size}.gif"."""
+    plain = (key for key, value in settings.items() if not isinstance(value, dict) and not any(placeholders(value)))
+    return {column_key(key): _as_text(settings[key]) for key in plain}

@@ -1,0 +1,118 @@
+"""Rendering a plan's stale jobs, keeping their files and records, and saying how each fared."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from iorender.batch.planning import Planned, Planner
+from iorender.batch.records import Record, Records, fingerprint, stored
+from iorender.deliver.orders import KIT_PAGE
+from iorender.deliver.remote import Product, packed, produce
+from iorender.deliver.sheet import card, embedded, may_replace, write_sheet
+from iorender.encode.formats import SEQUENCE, output_named
+from iorender.errors import IorenderError
+from iorender.files import replacing
+from iorender.progress import Progress
+from iorender.version import __version__
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A line of the report. For a job with several files, the figures are its main one's."""
+
+    output: str
+    status: Literal["rendered", "cached", "stale", "failed"]
+    bytes: int | None = None
+    sha256: str | None = None
+    seconds: float = 0
+    error: str | None = None
+
+
+def as_it_stands(planned: Planned, records: Records) -> Outcome:
+    record = None if planned.stale else records.read(planned.name)
+    if record is None:
+        return Outcome(planned.name, "stale", error=planned.stale)
+    main = next(iter(record.files.values()))
+    return Outcome(planned.name, "cached", main.bytes, main.sha256)
+
+
+def render_all(
+    planner: Planner, todo: Sequence[Planned], workers: int | None, scheduler: str | None, progress: Progress
+) -> Iterator[Outcome]:
+    """In the order that they finish. Each is kept as soon as it does, so an interrupted run resumes."""
+    if not todo:
+        return
+    from iorender.batch.cluster import DaskPool
+    from iorender.pool import LocalPool, cores
+
+    def tasks() -> Iterator[tuple[tuple[str, dict[str, str]], tuple[str, bytes]]]:
+        for planned in todo:
+            job, _ = planner.resolve(planned.entry)
+            yield (planned.name, fingerprint(job)), (__version__, packed(job))
+
+    progress.begin(f"{len(todo):,} of the jobs in {planner.manifest.path}", len(todo))
+    with DaskPool(scheduler) if scheduler else LocalPool(min(workers or cores(), len(todo))) as pool:
+        for (name, made_from), future in pool.run(produce, tasks()):
+            try:
+                outcome = _keep(name, made_from, future.result(), planner.records, progress)
+            except Exception as error:  # whatever went wrong, it is this job's alone
+                reason = str(error) if isinstance(error, IorenderError) else f"{type(error).__name__}: {error}"
+                outcome = Outcome(name, "failed", error=reason)
+            progress.advance()
+            yield outcome
+
+
+def _keep(name: str, made_from: dict[str, str], product: Product, records: Records, progress: Progress) -> Outcome:
+    for notice in product.notices:
+        progress.notice(notice if name in notice else f"{name}: {notice}")
+    files = {}
+    for file, data in product.files.items():
+        path = records.out / file
+        if not path.resolve().is_relative_to(records.out.resolve()):
+            raise IorenderError(f"{file} would land outside {records.out}, so it was not written")
+        if path.name != KIT_PAGE or may_replace(path, progress):
+            with replacing(path) as scratch:
+                scratch.write_bytes(data)
+            files[file] = stored(data)
+    # A sequence that got shorter leaves frames behind. Only those still exactly as we wrote them go.
+    if before := records.read(name):
+        for file, was in before.files.items():
+            if file not in files and _is_frame_of(name, records.out, file) and records.holds(file, was):
+                (records.out / file).unlink()
+    records.write(name, Record(version=__version__, made_from=made_from, files=files, figures=product.figures))
+    main = next(iter(files.values()))
+    return Outcome(name, "rendered", main.bytes, main.sha256, round(product.seconds, 3))
+
+
+def _is_frame_of(name: str, out: Path, file: str) -> bool:
+    try:
+        output = output_named(name)
+    except ValueError:
+        return False
+    return (
+        output.format is SEQUENCE and output.covers(Path(file)) and (out / file).resolve().is_relative_to(out.resolve())
+    )
+
+
+def write_report(path: Path, outcomes: Sequence[Outcome]) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+        file.write('{"jobs": [')
+        file.writelines(("," if index else "") + "\n  " + json.dumps(asdict(job)) for index, job in enumerate(outcomes))
+        file.write("\n]}\n")
+
+
+def write_contact_sheet(planner: Planner, planned: Sequence[Planned], sharded: bool, progress: Progress) -> None:
+    """Every shard writes the same page, of all jobs and without figures, so that copying merges them."""
+
+    def cards() -> Iterator[str]:
+        for job in planned:
+            record = None if sharded else planner.records.read(job.name)
+            path = PurePosixPath(next(iter(record.files)) if record else job.name)
+            if record or sharded:
+                yield card(path, embedded(path), [record.figures] if record else [])
+            else:
+                yield card(path, "", ["not rendered"])
+
+    write_sheet(planner.manifest.out / KIT_PAGE, planner.manifest.path.stem, cards(), progress)

@@ -1,0 +1,30 @@
+"""The command that opens the live preview."""
+
+import webbrowser
+from contextlib import suppress
+from threading import Thread
+
+import click
+
+from iorender.cli.flags import examples_text
+
+
+@click.command(epilog=examples_text(["preview tap", "preview launch.toml --port 8013 --no-open"]))
+@click.argument("preset", metavar="NAME|FILE.toml", type=click.Path(readable=False))
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: 0, which takes a free one."
+)
+@click.option("--no-open", is_flag=True, help="Only print the address.")
+def preview(preset: str, port: int, no_open: bool) -> None:
+    """Play and tune a preset in a browser, and save the take."""
+    from iorender.preview.server import serve
+
+    def announce(address: str) -> None:
+        click.echo(address)
+        click.echo("Ctrl-C stops the preview.", err=True)
+        if not no_open:
+            # Some browsers do not return until they are closed.
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    with suppress(KeyboardInterrupt):
+        serve(preset, port, announce)

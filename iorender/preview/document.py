@@ -1,0 +1,89 @@
+"""The preset behind a preview, and writing edits back into it with its comments kept."""
+
+from collections.abc import Mapping, MutableMapping
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from iorender.errors import InputError
+from iorender.files import decode_text, read_bytes, replacing
+from iorender.preset import LARGEST_PRESET, Preset, built_in_text, load_preset, parse_toml, rooted, tidy_key
+
+Edits = dict[str, Any]
+"""By dotted key; None unsets. Paths are relative to the preset."""
+
+
+class Document:
+    def __init__(self, name: str) -> None:
+        self.preset = load_preset(name)
+        self._saved = self._on_disk()
+        self.reload()
+
+    @property
+    def folder(self) -> Path:
+        return self.preset.path.parent if self.preset.path else Path()
+
+    def reload(self) -> None:
+        if path := self.preset.path:
+            data = self._on_disk()
+            settings = parse_toml(decode_text(data, str(path))[0], str(path))
+            self.preset, self._saved = Preset(path.stem, rooted(settings, path.parent), path), data
+
+    def save(self, edits: Edits) -> Path:
+        """A built-in preset is saved as a new file, which the preview then follows."""
+        path = self.preset.path or unused_name(Path(f"{self.preset.name}.toml"))
+        text = decode_text(self._saved, str(path))[0]
+        document = tomlkit.parse(text.replace("\r\n", "\n"))
+        for key, value in edits.items():
+            _assign(document, key, value)
+        with replacing(path) as scratch:
+            scratch.write_text(tomlkit.dumps(document), encoding="utf-8", newline="\r\n" if "\r\n" in text else "\n")
+            # As late as can be, so that an editor has the least time to slip in.
+            if self._on_disk() != self._saved:
+                raise InputError(f"{path} has changed on disk, so nothing was saved; look it over and save again")
+        self.preset = Preset(path.stem, {}, path)
+        self.reload()
+        return path
+
+    def _on_disk(self) -> bytes:
+        path = self.preset.path
+        return read_bytes(path, LARGEST_PRESET, "a preset") if path else built_in_text(self.preset.name).encode()
+
+
+def unused_name(wanted: Path, content: bytes | None = None) -> Path:
+    """`wanted` or a numbered sister of it that is free, or that already holds exactly `content`."""
+    names = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
+    return next(
+        path
+        for path in names
+        if not path.is_symlink() and (not path.exists() or (path.is_file() and path.read_bytes() == content))
+    )
+
+
+def toml_value(value: Any, multiline: bool = False) -> Any:
+    """Lists of tables stay inline, as in the presets that people copy."""
+    if isinstance(value, Mapping):
+        table = tomlkit.inline_table()
+        table.update(value)
+        return table
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(map(toml_value, value))
+        return array.multiline(multiline and any(isinstance(item, Mapping) for item in value))
+    return tomlkit.item(value)
+
+
+def _assign(table: MutableMapping[str, Any], dotted: str, value: Any) -> None:
+    first, _, rest = dotted.partition(".")
+    key = next((key for key in table if tidy_key(key) == first), first)
+    if rest:
+        if key in table or value is not None:
+            _assign(table.setdefault(key, tomlkit.table()), rest, value)
+    elif value is None:
+        table.pop(key, None)
+    else:
+        if isinstance(table.get(key), tomlkit.items.AoT):
+            del table[key]
+        table[key] = toml_value(value, multiline=not isinstance(table, tomlkit.items.InlineTable))
