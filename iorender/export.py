@@ -80,6 +80,7 @@ def clip_of(film: Film, fps: Fraction, still: Fraction | None = None) -> Clip:
         transparent=film.transparent,
         colours=film.colours,
         pixel_art=all(shot.mode != "home" for shot in film.shots),
+        block=film.block,
         bounds=film.bounds,
         sound=sound,
         texts=lambda coloured: (film.text(time, coloured) for time in times()),

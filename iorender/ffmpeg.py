@@ -9,6 +9,9 @@ from typing import IO
 
 from iorender.errors import IorenderError
 
+# Where the system allows it. With the usual 64 KiB, a frame costs dozens of context switches.
+PIPE_BYTES = 1 << 20
+
 
 class FfmpegError(IorenderError):
     pass
@@ -60,7 +63,7 @@ def _running(arguments: Sequence[str], stdin: int, stdout: int) -> Iterator["sub
     # A file rather than a pipe, which would stall ffmpeg once it filled.
     with tempfile.TemporaryFile() as log:
         try:
-            process = subprocess.Popen(command(arguments), stdin=stdin, stdout=stdout, stderr=log)
+            process = subprocess.Popen(command(arguments), stdin=stdin, stdout=stdout, stderr=log, pipesize=PIPE_BYTES)
         except OSError as error:
             raise FfmpegError(f"cannot run ffmpeg ({error.filename}): {error.strerror}") from None
         try:

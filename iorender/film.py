@@ -98,10 +98,16 @@ class Film:
     @property
     def bounds(self) -> Box | None:
         """Where known, the box outside which every frame is plain background."""
-        look, *others = self._looks.values()
-        if others or look.effect or self.options.show_points or (self.script and self.script.entries):
+        look = self._only_look()
+        if look is None or look.effect:
             return None
         return reduce(Box.union, (layer.box for layer in look.below + look.above), look.scene.bounds.grown(1))
+
+    @property
+    def block(self) -> int:
+        """The side of the squares that every frame is made of."""
+        look = self._only_look()
+        return look.effect.block if look and look.effect and not (look.below or look.above) else 1
 
     def shot(self, time: Fraction) -> Shot:
         return self.shots[bisect_right(self.shots, time, key=lambda shot: shot.time) - 1]
@@ -118,12 +124,18 @@ class Film:
         key = id(look), state.tobytes(), readout
         if self._last is None or self._last[0] != key:
             ink = self._paint(look.scene, state)
-            layers = [*look.below, look.effect(ink) if look.effect else ink, *look.above]
+            above = list(look.above)
             if self.options.show_points:
-                layers.append(points_layer(*look.scene.forces(state), self.size))
+                above.append(points_layer(*look.scene.forces(state), self.size))
             if readout:
-                layers.append(readout_layer(readout, self.size, self.scene.bounds, look.background))
-            self._last = key, stack(layers).on(look.background)
+                above.append(readout_layer(readout, self.size, self.scene.bounds, look.background))
+            if look.effect and not (look.below or above):
+                self._last = key, look.effect.on(ink, look.background)
+            else:
+                self._last = (
+                    key,
+                    stack([*look.below, look.effect(ink) if look.effect else ink, *above]).on(look.background),
+                )
         return self._last[1]
 
     def text(self, time: Fraction, coloured: bool) -> str:
@@ -138,6 +150,11 @@ class Film:
     def trace(self) -> tuple[int, Iterator[object]]:
         ticks = ceil(self.seconds * self.scene.tick_rate)
         return self.scene.tick_rate, map(self.scene.record, islice(self.scene.simulate(), 1, ticks + 1))
+
+    def _only_look(self) -> Look | None:
+        """The look, if there is just one and nothing that moves is drawn over it."""
+        look, *others = self._looks.values()
+        return None if others or self.options.show_points or (self.script and self.script.entries) else look
 
     def _paint(self, scene: Scene, state: State) -> Frame:
         return replace(scene.paint(state), size=self.size)

@@ -86,6 +86,7 @@ def _clip(media: Media, options: Options) -> Clip:
         transparent=background.alpha < 255,
         colours=effect.colours if effect else (),
         pixel_art=effect is not None,
+        block=effect.block if effect else 1,
         starts=None if media.even else media.starts,
         sound=media.sound,
         texts=texts,

@@ -1,5 +1,6 @@
 """The command line: the only place that imports click or prints."""
 
+import gc
 import os
 import signal
 import sys
@@ -78,9 +79,16 @@ def main() -> None:
     # Our arrays are small, and these libraries' idle threads spin. This has to precede their import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    # Looking for them reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # A cancelled CI job should tidy up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    cli(prog_name="iorender")
+    # Start-up makes a great many objects that stay. Sweeping them, then and at exit, is a tenth of a short render.
+    gc.set_threshold(200_000)
+    try:
+        cli(prog_name="iorender")
+    finally:
+        gc.freeze()

@@ -65,7 +65,8 @@ def _within_budget(order: Order, paced: Paced, budget: int, path: Path, progress
             rung = rungs[index]
             if rung.size != paced.film.size:
                 paced = replace(paced, film=Film(paced.film.job.changed({"size": rung.size}), paced.film.own))
-            settings: dict[str, object] = {"quality": rung.quality, "palette": rung.palette}
+            settings: dict[str, object] = {"quality": rung.quality}
+            settings |= {"palette": rung.palette} if rung.palette != top.palette else {}
             clip = _encoded(order, replace(paced, fps=rung.fps), settings, trial, progress)
             measured[index] = trial.stat().st_size
             if measured[index] <= budget:

@@ -8,18 +8,21 @@ from iorender.options.values import ModeName
 
 def prepare(mode: ModeName, options: Options, study: Study) -> Effect | None:
     """The pass for a mode, fitted to the resting picture. Home has none."""
-    if mode == "eightbit":
+    if mode == "eightbit" and options.eightbit.sampler == "classic":
         from iorender.effects.classic import ClassicEightbit
-        from iorender.effects.eightbit import Eightbit
 
-        classic = options.eightbit.sampler == "classic"
-        return ClassicEightbit() if classic else Eightbit(study, options.eightbit)
-    if mode == "ascii":
-        from iorender.effects.ascii import Ascii
+        return ClassicEightbit()
+    if mode == "ascii" and options.ascii.sampler == "classic":
         from iorender.effects.classic import ClassicAscii
 
-        if options.ascii.sampler == "classic":
-            return ClassicAscii(study.background, options.ascii)
+        return ClassicAscii(study.background, options.ascii)
+    if mode == "eightbit":
+        from iorender.effects.eightbit import Eightbit
+
+        return Eightbit(study, options.eightbit)
+    if mode == "ascii":
+        from iorender.effects.ascii import Ascii
+
         return Ascii(study, options.ascii)
     if mode == "killscreen":
         from iorender.effects.killscreen import Killscreen

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from iorender.colour import Colour
 from iorender.effects.effect import Effect
 from iorender.effects.fitting import Fit, fit_grid
 from iorender.effects.grid import average, enlarge, probe, solid_colours
 from iorender.effects.study import Study
-from iorender.frame import OPAQUE, Frame, Words, channels, unpremultiply, words
+from iorender.frame import OPAQUE, Frame, Picture, Words, channels, unpremultiply, words
 from iorender.geometry import Box, Size
 from iorender.options.effects import EightbitOptions
 from iorender.palette import distances, nearest, unpack
@@ -59,11 +60,18 @@ class Eightbit(Effect):
     def __init__(self, study: Study, options: EightbitOptions) -> None:
         fit = fit_grid(study, BLOCKS_ACROSS_ARTWORK, BLOCKS_ACROSS_STROKE, options.block)
         self.mosaic = Mosaic(study, fit, options.colors)
+        self.block = fit.block
         self.colours = unpack(self.mosaic.palette)
 
     def __call__(self, frame: Frame) -> Frame:
         box, blocks = self.mosaic.blocks(frame)
         return Frame.placed(frame.size, box[:2], enlarge(blocks, self.mosaic.cell))
+
+    def on(self, frame: Frame, background: Colour) -> Picture:
+        box, blocks = self.mosaic.blocks(frame)
+        blocks[blocks == 0] = background.word
+        flat = Frame.placed(frame.size, box[:2], enlarge(blocks, self.mosaic.cell))
+        return Picture(frame.size, flat.origin, flat.patch, background)
 
 
 def _filled(cover: NDArray[np.uint8]) -> NDArray[np.bool_]:

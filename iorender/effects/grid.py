@@ -10,6 +10,9 @@ from iorender.frame import OPAQUE, Frame, Pixels, Words, channels, unpremultiply
 from iorender.geometry import Box, Size
 from iorender.palette import Indices
 
+# Of a taller cell, this many rows tell its mean well enough.
+ROWS_READ = 7
+
 
 def average(frame: Frame, cell: Size) -> tuple[Box, Pixels]:
     """The mean of each cell that the patch touches, and the box that those cells cover."""
@@ -18,9 +21,15 @@ def average(frame: Frame, cell: Size) -> tuple[Box, Pixels]:
         return box, frame.patch
     # Cells cut by the canvas's edge must not count what lies beyond it as clear.
     seen = box.intersection(frame.size.box)
+    rows = min(cell.height, ROWS_READ)
+    y = np.arange(box.top, box.bottom, cell.height)[:, None] + (2 * np.arange(rows) + 1) * cell.height // (2 * rows)
+    y = np.minimum(y.ravel(), seen.bottom - 1) - frame.box.top
+    inked = (y >= 0) & (y < frame.box.height)
+    lines = np.zeros((len(y), seen.width), np.uint32)
+    lines[inked, frame.box.within(seen)[1]] = words(frame.patch)[y[inked]]
     # CMYK is Pillow's way to say four plain channels.
-    image = Image.frombuffer("CMYK", (seen.width, seen.height), frame.crop(seen), "raw", "CMYK", 0, 1)
-    return box, np.asarray(image.reduce(cell))
+    image = Image.frombuffer("CMYK", (seen.width, len(y)), lines, "raw", "CMYK", 0, 1)
+    return box, np.asarray(image.reduce((cell.width, rows)))
 
 
 def probe(frame: Frame, box: Box, cell: Size, row: Indices, column: Indices) -> Words:

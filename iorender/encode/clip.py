@@ -32,6 +32,8 @@ class Clip:
     colours: Sequence[Colour] = ()
     """Flat colours that must come out exactly."""
     pixel_art: bool = False
+    block: int = 1
+    """The side of the aligned squares, each all one colour, that every frame is made of."""
     bounds: Box | None = None
     """If known, the box outside which every frame is one and the same colour."""
     starts: Sequence[Fraction] | None = None

@@ -13,7 +13,13 @@ from iorender.palette import choose_palette, flat_colours, nearest, pack, tally
 CLEAR = 0
 """The entry that is transparent."""
 PIXELS_SAMPLED = 40_000
-RGB = np.uint32(0xFFFFFF)
+PIXELS_CHECKED = 3_000
+# A palette is worn out when its squared error passes this, and has grown by this factor since it was new.
+TOLERABLE_ERROR = 2.0
+WEAR = 1.25
+# Larger errors are those of edge pixels, which nobody sees and which would swamp the rest.
+WORST_COUNTED = 8
+RGB, UPPER_BITS = np.uint32(0xFFFFFF), np.uint32(0xFEFEFE)
 
 
 def sample(picture: Picture, count: int = PIXELS_SAMPLED) -> Words:
@@ -45,6 +51,15 @@ class Inks:
         # Filled as colours turn up. No colour maps to CLEAR, so that marks the ones still to do.
         self._table = np.zeros(1 << 24, np.uint8)
 
+        self._bits = RGB
+        self.first_error = self.error(seen[:: max(1, len(seen) // PIXELS_CHECKED)])
+        # When the palette's own steps are as wide as the tolerance, leaving pixels be saves nothing.
+        self.too_few = self.first_error > max(TOLERABLE_ERROR, tolerance**2 / 12)
+        if self.too_few:
+            # Nor does a colour's lowest bit matter then, and without it there are far fewer to look up.
+            self._bits = UPPER_BITS
+            self._table[pack(pinned)[::-1] & UPPER_BITS] = nearest(pack(pinned)[::-1], self.palette[1:]) + 1
+
         # An entry near a pinned colour must not pass for it, and a pinned colour stands for nothing else.
         levels = channels(self.palette).astype(np.int16)
         gap = np.abs(levels[:, None] - channels(pack(pinned))).max(axis=2).min(axis=1, initial=255)
@@ -55,17 +70,20 @@ class Inks:
 
     def entries(self, packed: Words) -> NDArray[np.uint8]:
         """The nearest entry for each opaque colour of a flat array; clear pixels get CLEAR."""
-        keys = (packed & RGB).astype(np.intp)
+        keys = (packed & self._bits).astype(np.intp)
         found = self._table.take(keys)
         unknown = np.flatnonzero(found == CLEAR)
         if len(unknown):
-            fresh = tally(packed[unknown] & RGB)[0]
+            fresh = tally(packed[unknown] & self._bits)[0]
             self._table[fresh] = nearest(fresh, self.palette[1:]) + 1
             found[unknown] = self._table.take(keys[unknown])
         found[packed == 0] = CLEAR
         return found
 
+    def outworn_by(self, picture: Picture) -> bool:
+        return self.error(sample(picture, PIXELS_CHECKED)) > max(TOLERABLE_ERROR, WEAR * self.first_error)
+
     def error(self, seen: Words) -> float:
         """The mean squared error of a channel."""
         difference = channels(seen).astype(np.int32) - channels(self.palette[self.entries(seen)])
-        return int((difference * difference).sum()) / max(1, 3 * len(seen))
+        return int(np.minimum(difference * difference, WORST_COUNTED**2).sum()) / max(1, 3 * len(seen))

@@ -10,14 +10,14 @@ from iorender.encode.changes import held
 from iorender.encode.clip import Clip
 from iorender.encode.gif import blocks
 from iorender.encode.gif.screen import Screen
-from iorender.encode.inks import Inks, sample, survey
+from iorender.encode.inks import TOLERABLE_ERROR, Inks, sample, survey
 from iorender.frame import OPAQUE, Frame, Picture, channels, premultiply, words
+from iorender.geometry import Size
 from iorender.options import Options
 
 SHORTEST_DELAY = 2
-PIXELS_CHECKED = 3_000
-# A palette is renewed when its squared error passes this, and has grown by half since it was new.
-TOLERABLE_ERROR = 2.5
+# A palette for a few frames needs fewer colours than one for all, and every colour is a band to pay for.
+RENEWED_COLOURS = 216
 # On a small picture, repeating a table of its own in every frame costs more than it gains.
 SMALLEST_RENEWED = 200 * 200
 # With a matte even faint edge pixels are kept, already blended with the page.
@@ -31,25 +31,23 @@ def tolerance(quality: int) -> int:
 
 def write_gif(clip: Clip, path: Path, options: Options) -> None:
     def finished(picture: Picture) -> Picture:
-        return _cut_out(picture, options.matte) if clip.transparent else picture
+        coarse = _pixel_a_block(picture, clip.block)
+        return _cut_out(coarse, options.matte) if clip.transparent else coarse
 
     leeway = tolerance(options.quality)
     colours = options.palette or 256
     seen, pinned = survey(map(finished, clip.glimpses()), clip.colours)
     inks = Inks(seen, colours, pinned, leeway)
-    error_when_new = 0.0
     renews = not clip.transparent and clip.size.width * clip.size.height >= SMALLEST_RENEWED
 
-    screen = Screen(clip.size)
+    screen = Screen(_in_blocks(clip.size, clip.block))
+    timed = ((finished(picture), delay) for picture, delay in clip.timed(100))
     with path.open("wb") as file:
         frames = _Frames(file, clip.transparent)
-        for index, (picture, delay, at_rest) in enumerate(held(clip.timed(100), SHORTEST_DELAY)):
-            picture = finished(picture)
-            if renews:
-                checked = sample(picture, PIXELS_CHECKED)
-                if inks.error(checked) > max(TOLERABLE_ERROR, 1.5 * error_when_new):
-                    inks = Inks(sample(picture), colours, pinned, leeway)
-                    error_when_new = inks.error(checked)
+        for index, (picture, delay, at_rest) in enumerate(held(timed, SHORTEST_DELAY)):
+            # One palette for a whole clip of moving gradients bands, so each stretch gets its own.
+            if renews and (inks.outworn_by(picture) or (index == 0 and inks.first_error > TOLERABLE_ERROR)):
+                inks = Inks(sample(picture), options.palette or (RENEWED_COLOURS if leeway else 256), pinned, leeway)
             if index == 0:
                 shared = inks
                 file.write(blocks.header(clip.size, shared.palette, options.plays))
@@ -57,6 +55,7 @@ def write_gif(clip: Clip, path: Path, options: Options) -> None:
             else:
                 stamp = screen.update(picture, inks, lossy=leeway > 0 and not at_rest)
                 stamp = screen.whole() if stamp and clip.transparent else stamp
+            stamp = stamp and stamp.enlarged(clip.block, clip.size)
             frames.add(blocks.image(stamp, inks.palette, inks is not shared) if stamp else None, delay)
         frames.close()
 
@@ -90,6 +89,18 @@ class _Frames:
             self.file.write(blocks.control(max(delay, SHORTEST_DELAY), disposal, see_through) + self.image)
             self.delay -= delay
             self.first = False
+
+
+def _in_blocks(size: Size, block: int) -> Size:
+    return Size(-(-size.width // block), -(-size.height // block))
+
+
+def _pixel_a_block(picture: Picture, block: int) -> Picture:
+    if block == 1:
+        return picture
+    origin = picture.origin[0] // block, picture.origin[1] // block
+    patch = channels(words(picture.patch)[::block, ::block].copy())
+    return Picture(_in_blocks(picture.size, block), origin, patch, picture.background)
 
 
 def _cut_out(picture: Picture, matte: Colour | None) -> Picture:

@@ -23,6 +23,13 @@ class Stamp:
     box: Box
     entries: NDArray[np.uint8]
 
+    def enlarged(self, block: int, size: Size) -> "Stamp":
+        if block == 1:
+            return self
+        whole = Box(*(edge * block for edge in self.box))
+        box = whole.intersection(size.box)
+        return Stamp(box, self.entries.repeat(block, axis=1).repeat(block, axis=0)[box.within(whole)])
+
 
 BLANK = Stamp(Box(0, 0, 1, 1), np.full((1, 1), CLEAR, np.uint8))
 

@@ -7,13 +7,15 @@ from numpy.typing import NDArray
 
 from iorender.encode.gif.blocks import BLANK, Stamp
 from iorender.encode.inks import CLEAR, Inks
-from iorender.frame import Picture, Words, box_of, channels, words
+from iorender.frame import Picture, Words, box_of, words
 from iorender.geometry import NOWHERE, Box, Size
 
 Cell = TypeVar("Cell", bound=np.generic)
+Flags = NDArray[np.bool_]
 
 RUN = 8
 """Pixels are handled in aligned runs: eight flags fit one machine word, and LZW pays by the run."""
+BUSY_SHARE = 0.12
 
 
 class Screen:
@@ -61,22 +63,28 @@ class Screen:
 
         area = box.within(self.padded)
         source = words(picture.crop(box))
-        changed = source != self._source[area]
-        self._source[area] = source
-        self._has_moved[area] |= changed
-        if lossy:
-            strayed = channels(source) - channels(self._low[area]) > channels(self._span[area])
-            due = changed & (words(strayed.view(np.uint8)) != 0)
-        else:
-            due = self._has_moved[area] & (source != self._shown[area])
-
+        # Only this comparison reads the whole box. All else is done on the runs that it picks.
+        due = source != (self._source if lossy else self._shown)[area]
         picked = np.flatnonzero(due.view(np.uint64) != 0)
-        row, column = np.divmod(picked, box.width // RUN)
-        runs = (row + box.top) * (self.padded.width // RUN) + column + box.left // RUN
+        if inks.too_few and picked.size * RUN > BUSY_SHARE * source.size:
+            return self._repaint(box, source, inks)
+        row = picked // (box.width // RUN)
+        runs = picked + row * ((self.padded.width - box.width) // RUN) + (box.top * self.padded.width + box.left) // RUN
         wanted, due = _take(source, picked), _take(due, picked)
+        moved = _take(self._has_moved, runs) | (due if lossy else wanted != _take(self._source, runs))
+        _put(self._has_moved, runs, moved)
+        if lossy:
+            _put(self._source, runs, wanted)
+            due &= _strays(wanted, _take(self._low, runs), _take(self._span, runs))
+        else:
+            self._source[area] = source
+            due &= moved
+        picked = np.flatnonzero(due.view(np.uint64) != 0)
+        runs, wanted, due, moved = runs[picked], _take(wanted, picked), _take(due, picked), _take(moved, picked)
+
         entries = inks.entries(wanted.ravel()).reshape(-1, RUN)
         if lossy:
-            self._flatten(wanted, entries, due, runs, inks)
+            _flatten(wanted, entries, due, moved, inks)
         due &= inks.palette.take(entries) != _take(self._shown, runs)
 
         painted = np.flatnonzero(due)
@@ -88,28 +96,27 @@ class Screen:
             plane.ravel()[pixels] = values[lookup]
         return self._stamp(pixels, painted_entries)
 
+    def _repaint(self, box: Box, source: Words, inks: Inks) -> Stamp:
+        """Paint the whole box afresh. Where broad gradients move, gaps would only break up their runs."""
+        area = box.within(self.padded)
+        self._has_moved[area] |= source != self._source[area]
+        self._source[area] = source
+        entries = inks.entries(source.ravel()).reshape(source.shape)
+        colours = inks.palette.take(entries)
+        # What has never moved keeps the colour that an earlier palette gave it.
+        kept = (colours != self._shown[area]) & ~self._has_moved[area]
+        np.copyto(colours, self._shown[area], where=kept)
+        self.entries[area], self._shown[area], self._low[area], self._span[area] = entries, colours, colours, 0
+        np.copyto(entries, CLEAR, where=kept)
+        seen = box.intersection(self.canvas)
+        return Stamp(seen, entries[seen.within(box)])
+
     def whole(self) -> Stamp:
         """Everything on screen, for a frame that is painted over nothing."""
         assert self._last is not None
         area = self._last.box if self._last.background.alpha == 0 else self.canvas
         box = box_of(self.entries[area.within(self.padded)] != CLEAR).moved(*area[:2])
         return BLANK if box.empty else Stamp(box, self.entries[box.within(self.padded)])
-
-    def _flatten(
-        self,
-        wanted: Words,
-        entries: NDArray[np.uint8],
-        due: NDArray[np.bool_],
-        runs: NDArray[np.intp],
-        inks: Inks,
-    ) -> None:
-        """Give a run one entry where that will do for all of it, leaving alone pixels that have never moved."""
-        middle = entries[:, RUN // 2].astype(np.intp)
-        low, span = (channels(table[middle].repeat(RUN)) for table in (inks.low, inks.span))
-        strayed = channels(wanted.ravel()) - low > span
-        flat = np.flatnonzero((words(strayed.view(np.uint8)) != 0).view(np.uint64) == 0)
-        entries[flat] = middle[flat, None]
-        due[flat] = _take(self._has_moved, runs[flat])
 
     def _planes(self, inks: Inks) -> list[tuple[NDArray[np.unsignedinteger], NDArray[np.unsignedinteger]]]:
         """Each record of the screen, with its value for every entry."""
@@ -131,5 +138,26 @@ class Screen:
         return None if seen.empty else Stamp(seen, stamp[seen.within(box)])
 
 
+def _flatten(wanted: Words, entries: NDArray[np.uint8], due: Flags, moved: Flags, inks: Inks) -> None:
+    """Give a run one entry where that will do for all of it, leaving alone pixels that have never moved."""
+    middle = entries[:, RUN // 2].astype(np.intp)
+    strays = _strays(wanted, *(table[middle].repeat(RUN).reshape(-1, RUN) for table in (inks.low, inks.span)))
+    flat = np.flatnonzero(strays.view(np.uint64) == 0)
+    _put(entries, flat, middle[flat].astype(np.uint8).repeat(RUN))
+    _put(due, flat, _take(moved, flat))
+
+
+def _strays(wanted: Words, low: Words, span: Words) -> Flags:
+    """Bytes wrap round below `low`, so one comparison tests both ends."""
+    strays: Flags = (wanted.view(np.uint8) - low.view(np.uint8) > span.view(np.uint8)).view(np.uint32) != 0
+    return strays
+
+
 def _take(plane: NDArray[Cell], runs: NDArray[np.intp]) -> NDArray[Cell]:
     return plane.reshape(-1, RUN).take(runs, axis=0)
+
+
+def _put(plane: NDArray[Cell], runs: NDArray[np.intp], values: NDArray[Cell]) -> None:
+    # Seen as single items, runs are copied several times faster than as rows.
+    whole_run = np.dtype((np.void, RUN * plane.itemsize))
+    plane.reshape(-1).view(whole_run).put(runs, values.reshape(-1).view(whole_run))

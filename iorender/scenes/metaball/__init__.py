@@ -125,8 +125,8 @@ class MetaballScene(Scene):
     def _frame_orbits(self, random: Random, around_artwork: bool) -> None:
         """Stretch the orbits to the canvas's shape; the balls themselves stay round."""
         short, long = sorted(self.size)
-        typical = min(0.15 * short, 0.235 * math.sqrt(short * min(long, 3 * short) / (len(self.balls) + 1)))
-        typical *= 0.86 if around_artwork else 1
+        typical = min(0.15 * short, 0.205 * math.sqrt(short * min(long, 3 * short) / (len(self.balls) + 1)))
+        typical *= 0.98 if around_artwork else 1
         sizes = [0.68 + 0.6 * ((index * 0.382 + 0.2 * random.random()) % 1) for index in range(len(self.balls))]
         self.radii = typical * np.array([0 if around_artwork else 1.4, *sizes])
 

@@ -15,7 +15,7 @@ THRESHOLD = (1 - 1 / REACH**2) ** 3
 # Each ball's gradient: lit up and to the left of its centre, deepening away from there.
 LIGHT_FROM = (-0.34, -0.4)
 LIGHT_REACH = 1.25
-LIGHT = 0.36
+LIGHT = 0.3
 SUNLIGHT = np.array([255, 246, 228], np.float32)[:, None, None]
 
 Clearing = Callable[[Plane, Plane], Plane]
@@ -40,7 +40,7 @@ def paint_field(
         influence = closeness * closeness * closeness
         field[window] += influence
         # A steeper weight than the shape's, so that each ball keeps its own colour at its heart.
-        weight = influence * influence
+        weight = influence * closeness
         lit = ((across / radius - LIGHT_FROM[0]) ** 2 + (down / radius - LIGHT_FROM[1]) ** 2) / LIGHT_REACH**2
         sums[(slice(3), *window)] += colour[:, None, None] * weight
         sums[(3, *window)] += weight * np.maximum(1 - lit, 0) ** 2

@@ -52,7 +52,7 @@ def orbiting(world: World, number: int, seconds: float, random: Random, *, ring:
         if ring:
             distance, sideways, outwards = radius * (0.94 + 0.12 * far), 1.0, 0.0
         else:
-            distance = radius * (0.55 + 0.65 * far)
+            distance = radius * (0.7 + 0.55 * far)
             sideways = 0.3 + 0.55 * random.random()
             outwards = math.sqrt(max(0.0, 2 * (1.35 - distance / radius) - sideways**2)) * (-1) ** (index // 2)
         velocity = complex(outwards, sideways * (-1) ** index) * math.sqrt(PULL * radius)

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: demo test lint bench docs
+
+demo: .venv/ready
+	$(BIN)/iorender tap --mode eightbit -o out.gif
+
+test: .venv/ready-dev
+	$(BIN)/pytest -n auto -q -rs
+
+lint: .venv/ready-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# An installed wheel has its bytecode already, so the checkout is given the same start.
+bench: .venv/ready-dev
+	$(BIN)/python -m compileall -q iorender
+	-npm install --silent --no-save --prefix build gifski-wasm
+	for name in gif scaling delivery batch preview; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+docs: .venv/ready
+	$(BIN)/python docs/make_reference.py > docs/options.md
+	$(BIN)/iorender batch docs/gallery.toml
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/ready-dev: .venv/ready
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@

@@ -1,0 +1,51 @@
+"""MP4 against ffmpeg alone, start-up, and how time and memory grow: `python -m benchmarks.scaling`."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.job import SECONDS, our_command, raw_input, write_raw
+from benchmarks.measure import FFMPEG, IORENDER, TARGET_HEADER, against, in_turn, table
+from iorender.encode.video import CONVERT, TAG, x264_settings
+from iorender.options import DEFAULT_QUALITY
+
+# Taps all the way through, so that every frame of either length is as much work.
+BUSY = {3: "OOOI" * 2, 30: "OOOI" * 24}
+
+
+def mp4(folder):
+    alone = [*FFMPEG, *raw_input(write_raw("tap", folder)), "-vf", f"{CONVERT},format=yuv420p,{TAG}"]
+    alone += [*x264_settings(DEFAULT_QUALITY), "-movflags", "+faststart", folder / "theirs.mp4"]
+    costs = in_turn({"ours": [our_command("tap", folder / "ours.mp4")], "theirs": [alone]}, rounds=5)
+    yield against("MP4: CPU against ffmpeg alone", costs["ours"].cpu / costs["theirs"].cpu, most=1.25)
+
+
+def start_up():
+    imports = [sys.executable, "-c", "import click, numpy, PIL.Image"]
+    costs = in_turn({"top": [[*IORENDER, "--help"]], "tap": [[*IORENDER, "tap", "--help"]], "imports": [imports]}, 9)
+    for name, label in (("top", "`--help`"), ("tap", "`tap --help`")):
+        yield against(
+            f"{label}: against importing click, numpy and Pillow", costs[name].wall / costs["imports"].wall, most=1.5
+        )
+
+
+def growth(folder):
+    for ending in ("gif", "mp4", "webm", "webp", "apng"):
+        out = folder / f"out.{ending}"
+        jobs = {seconds: [our_command("tap", out, duration=seconds, taps=taps)] for seconds, taps in BUSY.items()}
+        if ending in ("gif", "mp4"):
+            jobs["4K"] = [our_command("tap", out, size="3840x2160", taps=BUSY[SECONDS])]
+        costs = in_turn(jobs, rounds=1)
+        yield against(f"{ending}: memory at 10× the length", costs[30].megabytes / costs[3].megabytes, most=1.2)
+        if "4K" in costs:
+            yield against(f"{ending}: CPU at 10× the length", costs[30].cpu / costs[3].cpu, most=10)
+            yield against(f"{ending}: CPU at 3840×2160, 9× the pixels", costs["4K"].cpu / costs[3].cpu, most=9)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        table(TARGET_HEADER, [*mp4(Path(name)), *start_up(), *growth(Path(name))])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import iorender
+from tests.support import INPUTS, WORDMARK, border_is_bare, film_of, has_colour, ink, still, svg, trace
+
+THREE = "".join(f'<circle cx="{x}" cy="20" r="5"/>' for x in (5, 20, 35))
+
+
+def moved_thirds(**settings):
+    frames = np.array(list(iorender.frames("tap", logo=svg(THREE), size="300x120", fps=20, **settings)))
+    changed = (np.abs(frames.astype(int) - frames[0]) > 100).any(axis=(0, 3))
+    return [third.sum() > 150 for third in np.array_split(changed, 3, axis=1)]
+
+
+def test_parts_are_found_and_counted_from_the_left():
+    assert len(trace(logo=WORDMARK)["ticks"][0]["points"]) == 11 * 6
+    assert len(trace(text="Zoë i")["ticks"][0]["points"]) == 4 * 6
+    assert moved_thirds() == [True] * 3
+    assert moved_thirds(taps="1,3") == [True, False, True]
+    assert moved_thirds(tap={"taps": [{"time": 0.1, "at": [250, 60]}]}) == [False, True, False]
+
+
+@given(st.integers(0, 99), st.lists(st.integers(1, 3), min_size=1, max_size=40), st.sampled_from(["home", "retro"]))
+def test_no_taps_tear_or_fold_a_chequerboard_or_push_it_off_the_canvas(seed, parts, push):
+    squares = "".join(f'<rect x="{x}" y="{y}" width="3" height="3"/>' for x in range(0, 48, 4) for y in range(0, 12, 4))
+    logo = svg(f'<rect width="47" height="11" fill="#fa0"/>{squares}', attributes='viewBox="0 0 47 11"')
+    taps = [{"time": index / 60, "part": part} for index, part in enumerate(parts)]
+    frames = list(
+        iorender.frames(
+            "tap", logo=logo, seed=seed, size="400x160", fps=15, duration=1, tap={"taps": taps, "push": push}
+        )
+    )
+    assert border_is_bare(frames)
+    for frame in frames:
+        assert cv2.connectedComponents((frame[..., 0] < 110).astype(np.uint8), connectivity=4)[0] == 37
+        assert cv2.connectedComponents((~ink(frame)).astype(np.uint8))[0] == 2
+
+
+def test_a_wordmark_makes_good_use_of_an_emoji():
+    columns = np.flatnonzero(ink(still(logo=WORDMARK, size="128x128")).any(axis=0))
+    assert np.ptp(columns) >= 108
+
+
+def test_the_apple_falls_in_front_of_the_artwork_and_a_sprite_replaces_it():
+    wall = svg('<rect width="40" height="20" fill="#00f"/>', attributes='viewBox="0 0 40 20"')
+    before, during = (still("apple", logo=wall, at=at) for at in (0, 2.3))
+    assert has_colour(during[(before[..., :3] == (0, 0, 255)).all(axis=2)], (229, 56, 59))
+    dropped = still("apple", sprite=INPUTS / "css-variable.svg", at=3.2)
+    assert has_colour(dropped[350:], (10, 132, 255))
+    assert not has_colour(dropped, (229, 56, 59), within=20)
+
+
+@pytest.mark.parametrize(("colors", "expected"), [(None, (10, 132, 255)), ("#ff8800", (255, 136, 0))])
+def test_metaballs_wear_the_logos_colours_and_keep_off_it(colors, expected):
+    settings = {"logo": str(INPUTS / "css-variable.svg"), "size": "320x180", **({"colors": colors} if colors else {})}
+    frames = np.array(list(iorender.frames("metaball", fps=5, **settings)))
+    assert has_colour(frames[0, :, :100], expected, within=6)
+    assert (frames[:, 70:110, 140:180, :3] == (10, 132, 255)).all()
+    assert film_of("metaball", **settings).scene.palette[0][:3] == expected

@@ -1,0 +1,119 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support import WORDMARK, decode, ffmpeg, listing, played, refusal, run, steps, video_frames
+
+# The file, its size, its most bytes, and the range of its seconds.
+EXPECTED = {
+    "slack-emoji": ("gif", (128, 128), 127_999, (0, 9)),
+    "discord-emoji": ("gif", (128, 128), 262_144, (0, 9)),
+    "discord-sticker": ("apng", (320, 320), 524_288, (0, 5)),
+    "telegram-sticker": ("webm", (512, 512), 256_000, (0, 3)),
+    "google-ads": ("gif", (300, 250), 150_000, (0, 30)),
+    "email": ("gif", (600, 338), 1_000_000, (0, 9)),
+    "readme": ("gif", (960, 540), 5_000_000, (0, 9)),
+    "x": ("mp4", (1280, 720), np.inf, (0.5, 9)),
+    "linkedin": ("mp4", (1080, 1080), np.inf, (3, 9)),
+    "reel": ("mp4", (1080, 1920), np.inf, (3, 9)),
+}
+
+
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [
+        (["tap", "--logo", WORDMARK], list(EXPECTED)),
+        (["metaball"], list(EXPECTED)[:6]),
+        (["apple", "--sound"], list(EXPECTED)[:5]),
+    ],
+    ids=["logo", "metaball", "apple"],
+)
+def test_a_kit_meets_every_limit(words, names):
+    summary = json.loads(run(*words, "--for", ",".join(names), "-o", "kit/", "--json").stdout)
+    assert len(listing("kit")) == 2 * len(names) + 1
+    for name, written in zip(names, summary["outputs"][::2], strict=True):
+        ending, size, most, (shortest, longest) = EXPECTED[name]
+        path = Path(f"kit/{name}.{ending}")
+        assert path.stat().st_size <= most
+        assert Image.open(f"kit/{name}-poster.png").size == size
+        if ending == "mp4":
+            assert f"{size[0]}x{size[1]}" in ffmpeg("-i", path, "-c", "copy", "-f", "null", "-").stderr.decode()
+            assert shortest <= written["seconds"]
+            continue
+        frames = video_frames(path, *size) if ending == "webm" else decode(path)[0]
+        seconds = len(frames) / written["fps"] if ending == "webm" else sum(decode(path)[1]) / 1000
+        assert frames.shape[2:0:-1] == size
+        assert seconds <= longest
+        assert (frames[0, 0, 0, 3] < 8) == ("emoji" in name or "sticker" in name)
+        run("check", path, "--for", name)
+    assert len(decode("kit/slack-emoji.gif")[1]) <= 50
+
+
+def test_an_ad_is_slow_stops_in_time_and_still_shows_the_wobble():
+    run("tap", "--for", "google-ads", "--size", "728x90", "-o", "ad.gif")
+    frames, delays = decode("ad.gif")
+    assert frames.shape[1:3] == (90, 728)
+    assert min(delays) > 200
+    assert (Image.open("ad.gif").info["loop"] + 1) * sum(delays) <= 30_000
+    moves = steps(played("ad.gif", 4))
+    assert (moves > moves.max() / 4).sum() >= 10
+
+
+def test_minimums_are_met_too():
+    result = run(
+        "tap",
+        "--mode",
+        "eightbit",
+        "--duration",
+        1,
+        "--taps",
+        "",
+        "--for",
+        "LinkedIn",
+        "--size",
+        "200x200",
+        "-o",
+        "x.mp4",
+    )
+    assert "duration 1 became 3" in result.stderr
+    assert Path("x.mp4").stat().st_size >= 75_000
+    assert len(video_frames("x.mp4", 200, 200)) == 180
+
+
+def test_a_preset_adds_and_overrides_targets():
+    Path("a.toml").write_text(
+        'size = "1280x720"\n[targets.wiki]\nformat = "webp"\nsize = "90x60"\nmax_fps = 10\n[targets.slack-emoji]\nmax_frames = 12'
+    )
+    run("render", "a.toml", "--for", "wiki,slack-emoji", "-o", "kit")
+    assert decode("kit/wiki.webp")[0].shape[1:3] == (60, 90)
+    assert min(decode("kit/wiki.webp")[1]) == 100
+    assert decode("kit/slack-emoji.gif")[0].shape[:3] <= (12, 128, 128)
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        (["--for", "slack"], "slack-emoji"),
+        (["--for", "x,email", "-o", "a.gif"], "give a folder"),
+        (["--for", "reel", "-o", "a.gif"], ".mp4"),
+        (["--for", "google-ads", "--size", "500x500"], "728x90"),
+        (["--for", "x", "--background", "transparent"], "cannot be transparent"),
+    ],
+)
+def test_impossible_orders_are_refused_before_rendering(words, named):
+    assert named in refusal("tap", *words)
+    assert listing() == []
+
+
+def test_a_kit_leaves_someone_elses_page_alone():
+    Path("index.html").write_text("my site")
+    assert "left as it is" in run("tap", "--for", "slack-emoji", "-o", "./").stderr
+    assert Path("index.html").read_text() == "my site"
+
+
+def test_targets_are_listed_with_second_hand_figures_marked():
+    assert list(json.loads(run("targets", "--json").stdout)) == list(EXPECTED)
+    assert "50 frames*" in run("targets").stdout

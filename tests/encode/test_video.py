@@ -1,0 +1,71 @@
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import iorender
+from tests.support import ffmpeg, listing, refusal, run, samples, steps, video_frames
+
+
+def test_mp4_is_tagged_h264_with_its_index_first_and_true_colours():
+    iorender.render(
+        "tap", "out.mp4", size="320x180", duration=1, colors="#df4a40,#11a860", background="#4487fc", sound=True
+    )
+    data, about = Path("out.mp4").read_bytes(), ffmpeg("-i", "out.mp4", "-f", "null", "-").stderr.decode()
+    assert "h264" in about
+    assert "yuv420p(tv, bt709" in about
+    assert data.index(b"moov") < data.index(b"mdat")
+    assert b"elst" not in data[: data.index(b"mdat")]
+    frames = video_frames("out.mp4", 320, 180).astype(int)
+    assert len(frames) == 60
+    for (x, y), colour in {
+        (2, 2): (68, 135, 252),
+        (318, 90): (68, 135, 252),
+        (98, 90): (223, 74, 64),
+        (200, 90): (17, 168, 96),
+    }.items():
+        assert np.abs(frames[:, y, x, :3] - colour).max() <= 3
+
+
+def test_mp4_refuses_what_it_cannot_hold_before_rendering():
+    message = refusal("tap", "--size", "161x90", "--background", "transparent", "-o", "a.gif", "-o", "a.mp4")
+    assert "162x90" in message
+    assert ".webm" in message
+    assert listing() == []
+
+
+@pytest.mark.parametrize("size", [(120, 80), (121, 81)])
+def test_webm_keeps_alpha(size):
+    settings = {"size": size, "duration": 0.5, "fps": 20, "background": "transparent"}
+    iorender.render("tap", "out.webm", **settings)
+    source = np.array(list(iorender.frames("tap", **settings)))[..., 3].astype(int)
+    assert np.abs(video_frames("out.webm", *size)[..., 3] - source).mean() < 1
+
+
+@pytest.mark.parametrize("name", ["out.mp4", "out.webm"])
+def test_the_sound_starts_with_the_picture(name):
+    iorender.render("tap", name, size="160x90", duration=1.5, sound=True, tap={"taps": [{"time": 0.5, "part": "I"}]})
+    seen = (np.argmax(steps(video_frames(name, 160, 90)) > 0.2) + 1) / 60
+    heard = np.argmax(np.abs(samples(name)) > 0.03) / 48_000
+    starts = [line for line in ffmpeg("-i", name, "-f", "null", "-").stderr.decode().splitlines() if "start" in line]
+    assert heard == pytest.approx(0.5, abs=0.008), starts
+    assert seen == pytest.approx(heard, abs=1 / 60 + 0.001)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+@pytest.mark.parametrize("script", ["", "cat >/dev/null;"], ids=["at once", "at the end"])
+def test_a_failing_ffmpeg_is_reported_in_its_own_words(script, tmp_path_factory, monkeypatch):
+    failing = tmp_path_factory.mktemp("bin") / "ffmpeg"
+    failing.write_text(f"#!/bin/sh\n{script} echo 'no encoder today' >&2; exit 3\n")
+    failing.chmod(0o755)
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(failing))
+    Path("out.mp4").write_text("old")
+    assert "no encoder today" in run("tap", "--duration", 0.5, "-o", "out.mp4", status=1).stderr
+    assert listing() == ["out.mp4"]
+    assert Path("out.mp4").read_text() == "old"
+
+
+def test_a_name_is_never_an_option_or_an_address():
+    run("tap", "--size", "32x18", "--duration", 0.1, "--output=-i.mp4", "-o", "pipe:1 %d.webm")
+    assert listing() == ["-i.mp4", "pipe:1 %d.webm"]

@@ -1,0 +1,95 @@
+import http.client
+import tomllib
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+from iorender.errors import InputError
+from iorender.preview.protocol import Message, act
+from iorender.preview.take import Take
+from tests.support import WORDMARK, listing, refusal
+
+
+def test_only_its_own_page_is_answered(preview):
+    Path("secret.txt").write_text("secret")
+    address = urlsplit(preview("tap"))
+
+    def status(path, method="GET", **headers):
+        connection = http.client.HTTPConnection(address.netloc)
+        connection.request(
+            method,
+            path,
+            WORDMARK.read_bytes() if method == "POST" else None,
+            {key.replace("_", "-"): value for key, value in headers.items()},
+        )
+        return connection.getresponse().status
+
+    assert address.hostname == "127.0.0.1"
+    assert status("/") == status("/app.js", Origin=f"http://{address.netloc}") == 200
+    assert status("/", Host=f"other.example:{address.port}") == 403
+    assert status("/socket", Origin="http://other.example") == status("/logo", "POST", Origin="null") == 403
+    assert status("/seed/1", Sec_Fetch_Site="cross-site") == 403
+    assert status("/secret.txt") == status("/../server.py") == status("/..%2fserver.py") == 404
+    assert listing() == ["secret.txt"]
+    assert f"port {address.port}" in refusal("preview", "tap", "--port", address.port, "--no-open")
+
+
+def test_the_page_cannot_name_files():
+    with pytest.raises(InputError, match="cannot be set"):
+        act(Take("tap"), Message(do="set", key="logo", value=str(WORDMARK)))
+
+
+def test_save_never_goes_over_an_edit_on_disk():
+    Path("a.toml").write_text("seed = 1\n")
+    take = Take("a.toml")
+    take.edit({"seed": 2, "mode": "ascii"})
+    Path("a.toml").write_text("seed = 3 # theirs\n")
+    with pytest.raises(InputError, match="changed on disk"):
+        take.save()
+    assert (listing(), Path("a.toml").read_text()) == (["a.toml"], "seed = 3 # theirs\n")
+    assert take.follow_disk()
+    take.save()
+    assert Path("a.toml").read_text() == 'seed = 3 # theirs\nmode = "ascii"\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Seed = 1\r\n[Tap]\r\nPush = "retro"\r\n',
+        'seed = 1\ntap = { push = "retro" }\n',
+        'seed = 1\ntap.push = "retro"\ntaps = "OO"\n',
+        'seed = 1\n[tap]\npush = "retro"\n[[tap.taps]]\ntime = 1\npart = "O"\n[eightbit]\ncolors = 4\n',
+    ],
+)
+def test_edits_are_saved_into_a_preset_however_it_is_written(text):
+    Path("a.toml").write_bytes(text.encode())
+    take = Take("a.toml")
+    take.edit({"seed": 5, "ascii.cell": 9})
+    act(take, Message(do="touch", time=0.5, part="I"))
+    played = take.job.options
+    take.save()
+    assert Take("a.toml").job.options == played
+    assert (b"\r\n" in Path("a.toml").read_bytes()) == ("\r\n" in text)
+
+
+def test_a_built_in_preset_is_saved_as_a_new_file():
+    Path("tap.toml").write_text("mine")
+    take = Take("tap")
+    take.edit({"seed": 7})
+    assert take.save() == take.save() == Path("tap-2.toml")
+    assert tomllib.loads(Path("tap-2.toml").read_text())["seed"] == 7
+    assert Path("tap.toml").read_text() == "mine"
+
+
+def test_a_dropped_file_lands_beside_the_preset_and_replaces_nothing():
+    Path("work").mkdir()
+    Path("work/a.toml").write_text("")
+    Path("work/logo.svg").write_text("mine")
+    take = Take("work/a.toml")
+    for name in ("../../logo.svg", "logo.svg", "a.toml"):
+        take.drop_logo(name, WORDMARK.read_bytes())
+    with pytest.raises(InputError, match=r"^notes\.svg is not"):
+        take.drop_logo("notes.txt", b"hello")
+    assert listing() == ["work/a.svg", "work/a.toml", "work/logo-2.svg", "work/logo.svg"]
+    assert Path("work/logo.svg").read_text() == "mine"

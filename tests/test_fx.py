@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import iorender
+from tests.support import decode, ffmpeg, refusal, rgba, run, samples, video_frames
+
+
+def moving_square(name, delays, **saving):
+    frames = []
+    for index in range(len(delays)):
+        frames.append(Image.new("RGBA", (101, 61)))
+        frames[-1].paste("crimson", (10 + 15 * index, 15, 40 + 15 * index, 45))
+    frames[0].save(name, save_all=True, append_images=frames[1:], duration=delays, **saving)
+
+
+@pytest.mark.parametrize("mode", ["eightbit", "ascii", "killscreen"])
+@pytest.mark.parametrize(
+    ("name", "saving"), [("in.gif", {"disposal": 2}), ("in.webp", {"lossless": True}), ("in.apng", {})]
+)
+def test_an_animation_keeps_its_size_timing_plays_and_transparency(mode, name, saving):
+    moving_square(name, [30, 500, 70, 120], loop=2, **saving)
+    run("fx", name, "--mode", mode)
+    out = f"in-{mode}{Path(name).suffix}"
+    frames, delays = decode(out)
+    assert (frames.shape, delays, Image.open(out).info["loop"]) == ((4, 61, 101, 4), [30, 500, 70, 120], 2)
+    assert not frames[:, :8, :, 3].any()
+    assert frames[3, 20:40, 60:80, 3].any()
+    assert not frames[0, 20:40, 85:, 3].any()
+
+
+def test_uneven_timing_becomes_a_video_of_the_same_length():
+    moving_square("in.gif", [40, 500, 60, 400])
+    run("fx", "in.gif", "-o", "out.webm")
+    assert len(video_frames("out.webm", 101, 61)) == 50
+
+
+def test_video_keeps_its_frames_and_its_sound():
+    iorender.render("tap", "in.mp4", size="160x90", fps=24, duration=1, sound=True)
+    run("fx", "in.mp4", "--mode", "ascii", "-o", "out.mp4", "-o", "out.png", "--at", 0.5)
+    frames, before, after = video_frames("out.mp4", 160, 90), samples("in.mp4")[:45_000], samples("out.mp4")[:45_000]
+    assert len(frames) == 24
+    assert np.abs(frames[12].astype(int) - rgba("out.png")).mean() < 6
+    assert np.corrcoef(before, after)[0, 1] > 0.95
+
+
+def test_a_phone_video_comes_out_upright():
+    ffmpeg("-f", "lavfi", "-i", "testsrc=size=96x64:rate=30000/1001:duration=0.5", "-pix_fmt", "yuv420p", "flat.mp4")
+    ffmpeg("-display_rotation", 90, "-i", "flat.mp4", "-c", "copy", "in.mov")
+    run("fx", "in.mov", "--mode", "home", "-o", "out.mp4")
+    assert np.abs(video_frames("out.mp4", 64, 96).astype(int) - video_frames("in.mov", 64, 96)).mean() < 8
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"GIF89a", b"\x89PNG\r\n\x1a\n" + bytes(30), b"ffconcat version 1.0\nfile real.mp4\n"]
+)
+def test_broken_files_and_playlists_are_refused(content):
+    iorender.render("tap", "real.mp4", size="32x18", duration=0.1)
+    Path("in.mp4").write_bytes(content)
+    assert "in.mp4" in refusal("fx", "in.mp4")
+    assert "in.mp4" in refusal("check", "in.mp4")
