@@ -157,7 +157,7 @@ class Film:
         return None if others or self.options.show_points or (self.script and self.script.entries) else look
 
     def _paint(self, scene: Scene, state: State) -> Frame:
-        return replace(scene.paint(state), size=self.size)
+        return replace(scene.paint(state), size=self.size, source=None)
 
     def _look(self, name: SceneName, mode: ModeName) -> Look:
         start, scene = self.scenes[name]

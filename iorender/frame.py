@@ -1,7 +1,7 @@
 """Pictures in memory. Both kinds hold only a patch of the canvas, so work follows the ink."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 
 import numpy as np
@@ -35,6 +35,8 @@ class Frame:
     size: Size
     origin: tuple[int, int]
     patch: Pixels
+    source: Pixels | None = None
+    """The whole canvas in straight RGBA, if it came as that: premultiplying rounds faint pixels' colours."""
 
     @staticmethod
     def blank(size: Size) -> "Frame":
@@ -48,12 +50,12 @@ class Frame:
         return Frame(size, box[:2], np.ascontiguousarray(patch[box.within(whole)]))
 
     @staticmethod
-    def from_straight(pixels: object, size: Size, source: str) -> "Frame":
+    def from_straight(pixels: object, size: Size, giver: str) -> "Frame":
         """A frame from a whole canvas of straight RGBA, as callers' own code gives it."""
         shape = (size.height, size.width, 4)
         if not isinstance(pixels, np.ndarray) or pixels.shape != shape or pixels.dtype != np.uint8:
-            raise InputError(f"{source} must return a uint8 array of shape {shape}")
-        return Frame(size, (0, 0), premultiply(pixels)).trimmed()
+            raise InputError(f"{giver} must return a uint8 array of shape {shape}")
+        return replace(Frame(size, (0, 0), premultiply(pixels)).trimmed(), source=pixels)
 
     @property
     def box(self) -> Box:
@@ -61,6 +63,12 @@ class Frame:
 
     def crop(self, box: Box) -> Pixels:
         return _crop(self.patch, self.box, box, TRANSPARENT)
+
+    def straight(self) -> Pixels:
+        """The whole canvas in straight RGBA."""
+        if self.source is not None:
+            return self.source
+        return _crop(unpremultiply(self.patch), self.box, self.size.box, TRANSPARENT)
 
     def trimmed(self) -> "Frame":
         ink = box_of(self.patch[..., 3] > 0)

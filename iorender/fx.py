@@ -18,7 +18,7 @@ from iorender.encode.clip import Clip
 from iorender.encode.formats import FASTEST_GIF, FORMATS, Output
 from iorender.errors import InputError, Problem
 from iorender.export import GLIMPSES, Summary, write
-from iorender.frame import Frame, Picture, Pixels, premultiply, stack, words
+from iorender.frame import Frame, Picture, Pixels, stack, words
 from iorender.job import Job, make_job
 from iorender.media import read_media
 from iorender.media.media import Media
@@ -58,8 +58,9 @@ def _clip(media: Media, options: Options) -> Clip:
     background = options.background or BLACK
 
     def frame_of(pixels: Pixels) -> Frame:
-        frame = Frame(media.size, (0, 0), premultiply(pixels) if media.transparent else np.ascontiguousarray(pixels))
-        return frame.trimmed() if media.transparent else frame
+        if media.transparent:
+            return Frame.from_straight(pixels, media.size, "every frame")
+        return Frame(media.size, (0, 0), np.ascontiguousarray(pixels), pixels)
 
     skip = -(-media.count // GLIMPSES)
     glimpses = [frame_of(pixels) for pixels in islice(media.frames(), 0, None, skip)]

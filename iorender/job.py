@@ -72,7 +72,8 @@ def make_job(
             except InputError as error:
                 problems.append(Problem(key, str(error)))
     inputs = (*filter(None, [preset.path]), *(path for asset in assets.values() for path in asset.sources))
-    job = Job(preset.name, options, assets, inputs, frozenset(overrides))
+    insisted = frozenset(key for key, value in overrides.items() if value is not None)
+    job = Job(preset.name, options, assets, inputs, insisted)
     problems += _output_problems(job)
     if vet and ("font" in assets or not options.font):
         problems += artwork_problems(job)

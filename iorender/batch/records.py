@@ -40,7 +40,8 @@ def stored(data: bytes) -> Stored:
 def fingerprint(job: Job) -> dict[str, str]:
     """The same wherever the manifest and its assets are kept. The job's outputs are relative to `out`."""
     options = job.options
-    settings = options.model_dump(mode="json", exclude=set(INPUT_KEYS))
+    # Defaults go with the version, and leaving them out keeps a new option from changing every digest.
+    settings = options.model_dump(mode="json", exclude=set(INPUT_KEYS), exclude_defaults=True)
     if options.max_size or options.for_:
         settings["given"] = sorted(options.model_fields_set & BUDGETED), "size" in job.insisted, job.name
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()

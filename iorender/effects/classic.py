@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from iorender.colour import BLACK, Colour
 from iorender.effects.effect import Effect, TextEffect
 from iorender.effects.typeset import Typesetter, usual_ink
-from iorender.frame import OPAQUE, Frame, Pixels, Words, channels, unpremultiply, words
+from iorender.frame import OPAQUE, Frame, Pixels, Words, channels, words
 from iorender.geometry import Size
 from iorender.options.effects import AsciiOptions
 from iorender.palette import Indices
@@ -22,8 +22,7 @@ LONGEST_STRIDE = 980
 
 class ClassicEightbit(Effect):
     def __call__(self, frame: Frame) -> Frame:
-        straight = Frame(frame.size, frame.origin, unpremultiply(frame.patch)).crop(frame.size.box)
-        return Frame(frame.size, (0, 0), shingles(straight)).trimmed()
+        return Frame(frame.size, (0, 0), shingles(frame.straight())).trimmed()
 
 
 class ClassicAscii(TextEffect):
@@ -44,7 +43,7 @@ class ClassicAscii(TextEffect):
         return self.typesetter.text(self._grid(frame), coloured)
 
     def _grid(self, frame: Frame) -> Indices:
-        return ramp_indices(unpremultiply(frame.crop(frame.size.box)[:: CELL.height, :: CELL.width]))
+        return ramp_indices(frame.straight()[:: CELL.height, :: CELL.width])
 
 
 def ramp_indices(samples: Pixels) -> Indices:

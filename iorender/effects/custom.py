@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from iorender.effects.effect import Effect
-from iorender.frame import Frame, Pixels, unpremultiply
+from iorender.frame import Frame, Pixels
 
 OwnEffect = Callable[[Pixels], Pixels]
 """From the whole canvas in straight RGBA, clear where the background will be, to the same."""
@@ -14,4 +14,4 @@ class CustomEffect(Effect):
         self.own = own
 
     def __call__(self, frame: Frame) -> Frame:
-        return Frame.from_straight(self.own(unpremultiply(frame.crop(frame.size.box))), frame.size, "an effect")
+        return Frame.from_straight(self.own(frame.straight()), frame.size, "an effect")

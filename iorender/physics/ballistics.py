@@ -61,7 +61,7 @@ def drop(height: float, conditions: Conditions) -> Iterator[Body]:
                 middle = (early + late) / 2
                 early, late = (middle, late) if _fly(body, middle, conditions).height >= 0 else (early, middle)
             # Later contacts fall wherever the spin has brought the lump.
-            lump = conditions.lump * (0.4 * math.sin(body.turn) if bounces else 1)
+            lump = 0.4 * abs(conditions.lump) * math.sin(body.turn) if bounces else conditions.lump
             landed = _bounce(_fly(body, early, conditions)._replace(height=0), lump, conditions)
             # A hop shorter than two ticks is no hop.
             hops = landed.vy > conditions.gravity * tick

@@ -41,6 +41,8 @@ USUAL_TAPS = (
 # Half the view, in scene units. It has room for ordinary taps, so adding one does not resize the logo.
 MIDDLE = np.array([(I_CORNER[0] + O_CENTRE[0] + O_RADIUS) / 2, SLASH[:, 1].mean()])
 USUAL_REACH = np.array([282, 192])
+# A code needs room for its readout, and its quick taps must sweep too little of the screen to count as flashing.
+ROOM_FOR_CODES = 0.85
 
 CLASSIC_SHRINK = 0.55
 CLASSIC_ASCII = (BLACK, parse_colour("#eeeeee"))
@@ -159,7 +161,7 @@ class IoLogo(TapScene):
         canvas = np.array(self.size)
         usual = comfortable_fill(self.size) * canvas / (2 * USUAL_REACH)
         needed = (FILL * canvas - 2).clip(1) / (2 * np.maximum(MIDDLE - low, high - MIDDLE))
-        scale = float(min(*usual, *needed))
+        scale = float(min(*usual * (ROOM_FOR_CODES if self.script.entries else 1), *needed))
         return scale, canvas / 2 - MIDDLE * scale
 
     def _slash(self, colour: Colour) -> Shape:

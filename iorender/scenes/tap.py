@@ -28,7 +28,7 @@ PENTATONIC = (0, 2, 4, 7, 9, 12)
 class TapScene(Scene):
     """A figure whose parts hang on springs.
 
-    A state has two rows of spring lengths: after the tick's step, and before it.
+    A state has two rows of spring lengths: after the tick, and before it.
     Subclasses set `scale` and `offset`, which take scene units to pixels, and `bounds`.
     """
 
@@ -67,9 +67,9 @@ class TapScene(Scene):
         ring = self.ring
         yield np.array([ring.rest, ring.rest])
         for tick in count():
+            before = ring.length
             for touch in due.get(tick, ()):
                 ring = self.push(ring, self._part(touch), touch.at or (0, 0))
-            before = ring.length
             ring = springs.step(ring)
             state = np.array([ring.length, before])
             swing = self._swing_left((tick + 1) / TICK_RATE)

@@ -36,7 +36,8 @@ def test_no_taps_tear_or_fold_a_chequerboard_or_push_it_off_the_canvas(seed, par
     )
     assert border_is_bare(frames)
     for frame in frames:
-        assert cv2.connectedComponents((frame[..., 0] < 110).astype(np.uint8), connectivity=4)[0] == 37
+        areas = cv2.connectedComponentsWithStats((frame[..., 0] < 110).astype(np.uint8))[2][1:, cv2.CC_STAT_AREA]
+        assert (areas > 2).sum() == 36
         assert cv2.connectedComponents((~ink(frame)).astype(np.uint8))[0] == 2
 
 

@@ -101,8 +101,7 @@ def test_every_bad_row_is_named_before_anything_renders():
         ('text = "x"', None, "output"),
         ('output = "a.gif"\nmatrix = { mdoe = ["home"] }', None, '"mode"?'),
         (
-            'output = "{seed}{quality}.gif"\nmatrix = { seed = %s, quality = %s }'
-            % (list(range(2000)), list(range(1, 60))),
+            f'output = "a.gif"\nmatrix = {{ seed = {list(range(2000))}, quality = {list(range(1, 60))} }}',
             None,
             "100,000",
         ),
@@ -128,7 +127,8 @@ def test_no_output_lands_outside_out_by_a_link_or_on_another_jobs_input():
 def test_a_matrix_multiplies_presets_modes_and_dotted_keys():
     Path("mine.toml").write_text('scene = "apple"')
     report = batch_of(
-        'matrix = { preset = ["tap", "mine.toml"], "tap.push" = ["home", "retro"] }\noutput = "{preset}/{tap.push}-{size}.gif"'
+        'matrix = { preset = ["tap", "mine.toml"], "tap.push" = ["home", "retro"] }\n'
+        'output = "{preset}/{tap.push}-{size}.gif"'
     )
     assert list(report) == [f"{preset}/{push}-64x36.gif" for preset in ("tap", "mine") for push in ("home", "retro")]
     assert len({job["sha256"] for job in report.values()}) == 3

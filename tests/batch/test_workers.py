@@ -14,7 +14,13 @@ import pytest
 from tests.batch.support import batch, having, manifest
 from tests.support import COMMAND, WORDMARK, listing, run
 
-MANY = f"matrix = {{ seed = {list(range(16))} }}\nlogo = 'logo.svg'\nsize = '320x180'\nduration = 2\noutput = '{{seed}}.gif'"
+MANY = f"""
+matrix = {{ seed = {list(range(16))} }}
+logo = "logo.svg"
+size = "320x180"
+duration = 2
+output = "{{seed}}.gif"
+"""
 
 
 def wait_for(condition):

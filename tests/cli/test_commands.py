@@ -114,7 +114,8 @@ def test_unusable_presets_are_refused_by_cause():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_preset_saved_on_windows_just_works(encoding):
     svg('<circle cx="20" cy="20" r="18"/>', "work/art/acme.svg")
-    text = '# Café\r\nMode = "EightBit"\r\nsize = "160X90"\r\nlogo = \'art\\acme.svg\'\r\ncaption = "Zoë"\r\n[Tap]\r\npush = "Retro"\r\n'
+    lines = ["# Café", 'Mode = "EightBit"', 'size = "160X90"', r"logo = 'art\acme.svg'", 'caption = "Zoë"']
+    text = "\r\n".join([*lines, "[Tap]", 'push = "Retro"'])
     Path("work/launch.toml").write_bytes(text.encode(encoding))
     flags = [
         "--mode",

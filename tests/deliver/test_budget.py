@@ -36,9 +36,9 @@ def test_things_are_given_up_in_order():
         note = run("tap", "--max-size", budget).stderr.partition("lowered")[2].splitlines()[0]
         return [word for word in ("quality", "frame rate", "colours", "size") if word in note]
 
-    assert given_up("800KB") == ["quality"]
-    assert given_up("300KB") == ["quality", "frame rate"]
-    assert given_up("40KB") == ["quality", "frame rate", "colours", "size"]
+    assert given_up("600KB") == ["quality"]
+    assert given_up("220KB") == ["quality", "frame rate"]
+    assert given_up("30KB") == ["quality", "frame rate", "colours", "size"]
     assert sum(decode("tap.gif")[1]) == 3000
 
 

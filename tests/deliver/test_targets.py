@@ -85,7 +85,8 @@ def test_minimums_are_met_too():
 
 def test_a_preset_adds_and_overrides_targets():
     Path("a.toml").write_text(
-        'size = "1280x720"\n[targets.wiki]\nformat = "webp"\nsize = "90x60"\nmax_fps = 10\n[targets.slack-emoji]\nmax_frames = 12'
+        'size = "1280x720"\n[targets.wiki]\nformat = "webp"\nsize = "90x60"\nmax_fps = 10\n'
+        "[targets.slack-emoji]\nmax_frames = 12"
     )
     run("render", "a.toml", "--for", "wiki,slack-emoji", "-o", "kit")
     assert decode("kit/wiki.webp")[0].shape[1:3] == (60, 90)

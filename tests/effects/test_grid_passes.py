@@ -35,14 +35,17 @@ def test_eightbit_invents_no_colour_where_two_meet():
 
 def test_eightbit_keeps_faint_and_thin_ink():
     logo = svg(
-        '<rect width="18" height="40" opacity=".3"/><rect x="22" width="10" height="40"/><rect x="39.4" width=".6" height="40"/>'
+        '<rect width="18" height="40" opacity=".3"/>'
+        '<rect x="22" width="10" height="40"/><rect x="39.4" width=".6" height="40"/>'
     )
     assert cv2.connectedComponents(ink(still(logo=logo, mode="eightbit")).astype(np.uint8))[0] == 4
 
 
 def test_a_ten_letter_word_stays_readable():
     plain = ink(still(text="Brightloom", colors="black"))
-    assert overlap(ink(still(text="Brightloom", colors="black", mode="eightbit")), plain) > 0.7
+    blocks = ink(still(text="Brightloom", colors="black", mode="eightbit"))
+    # The artwork may be nudged by up to half a block to meet the grid.
+    assert max(overlap(np.roll(blocks, (y, x), (0, 1)), plain) for x in range(-5, 6) for y in range(-5, 6)) > 0.78
     typed = ink(still(text="Brightloom", colors="black", mode="ascii"), 60)
     assert np.corrcoef(blurred(typed, 3).ravel(), blurred(plain, 3).ravel())[0, 1] > 0.93
 

@@ -39,6 +39,7 @@ def test_their_lossy_forms_stay_close(name, settings):
 
 
 @pytest.mark.parametrize("name", ["x.webp", "x.apng"])
+@pytest.mark.filterwarnings("ignore:.*resampled")
 def test_no_delay_is_one_that_browsers_stretch(name):
     iorender.render("tap", name, size="48x27", fps=120, duration=1)
     assert min(decode(name)[1]) > 10

@@ -70,7 +70,7 @@ def test_it_takes_a_seed_colours_and_points(preset, settings):
     assert not np.array_equal(plain, picture(seed=1))
     assert not np.array_equal(plain, picture(show_points=True))
     # A logo keeps its own colours.
-    assert np.array_equal(plain, picture(colors="teal,gold")) == (settings == SCENES["logo"][1])
+    assert np.array_equal(plain, picture(colors="teal,gold")) == ((preset, settings) == SCENES["logo"])
 
 
 @every_scene

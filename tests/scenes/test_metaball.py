@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from iorender.frame import unpremultiply
+from iorender.canvas import Shape, draw
+from iorender.colour import Colour
+from iorender.frame import stack, unpremultiply
 from iorender.geometry import Size
 from iorender.physics.orbit import World
 from iorender.scenes.metaball.bridge import bar_and_slash, break_distance, bridge, paint_bridged
@@ -53,6 +55,9 @@ def test_bridged_colours_and_the_bar_are_as_recorded():
     data = reference("metaball_colour.json")
     balls = np.array([[ball["x"], ball["y"], ball["radius"], *ball["rgb"]] for ball in data["balls"]])
     frame = paint_bridged(balls[:, :2], balls[:, 2], balls[:, 3:], Size(1024, 768), balls[:, 2].min(), 358)
+    frame = stack(
+        [draw([Shape(outline, Colour(229, 229, 229)) for outline in bar_and_slash(WORLD)], frame.size), frame]
+    )
     probes = np.array(data["probes_x_y_r_g_b_a"])
     assert np.abs(unpremultiply(frame.crop(frame.size.box))[probes[:, 1], probes[:, 0]] - probes[:, 2:]).max() <= 4
     bar, slash = bar_and_slash(WORLD)

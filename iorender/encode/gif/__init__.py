@@ -40,19 +40,26 @@ def write_gif(clip: Clip, path: Path, options: Options) -> None:
     inks = Inks(seen, colours, pinned, leeway)
     renews = not clip.transparent and clip.size.width * clip.size.height >= SMALLEST_RENEWED
 
+    def renewed(picture: Picture) -> Inks:
+        """One palette for a whole clip of moving gradients bands, so each stretch of it gets its own."""
+        return Inks(sample(picture), options.palette or (RENEWED_COLOURS if leeway else 256), pinned, leeway)
+
     screen = Screen(_in_blocks(clip.size, clip.block))
     timed = ((finished(picture), delay) for picture, delay in clip.timed(100))
     with path.open("wb") as file:
         frames = _Frames(file, clip.transparent)
         for index, (picture, delay, at_rest) in enumerate(held(timed, SHORTEST_DELAY)):
-            # One palette for a whole clip of moving gradients bands, so each stretch gets its own.
-            if renews and (inks.outworn_by(picture) or (index == 0 and inks.first_error > TOLERABLE_ERROR)):
-                inks = Inks(sample(picture), options.palette or (RENEWED_COLOURS if leeway else 256), pinned, leeway)
             if index == 0:
-                shared = inks
+                if renews and inks.first_error > TOLERABLE_ERROR:
+                    inks = renewed(picture)
+                opening, shared = picture, inks
                 file.write(blocks.header(clip.size, shared.palette, options.plays))
                 stamp: blocks.Stamp | None = screen.open(picture, inks)
             else:
+                if inks is not shared and picture.same_as(opening):
+                    inks = shared
+                elif renews and inks.outworn_by(picture):
+                    inks = renewed(picture)
                 stamp = screen.update(picture, inks, lossy=leeway > 0 and not at_rest)
                 stamp = screen.whole() if stamp and clip.transparent else stamp
             stamp = stamp and stamp.enlarged(clip.block, clip.size)

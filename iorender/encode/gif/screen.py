@@ -37,7 +37,7 @@ class Screen:
         """Paint the first frame, in full and with no lossy saving."""
         box = picture.box
         outside = inks.entries(np.array([picture.background.word], np.uint32))[0]
-        inside = inks.entries(words(picture.patch).ravel()).reshape(box.height, box.width)
+        inside = inks.entries(words(picture.patch).ravel()).reshape(self.entries[box.within(self.padded)].shape)
         self._source[...] = words(picture.crop(self.padded))
         for plane, values in self._planes(inks):
             plane[...] = values[outside]
@@ -64,21 +64,20 @@ class Screen:
         area = box.within(self.padded)
         source = words(picture.crop(box))
         # Only this comparison reads the whole box. All else is done on the runs that it picks.
-        due = source != (self._source if lossy else self._shown)[area]
+        due = source != self._source[area]
+        if not lossy:
+            due |= self._has_moved[area]
         picked = np.flatnonzero(due.view(np.uint64) != 0)
         if inks.too_few and picked.size * RUN > BUSY_SHARE * source.size:
             return self._repaint(box, source, inks)
         row = picked // (box.width // RUN)
         runs = picked + row * ((self.padded.width - box.width) // RUN) + (box.top * self.padded.width + box.left) // RUN
         wanted, due = _take(source, picked), _take(due, picked)
-        moved = _take(self._has_moved, runs) | (due if lossy else wanted != _take(self._source, runs))
+        moved = _take(self._has_moved, runs) | due
         _put(self._has_moved, runs, moved)
+        _put(self._source, runs, wanted)
         if lossy:
-            _put(self._source, runs, wanted)
             due &= _strays(wanted, _take(self._low, runs), _take(self._span, runs))
-        else:
-            self._source[area] = source
-            due &= moved
         picked = np.flatnonzero(due.view(np.uint64) != 0)
         runs, wanted, due, moved = runs[picked], _take(wanted, picked), _take(due, picked), _take(moved, picked)
 

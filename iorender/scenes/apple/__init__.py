@@ -24,6 +24,8 @@ USUAL_LEFT = -235
 ARTWORK_TOP, ARTWORK_BOTTOM, ARTWORK_RIGHT = 50, FLOOR - 34, 160
 ARTWORK_WIDTHS = (440, 1500)
 WEIGHT_ARROW = 70
+# In pixels: a little over the smallest line of ascii, which ink anywhere in it fills.
+MARGIN = 6
 
 
 class AppleScene(Scene):
@@ -47,7 +49,11 @@ class AppleScene(Scene):
             middle = min(-40, ARTWORK_RIGHT - width / 2)
             left = min(left, middle - width / 2 - 40)
         view = np.array([right - left, BOTTOM - TOP])
-        self.scale = float((np.array(self.size) * (comfortable_fill(self.size) + FILL) / 2 / view).min())
+        canvas = np.array(self.size)
+        usable = np.minimum(
+            canvas * (comfortable_fill(self.size) + FILL) / 2, np.maximum(canvas - 2 * MARGIN, canvas / 2)
+        )
+        self.scale = float((usable / view).min())
         self.offset = np.array(self.size) / 2 - np.array([left + right, TOP + BOTTOM]) / 2 * self.scale
         self.bounds = Box.around(*self._pixel((left, TOP)), *self._pixel((right, BOTTOM))).grown(1)
 

@@ -61,7 +61,7 @@ class Story:
         share = min(1.0, (length - falling / self.haste) / leisure) if hurried else 1.0
         self.release = nearest(exact(options.apple.wait * share) * self.tick_rate)
         self.renewal = RENEWAL * share
-        self.renewed = length - STILL_AT_END * share if options.loop else math.inf
+        self.renewed = length - min(STILL_AT_END, length * LEAST_LEISURE / 5) if options.loop else math.inf
 
     def poses(self) -> Iterator[Pose]:
         for tick in count():

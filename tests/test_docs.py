@@ -1,0 +1,75 @@
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from iorender.batch.manifest import ManifestFile
+from iorender.options import Options
+from tests.support import ROOT, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def having(language):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
+    )
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
+@having("sh")
+def test_the_commands_shown_work(page):
+    shutil.copytree(ROOT / "examples", "examples")
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("iorender")]
+    script = "\n".join(['iorender() { "$PYTHON" -m iorender "$@"; }', *lines])
+    result = subprocess.run(
+        ["sh", "-exc", script], env=os.environ | {"PYTHON": sys.executable}, capture_output=True, text=True
+    )
+    assert lines
+    assert result.returncode == 0, result.stderr
+    assert all(Path(name).exists() for name in re.findall(r" -o (\S+)", script))
+
+
+@having("python")
+def test_the_python_shown_works(page):
+    for block in blocks(page, "python"):
+        exec(block, {})
+        assert all(Path(name).exists() for name in re.findall(r'"(\w+\.gif)"', block))
+
+
+@having("toml")
+def test_the_presets_and_manifests_shown_are_valid(page):
+    for settings in map(tomllib.loads, blocks(page, "toml")):
+        assert (ManifestFile if "jobs" in settings else Options).model_validate(settings).model_fields_set == set(
+            settings
+        )
+
+
+def test_the_option_reference_is_current():
+    made = runpy.run_path(ROOT / "docs/make_reference.py")["reference"]()
+    assert made == (ROOT / "docs/options.md").read_text(encoding="utf-8"), "run: make docs"
+
+
+def test_the_gallery_is_current_and_small():
+    run("batch", ROOT / "docs/gallery.toml", "--check")
+    assert sum(path.stat().st_size for path in (ROOT / "docs/gallery").rglob("*")) < 5_000_000
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for link in re.findall(r'(?:\]\(|src=")(?!http)([^)"]+)', page.read_text(encoding="utf-8")):
+        file, _, heading = link.partition("#")
+        assert (page.parent / file).exists()
+        if heading:
+            titles = re.findall(r"^#+ (.*)", (page.parent / file).read_text(encoding="utf-8"), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
