@@ -12,7 +12,7 @@ from benchmarks.job import WORDMARK
 from benchmarks.measure import IORENDER, TARGET_HEADER, against, table
 
 PRESETS = {
-    "tap": "",
+    "tap": 'scene = "tap"',
     "eightbit": 'mode = "eightbit"',
     "wordmark": f"logo = '{WORDMARK}'",
     "metaball": 'scene = "metaball"',

@@ -83,6 +83,8 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path beside `path`, which takes its place only if the block succeeds."""
     with writing(path):
         target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise InputError(f"{path} is not an ordinary file, so it cannot be replaced; choose another name")
         scratch = target.with_name(scratch_name())
         try:
             yield scratch

@@ -12,7 +12,9 @@ LONGEST = 80
 
 def safe_name(words: str) -> str:
     """Legal on Windows, macOS and Linux."""
-    name = UNSAFE.sub("-", " ".join(unicodedata.normalize("NFC", words).split())).strip(" .") or "-"
+    name = "-".join(filter(None, UNSAFE.split(" ".join(unicodedata.normalize("NFC", words).split()))))
+    # A name that starts with a dot is hidden, and one that starts with a dash reads as an option.
+    name = name.lstrip(" .-").rstrip(" .") or "_"
     if len(encoded := name.encode(errors="replace")) > LONGEST:
         start = encoded[: LONGEST - 9].decode(errors="ignore").rstrip(" .")
         name = f"{start}-{hashlib.sha256(encoded).hexdigest()[:8]}"

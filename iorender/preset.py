@@ -60,6 +60,9 @@ def read_toml(path: Path, kind: str) -> Settings:
 
 
 def parse_toml(text: str, source: str) -> Settings:
+    if not text.strip():
+        raise InputError(f"{source} is empty; `iorender presets tap` prints a preset to start from")
+    text = re.sub(r"\r\n?", "\n", text)
     try:
         settings: Settings = tidy_keys(tomllib.loads(text), source)
     except RecursionError:
@@ -74,6 +77,10 @@ def parse_toml(text: str, source: str) -> Settings:
 def _toml_advice(line: str) -> str:
     if re.search("[“”‘’]", line):  # noqa: RUF001
         return 'use straight quotes (") rather than curly ones'
+    if "\xa0" in line:
+        return "it has a no-break space, as web pages leave; retype the spaces"
+    if line.startswith("```"):
+        return "take away the Markdown fence"
     if "\\" in line:
         return "write paths with / or put them in 'single quotes'"
     if re.search(r"=\s*(true|false)\b", line, re.IGNORECASE):

@@ -85,6 +85,14 @@ def test_a_full_disk_leaves_the_old_file_whole(name):
     assert (listing(), Path(name).read_text()) == ([name], "old")
 
 
+@unix_only
+def test_only_ordinary_files_are_replaced():
+    os.mkfifo("pipe")
+    Path("x.gif").symlink_to("pipe")
+    assert "not an ordinary file" in refusal("tap", "-o", "x.gif")
+    assert Path("pipe").is_fifo()
+
+
 def test_an_output_never_replaces_an_input():
     Path("art").mkdir()
     Image.new("RGB", (8, 8), "red").save("art/f1.png")

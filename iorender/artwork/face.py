@@ -48,6 +48,8 @@ class Face:
         """Refuse text that would come out with an empty box or a hole in it."""
         fresh = [character for character in dict.fromkeys(tidied(text)) if character not in self._known]
         missing = [character for character in fresh if character != "\n" and not self._draws(character)]
+        if controls := [character for character in missing if unicodedata.category(character) in ("Cc", "Cs")]:
+            raise InputError(f"the text holds {_described(controls[0])}, which is no letter; take it out")
         if missing:
             named = ", ".join(map(_described, missing[:MOST_NAMED])) + (" and more" * (len(missing) > MOST_NAMED))
             raise InputError(f"{self.name} has no {named}; pass a font that does with --font")

@@ -1,5 +1,6 @@
 """Checking every job of a manifest before any renders, and finding which are stale."""
 
+import os
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -118,7 +119,12 @@ def _within_out(key: str, value: object) -> object:
     parts = PurePosixPath(name).parts
     if not parts or PureWindowsPath(name).anchor or ".." in parts or parts[0].lower() == FOLDER:
         raise ProblemsError(name, [Problem(key, f'"{value}" is not inside `out`; give a name relative to that folder')])
-    if max(len(part.encode(errors="replace")) for part in parts) > LONGEST_NAME:
+    try:
+        longest = max(len(os.fsencode(part)) for part in parts)
+    except UnicodeError:
+        advice = "use a UTF-8 locale, or set PYTHONUTF8=1"
+        raise ProblemsError(name, [Problem(key, f'"{value}" cannot be a file name in this locale; {advice}')]) from None
+    if longest > LONGEST_NAME:
         raise ProblemsError(name, [Problem(key, f'"{value[:60]}…" is too long for a file name; use fewer columns')])
     return "/".join(parts) + "/" * name.endswith("/")
 

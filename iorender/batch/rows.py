@@ -17,6 +17,7 @@ LARGEST_ROWS_FILE = 100_000_000
 # Tab is first so that a file of one column keeps the commas in its cells.
 SEPARATORS = "\t,;|"
 HEADER_WITHIN = 50
+END = "\uffff"
 
 
 class Row(NamedTuple):
@@ -65,16 +66,18 @@ def read_sheet(path: Path, wanted: Collection[str], encoding: str | None) -> She
 
     rows, problems = [], []
     for line, cells in _records(text, separator, path, strict=True):
-        # Sheets that were pasted together repeat their header.
-        if line <= header_line or cells == header:
+        # Sheets that were pasted together repeat their header, and one copied from Markdown ends in a fence.
+        if line <= header_line or cells in (header, ["```"]):
             continue
         if any(cells[len(columns) :]):
             advice = f"put quotes round a cell that holds {separator!r}"
             found = f"has {counted(len(cells), 'cell')}, but the header has {len(columns)}; {advice}"
             problems.append(Problem(f"{path} line {line}, column {len(columns) + 1}", found))
-            continue
-        padded = dict(zip(columns, cells + [""] * len(columns), strict=False))
-        rows.append(Row(line, {name: padded[name] for name in wanted if name in padded}))
+        elif short := [name for name in columns[len(cells) :] if name in wanted]:
+            found = f"is not there; add a {separator!r} for an empty cell, or delete the line if it is no row"
+            problems.append(Problem(f'{path} line {line}, column "{short[0]}"', found))
+        else:
+            rows.append(Row(line, {name: cell for name, cell in zip(columns, cells, strict=False) if name in wanted}))
     if not rows and not problems:
         raise InputError(f"{path} has no rows below its header on line {header_line}")
     return Sheet(path, encoding, list(filter(None, columns)), rows, problems)
@@ -83,12 +86,12 @@ def read_sheet(path: Path, wanted: Collection[str], encoding: str | None) -> She
 def _records(text: str, separator: str, path: Path, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not blank, each with the line that it starts on."""
     # The extra line shows up a quote that is never closed: it is swallowed into that cell.
-    reader = csv.reader(io.StringIO(text + "\n\0\n", newline=""), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(f"{text}\n{END}\n", newline=""), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            if cells and "\0" in cells[-1]:
-                if cells != ["\0"]:
+            if cells and END in cells[-1]:
+                if cells != [END]:
                     raise csv.Error
                 return
             if any(cell.strip() for cell in cells):

@@ -1,5 +1,6 @@
 """The preset behind a preview, and writing edits back into it with its comments kept."""
 
+import re
 from collections.abc import Mapping, MutableMapping
 from itertools import count
 from pathlib import Path
@@ -35,7 +36,7 @@ class Document:
         """A built-in preset is saved as a new file, which the preview then follows."""
         path = self.preset.path or unused_name(Path(f"{self.preset.name}.toml"))
         text = decode_text(self._saved, str(path))[0]
-        document = tomlkit.parse(text.replace("\r\n", "\n"))
+        document = tomlkit.parse(re.sub(r"\r\n?", "\n", text))
         for key, value in edits.items():
             _assign(document, key, value)
         with replacing(path) as scratch:

@@ -33,6 +33,7 @@ def test_rows_as_people_save_them_give_the_same_three_jobs(name):
         'Full Name\tx\n"Lee, Ana"\t1\n'.encode("utf-16"),
         b"sep=;\r\n\r\nx; FULL_NAME \r\n1;Lee, Ana\r\n;\r\n",
         b"Full name\n\nLee, Ana\n",
+        b"```csv\nFull name|x\nLee, Ana|1\n```\n",
         b'Full name\rx,full name,,\r1, "Lee, Ana",,\rx,full name,,\r',
     ],
 )
@@ -53,13 +54,13 @@ def batch_of(jobs, rows=None):
 @pytest.mark.parametrize(
     ("cell", "name"),
     [
-        ("../../etc", "-..-etc"),
+        ("../../etc", "etc"),
         ("CON", "_CON"),
         ("nul.x", "_nul.x"),
         ('a:b*"c', "a-b-c"),
-        ("..", "-"),
+        ("..", "_"),
         ("end. ", "end"),
-        ("%04d", "-04d"),
+        ("%04d", "04d"),
     ],
 )
 def test_cells_are_made_safe_for_file_names(cell, name):
@@ -93,6 +94,7 @@ def test_every_bad_row_is_named_before_anything_renders():
         (CARDS, "nmae,talk\na,b", '"nmae"?'),
         (CARDS, 'name,talk\na,"b\nc,d\n', "line 2 opens a quote"),
         (CARDS, "name,talk\n", "no rows"),
+        (CARDS, "name,talk\na,b\n1 speaker in all\n", 'line 3, column "talk"'),
         (CARDS, "name,Name,talk\na,b,c", "two columns"),
         (CARDS, b"PK\3\4", "workbook"),
         ('output = "../a.gif"', None, "not inside"),
@@ -106,7 +108,7 @@ def test_every_bad_row_is_named_before_anything_renders():
             "100,000",
         ),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_mistakes_are_refused_by_cause(jobs, rows, named):
     assert named in refusal("batch", manifest(jobs, rows))

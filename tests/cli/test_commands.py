@@ -105,6 +105,8 @@ def test_limits_and_nonsense_are_refused_by_name(words, named):
 def test_unusable_presets_are_refused_by_cause():
     Path("big.toml").write_text("#" * 1_000_001)
     Path("path.toml").write_text('\nlogo = "art\\acme.svg"')
+    Path("empty.toml").write_text("\n")
+    assert "is empty" in refusal("render", "empty.toml")
     assert "1 MB" in refusal("render", "big.toml")
     assert "line 2" in refusal("render", "path.toml")
     assert '"metaball"?' in refusal("render", "metabal")

@@ -84,7 +84,7 @@ def test_a_built_in_preset_is_saved_as_a_new_file():
 
 def test_a_dropped_file_lands_beside_the_preset_and_replaces_nothing():
     Path("work").mkdir()
-    Path("work/a.toml").write_text("")
+    Path("work/a.toml").write_text("seed = 1")
     Path("work/logo.svg").write_text("mine")
     take = Take("work/a.toml")
     for name in ("../../logo.svg", "logo.svg", "a.toml"):
