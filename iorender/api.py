@@ -3,11 +3,11 @@
 import os
 import warnings
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from iorender.clock import exact
 from iorender.deliver.run import deliver
+from iorender.errors import InputError
 from iorender.export import Summary, clip_of
 from iorender.film import Film, Own
 from iorender.frame import Pixels
@@ -49,8 +49,10 @@ def _job(preset: Name | OwnScene, given: dict[str, Any]) -> tuple[Job, Own]:
     scene = settings.pop("scene") if isinstance(settings.get("scene"), OwnScene) else None
     if isinstance(preset, OwnScene):
         base, scene = Preset("scene", {}), preset
+    elif isinstance(preset, str | os.PathLike):
+        base = load_preset(os.fspath(preset))
     else:
-        base = load_preset(preset if isinstance(preset, str) else Path(preset))
+        raise InputError(f"{preset!r} is no preset; give a name, a file, or a scene with tick_rate, simulate and paint")
     return make_job(base, tidy_keys(settings, base.source)), Own(scene, effect)
 
 

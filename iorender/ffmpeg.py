@@ -1,5 +1,6 @@
 """Running the bundled ffmpeg, and reporting its failures in its own words."""
 
+import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -75,4 +76,5 @@ def _running(arguments: Sequence[str], stdin: int, stdout: int) -> Iterator["sub
         if status:
             log.seek(0)
             said = "\n  ".join(log.read().decode(errors="replace").strip().splitlines()[:8])
-            raise FfmpegError(f"ffmpeg failed with status {status}:\n  {said or 'it gave no reason'}")
+            silent = (signal.strsignal(-status) if status < 0 else None) or "it gave no reason"
+            raise FfmpegError(f"ffmpeg failed with status {status}:\n  {said or silent}")

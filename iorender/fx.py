@@ -1,6 +1,6 @@
 """A pixel pass over an existing image, animation or video."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
@@ -16,16 +16,20 @@ from iorender.effects.effect import TextEffect
 from iorender.effects.study import Study
 from iorender.encode.clip import Clip
 from iorender.encode.formats import FASTEST_GIF, FORMATS, Output
-from iorender.errors import InputError, Problem
-from iorender.export import GLIMPSES, Summary, write
+from iorender.errors import InputError, Problem, ProblemsError
+from iorender.export import Summary, write
 from iorender.frame import Frame, Picture, Pixels, stack, words
 from iorender.job import Job, make_job
 from iorender.media import read_media
 from iorender.media.media import Media
 from iorender.options import Options
-from iorender.options.values import MAX_SECONDS, MAX_SIDE
+from iorender.options.values import MAX_SECONDS, MAX_SIDE, MODES
 from iorender.preset import Preset
 from iorender.progress import Progress
+
+KEYS = {"output", "background", "plays", "quality", "at", "matte", "palette", "seed", "sound", "mode", *MODES}
+MOST_TELLING_FRAMES = 10
+NOTICEABLE_SHARE = 0.0005
 
 
 def apply_fx(path: Path, overrides: Mapping[str, Any], found: Sequence[Problem], progress: Progress) -> Summary:
@@ -42,7 +46,10 @@ def apply_fx(path: Path, overrides: Mapping[str, Any], found: Sequence[Problem],
 
 def _job(path: Path, media: Media, overrides: Mapping[str, Any], found: Sequence[Problem]) -> Job:
     """The source stands in for a preset: what it has is what the output keeps."""
-    mode = str(overrides.get("mode", "eightbit")).lower()
+    mode = str(overrides.get("mode", "eightbit")).strip().lower()
+    foreign = [
+        Problem(key, "is not for fx, which keeps its source's size and timing") for key in overrides if key not in KEYS
+    ]
     ending = media.format if media.format in FORMATS else "mp4" if media.stream else "png"
     kept = {
         "mode": mode,
@@ -51,7 +58,32 @@ def _job(path: Path, media: Media, overrides: Mapping[str, Any], found: Sequence
         "plays": media.plays if media.count > 1 and (media.plays or 0) <= 65_535 else None,
         "sound": media.sound is not None,
     }
-    return make_job(Preset(path.stem, kept, path), {**overrides, "size": media.size}, found)
+    try:
+        return make_job(Preset(path.stem, kept, path), {**overrides, "size": media.size}, [*found, *foreign])
+    except ProblemsError as error:
+        odd = Problem("output", f"the source is {media.size}, and MP4 cannot hold an odd side; write .webm")
+        problems = [
+            odd if where == "size" and "odd side" in message else Problem(where, message)
+            for where, message in error.problems
+        ]
+        raise ProblemsError(error.source, problems) from None
+
+
+def _telling_frames(frames: Iterable[Frame]) -> list[Frame]:
+    """The first, and those that bring the most new colour, however briefly they show."""
+    known = np.zeros(1 << 12, bool)
+    kept: list[tuple[float, Frame]] = []
+    for frame in frames:
+        skip = max(1, round((frame.patch.size / 4 / 20_000) ** 0.5))
+        coarse = frame.patch[::skip, ::skip].astype(np.intp) >> 4
+        counts = np.bincount((coarse[..., 0] << 8 | coarse[..., 1] << 4 | coarse[..., 2]).ravel(), minlength=len(known))
+        present = counts > max(2, NOTICEABLE_SHARE * counts.sum())
+        if not kept or (present & ~known).any():
+            kept.append((counts[~known].sum() if kept else np.inf, frame))
+            known |= present
+        if len(kept) > MOST_TELLING_FRAMES:
+            kept.remove(min(kept, key=lambda entry: entry[0]))
+    return [frame for _, frame in kept]
 
 
 def _clip(media: Media, options: Options) -> Clip:
@@ -62,8 +94,7 @@ def _clip(media: Media, options: Options) -> Clip:
             return Frame.from_straight(pixels, media.size, "every frame")
         return Frame(media.size, (0, 0), np.ascontiguousarray(pixels), pixels)
 
-    skip = -(-media.count // GLIMPSES)
-    glimpses = [frame_of(pixels) for pixels in islice(media.frames(), 0, None, skip)]
+    glimpses = _telling_frames(map(frame_of, media.frames()))
     # Many videos open on black, so the pass is fitted to the frame with most in it.
     fullest = max(glimpses, key=lambda frame: np.count_nonzero(np.diff(words(frame.patch)[::4, ::4] & 0xE0E0E0E0)))
     others = [frame for frame in glimpses if frame is not fullest]
@@ -88,6 +119,7 @@ def _clip(media: Media, options: Options) -> Clip:
         colours=effect.colours if effect else (),
         pixel_art=effect is not None,
         block=effect.block if effect else 1,
+        pixel_aspect=media.stream.pixel_aspect if media.stream else "1:1",
         starts=None if media.even else media.starts,
         sound=media.sound,
         texts=texts,

@@ -61,3 +61,18 @@ def test_broken_files_and_playlists_are_refused(content):
     Path("in.mp4").write_bytes(content)
     assert "in.mp4" in refusal("fx", "in.mp4")
     assert "in.mp4" in refusal("check", "in.mp4")
+
+
+def test_a_colour_that_shows_only_briefly_keeps_its_place_in_the_palette():
+    card = "color=black:200x120:r=25:d=3,drawbox=80:40:70:70:yellow:fill:enable='between(t,2.8,3)',setsar=2"
+    ffmpeg("-f", "lavfi", "-i", card, "-pix_fmt", "yuv420p", "in.mp4")
+    run("fx", "in.mp4", "--at", 2.9, "-o", "out.png", "-o", "out.mp4")
+    assert np.abs(rgba("out.png")[75, 115].astype(int) - (255, 255, 0, 255)).max() < 8
+    assert "SAR 2:1" in ffmpeg("-i", "out.mp4", "-f", "null", "-").stderr.decode()
+
+
+def test_what_fx_cannot_do_is_refused_with_advice_that_works():
+    moving_square("in.gif", [50, 50])
+    message = refusal("fx", "in.gif", "--background", "red", "--set", "max_size=1KB", "-o", "out.mp4")
+    assert "max_size" in message
+    assert "write .webm" in message

@@ -8,6 +8,7 @@ from iorender.cli import COMMANDS
 from iorender.cli.console import print_summary, showing_progress
 from iorender.cli.flags import Request, rendering_command
 from iorender.job import make_job
+from iorender.options.idle import idle_settings
 from iorender.preset import load_preset
 
 
@@ -17,6 +18,9 @@ def _render(name: str, request: Request) -> None:
     from iorender.deliver.run import deliver
 
     with showing_progress(request.quiet) as progress:
+        formats = [] if job.options.for_ else [output.format.name for output in job.outputs()]
+        for notice in idle_settings(job.options, job.insisted, formats):
+            progress.notice(notice)
         summary = deliver(job, progress, parallel=True)
     print_summary(summary, request.as_json, request.quiet)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from iorender.colour import BLACK, WHITE, Colour
-from iorender.effects.density import densities
+from iorender.effects.density import densities, unlikeness_of
 from iorender.effects.effect import TextEffect
 from iorender.effects.grid import average, on_whole_grid, probe, solid_colours
 from iorender.effects.study import Study
@@ -22,6 +22,7 @@ CELL_ASPECT = 0.62
 COLOURS = 12
 # Where strokes are finer than a line, a glow in their true shape keeps them readable.
 GLOW = 0.5
+SEAM_DENSITY, SEAM_CONTRAST = 0.35, 110
 DIMMEST = 0.55
 LEAST_CONTRAST = 3.5
 
@@ -34,6 +35,8 @@ class Ascii(TextEffect):
         self.steps = len(options.ramp)
         self.palette = study.palette(COLOURS)
         self.density = densities(study, self.palette)
+        alike = np.abs(self.density[:, None] - self.density) < SEAM_DENSITY
+        self.parted = alike & (unlikeness_of(self.palette) > SEAM_CONTRAST) & (options.color != "source")
 
         self.ink = options.color if isinstance(options.color, Colour) else usual_ink(background)
         sorts = []
@@ -66,7 +69,10 @@ class Ascii(TextEffect):
         colour = nearest(solid_colours(cells[row, column]), self.palette)
         probed = probe(frame, box, self.cell, row, column)
         found = nearest(probed.ravel(), self.palette).reshape(probed.shape)
-        density = self.density[np.where(probed >= OPAQUE, found, colour[:, None])].mean(axis=1)
+        found = np.where(probed >= OPAQUE, found, colour[:, None])
+        # With one ink, only a thinner seam can show where two colours meet.
+        seam = self.parted[found[:, :1], found].any(axis=1)
+        density = self.density[found].mean(axis=1) * np.where(seam, SEAM_DENSITY, 1)
         step = np.rint(cells[row, column, 3] / 255 * density * (self.steps - 1)).astype(np.intp)
         grid = np.zeros(cells.shape[:2], np.intp)
         grid[row, column] = np.where(step > 0, colour * self.steps + step, 0)

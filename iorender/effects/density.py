@@ -24,8 +24,7 @@ def densities(study: Study, palette: Words) -> Floats:
     patch = np.pad(study.ink.patch[::skip, ::skip], ((1, 1), (1, 1), (0, 0)))
     labels = nearest(solid_colours(patch).ravel(), palette).reshape(patch.shape[:2])
     labels[patch[..., 3] < 128] = len(palette)
-    levels = channels(palette).astype(np.int16)
-    unlikeness = np.abs(levels[:, None] - levels).max(axis=2)
+    unlikeness = unlikeness_of(palette)
 
     areas = np.bincount(labels.ravel(), minlength=len(palette) + 1)[:-1]
 
@@ -43,6 +42,12 @@ def densities(study: Study, palette: Words) -> Floats:
         density[enclosed] = INNER[0]
     density[~enclosed & (areas > MAIN_SHARE * areas.sum())] = 1
     return density
+
+
+def unlikeness_of(palette: Words) -> NDArray[np.int16]:
+    """For each pair of colours, their largest difference in any channel."""
+    levels = channels(palette).astype(np.int16)
+    return np.asarray(np.abs(levels[:, None] - levels).max(axis=2))
 
 
 def _ranked(values: Floats) -> Floats:

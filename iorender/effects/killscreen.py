@@ -28,7 +28,7 @@ SMEAR_BLOCKS = 16
 
 
 class Killscreen(Effect):
-    """Only the logo's blocks move. The stripes come from the resting picture, so no large area can strobe."""
+    """Only the ink and its trails move. The stripes come from the resting picture, so no large area strobes."""
 
     def __init__(self, study: Study, options: KillscreenOptions, seed: int) -> None:
         rest, background = study.rest, study.background
@@ -45,11 +45,29 @@ class Killscreen(Effect):
         self.slips = self.tears * (self.block * 3 // 4) + np.arange(len(tears)) % 2 * (self.block // 4)
         self.misreadings = np.array([_misread(self.mosaic.palette, offset, background) for offset in range(4)])
         self.colours = tuple(dict.fromkeys(unpack(self.misreadings.ravel())))
-        self.underlay = self._stripes(rest, background)
+        self.underlay = self._stripes(rest, background) if background.alpha == 255 else None
 
     def __call__(self, frame: Frame) -> Frame:
         box, blocks = self._glitched(frame)
-        return self._slipped(frame, box, blocks)
+        if box.empty or self.fills_canvas:
+            return self._slipped(frame, box, blocks)
+        return self._slipped(frame, *self._smeared(box, blocks))
+
+    def _smeared(self, box: Box, blocks: Words) -> tuple[Box, Words]:
+        """On a torn row the pen is held, and trails its last colour out from the ink."""
+        blocks = np.pad(blocks, ((0, 0), (SMEAR_BLOCKS, SMEAR_BLOCKS)))
+        top, left = box.top // self.block, box.left // self.block - SMEAR_BLOCKS
+        inked = blocks != 0
+        tears = self.tears[top : top + len(blocks)] * inked.any(axis=1)
+        row = np.flatnonzero(tears)[:, None]
+        edge = np.where(tears > 0, blocks.shape[1] - 1 - inked[:, ::-1].argmax(axis=1), inked.argmax(axis=1))[row]
+        beyond = np.arange(1, SMEAR_BLOCKS + 1)
+        column = edge + tears[row] * beyond
+        pen = np.repeat(channels(blocks[row, edge]), SMEAR_BLOCKS, axis=1)
+        fading = np.ceil(4 - 4 * beyond / SMEAR_BLOCKS) * (SMEAR_OPACITY // 4)
+        pen[..., 3] = fading * ((column + left + row + top) % 2 == 0)
+        blocks[row, column] = words(premultiply(pen))
+        return box._replace(left=left * self.block, right=box.right + SMEAR_BLOCKS * self.block), blocks
 
     def _glitched(self, frame: Frame) -> tuple[Box, Words]:
         box, blocks = self.mosaic.blocks(frame)
@@ -81,17 +99,8 @@ class Killscreen(Effect):
         pen[pen == 0] = (WHITE if background.dark else BLACK).word
 
         row, column = np.indices(read.shape)
-        inked = read != 0
-        first, last = (
-            inked.argmax(axis=1)[:, None],
-            read.shape[1] - 1 - inked[:, ::-1].argmax(axis=1)[:, None],
-        )
-        tears = self.tears[: len(read), None] * inked.any(axis=1)[:, None]
-        beyond = np.where(tears > 0, column - last, first - column)
-        smeared = (tears != 0) & (beyond > 0) & (column % 2 == row % 2)
-        smear = np.ceil(4 - 4 * beyond / SMEAR_BLOCKS).clip(0, 4) * smeared * (SMEAR_OPACITY // 4)
         stripes = channels(pen)
-        stripes[..., 3] = np.maximum(smear, ((column + row) % 4 == 0) * STRIPE_OPACITY * (background.alpha == 255))
+        stripes[..., 3] = ((column + row) % 4 == 0) * STRIPE_OPACITY
         return self._slipped(rest, canvas, words(premultiply(stripes)))
 
 

@@ -34,6 +34,8 @@ class Clip:
     pixel_art: bool = False
     block: int = 1
     """The side of the aligned squares, each all one colour, that every frame is made of."""
+    pixel_aspect: str = "1:1"
+    """Only video can say that its pixels are not square."""
     bounds: Box | None = None
     """If known, the box outside which every frame is one and the same colour."""
     starts: Sequence[Fraction] | None = None

@@ -73,6 +73,8 @@ def _encode(
 ) -> None:
     box = _worth_sending(clip)
     filters = [CONVERT, f"format={pixel_format}", TAG]
+    if clip.pixel_aspect != "1:1":
+        filters.append(f"setsar={clip.pixel_aspect.replace(':', '/')}:max=10000")
     if box != clip.size.box:
         # Converting colour costs more than encoding it, so the bare margins are added afterwards.
         width, height = clip.size

@@ -20,6 +20,7 @@ class Stream:
     pixel_format: str
     colour_tags: str
     """As ffmpeg lists them: range, then matrix, primaries and transfer."""
+    pixel_aspect: str
     index_first: bool | None
     edit_list: bool | None
     """These two are None outside MP4."""

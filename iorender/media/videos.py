@@ -34,8 +34,9 @@ def read_video(path: Path) -> Media:
         raise InputError(f"{path} is not a GIF, PNG, JPEG, WebP, MP4 or WebM that can be read; export it as one")
 
     codec, size = video[1], Size(int(video[4]), int(video[5]))
+    shape = next(iter(re.findall(r"SAR ([1-9]\d*):([1-9]\d*) DAR", about)), ("1", "1"))
     if re.search(r"rotation of -?(90|270)\.", about):
-        size = Size(size.height, size.width)
+        size, shape = Size(size.height, size.width), shape[::-1]
     side_alpha = bool(re.search(r"alpha_mode\s*: 1", about, re.IGNORECASE)) and codec in ("vp8", "vp9")
     # ffmpeg's own VP8 and VP9 decoders drop the alpha.
     decoder = ["-c:v", {"vp8": "libvpx", "vp9": "libvpx-vp9"}[codec]] if side_alpha else []
@@ -71,7 +72,7 @@ def read_video(path: Path) -> Media:
         starts=starts,
         transparent=side_alpha or bool(re.match(r"yuva|gbrap|argb|rgba|bgra", video[2])),
         frames=frames,
-        stream=Stream(codec, video[2], tags, index_first, edit_list),
+        stream=Stream(codec, video[2], tags, ":".join(shape), index_first, edit_list),
         sound=sound if re.search(r"^  Stream #.*?: Audio:", about, re.MULTILINE) else None,
     )
 

@@ -11,7 +11,7 @@ from iorender.errors import Problem, suggest
 
 WANTED = {
     "int": "a whole number",
-    "float": "a number, with a dot for decimals",
+    "float": "a plain number, such as 2.5",
     "finite": "a finite number",
     "bool": "true or false",
     "string": "text in quotes",

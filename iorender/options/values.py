@@ -111,7 +111,7 @@ SCENES: tuple[SceneName, ...] = get_args(SceneName)
 
 SizeValue = Annotated[Size, read_by(_size), _TEXT]
 ColourValue = Annotated[Colour, read_by(read_colour), _TEXT]
-Colours = Annotated[tuple[ColourValue, ...], Field(min_length=1, max_length=64), CommaList, _TEXT_OR_LIST]
+Colours = Annotated[tuple[ColourValue, ...], Field(max_length=64), CommaList, _TEXT_OR_LIST]
 ByteCount = Annotated[int, read_by(_byte_count, int), _TEXT_OR_NUMBER]
 Part = Annotated[str, read_by(read_part), _TEXT_OR_NUMBER]
 Parts = Annotated[tuple[str, ...], read_by(read_parts, ",".join), _TEXT_OR_LIST]

@@ -22,6 +22,7 @@ LONGEST_TAIL = 10
 MODE_SHOW = 2.5
 SCENE_SHOW = 4
 HOMECOMING = Fraction(1, 2)
+STILL_AT_END = Fraction(1, 10)
 # When the length is given, taps keep to its first part and leave the rest for settling.
 BUSY_SHARE = 0.55
 BUSY_SHARE_BEFORE_UNLOCK = 0.45
@@ -111,16 +112,25 @@ def write_script(
     _require_parts(touches, parts)
 
     if options.taps is not None or options.tap.taps is not None:
-        end = seconds or MAX_SECONDS
-        if late := [touch for touch in touches if touch.time >= end]:
-            notices.append(f"dropped {counted(len(late), 'tap')} past the end at {float(end):g} s")
+        end = seconds or Fraction(MAX_SECONDS)
+        # A loop is at rest a moment before it ends, and would damp a tap there away unseen.
+        last_chance = end - min(2 * STILL_AT_END, end / 6) * options.loop
+        if late := [touch for touch in touches if touch.time >= last_chance]:
+            where = "past the end" if late[0].time >= end else "too near or past the loop's end"
+            notices.append(f"dropped {counted(len(late), 'tap')} {where} at {float(end):g} s")
             touches = touches[: -len(late)]
         entries = _entries(touches, options.codes)
+        last_unlock = end - min(HOMECOMING + 2 * STILL_AT_END, end / 4)
+        if options.loop and (unseen := [entry for entry in entries if entry.touches[-1].time > last_unlock]):
+            notices.append(
+                f"the code for {unseen[0].unlocks} ends too near the loop's end to show; give a longer duration"
+            )
+            entries = entries[: -len(unseen)]
     if options.taps is not None and entries and entries[-1].touches[-1] is touches[-1]:
         touches += _encore(entries[-1], usual, seconds)
 
     length = seconds or _natural_length(options, touches, entries)
-    homecoming = min(HOMECOMING, length / 8) if entries else min(Fraction(1, 10), length / 8)
+    homecoming = min(HOMECOMING, length / 8) if entries else min(STILL_AT_END, length / 8)
     return Script(touches, entries, length, length - homecoming if options.loop else None, notices)
 
 

@@ -76,7 +76,7 @@ def test_every_mistake_is_reported_at_once():
         '"--colors"?',
         '"gif"?',
         "1280x720",
-        "not a number",
+        "not a plain number",
         "KEY=VALUE",
         "at the top",
     ):
@@ -139,3 +139,16 @@ def test_flags_override_the_preset_and_an_empty_set_unsets():
     taps = 'tap.taps=[{time=0.1,part="I"}]'
     overridden = digest("render", "a.toml", *QUICK, "--seed", 0, "--loop", "--set", "background=", "--set", taps)
     assert overridden == digest("tap", *QUICK, "--set", taps)
+
+
+@pytest.mark.parametrize(
+    ("words", "need"),
+    [
+        (["tap", "--sound"], "an MP4"),
+        (["apple", "--set", "apple.gravity=moon"], "--set apple.physics=real"),
+        (["apple", "--taps", "OI"], "the tap scene"),
+        (["tap", "--set", "eightbit.block=8"], "--mode eightbit"),
+    ],
+)
+def test_a_flag_that_can_do_nothing_gets_a_notice(words, need):
+    assert f"has no effect here; it needs {need}" in run(*words, *QUICK).stderr

@@ -74,3 +74,15 @@ def test_mistakes_in_taps_and_codes_are_named():
     assert "no part 3" in refusal("tap", "--taps", "1,3")
     assert "can never be entered" in refusal("tap", "--set", "codes.OI=ascii", "--set", "codes.OIO=eightbit")
     assert trace(taps="2,1") == trace(taps="OI")
+
+
+def test_a_tap_or_code_too_late_to_be_seen_gets_a_notice():
+    def said(*times):
+        taps = ",".join(f'{{time={time},part="O"}}' for time in times)
+        return run(
+            "tap", "--duration", 2, "--set", f"tap.taps=[{taps}]", "--set", "codes.OO=ascii", "-o", "x.json"
+        ).stderr
+
+    assert "too near or past the loop's end" in said(1.95)
+    assert "the code for ascii ends too near" in said(1.6, 1.7)
+    assert "note" not in said(0.5, 1)

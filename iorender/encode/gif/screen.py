@@ -72,18 +72,16 @@ class Screen:
             return self._repaint(box, source, inks)
         row = picked // (box.width // RUN)
         runs = picked + row * ((self.padded.width - box.width) // RUN) + (box.top * self.padded.width + box.left) // RUN
-        wanted, due = _take(source, picked), _take(due, picked)
-        moved = _take(self._has_moved, runs) | due
-        _put(self._has_moved, runs, moved)
+        wanted, changed = _take(source, picked), _take(due, picked)
+        _put(self._has_moved, runs, _take(self._has_moved, runs) | changed)
         _put(self._source, runs, wanted)
-        if lossy:
-            due &= _strays(wanted, _take(self._low, runs), _take(self._span, runs))
+        due = changed & _strays(wanted, _take(self._low, runs), _take(self._span, runs)) if lossy else changed
         picked = np.flatnonzero(due.view(np.uint64) != 0)
-        runs, wanted, due, moved = runs[picked], _take(wanted, picked), _take(due, picked), _take(moved, picked)
+        runs, wanted, due, changed = runs[picked], _take(wanted, picked), _take(due, picked), _take(changed, picked)
 
         entries = inks.entries(wanted.ravel()).reshape(-1, RUN)
         if lossy:
-            _flatten(wanted, entries, due, moved, inks)
+            _flatten(wanted, entries, due, changed, inks)
         due &= inks.palette.take(entries) != _take(self._shown, runs)
 
         painted = np.flatnonzero(due)
@@ -137,13 +135,13 @@ class Screen:
         return None if seen.empty else Stamp(seen, stamp[seen.within(box)])
 
 
-def _flatten(wanted: Words, entries: NDArray[np.uint8], due: Flags, moved: Flags, inks: Inks) -> None:
-    """Give a run one entry where that will do for all of it, leaving alone pixels that have never moved."""
+def _flatten(wanted: Words, entries: NDArray[np.uint8], due: Flags, changed: Flags, inks: Inks) -> None:
+    """Give a run one entry where that will do for all of it, leaving alone pixels that have not changed."""
     middle = entries[:, RUN // 2].astype(np.intp)
     strays = _strays(wanted, *(table[middle].repeat(RUN).reshape(-1, RUN) for table in (inks.low, inks.span)))
     flat = np.flatnonzero(strays.view(np.uint64) == 0)
     _put(entries, flat, middle[flat].astype(np.uint8).repeat(RUN))
-    _put(due, flat, _take(moved, flat))
+    _put(due, flat, _take(changed, flat))
 
 
 def _strays(wanted: Words, low: Words, span: Words) -> Flags:

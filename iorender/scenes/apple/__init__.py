@@ -98,6 +98,8 @@ class AppleScene(Scene):
     def forces(self, state: State) -> tuple[Floats, Floats]:
         """Its weight, and the branch's or the ground's push when that holds it up."""
         pose = Pose(*state.tolist())
+        if pose.fallen < 0.02:
+            pose = Pose()
         held = pose.bottom >= doodle.START[1] or pose.bottom <= doodle.GROUND
         arrows = np.array([[0, WEIGHT_ARROW], [0, -WEIGHT_ARROW]][: 1 + held]) * self.scale
         return np.tile(self._pixel(_centre(pose)), (len(arrows), 1)), arrows
