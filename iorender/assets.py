@@ -16,8 +16,8 @@ class Asset:
     sources: tuple[Path, ...] = field(default=(), compare=False)
     """Every file that went into `data`: the file itself, then any that it links to."""
     original: bytes = field(default=b"", compare=False, repr=False)
-    """The file as it was read, where `data` is a rewriting of it. Any edit to it changes the digest."""
+    """Those files as they were read, where `data` is our rewriting of them."""
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.data + self.original).hexdigest()
+        return hashlib.sha256(self.original or self.data).hexdigest()

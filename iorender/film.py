@@ -7,29 +7,25 @@ from fractions import Fraction
 from functools import reduce
 from itertools import islice
 from math import ceil
-from typing import TYPE_CHECKING
 
 from iorender import effects
-from iorender.clock import exact
-from iorender.colour import BLACK, PAPER, Colour, ink_on
+from iorender.colour import BLACK, Colour, ink_on
 from iorender.effects.custom import CustomEffect, OwnEffect
 from iorender.effects.effect import Effect, TextEffect
 from iorender.effects.study import Study
 from iorender.errors import InputError
 from iorender.frame import Frame, Picture, stack
-from iorender.geometry import Box, Size
+from iorender.geometry import Box
 from iorender.job import Job
 from iorender.options.values import ModeName, SceneName
 from iorender.overlay import points_layer, readout_at, readout_layer
 from iorender.scenes import make_scene
 from iorender.scenes.custom import CustomScene, OwnScene
 from iorender.scenes.replay import Replay
-from iorender.scenes.scene import Scene, Setting, State
+from iorender.scenes.scene import Scene, State
 from iorender.scenes.tap import TapScene
+from iorender.staging import caption_of, setting_of
 from iorender.timeline import Shot, plan_shots
-
-if TYPE_CHECKING:
-    from iorender.artwork.caption import Caption
 
 
 @dataclass(frozen=True)
@@ -59,6 +55,13 @@ class Look:
     def state(self, time: Fraction) -> State:
         return self.replay.at(time - self.start)
 
+    def finish(self, ink: Frame, overlays: list[Frame]) -> Picture:
+        if self.effect and not (self.below or self.above or overlays):
+            return self.effect.on(ink, self.background)
+        return stack([*self.below, self.effect(ink) if self.effect else ink, *self.above, *overlays]).on(
+            self.background
+        )
+
 
 class Film:
     """Moments may be asked for in any order, by one thread at a time."""
@@ -68,8 +71,8 @@ class Film:
         self.options = options = job.options
         self.size = options.size
         self.own = own
-        self._caption = _caption(job)
-        setting = _setting(job, Size(self.size.width, self.size.height - (self._caption.room if self._caption else 0)))
+        self._caption = caption_of(job)
+        setting = setting_of(job, self._caption)
         self._background = setting.background
 
         self.scene = CustomScene(own.scene, setting) if own.scene else make_scene(options.scene, setting)
@@ -123,19 +126,12 @@ class Film:
         readout = readout_at(self.script.entries, time) if self.script and self.options.tap.readout else ()
         key = id(look), state.tobytes(), readout
         if self._last is None or self._last[0] != key:
-            ink = self._paint(look.scene, state)
-            above = list(look.above)
+            overlays = []
             if self.options.show_points:
-                above.append(points_layer(*look.scene.forces(state), self.size))
+                overlays.append(points_layer(*look.scene.forces(state), self.size))
             if readout:
-                above.append(readout_layer(readout, self.size, self.scene.bounds, look.background))
-            if look.effect and not (look.below or above):
-                self._last = key, look.effect.on(ink, look.background)
-            else:
-                self._last = (
-                    key,
-                    stack([*look.below, look.effect(ink) if look.effect else ink, *above]).on(look.background),
-                )
+                overlays.append(readout_layer(readout, self.size, self.scene.bounds, look.background))
+            self._last = key, look.finish(self._paint(look.scene, state), overlays)
         return self._last[1]
 
     def text(self, time: Fraction, coloured: bool) -> str:
@@ -166,36 +162,11 @@ class Film:
         if self.own.effect is not None:
             effect = CustomEffect(self.own.effect)
         elif mode != "home":
-            effect = effects.prepare(mode, self.options, Study(self._paint(scene, next(scene.simulate())), background))
+            rest = self._paint(scene, next(scene.simulate()))
+            effect = effects.prepare(mode, self.options, Study(rest, background, lettering=scene.lettering))
         underlays = (effect.underlay if effect else None, scene.underlay and replace(scene.underlay, size=self.size))
         above, colours = [], effect.colours if effect else scene.colours
         if self._caption:
             ink = effect.ink if isinstance(effect, TextEffect) else ink_on(background)
             above, colours = [self._caption.layer(self._scene_bounds.bottom, ink)], (ink, *colours)
         return Look(scene, Replay(scene), start, effect, background, list(filter(None, underlays)), above, colours)
-
-
-def _caption(job: Job) -> "Caption | None":
-    if not (job.options.caption or "").strip():
-        return None
-    from iorender.artwork.caption import Caption
-
-    return Caption(job.options.caption or "", job.assets.get("font"), job.options.size)
-
-
-def _setting(job: Job, room: Size) -> Setting:
-    options, assets = job.options, job.assets
-    seconds = None if options.duration is None else exact(options.duration)
-    setting = Setting(options, room, options.background or PAPER, seconds)
-    if "logo" in assets or (options.text or "").strip():
-        from iorender.artwork.lockup import Artwork
-
-        artwork = Artwork(
-            assets.get("logo"), options.text or "", assets.get("font"), options.colors, options.background
-        )
-        setting = replace(setting, artwork=artwork, background=artwork.background)
-    if "sprite" in assets:
-        from iorender.artwork.logo import load_logo
-
-        setting = replace(setting, sprite=load_logo(assets["sprite"], assets.get("font")))
-    return setting

@@ -7,6 +7,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from iorender.artwork.reading import read_font, read_picture
+from iorender.artwork.vetting import artwork_problems
 from iorender.assets import Asset
 from iorender.encode.formats import Output, misfits, output_named
 from iorender.errors import InputError, Problem, ProblemsError
@@ -39,8 +41,6 @@ class Job:
 
 
 def read_asset(key: str, path: Path) -> Asset:
-    from iorender.artwork.reading import read_font, read_picture
-
     return read_font(path) if key == "font" else read_picture(path)
 
 
@@ -76,28 +76,10 @@ def make_job(
     job = Job(preset.name, options, assets, inputs, insisted)
     problems += _output_problems(job)
     if vet and ("font" in assets or not options.font):
-        problems += artwork_problems(job)
+        problems += artwork_problems(options, assets)
     if problems:
         raise ProblemsError(preset.source, dict.fromkeys(problems))
     return job
-
-
-def artwork_problems(job: Job) -> list[Problem]:
-    """What only drawing would otherwise find: a picture that is damaged or empty, a character the font lacks."""
-    problems, font = [], job.assets.get("font")
-    for key in ("logo", "sprite", "text", "caption"):
-        try:
-            if key in job.assets:
-                from iorender.artwork.logo import load_logo
-
-                load_logo(job.assets[key], font)
-            elif key in ("text", "caption") and (text := getattr(job.options, key)):
-                from iorender.artwork.face import load_face
-
-                load_face(font).require(text)
-        except InputError as error:
-            problems.append(Problem(key, str(error)))
-    return problems
 
 
 def overwrites(output: Output, inputs: Iterable[Path]) -> list[Problem]:

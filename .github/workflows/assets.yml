@@ -15,6 +15,8 @@ jobs:
         shard: [1, 2]
     steps:
       - uses: actions/checkout@v4
+      # Committed outputs would be uploaded too, and could land on another shard's newer ones.
+      - run: rm -rf examples/dist
       - uses: ./
         with:
           manifest: examples/assets.toml

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from iorender.artwork.background import fitting_background
 from iorender.assets import Asset
 from iorender.canvas import draw
-from iorender.colour import NIGHT, PAPER, Colour, ink_on, parse_colour
+from iorender.colour import Colour, ink_on, parse_colour
 from iorender.frame import Floats, Frame, Pixels, stack
 from iorender.geometry import Size
 
@@ -46,6 +47,7 @@ class Artwork:
         font: Asset | None,
         colours: Sequence[Colour] | None,
         background: Colour | None,
+        sprite: "Logo | None" = None,
     ) -> None:
         self.logo: Logo | None = None
         self.wording: Wording | None = None
@@ -59,7 +61,11 @@ class Artwork:
 
             self.wording = Words(text, load_face(font))
         self.given = tuple(colours or ())
-        self.background = background or self._fitting_background()
+        # A logo that takes its colour from the page shows on any, and given colours count only where they are worn.
+        logos = [*([self.logo] if self.logo and not self.logo.takes_colour else []), *filter(None, [sprite])]
+        worn = self.given if self.wording else self.given[: bool(self.logo and self.logo.takes_colour)]
+        self.background = background or (self.logo.backdrop if self.logo else None) or fitting_background(logos, worn)
+        self.logo = self.logo and self.logo.showing_on(self.background)
         self.ink = self.given[0] if self.given else ink_on(self.background)
 
     @cached_property
@@ -118,11 +124,6 @@ class Artwork:
         scale = float((np.array(room) / lockup.extent).min())
         size = Size(*np.ceil(lockup.extent * scale - 1e-6).clip(1).astype(int).tolist())
         return self.paint(lockup, scale, size, np.zeros(2)).crop(size.box)
-
-    def _fitting_background(self) -> Colour:
-        if self.logo and not (self.logo.takes_colour and self.given):
-            return self.logo.background
-        return NIGHT if any(colour.contrast(PAPER) < 1.2 for colour in self.given) else PAPER
 
     def _frame(self, words: Floats, beside: bool) -> tuple[Floats, Floats | None, Floats]:
         """The whole extent, the logo's box and the text's corner, for words of this extent."""

@@ -8,9 +8,9 @@ import numpy as np
 from iorender.artwork.parts import find_parts
 from iorender.artwork.photo import Photo
 from iorender.assets import Asset
-from iorender.colour import BLACK, NIGHT, PAPER, Colour
+from iorender.colour import BLACK, PAPER, Colour
 from iorender.files import is_raster
-from iorender.frame import OPAQUE, Floats, Pixels, channels, unpremultiply, words
+from iorender.frame import OPAQUE, Floats, Pixels, unpremultiply, words
 from iorender.geometry import Size
 from iorender.palette import choose_palette, flat_colours, nearest, unpack
 
@@ -18,16 +18,14 @@ from iorender.palette import choose_palette, flat_colours, nearest, unpack
 STUDY_AREA = 360 * 360
 # In RGB distance, ink this near the background is lost in it.
 LOST = 48
-# The share of its outline that a logo may lose before it gets another background.
-BEARABLE_LOSS = 0.12
-SLATE = Colour(124, 134, 152)
 
 
 class Logo:
-    def __init__(self, asset: Asset, font: Asset | None) -> None:
+    def __init__(self, asset: Asset, font: Asset | None, as_tile: bool) -> None:
+        self._asset = asset
         self.backdrop: Colour | None = None
         if is_raster(asset.data):
-            photo = Photo(asset)
+            photo = Photo(asset, as_tile)
             self._draw, self.aspect, self.backdrop = photo.render, photo.aspect, photo.backdrop
             self.takes_colour = False
         else:
@@ -67,17 +65,24 @@ class Logo:
         order = np.argsort(-areas, kind="stable")
         return unpack(palette[order[areas[order] > 0.025 * len(seen)]])
 
+    def loss_on(self, page: Colour) -> float:
+        """The share of its outline that cannot be told from the page."""
+        return float((((self._outline - page[:3]) ** 2).sum(axis=1) < LOST**2).mean())
+
+    def showing_on(self, background: Colour) -> "Logo":
+        """Itself, or the whole tile if lifting it off its backdrop would leave nothing to see, as with an app icon."""
+        if self.backdrop is None or background == self.backdrop:
+            return self
+        coloured = max(self.backdrop[:3]) - min(self.backdrop[:3]) > LOST
+        lost = self.loss_on(background) > 0.5 if background.alpha == 255 else coloured and self.loss_on(PAPER) > 0.5
+        return load_logo(self._asset, None, as_tile=True) if lost else self
+
     @cached_property
-    def background(self) -> Colour:
-        """Its own backdrop, or the first of ours that its outline shows on."""
-        if self.backdrop is not None:
-            return self.backdrop
+    def _outline(self) -> Floats:
         alpha = self._study[..., 3]
         solid = np.pad(alpha > alpha.max() // 2, 2)
         inner = solid[:-4, 2:-2] & solid[4:, 2:-2] & solid[2:-2, :-4] & solid[2:-2, 4:]
-        outline = channels(words(unpremultiply(self._study[solid[2:-2, 2:-2] & ~inner])))[:, :3].astype(np.float64)
-        loss = {page: (((outline - page[:3]) ** 2).sum(axis=1) < LOST**2).mean() for page in (PAPER, NIGHT, SLATE)}
-        return next((page for page in loss if loss[page] <= BEARABLE_LOSS), min(loss, key=loss.__getitem__))
+        return unpremultiply(self._study[solid[2:-2, 2:-2] & ~inner])[:, :3].astype(np.float64)
 
     @cached_property
     def _study(self) -> Pixels:
@@ -86,6 +91,6 @@ class Logo:
 
 
 @lru_cache(maxsize=4)
-def load_logo(asset: Asset, font: Asset | None) -> Logo:
+def load_logo(asset: Asset, font: Asset | None, as_tile: bool = False) -> Logo:
     """`font` is for an SVG's live text."""
-    return Logo(asset, font)
+    return Logo(asset, font, as_tile)

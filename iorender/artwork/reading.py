@@ -21,11 +21,11 @@ def read_picture(path: Path) -> Asset:
     from iorender.artwork.svg.bundle import bundle
 
     text, linked = bundle(data, path)
-    return Asset(text.encode(), str(path), (path, *linked), data)
+    return Asset(text.encode(), str(path), (path, *linked), b"".join([data, *linked.values()]))
 
 
 def read_font(path: Path) -> Asset:
-    data = read_bytes(path, LARGEST_FONT, "a font")
+    data = original = read_bytes(path, LARGEST_FONT, "a font")
     if data[:4] in (b"wOFF", b"wOF2"):
         from fontTools.ttLib import TTFont
 
@@ -38,4 +38,4 @@ def read_font(path: Path) -> Asset:
         data = plain.getvalue()
     if data[:4] not in (b"\0\1\0\0", b"OTTO", b"true", b"ttcf"):
         raise InputError(f"{path} is not a font; give a TTF, OTF or WOFF2 file")
-    return Asset(data, str(path), (path,))
+    return Asset(data, str(path), (path,), original)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,8 +17,9 @@ from iorender.frame import Floats
 
 LINE_HEIGHT = 1.12
 LINE_GAP = 0.1
-# A longer word, such as an address or a line of Thai, may be broken between letters.
-LONGEST_WORD = 24
+LONGEST_UNPARTED = 16
+# A longer word with no joint in it, such as a line of Thai, may be broken between letters.
+LONGEST_WORD = 32
 # How much larger the letters must come out for one, two, three or more lines to be worth it.
 WRAP_COSTS = (1, 1.4, 1.55, 1.65)
 NEVER_FIRST = "、。，．！？：；）」』】〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ…!?,.:;)"  # noqa: RUF001
@@ -121,10 +122,16 @@ def _moved(clusters: Sequence[Cluster], by: Floats) -> list[Cluster]:
     return [Cluster([outline + by for outline in outlines], box + np.tile(by, 2)) for outlines, box in clusters]
 
 
+def _words(paragraph: str) -> Iterator[str]:
+    """Long ones, such as double names and addresses, part at their own joints."""
+    for word in re.findall(r"[^ \u200b]+[ \u200b]*", paragraph):
+        yield from re.split(r"(?<=\w[-/–])(?=\w)|(?<=\w)(?=\.\w\w)", word) if len(word) > LONGEST_UNPARTED else [word]
+
+
 def _pieces(paragraph: str) -> list[str]:
     """The stretches between the places where a line may break."""
     pieces = []
-    for word in re.findall(r"[^ \u200b]+[ \u200b]*", paragraph):
+    for word in _words(paragraph):
         anywhere, start = len(word) > LONGEST_WORD, 0
         for index in range(1, len(word.rstrip())):
             before, here = word[index - 1], word[index]

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import islice
 from typing import Any, Self
@@ -44,14 +45,18 @@ class DaskPool:
     def __exit__(self, *_: object) -> None:
         self.client.close()
 
+    def _threads(self) -> int:
+        with suppress(OSError, RuntimeError):
+            if self.client.status == "running":
+                return int(sum(self.client.nthreads().values()))
+        raise IorenderError(f"lost the scheduler at {self.address}; run again to take up the rest")
+
     def run(self, work: Callable[..., Result], tasks: Tasks[Key]) -> Iterator[tuple[Key, Any]]:
         """Finished futures, as they finish. Dask itself reruns a task whose worker died."""
         waiting, staffed = iter(tasks), time.monotonic()
         running: dict[Any, Key] = {}
         while True:
-            if self.client.status != "running":
-                raise IorenderError(f"lost the scheduler at {self.address}; run again to take up the rest")
-            if threads := sum(self.client.nthreads().values()):
+            if threads := self._threads():
                 staffed = time.monotonic()
             elif time.monotonic() - staffed > PATIENCE_SECONDS:
                 raise IorenderError(f"{self.address} has no workers; start one with: dask worker {self.address}")
@@ -60,7 +65,7 @@ class DaskPool:
                 running[self.client.submit(work, *arguments, pure=False)] = key
             if not running:
                 return
-            with self.client.as_current(), suppress(TimeoutError):
+            with self.client.as_current(), suppress(TimeoutError, CancelledError):
                 self.dask.wait(list(running), POLL_SECONDS, return_when="FIRST_COMPLETED")
             for future in [future for future in running if future.done()]:
                 yield running.pop(future), future

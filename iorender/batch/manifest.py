@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from iorender.batch.rows import Row, Sheet, column_key, read_sheet
 from iorender.batch.templates import filled, placeholders
@@ -30,12 +30,25 @@ class ManifestFile(Table):
     jobs: list[dict[str, Any]] = Field(min_length=1)
 
 
+def _dotted(table: Any, prefix: str = "") -> Any:
+    """TOML makes tables of unquoted dotted keys; a matrix wants them back as they were typed."""
+    if not isinstance(table, dict):
+        return table
+    inner = (
+        _dotted(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        for key, value in table.items()
+    )
+    return {key: value for entries in inner for key, value in entries.items()}
+
+
 class Sources(Table):
     """The keys of a job that say what it is multiplied by."""
 
     data: str | None = None
     encoding: str | None = None
-    matrix: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default={})
+    matrix: Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], BeforeValidator(_dotted)] = Field(
+        default={}
+    )
 
 
 @dataclass(frozen=True)
@@ -95,7 +108,9 @@ class Entry:
 
     def place(self, key: str) -> str:
         """Where to mend a key: in the row if a cell fed it, else in the manifest."""
-        if self.group.sheet and (columns := self.columns_in(key.partition("[")[0])):
+        # Whether a tapped part is there depends on the artwork.
+        feeding = [key.partition("[")[0], *(["text", "logo"] if key in ("taps", "tap.taps") else [])]
+        if self.group.sheet and (columns := [column for name in feeding for column in self.columns_in(name)]):
             return f'{self.group.sheet.path} line {self.row.line}, column "{", ".join(columns)}" ({key})'
         top = key.partition(".")[0].partition("[")[0]
         in_defaults = top in self.group.defaults and top not in self.group.own and top not in self.group.matrix
@@ -142,8 +157,12 @@ def _group(name: str, defaults: Settings, own: Settings, folder: Path, progress:
         {key: value for key, value in table.items() if key not in Sources.model_fields} for table in (defaults, own)
     )
     settings, matrix = merged(defaults, own), sources.matrix
-    # Defaults that the job replaces are never filled in, so they ask for no column.
-    defaults = {key: value for key, value in defaults.items() if key not in own or isinstance(value, dict)}
+    # A default that the job replaces asks for no column, but a plain one stays for the rows whose cell is empty.
+    defaults = {
+        key: value
+        for key, value in defaults.items()
+        if key not in own or isinstance(value, dict) or not any(placeholders(value))
+    }
     used = [*placeholders(settings), *placeholders(matrix, "matrix")]
     varied = {column_key(key) for key in matrix}
 

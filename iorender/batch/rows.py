@@ -10,14 +10,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from iorender.errors import InputError, Problem, counted
+from iorender.errors import InputError, Problem, closest, counted
 from iorender.files import decode_text, read_bytes
 
 LARGEST_ROWS_FILE = 100_000_000
 # Tab is first so that a file of one column keeps the commas in its cells.
 SEPARATORS = "\t,;|"
 HEADER_WITHIN = 50
-END = "\uffff"
 
 
 class Row(NamedTuple):
@@ -49,10 +48,12 @@ def read_sheet(path: Path, wanted: Collection[str], encoding: str | None) -> She
     except (LookupError, UnicodeError) as error:
         raise InputError(f'{path} cannot be read as "{encoding}" ({error}); mend the job\'s encoding') from None
 
-    def fit(candidate: tuple[str, int, list[str]]) -> tuple[int, int, int]:
+    def fit(candidate: tuple[str, int, list[str]]) -> tuple[int, int, int, int]:
         _, line, cells = candidate
         keys = [column_key(cell) for cell in cells]
-        return len(set(keys).intersection(wanted)), sum(map(bool, keys)), -line
+        # A near miss marks the header too, so that the message can point at the misspelling.
+        near = sum(bool(closest(name, keys)) for name in wanted)
+        return len(set(keys).intersection(wanted)), near, sum(map(bool, keys)), -line
 
     candidates = [
         (mark, *record) for mark in SEPARATORS for record in islice(_records(text, mark, path), HEADER_WITHIN)
@@ -65,9 +66,9 @@ def read_sheet(path: Path, wanted: Collection[str], encoding: str | None) -> She
         raise InputError(f'{path} line {header_line} has two columns called "{twice[0]}"; rename one')
 
     rows, problems = [], []
-    for line, cells in _records(text, separator, path, strict=True):
+    for line, cells in _records(text, separator, path, header_line, strict=True):
         # Sheets that were pasted together repeat their header, and one copied from Markdown ends in a fence.
-        if line <= header_line or cells in (header, ["```"]):
+        if line <= header_line or cells == ["```"] or _is_header(cells, columns):
             continue
         if any(cells[len(columns) :]):
             advice = f"put quotes round a cell that holds {separator!r}"
@@ -83,20 +84,26 @@ def read_sheet(path: Path, wanted: Collection[str], encoding: str | None) -> She
     return Sheet(path, encoding, list(filter(None, columns)), rows, problems)
 
 
-def _records(text: str, separator: str, path: Path, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not blank, each with the line that it starts on."""
-    # The extra line shows up a quote that is never closed: it is swallowed into that cell.
-    reader = csv.reader(io.StringIO(f"{text}\n{END}\n", newline=""), delimiter=separator, skipinitialspace=True)
-    line = 1
+def _is_header(cells: list[str], columns: list[str]) -> bool:
+    return column_key(cells[0]) == columns[0] and list(map(column_key, cells)) == columns
+
+
+def _records(
+    text: str, separator: str, path: Path, start: int = 1, strict: bool = False
+) -> Iterator[tuple[int, list[str]]]:
+    """The rows from line `start` that are not blank, each with the line that it starts on."""
+    # Spaces after a closing quote are as harmless as those before an opening one.
+    tidy = re.sub(rf'(?<!")" +(?={re.escape(separator)}|\r|$)', '"', text, flags=re.MULTILINE) if strict else text
+    lines = islice(io.StringIO(tidy, newline=""), start - 1, None)
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), start
     try:
         for cells in reader:
-            if cells and END in cells[-1]:
-                if cells != [END]:
-                    raise csv.Error
-                return
             if any(cell.strip() for cell in cells):
                 yield line, [cell.strip() for cell in cells]
-            line = reader.line_num + 1
+            line = start + reader.line_num
     except csv.Error:
         if strict:
-            raise InputError(f'{path} line {line} opens a quote that never closes; write a " in a cell as ""') from None
+            advice = 'put the whole cell in quotes, and write a " inside it as ""'
+            raise InputError(
+                f"{path} line {line} opens a quote that does not close at its cell's end; {advice}"
+            ) from None

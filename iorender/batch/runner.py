@@ -1,7 +1,7 @@
 """Rendering a plan's stale jobs, keeping their files and records, and saying how each fared."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path, PurePosixPath
 from typing import Literal
@@ -103,16 +103,20 @@ def write_report(path: Path, outcomes: Sequence[Outcome]) -> None:
         file.write("\n]}\n")
 
 
-def write_contact_sheet(planner: Planner, planned: Sequence[Planned], sharded: bool, progress: Progress) -> None:
-    """Every shard writes the same page, of all jobs and without figures, so that copying merges them."""
+def write_contact_sheet(
+    planner: Planner, planned: Sequence[Planned], outcomes: Mapping[str, Outcome] | None, progress: Progress
+) -> None:
+    """A shard gives no `outcomes`: each writes the same page, of all jobs, so that copying merges them."""
 
     def cards() -> Iterator[str]:
         for job in planned:
-            record = None if sharded else planner.records.read(job.name)
+            error = outcomes[job.name].error if outcomes else None
+            record = planner.records.read(job.name) if outcomes and not error else None
             path = PurePosixPath(next(iter(record.files)) if record else job.name)
-            if record or sharded:
-                yield card(path, embedded(path), [record.figures] if record else [])
-            else:
-                yield card(path, "", ["not rendered"])
+            yield card(
+                path,
+                "" if error else embedded(path),
+                [record.figures] if record else [f"failed: {error}"] * bool(error),
+            )
 
     write_sheet(planner.manifest.out / KIT_PAGE, planner.manifest.path.stem, cards(), progress)

@@ -1,5 +1,6 @@
 """The command that renders a manifest."""
 
+import logging
 import re
 from collections import Counter
 from pathlib import Path
@@ -45,6 +46,9 @@ def batch(
     quiet: bool,
 ) -> None:
     """Render many files from a manifest, redoing only what changed."""
+    if scheduler:
+        # Dask logs a traceback for each thing that we go on to report in a line.
+        logging.disable()
     with showing_progress(quiet) as progress:
         planner = Planner(read_manifest(manifest, progress))
         everything = planner.plan()
@@ -52,12 +56,16 @@ def batch(
             raise InputError(f"--report: {report} is an input or output of this batch; choose another name")
         planned = everything[shard[0] - 1 :: shard[1]]
         outcomes = {job.name: as_it_stands(job, planner.records) for job in planned}
-        if not (check or dry_run):
-            todo = [job for job in planned if job.stale or force]
-            outcomes |= {done.output: done for done in render_all(planner, todo, workers, scheduler, progress)}
-            write_contact_sheet(planner, everything, shard[1] > 1, progress)
-    if report:
-        write_report(report, list(outcomes.values()))
+        try:
+            if not (check or dry_run):
+                todo = [job for job in planned if job.stale or force]
+                for outcome in render_all(planner, todo, workers, scheduler, progress):
+                    outcomes[outcome.output] = outcome
+                write_contact_sheet(planner, everything, outcomes if shard[1] == 1 else None, progress)
+        finally:
+            # A run that is cut short still says how far it got.
+            if report:
+                write_report(report, list(outcomes.values()))
 
     out = planner.manifest.out
     for outcome in outcomes.values():

@@ -19,6 +19,7 @@ WORDING = {
     "min_seconds": "at least {:g} s",
     "max_seconds": "up to {:g} s",
     "stops_within": "stops within {:g} s",
+    "closed_gop": "closed GOP",
     "silent": "no sound",
 }
 

@@ -103,12 +103,12 @@ def tries(rungs: list[Rung], budget: int, measured: Mapping[int, int]) -> Iterat
 
 
 def too_large(
-    name: str, budget: int, nearest: int, given_up: str, fixed: frozenset[str], format: Format
+    name: str, budget: int, nearest: int, given_up: str, fixed: frozenset[str], could_be_video: bool
 ) -> IorenderError:
     tried = f" with {given_up}" if given_up else ""
     held = [flag for key, flag in FLAGS.items() if key in fixed]
     advice = [f"leave {' or '.join(held)} unset"] if held else []
-    advice += ["shorten --duration", *(["write MP4"] if not format.has_sound else []), "raise the limit"]
+    advice += ["shorten --duration", *(["write MP4"] if could_be_video else []), "raise the limit"]
     return IorenderError(
         f"{name}: nothing fits in {describe_bytes(budget)}, so nothing was written. "
         f"The nearest was {describe_bytes(nearest)}{tried}.\nIt would help to {', '.join(advice[:-1])} or {advice[-1]}."

@@ -4,7 +4,7 @@ import struct
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from iorender.deliver.budget import Rung, ladder, too_large, tries
+from iorender.deliver.budget import PALETTES, Rung, ladder, too_large, tries
 from iorender.deliver.orders import Order
 from iorender.deliver.pacing import Paced, pace
 from iorender.encode.clip import Clip
@@ -56,7 +56,11 @@ def _encoded(order: Order, paced: Paced, settings: dict[str, object], path: Path
 def _within_budget(order: Order, paced: Paced, budget: int, path: Path, progress: Progress) -> Clip:
     options, format = order.job.options, order.output.format
     top = Rung(options.quality, paced.fps, options.palette or (256 if format.name == "gif" else None), options.size)
-    rungs = ladder(top, format, order.fixed, paced.allows)
+    # Pixel art has no colours near enough to pass for each other, and often too few to lose any.
+    plain = paced.clip()
+    idle = {"quality"} if plain.pixel_art and format.name in ("gif", "webp") else set()
+    idle |= {"palette"} if plain.block > 1 and format.name == "gif" and len(plain.colours) < PALETTES[-1] else set()
+    rungs = ladder(top, format, order.fixed | idle, paced.allows)
     measured: dict[int, int] = {}
     best: tuple[int, Clip] | None = None
     trial = path.with_name(scratch_name())
@@ -77,7 +81,14 @@ def _within_budget(order: Order, paced: Paced, budget: int, path: Path, progress
     if best is None:
         nearest = min(measured, key=measured.__getitem__)
         theirs = order.fixed - {"size"} if order.target else order.fixed
-        raise too_large(str(order.output.path), budget, measured[nearest], rungs[nearest].given_up(top), theirs, format)
+        raise too_large(
+            str(order.output.path),
+            budget,
+            measured[nearest],
+            rungs[nearest].given_up(top),
+            theirs,
+            not (format.has_sound or order.target),
+        )
     if best[0]:
         progress.notice(f"{order.output.path}: to fit {describe_bytes(budget)}, lowered {rungs[best[0]].given_up(top)}")
     return best[1]
@@ -88,7 +99,7 @@ def _pad(order: Order, path: Path, progress: Progress) -> None:
     least = order.target.rules.min_size if order.target and order.output.format.name == "mp4" else None
     if least and (short := least - path.stat().st_size) > 0:
         with path.open("ab") as file:
-            file.write(struct.pack(">I4s", short + 8, b"free") + bytes(short))
+            file.write(struct.pack(">I4s", max(8, short), b"free").ljust(short, b"\0"))
         progress.notice(f"{order.output.path}: padded to the target's minimum of {describe_bytes(least)}")
 
 

@@ -8,6 +8,7 @@ from iorender.colour import TRANSPARENT
 from iorender.deliver.targets import Target, find_target
 from iorender.encode.formats import FORMATS, SEQUENCE, Output, misfits, names_folder, output_named
 from iorender.errors import InputError, Problem, ProblemsError
+from iorender.files import describe_bytes
 from iorender.geometry import Size
 from iorender.job import Job, overwrites
 from iorender.preset import Settings
@@ -47,7 +48,7 @@ def plan(job: Job) -> tuple[list[Order], list[Kit]]:
         orders, kits = [Order(job, output, fixed=fixed) for output in dict.fromkeys(job.outputs())], []
     if options.max_size and any(order.output.format is SEQUENCE for order in orders):
         problems.append(Problem("max_size", "a PNG sequence is many files; write an animation to give it a budget"))
-    if options.poster and orders:
+    if options.poster and orders and all(order.output.path != Path(options.poster) for order in orders):
         orders.append(_poster(orders[0].job if len(options.for_) == 1 else job, Path(options.poster)))
     if options.for_:
         for order in orders:
@@ -115,6 +116,10 @@ def _aimed(
     if rules.silent and options.sound:
         settings["sound"] = False
         notices.append("left silent, as the target takes no sound")
+    if rules.min_size and options.max_size and options.max_size < rules.min_size:
+        problems.append(
+            Problem("max_size", f"{target.name} takes nothing under {describe_bytes(rules.min_size)}; raise it")
+        )
     sized = {"size"} if rules.size or rules.sizes or rules.max_width or asked else set()
     return Order(job.changed(settings), output, target, fixed | sized, tuple(notices))
 

@@ -95,6 +95,7 @@ class Target:
             hold(total is None or total > rules.stops_within, found, f"at most {rules.stops_within:g} s in all")
         hold(rules.silent and media.sound, "it has sound", "none")
         if media.stream:
+            hold(rules.closed_gop and media.stream.open_gop, "it has open GOPs", "only closed ones")
             hold(
                 media.stream.codec != CODECS[media.format], f"it is coded in {media.stream.codec}", CODECS[media.format]
             )

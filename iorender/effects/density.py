@@ -10,6 +10,7 @@ from iorender.palette import Indices, nearest, unpack
 
 # Colours that make the silhouette are all dense. Those enclosed by other colours are cut out, like a stencil.
 OUTER = (0.66, 1.0)
+OUTER_WHEN_FINE = (0.88, 1.0)
 INNER = (0.1, 0.4)
 # A colour with this share of the ink is the artwork's main one, and is full whatever its lightness.
 MAIN_SHARE = 0.35
@@ -36,7 +37,10 @@ def densities(study: Study, palette: Words) -> Floats:
 
     enclosed = _enclosed(labels, unlikeness > 1.5 * EDGE)
     density = np.ones(len(palette))
-    for group, (low, high) in ((enclosed, INNER), (~enclosed, OUTER)):
+    for group, (low, high) in (
+        (enclosed, INNER),
+        (~enclosed, OUTER if study.stroke > study.span / 10 else OUTER_WHEN_FINE),
+    ):
         density[group] = low + (high - low) * _ranked(lightness[group])
     if enclosed.sum() == 1:
         density[enclosed] = INNER[0]

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from iorender.colour import Colour
+from iorender.cutout import see_through_areas, solid_cells
 from iorender.effects.effect import Effect
 from iorender.effects.fitting import Fit, fit_grid
 from iorender.effects.grid import average, enlarge, probe, solid_colours
@@ -38,7 +38,7 @@ class Mosaic:
         nudged = Frame.placed(frame.size, frame.box.moved(*self.nudge)[:2], frame.patch)
         solid = self._solid(nudged)
         box, cells = average(solid, self.cell)
-        row, column = np.nonzero(_filled(cells[..., 3]))
+        row, column = np.nonzero(solid_cells(cells[..., 3], THIN_LINE_COVER))
         away = distances(solid_colours(cells[row, column]), self.palette)
         probed = probe(solid, box, self.cell, row, column)
         block, spot = np.nonzero(probed >= OPAQUE)
@@ -74,20 +74,6 @@ class Eightbit(Effect):
         return Picture(frame.size, flat.origin, flat.patch, background)
 
 
-def _filled(cover: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Half-covered blocks, and the ridge of any line too thin to half-cover one."""
-    around = np.zeros((cover.shape[0] + 2, cover.shape[1] + 2), np.uint8)
-    around[1:-1, 1:-1] = cover
-    across = (cover > around[1:-1, :-2]) & (cover >= around[1:-1, 2:])
-    down = (cover > around[:-2, 1:-1]) & (cover >= around[2:, 1:-1])
-    # The crown of a curve is a ridge too, but one that leans on a full block.
-    beside = np.maximum.reduce([around[1:-1, :-2], around[1:-1, 2:], around[:-2, 1:-1], around[2:, 1:-1]])
-    filled: NDArray[np.bool_] = (cover >= 128) | ((cover >= THIN_LINE_COVER) & (across | down) & (beside < 210))
-    return filled
-
-
 def _has_see_through_areas(rest: Frame) -> bool:
     alpha = rest.patch[..., 3]
-    here = alpha[:-2:2, :-2:2]
-    faint = (here >= FAINTEST_INK) & (here < 230) & (here == alpha[2::2, :-2:2]) & (here == alpha[:-2:2, 2::2])
-    return bool(faint.sum() > 0.005 * np.count_nonzero(here))
+    return bool(np.count_nonzero(see_through_areas(alpha, FAINTEST_INK)) > 0.005 * np.count_nonzero(alpha))

@@ -24,7 +24,7 @@ BYTE_OFFSETS = np.array([[0, 0, 0, 0, 0, 0, 1, 0], [1, 1, 2, 0, 3, 1, 2, 3]])
 # The held pen's opacity: over the whole canvas, and where a torn row smears it out from the logo.
 STRIPE_OPACITY = 16
 SMEAR_OPACITY = 190
-SMEAR_BLOCKS = 16
+SMEAR_BLOCKS = 12
 
 
 class Killscreen(Effect):
@@ -48,12 +48,12 @@ class Killscreen(Effect):
         self.underlay = self._stripes(rest, background) if background.alpha == 255 else None
 
     def __call__(self, frame: Frame) -> Frame:
-        box, blocks = self._glitched(frame)
-        if box.empty or self.fills_canvas:
-            return self._slipped(frame, box, blocks)
-        return self._slipped(frame, *self._smeared(box, blocks))
+        box, blocks, pens = self._glitched(frame)
+        if not (box.empty or self.fills_canvas):
+            box, blocks = self._smeared(box, blocks, pens)
+        return self._slipped(frame, box, blocks)
 
-    def _smeared(self, box: Box, blocks: Words) -> tuple[Box, Words]:
+    def _smeared(self, box: Box, blocks: Words, pens: Words) -> tuple[Box, Words]:
         """On a torn row the pen is held, and trails its last colour out from the ink."""
         blocks = np.pad(blocks, ((0, 0), (SMEAR_BLOCKS, SMEAR_BLOCKS)))
         top, left = box.top // self.block, box.left // self.block - SMEAR_BLOCKS
@@ -63,20 +63,23 @@ class Killscreen(Effect):
         edge = np.where(tears > 0, blocks.shape[1] - 1 - inked[:, ::-1].argmax(axis=1), inked.argmax(axis=1))[row]
         beyond = np.arange(1, SMEAR_BLOCKS + 1)
         column = edge + tears[row] * beyond
-        pen = np.repeat(channels(blocks[row, edge]), SMEAR_BLOCKS, axis=1)
+        pen = np.repeat(channels(pens[row, edge - SMEAR_BLOCKS]), SMEAR_BLOCKS, axis=1)
         fading = np.ceil(4 - 4 * beyond / SMEAR_BLOCKS) * (SMEAR_OPACITY // 4)
         pen[..., 3] = fading * ((column + left + row + top) % 2 == 0)
         blocks[row, column] = words(premultiply(pen))
         return box._replace(left=left * self.block, right=box.right + SMEAR_BLOCKS * self.block), blocks
 
-    def _glitched(self, frame: Frame) -> tuple[Box, Words]:
+    def _glitched(self, frame: Frame) -> tuple[Box, Words, Words]:
+        """The blocks misread along the lattice, and misread one way for each row, which is steadier for trails."""
         box, blocks = self.mosaic.blocks(frame)
         row, column = np.nonzero(blocks)
         entry = (blocks[row, column][:, None] == self.mosaic.palette).argmax(axis=1)
         down = row + box.top // self.block
         lattice = (column + box.left // self.block + 3 * down) % BYTE_OFFSETS.shape[1]
+        pens = np.zeros_like(blocks)
+        pens[row, column] = self.misreadings[down % 4, entry]
         blocks[row, column] = self.misreadings[BYTE_OFFSETS[abs(self.tears[down]), lattice], entry]
-        return box, blocks
+        return box, blocks, pens
 
     def _slipped(self, frame: Frame, box: Box, blocks: Words) -> Frame:
         room = 2 * self.block
@@ -92,7 +95,7 @@ class Killscreen(Effect):
     def _stripes(self, rest: Frame, background: Colour) -> Frame:
         """A sample that misses repeats the last colour read, which above the logo is none."""
         canvas = rest.size.box.snapped(self.block, self.block)
-        box, blocks = self._glitched(rest)
+        box, blocks, _ = self._glitched(rest)
         read = on_whole_grid(blocks, box, self.mosaic.cell, rest.size)
         last_read = np.maximum.accumulate(np.where(read.ravel(), np.arange(read.size), 0))
         pen = read.ravel()[last_read].reshape(read.shape)

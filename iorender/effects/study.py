@@ -29,6 +29,8 @@ class Study:
     background: Colour
     others: Sequence[Frame] = ()
     """Further frames whose colours count."""
+    lettering: Frame | None = None
+    """The part of the picture that must be read, if that is not the whole."""
 
     @cached_property
     def ink(self) -> Frame:
@@ -47,10 +49,11 @@ class Study:
     @cached_property
     def stroke(self) -> float:
         """How wide the finer strokes and gaps are: what a grid has to resolve for the artwork to be read."""
-        patch = np.pad(self.ink.patch, ((2, 2), (2, 2), (0, 0)))
+        patch = np.pad((self.lettering or self.ink).patch, ((2, 2), (2, 2), (0, 0)))
         skip = max(1, min(patch.shape[:2]) // 60)
         runs = np.concatenate([_runs(patch[::skip]), _runs(patch[:, ::skip].transpose(1, 0, 2))])
-        return float(np.sort(runs)[int(len(runs) * THIN_SHARE)]) if len(runs) else math.inf
+        own = float(np.sort(runs)[int(len(runs) * THIN_SHARE)]) if len(runs) else math.inf
+        return min(own, Study(self.rest, self.background).stroke) if self.lettering else own
 
     def palette(self, size: int) -> Words:
         """The flat colours exactly, then enough others for the gradients; none that only edges have."""

@@ -26,18 +26,17 @@ class Format:
     usual_fps: int = 60
     fastest: int | None = None
     has_sound: bool = False
-    has_plays: bool = False
     is_text: bool = False
 
 
 FORMATS = {
     entry.name: entry
     for entry in (
-        Format("gif", "gif:write_gif", usual_fps=FASTEST_GIF, fastest=FASTEST_GIF, has_plays=True),
+        Format("gif", "gif:write_gif", usual_fps=FASTEST_GIF, fastest=FASTEST_GIF),
         Format("mp4", "video:write_mp4", has_sound=True),
         Format("webm", "video:write_webm", has_sound=True),
-        Format("webp", "webp:write_webp", fastest=FASTEST_IMAGE, has_plays=True),
-        Format("apng", "apng:write_apng", fastest=FASTEST_IMAGE, has_plays=True),
+        Format("webp", "webp:write_webp", fastest=FASTEST_IMAGE),
+        Format("apng", "apng:write_apng", fastest=FASTEST_IMAGE),
         Format("png", "png:write_still", "still"),
         Format("txt", "text:write_text", "still", is_text=True),
         Format("cast", "text:write_cast", is_text=True),

@@ -21,6 +21,7 @@ class Stream:
     colour_tags: str
     """As ffmpeg lists them: range, then matrix, primaries and transfer."""
     pixel_aspect: str
+    open_gop: bool
     index_first: bool | None
     edit_list: bool | None
     """These two are None outside MP4."""

@@ -5,6 +5,7 @@ import struct
 import subprocess
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,7 +20,12 @@ from iorender.media.media import Media, Stream
 
 # A playlist posing as a video could otherwise send ffmpeg to other files or to the network.
 THIS_FILE_ONLY = ["-protocol_whitelist", "file", "-format_whitelist", "mov,matroska,avi"]
-DISCARDED = 0x4
+# ffmpeg lists a packet's flags only when they are not just KEY_FRAME.
+PACKET = re.compile(r"^0, *-?\d+, *(-?\d+), *(\d+),.*?(?:F=0x(\w+).*)?$", re.MULTILINE)
+KEY_FRAME, DISCARDED = 0x1, 0x4
+
+Packets = list[tuple[int, int, int]]
+"""The time, length and flags of each, in stored order."""
 
 
 def read_video(path: Path) -> Media:
@@ -29,7 +35,10 @@ def read_video(path: Path) -> Media:
     probe = subprocess.run(listing, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL)
     about = probe.stderr.partition("\nStream mapping")[0].partition("\nOutput #0")[0]
     video = re.search(r"^  Stream #.*?: Video: (\w+).*?, (\w+)(?:\((.*?)\))?, (\d+)x(\d+)", about, re.MULTILINE)
-    starts = _starts(probe.stdout) if video and not probe.returncode else []
+    packets = [(int(time), int(length), int(flags or "1", 16)) for time, length, flags in PACKET.findall(probe.stdout)]
+    starts = _starts(probe.stdout, packets) if video and not probe.returncode else []
+    if starts and re.search("ended prematurely|partial file|Packet corrupt", probe.stderr):
+        raise InputError(f"{path} is damaged: it is cut short; export or download it again")
     if not video or not starts:
         raise InputError(f"{path} is not a GIF, PNG, JPEG, WebP, MP4 or WebM that can be read; export it as one")
 
@@ -66,21 +75,26 @@ def read_video(path: Path) -> Media:
     index_first, edit_list = _mp4_layout(path) if container == "mp4" else (None, None)
     tags = ", ".join(tag for tag in (video[3] or "").split(", ") if tag != "progressive")
     return Media(
-        format=container,
+        format="mov" if re.search(r"major_brand\s*: qt", about) else container,
         size=size,
         bytes=path.stat().st_size,
         starts=starts,
         transparent=side_alpha or bool(re.match(r"yuva|gbrap|argb|rgba|bgra", video[2])),
         frames=frames,
-        stream=Stream(codec, video[2], tags, ":".join(shape), index_first, edit_list),
+        stream=Stream(codec, video[2], tags, ":".join(shape), _has_open_gop(packets), index_first, edit_list),
         sound=sound if re.search(r"^  Stream #.*?: Audio:", about, re.MULTILINE) else None,
     )
 
 
-def _starts(listing: str) -> list[Fraction]:
+def _has_open_gop(packets: Packets) -> bool:
+    """Whether a frame is stored after a key frame but shown before it."""
+    keys = accumulate((time if flags & KEY_FRAME else packets[0][0] for time, _, flags in packets), max)
+    return any(packets[0][0] < time < key for (time, _, _), key in zip(packets, keys, strict=True))
+
+
+def _starts(listing: str, packets: Packets) -> list[Fraction]:
     tick = Fraction(re.findall(r"#tb 0: (\d+/\d+)", listing)[0])
-    packets = re.findall(r"^0, *-?\d+, *(-?\d+), *(\d+),.*?(?:F=0x(\w+).*)?$", listing, re.MULTILINE)
-    shown = sorted((int(time), int(length)) for time, length, flags in packets if not int(flags or "0", 16) & DISCARDED)
+    shown = sorted((time, length) for time, length, flags in packets if not flags & DISCARDED)
     if not shown:
         return []
     first, (last, length) = shown[0][0], shown[-1]

@@ -33,6 +33,7 @@ class Limits(Table):
     min_seconds: Length | None = Field(default=None, description="The shortest play.")
     max_seconds: Length | None = Field(default=None, description="The longest play.")
     stops_within: Length | None = Field(default=None, description="Seconds by which all its plays must be over.")
+    closed_gop: bool = Field(default=False, description="No frame may lean on one before its key frame.")
     silent: bool = Field(default=False, description="It must have no sound track.")
 
 

@@ -44,10 +44,6 @@ class Body(NamedTuple):
     impact: float = 0
     """The speed at which it met the ground on this tick; else 0."""
 
-    def energy(self, gravity: float) -> float:
-        """For each kilogram."""
-        return gravity * self.height + (self.vx**2 + self.vy**2 + INERTIA * (RADIUS * self.spin) ** 2) / 2
-
 
 def drop(height: float, conditions: Conditions) -> Iterator[Body]:
     """Each tick until it rests."""

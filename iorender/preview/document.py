@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, MutableMapping
+from difflib import SequenceMatcher
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -84,7 +85,28 @@ def _assign(table: MutableMapping[str, Any], dotted: str, value: Any) -> None:
             _assign(table.setdefault(key, tomlkit.table()), rest, value)
     elif value is None:
         table.pop(key, None)
+    elif value and isinstance(value, list) and isinstance(table.get(key), list) and table[key]:
+        _update_list(table[key], value)
     else:
         if isinstance(table.get(key), tomlkit.items.AoT):
             del table[key]
         table[key] = toml_value(value, multiline=not isinstance(table, tomlkit.items.InlineTable))
+
+
+def _update_list(written: Any, wanted: list[Any]) -> None:
+    """Item by item, so that the comments among them stay."""
+    made: Any = tomlkit.item if isinstance(written, tomlkit.items.AoT) else toml_value
+    matcher = SequenceMatcher(None, list(map(repr, written.unwrap())), list(map(repr, wanted)), autojunk=False)
+    for change, start, stop, first, last in reversed(matcher.get_opcodes()):
+        if change == "equal":
+            continue
+        kept = min(stop - start, last - first)
+        for index, item in enumerate(wanted[first : first + kept], start):
+            if isinstance(item, Mapping) and set(item) == set(written[index]):
+                written[index].update({key: value for key, value in item.items() if written[index][key] != value})
+            else:
+                written[index] = made(item)
+        for _ in range(start + kept, stop):
+            del written[start + kept]
+        for index, item in enumerate(wanted[first + kept : last], start + kept):
+            written.insert(index, made(item))

@@ -1,11 +1,19 @@
-"""The timeline's marks, which are taps or released balls, and the edits that playing with them makes."""
+"""The timeline's marks, which are taps or released balls, and the edits that playing with them makes.
+
+Marks are read from the settings as they stand, not from the film: that may be an older one, or have dropped late taps.
+"""
 
 from typing import Any
 
+from pydantic import ValidationError
+
 from iorender.errors import InputError
-from iorender.film import Film
-from iorender.options.values import part_number
+from iorender.options import Options
+from iorender.options.scenes import Tap
+from iorender.options.values import part_number, read_part
 from iorender.preview.document import Edits
+from iorender.preview.take import Take, value_at
+from iorender.scenes.io_logo import IoLogo
 from iorender.scenes.metaball import MetaballScene
 from iorender.scenes.script import read_codes
 from iorender.scenes.tap import TapScene
@@ -13,57 +21,63 @@ from iorender.scenes.tap import TapScene
 Mark = dict[str, Any]
 
 
-def marks_of(film: Film) -> list[Mark]:
-    """As they would stand in a preset."""
-    if isinstance(film.scene, TapScene):
-        return [_mark(float(touch.time), touch.at, part=touch.name) for touch in film.scene.touches]
-    if isinstance(film.scene, MetaballScene):
-        return [release.model_dump(mode="json", exclude_unset=True) for release in film.options.metaball.release]
-    return []
+def marks_of(take: Take) -> list[Mark]:
+    """As they stand in the preset, or would."""
+    scene, settings = take.film.scene, take.settings()
+    if isinstance(scene, TapScene) and (settings.get("taps") is not None or value_at(settings, "tap.taps") is None):
+        return [_mark(float(touch.time), touch.at, part=touch.name) for touch in scene.script.touches]
+    table, key = ("tap", "taps") if isinstance(scene, TapScene) else ("metaball", "release")
+    marks: list[Mark] = value_at(settings, f"{table}.{key}") or []
+    try:
+        Options.model_validate({table: {key: marks}})
+    except ValidationError:
+        return []
+    return marks if isinstance(scene, TapScene | MetaballScene) else []
 
 
-def are_examples(film: Film) -> bool:
+def are_examples(take: Take) -> bool:
     """Whether the taps are only the scene's own, which the user's first one replaces."""
-    return isinstance(film.scene, TapScene) and film.options.taps is None and film.options.tap.taps is None
+    settings = take.settings()
+    return isinstance(take.film.scene, TapScene) and "taps" not in settings and value_at(settings, "tap.taps") is None
 
 
-def described(film: Film) -> list[dict[str, object]]:
+def described(take: Take) -> list[dict[str, Any]]:
     """For the page: each mark's time and label, and how far a code has come with it."""
-    marks = marks_of(film)
-    if not isinstance(film.scene, TapScene):
-        return [{"time": mark.get("time", 0), "label": "ball", "code": ""} for mark in marks]
-    readings = read_codes(
-        [part_number(mark["part"]) for mark in marks], {} if are_examples(film) else film.options.codes
-    )
-    return [
-        {
-            "time": mark["time"],
-            "label": mark["part"],
-            "code": "" if state == "fail" else " ".join(tap["part"] for tap in marks[after - len(buffer) : after]),
-            "unlocks": unlocks,
-        }
-        for after, (mark, (buffer, state, unlocks)) in enumerate(zip(marks, readings, strict=True), 1)
-    ]
+    scene, marks = take.film.scene, marks_of(take)
+    shown: list[Mark] = [{"time": float(mark.get("time", 0)), "label": "ball", "code": ""} for mark in marks]
+    if not isinstance(scene, TapScene):
+        return shown
+    for mark, entry in zip(marks, shown, strict=True):
+        entry["label"] = read_part(mark["part"]) if "part" in mark else scene.part_at(Tap(**mark).at or (0, 0))
+    in_turn = sorted(shown, key=lambda entry: entry["time"])
+    labels = [entry["label"] for entry in in_turn]
+    readings = read_codes(list(map(part_number, labels)), {} if are_examples(take) else take.film.options.codes)
+    for after, (entry, (buffer, state, unlocks)) in enumerate(zip(in_turn, readings, strict=True), 1):
+        entry.update(code="" if state == "fail" else " ".join(labels[after - len(buffer) : after]), unlocks=unlocks)
+    return shown
 
 
-def with_touch(film: Film, time: float, pixel: tuple[float, float] | None, part: str | None) -> Edits:
+def with_touch(take: Take, time: float, pixel: tuple[float, float] | None, part: str | None) -> Edits:
     """A tap or a new ball at a pixel, or a tap on a part."""
-    scene = film.scene
+    scene = take.film.scene
     if isinstance(scene, TapScene):
         at = scene.locate(*pixel) if pixel else None
         if part and part.isdecimal() and int(part) > len(scene.outlines):
             raise InputError(f"there is no part {part} to tap")
-        mark = _mark(time, at, part=scene.part_at(at) if at else part or "I")
-        return with_marks(film, [*([] if are_examples(film) else marks_of(film)), mark])
+        # On the user's artwork a click is only a place, so that it still lands when the artwork changes.
+        named = (
+            {"part": part or "I"} if at is None else {"part": scene.part_at(at)} if isinstance(scene, IoLogo) else {}
+        )
+        return with_marks(take, [*([] if are_examples(take) else marks_of(take)), _mark(time, at, **named)])
     if isinstance(scene, MetaballScene) and pixel:
-        return with_marks(film, [*marks_of(film), _mark(time, scene.locate(*pixel))])
+        return with_marks(take, [*marks_of(take), _mark(time, scene.locate(*pixel))])
     return {}
 
 
-def with_marks(film: Film, marks: list[Mark]) -> Edits:
-    if isinstance(film.scene, MetaballScene):
-        return {"metaball.release": marks, "metaball.balls": film.scene.seeded + len(marks)}
-    return {"taps": None, "tap.taps": sorted(marks, key=lambda mark: mark["time"])}
+def with_marks(take: Take, marks: list[Mark]) -> Edits:
+    if isinstance(scene := take.film.scene, MetaballScene):
+        return {"metaball.release": marks, "metaball.balls": scene.seeded + len(marks)}
+    return {"taps": None, "tap.taps": marks}
 
 
 def _mark(time: float, at: tuple[float, float] | None, **more: str) -> Mark:

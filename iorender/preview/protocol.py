@@ -44,24 +44,27 @@ class Message(Table):
 
 def act(take: Take, message: Message) -> str | None:
     """Returns anything to tell the user."""
-    film, listed = take.film, marks.marks_of(take.film)
+    listed = marks.marks_of(take)
     if message.do == "save":
         return f"Saved {take.save()}"
     if message.do == "set":
         if message.key not in SETTABLE:
             raise InputError(f'"{message.key}" cannot be set from the page; edit the preset')
         # A size and a target are two answers to one question.
-        other = {"size": "for", "for": "size"}.get(message.key) if message.value else None
-        take.edit({message.key: message.value, **({other: None} if other else {})})
+        withdrawn = ["size"] if message.key == "for" and message.value else []
+        if take.error and message.key in ("scene", "mode"):
+            # The control with the mistake in it may be about to go.
+            withdrawn += TABLES.get(getattr(take.job.options, message.key), [])
+        take.edit({message.key: message.value, **({"for": None} if message.key == "size" else {})}, withdrawn)
     elif message.do == "unlogo":
         take.edit({"logo": None})
     elif message.do == "touch":
-        take.edit(marks.with_touch(film, message.time, message.pixel, message.part))
+        take.edit(marks.with_touch(take, message.time, message.pixel, message.part))
     elif message.do == "clear":
-        take.edit(marks.with_marks(film, []))
+        take.edit(marks.with_marks(take, []))
     elif message.index < len(listed):
         moved = [listed[message.index] | {"time": round(message.time, 3)}] if message.do == "move" else []
-        take.edit(marks.with_marks(film, [*listed[: message.index], *moved, *listed[message.index + 1 :]]))
+        take.edit(marks.with_marks(take, [*listed[: message.index], *moved, *listed[message.index + 1 :]]))
     return None
 
 
@@ -78,7 +81,7 @@ def state_of(take: Take) -> dict[str, Any]:
         "unsaved": bool(take.edits) or preset.path is None,
         "error": take.error,
         "notices": take.notices,
-        "values": options.model_dump(mode="json", by_alias=True),
+        "values": options.model_dump(mode="json", by_alias=True) | {"size": str(film.size)},
         "groups": CONTROLS
         | {name.capitalize(): TABLES[name] for name in (options.scene, options.mode) if name in TABLES},
         "palette": list(map(str, film.scene.palette)),
@@ -87,9 +90,8 @@ def state_of(take: Take) -> dict[str, Any]:
         "seconds": float(film.seconds),
         "speed": float(take.paced.speed),
         "fps": float(take.paced.fps / take.paced.speed) if options.for_ or options.fps else 60,
-        "marks": marks.described(film),
-        "examples": marks.are_examples(film),
-        "shots": [{"time": float(time), "scene": scene, "mode": mode} for time, scene, mode in film.shots],
+        "marks": marks.described(take),
+        "examples": marks.are_examples(take),
         "commands": {name: command_line(preset, edits, output_name(preset.name, name)) for name in formats},
     }
 

@@ -2,18 +2,20 @@
 
 import struct
 import tempfile
+from collections.abc import Collection
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from iorender.artwork.vetting import artwork_problems
 from iorender.deliver.orders import plan
 from iorender.deliver.pacing import Paced, pace
 from iorender.errors import InputError, IorenderError
 from iorender.files import is_raster, replacing
 from iorender.film import Film
-from iorender.job import Job, artwork_problems, make_job, read_asset
+from iorender.job import Job, make_job, read_asset
 from iorender.names import safe_name
 from iorender.options import Options
 from iorender.preset import INPUT_KEYS, Preset, Settings, merged, nested, rooted
@@ -42,12 +44,17 @@ class Take:
     def rooted_edits(self) -> Edits:
         return rooted(self.edits, self.document.folder)
 
-    def edit(self, edits: Edits) -> None:
+    def settings(self) -> Settings:
+        return merged(self.document.preset.settings, self._overrides())
+
+    def edit(self, edits: Edits, withdrawn: Collection[str] = ()) -> None:
+        """Keys that are `withdrawn` go back to what the preset says."""
+        self.edits = {key: value for key, value in self.edits.items() if key not in withdrawn}
         saved = self.document.preset.settings
         self.edits = {
             key: value
             for key, value in (self.edits | edits).items()
-            if value is not None or _at(saved, key) is not None
+            if value is not None or value_at(saved, key) is not None
         }
         self._refresh()
 
@@ -62,17 +69,19 @@ class Take:
         except InputError as error:
             self._unreadable = str(error)
         after = self.document.preset.settings
-        changed = {key for key in [*self.edits, "taps"] if _at(before, key) != _at(after, key)}
+        changed = {key for key in [*self.edits, "taps"] if value_at(before, key) != value_at(after, key)}
         changed |= {"tap.taps"} if "taps" in changed else set()
-        self.edits = {key: value for key, value in self.edits.items() if key not in changed}
-        self._refresh()
+        overruled = [key for key in self.edits if key in changed]
+        self.edit({}, overruled)
+        if overruled:
+            self.notices.insert(0, f"The file changed {', '.join(overruled)}, which replaces your unsaved value")
         return True
 
     def save(self) -> Path:
         if self.error:
             raise InputError(f"nothing was saved, as there is a mistake to mend first:\n{self.error}")
         path = self.document.save(self.edits)
-        self.edits = {}
+        self.edits, self._stamps = {}, {}
         self._refresh()
         return path
 
@@ -85,10 +94,10 @@ class Take:
             (trial := folder / file).write_bytes(data)
             try:
                 assets = {**self.job.assets, "logo": read_asset("logo", trial)}
-                for problem in artwork_problems(Job("", Options(), assets)):
+                for problem in artwork_problems(Options(), assets):
                     raise InputError(problem.message)
             except InputError as error:
-                raise InputError(str(error).replace(str(trial), str(file))) from None
+                raise InputError(str(error).replace(str(trial), name)) from None
         path = unused_name(self.document.folder / file, data)
         with replacing(path) as scratch:
             scratch.write_bytes(data)
@@ -123,7 +132,7 @@ class Take:
         return job, paced, list(paced.film.notices)
 
     def _stamp(self) -> dict[Path, object]:
-        settings = merged(self.document.preset.settings, self._overrides())
+        settings = self.settings()
         named = [Path(settings[key]) for key in INPUT_KEYS if isinstance(settings.get(key), str)]
         stamps: dict[Path, object] = dict.fromkeys(
             [*filter(None, [self.document.preset.path]), *self.job.inputs, *named]
@@ -135,7 +144,7 @@ class Take:
         return stamps
 
 
-def _at(settings: Settings, dotted: str) -> Any:
+def value_at(settings: Settings, dotted: str) -> Any:
     key, _, rest = dotted.partition(".")
     value = settings.get(key)
-    return value if not rest else _at(value, rest) if isinstance(value, dict) else None
+    return value if not rest else value_at(value, rest) if isinstance(value, dict) else None

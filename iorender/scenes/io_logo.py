@@ -42,7 +42,7 @@ USUAL_TAPS = (
 MIDDLE = np.array([(I_CORNER[0] + O_CENTRE[0] + O_RADIUS) / 2, SLASH[:, 1].mean()])
 USUAL_REACH = np.array([282, 192])
 # A code needs room for its readout, and its quick taps must sweep too little of the screen to count as flashing.
-ROOM_FOR_CODES = 0.85
+ROOM_FOR_CODES = 0.8
 
 CLASSIC_SHRINK = 0.55
 CLASSIC_ASCII = (BLACK, parse_colour("#eeeeee"))

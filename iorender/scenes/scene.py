@@ -54,6 +54,8 @@ class Scene(ABC):
     palette: Sequence[Colour] = ()
     """What `colors` is now, given or not."""
     notices: Sequence[str] = ()
+    lettering: Frame | None = None
+    """The user's artwork alone, where it stands among larger things and must still be read."""
     underlay: Frame | None = None
     """Still ink behind the scene, which no effect touches."""
 

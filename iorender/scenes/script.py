@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from iorender.clock import exact, nearest, tenths
-from iorender.errors import InputError, counted
+from iorender.errors import counted
 from iorender.options import Options, spell
 from iorender.options.scenes import Tap
 from iorender.options.values import MAX_SECONDS, SCENES, part_number
@@ -84,7 +84,6 @@ class Script:
 def write_script(
     options: Options,
     seconds: Fraction | None,
-    parts: int,
     usual: Sequence[Tap],
     part_at: Callable[[tuple[float, float]], str],
 ) -> Script:
@@ -109,7 +108,6 @@ def write_script(
         touches = touches_of(options.tap.taps)
     else:
         touches = touches_of(usual, _squeeze(max(tap.time for tap in usual), seconds, BUSY_SHARE))
-    _require_parts(touches, parts)
 
     if options.taps is not None or options.tap.taps is not None:
         end = seconds or Fraction(MAX_SECONDS)
@@ -149,15 +147,6 @@ def _spaced(names: Sequence[str], seconds: Fraction | None, codes: Mapping[str, 
     first = min(FIRST_TAP, end / len(names)) if 0 < end < 2 * FIRST_TAP else FIRST_TAP
     gap = (end - first) / max(1, len(names) - 1)
     return [Touch(nearest((first + gap * index) * TICK_RATE), name, None) for index, name in enumerate(names)]
-
-
-def _require_parts(touches: Sequence[Touch], parts: int) -> None:
-    for touch in touches:
-        if touch.name.isdecimal() and int(touch.name) > parts:
-            raise InputError(
-                f"taps: there is no part {touch.name}, as the artwork has {counted(parts, 'part')}; "
-                "count from 1 at the left, with commas between"
-            )
 
 
 def _entries(touches: Sequence[Touch], codes: Mapping[str, str]) -> list[Entry]:

@@ -40,7 +40,7 @@ class TapScene(Scene):
         self.outlines = outlines
         tuning = self.options.tap
         self.ring = springs.ring_at_rest(outlines, tuning.acceleration, tuning.bounce, Random(self.options.seed))
-        self.script = write_script(self.options, setting.seconds, len(outlines), usual, self.part_at)
+        self.script = write_script(self.options, setting.seconds, usual, self.part_at)
         self.seconds, self.notices = self.script.seconds, self.script.notices
         self.touches = [self._aimed(touch, index) for index, touch in enumerate(self.script.touches)]
 

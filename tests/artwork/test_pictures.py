@@ -5,9 +5,10 @@ import struct
 import zlib
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, ImageDraw
+from PIL import Image, ImageCms, ImageDraw, ImageFilter
 
 from tests.support import INPUTS, PAPER, has_colour, ink, ink_box, refusal, still, svg
 
@@ -195,3 +196,66 @@ def test_broken_and_oversized_files_are_refused_by_cause(name):
     message = refusal("tap", "--logo", "logo.svg")
     assert "logo.svg" in message
     assert BROKEN[name][1] in message
+
+
+@pytest.mark.parametrize(
+    ("css", "plain"),
+    [
+        (
+            '<symbol id="s"><circle cx="9" cy="9" r="9" fill="var(--c)"/></symbol>'
+            '<use href="#s" style="--c:orange"/><use href="#s" x="20" style="--c:teal"/>',
+            '<circle cx="9" cy="9" r="9" fill="orange"/><circle cx="29" cy="9" r="9" fill="teal"/>',
+        ),
+        (
+            '<rect width="9" height="9"/>'
+            '<rect width="9" height="9" style="transform:translateX(20px) rotate(.125turn)"/>',
+            '<rect width="9" height="9"/><rect width="9" height="9" transform="translate(20 0) rotate(45)"/>',
+        ),
+        ('<style>circle{r:9px}</style><circle cx="20" cy="20"/>', '<circle cx="20" cy="20" r="9"/>'),
+        (
+            '<circle cx="15" cy="15" r="9" style="filter:drop-shadow(5px 5px 0 oklch(62.8% .2577 29.23))"/>',
+            '<circle cx="15" cy="15" r="9" style="filter:drop-shadow(5px 5px 0 #ff0000)"/>',
+        ),
+    ],
+)
+def test_css_draws_what_its_plain_equivalent_does(css, plain):
+    first, second = (still(logo=svg(body), size="200x200").astype(int) for body in (css, plain))
+    assert np.abs(first - second).mean() < 0.02
+
+
+def test_css_that_cannot_be_drawn_is_refused():
+    assert "clip-path" in refusal("tap", "--logo", svg(DISC.format('style="clip-path:circle(40%)"')))
+
+
+def test_an_app_icon_keeps_its_tile_where_its_mark_alone_would_vanish():
+    image = Image.new("RGB", (200, 200), "#e01020")
+    ImageDraw.Draw(image).ellipse((50, 50, 150, 150), "white")
+    image.save("icon.png")
+    for settings in ({"background": "transparent"}, {"background": "white"}):
+        assert has_colour(still(logo="icon.png", **settings), (224, 16, 32))
+    assert has_colour(still("apple", sprite="icon.png"), (224, 16, 32))
+
+
+def test_tight_crops_shadows_and_badges_lift_cleanly():
+    letters = Image.new("RGB", (300, 100), "black")
+    for left in (50, 175):
+        ImageDraw.Draw(letters).rectangle((left, 0, left + 75, 70), "white")
+    ImageDraw.Draw(letters).rectangle((280, 40, 300, 100), "white")
+    letters.save("tight.png")
+    assert not has_colour(still(logo="tight.png", background="orange"), (255, 255, 255), within=40)
+
+    badge = Image.new("RGB", (300, 300), "white")
+    ImageDraw.Draw(badge).ellipse((70, 80, 250, 260), "#999")
+    badge = badge.filter(ImageFilter.GaussianBlur(12))
+    ImageDraw.Draw(badge).ellipse((50, 50, 230, 230), "#1050c0")
+    ImageDraw.Draw(badge).line([(100, 100), (100, 180), (180, 180)], "white", 20)
+    badge.save("badge.jpg", quality=85)
+    picture = still(logo="badge.jpg", background="black")
+    pale = picture[..., :3].min(axis=2) > 110
+    assert cv2.connectedComponents(pale.astype(np.uint8))[0] == 2
+
+
+def test_the_background_suits_sprites_and_words_too():
+    assert still("apple", sprite=INPUTS / "white.svg")[0, 0, :3].max() < 60
+    for settings in ({"colors": "white,black"}, {"colors": "#102040", "logo": INPUTS / "white.svg"}):
+        assert 100 < still(text="Hi", **settings)[0, 0, 1] < 160

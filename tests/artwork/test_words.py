@@ -8,6 +8,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 import iorender
 from iorender.artwork.face import load_face
+from iorender.artwork.text import Wording
 from iorender.options.values import MODES
 from tests.support import WORDMARK, has_colour, ink, ink_box, refusal, still
 
@@ -112,3 +113,8 @@ def test_a_caption_is_still_crisp_and_below(mode):
 @pytest.mark.parametrize(("size", "lines"), [("1200x300", 2), ("400x700", 3)])
 def test_logo_text_and_caption_keep_clear_of_one_another(size, lines):
     assert lines_in(still(logo=WORDMARK, text="DAY", caption="MAY 14", size=size)) == lines
+
+
+def test_long_names_break_at_their_hyphens():
+    narrowest = Wording("Dr Winterbottom-Featherstone", load_face(None)).blocks[-1]
+    assert [line for line, _ in narrowest.lines] == ["Dr", "Winterbottom-", "Featherstone"]

@@ -94,6 +94,10 @@ def test_every_bad_row_is_named_before_anything_renders():
         (CARDS, "nmae,talk\na,b", '"nmae"?'),
         (CARDS, 'name,talk\na,"b\nc,d\n', "line 2 opens a quote"),
         (CARDS, "name,talk\n", "no rows"),
+        (CARDS, 'name,talk\na,"b\nc,d\ne,"f"\n', "line 2 opens a quote"),
+        (CARDS, "Speakers,2027,draft\nnme,tlk\nAda,x", '"nme"?'),
+        (CARDS + '\ntaps = "1,5"', "name,talk\nAda Lee,x\nAl,x", "line 3"),
+        ('output = "f/%04d.png"\n[[jobs]]\noutput = "f/0001.png"', None, "also a frame"),
         (CARDS, "name,talk\na,b\n1 speaker in all\n", 'line 3, column "talk"'),
         (CARDS, "name,Name,talk\na,b,c", "two columns"),
         (CARDS, b"PK\3\4", "workbook"),
@@ -108,7 +112,7 @@ def test_every_bad_row_is_named_before_anything_renders():
             "100,000",
         ),
     ],
-    ids=range(12),
+    ids=lambda value: str(value)[:12],
 )
 def test_mistakes_are_refused_by_cause(jobs, rows, named):
     assert named in refusal("batch", manifest(jobs, rows))
@@ -129,7 +133,7 @@ def test_no_output_lands_outside_out_by_a_link_or_on_another_jobs_input():
 def test_a_matrix_multiplies_presets_modes_and_dotted_keys():
     Path("mine.toml").write_text('scene = "apple"')
     report = batch_of(
-        'matrix = { preset = ["tap", "mine.toml"], "tap.push" = ["home", "retro"] }\n'
+        'matrix = { preset = ["tap", "mine.toml"], tap.push = ["home", "retro"] }\n'
         'output = "{preset}/{tap.push}-{size}.gif"'
     )
     assert list(report) == [f"{preset}/{push}-64x36.gif" for preset in ("tap", "mine") for push in ("home", "retro")]
@@ -150,3 +154,9 @@ def test_the_example_renders_with_its_budget_targets_and_contact_sheet():
     assert 'src="cards/Pixels%20%26%20Play-home.gif"' in page
     assert "Pixels &amp; Play" in page
     assert len(listing("dist")) == 17
+
+
+def test_an_empty_cell_falls_back_on_the_defaults():
+    batch_of('data = "rows.csv"\nsize = "{size}"\noutput = "{id}.gif"', 'id,size\na,\nb,"80x40" \nID,Size\n')
+    assert [decode(f"dist/{name}.gif")[0].shape[1:3] for name in "ab"] == [(36, 64), (40, 80)]
+    assert len(list(Path("dist").glob("*.gif"))) == 2

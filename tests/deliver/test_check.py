@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -61,3 +62,13 @@ def test_each_broken_limit_is_named():
     printed = run("check", blinking("x.gif", ["#333", "#444"] * 3, 200), "--for", "google-ads", status=1).stdout
     assert all(part in printed for part in ("640x480 is not a size", "5 fps", "forever"))
     assert "takes WEBM" in run("check", "x.gif", "--for", "telegram-sticker", status=1).stdout
+
+
+def test_open_gops_fail_a_reel_and_a_cut_video_is_refused():
+    source = ["-f", "lavfi", "-i", "testsrc=size=96x64:rate=30:duration=4", "-pix_fmt", "yuv420p"]
+    for setting in (0, 1):
+        ffmpeg(*source, "-x264-params", f"open-gop={setting}:keyint=15:b-adapt=0", "x.mp4")
+        assert len(report("x.mp4", "--for", "reel", status=setting)["problems"]) == setting
+    ffmpeg(*source, "x.webm")
+    Path("x.webm").write_bytes(Path("x.webm").read_bytes()[:6000])
+    assert "cut short" in run("check", "x.webm", status=2).stderr

@@ -101,6 +101,7 @@ def test_a_preset_adds_and_overrides_targets():
         (["--for", "x,email", "-o", "a.gif"], "give a folder"),
         (["--for", "reel", "-o", "a.gif"], ".mp4"),
         (["--for", "google-ads", "--size", "500x500"], "728x90"),
+        (["--for", "linkedin", "--max-size", "50KB"], "nothing under 75"),
         (["--for", "x", "--background", "transparent"], "cannot be transparent"),
     ],
 )

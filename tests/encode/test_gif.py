@@ -1,6 +1,7 @@
 from fractions import Fraction
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +14,7 @@ from iorender.encode.gif import write_gif
 from iorender.frame import Picture
 from iorender.geometry import Size
 from iorender.options import Options
-from tests.support import PAPER, WORDMARK, decode, played, run, video_frames
+from tests.support import PAPER, WORDMARK, decode, played, run, svg, video_frames
 
 
 @st.composite
@@ -105,7 +106,9 @@ def test_transparent_frames_leave_no_trail_and_no_halo():
     settings = {"size": "200x120", "fps": 25, "background": "transparent", "text": "Hi", "colors": "#1040e0"}
     iorender.render("tap", "out.gif", **settings)
     source, shown = np.array(list(iorender.frames("tap", **settings))), played("out.gif", 25)
-    assert np.array_equal(shown[..., 3] > 0, source[..., 3] >= 128)
+    assert shown[source[..., 3] >= 128][:, 3].all()
+    assert not shown[source[..., 3] < 20][:, 3].any()
+    assert (shown[..., 3] > 0).sum() < 1.01 * (source[..., 3] >= 128).sum()
     assert np.abs(shown[shown[..., 3] > 0].astype(int) - (16, 64, 224, 255)).max() <= 6
 
 
@@ -116,3 +119,14 @@ def test_a_matte_blends_the_edges_into_the_page():
     on_page = np.where(shown[..., 3:] > 0, shown, (255, 238, 0, 255))
     assert shown[0, 0, 3] == 0
     assert np.abs(on_page - next(iorender.frames("tap", background="#ffee00", **settings))).max() <= 20
+
+
+def test_hairlines_and_translucent_shapes_survive_a_transparent_gif():
+    logo = svg(
+        '<circle cx="20" cy="20" r="18" fill="none" stroke="#000" stroke-width=".1"/>'
+        '<circle cx="20" cy="20" r="8" opacity=".3"/>'
+    )
+    iorender.render("tap", "out.gif", logo=logo, size="128x128", background="transparent", duration=0.1)
+    frame = decode("out.gif")[0][0]
+    assert np.abs(frame[64, 64].astype(int) - (178, 178, 178, 255)).max() <= 2
+    assert cv2.connectedComponents((frame[..., 3] > 0).astype(np.uint8))[0] == 3

@@ -10,6 +10,10 @@ from iorender.physics.ballistics import RADIUS, TICK_RATE, Conditions, drop
 from tests.support import reference
 
 
+def energy(body, gravity):
+    return gravity * body.height + (body.vx**2 + body.vy**2 + 0.4 * (RADIUS * body.spin) ** 2) / 2
+
+
 @pytest.mark.parametrize("case", reference("apple.json")["cases"])
 def test_the_doodle_falls_as_recorded(case):
     expected = case["right_bottom_after_each_tick"]
@@ -35,7 +39,7 @@ def test_in_air_it_reaches_terminal_velocity():
 @given(st.floats(0.05, 20), st.floats(1, 300), st.floats(0, 100), st.floats(0, 0.9), st.floats(-0.3, 0.3))
 def test_it_never_gains_energy_or_sinks_and_it_stops(height, gravity, air, rebound, lump):
     bodies = list(drop(height, Conditions(gravity, air, rebound, lump)))
-    energies = [gravity * height, *(body.energy(gravity) for body in bodies)]
+    energies = [gravity * height, *(energy(body, gravity) for body in bodies)]
     assert all(after <= before * (1 + 1e-9) for before, after in pairwise(energies))
     assert min(body.height for body in bodies) >= 0
     assert energies[-1] == pytest.approx(0, abs=1e-12)

@@ -136,4 +136,4 @@ def test_a_dropped_logo_is_used_and_a_target_lays_it_out_again(opened):
     page.get_by_label("Target").select_option("slack-emoji")
     assert comes_to(page, lambda picture: picture.shape == (128, 128, 4) and picture[0, 0, 3] == 0)
     preset = saved(page)
-    assert (preset["logo"], preset["for"], "size" in preset) == ("Our logo.svg", "slack-emoji", False)
+    assert (preset["logo"], preset["for"], preset["size"]) == ("Our logo.svg", "slack-emoji", "480x270")

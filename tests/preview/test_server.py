@@ -89,7 +89,31 @@ def test_a_dropped_file_lands_beside_the_preset_and_replaces_nothing():
     take = Take("work/a.toml")
     for name in ("../../logo.svg", "logo.svg", "a.toml"):
         take.drop_logo(name, WORDMARK.read_bytes())
-    with pytest.raises(InputError, match=r"^notes\.svg is not"):
+    with pytest.raises(InputError, match=r"^notes\.txt is not"):
         take.drop_logo("notes.txt", b"hello")
     assert listing() == ["work/a.svg", "work/a.toml", "work/logo-2.svg", "work/logo.svg"]
     assert Path("work/logo.svg").read_text() == "mine"
+
+
+def test_editing_taps_keeps_the_others_their_comments_and_any_past_the_end():
+    taps = ["# intro", '{time=0.2, part="I"}, # drum', '{time=0.5, part="I"},', '{time=2.5, part="O"}, # cymbal']
+    Path("a.toml").write_text("[tap]\ntaps = [\n" + "".join(f"  {line}\n" for line in taps) + "]\n")
+    take = Take("a.toml")
+    for message in (
+        {"do": "set", "key": "duration", "value": 1},
+        {"do": "move", "index": 0, "time": 0.3},
+        {"do": "set", "key": "size", "value": "12x"},
+        {"do": "remove", "index": 1},
+        {"do": "touch", "time": 0.6, "part": "O"},
+        {"do": "set", "key": "size", "value": None},
+        {"do": "save"},
+    ):
+        act(take, Message(**message))
+    text = Path("a.toml").read_text()
+    assert tomllib.loads(text)["tap"]["taps"] == [
+        {"time": 0.3, "part": "I"},
+        {"time": 2.5, "part": "O"},
+        {"time": 0.6, "part": "O"},
+    ]
+    assert all(comment in text for comment in ("# intro", "# drum", "# cymbal"))
+    assert not take.follow_disk()

@@ -19,7 +19,7 @@ ONLY_NEARBY = "only embedded images and files in or below the SVG's folder are r
 NEVER_DRAWN = {"metadata", "script", "title", "desc"}
 
 
-def bundle(data: bytes, path: Path) -> tuple[str, list[Path]]:
+def bundle(data: bytes, path: Path) -> tuple[str, dict[Path, bytes]]:
     """The SVG's text with its links embedded, and the files that they were read from."""
     bundler = _Bundler(path)
     try:
@@ -31,7 +31,7 @@ def bundle(data: bytes, path: Path) -> tuple[str, list[Path]]:
 class _Bundler:
     def __init__(self, path: Path) -> None:
         self.folder = path.parent.resolve()
-        self.linked: list[Path] = []
+        self.linked: dict[Path, bytes] = {}
         self.pictures = 0
 
     def document(self, data: bytes, path: Path, depth: int) -> str:
@@ -67,7 +67,7 @@ class _Bundler:
         else:
             path = self._nearby(link, path)
             data, name = read_bytes(path, 5 * LARGEST_SVG, "a linked image"), str(path)
-            self.linked.append(path)
+            self.linked[path] = data
         if is_raster(data):
             return "data:image/png;base64," + base64.b64encode(_as_png(data, name)).decode()
         return "data:image/svg+xml;base64," + base64.b64encode(self.document(data, path, depth + 1).encode()).decode()

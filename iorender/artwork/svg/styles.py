@@ -1,10 +1,11 @@
-"""CSS, settled into each element's own style. resvg knows little of it and paints the rest black."""
+"""CSS, settled into each element's own style. resvg knows little of it, and skips the rest or paints it black."""
 
+import math
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
-from xml.etree.ElementTree import Element
+from collections.abc import Mapping
+from xml.etree.ElementTree import Element, SubElement
 
+from iorender.artwork.svg.cascade import take_styles
 from iorender.artwork.svg.parse import local
 from iorender.colour import parse_colour
 from iorender.errors import InputError
@@ -14,46 +15,113 @@ NOT_A_COLOUR = re.compile(r"(none|inherit|context-\w+|url\(.*|#[0-9a-f]{3}|#[0-9
 # A function with at most two levels of brackets inside it.
 ARGUMENTS = r"((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)"
 LONGEST_VALUE = 100_000
-# The media that a still, light page on a screen answers to.
-OUR_MEDIA = re.compile(r"(only|screen|all|and|\(prefers-color-scheme: ?light\)|\s)*")
+MOST_COPIES = 20_000
+GEOMETRY = {"x", "y", "cx", "cy", "r", "rx", "ry", "width", "height", "d"}
+DEGREES_IN = {"deg": 1, "turn": 360, "rad": 180 / math.pi}
+NOT_DRAWN = {
+    "transform": r"%|3d|z\(|calc|perspective|skew\(",
+    "clip-path": r"(circle|ellipse|inset|polygon|path|rect|xywh)\(",
+    "mask": "gradient\\(",
+    "mask-image": "gradient\\(",
+    "rotate": r"[1-9]",
+    "translate": r"[1-9]",
+    "scale": r"[02-9]",
+}
 
-Declarations = list[tuple[str, str]]
+Variables = Mapping[str, str]
 
 
 def settle_styles(root: Element, name: str) -> None:
-    sheets = [element for element in root.iter() if local(element.tag) == "style"]
-    matched = _matched(root, "\n".join(sheet.text or "" for sheet in sheets), name) if sheets else {}
-    for sheet in sheets:
-        sheet.text = None
+    styles = take_styles(root, name)
+    attributes = {element: dict(element.attrib) for element in root.iter()}
+    by_id = {element.get("id"): element for element in root.iter()}
+    varying = {element for element in root.iter() if "var(" in f"{attributes[element]}{styles[element]}"}
+    copies = Element("defs")
+    copied = 0
 
-    def settle(element: Element, inherited: Mapping[str, str]) -> None:
-        ordinary, important = matched.get(element, ([], []))
-        own, own_important = _declarations(element.attrib.pop("style")) if "style" in element.attrib else ([], [])
-        declared = ordinary + own + important + own_important
-        variables = {**inherited, **{key: value for key, value in declared if key.startswith("--")}}
-        for key, value in list(element.attrib.items()):
-            if key in COLOUR_PROPERTIES or "var(--" in value:
-                del element.attrib[key]
-                element.attrib.update(_plain(key, value, variables, name))
-        style: dict[str, str] = {}
-        for key, value in declared:
-            if not key.startswith("-"):
-                style.update(_plain(key, value, variables, name))
-        if style:
-            element.set("style", ";".join(f"{key}:{value}" for key, value in style.items()))
+    def copy_of(element: Element, parent: Element) -> Element:
+        nonlocal copied
+        if (copied := copied + 1) > MOST_COPIES:
+            raise InputError(f"{name} reuses its parts with CSS variables too many times; flatten it")
+        twin = SubElement(
+            parent, element.tag, {key: value for key, value in attributes[element].items() if key != "id"}
+        )
+        twin.text, twin.tail, styles[twin] = element.text, element.tail, styles[element]
         for child in element:
-            settle(child, variables)
+            copy_of(child, twin)
+        return twin
 
-    settle(root, {})
+    def settle(element: Element, inherited: Variables, drawn: bool) -> None:
+        variables = {**inherited, **{key: value for key, value in styles[element] if key.startswith("--")}}
+        drawn = drawn and (local(element.tag) not in ("defs", "symbol") or element not in attributes)
+        try:
+            _restyle(element, styles[element], variables, name)
+        except _UnsetVariableError:
+            # A part that is only for reuse gets its variables from each <use>.
+            if drawn or local(element.tag) == "stop":
+                raise
+        for key, link in element.attrib.items():
+            used = by_id.get(link[1:]) if local(element.tag) == "use" and local(key) == "href" else None
+            if used is not None and not varying.isdisjoint(used.iter()):
+                twin = copy_of(used, copies)
+                twin.set("id", f"iorender-copy-{copied}")
+                element.set(key, f"#{twin.get('id')}")
+                settle(twin, variables, drawn)
+        for child in element:
+            settle(child, variables, drawn)
+
+    settle(root, {}, True)
+    root.append(copies)
 
 
-def _plain(key: str, value: str, variables: Mapping[str, str], name: str) -> dict[str, str]:
+class _UnsetVariableError(InputError):
+    pass
+
+
+def _restyle(element: Element, declared: list[tuple[str, str]], variables: Variables, name: str) -> None:
+    for key, value in list(element.attrib.items()):
+        if key in COLOUR_PROPERTIES or "var(--" in value:
+            del element.attrib[key]
+            element.attrib.update(_plain(key, value, variables, name))
+    style: dict[str, str] = {}
+    for key, value in declared:
+        if not key.startswith("-"):
+            style.update(_plain(key, value, variables, name))
+    if style.get("transform-box") == "fill-box" and ("transform" in style or "transform" in element.attrib):
+        raise InputError(f"{name} uses transform-box: fill-box, which cannot be drawn; flatten the transform")
+    for key, value in list(style.items()):
+        if key in NOT_DRAWN and re.search(NOT_DRAWN[key], value, re.IGNORECASE):
+            raise InputError(f"{name} uses {key}: {value[:60]}, which cannot be drawn; flatten it, or export a PNG")
+        if key == "transform":
+            element.set(key, _svg_transform(style.pop(key)))
+        elif key in GEOMETRY and local(element.tag) != "svg":
+            element.set(key, re.sub(r"""^path\(\s*["']|["']\s*\)$""", "", style.pop(key)))
+    if style:
+        element.set("style", ";".join(f"{key}:{value}" for key, value in style.items()))
+
+
+def _svg_transform(css: str) -> str:
+    """The attribute takes no units, and has no functions for one axis."""
+    text = re.sub(r"(-?\d*\.?\d+)(deg|turn|rad)", lambda match: f"{float(match[1]) * DEGREES_IN[match[2]]:g}", css)
+    one_axis = {
+        "translateX": "translate({} 0)",
+        "translateY": "translate(0 {})",
+        "scaleX": "scale({} 1)",
+        "scaleY": "scale(1 {})",
+    }
+    text = re.sub(rf"({'|'.join(one_axis)})\(([^)]*)\)", lambda match: one_axis[match[1]].format(match[2]), text)
+    return text.replace("px", "").replace("none", "")
+
+
+def _plain(key: str, value: str, variables: Variables, name: str) -> dict[str, str]:
     """The declaration in terms that resvg knows; nothing, as in a browser, if its colour is nonsense."""
 
     def looked_up(match: re.Match[str]) -> str:
         variable, comma, fallback = match[1].partition(",")
         if variable.strip() not in variables and not comma:
-            raise InputError(f"{name} uses {match[0]}, which it never sets; write the value in, or add a fallback")
+            raise _UnsetVariableError(
+                f"{name} uses {match[0]}, which it never sets; write the value in, or add a fallback"
+            )
         return variables.get(variable.strip(), fallback)
 
     for _ in range(16):
@@ -65,6 +133,9 @@ def _plain(key: str, value: str, variables: Mapping[str, str], name: str) -> dic
     value = value.strip()
     if key == "background" and "(" not in value.removeprefix("rgb(").removeprefix("rgba("):
         key = "background-color"
+    if key == "filter":
+        modern = rf"\b(?:color|hwb|(?:ok)?l(?:ab|ch)|rgba?|hsla?)\({ARGUMENTS}\)"
+        value = re.sub(modern, lambda match: _plain("color", match[0], variables, name)["color"], value)
     if key not in COLOUR_PROPERTIES or NOT_A_COLOUR.match(value):
         return {key: value}
     if value.lower() == "currentcolor":
@@ -76,53 +147,3 @@ def _plain(key: str, value: str, variables: Mapping[str, str], name: str) -> dic
         if "(" in value:
             raise InputError(f"{name} has a colour that cannot be read, {value}; write it as hex") from None
         return {}
-
-
-def _declarations(source: Any) -> tuple[Declarations, Declarations]:
-    """The ordinary ones and the !important ones."""
-    import tinycss2
-
-    found: tuple[Declarations, Declarations] = [], []
-    for item in tinycss2.parse_blocks_contents(source, skip_comments=True, skip_whitespace=True):
-        if item.type == "declaration":
-            key = item.name if item.name.startswith("--") else item.lower_name
-            found[item.important].append((key, tinycss2.serialize(item.value).strip()))
-    return found
-
-
-def _matched(root: Element, sheet: str, name: str) -> dict[Element, tuple[Declarations, Declarations]]:
-    """Each element's declarations from the style sheets, weakest first."""
-    import cssselect2
-
-    matcher = cssselect2.Matcher()
-    for rule in _rules(sheet, name):
-        try:
-            selectors = cssselect2.compile_selector_list(rule.prelude)
-        except cssselect2.SelectorError:
-            continue  # as a browser does
-        for selector in selectors:
-            matcher.add_selector(selector, _declarations(rule.content))
-    matched = {}
-    for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
-        hits = [payload for _, _, pseudo, payload in matcher.match(wrapper) if pseudo is None]
-        matched[wrapper.etree_element] = (
-            [item for hit in hits for item in hit[0]],
-            [item for hit in hits for item in hit[1]],
-        )
-    return matched
-
-
-def _rules(sheet: Any, name: str) -> Iterator[Any]:
-    import tinycss2
-
-    for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
-        if rule.type == "qualified-rule":
-            yield rule
-        elif rule.type == "at-rule":
-            prelude = tinycss2.serialize(rule.prelude).strip()
-            # A web font's import can go: text that needs it is refused by name later.
-            if rule.lower_at_keyword == "import" and "font" not in prelude:
-                raise InputError(f"{name} imports {prelude}, which is not read; put its rules in the <style>")
-            applies = OUR_MEDIA.fullmatch(prelude.lower()) if rule.lower_at_keyword == "media" else None
-            if rule.content and (applies or rule.lower_at_keyword in ("supports", "layer")):
-                yield from _rules(rule.content, name)

@@ -5,13 +5,13 @@ from typing import BinaryIO
 
 import numpy as np
 
-from iorender.colour import TRANSPARENT, Colour
 from iorender.encode.changes import held
 from iorender.encode.clip import Clip
 from iorender.encode.gif import blocks
 from iorender.encode.gif.screen import Screen
+from iorender.encode.gif.transparency import cut_out
 from iorender.encode.inks import TOLERABLE_ERROR, Inks, sample, survey
-from iorender.frame import OPAQUE, Frame, Picture, channels, premultiply, words
+from iorender.frame import Picture, channels, words
 from iorender.geometry import Size
 from iorender.options import Options
 
@@ -20,8 +20,6 @@ SHORTEST_DELAY = 2
 RENEWED_COLOURS = 216
 # On a small picture, repeating a table of its own in every frame costs more than it gains.
 SMALLEST_RENEWED = 200 * 200
-# With a matte even faint edge pixels are kept, already blended with the page.
-FAINTEST_MATTED = 16
 
 
 def tolerance(quality: int) -> int:
@@ -32,7 +30,7 @@ def tolerance(quality: int) -> int:
 def write_gif(clip: Clip, path: Path, options: Options) -> None:
     def finished(picture: Picture) -> Picture:
         coarse = _pixel_a_block(picture, clip.block)
-        return _cut_out(coarse, options.matte) if clip.transparent else coarse
+        return cut_out(coarse, options.matte) if clip.transparent else coarse
 
     leeway = tolerance(options.quality)
     colours = options.palette or 256
@@ -108,17 +106,3 @@ def _pixel_a_block(picture: Picture, block: int) -> Picture:
     origin = picture.origin[0] // block, picture.origin[1] // block
     patch = channels(words(picture.patch)[::block, ::block].copy())
     return Picture(_in_blocks(picture.size, block), origin, patch, picture.background)
-
-
-def _cut_out(picture: Picture, matte: Colour | None) -> Picture:
-    """GIF's pixels are either clear or opaque. Edges keep the ink's own colour, so there is no halo."""
-    alpha = picture.patch[..., 3]
-    solid, background = picture.patch, picture.background
-    least = 128 if matte is None else FAINTEST_MATTED
-    if matte is not None:
-        page = matte._replace(alpha=255)
-        solid = Frame(picture.size, picture.origin, premultiply(solid)).on(page).patch
-        background = page.mixed(background, background.alpha / 255)
-    background = background._replace(alpha=255) if picture.background.alpha >= least else TRANSPARENT
-    patch = channels(np.where(alpha >= least, words(solid) | OPAQUE, np.uint32(0)))
-    return Picture(picture.size, picture.origin, patch, background)

@@ -49,7 +49,7 @@ async function touch(where) {
   player.time = time + 1 / 60;
   player.update(state);
   player.play(true);
-  const mark = state.marks.findLast((each) => each.time <= time + 0.001);
+  const mark = state.marks.at(-1);
   if (refused || !mark || state.values.scene !== "tap") return;
   byId("code").textContent = mark.unlocks ? `${mark.code} → ${mark.unlocks}` : mark.code;
   picture.addEventListener("frame", () => sound.tap(time), { once: true });
@@ -72,7 +72,12 @@ picture.onpointerdown = (down) => {
   };
 };
 
-const save = () => link.ask({ do: "save" });
+function save() {
+  // What is still being typed goes first.
+  if (document.activeElement.dataset.typing) document.activeElement.dispatchEvent(new Event("change"));
+  return controls.sent().then(() => link.ask({ do: "save" }));
+}
+
 byId("save").onclick = save;
 
 addEventListener("keydown", (event) => {

@@ -10,7 +10,7 @@ export class Controls {
   #widgets = new Map();
   #layout;
   #unsent = new Map();
-  #sending = false;
+  #sending = null;
 
   constructor(link, schema) {
     this.link = link;
@@ -29,15 +29,21 @@ export class Controls {
   }
 
   /** A slider makes changes faster than films are made, so only its latest is sent. */
-  async set(key, value) {
+  set(key, value) {
     this.#unsent.set(key, value);
-    if (this.#sending) return;
-    this.#sending = true;
+    this.#sending ??= this.#send();
+  }
+
+  async sent() {
+    await this.#sending;
+  }
+
+  async #send() {
     for (const [key, value] of this.#unsent) {
       this.#unsent.delete(key);
       await this.link.ask({ do: "set", key, value });
     }
-    this.#sending = false;
+    this.#sending = null;
   }
 
   #build(state) {

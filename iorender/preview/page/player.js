@@ -1,6 +1,7 @@
 import { byId } from "./dom.js";
 
 const HEADER_BYTES = 28;
+const COMFORTABLE_SIDE = 400;
 
 /** Keeps the playhead, and shows the renderer's frame for it. It draws nothing of its own. */
 export class Player {
@@ -77,7 +78,11 @@ export class Player {
     const [width, height, left, top, right, bottom] = new Uint32Array(frame, 0, 6);
     const [red, green, blue, alpha] = new Uint8Array(frame, 24, 4);
     const canvas = this.#canvas;
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+      // An emoji is too small to tap at its own size.
+      canvas.style.zoom = Math.max(1, Math.floor(COMFORTABLE_SIDE / Math.max(width, height)));
+    }
     const context = canvas.getContext("2d");
     context.clearRect(0, 0, width, height);
     context.fillStyle = `rgb(${red} ${green} ${blue} / ${alpha / 255})`;

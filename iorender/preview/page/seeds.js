@@ -33,6 +33,7 @@ export class Seeds {
     const from = JSON.stringify([settings, this.#first]);
     if (state.error || (onlySeedChanged && from === this.#drawnFrom)) return;
     this.#drawnFrom = from;
+    for (const { firstChild: image } of this.buttons) image.classList.add("old");
     clearTimeout(this.#timer);
     const timer = (this.#timer = setTimeout(() => this.#draw(timer), QUIET_MILLISECONDS));
   }
@@ -43,6 +44,7 @@ export class Seeds {
       if (timer !== this.#timer || !response?.ok) return;
       URL.revokeObjectURL(image.src);
       image.src = URL.createObjectURL(await response.blob());
+      image.classList.remove("old");
     }
   }
 }

@@ -6,6 +6,8 @@ const NUDGE = 1 / 60;
 export class Timeline {
   #row = byId("marks");
   #chosen = null;
+  // Where marks are on their way to, so that quick nudges add up.
+  #heading = new Map();
 
   constructor(link) {
     this.link = link;
@@ -20,7 +22,7 @@ export class Timeline {
     this.#row.replaceChildren(...state.marks.map((mark, index) => this.#button(mark, index)));
     byId("clear").disabled = !state.marks.length;
     this.#choose(this.#chosen === null || !state.marks.length ? null : Math.min(this.#chosen, state.marks.length - 1));
-    if (hadFocus) this.#row.children[this.#chosen]?.focus();
+    if (hadFocus) (this.#row.children[this.#chosen] ?? byId("picture")).focus();
   }
 
   #button({ time, label }, index) {
@@ -30,7 +32,7 @@ export class Timeline {
     button.onfocus = () => this.#choose(index);
     button.onkeydown = (event) => {
       const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (way) this.#move(index, time + way * NUDGE * (event.shiftKey ? 6 : 1));
+      if (way) this.#move(index, (this.#heading.get(index) ?? time) + way * NUDGE * (event.shiftKey ? 6 : 1));
       else if (event.key === "Delete" || event.key === "Backspace") this.#remove(index);
       else return;
       event.preventDefault();
@@ -50,11 +52,9 @@ export class Timeline {
 
   async #move(index, to) {
     const time = Math.min(Math.max(0, to), this.state.seconds - NUDGE);
-    const { label } = this.state.marks[index];
-    const { state } = await this.link.ask({ do: "move", index, time });
-    // It may have changed places with its neighbours.
-    const now = state.marks.findIndex((mark) => mark.label === label && Math.abs(mark.time - time) < NUDGE / 1.9);
-    this.#row.children[now]?.focus();
+    this.#heading.set(index, time);
+    await this.link.ask({ do: "move", index, time });
+    if (this.#heading.get(index) === time) this.#heading.delete(index);
   }
 
   #remove(index) {

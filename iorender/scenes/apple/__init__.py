@@ -64,7 +64,8 @@ class AppleScene(Scene):
         if artwork:
             pixels = artwork.still(Size(*(max(1, round(side * self.scale)) for side in room)))
             x, y = self._pixel((middle, (ARTWORK_TOP + ARTWORK_BOTTOM) / 2)) - np.array(pixels.shape[1::-1]) / 2
-            self._backdrop = stack([self._backdrop, Frame.placed(self.size, (round(x), round(y)), pixels)])
+            self.lettering = Frame.placed(self.size, (round(x), round(y)), pixels)
+            self._backdrop = stack([self._backdrop, self.lettering])
         self._still = self._scenery(0)
         self._sprite = None
         if setting.sprite:

@@ -15,7 +15,6 @@ from iorender.scenes.apple.story import DROP, RADIUS
 FLOOR = DROP + RADIUS - 2
 STALK_TOP = np.array([3.0, -62.0])
 FORK = np.array([205.0, -28.0])
-TRUNK_X = 215
 
 
 class Colours(NamedTuple):

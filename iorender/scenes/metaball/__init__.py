@@ -11,7 +11,7 @@ import numpy as np
 from iorender.canvas import Shape, draw
 from iorender.colour import BLACK, WHITE, Colour, parse_colour
 from iorender.errors import counted
-from iorender.frame import Floats, Frame, stack
+from iorender.frame import Floats, Frame, Pixels, stack
 from iorender.geometry import Size
 from iorender.physics.orbit import PULL, TICK_RATE, World
 from iorender.scenes.metaball import paths
@@ -68,7 +68,6 @@ class MetaballScene(Scene):
         self.tints = np.array([colour[:3] for colour in islice(cycle(self.palette), len(self.radii))], np.float64)
 
         self._behind: list[Frame] = []
-        self._before: list[Frame] = []
         self._clearing: Clearing | None = None
         if artwork:
             self._place(artwork.still(self._artwork_room()))
@@ -92,7 +91,7 @@ class MetaballScene(Scene):
             ink = paint_bridged(*balls, break_distance(self.world) * self.scale[0] * self.crowding)
         else:
             ink = paint_field(*balls, self._clearing)
-        return stack([*self._behind, ink, *self._before])
+        return stack([*self._behind, ink, *filter(None, [self.lettering])])
 
     def record(self, state: State) -> dict[str, object]:
         return {"balls": _free(state).tolist()}
@@ -144,16 +143,16 @@ class MetaballScene(Scene):
         if self.bridged:
             return Size(max(1, round(min(width * 0.4, height))), max(1, round(min(width, height) * 0.4)))
         banner = float(np.interp(width / height, [2, 6], [0.36, 0.62]))
-        return Size(max(1, round(width * 0.54)), max(1, round(min(height * banner, width * 0.44))))
+        return Size(max(1, round(width * 0.58)), max(1, round(min(height * banner, width * 0.44))))
 
-    def _place(self, pixels: np.ndarray[tuple[int, ...], np.dtype[np.uint8]]) -> None:
+    def _place(self, pixels: Pixels) -> None:
         """Beside the anchor as its I, or in the middle with a clearing that the balls flow round."""
         half = np.array(pixels.shape[1::-1]) / 2
         middle = np.array(self.size) / 2
         if self.bridged:
             middle[0] -= half[0] + 0.05 * min(self.size)
         left, top = np.rint(middle - half).astype(int).tolist()
-        self._before = [Frame.placed(self.size, (left, top), pixels)]
+        self.lettering = Frame.placed(self.size, (left, top), pixels)
         rounding, fade = 0.5 * float(half.min()), 0.075 * min(self.size)
         (x, y), (wide, tall) = middle.tolist(), (half - 0.7 * rounding).tolist()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from iorender.frame import Floats, Frame, box_of, words
+from iorender.frame import Floats, Frame, Words, box_of, words
 from iorender.geometry import Box, Size
 from iorender.scenes.metaball.lattice import Lattice, Plane, faded
 
@@ -62,7 +62,7 @@ def paint_field(
     return Frame.placed(size, lattice.box[:2], patch)
 
 
-def _cut_out(patch: np.ndarray[tuple[int, ...], np.dtype[np.uint32]], field: Plane, step: int) -> None:
+def _cut_out(patch: Words, field: Plane, step: int) -> None:
     """Clear the pixels where the field is negative, antialiasing by their distance from its zero."""
     corners = np.array([field[:-1, :-1], field[:-1, 1:], field[1:, :-1], field[1:, 1:]])
     low, high = corners.min(axis=0), corners.max(axis=0)

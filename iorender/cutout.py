@@ -1,0 +1,31 @@
+"""Deciding which cells are ink, where a cell can only be solid or clear."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+# The crown of a curve is a ridge too, but one that leans on a cell this full.
+LEANED_ON = 210
+
+
+def solid_cells(cover: NDArray[np.uint8], thinnest: int) -> NDArray[np.bool_]:
+    """Those half covered, and the ridge of any line too thin for that, down to a cover of `thinnest`."""
+    around = np.zeros((cover.shape[0] + 2, cover.shape[1] + 2), np.uint8)
+    around[1:-1, 1:-1] = cover
+    left, right, above, below = around[1:-1, :-2], around[1:-1, 2:], around[:-2, 1:-1], around[2:, 1:-1]
+    # A line falls away steeply on one side at least, which the top of a soft shadow does not.
+    across = (cover > left) & (cover >= right) & (np.minimum(left, right) < cover // 2)
+    down = (cover > above) & (cover >= below) & (np.minimum(above, below) < cover // 2)
+    alone = np.maximum(np.maximum(left, right), np.maximum(above, below)) < LEANED_ON
+    solid: NDArray[np.bool_] = (cover >= 128) | ((cover >= thinnest) & (across | down) & alone)
+    return solid
+
+
+def see_through_areas(alpha: NDArray[np.uint8], faintest: int) -> NDArray[np.bool_]:
+    """Ink that is evenly translucent, as opposed to the soft edge of solid ink."""
+    around = np.pad(alpha, 2)
+    across = (alpha == around[2:-2, :-4]) | (alpha == around[2:-2, 4:])
+    down = (alpha == around[:-4, 2:-2]) | (alpha == around[4:, 2:-2])
+    level = (alpha == around[1:-3, 2:-2]) | (alpha == around[3:-1, 2:-2])
+    level &= (alpha == around[2:-2, 1:-3]) | (alpha == around[2:-2, 3:-1])
+    areas: NDArray[np.bool_] = (alpha >= faintest) & (alpha < 230) & across & down & level
+    return areas
