@@ -11,9 +11,9 @@ import numpy as np
 import thorvg_cython as thorvg
 from numpy.typing import ArrayLike
 
-from iorender.colour import Colour
-from iorender.frame import Floats, Frame
-from iorender.geometry import Box, Size
+from iorender.colour import TRANSPARENT, Colour
+from iorender.frame import Floats, Frame, Picture, Pixels, channels
+from iorender.geometry import NOWHERE, Box, Size
 
 # The handle length that makes four cubics a circle.
 KAPPA = 0.5522847498
@@ -90,26 +90,39 @@ def draw(shapes: Sequence[Shape], size: Size, within: Box | None = None) -> Fram
     Gradients round differently as the surface's corner moves. To keep still ink still,
     pass the same `within` for every frame.
     """
-    if not shapes:
-        return Frame.blank(size)
-    surface = (within or extent(shapes)).intersection(size.box)
-    ink = extent(shapes).intersection(surface)
+    box, patch = _rasterised(shapes, size, within, TRANSPARENT)
+    return Frame(size, box[:2], patch)
+
+
+def draw_on(background: Colour, shapes: Sequence[Shape], size: Size, within: Box | None = None) -> Picture:
+    """The same straight onto an opaque background, which saves laying the frame on it afterwards."""
+    box, patch = _rasterised(shapes, size, within, background)
+    return Picture(size, box[:2], patch, background)
+
+
+def _rasterised(shapes: Sequence[Shape], size: Size, within: Box | None, ground: Colour) -> tuple[Box, Pixels]:
+    whole = extent(shapes) if shapes else NOWHERE
+    surface = (within or whole).intersection(size.box)
+    ink = whole.intersection(surface)
     if ink.empty:
-        return Frame.blank(size)
+        return ink, Frame.blank(size).patch
     corner = np.array(surface[:2])
     with _drawing:
         _engine()
         width, height = ink.right - surface.left, ink.bottom - surface.top
         canvas = thorvg.SwCanvas(width, height, thorvg.Colorspace.ABGR8888)
         try:
+            drawn = np.frombuffer(canvas, np.uint32).reshape(height, width)[ink.within(surface)]
+            if ground.alpha:
+                drawn[...] = ground.word
             for shape in shapes:
                 canvas.add(_paint(shape, corner))
             canvas.draw(False)
             canvas.sync()
-            patch = np.frombuffer(canvas, np.uint8).reshape(height, width, 4)[ink.within(surface)].copy()
+            # Blending leaves alpha a level short here and there. This is also the copy that outlives the canvas.
+            return ink, channels(drawn | np.uint32(ground.alpha << 24))
         finally:
             canvas.destroy()
-    return Frame(size, ink[:2], patch)
 
 
 @cache

@@ -3,24 +3,33 @@
 import numpy as np
 from numpy.typing import NDArray
 
+Cover = NDArray[np.uint8]
+
 # The crown of a curve is a ridge too, but one that leans on a cell this full.
 LEANED_ON = 210
 
 
-def solid_cells(cover: NDArray[np.uint8], thinnest: int) -> NDArray[np.bool_]:
+def solid_cells(cover: Cover, thinnest: int) -> NDArray[np.bool_]:
     """Those half covered, and the ridge of any line too thin for that, down to a cover of `thinnest`."""
     around = np.zeros((cover.shape[0] + 2, cover.shape[1] + 2), np.uint8)
     around[1:-1, 1:-1] = cover
     left, right, above, below = around[1:-1, :-2], around[1:-1, 2:], around[:-2, 1:-1], around[2:, 1:-1]
-    # A line falls away steeply on one side at least, which the top of a soft shadow does not.
-    across = (cover > left) & (cover >= right) & (np.minimum(left, right) < cover // 2)
-    down = (cover > above) & (cover >= below) & (np.minimum(above, below) < cover // 2)
+    across, down = _ridge(cover, (left, right), (above, below)), _ridge(cover, (above, below), (left, right))
     alone = np.maximum(np.maximum(left, right), np.maximum(above, below)) < LEANED_ON
     solid: NDArray[np.bool_] = (cover >= 128) | ((cover >= thinnest) & (across | down) & alone)
     return solid
 
 
-def see_through_areas(alpha: NDArray[np.uint8], faintest: int) -> NDArray[np.bool_]:
+def _ridge(cover: Cover, sides: tuple[Cover, Cover], ends: tuple[Cover, Cover]) -> NDArray[np.bool_]:
+    # A line falls away steeply on one side at least, which the top of a soft shadow does not.
+    crest = (cover > sides[0]) & (cover >= sides[1]) & (np.minimum(*sides) < cover // 2)
+    # The corner of another line's end is a crest too, but one that leads nowhere.
+    spur = (np.minimum(*ends) < cover // 8) & (np.maximum(*ends) > cover)
+    ridge: NDArray[np.bool_] = crest & ~spur
+    return ridge
+
+
+def see_through_areas(alpha: Cover, faintest: int) -> NDArray[np.bool_]:
     """Ink that is evenly translucent, as opposed to the soft edge of solid ink."""
     around = np.pad(alpha, 2)
     across = (alpha == around[2:-2, :-4]) | (alpha == around[2:-2, 4:])

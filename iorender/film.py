@@ -9,13 +9,14 @@ from itertools import islice
 from math import ceil
 
 from iorender import effects
+from iorender.canvas import draw_on
 from iorender.colour import BLACK, Colour, ink_on
 from iorender.effects.custom import CustomEffect, OwnEffect
 from iorender.effects.effect import Effect, TextEffect
 from iorender.effects.study import Study
 from iorender.errors import InputError
 from iorender.frame import Frame, Picture, stack
-from iorender.geometry import Box
+from iorender.geometry import Box, Size
 from iorender.job import Job
 from iorender.options.values import ModeName, SceneName
 from iorender.overlay import points_layer, readout_at, readout_layer
@@ -43,6 +44,7 @@ NONE_OWN = Own()
 class Look:
     """All that one scene in one mode needs, prepared once."""
 
+    size: Size
     scene: Scene
     replay: Replay
     start: Fraction
@@ -51,16 +53,29 @@ class Look:
     below: list[Frame]
     above: list[Frame]
     colours: tuple[Colour, ...]
+    overlaid: bool
+    """Whether any frame has overlays. Short cuts round edges differently, so all frames take one or none does."""
 
     def state(self, time: Fraction) -> State:
         return self.replay.at(time - self.start)
 
-    def finish(self, ink: Frame, overlays: list[Frame]) -> Picture:
-        if self.effect and not (self.below or self.above or overlays):
-            return self.effect.on(ink, self.background)
-        return stack([*self.below, self.effect(ink) if self.effect else ink, *self.above, *overlays]).on(
-            self.background
-        )
+    def ink(self, state: State) -> Frame:
+        return _painted(self.scene, state, self.size)
+
+    def picture(self, state: State, overlays: list[Frame]) -> Picture:
+        alone = not (self.below or self.above or self.overlaid) and self.background.alpha == 255
+        if alone and (shapes := self.scene.shapes(state)):
+            if self.effect is None:
+                return draw_on(self.background, shapes, self.size, self.scene.bounds)
+            if picture := self.effect.short_cut(shapes, self.size, self.background):
+                return picture
+        ink = self.effect(self.ink(state)) if self.effect else self.ink(state)
+        return stack([*self.below, ink, *self.above, *overlays]).on(self.background)
+
+
+def _painted(scene: Scene, state: State, size: Size) -> Frame:
+    """On the whole canvas: a scene's own may stop short of a caption."""
+    return replace(scene.paint(state), size=size, source=None)
 
 
 class Film:
@@ -87,6 +102,7 @@ class Film:
                 left = replace(setting, seconds=self.seconds - shot.time, options=job.changed({"loop": False}).options)
                 self.scenes[shot.scene] = shot.time, make_scene(shot.scene, left)
         self._scene_bounds = reduce(Box.union, (scene.bounds for _, scene in self.scenes.values()))
+        self._overlaid = options.show_points or bool(self.script and self.script.entries)
         self._looks = {key: self._look(*key) for key in dict.fromkeys((shot.scene, shot.mode) for shot in self.shots)}
         self._last: tuple[object, Picture] | None = None
 
@@ -131,7 +147,7 @@ class Film:
                 overlays.append(points_layer(*look.scene.forces(state), self.size))
             if readout:
                 overlays.append(readout_layer(readout, self.size, self.scene.bounds, look.background))
-            self._last = key, look.finish(self._paint(look.scene, state), overlays)
+            self._last = key, look.picture(state, overlays)
         return self._last[1]
 
     def text(self, time: Fraction, coloured: bool) -> str:
@@ -140,7 +156,7 @@ class Film:
         effect = self.look(Fraction(0)).effect
         if not isinstance(effect, TextEffect):
             raise InputError("only ascii mode has characters to write")
-        text = effect.text(self._paint(look.scene, look.state(time)), coloured)
+        text = effect.text(look.ink(look.state(time)), coloured)
         return self._caption.written_under(text, -(-self.size.width // effect.cell.width)) if self._caption else text
 
     def trace(self) -> tuple[int, Iterator[object]]:
@@ -150,10 +166,7 @@ class Film:
     def _only_look(self) -> Look | None:
         """The look, if there is just one and nothing that moves is drawn over it."""
         look, *others = self._looks.values()
-        return None if others or self.options.show_points or (self.script and self.script.entries) else look
-
-    def _paint(self, scene: Scene, state: State) -> Frame:
-        return replace(scene.paint(state), size=self.size, source=None)
+        return None if others or self._overlaid else look
 
     def _look(self, name: SceneName, mode: ModeName) -> Look:
         start, scene = self.scenes[name]
@@ -162,11 +175,12 @@ class Film:
         if self.own.effect is not None:
             effect = CustomEffect(self.own.effect)
         elif mode != "home":
-            rest = self._paint(scene, next(scene.simulate()))
+            rest = _painted(scene, next(scene.simulate()), self.size)
             effect = effects.prepare(mode, self.options, Study(rest, background, lettering=scene.lettering))
         underlays = (effect.underlay if effect else None, scene.underlay and replace(scene.underlay, size=self.size))
         above, colours = [], effect.colours if effect else scene.colours
         if self._caption:
             ink = effect.ink if isinstance(effect, TextEffect) else ink_on(background)
             above, colours = [self._caption.layer(self._scene_bounds.bottom, ink)], (ink, *colours)
-        return Look(scene, Replay(scene), start, effect, background, list(filter(None, underlays)), above, colours)
+        below = list(filter(None, underlays))
+        return Look(self.size, scene, Replay(scene), start, effect, background, below, above, colours, self._overlaid)

@@ -88,6 +88,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Start-up makes a great many objects that stay. Sweeping them, then and at exit, is a tenth of a short render.
     gc.set_threshold(200_000)
+    # Allocators that have seen a large block freed keep smaller ones, rather than fault in new pages for each frame.
+    bytes(30_000_000)
     try:
         cli(prog_name="iorender")
     finally:

@@ -1,7 +1,9 @@
 """What the renderer needs from a pixel pass."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
+from iorender.canvas import Shape
 from iorender.colour import Colour
 from iorender.frame import Frame, Picture
 from iorender.geometry import Size
@@ -20,9 +22,9 @@ class Effect(ABC):
     @abstractmethod
     def __call__(self, frame: Frame) -> Frame: ...
 
-    def on(self, frame: Frame, background: Colour) -> Picture:
-        """The finished picture, when there is no other layer."""
-        return self(frame).on(background)
+    def short_cut(self, shapes: Sequence[Shape], size: Size, background: Colour) -> Picture | None:
+        """The finished picture of a scene that is only shapes, if this pass has a quicker way than painting it."""
+        return None
 
 
 class TextEffect(Effect):

@@ -1,9 +1,12 @@
 """Chunky pixel art on a grid, in a small and steady set of colours."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
+from iorender.canvas import Shape, draw
 from iorender.colour import Colour
 from iorender.cutout import see_through_areas, solid_cells
 from iorender.effects.effect import Effect
@@ -20,6 +23,10 @@ BLOCKS_ACROSS_STROKE = 2.4
 # A line thinner than half a block is kept where it covers this much of one.
 THIN_LINE_COVER = 56
 FAINTEST_INK = 24
+# How much the cover of neighbouring blocks may differ along an edge that counts as straight.
+STRAIGHT = 14
+# The pixels across a block when shapes are drawn just for this pass.
+SKETCH = 6
 # More than any squared distance between colours, so a block takes one that is really in it.
 PREFERENCE = 1 << 18
 
@@ -35,12 +42,22 @@ class Mosaic:
         self.palette = replace(study, rest=self._solid(study.rest)).palette(colours)
 
     def blocks(self, frame: Frame) -> tuple[Box, Words]:
-        nudged = Frame.placed(frame.size, frame.box.moved(*self.nudge)[:2], frame.patch)
-        solid = self._solid(nudged)
-        box, cells = average(solid, self.cell)
-        row, column = np.nonzero(solid_cells(cells[..., 3], THIN_LINE_COVER))
+        return self._chosen(Frame.placed(frame.size, frame.box.moved(*self.nudge)[:2], frame.patch), self.cell)
+
+    def sketched(self, shapes: Sequence[Shape], size: Size) -> tuple[Box, Words]:
+        """The same from shapes, which need be drawn with only a few pixels to a block."""
+        scale, grid = SKETCH / self.cell.width, size.box.snapped(*self.cell)
+        small = Size(round(grid.width * scale), round(grid.height * scale))
+        placed = [shape.placed(scale, np.array(self.nudge) * scale) for shape in shapes]
+        box, blocks = self._chosen(draw(placed, small, small.box), Size(SKETCH, SKETCH))
+        return Box(*(edge // SKETCH * self.cell.width for edge in box)), blocks
+
+    def _chosen(self, frame: Frame, cell: Size) -> tuple[Box, Words]:
+        solid = self._solid(frame)
+        box, cells = average(solid, cell)
+        row, column = np.nonzero(solid_cells(cells[..., 3], THIN_LINE_COVER) | _corners(cells[..., 3]))
         away = distances(solid_colours(cells[row, column]), self.palette)
-        probed = probe(solid, box, self.cell, row, column)
+        probed = probe(solid, box, cell, row, column)
         block, spot = np.nonzero(probed >= OPAQUE)
         away[block, nearest(probed[block, spot], self.palette)] -= PREFERENCE
         blocks = np.zeros(cells.shape[:2], np.uint32)
@@ -67,11 +84,27 @@ class Eightbit(Effect):
         box, blocks = self.mosaic.blocks(frame)
         return Frame.placed(frame.size, box[:2], enlarge(blocks, self.mosaic.cell))
 
-    def on(self, frame: Frame, background: Colour) -> Picture:
-        box, blocks = self.mosaic.blocks(frame)
+    def short_cut(self, shapes: Sequence[Shape], size: Size, background: Colour) -> Picture | None:
+        if self.block <= SKETCH:
+            return None
+        box, blocks = self.mosaic.sketched(shapes, size)
         blocks[blocks == 0] = background.word
-        flat = Frame.placed(frame.size, box[:2], enlarge(blocks, self.mosaic.cell))
-        return Picture(frame.size, flat.origin, flat.patch, background)
+        flat = Frame.placed(size, box[:2], enlarge(blocks, self.mosaic.cell))
+        return Picture(size, flat.origin, flat.patch, background)
+
+
+def _corners(cover: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """Where two straight edges each just fill their blocks, the one they share falls short, and would be a notch."""
+    row, column = np.nonzero((cover >= 56) & (cover < 128))
+    around = np.zeros((cover.shape[0] + 4, cover.shape[1] + 4), np.int16)
+    around[2:-2, 2:-2] = cover
+    # Left, right, up and down: the next block, and the one after it.
+    down, across = np.array([[0, 0, -1, 1], [-1, 1, 0, 0]])[:, :, None]
+    near, far = (around[row + 2 + down * reach, column + 2 + across * reach] for reach in (1, 2))
+    straight = (near >= 128) & (near < 250) & (np.abs(near - far) <= STRAIGHT)
+    corners = np.zeros(cover.shape, bool)
+    corners[row, column] = (straight[0] | straight[1]) & (straight[2] | straight[3])
+    return corners
 
 
 def _has_see_through_areas(rest: Frame) -> bool:

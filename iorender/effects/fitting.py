@@ -12,6 +12,7 @@ MOST_BLOCKS_ACROSS_CANVAS = 200
 SIZES_TRIED = np.linspace(0.86, 1.14, 9)
 # A lopsided disc shows more than a stem that is half a block too wide.
 EDGE_WEIGHT = 0.45
+LARGE_SHAPE = 10
 
 
 class Fit(NamedTuple):
@@ -55,8 +56,12 @@ class _Axis:
         # A run comes out even when its middle lies on a grid line or midway between two.
         even = self._closeness(self.starts + self.stops + 2 * nudges, block) ** 2
         clean = self._closeness(self.starts + nudges, block) + self._closeness(self.stops + nudges, block)
-        weights = self.stops - self.starts
-        scores = np.rint(1000 * ((even + EDGE_WEIGHT * clean) * weights).sum(axis=1) / weights.sum())
+        lengths = self.stops - self.starts
+        scores = ((even + EDGE_WEIGHT * clean) * lengths).sum(axis=1) / lengths.sum()
+        if lengths.max() >= LARGE_SHAPE * block:
+            # The very longest runs are a shape's full width, which decides whether a disc comes out round.
+            scores += EDGE_WEIGHT * clean[:, lengths >= 0.985 * lengths.max()].mean(axis=1)
+        scores = np.rint(1000 * scores)
         return int(scores.max()), int(nudges[scores.argmax(), 0])
 
     @staticmethod

@@ -143,9 +143,11 @@ class IoLogo(TapScene):
             shapes.append(Shape(chain, Gradient(ends[0], ends[1], fill) if len(fill) > 1 else fill[0]))
         return shapes
 
+    def shapes(self, state: State) -> list[Shape]:
+        return self.slash + [shape.placed(self.scale, self.offset) for shape in self.letters(state)]
+
     def paint(self, state: State) -> Frame:
-        letters = [shape.placed(self.scale, self.offset) for shape in self.letters(state)]
-        return draw(self.slash + letters, self.size, self.bounds)
+        return draw(self.shapes(state), self.size, self.bounds)
 
     def _swept(self) -> tuple[Floats, Floats]:
         """The corners of all that the logo ever covers."""

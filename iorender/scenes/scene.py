@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from iorender.canvas import Shape
 from iorender.colour import Colour
 from iorender.cues import Cue
 from iorender.frame import Floats, Frame
@@ -74,6 +75,10 @@ class Scene(ABC):
     @abstractmethod
     def forces(self, state: State) -> tuple[Floats, Floats]:
         """The simulated points and an arrow from each, in pixels."""
+
+    def shapes(self, state: State) -> list[Shape] | None:
+        """What `paint` draws, if that is only shapes. The renderer can then take short cuts with them."""
+        return None
 
     def cues(self) -> list[Cue]:
         return []

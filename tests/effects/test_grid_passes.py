@@ -80,3 +80,11 @@ def test_killscreen_misreads_colours_but_keeps_the_logo_and_holds_the_rest_still
     assert overlap(solid > 0, ink(still(size=size), 60)) > 0.7
     assert (frames[0, ..., 1].astype(int) > frames[0, ..., [0, 2]].max(axis=0).astype(int) + 60).any()
     assert (frames != frames[0]).any(axis=(0, 3)).mean() < 0.3
+
+
+@pytest.mark.parametrize("size", ["960x540", "1280x720", "600x400", "480x270"])
+def test_eightbit_rests_on_a_square_cornered_bar_and_a_round_disc(size):
+    pieces = cv2.connectedComponentsWithStats(ink(still(mode="eightbit", size=size), 60).astype(np.uint8))[2]
+    bar, disc = sorted(pieces[1:].tolist())
+    assert bar[2] * bar[3] == bar[4]
+    assert disc[2] == disc[3]
