@@ -3,7 +3,7 @@
 import math
 
 PANEL, HEIGHT, LEFT, TOP, WIDE, TALL = 225, 300, 38, 34, 170, 180
-LOWEST, EXACT = 25, 65
+LOWEST, EXACT = 17, 65
 COLOURS = ["#7445f5", "#20232a", "#9aa1af", "#2f8bff", "#ff9f1c", "#e5383b"]
 
 
@@ -24,7 +24,7 @@ def panel(job, results):
         return LEFT + WIDE * (math.log10(size) - low) / (high - low), TOP + TALL * (1 - up)
 
     yield text(LEFT + WIDE / 2, 20, job, weight=700)
-    for quality in (30, 40, 50, 60, EXACT):
+    for quality in (20, 30, 40, 50, 60, EXACT):
         y = place(1, quality)[1]
         yield f'<path d="M{LEFT} {y}h{WIDE}" stroke="#e3e5ea"/>' + text(
             LEFT - 5, y + 4, quality if quality < EXACT else "exact", "end"

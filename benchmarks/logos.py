@@ -3,7 +3,7 @@
     npm install --prefix build/logos payment-icons banks-logo devicon
     python -m benchmarks.logos build/logos [EVERY]
 
-EVERY thins the files to each n-th. Sheets and mismatches are written to build/logo-sheets.
+EVERY thins the files to each n-th, 3 by default. Sheets and mismatches are written to build/logo-sheets.
 """
 
 import base64
@@ -72,7 +72,7 @@ def add_to_sheet(path, number, sheet):
     sheet.save(SHEETS / f"motion-{number // ON_A_SHEET:02}.png", compress_level=1)
 
 
-def main(folder, every="1"):
+def main(folder, every="3"):
     paths = [path for path in sorted(Path(folder).rglob("*.svg")) if path.parent.name != "fonts"][:: int(every)]
     SHEETS.mkdir(parents=True, exist_ok=True)
     sheet = Image.new("RGB", (4 * 490, ON_A_SHEET // 4 * 100), "#789")

@@ -176,7 +176,9 @@ class Film:
             effect = CustomEffect(self.own.effect)
         elif mode != "home":
             rest = _painted(scene, next(scene.simulate()), self.size)
-            effect = effects.prepare(mode, self.options, Study(rest, background, lettering=scene.lettering))
+            effect = effects.prepare(
+                mode, self.options, Study(rest, background, lettering=scene.lettering, subjects=scene.subjects)
+            )
         underlays = (effect.underlay if effect else None, scene.underlay and replace(scene.underlay, size=self.size))
         above, colours = [], effect.colours if effect else scene.colours
         if self._caption:

@@ -31,6 +31,8 @@ class Study:
     """Further frames whose colours count."""
     lettering: Frame | None = None
     """The part of the picture that must be read, if that is not the whole."""
+    subjects: float = 1
+    """About how many things of interest stand across the picture."""
 
     @cached_property
     def ink(self) -> Frame:
@@ -44,7 +46,7 @@ class Study:
     def span(self) -> float:
         """The side of a square as large as the subject."""
         side = math.sqrt(self.ink.box.width * self.ink.box.height) or min(self.rest.size)
-        return side / SUBJECTS_ACROSS_CANVAS if self.fills_canvas else side
+        return side / (SUBJECTS_ACROSS_CANVAS if self.fills_canvas else self.subjects)
 
     @cached_property
     def stroke(self) -> float:

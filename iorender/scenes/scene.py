@@ -55,6 +55,8 @@ class Scene(ABC):
     palette: Sequence[Colour] = ()
     """What `colors` is now, given or not."""
     notices: Sequence[str] = ()
+    subjects: float = 1
+    """About how many things of interest stand across it. More of them get finer blocks and characters."""
     lettering: Frame | None = None
     """The user's artwork alone, where it stands among larger things and must still be read."""
     underlay: Frame | None = None

@@ -38,6 +38,8 @@ class MetaballScene(Scene):
     Seeded orbits are small, as only small ones come round in six seconds, so the view closes in on them.
     """
 
+    subjects = 1.6
+
     def __init__(self, setting: Setting) -> None:
         options, artwork, self.size = setting.options, setting.artwork, setting.size
         table = options.metaball
