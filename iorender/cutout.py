@@ -14,7 +14,11 @@ def solid_cells(cover: Cover, thinnest: int) -> NDArray[np.bool_]:
     around = np.zeros((cover.shape[0] + 2, cover.shape[1] + 2), np.uint8)
     around[1:-1, 1:-1] = cover
     left, right, above, below = around[1:-1, :-2], around[1:-1, 2:], around[:-2, 1:-1], around[2:, 1:-1]
-    across, down = _ridge(cover, (left, right), (above, below)), _ridge(cover, (above, below), (left, right))
+    # A line may go on diagonally, so what lies at each end is the fullest of three cells.
+    columns = np.maximum(np.maximum(around[:-2], around[1:-1]), around[2:])
+    rows = np.maximum(np.maximum(around[:, :-2], around[:, 1:-1]), around[:, 2:])
+    across = _ridge(cover, (left, right), (rows[:-2], rows[2:]))
+    down = _ridge(cover, (above, below), (columns[:, :-2], columns[:, 2:]))
     alone = np.maximum(np.maximum(left, right), np.maximum(above, below)) < LEANED_ON
     solid: NDArray[np.bool_] = (cover >= 128) | ((cover >= thinnest) & (across | down) & alone)
     return solid

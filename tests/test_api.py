@@ -48,10 +48,13 @@ def test_a_callers_scene_goes_through_our_passes_and_writers():
 
 
 def test_a_callers_effect_is_given_our_scene():
-    plain, mirrored = (
-        next(iorender.frames("tap", size="64x36", mode=mode)) for mode in ("home", lambda pixels: pixels[:, ::-1])
+    home, unchanged, mirrored = (
+        next(iorender.frames("tap", size="64x36", mode=mode))
+        for mode in ("home", lambda pixels: pixels, lambda pixels: pixels[:, ::-1])
     )
-    assert np.abs(plain[:, ::-1].astype(int) - mirrored).max() <= 1
+    assert np.array_equal(unchanged[:, ::-1], mirrored)
+    # Home draws straight onto its background, which rounds edges a little differently.
+    assert np.abs(home.astype(int) - unchanged).max() <= 2
 
 
 def test_mistakes_raise_one_kind_of_error_at_once():
