@@ -33,16 +33,17 @@ class Killscreen(Effect):
     def __init__(self, study: Study, options: KillscreenOptions, seed: int) -> None:
         rest, background = study.rest, study.background
         fit = fit_grid(study, BLOCKS_ACROSS_ARTWORK, BLOCKS_ACROSS_STROKE, options.block)
-        self.block, self.fills_canvas = fit.block, study.fills_canvas
+        # Not `block`, which would promise squares on the grid: these rows slip off it.
+        self.side, self.fills_canvas = fit.block, study.fills_canvas
         self.mosaic = Mosaic(study, fit, COLOURS)
         random = Random(f"{seed}/killscreen")
         tears: list[int] = []
-        while len(tears) * self.block < rest.size.height:
+        while len(tears) * self.side < rest.size.height:
             way = 1 if random.random() < 0.5 else -1
             tears += [0] * (2 + int(random.random() * 3)) + [way] * (1 + int(random.random() * 2.5))
         self.tears = np.array(tears)
         # Every row slips a little, like the original's shingles.
-        self.slips = self.tears * (self.block * 3 // 4) + np.arange(len(tears)) % 2 * (self.block // 4)
+        self.slips = self.tears * (self.side * 3 // 4) + np.arange(len(tears)) % 2 * (self.side // 4)
         self.misreadings = np.array([_misread(self.mosaic.palette, offset, background) for offset in range(4)])
         self.colours = tuple(dict.fromkeys(unpack(self.misreadings.ravel())))
         self.underlay = self._stripes(rest, background) if background.alpha == 255 else None
@@ -56,7 +57,7 @@ class Killscreen(Effect):
     def _smeared(self, box: Box, blocks: Words, pens: Words) -> tuple[Box, Words]:
         """On a torn row the pen is held, and trails its last colour out from the ink."""
         blocks = np.pad(blocks, ((0, 0), (SMEAR_BLOCKS, SMEAR_BLOCKS)))
-        top, left = box.top // self.block, box.left // self.block - SMEAR_BLOCKS
+        top, left = box.top // self.side, box.left // self.side - SMEAR_BLOCKS
         inked = blocks != 0
         tears = self.tears[top : top + len(blocks)] * inked.any(axis=1)
         row = np.flatnonzero(tears)[:, None]
@@ -67,34 +68,34 @@ class Killscreen(Effect):
         fading = np.ceil(4 - 4 * beyond / SMEAR_BLOCKS) * (SMEAR_OPACITY // 4)
         pen[..., 3] = fading * ((column + left + row + top) % 2 == 0)
         blocks[row, column] = words(premultiply(pen))
-        return box._replace(left=left * self.block, right=box.right + SMEAR_BLOCKS * self.block), blocks
+        return box._replace(left=left * self.side, right=box.right + SMEAR_BLOCKS * self.side), blocks
 
     def _glitched(self, frame: Frame) -> tuple[Box, Words, Words]:
         """The blocks misread along the lattice, and misread one way for each row, which is steadier for trails."""
         box, blocks = self.mosaic.blocks(frame)
         row, column = np.nonzero(blocks)
         entry = (blocks[row, column][:, None] == self.mosaic.palette).argmax(axis=1)
-        down = row + box.top // self.block
-        lattice = (column + box.left // self.block + 3 * down) % BYTE_OFFSETS.shape[1]
+        down = row + box.top // self.side
+        lattice = (column + box.left // self.side + 3 * down) % BYTE_OFFSETS.shape[1]
         pens = np.zeros_like(blocks)
         pens[row, column] = self.misreadings[down % 4, entry]
         blocks[row, column] = self.misreadings[BYTE_OFFSETS[abs(self.tears[down]), lattice], entry]
         return box, blocks, pens
 
     def _slipped(self, frame: Frame, box: Box, blocks: Words) -> Frame:
-        room = 2 * self.block
+        room = 2 * self.side
         wide = words(enlarge(blocks, self.mosaic.cell._replace(height=1)))
         rows = np.zeros((len(blocks), box.width + 2 * room), np.uint32)
         for index, line in enumerate(wide):
-            start = room + self.slips[box.top // self.block + index]
+            start = room + self.slips[box.top // self.side + index]
             rows[index, start : start + box.width] = line
             if self.fills_canvas:
                 rows[index, :start], rows[index, start + box.width :] = line[0], line[-1]
-        return Frame.placed(frame.size, (box.left - room, box.top), channels(rows.repeat(self.block, axis=0)))
+        return Frame.placed(frame.size, (box.left - room, box.top), channels(rows.repeat(self.side, axis=0)))
 
     def _stripes(self, rest: Frame, background: Colour) -> Frame:
         """A sample that misses repeats the last colour read, which above the logo is none."""
-        canvas = rest.size.box.snapped(self.block, self.block)
+        canvas = rest.size.box.snapped(self.side, self.side)
         box, blocks, _ = self._glitched(rest)
         read = on_whole_grid(blocks, box, self.mosaic.cell, rest.size)
         last_read = np.maximum.accumulate(np.where(read.ravel(), np.arange(read.size), 0))

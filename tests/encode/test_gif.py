@@ -130,3 +130,15 @@ def test_hairlines_and_translucent_shapes_survive_a_transparent_gif():
     frame = decode("out.gif")[0][0]
     assert np.abs(frame[64, 64].astype(int) - (178, 178, 178, 255)).max() <= 2
     assert cv2.connectedComponents((frame[..., 3] > 0).astype(np.uint8))[0] == 3
+
+
+def test_killscreens_slipped_rows_reach_the_file_as_they_were_painted():
+    settings = {"mode": "killscreen", "size": "480x270", "fps": 10, "duration": 1, "background": "transparent"}
+    iorender.render("tap", "out.gif", **settings)
+    source = np.array(list(iorender.frames("tap", **settings)))
+    solid = source[..., 3] == 255
+    assert np.array_equal(played("out.gif", 10)[solid], source[solid])
+
+    iorender.render("tap", "in.png", size="480x270")
+    run("fx", "in.png", "--mode", "killscreen", "-o", "fx.gif", "-o", "fx.png")
+    assert np.array_equal(decode("fx.gif")[0], decode("fx.png")[0])
