@@ -157,7 +157,7 @@ class Film:
         if not isinstance(effect, TextEffect):
             raise InputError("only ascii mode has characters to write")
         text = effect.text(look.ink(look.state(time)), coloured)
-        return self._caption.written_under(text, -(-self.size.width // effect.cell.width)) if self._caption else text
+        return self._caption.written_under(text, self.size.in_cells(effect.cell).width) if self._caption else text
 
     def trace(self) -> tuple[int, Iterator[object]]:
         ticks = ceil(self.seconds * self.scene.tick_rate)

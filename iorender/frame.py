@@ -159,6 +159,12 @@ def unpremultiply(pixels: Pixels) -> Pixels:
     return result
 
 
+def difference(first: Pixels, second: Pixels) -> NDArray[np.uint8]:
+    """For each pixel, the largest difference in any channel."""
+    gap: Pixels = np.maximum(first, second) - np.minimum(first, second)
+    return np.maximum(np.maximum(gap[..., 0], gap[..., 1]), np.maximum(gap[..., 2], gap[..., 3]))
+
+
 def box_of(mask: NDArray[np.bool_]) -> Box:
     """The smallest box that holds every true cell."""
     rows = np.flatnonzero(mask.any(axis=1))

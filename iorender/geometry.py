@@ -11,6 +11,10 @@ class Size(NamedTuple):
     def __str__(self) -> str:
         return f"{self.width}x{self.height}"
 
+    def in_cells(self, cell: "Size") -> "Size":
+        """The columns and rows of a grid that covers it."""
+        return Size(-(-self.width // cell.width), -(-self.height // cell.height))
+
     def scaled(self, scale: float) -> "Size":
         """With even sides, which every format can hold."""
         return Size(*(max(2, math.floor(side * scale / 2 + 0.25) * 2) for side in self))

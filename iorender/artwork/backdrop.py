@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.colour import Colour
-from iorender.frame import Pixels
+from iorender.frame import Pixels, difference
 
 Mask = NDArray[np.bool_]
 Levels = NDArray[np.uint8]
@@ -25,7 +25,7 @@ def find_backdrop(pixels: Pixels) -> Colour | None:
     sides = (pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1])
     border = np.concatenate(sides)
     colour = np.median(border, axis=0).astype(np.uint8)
-    if (_unlike(border, colour) <= NOISE).mean() < EVEN_SHARE:
+    if (difference(border, colour) <= NOISE).mean() < EVEN_SHARE:
         # A logo cropped tight covers much of its border, but white paper shows between its letters or at its corners.
         white = [side[:, :3].min(axis=1) > PAPER_WHITE for side in sides]
         between = (
@@ -34,7 +34,7 @@ def find_backdrop(pixels: Pixels) -> Colour | None:
         if not (between or all(side[0] and side[-1] for side in white)):
             return None
         colour = np.median(border[np.concatenate(white)], axis=0).astype(np.uint8)
-    return Colour(*colour[:3].tolist()) if _unlike(pixels, colour).max() > NOISE else None
+    return Colour(*colour[:3].tolist()) if difference(pixels, colour).max() > NOISE else None
 
 
 def lift(pixels: Pixels, backdrop: Colour, lossy: bool) -> Pixels:
@@ -42,7 +42,7 @@ def lift(pixels: Pixels, backdrop: Colour, lossy: bool) -> Pixels:
     colour = np.array(backdrop, np.uint8)
     # A tight crop's soft edges need some backdrop beside them to be known as edges.
     pixels = np.asarray(cv2.copyMakeBorder(pixels, 2, 2, 2, 2, cv2.BORDER_CONSTANT, value=backdrop), np.uint8)
-    unlike = _unlike(pixels, colour)
+    unlike = difference(pixels, colour)
     edge = 2 + max(unlike.shape) // 1500
     # A PNG may be a saved JPEG, and then its backdrop is not quite even.
     noise = NOISE if lossy or ((unlike > 0) & (unlike <= 3)).mean() > 0.03 else 0
@@ -105,11 +105,6 @@ def _least_cover(pixels: Pixels, backdrop: Levels) -> NDArray[np.float64]:
     return np.asarray(
         (np.abs(change) / np.maximum(np.where(change < 0, backdrop[:3], 255 - backdrop[:3]), 1)).max(axis=1)
     )
-
-
-def _unlike(pixels: Pixels, colour: Levels) -> Levels:
-    gaps: Levels = np.maximum(pixels, colour) - np.minimum(pixels, colour)
-    return np.maximum(np.maximum(gaps[..., 0], gaps[..., 1]), gaps[..., 2])
 
 
 def _square(radius: int) -> Levels:

@@ -35,10 +35,9 @@ class Paced:
     def allows(self, fps: Fraction) -> bool:
         """Whether whole frames at this rate keep within the limits."""
         limits, count = self.limits, frame_count(self.film.seconds / self.speed, fps)
-        longest = min(limits.max_seconds or math.inf, limits.stops_within or math.inf)
         return (
             (limits.min_fps or 0) <= float(fps) <= (limits.max_fps or math.inf)
-            and (limits.min_seconds or 0) <= float(count / fps) <= longest
+            and (limits.min_seconds or 0) <= float(count / fps) <= _longest(limits)
             and count <= (limits.max_frames or count)
         )
 
@@ -49,6 +48,10 @@ class Paced:
         # One short of the limit where it would be met to the frame, in case a checker counts differently.
         most = max(1, math.ceil(exact(self.limits.stops_within) / self.clip().seconds) - 1)
         return min(most, wanted or most)
+
+
+def _longest(limits: Limits) -> float:
+    return min(limits.max_seconds or math.inf, limits.stops_within or math.inf)
 
 
 def pace(order: Order, film: Film, progress: Progress) -> Paced:
@@ -67,7 +70,7 @@ def pace(order: Order, film: Film, progress: Progress) -> Paced:
     # Metaballs drift slowly enough as they are.
     speed = exact(rules.speed) if options.scene != "metaball" and not options.sound else Fraction(1)
     wanted = film.seconds / speed if options.duration is None else film.seconds
-    longest = min(rules.max_seconds or math.inf, rules.stops_within or math.inf)
+    longest = _longest(rules)
     if rules.max_frames and options.duration is None and options.scene != "tap":
         longest = min(longest, max(3, rules.max_frames // SMOOTH_FPS))
     seconds = exact(longest) if wanted > longest else max(wanted, exact(rules.min_seconds or 0))

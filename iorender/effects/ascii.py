@@ -49,11 +49,11 @@ class Ascii(TextEffect):
                     sorts.append((step, background.mixed(self.ink, brightness)))
         self.typesetter = Typesetter(options.ramp, sorts, self.cell)
         self.colours = tuple(dict.fromkeys(colour for _, colour in sorts))
-        self.fills_canvas = options.ramp[0] != " "
+        self.inks_empty_cells = options.ramp[0] != " "
         self.glows = options.cell is None and study.stroke < 0.8 * height and not study.fills_canvas
 
     def __call__(self, frame: Frame) -> Frame:
-        box, grid = self._whole(frame) if self.fills_canvas else self._sorts(frame)
+        box, grid = self._whole(frame) if self.inks_empty_cells else self._sorts(frame)
         characters = Frame.placed(frame.size, box[:2], self.typesetter.pixels(grid))
         if not self.glows:
             return characters

@@ -48,7 +48,7 @@ def enlarge(cells: Words, cell: Size) -> Pixels:
 
 def on_whole_grid(cells: Words | Indices, box: Box, cell: Size, size: Size) -> NDArray[Any]:
     """The cells of `box` among all those of the canvas, which are zero."""
-    whole = np.zeros((-(-size.height // cell.height), -(-size.width // cell.width)), cells.dtype)
+    whole = np.zeros(size.in_cells(cell)[::-1], cells.dtype)
     top, left = box.top // cell.height, box.left // cell.width
     whole[top : top + cells.shape[0], left : left + cells.shape[1]] = cells
     return whole

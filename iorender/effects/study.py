@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from iorender.colour import BLACK, Colour
 from iorender.effects.grid import solid_colours
-from iorender.frame import Frame, Pixels, Words
+from iorender.frame import Frame, Pixels, Words, difference
 from iorender.palette import choose_palette, flat_colours, pack
 
 # A step in any channel that the eye takes for an edge.
@@ -69,15 +69,9 @@ class Study:
         return palette if len(palette) else pack([BLACK])
 
 
-def _step(here: Pixels, there: Pixels) -> NDArray[np.uint8]:
-    """The largest difference in any channel."""
-    step: Pixels = np.maximum(here, there) - np.minimum(here, there)
-    return np.maximum(np.maximum(step[..., 0], step[..., 1]), np.maximum(step[..., 2], step[..., 3]))
-
-
 def _runs(lines: Pixels) -> NDArray[np.intp]:
     """The distances from each edge to the next, along every line."""
-    edge = _step(lines[:, 1:], lines[:, :-1]) > EDGE
+    edge = difference(lines[:, 1:], lines[:, :-1]) > EDGE
     # An antialiased edge is two steps, and counts once.
     line, place = np.nonzero(edge[:, 1:] & ~edge[:, :-1])
     return np.diff(place).compress(np.diff(line) == 0)
@@ -86,6 +80,8 @@ def _runs(lines: Pixels) -> NDArray[np.intp]:
 def _calm_colours(patch: Pixels) -> Words:
     skip = max(1, round(math.sqrt(patch.size / 4 / 20_000)))
     here = patch[:-1:skip, :-1:skip]
-    calm = np.maximum(_step(here, patch[1::skip, :-1:skip]), _step(here, patch[:-1:skip, 1::skip])) < EDGE // 4
+    calm = (
+        np.maximum(difference(here, patch[1::skip, :-1:skip]), difference(here, patch[:-1:skip, 1::skip])) < EDGE // 4
+    )
     inked = here[..., 3] >= max(1, here[..., 3].max(initial=0) // 2)
     return solid_colours(here[inked & calm] if (inked & calm).sum() * 8 > inked.sum() else here[inked])

@@ -20,7 +20,7 @@ from iorender.names import safe_name
 from iorender.options import Options
 from iorender.preset import INPUT_KEYS, Preset, Settings, merged, nested, rooted
 from iorender.preview.document import Document, Edits, unused_name
-from iorender.progress import Noting
+from iorender.progress import Progress
 
 PICTURE_ENDINGS = (".svg", ".svgz", ".png", ".jpg", ".jpeg", ".webp", ".gif")
 
@@ -127,8 +127,8 @@ class Take:
         # Where files go is for the command line to judge; the preview writes none of them.
         settings = merged(preset.settings, {"output": None, "poster": None})
         job = make_job(Preset(preset.name, settings, preset.path), self._overrides())
-        order, heard = plan(job)[0][0], Noting()
-        paced = pace(order, Film(order.job), heard)
+        order = plan(job)[0][0]
+        paced = pace(order, Film(order.job), Progress())
         return job, paced, list(paced.film.notices)
 
     def _stamp(self) -> dict[Path, object]:

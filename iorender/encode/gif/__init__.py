@@ -42,7 +42,7 @@ def write_gif(clip: Clip, path: Path, options: Options) -> None:
         """One palette for a whole clip of moving gradients bands, so each stretch of it gets its own."""
         return Inks(sample(picture), options.palette or (RENEWED_COLOURS if leeway else 256), pinned, leeway)
 
-    screen = Screen(_in_blocks(clip.size, clip.block))
+    screen = Screen(clip.size.in_cells(Size(clip.block, clip.block)))
     timed = ((finished(picture), delay) for picture, delay in clip.timed(100))
     with path.open("wb") as file:
         frames = _Frames(file, clip.transparent)
@@ -96,13 +96,9 @@ class _Frames:
             self.first = False
 
 
-def _in_blocks(size: Size, block: int) -> Size:
-    return Size(-(-size.width // block), -(-size.height // block))
-
-
 def _pixel_a_block(picture: Picture, block: int) -> Picture:
     if block == 1:
         return picture
     origin = picture.origin[0] // block, picture.origin[1] // block
     patch = channels(words(picture.patch)[::block, ::block].copy())
-    return Picture(_in_blocks(picture.size, block), origin, patch, picture.background)
+    return Picture(picture.size.in_cells(Size(block, block)), origin, patch, picture.background)

@@ -15,6 +15,7 @@ Flags = NDArray[np.bool_]
 
 RUN = 8
 """Pixels are handled in aligned runs: eight flags fit one machine word, and LZW pays by the run."""
+# Past this share of its box in motion, a picture with too few colours is repainted whole.
 BUSY_SHARE = 0.12
 
 

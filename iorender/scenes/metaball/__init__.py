@@ -23,7 +23,7 @@ from iorender.scenes.scene import FILL, Scene, Setting, State
 SHORTER_SIDE = 768
 USUAL_BALLS = {"field": 7, "bridge": 3}
 USUAL_BALLS_ROUND_ARTWORK = 12
-# The anchor's comes first. The field's are neighbours in hue, so that no blend of them turns grey.
+# The anchor's comes first. The field's are mostly near in hue, since opposites blend to grey.
 FIELD_COLOURS = tuple(map(parse_colour, ("#f0388b", "#ff9f1c", "#7445f5", "#ff5748", "#2f8bff", "#c13ce0")))
 BRIDGE_COLOURS = (Colour(210, 59, 48), Colour(67, 134, 251), Colour(249, 188, 71), Colour(17, 168, 96))
 # How much a few merged balls swell past their own radii.
