@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.colour import BLACK, WHITE, Colour
+from iorender.core.colour import BLACK, LUMINANCE, WHITE, Colour
 from iorender.core.frame import OPAQUE, Floats, Pixels, channels, words
 
 # On a gradient or a photo, ink is lost if it cannot be told from this share of what is behind it.
@@ -32,7 +32,7 @@ def lost_share(ink: Pixels, page: Sequence[Colour]) -> Floats:
     distinct, places = np.unique(words(ink) | OPAQUE, return_inverse=True)
     colours = channels(distinct)
     neutral, levels = is_neutral(colours), colours[:, :3].astype(np.int32)
-    luminance = (LINEAR[levels] * (0.2126, 0.7152, 0.0722)).sum(axis=1) + 0.05
+    luminance = (LINEAR[levels] * LUMINANCE).sum(axis=1) + 0.05
     sampled = page[:: 1 + (len(page) - 1) // MOST_PAGE_COLOURS]
     losses = np.zeros(len(colours))
     for behind in sampled:

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from iorender.core.errors import suggest
 
+# What linear red, green and blue each add to luminance.
+LUMINANCE = (0.2126, 0.7152, 0.0722)
+
 
 class Colour(NamedTuple):
     red: int
@@ -23,10 +26,8 @@ class Colour(NamedTuple):
     @property
     def luminance(self) -> float:
         """WCAG's relative luminance."""
-        red, green, blue = (
-            level / 255 / 12.92 if level <= 10 else ((level / 255 + 0.055) / 1.055) ** 2.4 for level in self[:3]
-        )
-        return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+        light = (level / 255 / 12.92 if level <= 10 else ((level / 255 + 0.055) / 1.055) ** 2.4 for level in self[:3])
+        return float(sum(weight * channel for weight, channel in zip(LUMINANCE, light, strict=True)))
 
     @property
     def dark(self) -> bool:

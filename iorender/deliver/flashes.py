@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from iorender.core.colour import LUMINANCE
 from iorender.core.frame import OPAQUE, Picture, box_of, channels, words
 from iorender.core.geometry import NOWHERE, Size
 
@@ -254,7 +255,7 @@ class _RedSwings(_Swings):
 
 
 def _luminance(light: Light) -> NDArray[np.float32]:
-    luminance: NDArray[np.float32] = 0.2126 * light[0] + 0.7152 * light[1] + 0.0722 * light[2]
+    luminance: NDArray[np.float32] = LUMINANCE[0] * light[0] + LUMINANCE[1] * light[1] + LUMINANCE[2] * light[2]
     return luminance
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from iorender.core.colour import LUMINANCE
 from iorender.core.frame import Picture, Words, channels, words
 from iorender.core.geometry import NOWHERE, Size
 from iorender.deliver.flashes import CHANGES, LUMINANCE_STEP, SCREEN, WINDOW, cell_side
@@ -98,7 +99,7 @@ def _measures(samples: Words) -> list[NDArray[np.float32]]:
     # A red flash has a saturated red at one end, so changes far from that do not count.
     redness = np.maximum(red / (red + green + blue + 0.002), 0.47)
     return [
-        0.2126 * red + 0.7152 * green + 0.0722 * blue,
+        LUMINANCE[0] * red + LUMINANCE[1] * green + LUMINANCE[2] * blue,
         redness * (RED_SCALE * (redness.max(axis=0) > 0.79)).astype(np.float32),
     ]
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from iorender.artwork.visibility import LINEAR
-from iorender.core.colour import BLACK, WHITE, Colour
+from iorender.core.colour import BLACK, LUMINANCE, WHITE, Colour
 from iorender.core.frame import Floats, Pixels
 from iorender.core.geometry import Box, Size
 from iorender.layout.inks import CONTRAST
@@ -64,4 +64,4 @@ def with_scrim(backdrop: Pixels, boxes: Sequence[Box], ink: Colour, spread: floa
 
 
 def _luminance(colours: Pixels) -> Floats:
-    return np.asarray(LINEAR[colours] @ (0.2126, 0.7152, 0.0722))
+    return np.asarray(LINEAR[colours] @ LUMINANCE)

@@ -10,6 +10,7 @@ from iorender.artwork.svg.references import Definitions
 from iorender.artwork.svg.styles import user_units
 from iorender.artwork.svg.values import number_text
 from iorender.artwork.svg.viewport import NUMBER
+from iorender.core.colour import LUMINANCE
 
 if TYPE_CHECKING:
     from fontTools.misc.transform import Transform
@@ -22,7 +23,7 @@ HAIR = 1e-5
 REGION = {"x": "-10%", "y": "-10%", "width": "120%", "height": "120%"}
 # What each channel takes from red, green and blue at full strength, as Filter Effects gives it.
 FULL_MIX = {
-    "grayscale": [(0.2126, 0.7152, 0.0722)] * 3,
+    "grayscale": [LUMINANCE] * 3,
     "sepia": [(0.393, 0.769, 0.189), (0.349, 0.686, 0.168), (0.272, 0.534, 0.131)],
 }
 

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from iorender.artwork.figure import Piece
+from iorender.core.colour import LUMINANCE
 from iorender.scenes.scene import Stage
 
 RINGS, SPOKES = 32, 128
@@ -21,7 +22,7 @@ def flicker_of_a_turn(piece: Piece, stage: Stage) -> float:
     middle = (piece.extent * piece.zoom / 2).tolist()
     rings = cv2.warpPolar(pixels, (RINGS, SPOKES), middle, radius * piece.zoom, cv2.WARP_FILL_OUTLIERS) / 255
     page = np.array(stage.background[:3]) / 255 if stage.background.alpha else np.ones(3)
-    luminance = (rings[..., :3] + (1 - rings[..., 3:]) * page) ** 2.2 @ (0.2126, 0.7152, 0.0722)
+    luminance = (rings[..., :3] + (1 - rings[..., 3:]) * page) ** 2.2 @ LUMINANCE
     # Twice round, so that the second lap starts where the first has left off.
     level, rising, flashes = luminance[0], np.zeros(RINGS, np.bool_), np.zeros(RINGS)
     for step, spoke in enumerate(np.tile(luminance, (2, 1))):
