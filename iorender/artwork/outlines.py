@@ -1,4 +1,4 @@
-"""A line drawing of a picture: one closed line round each of its shapes, and none for shading."""
+"""A line drawing of a picture: a line along each edge that shows, and none for shading."""
 
 import math
 from collections.abc import Iterator
@@ -8,99 +8,140 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.artwork.regions import SQUARE, Mask, Regions, typical
+from iorender.artwork.regions import Labels, Mask, Regions, typical
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats
 from iorender.core.nodes import Gradient
 
-MOST_OUTLINES = 120
+MOST_OUTLINES = 160
 SMOOTHING = 5
-# A shape among others is shading or texture if its outline is this many times as long as a circle's of its area.
-RAGGED = 3.6
-# Among gradients, a shape within this RGB distance of what is round it is a highlight or a shadow.
-ALIKE = 170
+# In RGB distance, the least step across an edge that earns a line: between flat colours, and among gradients.
+FLAT_STEP, SHADED_STEP = 60, 85
+# A part is a line already if its strokes are at most this many pens wide.
+LINE_WORK = 1.9
+# As shares of the artwork's size: the shortest ring, and the shortest stretch of one, that is drawn.
+SHORTEST_RING, SHORTEST_ARC = 0.03, 0.09
 GRADIENT_STOPS = 5
+Ring = NDArray[np.int32]
+"""The columns and rows of a part's edge pixels, with the part on the right."""
 
 
 @dataclass(frozen=True)
 class Outline:
     corners: Floats
-    """A closed polyline in the output's pixels, from its top left."""
+    """A polyline in the output's pixels. A closed one starts at its top left."""
     paint: Colour | Gradient
     width: float
     inner: bool
     """Whether it is a hole, or lies within another shape."""
 
 
+class _Parts:
+    """The connected areas of each colour, numbered from 1."""
+
+    def __init__(self, regions: Regions) -> None:
+        self.numbers = np.zeros(regions.labels.shape, np.intp)
+        self.rings: list[tuple[int, Ring, bool]] = []
+        """Each with its part's number, and whether it is a hole."""
+        labels, colouring = [0], _with_hairlines(regions)
+        for label in range(1, regions.count + 1):
+            own = (colouring == label).view(np.uint8)
+            count, numbers = cv2.connectedComponents(own)
+            self.numbers += (numbers + len(labels) - 1) * own
+            labels += [label] * (count - 1)
+            contours, family = cv2.findContours(own, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+            for contour, (*_, parent) in zip(contours, family[0] if contours else (), strict=True):
+                ring = np.ascontiguousarray(contour[::-1, 0], np.int32)
+                self.rings.append((int(self.numbers[ring[0, 1], ring[0, 0]]), ring, parent >= 0))
+        self.labels = np.array(labels)
+        rims = np.bincount([part for part, *_ in self.rings], [len(ring) for _, ring, _ in self.rings], len(labels))
+        self.strokes = 2 * np.bincount(self.numbers.ravel()) / rims.clip(1) * regions.pitch.mean()
+        """The mean width of each, in the output's pixels."""
+
+    def finer_than(self, stroke: float) -> Mask:
+        """Those of about that width all go one way, or a word would be part solid and part hollow."""
+        near = (self.strokes > 0.7 * stroke) & (self.strokes < 1.3 * stroke)
+        return np.where(near, np.median(self.strokes[near]) < stroke if near.any() else False, self.strokes < stroke)
+
+
 def outlines_of(regions: Regions, width: float) -> list[Outline]:
     """The longest first. Where one follows the edge of the ink, a line of `width` along it lies just inside."""
-    shore = cv2.dilate((~regions.ink).view(np.uint8), SQUARE, iterations=2, borderValue=(1,)) > 0
-    rings = sorted(_rings(regions, shore), key=lambda ring: len(ring[1]), reverse=True)[:MOST_OUTLINES]
-    paints: dict[int, Colour | Gradient] = {}
-    outlines = []
-    for label, ring, hole in [ring for ring in rings if len(ring[1]) >= 8] or rings:
-        columns, rows = ring.T
-        ashore = shore[rows, columns]
-        pen = _pen_colour(regions, label, ring)
-        if pen not in paints:
-            paints[pen] = _paint(regions, pen)
-        points = _smoothed(regions.placed(ring))
-        along = np.roll(points, -2, axis=0) - np.roll(points, 2, axis=0)
-        inwards = along[:, ::-1] * (-1, 1) / np.hypot(*along.T).clip(1e-6)[:, None]
-        inset = _smoothed(_smoothed(ashore[:, None] * (width / 2 - regions.pitch.mean())))
-        # Nothing clips a line among other colours, so round small lettering it is finer.
-        stroke = 2 * cv2.contourArea(ring) / len(ring) * regions.pitch.mean()
-        own_width = width if ashore.any() else min(width, max(0.35 * stroke, 0.4 * width))
-        inner = hole or not ashore.any()
-        outlines.append(Outline(_simplified(points + inwards * inset), paints[pen], own_width, inner))
-    return outlines
+    parts, size = _Parts(regions), math.sqrt(regions.ink.size)
+    shows = regions.shows[parts.labels] if regions.shows.any() else parts.labels > 0
+    flat = np.array([True, *(regions.flat(label) for label in range(1, regions.count + 1))])[parts.labels]
+    is_line = shows & flat & parts.finer_than(LINE_WORK * width)
+    paints = {label: _paint(regions, label) for label in set(parts.labels[shows].tolist())}
+    rings = sorted((entry for entry in parts.rings if shows[entry[0]]), key=lambda entry: -len(entry[1]))
+    outlines: list[Outline] = []
+    for part, ring, hole in rings[: 4 * MOST_OUTLINES]:
+        if outlines and len(ring) < SHORTEST_RING * size:
+            break
+        inwards = _inwards(ring)
+        beyond = _beside(parts.numbers, ring, -2 * inwards)
+        inside, outside = (_beside(regions.pixels, ring, way * inwards)[:, :3].astype(int) for way in (1.5, -2.5))
+        sharp = np.linalg.norm(inside - outside, axis=1) > np.where(flat[part] & flat[beyond], FLAT_STEP, SHADED_STEP)
+        # An edge is drawn from one side: that of a line, or else of the shape that fills a hole.
+        theirs = shows[beyond] & np.where(is_line[beyond] == is_line[part], hole & ~is_line[part], is_line[beyond])
+        ashore = beyond == 0
+        pen = width
+        if ashore.mean() < 0.3:
+            # Nothing clips a line among other colours. It fills line work from both sides, and is fine round lettering.
+            enclosed = 2 * cv2.contourArea(ring) / len(ring) * regions.pitch.mean()
+            stroke = parts.strokes[part]
+            pen = float(
+                max(0.25 * width, 0.62 * stroke if is_line[part] else min(width, 0.4 * enclosed, 0.25 * stroke))
+            )
+        # Where the next colour draws the same edge, the two lines lie on each other.
+        within = ashore | ~shows[beyond] | is_line[part]
+        inset = _smoothed(_smoothed(within[:, None] * (pen / 2 - regions.pitch.mean() / 2 * (1 + ashore[:, None]))))
+        points = _smoothed(regions.placed(ring)) + inwards * inset
+        outlines += [
+            Outline(_simplified(arc), paints[parts.labels[part]], pen, hole or not ashore.any())
+            for arc in _arcs(points, ashore | (sharp & ~theirs), SHORTEST_ARC * size)
+        ]
+    return outlines[:MOST_OUTLINES]
 
 
-def _rings(regions: Regions, shore: Mask) -> Iterator[tuple[int, NDArray[np.int32], bool]]:
-    """Each shape's label, a ring of its edge pixels with the shape on the right, and whether that is a hole."""
-    shapes, labels = regions.shapes
-    for shape, label in enumerate(labels[1:].tolist(), 1):
-        own = (shapes == shape).view(np.uint8)
-        contours, family = cv2.findContours(own, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-        for contour, (*_, parent) in zip(contours, family[0] if contours else (), strict=True):
-            ring = np.ascontiguousarray(contour[::-1, 0], np.int32)
-            ashore = shore[ring[:, 1], ring[:, 0]].mean()
-            # A hole that another shape fills is drawn by that shape.
-            if ashore > 0.3 or (parent < 0 and (ashore > 0.15 or not _is_shading(regions, label, ring))):
-                yield label, ring, parent >= 0
+def _with_hairlines(regions: Regions) -> Labels:
+    """The labels, with lines of the darkest and lightest colours that are too fine to have had their own."""
+    labels, colours = regions.labels.copy(), np.array(regions.colours)[:, :3]
+    edges = regions.ink & ~regions.steady
+    pixels, own = regions.pixels[edges][:, :3], labels[edges]
+    lightness = colours[1:].sum(axis=1)
+    for label in (lightness.argmin() + 1, lightness.argmax() + 1):
+        gap, own_gap = (np.linalg.norm(pixels - colour, axis=1) for colour in (colours[label], colours[own]))
+        own[(gap < 0.8 * own_gap) & (own_gap > FLAT_STEP)] = label
+    labels[edges] = own
+    return labels
 
 
-def _is_shading(regions: Regions, label: int, ring: NDArray[np.int32]) -> bool:
-    """For a shape that lies among others. Flat lettering is not, however winding."""
-    if regions.flat(label) and not regions.shows[label]:
-        return False
-    around = _around(regions, label, ring) or label
-    alike = math.dist(regions.colours[label], regions.colours[around]) < ALIKE and not (
-        regions.flat(around) and regions.flat(label)
-    )
-    return alike or len(ring) > RAGGED * math.sqrt(4 * math.pi * cv2.contourArea(ring))
+def _inwards(ring: Ring) -> Floats:
+    """Unit vectors across the ring, into its part."""
+    points = _smoothed(ring.astype(np.float64))
+    along = np.roll(points, -2, axis=0) - np.roll(points, 2, axis=0)
+    return np.asarray(along[:, ::-1] * (-1, 1) / np.hypot(*along.T).clip(1e-6)[:, None])
 
 
-def _pen_colour(regions: Regions, label: int, ring: NDArray[np.int32]) -> int:
-    """The label to draw a ring in: that of the artwork's own outline, or the shape's, or for white the one round it."""
-    columns, rows = ring.T
-    under = np.bincount(regions.labels[rows, columns], minlength=regions.count + 1) * regions.shows
-    if under.max() > 0.4 * len(ring):
-        return int(under.argmax())
-    return label if regions.shows[label] else _around(regions, label, ring) or label
+def _beside(picture: NDArray[np.integer], ring: Ring, offsets: Floats) -> NDArray[np.integer]:
+    """What a picture holds at an offset from each pixel of a ring; 0 past its edge."""
+    places = np.rint(ring + offsets).astype(np.intp)
+    held = places.clip(0, np.array(picture.shape[1::-1]) - 1)
+    values = picture[held[:, 1], held[:, 0]]
+    values[(held != places).any(axis=1)] = 0
+    return np.asarray(values)
 
 
-def _around(regions: Regions, label: int, ring: NDArray[np.int32]) -> int:
-    """The label, of those that show, that a ring borders most; 0 if there is none."""
-    columns, rows = ring.T
-    height, width = regions.labels.shape
-    beside = [
-        regions.labels[(rows + down).clip(0, height - 1), (columns + across).clip(0, width - 1)]
-        for down, across in ((-3, 0), (3, 0), (0, -3), (0, 3))
-    ]
-    around = np.bincount(np.concatenate(beside), minlength=regions.count + 1) * regions.shows
-    around[label] = 0
-    return int(around.argmax())
+def _arcs(ring: Floats, wanted: Mask, shortest: float) -> Iterator[Floats]:
+    """The whole ring, closed, if most of it is wanted. Otherwise the stretches that are, unless they are crumbs."""
+    if wanted.mean() > 0.7:
+        ring = np.roll(ring, -ring.sum(axis=1).argmin(), axis=0)
+        yield np.concatenate([ring, ring[:1]])
+        return
+    wanted = _smoothed(_smoothed(_smoothed(wanted.astype(np.float64)))) > 0.35
+    gap = wanted.argmin()
+    ring, wanted = np.roll(ring, -gap, axis=0), np.roll(wanted, -gap)
+    ends = np.flatnonzero(np.diff(wanted, prepend=False, append=False)).reshape(-1, 2)
+    yield from (ring[start:end] for start, end in ends if end - start >= max(shortest, 2))
 
 
 def _paint(regions: Regions, label: int) -> Colour | Gradient:
@@ -127,8 +168,7 @@ def _smoothed(ring: Floats) -> Floats:
     return np.asarray(np.mean([np.roll(ring, shift, axis=0) for shift in shifts], axis=0))
 
 
-def _simplified(ring: Floats) -> Floats:
-    """Closed, from its top left, with no more corners than its shape needs."""
-    ring = np.roll(ring, -ring.sum(axis=1).argmin(), axis=0)
-    corners = cv2.approxPolyDP(ring.astype(np.float32), 0.25, closed=False)[:, 0]
-    return np.concatenate([corners, corners[:1]]).astype(np.float64)
+def _simplified(line: Floats) -> Floats:
+    """With no more corners than its shape needs."""
+    corners = cv2.approxPolyDP(line[:-1].astype(np.float32), 0.25, closed=False)[:, 0]
+    return np.concatenate([corners, line[-1:]])

@@ -27,7 +27,7 @@ INNER_WAIT = 0.22
 # In RGB distance, colours closer than this are shading, and get no line between them.
 DISTINCT = 44
 # Artwork with this many gradients is a painting, in which only quite different colours get one.
-PAINTED_GRADIENTS, PAINTED_DISTINCT = 3, 150
+PAINTED_GRADIENTS, PAINTED_DISTINCT = 3, 115
 OUTRO_SPEED = 1.7
 
 
