@@ -11,7 +11,7 @@ from iorender.core.errors import InputError
 from iorender.core.frame import Pixels
 from iorender.core.progress import Progress
 from iorender.core.registry import EFFECTS, Entry
-from iorender.deliver.calming import calmed
+from iorender.deliver.calming import calmed, calming_notices
 from iorender.deliver.planned import Plan
 from iorender.deliver.playback import playback_of
 from iorender.deliver.prepare import prepare
@@ -44,7 +44,7 @@ def frames(preset: Source, **settings: Any) -> Iterator[Pixels]:
     if len(plan.job.options.for_) > 1:
         raise InputError("frames() gives one run of frames, so it takes one target; call it for each")
     playback = calmed(plan.files[0], playback_of(plan.files[0]))
-    for notice in (*playback.notices, *plan.files[0].notices, *playback.compositor.notices):
+    for notice in (*playback.notices, *plan.files[0].notices, *playback.compositor.notices, *calming_notices(playback)):
         _Warnings().notice(notice)
     return (picture.full().copy() for picture in playback.clip().pictures())
 

@@ -10,7 +10,8 @@ from iorender.deliver.planned import PlannedFile
 from iorender.deliver.playback import Playback, playback_of
 from iorender.formats.clip import Clip
 
-MOTION_STEPS = (0.8, 0.64, 0.5, 0.4, 0.3, 0.22, 0.15, 0.1, 0.05, 0)
+LEAST_MOTION = 0.05
+MOTION_STEPS = (0.8, 0.64, 0.5, 0.4, 0.3, 0.22, 0.15, 0.1, LEAST_MOTION, 0)
 # Coding and hard edges can add a little to what the pictures themselves measure.
 AIM = 0.94 * SAFE_SHARE
 # A shorter loop flashes by coming round, so that only freezing it would help. That pace is the user's own.
@@ -20,28 +21,31 @@ SECONDS_JUDGED = 12
 
 
 def calmer(file: PlannedFile, playback: Playback, most: float = 1) -> Iterator[Playback]:
-    """The file with less and less motion. A user's own motion is left as it is, unless the file is for a target."""
-    compositor = playback.compositor
-    scenes = [run.scene for run in compositor.timeline.runs if run.scene.calms]
-    brief = (compositor.job.options.duration or BRIEF_LOOP) < BRIEF_LOOP
-    if scenes and (file.target or not (brief or all(scene.scripted for scene in scenes))):
-        for motion in MOTION_STEPS:
-            if motion < compositor.job.motion and motion <= most:
-                yield playback_of(replace(file, job=replace(file.job, motion=motion)))
+    """The file with less and less motion."""
+    for motion in MOTION_STEPS if _can_calm(file, playback) else ():
+        if motion < playback.compositor.job.motion and motion <= most:
+            yield playback_of(replace(file, job=replace(file.job, motion=motion)))
 
 
 def calmed(file: PlannedFile, playback: Playback) -> Playback:
     """The liveliest playback whose pictures do not flash, or else the one given."""
-    if not file.output.format.animated or not next(calmer(file, playback), None):
+    if not _can_calm(file, playback):
         return playback
     calm = playback
     while (share := _flashing_share(calm)) >= AIM:
         # Each try is a whole render, so the further over it is, the more steps are skipped.
-        most = calm.compositor.job.motion * (AIM / share) ** 0.7
+        # The first is always tried: it changes the timing, which does far more than its size suggests.
+        motion = calm.compositor.job.motion
+        most = max(motion * (AIM / share) ** 0.5, LEAST_MOTION) if motion < 1 else 1
         if not (calmest := next(calmer(file, calm, most), None)):
             return playback
         calm = calmest
     return calm
+
+
+def calming_notices(playback: Playback) -> tuple[str, ...]:
+    motion = playback.compositor.job.motion
+    return (f"calmed its motion to {motion:.0%}, as it flashed",) * (motion < 1)
 
 
 def flashing_in(file: PlannedFile, path: Path, clip: Clip, plays: int | None) -> Flashing:
@@ -51,6 +55,15 @@ def flashing_in(file: PlannedFile, path: Path, clip: Clip, plays: int | None) ->
 
         return file_flashing(path)
     return _measure(clip, plays)
+
+
+def _can_calm(file: PlannedFile, playback: Playback) -> bool:
+    """A user's own motion is left as it is, unless the file is for a target."""
+    compositor = playback.compositor
+    scenes = [run.scene for run in compositor.timeline.runs if run.scene.calms]
+    brief = (compositor.job.options.duration or BRIEF_LOOP) < BRIEF_LOOP
+    their_own = not file.target and (brief or all(scene.scripted for scene in scenes))
+    return file.output.format.animated and bool(scenes) and not their_own
 
 
 def _flashing_share(playback: Playback) -> float:

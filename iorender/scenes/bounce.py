@@ -10,6 +10,7 @@ from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
 from iorender.physics.hops import hop
 from iorender.scenes.figures.bonds import bonded
+from iorender.scenes.figures.calm import hung, replayed
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, key_beats
 from iorender.scenes.figures.pieces import TICK_RATE, TURN, PieceScene, Y
 from iorender.scenes.figures.placing import limits_of, place_figure
@@ -45,16 +46,25 @@ class Bounce(PieceScene):
         return bonded(self.figure.pieces)
 
     def move(self) -> Floats:
-        whole, strength, stagger = self.figure.whole, self.options.strength * self.energy, self.options.stagger
-        heights = self._heights(strength)
+        whole, strength, stagger = self.figure.whole, self.options.strength * self.calm.energy, self.options.stagger
+        heights, calm = self._heights(strength), self.calm
         # A hop of height 1, which each piece takes at its own size.
         gravity = 8 / FLIGHT_SECONDS**2
-        flight, landings = hop(0, gravity * FLIGHT_SECONDS / 2, gravity, REBOUND)
+        flight, landings = hop(0, gravity * FLIGHT_SECONDS / 2, gravity, REBOUND * calm.rebound)
+        shown = hung(len(flight), FLIGHT_SECONDS * TICK_RATE / 2, calm.hang * TICK_RATE)
+        landings = {round(shown[tick]): speed for tick, speed in landings.items()}
+        flight, aloft = replayed(flight, shown), min(landings)
         crouch = np.sin(np.pi * (np.arange(CROUCH_TICKS) / CROUCH_TICKS) ** 1.9)
-        lift = np.concatenate([-crouch * min(0.25, CROUCH * whole.extent[1] / heights.max()), flight])
+        lift = np.concatenate([-crouch * calm.wind_up * min(0.25, CROUCH * whole.extent[1] / heights.max()), flight])
         # It rocks one way as it rises and the other as it falls, and is level when it lands.
-        airborne = ((np.arange(len(lift)) - CROUCH_TICKS) / (FLIGHT_SECONDS * TICK_RATE)).clip(0, 1)
-        rock = -np.sin(2 * np.pi * airborne) * np.sin(np.pi * airborne) * 0.15 * min(strength, 1.3)
+        airborne = ((np.arange(len(lift)) - CROUCH_TICKS) / aloft).clip(0, 1)
+        rock = (
+            -np.sin(2 * np.pi * airborne)
+            * np.sin(np.pi * airborne)
+            * 0.15
+            * min(strength, 1.3)
+            * (1 - 0.75 * calm.poise)
+        )
 
         # About five letters are in the air at once.
         waits = np.rint(delays(self.centres, self.options.direction, 0.1 * stagger, 0.85 * stagger) * TICK_RATE)
@@ -77,7 +87,7 @@ class Bounce(PieceScene):
                 for tick, speed in list(landings.items())[:3]
             ]
         poses[..., Y] = carried(poses[..., Y], clearance)
-        tops = (np.unique(waits) + CROUCH_TICKS) / TICK_RATE + FLIGHT_SECONDS / 2
+        tops = (np.unique(waits) + CROUCH_TICKS) / TICK_RATE + aloft / TICK_RATE / 2
         self.keys = key_beats(tops) if len(tops) > 1 else [tops[0] - FLIGHT_SECONDS / 5, tops[0] + FLIGHT_SECONDS / 5]
         return poses
 
@@ -88,4 +98,4 @@ class Bounce(PieceScene):
         lines = letter_heights(self.pieces)
         wanted = np.maximum(HIGHEST_HOP * np.where(lines > 0, lines, sizes), 0.06 * small * min(self.stage.size))
         room = (whole.low[1] - limits_of(self.stage)[0][1]) * (0.74 + 0.18 * small)
-        return np.asarray(np.minimum(wanted * strength, room * min(1, self.energy)).clip(0.5))
+        return np.asarray(np.minimum(wanted * strength, room * min(1, self.calm.energy)).clip(0.5))

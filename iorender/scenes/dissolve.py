@@ -61,9 +61,10 @@ class Dissolve(FigureScene):
         self.draws = np.array([[random.random() for _ in self.homes] for _ in range(4)])
         whole, short = self.figure.whole, min(self.stage.size)
         # A stream of blocks flickers, so most crumble near home, and only a few go far.
-        far = (self.draws[2] < FAR_SHARE * self.energy**2) * (0.55 + 0.6 * self.draws[3])
+        far = (self.draws[2] < FAR_SHARE * self.calm.energy**2) * (0.55 + 0.6 * self.draws[3])
         self.ranges = self.options.strength * np.maximum(
-            far * max(0.36 * short, 0.17 * whole.extent.max()), self.side * (0.5 + 1.3 * self.draws[3]) * self.energy
+            far * max(0.36 * short, 0.17 * whole.extent.max()),
+            self.side * (0.5 + 1.3 * self.draws[3]) * self.calm.energy,
         )
         offsets, self.sizes = self._sweep() if self.options.style == "sweep" else self._burst()
         self.places = self.homes + offsets

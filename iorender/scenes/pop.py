@@ -57,12 +57,13 @@ class Pop(PieceScene):
         return {"main": self._swell, "intro": self._spring_up, "outro": self._shrink_away}[phase]()
 
     def _swell(self) -> Floats:
-        alone = len(self.pieces) == 1
-        seconds = self.waits.max() + DRAW_IN + SWOLLEN + SETTLE + SECOND_BEAT * alone
+        alone, poise = len(self.pieces) == 1, self.calm.poise
+        twice, swollen = alone and not poise, SWOLLEN + self.calm.hang
+        seconds = self.waits.max() + DRAW_IN + swollen + SETTLE + SECOND_BEAT * twice
         clock = clocks(seconds, self.waits)
-        targets = _beat(clock) * (0.7 if alone else 1) + _beat(clock - SECOND_BEAT) * alone
-        swell = follow(targets, ACCELERATION, BOUNCE)
-        swell *= self.options.strength * self.energy / swell.max()
+        targets = _beat(clock, swollen) * (0.7 if twice else 1) + _beat(clock - SECOND_BEAT, swollen) * twice
+        swell = follow(np.maximum(targets, targets * self.calm.wind_up), ACCELERATION, BOUNCE + 0.5 * poise)
+        swell *= self.options.strength * self.calm.energy / swell.max()
         extents = np.array([piece.extent for piece in self.pieces])
         whole = self.figure.whole.extent
         # A large piece needs less of a swell to be seen, and has less room for one.
@@ -75,7 +76,7 @@ class Pop(PieceScene):
         poses = self.resting(seconds)
         draw_in = np.where(alone | (np.arange(len(self.pieces)) == self.icon), 1.4, 0.8)
         poses[..., SCALE] += np.where(growth < 0, draw_in * growth, growth)
-        poses[..., TURN] = -0.13 * self.tilts * follow(swell, 14, 1.5)
+        poses[..., TURN] = -0.13 * self.tilts * follow(swell, 14, 1.5 + 0.5 * poise)
         poses[..., :TURN] = self._making_room(growth, extents)
         # A line of letters also rises, so that the wave shows on a small canvas.
         spare = self.stage.size.height - 1.6 * whole[1]
@@ -87,7 +88,7 @@ class Pop(PieceScene):
         peaks = swell.argmax(axis=0) / TICK_RATE
         self.keys = key_beats(peaks) if np.ptp(peaks) else [DRAW_IN, peaks[0]]
         self._hear(self.waits + DRAW_IN)
-        self.heard += [Cue(DRAW_IN + SECOND_BEAT, "pop", semitones=5)] * alone
+        self.heard += [Cue(DRAW_IN + SECOND_BEAT, "pop", semitones=5)] * twice
         return settled(poses)
 
     def _making_room(self, growth: Floats, extents: Floats) -> Floats:
@@ -127,6 +128,6 @@ class Pop(PieceScene):
             self.heard.append(Cue(time, "pop", len(times) ** -0.2, semitones, self.pan(x)))
 
 
-def _beat(clock: Floats) -> Floats:
+def _beat(clock: Floats, swollen: float) -> Floats:
     """Where the spring is pulled: in a little, then far out, then back to rest."""
-    return np.asarray(np.select([clock <= 0, clock <= DRAW_IN, clock <= DRAW_IN + SWOLLEN], [0, -0.4, 0.8], 0))
+    return np.asarray(np.select([clock <= 0, clock <= DRAW_IN, clock <= DRAW_IN + swollen], [0, -0.4, 0.8], 0))

@@ -107,13 +107,15 @@ class Spin(PieceScene):
             waits = np.where(np.arange(len(waits)) == icon, 0, waits + ICON_LEAD)
         # In a still of the wave, some letters would be edge on.
         waits *= not self.stage.stepped
-        flight = FLIP_SECONDS * turns**0.6
+        poise = self.calm.poise
+        flight = FLIP_SECONDS * turns**0.6 * (1 + 1.3 * poise) / self.calm.energy**0.5
         seconds = waits.max() + WIND_UP + flight + SETTLE
         clock = clocks(seconds, waits)
         airborne = ((clock - WIND_UP) / flight).clip(0, 1)
-        wound = -0.45 * eased(clock / WIND_UP)
+        wound = -0.45 * self.calm.wind_up * eased(clock / WIND_UP)
         whole = math.pi * turns
-        angles = follow(wound + (whole - wound) * eased(airborne) ** 0.8, 16, 1.25) - whole
+        along = eased(airborne) ** 0.8 * (1 - 0.6 * poise) + airborne * 0.6 * poise
+        angles = follow(wound + (whole - wound) * along, 16, 1.25) - whole
         self.angles = self.way * angles * eased(np.arange(len(angles))[::-1] / 14)[:, None]
 
         side = self.figure.whole.extent.min()
@@ -123,7 +125,7 @@ class Spin(PieceScene):
             self.depths[lines == line] = np.quantile(self.depths[lines == line], 0.3, method="lower")
         self.edges = [_edge(piece) if depth else None for piece, depth in zip(self.pieces, self.depths, strict=True)]
         poses = self.resting(seconds)
-        toss = follow(4 * airborne * (1 - airborne), 10, 1.35)
+        toss = follow(4 * airborne * (1 - airborne), 10, 1.35) * (1 - poise)
         heights = np.minimum(max(TOSS * side, 0.09 * min(self.stage.size)), np.where(lines > 0, 0.35 * lines, np.inf))
         poses[..., Y] = carried(-toss * heights, clearances(self.pieces, self.figure.whole))
         self.keys = [(angles[:, 0] > angle).argmax() / TICK_RATE for angle in (0.75 - whole, -0.95)]

@@ -34,8 +34,9 @@ ROOM_TO_TURN = 0.7, 0.74
 QUIETEST_KNOCK, LOUDEST_KNOCK = 130, 1100
 # A piece alone is in the air this long, and has come to rest by the second.
 TOSS_TICKS, TOSSED_TICKS = 42, 92
-# It somersaults if no more than this would flicker. If not, it leans over by this many radians at most.
-MOST_FLICKER, STEEPEST_LEAN = 0.2, 0.55
+# It somersaults if no more than this would flicker, hanging in the air to turn slowly if it must.
+# If not, it leans over by this many radians at most.
+MOST_FLICKER, SLOW_SOMERSAULT_HANG, STEEPEST_LEAN = 0.2, 0.8, 0.55
 
 
 class TumbleOptions(Table):
@@ -77,31 +78,56 @@ class Tumble(PieceScene):
         return {"main": main, "intro": self._drop_in, "outro": self._fall_away}[self.stage.phase]()
 
     def _toss(self) -> Floats:
-        """A piece alone lands where it stood: upright after a somersault, or else on a corner."""
+        """A piece alone lands where it stood: after a somersault if it can turn one, or else after a lean."""
         whole, way = self.figure.whole, self.random.choice((-1, 1))
-        headroom, (x, y) = whole.centre[1] - self.low[1], (whole.hull - whole.centre).T
-        radius = float(np.hypot(x, y).max())
-        fits = radius < 0.9 * min(headroom, self.stage.size.width / 2)
-        turns_over = fits and self.stage.motion == 1 and flicker_of_a_turn(whole, self.stage) < MOST_FLICKER
-        above = whole.low[1] - self.low[1]
-        lean = min(STEEPEST_LEAN, 1.35 * above / max(whole.extent[0], 1)) * self.energy
-        rise = headroom - radius if turns_over else max(headroom - radius, above - 0.3 * lean * whole.extent[0])
-        fall = rigid.toss(TOSS_TICKS, TOSSED_TICKS, self.options.rebound**0.55, math.tau if turns_over else lean)
-        poses = self._crouched(fall)
-        tossed, heights = poses[CROUCH_TICKS:, 0], fall.poses[:, 0, 1] / fall.poses[:, 0, 1].min()
-        tossed[:, Y] = -heights * rise * min(1, 0.92 * self.options.strength * self.energy)
-        tossed[:, TURN] = way * (fall.poses[:, 0, 2] - math.tau * turns_over)
-        # It rocks on its own outline.
-        rocking = tossed[TOSS_TICKS * turns_over :]
-        lowest = (x * np.sin(rocking[:, TURN, None]) + y * np.cos(rocking[:, TURN, None])).max(axis=1)
-        rocking[:, Y] = np.minimum(rocking[:, Y], y.max() - lowest)
-        rocking[:, X] = rocking[:, TURN] * y.max() / 2
-        poses = settled(poses)
-        poses[CROUCH_TICKS:, :, TURN] += way * math.tau * turns_over
+        headroom = whole.centre[1] - self.low[1]
+        radius = float(np.hypot(*(whole.hull - whole.centre).T).max())
         self.heard.append(Cue(CROUCH_TICKS / TICK_RATE, "whoosh", 0.7))
-        shares = (0.11, 0.89) if turns_over else (0.5, 1)
-        self.keys = [(CROUCH_TICKS + TOSS_TICKS * share) / TICK_RATE for share in shares]
+        if radius < 0.9 * min(headroom, self.stage.size.width / 2) and self.stage.motion == 1:
+            for hang in (0, SLOW_SOMERSAULT_HANG):
+                if flicker_of_a_turn(whole, self.stage, TOSS_TICKS / TICK_RATE + hang) < MOST_FLICKER:
+                    return self._somersault(way, headroom - radius, hang)
+        return self._lean(way, headroom - radius)
+
+    def _somersault(self, way: int, rise: float, hang: float) -> Floats:
+        poses = self._tossed(rise, way * math.tau)
+        self._rock(poses[CROUCH_TICKS + TOSS_TICKS :, 0])
+        poses = self.hanging(settled(poses), CROUCH_TICKS + TOSS_TICKS / 2, hang)
+        # It turns steadily, through the hang too.
+        aloft = TOSS_TICKS + round(hang * TICK_RATE)
+        poses[CROUCH_TICKS : CROUCH_TICKS + aloft, 0, TURN] = way * math.tau * (np.arange(aloft) / aloft - 1)
+        poses[CROUCH_TICKS:, 0, TURN] += way * math.tau
+        self.keys = [(CROUCH_TICKS + aloft * share) / TICK_RATE for share in (0.11, 0.89)]
         return poses
+
+    def _lean(self, way: int, rise: float) -> Floats:
+        """It lands on a corner and rocks level. Calmed, it leans most at the top and lands flat."""
+        whole, calm = self.figure.whole, self.calm
+        above = whole.low[1] - self.low[1]
+        lean = way * min(STEEPEST_LEAN, 1.35 * above / max(whole.extent[0], 1)) * calm.energy
+        poses = self._tossed(max(rise, above - 0.3 * abs(lean) * whole.extent[0]), 0 if calm.poise else lean)
+        tossed = poses[CROUCH_TICKS:, 0]
+        if calm.poise:
+            tossed[:, TURN] = 0.7 * lean * tossed[:, Y] / min(tossed[:, Y].min(), -1e-9)
+        self._rock(tossed)
+        self.keys = [(CROUCH_TICKS + TOSS_TICKS * share) / TICK_RATE for share in (0.5, 1)]
+        return self.hanging(settled(poses), CROUCH_TICKS + TOSS_TICKS / 2, calm.hang)
+
+    def _tossed(self, rise: float, turn: float) -> Floats:
+        """A crouch, a flight in which it turns by this much, and its rebounds. Turns are from the nearest upright."""
+        fall = rigid.toss(TOSS_TICKS, TOSSED_TICKS, self.options.rebound**0.55 * self.calm.rebound, turn)
+        poses, (_, heights, turns) = self._crouched(fall), fall.poses[:, 0].T
+        reached = rise * min(1, 0.92 * self.options.strength * self.calm.energy)
+        poses[CROUCH_TICKS:, 0, Y] = -reached * heights / heights.min()
+        poses[CROUCH_TICKS:, 0, TURN] = turns - round(turn / math.tau) * math.tau
+        return poses
+
+    def _rock(self, poses: Floats) -> None:
+        """Keep a piece that leans on its own outline."""
+        x, y = (self.figure.whole.hull - self.figure.whole.centre).T
+        lowest = (x * np.sin(poses[:, TURN, None]) + y * np.cos(poses[:, TURN, None])).max(axis=1)
+        poses[:, Y] = np.minimum(poses[:, Y], y.max() - lowest)
+        poses[:, X] = poses[:, TURN] * y.max() / 2
 
     def _pile_up(self) -> Floats:
         left, top, right, bottom = (np.concatenate([self.low, self.high]) / self.unit).tolist()
@@ -130,7 +156,10 @@ class Tumble(PieceScene):
         start = (len(fallen) - 1) / TICK_RATE
         self.heard += [Cue(start, "whoosh"), Cue(start + float(waits.max()) + 0.42, "chime", 0.6)]
         self.keys = [CROUCH_TICKS / TICK_RATE + 0.3, start]
-        return np.concatenate([fallen, flight[1:]])
+        poses, hang = np.concatenate([fallen, flight[1:]]), self.calm.hang
+        poses = self.hanging(poses, len(fallen) - PILE_TICKS, hang / 2)
+        areas = np.array([piece.area for piece in self.pieces])
+        return self.hanging(poses, (fallen[..., Y] * areas).sum(axis=1).argmin(), hang)
 
     def _fall_away(self) -> Floats:
         below = self.stage.canvas.bottom - self.centres[:, 1] + [np.hypot(*piece.extent) / 2 for piece in self.pieces]
@@ -144,7 +173,7 @@ class Tumble(PieceScene):
 
     def _thrown(self, walls: tuple[float, float, float, float] | None, ticks: int) -> Floats:
         """They gather themselves, then are thrown up and fall."""
-        whole, strength, random = self.figure.whole, self.options.strength * self.energy, self.random
+        whole, strength, random = self.figure.whole, self.options.strength * self.calm.energy, self.random
         outwards = (self.centres - whole.centre) / (whole.extent / 2).clip(1)
         in_line = whole.extent[0] > 2 * whole.extent[1]
         headroom = max((whole.low[1] - self.low[1]) / self.unit, 25)
@@ -171,7 +200,7 @@ class Tumble(PieceScene):
             outlines = [(outline - piece.centre) / self.unit for outline in convex_parts(piece)]
             velocity = aside * strength, -up * strength
             bodies.append(rigid.Body(piece.centre / self.unit, outlines, velocity, spin * strength, index == self.icon))
-        fall = rigid.fall(bodies, walls, ticks, self.options.rebound)
+        fall = rigid.fall(bodies, walls, ticks, self.options.rebound * self.calm.rebound)
         poses = self._crouched(fall)
         poses[CROUCH_TICKS:, :, :TURN] = fall.poses[..., :2] * self.unit - self.centres
         poses[CROUCH_TICKS:, :, TURN] = fall.poses[..., 2]
@@ -180,7 +209,7 @@ class Tumble(PieceScene):
     def _crouched(self, fall: rigid.Fall) -> Floats:
         """Poses that open with a crouch and leave room for the fall, whose knocks are heard."""
         poses = self.resting((CROUCH_TICKS + len(fall.poses) - 1) / TICK_RATE)
-        crouch = np.sin(np.pi * (np.arange(CROUCH_TICKS) / CROUCH_TICKS) ** 2)[:, None]
+        crouch = np.sin(np.pi * (np.arange(CROUCH_TICKS) / CROUCH_TICKS) ** 2)[:, None] * self.calm.wind_up
         poses[:CROUCH_TICKS, :, Y] = crouch * 9 * (self.high[1] - self.low[1]) / WORLD_HEIGHT
         poses[:CROUCH_TICKS, :, SCALE] -= crouch * 0.05
         peaks = (fall.jolts > QUIETEST_KNOCK) & (fall.jolts > 2 * np.roll(fall.jolts, 1, axis=0))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import iorender
-from tests.support import INPUTS, decode, listing, played, run, steps, svg
+from tests.support import INPUTS, decode, ink_box, listing, played, run, steps, svg
 
 STRIPES = ("--logo", INPUTS / "stripes.svg", "--size", "384x216")
 BARS = "".join(f'<rect x="{x}" width="1.5" height="40"/>' for x in range(0, 40, 3))
@@ -22,11 +22,27 @@ def test_default_motion_is_calmed_until_it_passes_and_still_moves(words):
     assert steps(decode("out.gif")[0]).max() > 0.5
 
 
+@pytest.mark.parametrize(("scene", "count"), [("tumble", 5), ("bounce", 7), ("pop", 7), ("spin", 5)])
+def test_detailed_artwork_is_calmed_by_its_timing_and_keeps_its_size_and_reach(scene, count):
+    lines = "".join(f'<path d="M{at} 2h1.3v36h-1.3zM2 {at}h36v1.3H2z"/>' for at in np.linspace(2, 36.7, count))
+    frames = {}
+    for name, fill in (("plain", "#d0d0d0"), ("detailed", "#000")):
+        logo = svg(f'<rect x="2" y="2" width="36" height="36" fill="#ccc"/><g fill="{fill}">{lines}</g>')
+        result = run(scene, "--logo", logo, "--size", "256x144", "--fps", 25, "-o", "out.gif")
+        assert ("calmed" in result.stderr) == (name == "detailed")
+        frames[name] = played("out.gif", 25)
+    run("check", "out.gif")
+    plain, detailed = (np.array([ink_box(frame) for frame in frames[name]]) for name in frames)
+    assert np.abs(detailed[0] - plain[0]).max() <= 1
+    assert np.abs(detailed - detailed[0]).max() > 0.6 * np.abs(plain - plain[0]).max()
+
+
 def test_frames_show_the_same_calmed_motion_as_the_file():
     settings = {"logo": INPUTS / "stripes.svg", "size": "384x216", "fps": 50}
     with pytest.warns(UserWarning, match="calmed"):
         iorender.render("tap", "out.apng", quality=100, **settings)
-    assert np.array_equal(played("out.apng", 50), list(iorender.frames("tap", **settings)))
+    with pytest.warns(UserWarning, match="calmed"):
+        assert np.array_equal(played("out.apng", 50), list(iorender.frames("tap", **settings)))
 
 
 def test_a_users_own_taps_are_left_with_a_notice_except_for_a_target():

@@ -41,6 +41,13 @@ def test_a_plain_piece_somersaults_lands_upright_and_rebounds_twice():
     assert ((lift[1:-1] > lift[:-2]) & (lift[1:-1] >= lift[2:]) & (lift[1:-1] > 0.8)).sum() >= 3
 
 
+def test_a_piece_with_some_detail_hangs_in_the_air_to_turn_over_slowly():
+    cross = svg('<path d="M15 3h10v12h12v10H25v12H15V25H3V15h12z"/>')
+    turns = np.abs(traced("tumble", "turns", logo=cross)[:, 0])
+    assert turns.max() == pytest.approx(2 * np.pi, abs=0.4)
+    assert (np.cos(turns) < 0.9).sum() > 60
+
+
 def test_a_piece_whose_somersault_would_flash_lands_on_a_corner_instead():
     assert 0.25 < np.abs(traced("tumble", "turns", logo=svg(STRIPES))).max() < 0.8
 

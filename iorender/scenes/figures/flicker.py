@@ -1,4 +1,4 @@
-"""How much of the picture would flash if the artwork turned right round within a second."""
+"""How much of the picture would flash if the artwork turned right round once."""
 
 import cv2
 import numpy as np
@@ -8,14 +8,14 @@ from iorender.core.colour import LUMINANCE
 from iorender.scenes.scene import Stage
 
 RINGS, SPOKES = 32, 128
-# A ring that goes from dark to light more often than this flashes.
+# A ring that goes from dark to light more often than this in a second flashes.
 MOST_FLASHES = 3
 LUMINANCE_STEP = 0.1
 # The flash rule looks at a ninth of a 4:3 screen, into which the canvas is fitted.
 SCREEN_ASPECT, WINDOW = 4 / 3, 1 / 9
 
 
-def flicker_of_a_turn(piece: Piece, stage: Stage) -> float:
+def flicker_of_a_turn(piece: Piece, stage: Stage, seconds: float) -> float:
     """As a share of the area that the flash rule looks at."""
     pixels = piece.fine.patch
     radius = float(np.hypot(*piece.extent)) / 2
@@ -32,4 +32,4 @@ def flicker_of_a_turn(piece: Piece, stage: Stage) -> float:
         flashes += turned & rising & (step >= SPOKES)
     areas = np.pi * (2 * np.arange(RINGS) + 1) * (radius / RINGS) ** 2
     screen_height = max(stage.canvas.height, stage.canvas.width / SCREEN_ASPECT)
-    return float(areas[flashes > MOST_FLASHES].sum()) / (WINDOW * SCREEN_ASPECT * screen_height**2)
+    return float(areas[flashes > MOST_FLASHES * max(1, seconds)].sum()) / (WINDOW * SCREEN_ASPECT * screen_height**2)

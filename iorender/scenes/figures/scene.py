@@ -14,13 +14,12 @@ from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
 from iorender.core.nodes import ARTWORK, Group, Node
+from iorender.scenes.figures.calm import calm_for
 from iorender.scenes.figures.placing import colours_in_use, place_figure
 from iorender.scenes.scene import Scene, Stage, State
 
 # However short the scene, this share of it is rest, in which the logo can be read.
 LEAST_REST = 0.2
-# Calming softens the motion no further than this. It also makes the artwork a little smaller, as flashing goes by area.
-SLOWEST = 0.5
 # An outro ends with this long of nothing.
 BLANK = 0.15
 ARROW_SECONDS = 0.08
@@ -46,9 +45,8 @@ class FigureScene(Scene):
 
     def __init__(self, stage: Stage, options: Any) -> None:
         self.stage, self.options = stage, options
-        self.energy = max(SLOWEST, stage.motion)
-        """The share of its strength that calming leaves."""
-        self.figure = stage.figure or self.place((stage.motion or 1) ** 0.4)
+        self.calm = calm_for(stage.motion)
+        self.figure = stage.figure or self.place(self.calm.scale)
         self.bounds = self.figure.picture.box
         self.exact_colours = self.figure.exact_colours
         self.scene_colours = colours_in_use(stage)
@@ -166,7 +164,7 @@ class FigureScene(Scene):
         stage = self.stage
         main = stage.phase == "main"
         lead, pause = (self.lead, self.pause) if main else (0, BLANK * (stage.phase == "outro") + 0.02)
-        moving = self.length / max(stage.motion**0.6, SLOWEST / 2)
+        moving = self.length / self.calm.speed
         round_seconds = tenths(lead + moving + pause + 0.05)
         if main and stage.followed:
             pause = min(pause, BRIEF_PAUSE)
