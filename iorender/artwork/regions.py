@@ -69,6 +69,16 @@ class Regions:
         """From columns and rows here to the output's pixels."""
         return np.asarray((np.asarray(points) + 0.5) * self.pitch + self.low)
 
+    def feature_share(self) -> float:
+        """The share of the ink that is lines and specks well inside a shape, as a face's are."""
+        reach = np.ones((2 * self._outline_width + 1,) * 2, np.uint8)
+        inside = cv2.erode(self.bodies, reach, borderValue=(0,)) == cv2.dilate(self.bodies, reach)
+        return float(((self.bodies != self.labels) & self.shows[self.labels] & inside).sum() / self.ink.sum())
+
+    @property
+    def _outline_width(self) -> int:
+        return max(3, round(OUTLINE * math.sqrt(self.ink.size))) | 1
+
     @cached_property
     def bodies(self) -> Labels:
         """The labels of the shapes."""
@@ -81,8 +91,7 @@ class Regions:
         if self.count == 1:
             return self.labels, np.arange(2, dtype=np.uint8)
         shapes, labels = np.zeros_like(self.labels), [0]
-        width = max(3, round(OUTLINE * math.sqrt(self.ink.size))) | 1
-        pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width))
+        pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (self._outline_width,) * 2)
         shore = cv2.dilate((~self.ink).view(np.uint8), SQUARE, borderValue=(1,)) > 0
         for label in range(1, self.count + 1):
             own = (self.labels == label).view(np.uint8)

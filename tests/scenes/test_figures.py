@@ -204,6 +204,41 @@ def test_a_tile_rounds_off_whole_and_its_lettering_closes_up_before_it_parts():
     assert max(parts) > 3
 
 
+FACE = (
+    '<circle cx="20" cy="20" r="18" fill="#ffbb00"/>'
+    '<path d="M12 24q8 7 16 0M15 13v4M25 13v4" fill="none" stroke="#000" stroke-width=".8"/>'
+)
+
+
+def test_a_face_keeps_its_features_while_it_softens():
+    dark = [(frame[..., :3].max(axis=2) < 90).sum() for frame in frames_of("melt", logo=svg(FACE))[:26]]
+    assert dark[8] > 0.7 * dark[0] > 0 == dark[25]
+
+
+@pytest.mark.parametrize("artwork", [{"text": "Launch"}, {}], ids=["word", "emblem"])
+def test_the_drops_keep_moving_while_the_ink_is_molten(artwork):
+    molten = points("melt", **artwork or {"logo": quarters()})[65:140]
+    assert np.median(np.linalg.norm(np.diff(molten, axis=0), axis=2).sum(axis=0)) > 45
+
+
+@pytest.mark.parametrize("size", ["128x128", "400x400"])
+def test_draw_gives_a_face_its_features_before_it_fills(size):
+    frames = frames_of("still", logo=svg(FACE), intro="draw", size=size)
+    features = frames[..., :3].max(axis=3) < 120
+    unfilled = ~ink(frames[:, len(frames[0]) // 2, len(frames[0]) // 2][None])[0]
+    assert (features[unfilled] & features[-1]).sum(axis=(1, 2)).max() > 0.7 * features[-1].sum()
+
+
+def test_draw_outlines_small_white_lettering_on_a_tile():
+    bars = "".join(f'<rect x="{x}" y="16" width="1" height="8" fill="#fff"/>' for x in (12, 17, 22, 27))
+    frames = frames_of("still", logo=svg(f'<rect width="40" height="40" fill="#2255ee"/>{bars}'), intro="draw")
+    middles = ink(frames[:, 62:98, 92:148], 60)
+    assert (
+        max(cv2.connectedComponents(middle.view(np.uint8))[0] - 1 for middle in middles[middles.mean((1, 2)) < 0.5])
+        >= 4
+    )
+
+
 def test_melt_hands_over_without_a_snap():
     moves = steps(frames_of("still", logo=svg(DISC), intro="melt", fps=50)[:100])[:-1]
     last = np.flatnonzero(moves)[-1]

@@ -25,13 +25,16 @@ from iorender.scenes.figures.scene import FigureScene
 from iorender.scenes.melt.drops import DISTINCT, drops_of
 from iorender.scenes.melt.letters import Letters
 from iorender.scenes.melt.liquid import Liquid
+from iorender.scenes.melt.orbits import braid, swirl
 
-MELT_SECONDS, ORBIT_SECONDS = 0.9, 0.6
+MELT_SECONDS, ORBIT_SECONDS = 0.9, 1.3
 DROP_SIZE = 0.88
 # From this much melt, letters' drops start to run into one another.
 MINGLES_FROM = 0.75
 # Drops that run together bulge past their radii by about this share.
 BULGE = 0.4
+# A drop at the front of a braid is this much larger.
+DEPTH = 0.2
 GLOSS = ellipse((0, 0), (0.13, 0.22))
 
 
@@ -46,7 +49,7 @@ class Melt(FigureScene):
     paints_pixels = True
     arrives = True
     pause = 0.8
-    key_poses = (0.4, 0.6)
+    key_poses = (0.32, 0.6)
     options: MeltOptions
 
     def place(self, scale: float) -> Figure:
@@ -84,35 +87,30 @@ class Melt(FigureScene):
         else:
             self.centres = self._orbit(time, draws)
         if phase == "intro":
-            self.sizes = eased((time[:, None] - 0.35 * draws[2]) / 0.3)
+            self.sizes *= eased((time[:, None] - 0.35 * draws[2]) / 0.3)
         if phase == "main":
-            self.widen_bounds(self.centres, float(self.radii.max()) + 2 * BULGE * self.typical)
+            self.widen_bounds(self.centres, float(self.radii.max() * self.sizes.max()) + 2 * BULGE * self.typical)
             self.bounds = self.figure.picture.box.grown(math.ceil(self.typical)).union(self.bounds or stage.size.box)
         return seconds
 
     def _orbit(self, time: Floats, draws: Floats) -> Floats:
         """Ticks × drops × where each is. Springs pull them after marks that circle, so they lag and swing."""
-        whole, strength, (low, high) = self.figure.whole, self.options.strength * self.energy, limits_of(self.stage)
+        whole, strength, (low, high) = (
+            self.figure.whole,
+            self.options.strength * self.calm.energy,
+            limits_of(self.stage),
+        )
         homes = ((self.drops.homes - whole.centre) * (1, 1j)).sum(axis=1)
         # An intro is the second half of a round.
-        along = time[:, None] / time[-1] if self.stage.phase == "main" else 0.4 + 0.6 * time[:, None] / time[-1]
-        ramp = 0.22 if self.compact else 0.08
-        out = eased(along / ramp) * eased((0.98 - along) / ramp)
+        along = time[:, None] / time[-1] if self.stage.phase == "main" else 0.45 + 0.55 * time[:, None] / time[-1]
         if self.compact:
-            # The whole swirls, the inner drops further than the outer. A full turn would flicker.
-            inner = 1 - np.abs(homes) / max(np.abs(homes).max(), 1)
-            marks = homes * (1 + 0.3 * strength * out) * np.exp(1j * strength * (1.0 + 1.3 * inner) * out)
-            reach, turns = 0.9 * self.typical, 1.25
+            marks = swirl(homes, along, draws, self.typical, strength)
         else:
-            # Neighbours keep to opposite sides of the line, or a word would set into one long bar.
-            marks, reach, turns = homes * (1 + 0.04 * out), 2.3 * self.typical, 0.4
-        ways = np.where(np.argsort(np.argsort(homes.real, kind="stable")) % 2, 1, -1)
-        marks = marks + strength * reach * (0.7 + 0.5 * draws[0]) * out * np.exp(
-            1j * (ways * (turns * (math.tau * (along - 0.5) + draws[1] - 0.5) + 0.5 * math.pi))
-        )
+            marks, depths = braid(homes, along, draws, self.typical, strength)
+            self.sizes *= 1 + DEPTH * depths
         places = follow(np.stack([marks.real, marks.imag], axis=2), 14, 1.3)
         # They slow as they near the edge, rather than line up along it.
-        rim = self.radii[:, None] + 0.7 * BULGE * self.typical
+        rim = (self.radii * self.sizes.clip(1))[..., None] + 0.7 * BULGE * self.typical
         room = (np.where(places < 0, whole.centre - low, high - whole.centre) - rim).clip(1e-6)
         return np.asarray(whole.centre + places / (1 + np.abs(places / room) ** 6) ** (1 / 6))
 
@@ -148,7 +146,11 @@ class Melt(FigureScene):
     def points(self, time: float) -> Floats:
         homes, melt = self.drops.homes, float(at_time(self.melt, time))
         freed = ease((melt - 0.2) / 0.8) if self.compact else ease((melt - 0.08) / 0.8)
-        return np.asarray(homes + (at_time(self.centres, time) - homes) * freed)
+        offsets = (at_time(self.centres, time) - homes) * freed
+        if self.letters:
+            # A letter's drops part only once it is soft, or it would look torn.
+            offsets += (self.letters.together(offsets) - offsets) * (1 - ease((melt - 0.4) / 0.6))
+        return np.asarray(homes + offsets)
 
     def sounds(self) -> list[Cue]:
         """A drip as each of a few drops forms, and another as it runs back; larger ones sound lower."""

@@ -37,6 +37,10 @@ class Letters:
         pictures = (Figure(piece.fine, piece.zoom, list, ()).picture for piece in self._pieces)
         self._liquids = [Liquid(*parts, radius) for parts in zip(pictures, self._regions, self._own, strict=True)]
 
+    def together(self, offsets: Floats) -> Floats:
+        """For each drop, the mean of the offsets of its letter's drops."""
+        return np.concatenate([np.tile(own.mean(axis=0), (len(own), 1)) for own in np.split(offsets, self._ends)])
+
     def nodes(self, melt: float, centres: Floats, radii: Floats) -> list[Node]:
         """Each goes along with its drops as it melts, rather than being stretched after them."""
         nodes: list[Node] = []

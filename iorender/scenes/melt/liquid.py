@@ -23,6 +23,8 @@ FALLOFF = 1.7
 SWOLLEN = 0.42
 # Until this much melt, the real artwork's shading still shows.
 SHADED = 0.2
+# An illustration keeps its features until this much. It is one if this share of it is features.
+FEATURED, ILLUSTRATED = 0.72, 0.002
 # The ink rounds off first, and only from here on gathers into the drops.
 GATHERS_FROM = 0.24
 # How far the ink sways as it softens, in drop radii.
@@ -57,6 +59,7 @@ class Liquid:
             )
             for mask, label in zip(masks, self.order, strict=True)
         ]
+        self.illustrated = regions.feature_share() > ILLUSTRATED
         self.softest = float(np.clip(0.55 * regions.stroke, 0.15 * radius, 0.36 * radius))
 
     def _paint(self, pixels: Pixels, own: NDArray[np.bool_], usual: tuple[int, ...]) -> Field:
@@ -134,10 +137,13 @@ class Liquid:
             moved = cv2.remap(painted, *coarse, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[..., :3]
             layers.append((field, moved if paint is None else moved + (paint - moved) * swell))
         patch = draw_fields(ink, layers, cell, box)
-        if melt < SHADED:
+        if melt < (FEATURED if self.illustrated else SHADED):
             sources = sources if cell == 1 else self._sources(flow, box, 1)
-            real, share = cv2.remap(self.picture.crop(self.box), *sources, cv2.INTER_LINEAR), ease(melt / SHADED)
-            patch = np.asarray(cv2.addWeighted(patch, share, real, 1 - share, 0), np.uint8)
+            real = np.asarray(cv2.remap(self.picture.crop(self.box), *sources, cv2.INTER_LINEAR), np.uint8)
+            if self.illustrated:
+                patch = _with_features(patch, real, 1 - ease((melt - 0.3) / (FEATURED - 0.3)))
+            if (share := ease(melt / SHADED)) < 1:
+                patch = np.asarray(cv2.addWeighted(patch, share, real, 1 - share, 0), np.uint8)
         return Frame(self.picture.size, box[:2], patch)
 
     def _flow(self, melt: float, xs: Field, ys: Field, carried: Field) -> Field:
@@ -162,6 +168,15 @@ class Liquid:
             size = self.box.width // cell, self.box.height // cell
             self._covers[cell] = [cv2.resize(cover, size, interpolation=cv2.INTER_AREA) for cover in self._covers[1]]
         return [cover * np.float32(1 / 255) for cover in self._covers[cell]]
+
+
+def _with_features(liquid: Pixels, real: Pixels, share: float) -> Pixels:
+    """The real picture laid on the liquid, within the liquid's own outline."""
+    uncovered, within = (cv2.cvtColor(alpha, cv2.COLOR_GRAY2RGBA) for alpha in (~real[..., 3], liquid[..., 3].copy()))
+    covered = cv2.add(cv2.multiply(real, within, scale=1 / 255), cv2.multiply(liquid, uncovered, scale=1 / 255))
+    mixed = np.asarray(cv2.addWeighted(covered, share, liquid, 1 - share, 0), np.uint8)
+    mixed[..., 3] = liquid[..., 3]
+    return mixed
 
 
 def _mean(values: Floats, weights: Field) -> Field:
