@@ -19,7 +19,7 @@ Mask = NDArray[np.bool_]
 LARGEST_AREA = 900 * 500
 # A step between neighbouring pixels, in levels, that is an edge rather than a gradient.
 EDGE = 14
-MOST_SHADES, MOST_COLOURS, MOST_SHAPES = 24, 8, 12
+MOST_SHADES, MOST_COLOURS = 24, 8
 # In RGB distance, a colour this near the page's cannot be seen on it.
 LOST = 60
 # The widest outline, as a share of the artwork's size, and the largest speck, as a share of its ink.
@@ -81,16 +81,10 @@ class Regions:
 
     @cached_property
     def bodies(self) -> Labels:
-        """The labels of the shapes."""
-        shapes, labels = self.shapes
-        return np.asarray(labels.take(shapes))
-
-    @cached_property
-    def shapes(self) -> tuple[Labels, Labels]:
-        """Each pixel's shape, from 1, and each shape's label. Outlines and specks go to the shapes round them."""
+        """The labels, with outlines and specks given to the shapes round them."""
         if self.count == 1:
-            return self.labels, np.arange(2, dtype=np.uint8)
-        shapes, labels = np.zeros_like(self.labels), [0]
+            return self.labels
+        bodies = np.zeros_like(self.labels)
         pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (self._outline_width,) * 2)
         shore = cv2.dilate((~self.ink).view(np.uint8), SQUARE, borderValue=(1,)) > 0
         for label in range(1, self.count + 1):
@@ -103,16 +97,8 @@ class Regions:
                 for where in (cv2.morphologyEx(own, cv2.MORPH_OPEN, pen, borderValue=(0,)) > 0, rim, rim & ~shore)
             )
             slight = ((thick < 0.4 * areas) | (areas < SPECK * self.ink.sum())) & (inland > 0.35 * around)
-            kept = np.flatnonzero(~slight[1:]) + 1
-            kept = kept[np.argsort(-areas[kept], kind="stable")]
-            # Past a few, the parts of one colour share a number.
-            numbers = np.zeros(count, np.uint8)
-            numbers[kept] = len(labels) + np.arange(len(kept)).clip(max=MOST_SHAPES - 1)
-            labels += [label] * min(len(kept), MOST_SHAPES)
-            shapes += numbers.take(parts)
-        if len(labels) == 1:
-            return self.labels, np.arange(self.count + 1, dtype=np.uint8)
-        return spread(shapes) * self.ink, np.array(labels, np.uint8)
+            bodies[(own > 0) & ~slight.take(parts)] = label
+        return spread(bodies) * self.ink if bodies.any() else self.labels
 
 
 def typical(pixels: NDArray[np.uint8]) -> Colour:

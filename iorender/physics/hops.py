@@ -3,8 +3,7 @@
 import numpy as np
 
 from iorender.core.frame import Floats
-
-TICK_RATE = 60
+from iorender.physics.springs import TICK_RATE
 
 
 def hop(height: float, speed: float, gravity: float, rebound: float) -> tuple[Floats, dict[int, float]]:

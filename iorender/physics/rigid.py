@@ -8,8 +8,8 @@ import numpy as np
 import pymunk
 
 from iorender.core.frame import Floats
+from iorender.physics.springs import TICK_RATE
 
-TICK_RATE = 60
 STEPS_A_TICK = 4
 GRAVITY = 1800
 """For a world about 400 units high."""

@@ -9,10 +9,11 @@ from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
 from iorender.physics.hops import hop
+from iorender.physics.springs import TICK_RATE
 from iorender.scenes.figures.bonds import bonded
 from iorender.scenes.figures.calm import hung, replayed
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, key_beats
-from iorender.scenes.figures.pieces import TICK_RATE, TURN, PieceScene, Y
+from iorender.scenes.figures.pieces import TURN, PieceScene, Y
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.roles import letter_heights
 from iorender.scenes.figures.stacking import carried, clearances

@@ -15,9 +15,9 @@ from iorender.core.cues import Cue
 from iorender.core.frame import OPAQUE, Floats, Frame, channels, stack, unpremultiply, words
 from iorender.core.geometry import Box
 from iorender.core.nodes import Image, Node
-from iorender.physics.springs import follow
+from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.order import HEADINGS, Direction, Strength, progress_along
-from iorender.scenes.figures.pieces import TICK_RATE, at_time, clocks
+from iorender.scenes.figures.pieces import at_time, clocks
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.scene import FigureScene
 

@@ -9,10 +9,10 @@ from iorender.core.clock import eased
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
-from iorender.physics.springs import follow
+from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.bonds import bonded
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, key_beats
-from iorender.scenes.figures.pieces import SCALE, TICK_RATE, TURN, PieceScene, Y, clocks, settled
+from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, Y, clocks, settled
 from iorender.scenes.figures.placing import place_figure
 from iorender.scenes.figures.roles import icon_of
 

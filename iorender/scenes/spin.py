@@ -16,10 +16,10 @@ from iorender.core.cues import Cue
 from iorender.core.frame import Floats, Frame
 from iorender.core.nodes import Group, Image, Node, Transform
 from iorender.core.shapes import Outlines, moved_outlines
-from iorender.physics.springs import follow
+from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.bonds import bonded, clusters, joined, near
 from iorender.scenes.figures.order import delays
-from iorender.scenes.figures.pieces import SCALE, TICK_RATE, TURN, PieceScene, Y, at_time, clocks, settled
+from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, Y, at_time, clocks, settled
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.roles import icon_of, letter_heights
 from iorender.scenes.figures.stacking import carried, clearances

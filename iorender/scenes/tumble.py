@@ -14,11 +14,11 @@ from iorender.core.frame import Floats
 from iorender.layout.fill import MARGIN, smallness
 from iorender.physics import rigid
 from iorender.physics.hops import hop
-from iorender.physics.springs import follow
+from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.convex import convex_parts
 from iorender.scenes.figures.flicker import flicker_of_a_turn
 from iorender.scenes.figures.order import Stagger, Strength, delays
-from iorender.scenes.figures.pieces import SCALE, TICK_RATE, TURN, PieceScene, X, Y, clocks, settled
+from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, X, Y, clocks, settled
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.roles import icon_of
 

@@ -10,12 +10,12 @@ from iorender.core.clock import eased
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.nodes import Group, Node, Transform, placing
+from iorender.physics.springs import TICK_RATE
 from iorender.scenes.figures.calm import hung, replayed
 from iorender.scenes.figures.placing import limits_of
 from iorender.scenes.figures.scene import FigureScene
 from iorender.scenes.scene import State
 
-TICK_RATE = 60
 X, Y, TURN, SCALE = range(4)
 AT_REST = np.array([0.0, 0, 0, 1])
 SETTLING_TICKS = 14

@@ -16,9 +16,9 @@ from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.nodes import Group, Image, Node, Path
 from iorender.core.paths import ellipse
-from iorender.physics.springs import follow
+from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.order import Strength
-from iorender.scenes.figures.pieces import TICK_RATE, at_time
+from iorender.scenes.figures.pieces import at_time
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.roles import icon_of
 from iorender.scenes.figures.scene import FigureScene
