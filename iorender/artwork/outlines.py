@@ -19,6 +19,8 @@ SMOOTHING = 5
 FLAT_STEP, SHADED_STEP = 60, 85
 # A part is a line already if its strokes are at most this many pens wide.
 LINE_WORK = 1.9
+# Beside strokes narrower than this many pens, the pen is this much finer.
+ROOMY, FINE = 4, 0.45
 # As shares of the artwork's size: the shortest ring, and the shortest stretch of one, that is drawn.
 SHORTEST_RING, SHORTEST_ARC = 0.03, 0.09
 GRADIENT_STOPS = 5
@@ -39,7 +41,8 @@ class Outline:
 class _Parts:
     """The connected areas of each colour, numbered from 1."""
 
-    def __init__(self, regions: Regions) -> None:
+    def __init__(self, regions: Regions, pen: float) -> None:
+        self.pen = pen
         self.numbers = np.zeros(regions.labels.shape, np.intp)
         self.rings: list[tuple[int, Ring, bool]] = []
         """Each with its part's number, and whether it is a hole."""
@@ -57,8 +60,27 @@ class _Parts:
         rims = np.bincount([part for part, *_ in self.rings], [len(ring) for _, ring, _ in self.rings], len(labels))
         self.strokes = 2 * np.bincount(self.numbers.ravel()) / rims.clip(1) * regions.pitch.mean()
         """The mean width of each, in the output's pixels."""
+        self.shows = regions.shows[labels] if regions.shows.any() else self.labels > 0
+        self.flat = np.array([True, *map(regions.flat, range(1, regions.count + 1))])[labels]
+        self.is_line = self.shows & self.flat & self._finer_than(LINE_WORK * pen)
+        self.boldness = np.array([math.dist(colour[:3], regions.colours[0][:3]) for colour in regions.colours])[labels]
 
-    def finer_than(self, stroke: float) -> Mask:
+    def yields(self, part: int, beyond: NDArray[np.integer], hole: bool) -> Mask:
+        """Where the part beyond an edge draws it instead: a line, the bolder of two, or a shape that fills a hole."""
+        between_equals = self.boldness[beyond] > self.boldness[part] if self.is_line[part] else hole
+        alike = self.is_line[beyond] == self.is_line[part]
+        return np.asarray(self.shows[beyond] & np.where(alike, between_equals, self.is_line[beyond]))
+
+    def inland_pen(self, part: int, neighbour: int) -> float:
+        """Nothing clips a line among other colours. It fills line work from both sides, and is fine round lettering."""
+        own, other = self.strokes[[part, neighbour]].tolist()
+        # The middle of an "o" that is knocked out of the main colour.
+        is_counter = self.labels[part] == 1 and not self.shows[neighbour] and other < ROOMY * self.pen
+        if self.is_line[part] and not is_counter:
+            return float(max(0.25 * self.pen, 0.62 * own))
+        return FINE * self.pen if min(own, other) < ROOMY * self.pen else self.pen
+
+    def _finer_than(self, stroke: float) -> Mask:
         """Those of about that width all go one way, or a word would be part solid and part hollow."""
         near = (self.strokes > 0.7 * stroke) & (self.strokes < 1.3 * stroke)
         return np.where(near, np.median(self.strokes[near]) < stroke if near.any() else False, self.strokes < stroke)
@@ -66,12 +88,9 @@ class _Parts:
 
 def outlines_of(regions: Regions, width: float) -> list[Outline]:
     """The longest first. Where one follows the edge of the ink, a line of `width` along it lies just inside."""
-    parts, size = _Parts(regions), math.sqrt(regions.ink.size)
-    shows = regions.shows[parts.labels] if regions.shows.any() else parts.labels > 0
-    flat = np.array([True, *(regions.flat(label) for label in range(1, regions.count + 1))])[parts.labels]
-    is_line = shows & flat & parts.finer_than(LINE_WORK * width)
-    paints = {label: _paint(regions, label) for label in set(parts.labels[shows].tolist())}
-    rings = sorted((entry for entry in parts.rings if shows[entry[0]]), key=lambda entry: -len(entry[1]))
+    parts, size, pitch = _Parts(regions, width), math.sqrt(regions.ink.size), regions.pitch.mean()
+    paints = {label: _paint(regions, label) for label in set(parts.labels[parts.shows].tolist())}
+    rings = sorted((entry for entry in parts.rings if parts.shows[entry[0]]), key=lambda entry: -len(entry[1]))
     outlines: list[Outline] = []
     for part, ring, hole in rings[: 4 * MOST_OUTLINES]:
         if outlines and len(ring) < SHORTEST_RING * size:
@@ -79,25 +98,16 @@ def outlines_of(regions: Regions, width: float) -> list[Outline]:
         inwards = _inwards(ring)
         beyond = _beside(parts.numbers, ring, -2 * inwards)
         inside, outside = (_beside(regions.pixels, ring, way * inwards)[:, :3].astype(int) for way in (1.5, -2.5))
-        sharp = np.linalg.norm(inside - outside, axis=1) > np.where(flat[part] & flat[beyond], FLAT_STEP, SHADED_STEP)
-        # An edge is drawn from one side: that of a line, or else of the shape that fills a hole.
-        theirs = shows[beyond] & np.where(is_line[beyond] == is_line[part], hole & ~is_line[part], is_line[beyond])
-        ashore = beyond == 0
-        pen = width
-        if ashore.mean() < 0.3:
-            # Nothing clips a line among other colours. It fills line work from both sides, and is fine round lettering.
-            enclosed = 2 * cv2.contourArea(ring) / len(ring) * regions.pitch.mean()
-            stroke = parts.strokes[part]
-            pen = float(
-                max(0.25 * width, 0.62 * stroke if is_line[part] else min(width, 0.4 * enclosed, 0.25 * stroke))
-            )
+        least_step = np.where(parts.flat[part] & parts.flat[beyond], FLAT_STEP, SHADED_STEP)
+        ashore, sharp = beyond == 0, np.linalg.norm(inside - outside, axis=1) > least_step
+        pen = width if ashore.mean() >= 0.3 else parts.inland_pen(part, int(np.bincount(beyond).argmax()))
         # Where the next colour draws the same edge, the two lines lie on each other.
-        within = ashore | ~shows[beyond] | is_line[part]
-        inset = _smoothed(_smoothed(within[:, None] * (pen / 2 - regions.pitch.mean() / 2 * (1 + ashore[:, None]))))
-        points = _smoothed(regions.placed(ring)) + inwards * inset
+        within = ~parts.shows[beyond] | parts.is_line[part]
+        inset = _smoothed(_smoothed(within * (pen - pitch * (1 + ashore)) / 2))
+        points = _smoothed(regions.placed(ring)) + inwards * inset[:, None]
         outlines += [
             Outline(_simplified(arc), paints[parts.labels[part]], pen, hole or not ashore.any())
-            for arc in _arcs(points, ashore | (sharp & ~theirs), SHORTEST_ARC * size)
+            for arc in _arcs(points, ashore | (sharp & ~parts.yields(part, beyond, hole)), SHORTEST_ARC * size)
         ]
     return outlines[:MOST_OUTLINES]
 

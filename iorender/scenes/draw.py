@@ -26,8 +26,8 @@ PEN_LAG, LINE_ART_LAG = 0.38, 0.78
 INNER_WAIT = 0.22
 # In RGB distance, colours closer than this are shading, and get no line between them.
 DISTINCT = 44
-# Artwork with this many gradients is a painting, in which only quite different colours get one.
-PAINTED_GRADIENTS, PAINTED_DISTINCT = 3, 115
+# Artwork with this many gradients is a painting, in which only quite different colours get one, and a finer.
+PAINTED_GRADIENTS, PAINTED_DISTINCT, PAINTED_PEN = 3, 125, 0.65
 OUTRO_SPEED = 1.7
 
 
@@ -49,11 +49,11 @@ class Draw(FigureScene):
 
     def choreograph(self) -> float:
         whole, options = self.figure.whole, self.options
-        regions = Regions(whole, DISTINCT, self.stage.background)
+        regions, pen = Regions(whole, DISTINCT, self.stage.background), 1.0
         if sum(not regions.flat(label) for label in range(1, regions.count + 1)) >= PAINTED_GRADIENTS:
-            regions = Regions(whole, PAINTED_DISTINCT, self.stage.background)
+            regions, pen = Regions(whole, PAINTED_DISTINCT, self.stage.background), PAINTED_PEN
         short = min(self.stage.size)
-        suited = min(0.24 * regions.stroke, 0.014 * short, 0.03 * whole.extent.min())
+        suited = pen * min(0.24 * regions.stroke, 0.014 * short, 0.03 * whole.extent.min())
         # Line art is drawn in one stroke, rather than down both its sides.
         suited = 1.3 * regions.stroke if regions.stroke < 0.022 * short else suited
         width = options.width * max(2.2, suited)
