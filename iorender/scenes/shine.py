@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from iorender.artwork.figure import Figure
-from iorender.artwork.regions import LOST, typical
+from iorender.artwork.regions import typical
 from iorender.config.values import AnyCase, ColourValue, Table
 from iorender.core.clock import ease
 from iorender.core.colour import WHITE, Colour
@@ -26,7 +26,7 @@ SWEEP_SECONDS, SPARKLE_SECONDS = 1.0, 0.6
 SLANT = math.radians(24)
 SWELL = 0.05
 # White cannot glint on white, so pale artwork is crossed by a darker sheen.
-SHEEN = Colour(96, 132, 190)
+PALE, SHEEN = 200, Colour(112, 120, 134)
 # Lit ink keeps this much contrast with the page, and thin lines more. If that leaves little light, it darkens instead.
 LEAST_CONTRAST, THIN_CONTRAST, FAINTEST = 1.5, 2.4, 0.33
 # Line art has next to no ink thicker than this share of its shorter side.
@@ -43,7 +43,7 @@ class ShineOptions(Table):
         default=None, description="Default: white, or a deeper tone on pale or thin artwork."
     )
     direction: Annotated[Literal["right", "left"], AnyCase] = Field(default="right", description="The way it crosses.")
-    sparkle: bool = Field(default=True, description="Leave a twinkle on the far edge.")
+    sparkle: bool = Field(default=True, description="Leave a twinkle at the far corner.")
 
 
 class Shine(FigureScene):
@@ -67,36 +67,56 @@ class Shine(FigureScene):
         self.span = along.min() - 0.85 * self.width, along.max() + 0.5 * self.width
         self.swell = SWELL * min(1, 2 * whole.extent.min() / whole.extent.max(initial=1)) * min(options.strength, 1.3)
 
-        # On the upper edge, at the end that the glint leaves by.
-        low, high = limits_of(self.stage)
-        corner = whole.hull[
-            ((whole.hull - whole.centre) / whole.extent.clip(1) * (self.way, -1.2)).sum(axis=1).argmax()
-        ]
-        self.radius = min(max(0.19 * whole.extent.min(), 0.1 * min(self.stage.size)), *(high - low) / 2)
-        self.sparkle_at = corner.clip(low + self.radius, high - self.radius)
-        own = self._ink_near(corner, self.radius)
-        shown = next((colour for colour in (own, ink) if math.dist(colour[:3], page[:3]) > LOST), SHEEN)
-        self.sparkle_colour = options.color or (WHITE if background.dark else shown)
-        self.sparkle_on_ink = options.color or (SHEEN if min(own[:3]) > 200 else WHITE)
+        self.sparkle_at, self.radius, clear = self._sparkle_place()
+        own = self._ink_near(self.sparkle_at, 2 * self.radius)
+        if clear:
+            shown = [colour for colour in (own, ink) if colour.contrast(page) > 1.4] or [SHEEN]
+            colour = WHITE if page.contrast(WHITE) > 2 else max(shown, key=lambda colour: max(colour[:3]) > 180)
+        else:
+            colour = SHEEN if min(own[:3]) > PALE else WHITE
+        self.sparkle_colour = options.color or colour
         self.widen_bounds(
             np.array([self.sparkle_at - self.radius, self.sparkle_at + self.radius, whole.low, whole.high]),
             2 + self.swell * whole.extent.max() / 2,
         )
         return SWEEP_SECONDS + (SPARKLE_SECONDS - 0.32) * options.sparkle
 
+    def _sparkle_place(self) -> tuple[Floats, float, bool]:
+        """Its centre and radius, near the upper corner that the glint leaves by, and whether that is clear of the ink.
+
+        Across an edge it would look like damage. So it stands just outside, or if there is no room, well inside.
+        """
+        whole, (low, high) = self.figure.whole, limits_of(self.stage)
+        corner = whole.hull[
+            ((whole.hull - whole.centre) / whole.extent.clip(1) * (self.way, -1.2)).sum(axis=1).argmax()
+        ]
+        wanted = float(min(max(0.15 * whole.extent.min(), 0.085 * min(self.stage.size)), *(high - low) / 2))
+        box = Box.around(*(corner - 3 * wanted), *(corner + 3 * wanted))
+        inked = self.figure.picture.crop(box)[..., 3] > 60
+        places = np.indices(inked.shape)[::-1].transpose(1, 2, 0) + np.array(box[:2]) + 0.5
+        margins = np.minimum(places - low, high - places).min(axis=2)
+        for clear in (True, False):
+            gaps = cv2.distanceTransform((inked != clear).view(np.uint8), cv2.DIST_L1, 3)
+            radii = np.minimum(np.minimum(gaps / 1.2, margins), wanted)
+            best = np.unravel_index((radii - 0.25 * np.linalg.norm(places - corner, axis=2)).argmax(), radii.shape)
+            if radii[best] > 0.55 * wanted:
+                return places[best], float(radii[best]), clear
+        return corner.clip(low + wanted, high - wanted), wanted, True
+
     def _ink_near(self, place: Floats, reach: float) -> Colour:
-        picture = self.figure.picture
-        pixels = picture.within(Box.around(*(place - reach), *(place + reach))).patch.reshape(-1, 4)
-        solid = pixels[pixels[:, 3] > 0.7 * pixels[:, 3].max(initial=0)]
-        return typical(unpremultiply(solid)) if len(solid) else WHITE
+        """The usual colour there. White counts only if there is little else."""
+        pixels = self.figure.picture.within(Box.around(*(place - reach), *(place + reach))).patch.reshape(-1, 4)
+        solid = unpremultiply(pixels[pixels[:, 3] > 0.7 * pixels[:, 3].max(initial=0)])
+        coloured = solid[solid[:, :3].min(axis=1, initial=255) <= PALE]
+        return typical(coloured if len(coloured) > 0.15 * len(solid) else solid) if len(solid) else WHITE
 
     def _light(self, ink: Colour, page: Colour) -> tuple[Colour, float]:
         """The glint's colour, and the share of its full strength that does not rub the ink out."""
-        if min(ink[:3]) > 200:
+        if min(ink[:3]) > PALE:
             return SHEEN, 1
         solid = self.figure.whole.solid
         depths = cv2.distanceTransform(np.pad(solid, 1), cv2.DIST_L2, 3)
-        thin = np.count_nonzero(depths > THIN * min(solid.shape) / 2) < 0.05 * solid.sum()
+        thin = np.count_nonzero(depths - 1 > THIN * min(solid.shape) / 2) < 0.05 * solid.sum()
         least = min(THIN_CONTRAST if thin else LEAST_CONTRAST, ink.contrast(page) if page.dark else math.inf)
         for opacity in np.linspace(max(BAND), FAINTEST, 8).tolist():
             if ink.mixed(WHITE, opacity).contrast(page) >= least:
@@ -112,18 +132,16 @@ class Shine(FigureScene):
             self._band(middle + self.heading * 0.68 * self.width, 0.17 * self.width, LINE),
         ]
         swell = 1 + self.swell * math.sin(math.pi * ease(time / self.length)) ** 2
-        lights = Group([*glint, *self._sparkle(time, self.sparkle_on_ink)], clip=whole.node, id="glint")
-        sparkle = Group(self._sparkle(time, self.sparkle_colour), id="sparkle")
-        return [Group([whole.node, sparkle, lights], Transform.scale(swell).about(*whole.centre))]
+        lit = [whole.node, Group(glint, clip=whole.node, id="glint")]
+        return [Group(lit, Transform.scale(swell).about(*whole.centre)), Group(self._sparkle(time), id="sparkle")]
 
-    def _sparkle(self, time: float, colour: Colour) -> list[Path]:
-        """It has one colour on the page and another on the ink, so that all of it shows."""
+    def _sparkle(self, time: float) -> list[Path]:
         age = (time - self.length) / SPARKLE_SECONDS + 1
         if not self.options.sparkle or age <= 0:
             return []
-        size = 0.92 * self.radius * math.sin(math.pi * age**0.7) ** 1.5
+        size = self.radius * math.sin(math.pi * age**0.7) ** 1.5
         arms = np.concatenate([[1], *(STAR_ARM * 1j**turn for turn in range(4))])
-        star = Path(np.stack([arms.real, arms.imag], axis=1), colour, id="star")
+        star = Path(np.stack([arms.real, arms.imag], axis=1), self.sparkle_colour, id="star")
         return [star.placed(size, self.sparkle_at, self.way * (age - 0.4) * 1.3)]
 
     def points(self, time: float) -> Floats:

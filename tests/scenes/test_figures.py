@@ -267,6 +267,12 @@ def test_a_glint_does_not_rub_out_a_thin_line(colour):
     assert min(inked) > 0.87 * inked[0]
 
 
+@pytest.mark.parametrize("size", ["128x128", "320x180"])
+def test_the_sparkle_stands_clear_of_a_thin_mark(size):
+    frames = frames_of("shine", logo=svg('<circle cx="20" cy="20" r="18" fill="none" stroke="#000"/>'), size=size)
+    assert cv2.connectedComponents(ink(frames[22], 100).view(np.uint8))[0] - 1 == 2
+
+
 def test_a_black_mark_sparkles_in_black():
     frames = frames_of("shine", logo=svg('<circle cx="20" cy="20" r="18"/>'))
     assert np.ptp(frames[..., :3], axis=3).max() < 4
