@@ -70,10 +70,11 @@ class Regions:
         return np.asarray((np.asarray(points) + 0.5) * self.pitch + self.low)
 
     def feature_share(self) -> float:
-        """The share of the ink that is lines and specks well inside a shape, as a face's are."""
+        """The share of the ink that is dark lines and specks well inside a shape, as a face's are."""
         reach = np.ones((2 * self._outline_width + 1,) * 2, np.uint8)
         inside = cv2.erode(self.bodies, reach, borderValue=(0,)) == cv2.dilate(self.bodies, reach)
-        return float(((self.bodies != self.labels) & self.shows[self.labels] & inside).sum() / self.ink.sum())
+        lightness = np.array([colour.luminance for colour in self.colours])
+        return float(((lightness[self.labels] < lightness[self.bodies]) & inside).sum() / self.ink.sum())
 
     @property
     def _outline_width(self) -> int:

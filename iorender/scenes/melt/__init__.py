@@ -27,7 +27,7 @@ from iorender.scenes.melt.letters import Letters
 from iorender.scenes.melt.liquid import Liquid
 from iorender.scenes.melt.orbits import braid, swirl
 
-MELT_SECONDS, ORBIT_SECONDS = 0.9, 1.3
+MELT_SECONDS, ORBIT_SECONDS = 1.05, 1.1
 DROP_SIZE = 0.88
 # From this much melt, letters' drops start to run into one another.
 MINGLES_FROM = 0.75
@@ -78,8 +78,8 @@ class Melt(FigureScene):
         self.melt = np.minimum(
             time / MELT_SECONDS + (phase == "intro"), (seconds - time) / MELT_SECONDS + (phase == "outro")
         ).clip(0, 1)
-        # The ink gives way quickly, and takes its time over parting into drops.
-        self.melt = 1 - (1 - self.melt) ** 1.35
+        # It takes its time over losing its detail, and over parting into drops.
+        self.melt = 1 - (1 - 1.2 * self.melt**2 / (self.melt + 0.2)).clip(0) ** 1.35
         draws = np.array([[random.random() for _ in drops.radii] for _ in range(3)])
         self.sizes = np.ones((len(time), len(drops.radii)))
         if phase == "outro":
@@ -145,7 +145,9 @@ class Melt(FigureScene):
 
     def points(self, time: float) -> Floats:
         homes, melt = self.drops.homes, float(at_time(self.melt, time))
-        freed = ease((melt - 0.2) / 0.8) if self.compact else ease((melt - 0.08) / 0.8)
+        # A long shape would wriggle if its drops set off before it had parted.
+        start = 0.2 if self.compact else 0.08 if self.letters else 0.5
+        freed = ease((melt - start) / min(0.8, 1 - start))
         offsets = (at_time(self.centres, time) - homes) * freed
         if self.letters:
             # A letter's drops part only once it is soft, or it would look torn.

@@ -24,7 +24,7 @@ SWOLLEN = 0.42
 # Until this much melt, the real artwork's shading still shows.
 SHADED = 0.2
 # An illustration keeps its features until this much. It is one if this share of it is features.
-FEATURED, ILLUSTRATED = 0.72, 0.002
+FEATURED, ILLUSTRATED = 0.55, 0.002
 # The ink rounds off first, and only from here on gathers into the drops.
 GATHERS_FROM = 0.24
 # How far the ink sways as it softens, in drop radii.
@@ -141,7 +141,7 @@ class Liquid:
             sources = sources if cell == 1 else self._sources(flow, box, 1)
             real = np.asarray(cv2.remap(self.picture.crop(self.box), *sources, cv2.INTER_LINEAR), np.uint8)
             if self.illustrated:
-                patch = _with_features(patch, real, 1 - ease((melt - 0.3) / (FEATURED - 0.3)))
+                patch = _with_features(patch, real, 1 - ease((melt - SHADED) / (FEATURED - SHADED)))
             if (share := ease(melt / SHADED)) < 1:
                 patch = np.asarray(cv2.addWeighted(patch, share, real, 1 - share, 0), np.uint8)
         return Frame(self.picture.size, box[:2], patch)
