@@ -20,6 +20,8 @@ WALL = 500
 RIGHTING, RIGHTING_DAMPING = 11, 0.24
 # The share of its spin that a tossed body keeps on landing.
 SPIN_KEPT = 0.5
+# In speed gained or lost within a tick.
+QUIETEST_KNOCK, LOUDEST_KNOCK = 130, 1100
 Row = list[tuple[float, ...]]
 
 
@@ -38,6 +40,11 @@ class Fall(NamedTuple):
     """Ticks × bodies × the centre's x and y and the clockwise turn, the opening ones first."""
     jolts: Floats
     """Ticks × bodies: how sharply collisions changed each one's speed."""
+
+    def knocks(self) -> list[tuple[int, int, float]]:
+        """The tick, the body and the force of each impact that can be heard. A hard one is 1."""
+        peaks = (self.jolts > QUIETEST_KNOCK) & (self.jolts > 2 * np.roll(self.jolts, 1, axis=0))
+        return [(tick, body, self.jolts[tick, body] / LOUDEST_KNOCK) for tick, body in np.argwhere(peaks).tolist()]
 
 
 def fall(bodies: Sequence[Body], walls: tuple[float, float, float, float] | None, ticks: int, rebound: float) -> Fall:

@@ -19,6 +19,8 @@ from iorender.scenes.figures.roles import letter_heights
 from iorender.scenes.figures.stacking import carried, clearances
 
 FLIGHT_SECONDS = 0.56
+# Calmed, it floats for this much longer at most, as any more looks like a stalled video.
+LONGEST_HANG = 0.35
 CROUCH_TICKS = 11
 REBOUND = 0.36
 # As shares of the artwork's height: the room that is kept above it, and how far it crouches.
@@ -52,7 +54,7 @@ class Bounce(PieceScene):
         # A hop of height 1, which each piece takes at its own size.
         gravity = 8 / FLIGHT_SECONDS**2
         flight, landings = hop(0, gravity * FLIGHT_SECONDS / 2, gravity, REBOUND * calm.rebound)
-        shown = hung(len(flight), FLIGHT_SECONDS * TICK_RATE / 2, calm.hang * TICK_RATE)
+        shown = hung(len(flight), FLIGHT_SECONDS * TICK_RATE / 2, min(calm.hang, LONGEST_HANG) * TICK_RATE)
         landings = {round(shown[tick]): speed for tick, speed in landings.items()}
         flight, aloft = replayed(flight, shown), min(landings)
         crouch = np.sin(np.pi * (np.arange(CROUCH_TICKS) / CROUCH_TICKS) ** 1.9)

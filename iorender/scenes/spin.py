@@ -17,7 +17,7 @@ from iorender.core.frame import Floats, Frame
 from iorender.core.nodes import Group, Image, Node, Transform
 from iorender.core.shapes import Outlines, moved_outlines
 from iorender.physics.springs import TICK_RATE, follow
-from iorender.scenes.figures.bonds import bonded, clusters, joined, near
+from iorender.scenes.figures.bonds import bonded, with_whole_emblems
 from iorender.scenes.figures.order import delays
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, Y, at_time, clocks, settled
 from iorender.scenes.figures.placing import limits_of, place_figure
@@ -37,6 +37,7 @@ THICKNESS, TOSS = 0.075, 0.1
 # or this share of its size.
 THINNEST_SOLID, HAIRLINE = 5, 0.06
 EDGE_LAYERS = 14
+RECEDING = 0.35
 # A lockup's icon sets off this long before its letters.
 ICON_LEAD = 0.25
 
@@ -78,12 +79,10 @@ class Spin(PieceScene):
         if not self.flips:
             return [whole]
         pieces = bonded(self.figure.pieces)
-        shapes = {piece for piece, line in zip(pieces, letter_heights(pieces), strict=True) if not line}
-        if whole.extent[0] <= WIDEST_COIN * whole.extent[1] and len(pieces) - len(shapes) < FEWEST_LETTERS:
+        letters = np.count_nonzero(letter_heights(pieces))
+        if whole.extent[0] <= WIDEST_COIN * whole.extent[1] and letters < FEWEST_LETTERS:
             return [whole]
-        if len(shapes) == len(pieces):
-            return pieces
-        return [joined(emblem) for emblem in clusters(pieces, lambda *pair: {*pair} <= shapes and near(*pair))]
+        return with_whole_emblems(pieces)
 
     def move(self) -> Floats:
         return self._flip() if self.flips else self._turn()
@@ -108,7 +107,7 @@ class Spin(PieceScene):
         # In a still of the wave, some letters would be edge on.
         waits *= not self.stage.stepped
         poise = self.calm.poise
-        flight = FLIP_SECONDS * turns**0.6 * (1 + 1.3 * poise) / self.calm.energy**0.5
+        flight = FLIP_SECONDS * turns**0.6 * (1 + 1.3 * poise)
         seconds = waits.max() + WIND_UP + flight + SETTLE
         clock = clocks(seconds, waits)
         airborne = ((clock - WIND_UP) / flight).clip(0, 1)
@@ -125,7 +124,9 @@ class Spin(PieceScene):
             self.depths[lines == line] = np.quantile(self.depths[lines == line], 0.3, method="lower")
         self.edges = [_edge(piece) if depth else None for piece, depth in zip(self.pieces, self.depths, strict=True)]
         poses = self.resting(seconds)
-        toss = follow(4 * airborne * (1 - airborne), 10, 1.35) * (1 - poise)
+        toss = follow(4 * airborne * (1 - airborne), 10, 1.35) * (1 - 0.5 * poise)
+        # Calmed, it is tossed away from the eye, which leaves less of it to flicker.
+        poses[..., SCALE] -= RECEDING * poise * np.sin(np.pi * airborne) ** 2
         heights = np.minimum(max(TOSS * side, 0.09 * min(self.stage.size)), np.where(lines > 0, 0.35 * lines, np.inf))
         poses[..., Y] = carried(-toss * heights, clearances(self.pieces, self.figure.whole))
         self.keys = [(angles[:, 0] > angle).argmax() / TICK_RATE for angle in (0.75 - whole, -0.95)]

@@ -22,7 +22,7 @@ def test_default_motion_is_calmed_until_it_passes_and_still_moves(words):
     assert steps(decode("out.gif")[0]).max() > 0.5
 
 
-@pytest.mark.parametrize(("scene", "count"), [("tumble", 5), ("bounce", 7), ("pop", 7), ("spin", 5)])
+@pytest.mark.parametrize(("scene", "count"), [("tumble", 7), ("bounce", 7), ("pop", 7), ("spin", 5)])
 def test_detailed_artwork_is_calmed_by_its_timing_and_keeps_its_size_and_reach(scene, count):
     lines = "".join(f'<path d="M{at} 2h1.3v36h-1.3zM2 {at}h36v1.3H2z"/>' for at in np.linspace(2, 36.7, count))
     frames = {}

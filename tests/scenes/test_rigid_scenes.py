@@ -48,8 +48,25 @@ def test_a_piece_with_some_detail_hangs_in_the_air_to_turn_over_slowly():
     assert (np.cos(turns) < 0.9).sum() > 60
 
 
-def test_a_piece_whose_somersault_would_flash_lands_on_a_corner_instead():
-    assert 0.25 < np.abs(traced("tumble", "turns", logo=svg(STRIPES))).max() < 0.8
+def test_a_piece_whose_somersault_would_flash_slips_to_the_floor_instead():
+    assert 0.15 < np.abs(traced("tumble", "turns", logo=svg(STRIPES))).max() < 0.8
+    drop = traced("tumble", "points", logo=svg(STRIPES))[:, 0, 1] - 90
+    assert (drop > 0.95 * drop.max()).sum() > 12
+    assert drop.max() > 15
+
+
+def test_a_round_one_rolls_along_it_without_skidding():
+    bars = "".join(f'<path d="M{x} 9h1v22h-1z" fill="#fff"/>' for x in range(9, 32, 3))
+    logo = svg(f'<circle cx="20" cy="20" r="18"/>{bars}')
+    turns, (x, y) = traced("tumble", "turns", logo=logo)[:, 0], traced("tumble", "points", logo=logo)[:, 0].T
+    start, end = 60, np.abs(x - x[0]).argmax()
+    assert abs(x[end] - x[0]) > 30
+    assert (x[end] - x[start]) / (turns[end] - turns[start]) == pytest.approx(169 - y[end], rel=0.1)
+
+
+def test_the_shapes_of_an_emblem_pop_as_one_beside_its_word():
+    emblem = "".join(f'<circle cx="{x}" cy="{y}" r="5" {BLUE}/>' for x in (14, 26) for y in (8, 20))
+    assert traced("pop", "scales", logo=svg(emblem + LETTERS)).shape[1] == 1 + LETTERS.count("path")
 
 
 @pytest.mark.parametrize("seed", range(3))

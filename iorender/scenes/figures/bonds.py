@@ -41,6 +41,19 @@ def bonded(pieces: Sequence[Piece], tiles_part: bool = False) -> list[Piece]:
     ]
 
 
+def untangled(pieces: Sequence[Piece]) -> list[Piece]:
+    """Flourishes that thread through each other, as a script's do, as one."""
+    return [joined(cluster) for cluster in clusters(pieces, _threaded)]
+
+
+def with_whole_emblems(pieces: Sequence[Piece]) -> list[Piece]:
+    """Where there is lettering, the shapes that stand together beside it as one."""
+    shapes = {piece for piece, line in zip(pieces, letter_heights(pieces), strict=True) if not line}
+    if len(shapes) == len(pieces):
+        return list(pieces)
+    return [joined(emblem) for emblem in clusters(pieces, lambda *pair: {*pair} <= shapes and near(*pair))]
+
+
 def clusters(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[list[Piece]]:
     """The sets that chains of links make, each back to front."""
     labels = np.arange(len(pieces))
@@ -72,10 +85,18 @@ def _touch(one: Piece, other: Piece) -> bool:
 
 
 def _interlock(one: Piece, other: Piece) -> bool:
-    if one.fine.box.intersection(other.fine.box).empty:
-        return False
+    return _threaded(one, other) or _overlap(one, other) > INTERLOCKED
+
+
+def _threaded(one: Piece, other: Piece) -> bool:
     flourishes = all(piece.stroke < FLOURISH * piece.extent.max() for piece in (one, other))
-    return max(_share_inside(one, other), _share_inside(other, one)) > (THREADED if flourishes else INTERLOCKED)
+    return flourishes and _overlap(one, other) > THREADED
+
+
+def _overlap(one: Piece, other: Piece) -> float:
+    if one.fine.box.intersection(other.fine.box).empty:
+        return 0
+    return max(_share_inside(one, other), _share_inside(other, one))
 
 
 def _share_inside(piece: Piece, host: Piece) -> float:

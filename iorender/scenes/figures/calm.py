@@ -1,7 +1,7 @@
 """What gives way, and in what order, as a scene is calmed.
 
-A place flashes when many edges cross it within a second. So the motion first stops doubling back: it goes out, hangs,
-and comes home, at its full reach. Only then does it get softer and slower, and the artwork shrinks last of all.
+A place flashes when many edges cross it within a second. So the motion first stops doubling back: it goes out, waits,
+and comes home. Only then does it get softer and slower, and the artwork shrinks last of all.
 """
 
 from typing import NamedTuple
@@ -11,14 +11,14 @@ import numpy as np
 from iorender.core.frame import Floats
 
 # Either side of the moment of a hang, the motion is slowed over about this many ticks.
-HANG_SPREAD = 3.5
+HANG_SPREAD = 6
 # In seconds. With the way out or back, it about fills the second in which flashes are counted.
 LONGEST_HANG = 2 / 3
 
 
 class Calm(NamedTuple):
     poise: float
-    """From 0 to 1: how far it hangs at its peak, and does without rebounds and second beats."""
+    """From 0 to 1: how long it waits before it turns back, and how far it does without rebounds and second beats."""
     energy: float
     """The share of its strength that is left."""
     speed: float
@@ -33,7 +33,7 @@ class Calm(NamedTuple):
     @property
     def rebound(self) -> float:
         """The share of a rebound's speed that is left."""
-        return 1 - 0.6 * self.poise
+        return 1 - 0.4 * self.poise
 
     @property
     def wind_up(self) -> float:
@@ -47,7 +47,7 @@ def calm_for(motion: float) -> Calm:
 
     return Calm(
         poise=between([0.64, 0.8, 1], [1, 0.6, 0]),
-        energy=between([0.1, 0.3, 0.64], [0.45, 0.6, 1]),
+        energy=between([0.1, 0.3, 0.64, 0.8], [0.4, 0.5, 0.8, 1]),
         speed=between([0.05, 0.3, 0.64], [0.25, 0.75, 1]),
         # Stillness cannot flash, at any size.
         scale=between([0.05, 0.22, 0.4], [0.25, 0.88, 1]) if motion else 1,

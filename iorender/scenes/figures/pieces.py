@@ -11,7 +11,6 @@ from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.nodes import Group, Node, Transform, placing
 from iorender.physics.springs import TICK_RATE
-from iorender.scenes.figures.calm import hung, replayed
 from iorender.scenes.figures.placing import limits_of
 from iorender.scenes.figures.scene import FigureScene
 from iorender.scenes.scene import State
@@ -44,17 +43,6 @@ class PieceScene(FigureScene):
     def resting(self, seconds: float) -> Floats:
         """Poses that stay at rest for this long, to be filled in."""
         return np.tile(AT_REST, (round(seconds * TICK_RATE) + 1, len(self.pieces), 1))
-
-    def hanging(self, poses: Floats, tick: float, seconds: float) -> Floats:
-        """The poses with a hang at one tick. What is in `heard` and `keys` so far keeps in step."""
-        shown = hung(len(poses), tick, seconds * TICK_RATE)
-
-        def later(time: float) -> float:
-            return float(np.interp(time * TICK_RATE, np.arange(len(poses)), shown)) / TICK_RATE
-
-        self.heard = [cue._replace(time=later(cue.time)) for cue in self.heard]
-        self.keys = [later(time) for time in self.keys]
-        return replayed(poses, shown)
 
     def moving(self, time: float) -> Sequence[Node]:
         return [

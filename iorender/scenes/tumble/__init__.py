@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 from pydantic import Field
 
-from iorender.artwork.figure import Figure
+from iorender.artwork.figure import Figure, Piece
 from iorender.config.values import Table
 from iorender.core.clock import eased
 from iorender.core.cues import Cue
@@ -15,12 +15,14 @@ from iorender.layout.fill import MARGIN, smallness
 from iorender.physics import rigid
 from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE, follow
-from iorender.scenes.figures.convex import convex_parts
-from iorender.scenes.figures.flicker import flicker_of_a_turn
+from iorender.scenes.figures.bonds import untangled
 from iorender.scenes.figures.order import Stagger, Strength, delays
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, X, Y, clocks, settled
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.roles import icon_of
+from iorender.scenes.tumble.alone import TOSS_TICKS, Stunt, slip, somersault
+from iorender.scenes.tumble.convex import convex_parts
+from iorender.scenes.tumble.flicker import flicker_of_a_turn
 
 CROUCH_TICKS, FLIGHT_SECONDS = 12, 0.85
 # The pile is left until it has all but stopped, within these many ticks, and is then seen for a moment.
@@ -31,12 +33,8 @@ FLOOR = 0.06
 WORLD_HEIGHT = 400
 # The most of the box that the artwork's circle takes, so that it has room to turn over; and of an emoji's.
 ROOM_TO_TURN = 0.7, 0.74
-QUIETEST_KNOCK, LOUDEST_KNOCK = 130, 1100
-# A piece alone is in the air this long, and has come to rest by the second.
-TOSS_TICKS, TOSSED_TICKS = 42, 92
-# It somersaults if no more than this would flicker, hanging in the air to turn slowly if it must.
-# If not, it leans over by this many radians at most.
-MOST_FLICKER, SLOW_SOMERSAULT_HANG, STEEPEST_LEAN = 0.2, 0.8, 0.55
+# A piece alone somersaults if no more than this would flicker, hanging in the air to turn slowly if it must.
+MOST_FLICKER, SOMERSAULT_HANGS = 0.2, (0, 0.8)
 
 
 class TumbleOptions(Table):
@@ -61,8 +59,11 @@ class Tumble(PieceScene):
         figure = place_figure(self.stage, reach, scale)
         room = float(np.interp(smallness(self.stage.size), [0, 1], ROOM_TO_TURN))
         fits = room * min(self.stage.size) / (2 * figure.whole.circle[1])
-        compact = figure.whole.extent[0] < 1.7 * figure.whole.extent[1]
+        compact = figure.whole.extent[0] < 1.45 * figure.whole.extent[1]
         return place_figure(self.stage, reach, scale * fits) if compact and fits < 1 else figure
+
+    def parts(self) -> list[Piece]:
+        return untangled(self.figure.pieces)
 
     def move(self) -> Floats:
         self.random = Random(f"{self.stage.seed}/tumble")
@@ -74,68 +75,43 @@ class Tumble(PieceScene):
         self.high = np.maximum(np.minimum(high, whole.high + np.array([1.5 * room, np.inf])), whole.high)
         self.icon = icon_of(self.pieces)
         self.unit = max(float(self.high[1] - self.low[1]), 1) / WORLD_HEIGHT
-        main = self._pile_up if len(self.pieces) > 1 else self._toss
+        main = self._pile_up if len(self.pieces) > 1 else self._alone
         return {"main": main, "intro": self._drop_in, "outro": self._fall_away}[self.stage.phase]()
 
-    def _toss(self) -> Floats:
-        """A piece alone lands where it stood: after a somersault if it can turn one, or else after a lean."""
-        whole, way = self.figure.whole, self.random.choice((-1, 1))
+    def _alone(self) -> Floats:
+        """One piece turns a somersault if it has room and would not flash, and otherwise slips to the floor."""
+        whole, way, options, calm = self.figure.whole, self.random.choice((-1, 1)), self.options, self.calm
         headroom = whole.centre[1] - self.low[1]
         radius = float(np.hypot(*(whole.hull - whole.centre).T).max())
-        self.heard.append(Cue(CROUCH_TICKS / TICK_RATE, "whoosh", 0.7))
-        if radius < 0.9 * min(headroom, self.stage.size.width / 2) and self.stage.motion == 1:
-            for hang in (0, SLOW_SOMERSAULT_HANG):
-                if flicker_of_a_turn(whole, self.stage, TOSS_TICKS / TICK_RATE + hang) < MOST_FLICKER:
-                    return self._somersault(way, headroom - radius, hang)
-        return self._lean(way, headroom - radius)
+        fits = radius < 0.9 * min(headroom, self.stage.size.width / 2)
+        for hang in SOMERSAULT_HANGS if fits and self.stage.motion == 1 else ():
+            if flicker_of_a_turn(whole, self.stage, TOSS_TICKS / TICK_RATE + hang) < MOST_FLICKER:
+                self.heard.append(Cue(CROUCH_TICKS / TICK_RATE, "whoosh", 0.7))
+                rise = (headroom - radius) * min(1, 0.92 * options.strength)
+                return self._performed(somersault(whole, way, rise, options.rebound, hang))
+        room = np.abs(np.array([(self.high if way > 0 else self.low)[0], self.high[1]]) - whole.centre)
+        stunt = slip(whole, way, room, options.strength * calm.energy, options.rebound * calm.rebound**2, calm)
+        return self._flown_home(self._performed(stunt))
 
-    def _somersault(self, way: int, rise: float, hang: float) -> Floats:
-        poses = self._tossed(rise, way * math.tau)
-        self._rock(poses[CROUCH_TICKS + TOSS_TICKS :, 0])
-        poses = self.hanging(settled(poses), CROUCH_TICKS + TOSS_TICKS / 2, hang)
-        # It turns steadily, through the hang too.
-        aloft = TOSS_TICKS + round(hang * TICK_RATE)
-        poses[CROUCH_TICKS : CROUCH_TICKS + aloft, 0, TURN] = way * math.tau * (np.arange(aloft) / aloft - 1)
-        poses[CROUCH_TICKS:, 0, TURN] += way * math.tau
-        self.keys = [(CROUCH_TICKS + aloft * share) / TICK_RATE for share in (0.11, 0.89)]
-        return poses
-
-    def _lean(self, way: int, rise: float) -> Floats:
-        """It lands on a corner and rocks level. Calmed, it leans most at the top and lands flat."""
-        whole, calm = self.figure.whole, self.calm
-        above = whole.low[1] - self.low[1]
-        lean = way * min(STEEPEST_LEAN, 1.35 * above / max(whole.extent[0], 1)) * calm.energy
-        poses = self._tossed(max(rise, above - 0.3 * abs(lean) * whole.extent[0]), 0 if calm.poise else lean)
-        tossed = poses[CROUCH_TICKS:, 0]
-        if calm.poise:
-            tossed[:, TURN] = 0.7 * lean * tossed[:, Y] / min(tossed[:, Y].min(), -1e-9)
-        self._rock(tossed)
-        self.keys = [(CROUCH_TICKS + TOSS_TICKS * share) / TICK_RATE for share in (0.5, 1)]
-        return self.hanging(settled(poses), CROUCH_TICKS + TOSS_TICKS / 2, calm.hang)
-
-    def _tossed(self, rise: float, turn: float) -> Floats:
-        """A crouch, a flight in which it turns by this much, and its rebounds. Turns are from the nearest upright."""
-        fall = rigid.toss(TOSS_TICKS, TOSSED_TICKS, self.options.rebound**0.55 * self.calm.rebound, turn)
-        poses, (_, heights, turns) = self._crouched(fall), fall.poses[:, 0].T
-        reached = rise * min(1, 0.92 * self.options.strength * self.calm.energy)
-        poses[CROUCH_TICKS:, 0, Y] = -reached * heights / heights.min()
-        poses[CROUCH_TICKS:, 0, TURN] = turns - round(turn / math.tau) * math.tau
-        return poses
-
-    def _rock(self, poses: Floats) -> None:
-        """Keep a piece that leans on its own outline."""
-        x, y = (self.figure.whole.hull - self.figure.whole.centre).T
-        lowest = (x * np.sin(poses[:, TURN, None]) + y * np.cos(poses[:, TURN, None])).max(axis=1)
-        poses[:, Y] = np.minimum(poses[:, Y], y.max() - lowest)
-        poses[:, X] = poses[:, TURN] * y.max() / 2
+    def _performed(self, stunt: Stunt) -> Floats:
+        for tick, force in stunt.knocks.items():
+            self._knock((CROUCH_TICKS + tick) / TICK_RATE, 0, force)
+        self.keys = [(CROUCH_TICKS + tick) / TICK_RATE for tick in stunt.key_ticks]
+        return np.concatenate([self._crouch(), stunt.poses])
 
     def _pile_up(self) -> Floats:
         left, top, right, bottom = (np.concatenate([self.low, self.high]) / self.unit).tolist()
         fallen = self._thrown((left, top, right, bottom), LONGEST_FALL)
         speeds = np.abs(np.diff(fallen[..., :TURN], axis=0)).sum(axis=2).mean(axis=1) / self.unit
         stopped = np.flatnonzero(speeds > STOPPED_SPEED).max(initial=0)
-        fallen = fallen[: max(CROUCH_TICKS + SHORTEST_FALL, stopped + PILE_TICKS)]
+        least = CROUCH_TICKS + SHORTEST_FALL + round(self.calm.hang / 2 * TICK_RATE)
+        fallen = fallen[: max(least, stopped + PILE_TICKS)]
         self.heard = [cue for cue in self.heard if cue.time * TICK_RATE < len(fallen)]
+        self.keys = [CROUCH_TICKS / TICK_RATE + 0.3, (len(fallen) - 1) / TICK_RATE]
+        return self._flown_home(fallen)
+
+    def _flown_home(self, fallen: Floats) -> Floats:
+        """The poses of a fall, and then of the flight back from where it ends."""
         pile, stagger = fallen[-1], self.options.stagger
         # The top of the pile leaves first, and an icon that lies on it gets well clear.
         waits = delays(self.centres + pile[:, :TURN], "down", 0.07 * stagger, 0.42 * stagger)
@@ -143,7 +119,7 @@ class Tumble(PieceScene):
             waits += 0.12 * stagger * (waits > waits[self.icon])
         clock = clocks(waits.max() + FLIGHT_SECONDS, waits)
         # No collisions on the way home: springs that have to push past one another jam.
-        home = follow(eased(clock / 0.36), 14, 1.33)
+        home = follow(eased(clock / 0.36), 14, 1.33 + 0.15 * self.calm.poise)
         whole_turns = np.rint(pile[:, TURN] / math.tau) * math.tau
         flight = self.resting(waits.max() + FLIGHT_SECONDS)
         flight[..., :TURN] = pile[:, :TURN] * (1 - home[..., None])
@@ -155,11 +131,7 @@ class Tumble(PieceScene):
         flight[..., TURN] += whole_turns
         start = (len(fallen) - 1) / TICK_RATE
         self.heard += [Cue(start, "whoosh"), Cue(start + float(waits.max()) + 0.42, "chime", 0.6)]
-        self.keys = [CROUCH_TICKS / TICK_RATE + 0.3, start]
-        poses, hang = np.concatenate([fallen, flight[1:]]), self.calm.hang
-        poses = self.hanging(poses, len(fallen) - PILE_TICKS, hang / 2)
-        areas = np.array([piece.area for piece in self.pieces])
-        return self.hanging(poses, (fallen[..., Y] * areas).sum(axis=1).argmin(), hang)
+        return np.concatenate([fallen, flight[1:]])
 
     def _fall_away(self) -> Floats:
         below = self.stage.canvas.bottom - self.centres[:, 1] + [np.hypot(*piece.extent) / 2 for piece in self.pieces]
@@ -197,24 +169,24 @@ class Tumble(PieceScene):
                 spin *= 1.5 if roomy else 2.2
             if index == self.icon:
                 up, aside = 0.85 * kick, aside / 2
+            # A whole word on its head is only hard to read.
+            is_word = in_line and piece.extent[0] > max(1.3 * piece.extent[1], 0.3 * whole.extent[0])
+            spin *= strength * (1 - 0.5 * self.calm.poise) * (0.4 if is_word else 1)
             outlines = [(outline - piece.centre) / self.unit for outline in convex_parts(piece)]
-            velocity = aside * strength, -up * strength
-            bodies.append(rigid.Body(piece.centre / self.unit, outlines, velocity, spin * strength, index == self.icon))
-        fall = rigid.fall(bodies, walls, ticks, self.options.rebound * self.calm.rebound)
-        poses = self._crouched(fall)
-        poses[CROUCH_TICKS:, :, :TURN] = fall.poses[..., :2] * self.unit - self.centres
-        poses[CROUCH_TICKS:, :, TURN] = fall.poses[..., 2]
-        return poses
+            velocity = aside * strength, -up * strength * (1 - 0.6 * self.calm.poise)
+            bodies.append(rigid.Body(piece.centre / self.unit, outlines, velocity, spin, is_word or index == self.icon))
+        fall = rigid.fall(bodies, walls, ticks, self.options.rebound * self.calm.rebound**2)
+        poses = self.resting(ticks / TICK_RATE)
+        poses[..., :TURN], poses[..., TURN] = fall.poses[..., :2] * self.unit - self.centres, fall.poses[..., 2]
+        for tick, index, force in fall.knocks():
+            self._knock((CROUCH_TICKS + tick) / TICK_RATE, index, force)
+        return np.concatenate([self._crouch(), poses])
 
-    def _crouched(self, fall: rigid.Fall) -> Floats:
-        """Poses that open with a crouch and leave room for the fall, whose knocks are heard."""
-        poses = self.resting((CROUCH_TICKS + len(fall.poses) - 1) / TICK_RATE)
+    def _crouch(self) -> Floats:
+        poses = self.resting((CROUCH_TICKS - 1) / TICK_RATE)
         crouch = np.sin(np.pi * (np.arange(CROUCH_TICKS) / CROUCH_TICKS) ** 2)[:, None] * self.calm.wind_up
-        poses[:CROUCH_TICKS, :, Y] = crouch * 9 * (self.high[1] - self.low[1]) / WORLD_HEIGHT
-        poses[:CROUCH_TICKS, :, SCALE] -= crouch * 0.05
-        peaks = (fall.jolts > QUIETEST_KNOCK) & (fall.jolts > 2 * np.roll(fall.jolts, 1, axis=0))
-        for tick, index in np.argwhere(peaks).tolist():
-            self._knock((CROUCH_TICKS + tick) / TICK_RATE, index, fall.jolts[tick, index] / LOUDEST_KNOCK)
+        poses[..., Y] = crouch * 9 * (self.high[1] - self.low[1]) / WORLD_HEIGHT
+        poses[..., SCALE] -= crouch * 0.05
         return poses
 
     def _drop_in(self) -> Floats:
