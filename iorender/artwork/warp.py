@@ -49,23 +49,28 @@ def radii(parts: Floats) -> Floats:
 class Field:
     """How a set of points moves with the springs. It is linear in them, so each point's shares are found once."""
 
-    def __init__(self, parts: Floats, points: Floats, freedom: Freedom | None = None) -> None:
+    def __init__(self, parts: Floats, points: Floats, freedom: Freedom | None = None, headroom: float = 0) -> None:
+        """A part pulls in full for `headroom` above and below its box, so that it can jump without being squashed."""
         self.count = len(points)
         across = np.argsort(points[:, 0], kind="stable")
         xs = points[across, 0]
         owners, reached, shares = [], [], []
         for part, (box, half, radius) in enumerate(zip(parts, half_sizes(parts), radii(parts), strict=True)):
-            middle, reach = (box[:2] + box[2:]) / 2, half + 3 * FALLOFF * radius
+            middle, reach = (box[:2] + box[2:]) / 2, half + 3 * FALLOFF * radius + (0, headroom)
             near = across[slice(*np.searchsorted(xs, [middle[0] - reach[0], middle[0] + reach[0]]))]
             near = near[np.abs(points[near, 1] - middle[1]) < reach[1]]
             owners.append(len(near))
             reached.append(near)
-            shares.append(_shares(points[near] - middle, half, radius) * (freedom(part, near) if freedom else 1))
+            offsets = points[near] - middle
+            offsets[:, 1] -= (offsets[:, 1] - offsets[:, 1].clip(-half[1], half[1])).clip(-headroom, headroom)
+            shares.append(_shares(offsets, half, radius) * (freedom(part, near) if freedom else 1))
         self._owners, self._reached = np.array(owners), np.concatenate(reached)
         self._shares = np.concatenate(shares, axis=2).astype(np.float32)
         # Where many thin parts overlap, their pulls would add up to a swing that no canvas has room for.
         pulls = np.bincount(self._reached, np.sqrt(np.abs(self._shares[0, 1] * self._shares[1, 2])), self.count)
-        self._shares /= np.maximum(1, pulls / MOST_PULLS)[self._reached].astype(np.float32)
+        # In a jump they would throw narrow letters higher than wide ones.
+        most = np.interp(headroom, [0, 2 * radii(parts).mean()], [MOST_PULLS, 1])
+        self._shares /= np.maximum(1, pulls / most)[self._reached].astype(np.float32)
 
     def at(self, displacements: Floats) -> Floats:
         """Each point's movement, for a row of six spring displacements to each part."""
@@ -90,7 +95,15 @@ class Warp:
     """A picture, held at `zoom` times the output's resolution over `box`, and the field on a grid over it."""
 
     def __init__(
-        self, pixels: Pixels, zoom: int, box: Box, step: int, parts: Floats, size: Size, only: Collection[int] | None
+        self,
+        pixels: Pixels,
+        zoom: int,
+        box: Box,
+        step: int,
+        parts: Floats,
+        size: Size,
+        only: Collection[int] | None,
+        headroom: float,
     ) -> None:
         """`box` is a whole number of grid steps each way, and `parts` are in the output's pixels.
 
@@ -101,7 +114,7 @@ class Warp:
             np.float32
         )
         freedom = None if only is None else self._sparing_neighbours(parts, only)
-        self.field = Field(parts, ((self.nodes + 0.5) * step + box[:2]).reshape(-1, 2), freedom)
+        self.field = Field(parts, ((self.nodes + 0.5) * step + box[:2]).reshape(-1, 2), freedom, headroom)
 
     def frame(self, displacements: Floats) -> Frame:
         """The picture bent by spring displacements in pixels."""

@@ -20,6 +20,7 @@ from iorender.core.frame import Floats, Frame
 from iorender.core.geometry import Box, Size
 from iorender.physics import springs
 from iorender.physics.springs import TICK_RATE, Ring
+from iorender.scenes.figures.calm import calm_for
 from iorender.scenes.protocols import Event, Pointer, Switch, event
 from iorender.scenes.scene import Scene, Stage, State
 from iorender.scenes.tap.codes import read_codes
@@ -31,6 +32,7 @@ LONGEST_DAMPING = 0.9
 SHORTEST_DAMPING = 0.25
 # A spring is never calmed to less than this share of its stiffness.
 SLOWEST = 0.3
+CALM_DAMPING = 1.3
 # Scene units of arrow for each unit of pull.
 ARROW_SCALE = 14
 PENTATONIC = (0, 2, 4, 7, 9, 12)
@@ -97,11 +99,14 @@ class TapScene(Scene):
         return str(np.lexsort((from_middle, outside))[0] + 1)
 
     def simulate(self) -> Iterator[State]:
-        """Calmed, the springs swing both slower and less far."""
+        """Calmed, the springs swing fewer times, and then slower and less far."""
         small = self.stage.artwork and not self.scripted and max(self.stage.canvas.size) <= 256
         if (motion := self.stage.motion * (self.stage.hints.swing if small else 1)) == 1:
             return self.full_motion()
-        slack = replace(self.ring, acceleration=self.ring.acceleration / max(motion, SLOWEST))
+        damping = 1 + CALM_DAMPING * calm_for(self.stage.motion).poise
+        slack = replace(
+            self.ring, acceleration=self.ring.acceleration / max(motion, SLOWEST), bounce=self.ring.bounce**damping
+        )
         return (slack.rest + (state - slack.rest) * motion**0.5 for state in self._swings(slack))
 
     def full_motion(self) -> Iterator[State]:

@@ -34,8 +34,8 @@ KICK = 1.35
 # However many taps pile up, the swing levels off at this many peaks, so nothing can fold.
 MOST_PEAKS = 2.2
 SMALL_GAIN = 1.1
-# As a share of the artwork's height.
-JUMP = 0.5
+# As a share of the artwork's width.
+JUMP = 0.16
 WAVE_TICKS = 3
 LONGEST_WAVE = 0.45
 LAST_TAP = 1.1
@@ -62,7 +62,7 @@ class Jelly(TapScene):
         small, in_line = smallness(size), extent[0] > 2 * extent[1] and len(self.parts) > 2
         self.gain = 1 + small * (-0.3 if in_line else SMALL_GAIN)
         spare = FILL * size.height / (room / extent).min() - 1.8 * extent[1]
-        self.jump = small * np.clip(spare / 2, 0, JUMP * extent[1]) * in_line
+        self.jump = small * np.clip(spare / 2, 0, JUMP * extent[0]) * in_line
         swing = self._swing(extent)
         self.scale = float(min(*(room / extent), *((FILL * np.array(size) - 2).clip(1) / (extent + 2 * swing))))
         # On whole pixels, so that a logo's straight edges are as crisp as in its file.
@@ -82,7 +82,7 @@ class Jelly(TapScene):
         picture = artwork.paint(lockup, units * self.scale * zoom, large, (self.offset - box[:2]) * zoom)
         parts = self.parts * self.scale + np.tile(self.offset, 2)
         tapped = {self.part_of(tap) for tap in self.taps} if self.scripted else None
-        self.warp = Warp(picture.crop(large.box), zoom, box, step, parts, size, tapped)
+        self.warp = Warp(picture.crop(large.box), zoom, box, step, parts, size, tapped, 2 * self.jump * self.scale)
         self._outlines = partial(moved_outlines, picture, Transform.translate(*box[:2]) @ Transform.scale(1 / zoom))
 
     @property
@@ -120,6 +120,9 @@ class Jelly(TapScene):
         most = MOST_PEAKS * self.peaks[:, None]
         swings = most * np.tanh((state[0] - self.ring.rest).reshape(-1, SPRINGS) / most)
         swell = swings.mean(axis=1, keepdims=True) / self.peaks[:, None]
+        if self.jump and not self.scripted:
+            # Neighbours share a jump, or the letters between them would shear.
+            swell = np.convolve(np.pad(swell[:, 0], 1, "edge"), (0.28, 0.44, 0.28), "valid")[:, None]
         return np.asarray(self.gain * swings - self.jump * swell * np.sin(ANGLES))
 
     def _swing(self, extent: Floats) -> Floats:
@@ -131,7 +134,7 @@ class Jelly(TapScene):
         points = np.concatenate(
             [border, corners[(np.minimum(corners, extent - corners) < 2 * self.peaks.max()).any(axis=1)]]
         )
-        field = Field(self.parts, points)
+        field = Field(self.parts, points, headroom=2 * self.jump)
         # Never less than one ordinary tap needs, so that adding one does not resize the artwork.
         swing = np.full(2, 0.8 * self.peaks.max())
         for state in islice(self.full_motion(), 1, int(self.seconds * TICK_RATE) + 2):

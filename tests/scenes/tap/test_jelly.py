@@ -66,6 +66,16 @@ def test_on_an_emoji_the_outline_moves_far_and_the_trace_is_as_at_any_size():
     assert trace(logo=logo, size="128x128") == trace(logo=logo)
 
 
+def test_on_an_emoji_small_letters_jump_without_being_squashed():
+    bars = "".join(f'<rect x="{x}" y="17" width="4" height="6" fill="teal"/>' for x in range(0, 40, 6))
+    columns = np.array(
+        [ink(frame, 60)[:, 64] for frame in iorender.frames("tap", logo=svg(bars), size="128x128", fps=30)]
+    )
+    tops, heights = columns.argmax(axis=1), columns.sum(axis=1)
+    assert tops[0] - tops.min() >= 7
+    assert heights[tops.argmin()] >= heights[0]
+
+
 def test_a_logo_of_many_parts_is_as_large_as_one_of_few():
     bars = "".join(f'<rect x="{x}" width="197.5" height="300"/>' for x in range(0, 1000, 200))
     few, many = (
