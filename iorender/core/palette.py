@@ -25,11 +25,17 @@ def unpack(packed: Words) -> tuple[Colour, ...]:
     return tuple(Colour(*pixel) for pixel in channels(packed).tolist())
 
 
+def run_lengths(packed: Words) -> tuple[Words, Indices]:
+    """The colour and the length of each run in a flat array."""
+    is_bound = np.ones(len(packed) + 1, bool)
+    np.not_equal(packed[1:], packed[:-1], out=is_bound[1:-1])
+    bounds = np.flatnonzero(is_bound)
+    return packed.take(bounds[:-1]), bounds[1:] - bounds[:-1]
+
+
 def tally(packed: Words) -> tuple[Words, Indices]:
     """Each distinct colour, in order, and how often it occurs."""
-    ordered = np.sort(packed, axis=None)
-    firsts = np.flatnonzero(np.diff(ordered, prepend=ordered[:1] + np.uint32(1)))
-    return ordered[firsts], np.diff(firsts, append=len(ordered))
+    return run_lengths(np.sort(packed, axis=None))
 
 
 def flat_colours(pixels: Pixels) -> tuple[Colour, ...]:
@@ -49,19 +55,26 @@ def flat_colours(pixels: Pixels) -> tuple[Colour, ...]:
 
 def distances(packed: Words, palette: Words) -> NDArray[np.float32]:
     """Colours × entries: the squared distance in RGB, less a constant for each colour."""
-    entries = _levels(palette).astype(np.float32)
-    levels = channels(packed).astype(np.float32)
-    levels[:, 3] = 1
-    return np.asarray(levels @ np.vstack([-2 * entries.T, (entries * entries).sum(axis=1)]))
+    colours, entries = _factors(packed, palette)
+    return colours @ entries
 
 
 def nearest(packed: Words, palette: Words) -> Indices:
     """For each colour of a flat array, the closest entry."""
+    colours, entries = _factors(packed, palette)
     found = np.empty(len(packed), np.intp)
     batch = DISTANCES_AT_ONCE // len(palette)
     for start in range(0, len(packed), batch):
-        distances(packed[start : start + batch], palette).argmin(axis=1, out=found[start : start + batch])
+        (colours[start : start + batch] @ entries).argmin(axis=1, out=found[start : start + batch])
     return found
+
+
+def _factors(packed: Words, palette: Words) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Two matrices whose product is `distances`."""
+    entries = _levels(palette).astype(np.float32)
+    colours = channels(packed).astype(np.float32)
+    colours[:, 3] = 1
+    return colours, np.vstack([-2 * entries.T, (entries * entries).sum(axis=1)])
 
 
 def choose_palette(seen: Words, size: int, pinned: Sequence[Colour] = (), close_enough: float = 0) -> Words:
@@ -71,7 +84,7 @@ def choose_palette(seen: Words, size: int, pinned: Sequence[Colour] = (), close_
     """
     fixed = pack(list(dict.fromkeys(pinned))[:size])
     colours, counts = tally(seen)
-    free = (colours[:, None] != fixed).all(axis=1)
+    free = (colours != fixed[:, None]).all(axis=0)
     colours, counts = colours[free], counts[free]
     if close_enough and len(fixed):
         apart = np.abs(_levels(colours) - _levels(fixed[nearest(colours, fixed)])).max(axis=1) > close_enough
@@ -89,13 +102,12 @@ def choose_palette(seen: Words, size: int, pinned: Sequence[Colour] = (), close_
         marks = np.arange(MOST_COLOURS_WEIGHED) * running[-1] // MOST_COLOURS_WEIGHED
         hits = np.bincount(np.searchsorted(running, marks, "right"), minlength=len(colours))
         colours, weights = colours[hits > 0], hits[hits > 0].astype(np.float64)
-    levels = _levels(colours).T.astype(np.float64)
+    levels = channels(colours).T[:3].astype(np.float64, order="C")
     groups = split_groups(levels, weights, room, close_enough)
     palette = np.concatenate([fixed, _means(levels, weights, groups)])
     for _ in range(2):
         groups = nearest(colours, palette)
-        used = np.flatnonzero(np.bincount(groups))
-        palette[used] = _means(levels, weights, np.searchsorted(used, groups))
+        palette[np.flatnonzero(np.bincount(groups))] = _means(levels, weights, groups)
         palette[: len(fixed)] = fixed
     return palette
 
@@ -105,29 +117,33 @@ def _levels(packed: Words) -> NDArray[np.int16]:
 
 
 def _means(levels: Floats, weights: Floats, groups: Indices) -> Words:
-    total = np.bincount(groups, weights)
-    means = [np.rint(np.bincount(groups, weights * channel) / total) for channel in levels]
-    return words(np.stack([*means, np.full(len(total), 255)], axis=1).astype(np.uint8))
+    """The mean colour of each group that has any members."""
+    sums = np.array([np.bincount(groups, term) for term in (weights, *(levels * weights))])
+    total, *weighted = sums[:, sums[0] > 0]
+    return words(np.stack([*np.rint(weighted / total), np.full(len(total), 255)], axis=1).astype(np.uint8))
 
 
 def split_groups(levels: Floats, weights: Floats, size: int, close_enough: float) -> Indices:
     """Cut the groups with the most error in two, at the mean of their widest channel, until there are `size`."""
     groups = np.zeros(len(weights), np.intp)
-    firsts, seconds = levels * weights, levels * levels * weights
-    every = np.arange(len(weights))
-    count = 1
-    while count < size:
-        total = np.bincount(groups, weights)
-        means = np.array([np.bincount(groups, channel) for channel in firsts]) / total
-        errors = np.array([np.bincount(groups, channel) for channel in seconds]) - means * means * total
-        error = errors.max(axis=0)
+    # For each colour, then for each group: its weight, and the weighted sums of its levels and of their squares.
+    terms = np.vstack([weights, levels * weights, levels * levels * weights])
+    sums = terms.sum(axis=1, keepdims=True)
+    flat_levels, starts = levels.T.ravel(), np.arange(len(weights)) * len(levels)
+    while (count := sums.shape[1]) < size:
+        total, means = sums[0], sums[1 : 1 + len(levels)] / sums[0]
+        errors = sums[1 + len(levels) :] - means * means * total
+        error, axis = errors.max(axis=0), errors.argmax(axis=0)
         divisible = np.flatnonzero(error > total * close_enough**2 + 0.25)
         if not len(divisible):
             break
         worst = divisible[np.argsort(-error[divisible], kind="stable")][: min(size - count, 1 + count // 2)]
-        new_group = np.arange(count)
-        new_group[worst] = count + np.arange(len(worst))
-        axis = errors.argmax(axis=0)[groups]
-        groups = np.where(levels[axis, every] > means[axis, groups], new_group[groups], groups)
-        count += len(worst)
+        cut, rank = np.full(count, np.inf), np.zeros(count, np.intp)
+        cut[worst], rank[worst] = means[axis[worst], worst], np.arange(len(worst))
+        leaving = np.flatnonzero(flat_levels.take(starts + axis.take(groups)) > cut.take(groups))
+        joined = rank.take(groups.take(leaving))
+        groups[leaving] = count + joined
+        moved = np.array([np.bincount(joined, term, len(worst)) for term in terms.take(leaving, axis=1)])
+        sums[:, worst] -= moved
+        sums = np.hstack([sums, moved])
     return groups

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from iorender.core.colour import Colour
 from iorender.core.frame import OPAQUE, Picture, Pixels, Words, channels, words
 from iorender.core.geometry import NOWHERE, Box
-from iorender.core.palette import choose_palette, flat_colours, nearest, pack, tally
+from iorender.core.palette import choose_palette, flat_colours, nearest, pack
+from iorender.formats.colour_lookup import ColourLookup, Entries
 
-CLEAR = 0
-"""The entry that is transparent."""
 PIXELS_SAMPLED = 40_000
 PIXELS_CHECKED = 3_000
 # A palette is worn out when its squared error passes this, and has grown by this factor since it was new.
@@ -21,7 +20,6 @@ WEAR = 1.35
 GLARING_ERROR = 12
 # Larger errors are those of edge pixels, which nobody sees and which would swamp the rest.
 WORST_COUNTED = 8
-RGB, UPPER_BITS = np.uint32(0xFFFFFF), np.uint32(0xFEFEFE)
 # Above this squared error, the steps between a palette's colours show as bands.
 BANDING_ERROR = 0.6
 # A dithered colour is a mix of this many entries, each no further from it than this many levels.
@@ -97,38 +95,25 @@ class IndexedPalette:
         pinned = [*pinned[: max(1, (size - len(ground)) // 2)], *ground]
         chosen = choose_palette(seen, size - 1, pinned, close_enough)
         self.colours = np.concatenate([np.zeros(1, np.uint32), chosen if len(chosen) else [OPAQUE]])
-        # Filled as colours turn up. No colour maps to CLEAR, so that marks the ones still to do.
-        self._table = np.zeros(1 << 24, np.uint8)
-
         self.tolerable = tolerable_error(close_enough)
-        self._bits = RGB
-        self.first_error = self.error(seen[:: max(1, len(seen) // PIXELS_CHECKED)])
-        # When the palette's own steps are as wide as the tolerance, leaving pixels be saves nothing.
-        self.too_few = not ground and self.first_error > max(TOLERABLE_ERROR, tolerance**2 / 12)
-        if self.too_few:
-            # Nor does a colour's lowest bit matter then, and without it there are far fewer to look up.
-            self._bits = UPPER_BITS
-            self._table[pack(pinned)[::-1] & UPPER_BITS] = nearest(pack(pinned)[::-1], self.colours[1:]) + 1
+        checked, opaque = seen[:: len(seen) // PIXELS_CHECKED + 1].copy(), self.colours[1:]
+        self.first_error = _error(checked, opaque.take(nearest(checked, opaque)))
+        self.too_few = not ground and self.first_error > TOLERABLE_ERROR
+        """Whether the artwork has more colours than it can show well."""
+        self._lookup = ColourLookup(self.colours, pack(pinned), coarse=self.too_few)
 
         # An entry near a pinned colour must not pass for it, and a pinned colour stands for nothing else.
         levels = channels(self.colours).astype(np.int16)
         gap = np.abs(levels[:, None] - channels(pack(pinned))).max(axis=2).min(axis=1, initial=255)
-        leeway = np.clip(gap - 1, 0, tolerance)[:, None] * np.array([1, 1, 1, 0])
+        # Blue may stray a third further, as the eye makes least of it.
+        leeway = np.clip(gap[:, None] - 1, 0, [tolerance, tolerance, tolerance * 4 // 3, 0])
         low, high = np.maximum(levels - leeway, 0), np.minimum(levels + leeway, 255)
         self.low = words(low.astype(np.uint8))
         self.span = words((high - low).astype(np.uint8))
 
-    def entries(self, packed: Words) -> NDArray[np.uint8]:
-        """The nearest entry for each opaque colour of a flat array; clear pixels get CLEAR."""
-        keys = (packed & self._bits).astype(np.intp)
-        found = self._table.take(keys)
-        unknown = np.flatnonzero(found == CLEAR)
-        if len(unknown):
-            fresh = tally(packed[unknown] & self._bits)[0]
-            self._table[fresh] = nearest(fresh, self.colours[1:]) + 1
-            found[unknown] = self._table.take(keys[unknown])
-        found[packed == 0] = CLEAR
-        return found
+    def entries(self, packed: Words) -> Entries:
+        """The nearest entry for each opaque pixel of a list or a picture; clear ones get CLEAR."""
+        return self._lookup.entries(packed) if packed.ndim == 1 else self._lookup.entries_of_picture(packed)
 
     def dithered(self, packed: Words, ranks: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Entries that average to each colour over a few pixels. A colour that has an entry gets only that."""
@@ -146,13 +131,18 @@ class IndexedPalette:
         return np.asarray(mixes[places, ranks.ravel()].reshape(packed.shape))
 
     def outworn_by(self, picture: Picture) -> bool:
-        return self.error(sample(picture, PIXELS_CHECKED)) > max(self.tolerable, WEAR * self.first_error)
+        return self._error_on(picture) > max(self.tolerable, WEAR * self.first_error)
 
     def lacks_colours_of(self, picture: Picture) -> bool:
         """Whether much of it would be shown in plainly wrong colours, as a fade between the sampled frames is."""
-        return self.error(sample(picture, PIXELS_CHECKED)) > self.first_error + GLARING_ERROR
+        return self._error_on(picture) > self.first_error + GLARING_ERROR
 
-    def error(self, seen: Words) -> float:
-        """The mean squared error of a channel."""
-        difference = channels(seen).astype(np.int32) - channels(self.colours[self.entries(seen)])
-        return int(np.minimum(difference * difference, WORST_COUNTED**2).sum()) / max(1, 3 * len(seen))
+    def _error_on(self, picture: Picture) -> float:
+        seen = sample(picture, PIXELS_CHECKED)
+        return _error(seen, self.colours.take(self.entries(seen)))
+
+
+def _error(true: Words, shown: Words) -> float:
+    """The mean squared error of a channel."""
+    difference = true.view(np.uint8).astype(np.int32) - shown.view(np.uint8)
+    return int(np.minimum(difference * difference, WORST_COUNTED**2).sum()) / max(1, 3 * len(true))

@@ -12,9 +12,10 @@ from iorender.core.geometry import NOWHERE
 from iorender.core.palette import flat_colours, pack
 from iorender.formats.changes import SHORTEST_MILLISECONDS, Change, changes, held
 from iorender.formats.clip import Clip
+from iorender.formats.colour_lookup import CLEAR
 from iorender.formats.gif.banding import banded_share
 from iorender.formats.gif.painter import Painter
-from iorender.formats.indexed_palette import CLEAR, survey, tolerance
+from iorender.formats.indexed_palette import survey, tolerance
 from iorender.formats.smoothing import LARGEST_SQUARE, smoothed
 from iorender.formats.soft_palette import SoftPalette
 

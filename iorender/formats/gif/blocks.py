@@ -9,7 +9,7 @@ from PIL import Image
 
 from iorender.core.frame import Words, channels
 from iorender.core.geometry import Box, Size
-from iorender.formats.indexed_palette import CLEAR
+from iorender.formats.colour_lookup import CLEAR
 
 LEAVE_IN_PLACE, RESTORE_TO_CLEAR = 1, 2
 LONGEST_DELAY = 0xFFFF

@@ -17,6 +17,8 @@ from iorender.formats.indexed_palette import BANDING_ERROR, TOLERABLE_ERROR, Ind
 
 # A palette for a few frames needs fewer colours than one for all, and every colour is a band to pay for.
 RENEWED_COLOURS = 196
+# Colours that keep moving are repainted at any tolerance, so past this one they save bytes by being fewer.
+WIDE_TOLERANCE = 6
 # In pixels. More would cost time in every stretch, and gain little.
 RENEWAL_SAMPLE = 8000
 # Dithering costs bytes, so it waits until bands cover this share of the ink.
@@ -82,13 +84,14 @@ class Painter:
                 if palette is not first and picture.same_as(opening):
                     palette = first
                 elif renews and palette.outworn_by(picture):
-                    palette = self._renewed(picture)
+                    palette = self._renewed(picture, WIDE_TOLERANCE / max(WIDE_TOLERANCE, self._tolerance))
                 stamp = screen.update(picture, palette, lossy=self._tolerance > 0 and not at_rest)
                 stamp = screen.whole() if stamp and clip.transparent else stamp
             yield Painted(stamp and stamp.enlarged(clip.block, clip.size), palette, picture, delay)
 
-    def _renewed(self, picture: Picture) -> IndexedPalette:
-        most = self._max_colours or (RENEWED_COLOURS if self._tolerance and not self.ground else 256)
+    def _renewed(self, picture: Picture, share: float = 1) -> IndexedPalette:
+        """A palette for one picture, with this share of the usual colours."""
+        most = self._max_colours or (round(RENEWED_COLOURS * share) if self._tolerance and not self.ground else 256)
         return IndexedPalette(
             sample(picture, RENEWAL_SAMPLE), most, self._pinned, self._tolerance, self._kept, self._close_enough
         )
