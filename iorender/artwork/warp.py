@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.clock import eased
-from iorender.core.frame import Floats, Frame, Pixels
-from iorender.core.geometry import Box, Size
+from iorender.core.frame import Floats, Frame, Pixels, box_of, words
+from iorender.core.geometry import NOWHERE, Box, Size
 
 SPRINGS = 6
 ANGLES = np.radians(-150 + 60 * np.arange(SPRINGS))
@@ -97,9 +97,9 @@ class Warp:
         With `only`, those parts alone move, and ink that is not joined to them stays still.
         """
         self.pixels, self.zoom, self.box, self.step, self.size = pixels, zoom, box, step, size
-        self.nodes = np.stack(np.meshgrid(np.arange(box.width // step), np.arange(box.height // step)), axis=2).astype(
-            np.float32
-        )
+        self._ink = box_of(words(pixels) != 0)
+        grid = np.meshgrid(np.arange(box.width // step), np.arange(box.height // step))
+        self.nodes = np.stack(grid, axis=2).astype(np.float32)
         freedom = None if only is None else self._sparing_neighbours(parts, only)
         self.field = Field(parts, ((self.nodes + 0.5) * step + box[:2]).reshape(-1, 2), freedom)
 
@@ -108,9 +108,13 @@ class Warp:
         flow = self._flow(displacements, -1)
         # OpenCV counts from pixel centres.
         sources = (self.nodes + flow + 0.5) * (self.step * self.zoom) - 0.5
-        fine = cv2.resize(sources, (self.box.width, self.box.height), interpolation=cv2.INTER_LINEAR)
+        inked = self._reaching_ink(sources)
+        if inked.empty:
+            return Frame.blank(self.size)
+        box = Box(*(edge * self.step for edge in inked)).moved(*self.box[:2])
+        fine = cv2.resize(sources[inked.within(NOWHERE)], box.size, interpolation=cv2.INTER_LINEAR)
         patch = cv2.remap(self.pixels, fine, None, cv2.INTER_LINEAR)
-        return Frame.placed(self.size, self.box[:2], np.asarray(patch, np.uint8))
+        return Frame.placed(self.size, box[:2], np.asarray(patch, np.uint8))
 
     def motion(self, displacements: Floats) -> Callable[[Floats], Floats]:
         """The same bend for rows of points: where each goes."""
@@ -125,6 +129,13 @@ class Warp:
             return np.asarray(points + (upper * (1 - down) + lower * down).view(np.float64).reshape(-1, 2))
 
         return moved
+
+    def _reaching_ink(self, sources: NDArray[np.float32]) -> Box:
+        """The nodes between which all of the ink lands. The rest of the grid is room for other frames' swings."""
+        x, y = sources[..., 0], sources[..., 1]
+        left, top, right, bottom = self._ink
+        near = Box(box_of(x > left - 1).left, box_of(y > top - 1).top, box_of(x < right).right, box_of(y < bottom).bottom)
+        return near.grown(1).intersection(Box(0, 0, *x.shape[::-1]))
 
     def _flow(self, displacements: Floats, way: int) -> NDArray[np.float32]:
         """In grid steps, where each node goes; or with a `way` of -1, where it came from."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
+from statistics import median
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -73,7 +74,7 @@ class Jelly(TapScene):
 
         self._figure = partial(artwork.figure, lockup, units * self.scale, size, self.offset)
 
-        step = int(2 ** np.clip(np.floor(np.log2(np.median(radii(self.parts)) * self.scale / 5 + 1e-9)), 1, 3))
+        step = int(2 ** np.clip(np.floor(np.log2(median(radii(self.parts)) * self.scale / 5 + 1e-9)), 1, 3))
         # A finer grid can tell a tapped part from its neighbours.
         step = max(2, step // 2) if self.scripted else step
         box = inked.grown(step).snapped(step, step)
