@@ -12,8 +12,8 @@ Item = TypeVar("Item")
 
 # Enough to ride out one slow frame, and few enough that memory stays flat.
 AHEAD = 2
-# In seconds. Two threads cost a little more CPU than one, which a short render would not win back.
-WORTH_A_THREAD = 0.9
+# Seconds of work still to do. Two threads cost a little more CPU than one, which a short render would not win back.
+WORTH_A_THREAD = 1.2
 
 
 def cores() -> int:
@@ -21,12 +21,17 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def ahead(items: Iterable[Item]) -> Iterator[Item]:
-    """The same items in order, made by one other thread. An error comes out where its item would have."""
-    source, start = iter(items), time.monotonic()
-    for item in source:
+def ahead(items: Iterable[Item], count: int) -> Iterator[Item]:
+    """The same `count` items in order. If the first few are slow, another thread makes the rest.
+
+    An error comes out where its item would have.
+    """
+    source, start = iter(items), time.thread_time()
+    for done, item in enumerate(source, 1):
         yield item
-        if time.monotonic() - start > WORTH_A_THREAD and _has_spare_core():
+        spent = time.thread_time() - start
+        # The very first items are slow whatever follows, so the pace is not trusted at once.
+        if spent > WORTH_A_THREAD / 8 and spent / done * (count - done) > WORTH_A_THREAD and _has_spare_core():
             yield from _by_thread(source)
             return
 

@@ -87,7 +87,7 @@ def _write(file: PlannedFile, playback: Playback, encoding: Encoding, path: Path
         painted = screening.watch(clip.pictures()) if format.animated else clip.pictures()
         # ffmpeg has the other core already, and a caller's own code may be bound to its thread.
         alone = "sound" in format.takes or file.job.own_scene or file.job.own_passes
-        for picture in painted if alone else ahead(painted):
+        for picture in painted if alone else ahead(painted, clip.count):
             yield picture
             progress.advance()
 
