@@ -126,8 +126,11 @@ class _Grid:
         box = box.snapped(side, side)
         pixels = words(after.crop(box))
         differs = pixels != words(before.crop(box)) if before else np.ones(pixels.shape, bool)
-        by_row = np.logical_or.reduce(differs.reshape(box.height // side, side, box.width), axis=1)
-        rows, columns = np.nonzero(np.logical_or.reduce([by_row[:, offset::side] for offset in range(side)]))
+        changed = box_of(differs).snapped(side, side)
+        by_row = differs[changed.within(NOWHERE)].reshape(changed.height // side, side, changed.width).any(axis=1)
+        by_cell = np.logical_or.reduce([by_row[:, offset::side] for offset in range(side)])
+        rows, columns = np.divmod(np.flatnonzero(by_cell), by_cell.shape[1])
+        rows, columns = rows + changed.top // side, columns + changed.left // side
         cells = (rows + box.top // side) * self.size.width + columns + box.left // side
 
         top_rows = (rows * box.width + columns) * side + np.arange(side)[:, None]

@@ -27,12 +27,14 @@ def read_gif(path: Path) -> Media:
             yield from gif.frames(file)
 
     delays = [Fraction(frame.control.milliseconds) for frame in gif.stored]
+    # A canvas that starts opaque stays so, unless a frame is taken off it again.
+    may_uncover = any(frame.control.disposal > 1 for frame in gif.stored)
     return Media(
         format="gif",
         size=gif.size,
         bytes=path.stat().st_size,
         starts=_starts(delays),
-        transparent=any(pixels[..., 3].min() < 255 for pixels in frames()),
+        transparent=any(pixels[..., 3].min() < 255 for pixels in islice(frames(), None if may_uncover else 1)),
         frames=frames,
         plays=1 if gif.repeats is None else gif.repeats + 1 if gif.repeats else None,
         stretched=_stretched(delays),
