@@ -97,6 +97,48 @@ def test_quality_100_is_larger_and_pixel_art_is_exact():
     assert np.array_equal(played("out.gif", 25), list(iorender.frames("tap", **settings)))
 
 
+def rainbow_frames(shifts):
+    """Far more colours than a palette has: a still square, and one beside it that slides by each shift in turn."""
+    y, x = np.mgrid[:200, :200]
+    frames = np.full((len(shifts), 200, 400, 4), 255, np.uint8)
+    for frame, shift in zip(frames, shifts, strict=True):
+        frame[:, :200, :3] = np.dstack([x, y, x * 0 + 40])
+        frame[:, 200:, :3] = np.dstack([(x + shift) % 200, y * 0 + shift, y])
+    return frames
+
+
+def written(frames, quality=80):
+    """The frames as played, and the bytes. They are called pixel art only so that they are not dithered."""
+    pictures = [Picture(Size(400, 200), (0, 0), frame, Colour(255, 255, 255)) for frame in frames]
+    clip = Clip(
+        Size(400, 200), Fraction(10), len(pictures), lambda: iter(pictures), lambda: pictures[:1], pixel_art=True
+    )
+    Gif("gif").write(clip, Path("out.gif"), Encoding(quality))
+    return played("out.gif", 10), Path("out.gif").stat().st_size
+
+
+def test_rich_artwork_stays_true_as_its_motion_starts_and_stops_and_its_still_part_stays_still():
+    source = rainbow_frames([0, 1, 50, 51, 51, 0, 1, 40, 40, 0])
+    # Straight after a whole repaint, a strip alone goes back to the colours that it had before.
+    source[:, :24, 200:, 1] = 0
+    source[8, :24] = source[6, :24]
+    shown, _ = written(source)
+    assert np.abs(shown.astype(int) - source).max() <= 24
+    assert (shown[:, :, :200] == shown[0, :, :200]).all()
+
+
+def test_rich_artwork_that_drifts_is_touched_up_rather_than_painted_again():
+    source = rainbow_frames([0] * 4)
+    source[1::2, ..., 1] ^= 3
+    added = written(source)[1] - (first := written(source[:1])[1])
+    assert added < 1.5 * first
+
+
+def test_a_low_quality_makes_moving_gradients_smaller():
+    source = rainbow_frames(range(0, 250, 25))
+    assert written(source, 10)[1] < 0.8 * written(source)[1]
+
+
 def test_another_decoder_sees_the_same_frames():
     iorender.render("metaball", "out.gif", size="320x180", duration=0.6)
     assert np.array_equal(video_frames("out.gif", 320, 180), decode("out.gif")[0])

@@ -1,6 +1,6 @@
 """What a viewer of the GIF has on screen, and the least that must be painted to keep it true."""
 
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,14 @@ BUSY_SHARE, OUTDATED_SHARE, ROW_STEP = 0.09, 0.5, 11
 UNKNOWN = 1
 
 
+class Repaints(NamedTuple):
+    """Whole repaints in a row: all that they covered, and the box and palette of the latest."""
+
+    covered: Box
+    latest: Box
+    palette: IndexedPalette
+
+
 class Screen:
     """Its records are planes of the canvas. `pixels` are places in them, counted along the rows."""
 
@@ -40,12 +48,13 @@ class Screen:
         self._has_moved = np.zeros(shape, bool)
         self._ranks = dither_ranks(size.box) if dithers else None
         self._last: Picture
-        self._unsettled = self._repainted = NOWHERE
+        self._unsettled = NOWHERE
+        self._unrecorded: Repaints | None = None
 
     def open(self, picture: Picture, palette: IndexedPalette) -> Stamp:
         """Paint the first frame, in full and with no lossy saving."""
         area = (picture.box if picture.backdrop is None else self._canvas).within(self._canvas)
-        self._last, self._repainted = picture, NOWHERE
+        self._last, self._unrecorded = picture, None
         self._source[...] = words(picture.full())
         outside = palette.entries(np.array([picture.background.word], np.uint32))[0]
         inside = self._mapped(self._source[area], area, palette).astype(np.intp)
@@ -69,7 +78,8 @@ class Screen:
         if palette.too_few and self._is_busy(source, area, palette):
             return self._repaint(box, source, palette)
 
-        self._forget_repainted()
+        if self._unrecorded:
+            self._record(self._unrecorded)
         if lossy:
             due = np.flatnonzero(_strays(source, self._low[area], self._span[area]))
         else:
@@ -116,16 +126,20 @@ class Screen:
         self._has_moved[area] |= source != self._source[area]
         self._source[area] = source
         self._entries[area] = entries = self._mapped(source, area, palette)
-        self._repainted = self._repainted.union(box)
+        # The next frame is most often another repaint, which has no need of the records of this one.
+        self._unrecorded = Repaints(box.union(self._unrecorded.covered if self._unrecorded else NOWHERE), box, palette)
         # Ink that has never moved is left CLEAR, and keeps the colour that an earlier palette gave it.
         entries *= self._has_moved[area] | (source == self._last.background.word)
         return Stamp(box, entries)
 
-    def _forget_repainted(self) -> None:
-        """A repaint keeps no record of its colours, as the next frame is most often another repaint."""
-        area, self._repainted = self._repainted.within(self._canvas), NOWHERE
+    def _record(self, repaints: Repaints) -> None:
+        covered, latest = repaints.covered.within(self._canvas), repaints.latest.within(self._canvas)
         for plane, value in ((self._shown, UNKNOWN), (self._low, UNKNOWN), (self._span, 0)):
-            plane[area][self._has_moved[area]] = value
+            np.copyto(plane[covered], value, where=self._has_moved[covered])
+        entries = self._entries[latest].astype(np.intp)
+        for plane, values in self._planes(repaints.palette):
+            np.copyto(plane[latest], values.take(entries), where=self._has_moved[latest])
+        self._unrecorded = None
 
     def _mapped(self, wanted: Words, place: Area | Indices, palette: IndexedPalette) -> Entries:
         """The entries for an area of the canvas, or for some of its pixels."""
