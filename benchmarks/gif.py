@@ -101,6 +101,8 @@ def main(chart="build/gif.svg"):
             against(f"{job}: bytes", our_bytes / their_bytes, most=size),
             against(f"{job}: quality", quality, least=least, unit=" dB"),
         ]
+        better = sum(length < our_bytes and truth > quality for _, length, truth in results[job].values())
+        verdicts.append(against(f"{job}: peers both smaller and truer", better, most=0, unit=""))
         if job == "metaball":
             verdicts.append(against("metaball: wall time against its own CPU", ours.wall / ours.cpu, most=0.7))
         if job == "tap":
