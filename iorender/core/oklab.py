@@ -3,6 +3,7 @@
 import numpy as np
 
 from iorender.core.colour import Colour
+from iorender.core.frame import Floats
 
 # coloraide has this too, but takes as long to import as numpy.
 _CONES = np.array(
@@ -22,9 +23,13 @@ _OPPONENTS = np.array(
 _FROM_CONES, _FROM_OPPONENTS = np.linalg.inv(_CONES), np.linalg.inv(_OPPONENTS)
 
 
+def linear_light(levels: Floats) -> Floats:
+    """From sRGB levels of 0 to 1."""
+    return np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
+
+
 def to_oklab(colour: Colour) -> tuple[float, complex]:
-    levels = np.array(colour[:3]) / 255
-    linear = np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
+    linear = linear_light(np.array(colour[:3]) / 255)
     lightness, a, b = (_OPPONENTS @ np.cbrt(_CONES @ linear)).tolist()
     return lightness, complex(a, b)
 

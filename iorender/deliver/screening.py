@@ -6,10 +6,10 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.colour import LUMINANCE
 from iorender.core.frame import Picture, Words, channels, words
 from iorender.core.geometry import NOWHERE, Size
-from iorender.deliver.flashes import CHANGES, LUMINANCE_STEP, SCREEN, WINDOW, cell_side
+from iorender.deliver.flashes import WINDOW, cell_side, screen_scale
+from iorender.deliver.swings import CHANGES, LUMINANCE_STEP, luminance
 
 # In screen pixels: one cell is watched in each square of this side.
 SPACING = 16
@@ -24,8 +24,10 @@ LINEAR = ((np.arange(256) / 255) ** 2.2).astype(np.float32)
 
 
 class Screening:
+    """Once `watch` has run out, `suspect` says whether the full measure is needed."""
+
     def __init__(self, size: Size, fps: Fraction) -> None:
-        step, side = SPACING / min(SCREEN.width / size.width, SCREEN.height / size.height), cell_side(size)
+        step, side = SPACING / screen_scale(size), cell_side(size)
         self._shape = max(1, round(size.height / step)), max(1, round(size.width / step))
         # Each at an irregular place in its square, or stripes could hide between them.
         squares = np.indices(self._shape).reshape(2, -1)
@@ -45,7 +47,8 @@ class Screening:
         last = None
         for picture in pictures:
             self._recent.append(self._recent[-1] if picture is last else self._sample(picture))
-            opening += [self._recent[-1]] * (len(opening) < self._second)
+            if len(opening) < self._second:
+                opening.append(self._recent[-1])
             if len(self._recent) > 4 * self._second:
                 self._judge()
                 del self._recent[: -self._second - 1]
@@ -57,10 +60,9 @@ class Screening:
     def _sample(self, picture: Picture) -> Words:
         if (box := picture.box) != self._box:
             y, x = self._y - box.top, self._x - box.left
-            self._box, self._inside = (
-                box,
-                np.flatnonzero((y.view(np.uintp) < box.height) & (x.view(np.uintp) < box.width)),
-            )
+            # Read as unsigned, a place before the box is past its end, so one comparison tests both sides.
+            self._inside = np.flatnonzero((y.view(np.uintp) < box.height) & (x.view(np.uintp) < box.width))
+            self._box = box
             self._offsets = y[self._inside] * box.width + x[self._inside]
         if picture.backdrop is None:
             sample = np.full(len(self._y), picture.background.word, np.uint32)
@@ -95,13 +97,10 @@ def _measures(samples: Words) -> list[NDArray[np.float32]]:
             pixels[..., :3] * (alpha[..., None] / np.float32(255)) + page * (255 - alpha[..., None]) for page in (0, 1)
         )
         return [measure for blended in on_pages for measure in _measures(_opaque(blended))]
-    red, green, blue = (LINEAR.take(pixels[..., channel]).mean(axis=1) for channel in range(3))
+    red, green, blue = light = np.array([LINEAR.take(pixels[..., channel]).mean(axis=1) for channel in range(3)])
     # A red flash has a saturated red at one end, so changes far from that do not count.
     redness = np.maximum(red / (red + green + blue + 0.002), 0.47)
-    return [
-        LUMINANCE[0] * red + LUMINANCE[1] * green + LUMINANCE[2] * blue,
-        redness * (RED_SCALE * (redness.max(axis=0) > 0.79)).astype(np.float32),
-    ]
+    return [luminance(light), redness * (RED_SCALE * (redness.max(axis=0) > 0.79)).astype(np.float32)]
 
 
 def _opaque(levels: NDArray[np.floating]) -> Words:
@@ -111,8 +110,8 @@ def _opaque(levels: NDArray[np.floating]) -> Words:
 
 
 def _turns(values: NDArray[np.float32]) -> NDArray[np.bool_]:
-    """For each step in time, which values have now gone a whole step the other way."""
-    # A follower on a slack lead moves back only after a whole step.
+    """For each frame, which values have now reversed by a whole LUMINANCE_STEP."""
+    # The follower is dragged along within half a step of the value, so it reverses only once the value has by a step.
     low, high, follower = values - LUMINANCE_STEP / 2.1, values + LUMINANCE_STEP / 2.1, values.copy()
     for index in range(1, len(values)):
         np.minimum(np.maximum(follower[index - 1], low[index]), high[index], out=follower[index])
