@@ -12,7 +12,7 @@ from iorender.core.geometry import NOWHERE, Box, Size
 
 SPRINGS = 6
 ANGLES = np.radians(-150 + 60 * np.arange(SPRINGS))
-# All of a ring's mean would read as a zoom.
+# Only this much of a ring's mean displacement is kept, as all of it would look like a zoom.
 MEAN_KEPT = 0.35
 # A part's pull fades outside its box with this Gaussian, in radii, and is cut at three of them.
 FALLOFF = 0.5
@@ -134,7 +134,9 @@ class Warp:
         """The nodes between which all of the ink lands. The rest of the grid is room for other frames' swings."""
         x, y = sources[..., 0], sources[..., 1]
         left, top, right, bottom = self._ink
-        near = Box(box_of(x > left - 1).left, box_of(y > top - 1).top, box_of(x < right).right, box_of(y < bottom).bottom)
+        near = Box(
+            box_of(x > left - 1).left, box_of(y > top - 1).top, box_of(x < right).right, box_of(y < bottom).bottom
+        )
         return near.grown(1).intersection(Box(0, 0, *x.shape[::-1]))
 
     def _flow(self, displacements: Floats, way: int) -> NDArray[np.float32]:
@@ -146,6 +148,7 @@ class Warp:
         return flow
 
     def _sparing_neighbours(self, parts: Floats, moving: Collection[int]) -> Freedom:
+        """Only the `moving` parts pull, and each one's pull fades out near shapes that are not its own."""
         _, shapes = cv2.connectedComponents((self.pixels[..., 3] > self.pixels[..., 3].max() // 2).view(np.uint8))
         areas, cell = np.bincount(shapes.ravel()), self.step * self.zoom
         boxes = np.rint((parts - np.tile(self.box[:2], 2)) * self.zoom).astype(int).clip(0).tolist()

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from threading import Lock
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 
 from iorender.core.colour import TRANSPARENT, Colour
 from iorender.core.errors import InputError, IorenderError
-from iorender.core.frame import Floats, Frame, Picture, Pixels, channels
+from iorender.core.frame import Floats, Frame, Picture, Pixels, Words, channels
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.nodes import Gradient, Path, Transform
 from iorender.core.paths import extent
@@ -48,17 +49,12 @@ def draw_shapes(shapes: Sequence[Shape], box: Box) -> Pixels:
     """Filled shapes, premultiplied, as far as they lie in the box."""
     if box.empty:
         return np.zeros((0, 0, 4), np.uint8)
-    with _drawing:
-        _engine()
-        canvas = thorvg.SwCanvas(box.width, box.height, thorvg.Colorspace.ABGR8888)
-        try:
-            for shape in shapes:
-                canvas.add(_filled(shape.transformed(Transform.translate(-box.left, -box.top))))
-            canvas.draw(True)
-            canvas.sync()
-            return np.frombuffer(canvas, np.uint8).reshape(box.height, box.width, 4).copy()
-        finally:
-            canvas.destroy()
+    with _surface(box.size) as (canvas, drawn):
+        for shape in shapes:
+            canvas.add(_filled(shape.transformed(Transform.translate(-box.left, -box.top))))
+        canvas.draw(True)
+        canvas.sync()
+        return channels(drawn.copy())
 
 
 def play_lottie(text: bytes, size: Size, count: int, name: str) -> Iterator[Pixels]:
@@ -90,20 +86,26 @@ def _rasterised(paths: Sequence[Path], size: Size, within: Box | None, ground: C
     if ink.empty:
         return ink, Frame.blank(size).patch
     corner = np.array(surface[:2])
+    with _surface(Size(ink.right - surface.left, ink.bottom - surface.top)) as (canvas, pixels):
+        drawn = pixels[ink.within(surface)]
+        if ground.alpha:
+            drawn[...] = ground.word
+        for path in paths:
+            canvas.add(_paint(path, corner))
+        canvas.draw(False)
+        canvas.sync()
+        # Blending leaves alpha a level short here and there. This is also the copy that outlives the canvas.
+        return ink, channels(drawn | np.uint32(ground.alpha << 24))
+
+
+@contextmanager
+def _surface(size: Size) -> Iterator[tuple[Any, Words]]:
+    """A canvas and its pixels, which are freed when the block ends."""
     with _drawing:
         _engine()
-        width, height = ink.right - surface.left, ink.bottom - surface.top
-        canvas = thorvg.SwCanvas(width, height, thorvg.Colorspace.ABGR8888)
+        canvas = thorvg.SwCanvas(*size, thorvg.Colorspace.ABGR8888)
         try:
-            drawn = np.frombuffer(canvas, np.uint32).reshape(height, width)[ink.within(surface)]
-            if ground.alpha:
-                drawn[...] = ground.word
-            for path in paths:
-                canvas.add(_paint(path, corner))
-            canvas.draw(False)
-            canvas.sync()
-            # Blending leaves alpha a level short here and there. This is also the copy that outlives the canvas.
-            return ink, channels(drawn | np.uint32(ground.alpha << 24))
+            yield canvas, np.frombuffer(canvas, np.uint32).reshape(size.height, size.width)
         finally:
             canvas.destroy()
 

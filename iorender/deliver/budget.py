@@ -11,14 +11,14 @@ from iorender.core.geometry import Size
 from iorender.deliver.planned import PlannedFile
 from iorender.formats.format import Knobs
 
-GOOD_ENOUGH = 0.8
-AIM = 0.92
+# As shares of the budget: a file that ends the search, and what each try aims at.
+GOOD_ENOUGH, AIM = 0.8, 0.92
 MOST_TRIES_ONCE_IT_FITS = 6
 COLOUR_COUNTS = (192, 128, 96, 64, 48, 32, 24, 16)
 SHRINK = 0.93
 FINE_SHRINK, FINE_STEPS = 0.97, 24
-# The logarithm of the bytes saved for each factor of e in a side.
-SIZE_SAVING = 1.4
+# The logarithm of the bytes saved for each factor of e in a side, and for each step down the colour counts.
+SIZE_SAVING, COLOUR_SAVING = 1.4, 0.11
 SMALLEST_SCALE = 0.2
 SMALLEST_SIDE = 32
 FLAGS = {"quality": "--quality", "fps": "--fps", "palette": "palette", "size": "--size"}
@@ -45,23 +45,34 @@ class Rung:
         return ", ".join(f"{name} {before} to {after}" for name, before, after in pairs if before != after)
 
 
+def _free(knobs: Knobs, fixed: frozenset[str] = frozenset()) -> set[str]:
+    """The keys that would make the file smaller, less those that are `fixed`."""
+    saves = {
+        "quality": knobs.unseen_quality is not None,
+        "fps": knobs.frame_rates,
+        "palette": knobs.colours,
+        "size": knobs.resizes,
+    }
+    return {key for key in saves if saves[key]} - fixed
+
+
 def ladder(top: Rung, knobs: Knobs, fixed: frozenset[str], allows: Callable[[Fraction], bool]) -> list[Rung]:
     """From the best down: quality that does not show, frame rate, colours, and size last."""
-    rungs = [top]
+    rungs, free = [top], _free(knobs, fixed)
 
     def lower_quality(lowest: int) -> None:
-        if "quality" not in fixed and knobs.unseen_quality is not None:
+        if "quality" in free:
             for quality in range(rungs[-1].quality - 3, lowest - 1, -3):
                 rungs.append(replace(rungs[-1], quality=quality, weight=rungs[-1].weight - knobs.quality_saving))
 
     def lower_colours(counts: tuple[int, ...]) -> None:
-        for count in counts if "palette" not in fixed and knobs.colours else ():
-            if count < (rungs[-1].max_colours or 0):
-                rungs.append(replace(rungs[-1], max_colours=count, weight=rungs[-1].weight - 0.11))
+        for count in counts:
+            if "palette" in free and count < (rungs[-1].max_colours or 0):
+                rungs.append(replace(rungs[-1], max_colours=count, weight=rungs[-1].weight - COLOUR_SAVING))
 
     def lower_fps() -> None:
         for fps in map(Fraction, knobs.frame_rates):
-            if "fps" not in fixed and fps < rungs[-1].fps and allows(fps):
+            if "fps" in free and fps < rungs[-1].fps and allows(fps):
                 saving = knobs.rate_saving * math.log(rungs[-1].fps / fps)
                 rungs.append(replace(rungs[-1], fps=fps, weight=rungs[-1].weight - saving))
 
@@ -69,7 +80,7 @@ def ladder(top: Rung, knobs: Knobs, fixed: frozenset[str], allows: Callable[[Fra
     lower_fps()
     lower_colours(COLOUR_COUNTS[:6])
     lower_quality(knobs.seen_quality)
-    if "size" not in fixed and knobs.resizes:
+    if "size" in free:
         scale = SHRINK
         while scale >= SMALLEST_SCALE and min(size := top.size.scaled(scale)) >= SMALLEST_SIDE:
             rungs.append(replace(rungs[-1], size=size, weight=rungs[-1].weight + SIZE_SAVING * math.log(SHRINK)))
@@ -108,20 +119,21 @@ def _finer_ladders(
 ) -> list[list[Rung]]:
     """Ladders down from `over` that each give up one thing in small steps, first whatever `under` gave up."""
     ladders: dict[str, list[Rung]] = {}
-    if "fps" not in fixed and knobs.frame_rates:
+    free = _free(knobs, fixed)
+    if "fps" in free:
         ladders["fps"] = [
             replace(over, fps=fps, weight=over.weight - knobs.rate_saving * math.log(over.fps / fps))
             for fps in map(Fraction, range(math.ceil(over.fps) - 1, knobs.frame_rates[-1] - 1, -1))
             if allows(fps)
         ]
-    if "size" not in fixed and knobs.resizes:
+    if "size" in free:
         sizes = {over.size.scaled(FINE_SHRINK**step): step for step in range(1, FINE_STEPS)}
         ladders["size"] = [
             replace(over, size=size, weight=over.weight + SIZE_SAVING * step * math.log(FINE_SHRINK))
             for size, step in sizes.items()
             if size != over.size and min(size) >= SMALLEST_SIDE
         ]
-    if "quality" not in fixed and knobs.unseen_quality is not None:
+    if "quality" in free:
         ladders["quality"] = [
             replace(over, quality=quality, weight=over.weight - knobs.quality_saving * (over.quality - quality) / 3)
             for quality in range(over.quality - 1, max(0, over.quality - FINE_STEPS), -1)
@@ -140,6 +152,7 @@ def _tries(rungs: list[Rung], budget: int, known: Mapping[Rung, int]) -> Iterato
             return
         if fits is not None and (measured[fits] >= GOOD_ENOUGH * budget or len(measured) >= MOST_TRIES_ONCE_IT_FITS):
             return
+        # A second measure corrects the guessed weights. Past both, the correction is trusted only so far.
         other = fits if fits is not None else max((index for index in measured if index < over), default=None)
         slope = 1.0
         if other is not None:
@@ -154,13 +167,7 @@ def too_large(
     file: PlannedFile, budget: int, nearest: int, given_up: str, fixed: frozenset[str], knobs: Knobs
 ) -> IorenderError:
     format, tried = file.output.format, f" with {given_up}" if given_up else ""
-    useful = {
-        "quality": knobs.unseen_quality,
-        "fps": knobs.frame_rates,
-        "palette": knobs.colours,
-        "size": knobs.resizes,
-    }
-    held = [flag for key, flag in FLAGS.items() if key in fixed and useful[key]]
+    held = [flag for key, flag in FLAGS.items() if key in fixed & _free(knobs)]
     advice = [
         *[f"leave {' or '.join(held)} unset"] * bool(held),
         *["shorten --duration"] * (not format.still),

@@ -47,7 +47,7 @@ class Knobs(NamedTuple):
 
 class Format(ABC):
     takes: ClassVar[tuple[Content, ...]] = ("frames",)
-    """The first is what it cannot do without."""
+    """What it can hold. The first is required, and the rest optional."""
     still: ClassVar[bool] = False
     alpha: ClassVar[bool] = True
     one_file: ClassVar[bool] = True
@@ -56,7 +56,7 @@ class Format(ABC):
     reads: ClassVar[frozenset[str]] = frozenset()
     """The top-level keys that other formats ignore, such as `plays`."""
     target: ClassVar[str | None] = None
-    """The target whose limits it always has, as nothing else takes it."""
+    """The platform whose limits always apply, if no other accepts this format."""
     holds_bitmaps: ClassVar[bool] = True
 
     def __init__(self, name: str) -> None:

@@ -17,6 +17,7 @@ PIXELS_CHECKED = 3_000
 # A palette is worn out when its squared error passes this, and has grown by this factor since it was new.
 TOLERABLE_ERROR = 2.0
 WEAR = 1.35
+# This much more squared error than when it was new means colours that it has nothing like.
 GLARING_ERROR = 12
 # Larger errors are those of edge pixels, which nobody sees and which would swamp the rest.
 WORST_COUNTED = 8
@@ -102,7 +103,8 @@ class IndexedPalette:
         """Whether the artwork has more colours than it can show well."""
         self._lookup = ColourLookup(self.colours, pack(pinned), coarse=self.too_few)
 
-        # An entry near a pinned colour must not pass for it, and a pinned colour stands for nothing else.
+        # An entry may stand in for colours from `low` to `span` above it. That range never holds a pinned colour,
+        # and a pinned entry stands in for no other.
         levels = channels(self.colours).astype(np.int16)
         gap = np.abs(levels[:, None] - channels(pack(pinned))).max(axis=2).min(axis=1, initial=255)
         # Blue may stray a third further, as the eye makes least of it.
@@ -115,7 +117,7 @@ class IndexedPalette:
         """The nearest entry for each opaque pixel of a list or a picture; clear ones get CLEAR."""
         return self._lookup.entries(packed) if packed.ndim == 1 else self._lookup.entries_of_picture(packed)
 
-    def dithered(self, packed: Words, ranks: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    def dithered(self, packed: Words, ranks: NDArray[np.uint8]) -> Entries:
         """Entries that average to each colour over a few pixels. A colour that has an entry gets only that."""
         distinct, places = np.unique(packed.ravel(), return_inverse=True)
         wanted = channels(distinct).astype(np.int16)
@@ -131,6 +133,7 @@ class IndexedPalette:
         return np.asarray(mixes[places, ranks.ravel()].reshape(packed.shape))
 
     def outworn_by(self, picture: Picture) -> bool:
+        """Whether the picture's colours have moved far enough from it to be worth a new palette."""
         return self._error_on(picture) > max(self.tolerable, WEAR * self.first_error)
 
     def lacks_colours_of(self, picture: Picture) -> bool:

@@ -22,11 +22,12 @@ class Gif(Format):
     reads = frozenset({"plays", "matte"})
 
     def notices(self, background: Colour | None) -> list[str]:
-        partial = background is not None and 0 < background.alpha < 255
-        return ["a GIF's pixels are clear or solid, so its background cannot be half see-through; WebP's can"] * partial
+        if background is None or background.alpha in (0, 255):
+            return []
+        return ["a GIF's pixels are clear or solid, so its background cannot be half see-through; WebP's can"]
 
     def knobs(self, clip: Clip) -> Knobs:
-        # Pixel art has no colours near enough to pass for each other, and often too few to lose any.
+        # Pixel art's colours are too far apart for a tolerance to save anything, and often too few to lose any.
         few = clip.block > 1 and len(clip.exact_colours) < 16
         return Knobs(
             unseen_quality=None if clip.pixel_art else 62,

@@ -4,12 +4,11 @@ import struct
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from iorender.core.frame import Words, channels
 from iorender.core.geometry import Box, Size
-from iorender.formats.colour_lookup import CLEAR
+from iorender.formats.colour_lookup import CLEAR, Entries
 
 LEAVE_IN_PLACE, RESTORE_TO_CLEAR = 1, 2
 LONGEST_DELAY = 0xFFFF
@@ -21,7 +20,7 @@ class Stamp:
     """A rectangle of palette entries."""
 
     box: Box
-    entries: NDArray[np.uint8]
+    entries: Entries
 
     def enlarged(self, block: int, size: Size) -> "Stamp":
         if block == 1:

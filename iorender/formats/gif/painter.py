@@ -46,10 +46,10 @@ class Painter:
         self.shared = IndexedPalette(seen, max_colours or 256, self._pinned, tolerance, self._kept, close_enough)
 
     def finished(self, picture: Picture) -> Picture:
-        """The picture as `paint` takes it: on the dithered backdrop, or with a pixel a block and hard edges."""
+        """The picture as `paint` takes it: on the dithered backdrop, or at one pixel a block with hard edges."""
         if self.ground:
             return self.ground.under(picture)
-        coarse = _pixel_a_block(picture, self._clip.block)
+        coarse = _one_pixel_a_block(picture, self._clip.block)
         return cut_out(coarse, self._matte) if self._clip.transparent else coarse
 
     @cached_property
@@ -71,33 +71,35 @@ class Painter:
         clip, palette = self._clip, self.shared
         screen = Screen(clip.size.in_cells(Size(clip.block, clip.block)), dithers)
         for index, (picture, delay, at_rest) in enumerate(held):
+            lossy = self._tolerance > 0 and not at_rest
             if index == 0:
                 if renews and palette.first_error > palette.tolerable:
                     palette = self._renewed(picture)
                 opening, first = picture, palette
                 stamp: Stamp | None = screen.open(picture, palette)
-            elif clip.transparent and ((lacking := first.lacks_colours_of(picture)) or palette is not first):
-                palette = self._renewed(picture) if lacking else first
-                screen.open(picture, palette)
-                stamp = screen.whole()
+            elif clip.transparent:
+                # Each frame is sent whole, with one table, so a change of palette starts the screen afresh.
+                before, palette = palette, self._renewed(picture) if first.lacks_colours_of(picture) else first
+                changed = screen.update(picture, palette, lossy) if palette is before else screen.open(picture, palette)
+                stamp = screen.whole() if changed else None
             else:
                 if palette is not first and picture.same_as(opening):
                     palette = first
                 elif renews and palette.outworn_by(picture):
                     palette = self._renewed(picture, WIDE_TOLERANCE / max(WIDE_TOLERANCE, self._tolerance))
-                stamp = screen.update(picture, palette, lossy=self._tolerance > 0 and not at_rest)
-                stamp = screen.whole() if stamp and clip.transparent else stamp
+                stamp = screen.update(picture, palette, lossy)
             yield Painted(stamp and stamp.enlarged(clip.block, clip.size), palette, picture, delay)
 
     def _renewed(self, picture: Picture, share: float = 1) -> IndexedPalette:
         """A palette for one picture, with this share of the usual colours."""
-        most = self._max_colours or (round(RENEWED_COLOURS * share) if self._tolerance and not self.ground else 256)
+        usual = round(RENEWED_COLOURS * share) if self._tolerance and not self.ground else 256
+        most = self._max_colours or usual
         return IndexedPalette(
             sample(picture, RENEWAL_SAMPLE), most, self._pinned, self._tolerance, self._kept, self._close_enough
         )
 
 
-def _pixel_a_block(picture: Picture, block: int) -> Picture:
+def _one_pixel_a_block(picture: Picture, block: int) -> Picture:
     if block == 1:
         return picture
     origin = picture.origin[0] // block, picture.origin[1] // block
