@@ -54,7 +54,8 @@ def _lossy_quality(clip: Clip, reduction: Reduction, quality: int) -> int | None
     if reduction.exact or not reduction.rich:
         return None
     lossy = round(np.interp(quality, [1, DEFAULT_QUALITY, 100], [1, 90, 100]))
-    patch = clip.middle_sample().patch
+    picture = clip.middle_sample()
+    patch = picture.crop(clip.bounds or picture.box)
     sharp, rough = len(_bitstream(smoothed(patch, reduction.tolerance), None)), len(_bitstream(patch, lossy))
     return None if sharp <= rough * (PRICE_OF_LOSSLESS if quality >= DEFAULT_QUALITY else 1) else lossy
 
