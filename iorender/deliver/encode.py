@@ -84,10 +84,11 @@ def _write(file: PlannedFile, playback: Playback, encoding: Encoding, path: Path
 
     def pictures() -> Iterator[Picture]:
         progress.begin(str(file.output.path), clip.count)
-        painted = screening.watch(clip.pictures()) if format.animated else clip.pictures()
         # ffmpeg has the other core already, and a caller's own code may be bound to its thread.
         alone = "sound" in format.takes or file.job.own_scene or file.job.own_passes
-        for picture in painted if alone else ahead(painted, clip.count):
+        painted = clip.pictures() if alone else ahead(clip.pictures(), clip.count)
+        # Screened on this thread: the painting one has a heap of its own, which would keep the working memory.
+        for picture in screening.watch(painted) if format.animated else painted:
             yield picture
             progress.advance()
 
