@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.clock import eased
-from iorender.core.frame import Floats, Frame, Pixels
-from iorender.core.geometry import Box, Size
+from iorender.core.frame import Floats, Frame, Pixels, box_of, words
+from iorender.core.geometry import NOWHERE, Box, Size
 
 SPRINGS = 6
 ANGLES = np.radians(-150 + 60 * np.arange(SPRINGS))
-# All of a ring's mean would read as a zoom.
+# Only this much of a ring's mean displacement is kept, as all of it would look like a zoom.
 MEAN_KEPT = 0.35
 # A part's pull fades outside its box with this Gaussian, in radii, and is cut at three of them.
 FALLOFF = 0.5
@@ -110,9 +110,9 @@ class Warp:
         With `only`, those parts alone move, and ink that is not joined to them stays still.
         """
         self.pixels, self.zoom, self.box, self.step, self.size = pixels, zoom, box, step, size
-        self.nodes = np.stack(np.meshgrid(np.arange(box.width // step), np.arange(box.height // step)), axis=2).astype(
-            np.float32
-        )
+        self._ink = box_of(words(pixels) != 0)
+        grid = np.meshgrid(np.arange(box.width // step), np.arange(box.height // step))
+        self.nodes = np.stack(grid, axis=2).astype(np.float32)
         freedom = None if only is None else self._sparing_neighbours(parts, only)
         self.field = Field(parts, ((self.nodes + 0.5) * step + box[:2]).reshape(-1, 2), freedom, headroom)
 
@@ -121,9 +121,13 @@ class Warp:
         flow = self._flow(displacements, -1)
         # OpenCV counts from pixel centres.
         sources = (self.nodes + flow + 0.5) * (self.step * self.zoom) - 0.5
-        fine = cv2.resize(sources, (self.box.width, self.box.height), interpolation=cv2.INTER_LINEAR)
+        inked = self._reaching_ink(sources)
+        if inked.empty:
+            return Frame.blank(self.size)
+        box = Box(*(edge * self.step for edge in inked)).moved(*self.box[:2])
+        fine = cv2.resize(sources[inked.within(NOWHERE)], box.size, interpolation=cv2.INTER_LINEAR)
         patch = cv2.remap(self.pixels, fine, None, cv2.INTER_LINEAR)
-        return Frame.placed(self.size, self.box[:2], np.asarray(patch, np.uint8))
+        return Frame.placed(self.size, box[:2], np.asarray(patch, np.uint8))
 
     def motion(self, displacements: Floats) -> Callable[[Floats], Floats]:
         """The same bend for rows of points: where each goes."""
@@ -139,6 +143,15 @@ class Warp:
 
         return moved
 
+    def _reaching_ink(self, sources: NDArray[np.float32]) -> Box:
+        """The nodes between which all of the ink lands. The rest of the grid is room for other frames' swings."""
+        x, y = sources[..., 0], sources[..., 1]
+        left, top, right, bottom = self._ink
+        near = Box(
+            box_of(x > left - 1).left, box_of(y > top - 1).top, box_of(x < right).right, box_of(y < bottom).bottom
+        )
+        return near.grown(1).intersection(Box(0, 0, *x.shape[::-1]))
+
     def _flow(self, displacements: Floats, way: int) -> NDArray[np.float32]:
         """In grid steps, where each node goes; or with a `way` of -1, where it came from."""
         small = self.field.at(displacements).reshape(self.nodes.shape) / (way * self.step * 2**SQUARINGS)
@@ -148,6 +161,7 @@ class Warp:
         return flow
 
     def _sparing_neighbours(self, parts: Floats, moving: Collection[int]) -> Freedom:
+        """Only the `moving` parts pull, and each one's pull fades out near shapes that are not its own."""
         _, shapes = cv2.connectedComponents((self.pixels[..., 3] > self.pixels[..., 3].max() // 2).view(np.uint8))
         areas, cell = np.bincount(shapes.ravel()), self.step * self.zoom
         boxes = np.rint((parts - np.tile(self.box[:2], 2)) * self.zoom).astype(int).clip(0).tolist()
