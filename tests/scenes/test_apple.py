@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import cv2
 import numpy as np
 import pytest
 
@@ -84,6 +85,14 @@ def test_on_a_square_the_logo_stands_on_the_grass_and_the_apple_falls_and_rests_
     assert not apples[:, :, :right].any()
     resting = (apples[1:] == apples[:-1]).all(axis=(1, 2)) & apples[1:, bottom - 6 :].any(axis=(1, 2))
     assert 1.2 < resting.sum() / 20 < 1.9
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_on_a_square_the_bough_grows_from_a_trunk_on_the_lawn(shape):
+    picture = still("apple", logo=slab(shape), size="128x128", at=0)
+    scenery = ink(picture) & ~where(picture, BLUE, 120)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(scenery.astype(np.uint8))
+    assert box(labels == 1 + stats[1:, cv2.CC_STAT_AREA].argmax())[1::2] == box(scenery)[1::2]
 
 
 def test_a_sprite_does_not_change_the_background_that_suits_the_logo():

@@ -12,16 +12,14 @@ from iorender.core.nodes import Path
 from iorender.core.paths import ellipse, lines
 from iorender.scenes.apple.drawing import STALK_TOP, Colours, darker, leaf, lighter, tuft
 
-# The most that leaves rise above the hanging apple's centre, and stand out to the right of the trunk.
+# The most that leaves rise above the hanging apple's centre, and stand out to the right of the crown's.
 LEAFY_TOP, LEAFY_SIDE = -172, 84
 # The lowest that the bough and its leaves hang, left of the apple.
 BOUGH_UNDERSIDE = -26
 LAWN_DEPTH = 17
-# A bough with no trunk comes out of a spray of leaves, of this radius.
-SPRAY = 66
 PETAL, POLLEN = Colour(255, 205, 216), Colour(255, 183, 43)
 # fmt: off
-# The crown's puffs, measured from the trunk: centre, radius and how much shade.
+# The crown's puffs, measured from its middle: centre, radius and how much shade.
 _PUFFS = (
     (42, -58, 36, 0.2), (0, -70, 34, 0.2), (-46, -88, 32, 0.2),
     (46, -94, 36, 0), (-58, -116, 32, 0), (-20, -132, 38, 0), (24, -128, 36, 0), (-4, -98, 38, 0),
@@ -34,48 +32,34 @@ def fork_of(trunk: float) -> Floats:
     return np.array([trunk + 8, 4])
 
 
-def tree(colours: Colours, trunk: float, floor: float, random: Random) -> list[Path]:
+def tree(colours: Colours, trunk: float, crown: float, floor: float, random: Random) -> list[Path]:
+    """`trunk` and `crown` are where the middle of each stands across."""
     fork = fork_of(trunk)
-    rise = floor - fork[1]
-    bow = min(44, 0.14 * rise)
+    rise, roomy = floor - fork[1], crown >= trunk
+    bow = min(44 if roomy else 24, 0.14 * rise)
     stem = _curve((trunk + 6, floor), (trunk + 2, floor - 0.3 * rise), (trunk + 8 + bow, floor - 0.55 * rise), fork)
     stem = np.vstack([stem, fork + np.outer([1, 2, 3], (-36 * bow / rise, -20))])
-    widths = np.linspace(32, 20, len(stem)) + 24 * np.exp((stem[:, 1] - floor) / 18)
-    shapes = [*leaf(colours.leaf, stem[13], -48, 54), *leaf(colours.leaf, stem[12], -8, 42)] if rise > 240 else []
+    widths = np.linspace(*((32, 20) if roomy else (24, 17)), len(stem)) + 24 * np.exp((stem[:, 1] - floor) / 18)
+    shoots = ((13, -48, 54), (12, -8, 42)) if rise > 240 and roomy else ()
+    shapes = [half for at, degrees, length in shoots for half in leaf(colours.leaf, stem[at], degrees, length)]
     shapes += [
         Path(_limb(stem, widths), colours.wood),
         Path(ellipse(stem[0], (widths[0] / 2, 5)), colours.wood),
         Path(_limb(stem + np.outer(widths, (0.33, 0)), widths / 3), darker(colours.wood, 0.2)),
-        *(Path(ellipse((trunk + x, y), radius), darker(colours.leaf, shade)) for x, y, radius, shade in _PUFFS),
+        *(Path(ellipse((crown + x, y), radius), darker(colours.leaf, shade)) for x, y, radius, shade in _PUFFS),
     ]
     for x, y in ((-68, -112), (-8, -144), (-12, -88), (48, -104)):
-        shapes += leaf(lighter(colours.leaf, 0.2), (trunk + x, y), -70 + 60 * random.random(), 22)
+        shapes += leaf(lighter(colours.leaf, 0.2), (crown + x, y), -70 + 60 * random.random(), 22)
     for x, y in ((-32, -124), (22, -114), (46, -72)):
-        shapes += _blossom(np.array([trunk + x, y]), 13, random)
+        shapes += _blossom(np.array([crown + x, y]), 13, random)
     return shapes
-
-
-def spray(colours: Colours, fork: Floats, random: Random) -> list[Path]:
-    """Leaves that hide the thick end of a bough with no trunk."""
-    shapes = []
-    for colour, length, angles in (
-        (darker(colours.leaf, 0.2), SPRAY, (-158, -104, -52, 4, 62)),
-        (colours.leaf, 0.92 * SPRAY, (-130, -78, -24, 34, 96, 172)),
-    ):
-        for degrees in angles:
-            shapes += leaf(colour, fork, degrees + 14 * (random.random() - 0.5), length * random.uniform(0.88, 1))
-    return [*shapes, *_blossom(fork, 15, random)]
 
 
 def bough(colours: Colours, fork: Floats, tip: float, random: Random) -> list[Path]:
     """It runs from the fork to the apple's stalk, and arches on to `tip`."""
     top = STALK_TOP[1] - 3
     arch = min(62, -0.2 * tip)
-    if fork[1] > top:
-        rising = _curve(fork, (fork[0] - 9, -32), (fork[0] * 0.45, top + 14), (0, top))
-    else:
-        rising = _curve(fork, (fork[0] * 0.7, top - 12), (fork[0] * 0.35, top + 2), (0, top))
-        arch *= 0.4
+    rising = _curve(fork, (fork[0] - 9, -32), (fork[0] * 0.45, top + 14), (0, top))
     reaching = _curve((0, top), (tip * 0.3, top - arch * 0.7), (tip * 0.65, top - arch), (tip, top - 6))
     spine = np.vstack([rising, reaching[1:]])
     along = np.append(0, np.cumsum(np.hypot(*np.diff(reaching, axis=0).T)))

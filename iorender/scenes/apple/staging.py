@@ -10,10 +10,10 @@ import numpy as np
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
 from iorender.core.nodes import ARTWORK, Group, Node, Transform
-from iorender.layout.fill import artwork_room
+from iorender.layout.fill import artwork_room, smallness
 from iorender.scenes.apple import sapling
 from iorender.scenes.apple.drawing import Colours
-from iorender.scenes.apple.sapling import BOUGH_UNDERSIDE, LAWN_DEPTH, LEAFY_SIDE, LEAFY_TOP, SPRAY
+from iorender.scenes.apple.sapling import BOUGH_UNDERSIDE, LAWN_DEPTH, LEAFY_SIDE, LEAFY_TOP
 from iorender.scenes.apple.setting import Setting, sideways_reach, usable_room
 from iorender.scenes.apple.story import DROP, RADIUS, Pose
 
@@ -30,12 +30,14 @@ LEAST_DROP, TALL_DROP = 120, 290
 # The half width of an apple or sprite when it is squashed or turned.
 BERTH = 1.35 * RADIUS
 CLEAR_SPACE = 16
-LONGEST_ROLL, LONGEST_ROLL_WITHOUT_TRUNK = 80, 30
+LONGEST_ROLL, LONGEST_NARROW_ROLL = 80, 30
 JUMP = 26
 # Each hop's seconds and share of the full height.
 HOPS = ((0.3, 1), (0.16, 0.22))
-# A wide canvas looks better with the whole tree, so the artwork may be this much smaller for it.
-TRUNK_BONUS = 1.25
+# Past the apple's roll, where the trunk and the crown stand: well clear of it, or where width is short, over it.
+ROOMY, NARROW = (78, 78), (58, 22)
+# A wide canvas looks better with the roomy tree, so the artwork may be this much smaller for it.
+ROOMY_BONUS = 1.25
 # On a banner, height is scarce, so the tree shrinks until the artwork is this tall.
 BANNER_HEIGHT = 270
 LONGEST_VERGE = 330
@@ -48,17 +50,17 @@ class Plan(NamedTuple):
     floor: float
     squeeze: float
     """How the apple's path is scaled across."""
-    fork: Floats
-    """Where the bough starts."""
-    trunk: float | None
+    trunk: float
+    crown: float
+
+    @property
+    def roomy(self) -> bool:
+        return self.crown >= self.trunk
 
     @property
     def corners(self) -> Floats:
         """Of the whole picture."""
-        if self.trunk is None:
-            left, right = self.box[0, 0] - 22, self.fork[0] + SPRAY
-        else:
-            left, right = self.box[0, 0] - 36, self.trunk + LEAFY_SIDE
+        left, right = self.box[0, 0] - (36 if self.roomy else 18), self.crown + LEAFY_SIDE
         return np.array([(left, LEAFY_TOP), (right, self.floor + LAWN_DEPTH)])
 
     def scale_in(self, size: Size) -> float:
@@ -76,36 +78,37 @@ def around_artwork(
     artwork: "Artwork", size: Size, path: Sequence[Pose], colours: Colours, random: Random
 ) -> tuple[Setting, "Figure"]:
     aspect = size.width / size.height
-    bonus = np.interp(aspect, [1, 1.6], [0.85, TRUNK_BONUS])
+    bonus = np.interp(aspect, [1, 1.6], [0.85, ROOMY_BONUS])
 
     def merit(plan: Plan) -> float:
-        return float(plan.scale_in(size) * (1 if plan.trunk is None else bonus))
+        return float(plan.scale_in(size) * (bonus if plan.roomy else 1))
 
     plan = max(_plans(artwork, aspect, path), key=merit).heightened(size)
     scale, corners = plan.scale_in(size), plan.corners
     offset = np.array(size) / 2 - corners.mean(axis=0) * scale
     (left, _), (right, _) = plan.box.tolist()
     lettering_scale = (right - left) * scale / plan.lockup.extent[0]
-    figure = artwork.figure(plan.lockup, lettering_scale, size, np.rint(plan.box[0] * scale + offset))
+    # A pixel's gap keeps small lettering from running into the lawn.
+    corner = np.rint(plan.box[0] * scale + offset - (0, smallness(size)))
+    figure = artwork.figure(plan.lockup, lettering_scale, size, corner)
 
     tip = max(min(-150, right - 0.45 * (right - left)), -430, corners[0, 0] + 60)
     verge = min(LONGEST_VERGE, 0.25 * (usable_room(size)[0] / scale - np.ptp(corners[:, 0])))
     corners[:, 0] += (-verge, verge)
     start, end = corners[:, 0].tolist()
-    tufts = [end - 22] if plan.trunk is None else [start + 22, end - 30]
+    tufts = [start + 22, end - 30] if plan.roomy else []
+    fork = sapling.fork_of(plan.trunk)
     tufts += [start + 0.45 * verge + 22, end - 0.6 * verge - 30] if verge > 100 else []
     setting = Setting(
         scale,
         offset,
         Box.around(*(corners * scale + offset).flat).grown(2),
         sapling.lawn(colours, start, end, plan.floor, tufts),
-        sapling.spray(colours, plan.fork, random)
-        if plan.trunk is None
-        else sapling.tree(colours, plan.trunk, plan.floor, random),
-        sapling.bough(colours, plan.fork, tip, random),
-        plan.fork,
+        sapling.tree(colours, plan.trunk, plan.crown, plan.floor, random),
+        sapling.bough(colours, fork, tip, random),
+        fork,
         (plan.squeeze, (plan.floor - RADIUS + 2) / DROP),
-        springiness=min(1.0, 300 / (plan.fork[0] - tip)),
+        springiness=min(1.0, 300 / (fork[0] - tip)),
     )
     return setting, figure
 
@@ -134,19 +137,16 @@ def _measure(artwork: "Artwork", lockup: "Lockup") -> tuple[float, float]:
 
 
 def _plans(artwork: "Artwork", aspect: float, path: Sequence[Pose]) -> Iterator[Plan]:
-    """The artwork stands on the lawn and the apple falls to its right: from a tree, or from a bough alone."""
+    """The artwork stands on the lawn and the apple falls to its right from a tree, which is roomy or narrow."""
     lockup = artwork.arrange(0.95 * aspect)
     width, height = _measure(artwork, lockup)
     growth = max(1.0, float(np.interp(aspect * height / width, [0.6, 1.2], [0, BANNER_HEIGHT])) / height)
     width, height = width * growth, height * growth
     floor = max(BOUGH_UNDERSIDE + JUMP + height + 24, LEAST_DROP + RADIUS)
     bottom, reach = floor - LAWN_DEPTH + 4, np.array(sideways_reach(path))
-    for has_trunk in (True, False):
-        squeeze = min(1.0, (LONGEST_ROLL if has_trunk else LONGEST_ROLL_WITHOUT_TRUNK) / max(1.0, reach.sum()))
+    for (trunk, crown), roll in ((ROOMY, LONGEST_ROLL), (NARROW, LONGEST_NARROW_ROLL)):
+        squeeze = min(1.0, roll / max(1.0, reach.sum()))
         leftwards, rightwards = (reach * squeeze).tolist()
         right = -leftwards - BERTH - CLEAR_SPACE
         box = np.array([(right - width, bottom - height), (right, bottom)])
-        if has_trunk:
-            yield Plan(lockup, box, floor, squeeze, sapling.fork_of(rightwards + 78), rightwards + 78)
-        else:
-            yield Plan(lockup, box, floor, squeeze, np.array([34, LEAFY_TOP + SPRAY]), None)
+        yield Plan(lockup, box, floor, squeeze, rightwards + trunk, rightwards + crown)
