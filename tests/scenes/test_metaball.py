@@ -175,6 +175,12 @@ def test_the_logo_keeps_its_clear_space_and_outweighs_the_balls(table, size, sha
     assert 0.02 < balls.sum(axis=(1, 2)).max() / logo.sum() < 1
 
 
+@pytest.mark.parametrize(("shape", "least"), [((10, 10), 64), ((50, 10), 96)])
+def test_in_an_emoji_the_logo_is_large_enough_to_read(shape, least):
+    picture = still("metaball", logo=slab(*shape), colors="red", size="128x128")
+    assert (picture[64, :, :3] == (0, 0, 255)).all(axis=1).sum() >= least
+
+
 @pytest.mark.parametrize("table", [ARRANGEMENTS["bridge"], ARRANGEMENTS["placed"]])
 def test_artwork_leaves_the_2013_motion_alone(table):
     assert trace("metaball", logo=WORDMARK, metaball=table) == trace("metaball", metaball=table)
@@ -259,7 +265,7 @@ def test_an_intro_hands_over_without_a_jump(shape):
     iorender.render("metaball", "out.apng", quality=100, intro="tumble", fps=10, **settings)
     last_of_intro, first = played("out.apng", 10)[-61:-59]
     assert np.array_equal(first, still("metaball", at=0, **settings))
-    assert np.abs(last_of_intro.astype(int) - first).mean() < 0.3
+    assert np.abs(last_of_intro.astype(int) - first).max() <= 1
 
 
 @pytest.mark.parametrize("size", ["128x128", "728x90"])

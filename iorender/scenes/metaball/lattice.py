@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import OPAQUE, Floats, Pixels, channels, words
+from iorender.core.frame import Floats, Pixels, channels, words
 from iorender.core.geometry import Box
 
 Plane = NDArray[np.float32]
@@ -32,13 +32,13 @@ class Lattice:
     def around(self, centre: Floats, reach: float) -> tuple[tuple[slice, slice], Plane, Plane]:
         """The nodes within a square about `centre`, and their offsets from it across and down."""
         x, y = (centre - self.box[:2]).tolist()
-        rows, columns = (
-            np.arange(max(0, int((middle - reach) / self.step)), min(count, int((middle + reach) / self.step) + 2))
-            for middle, count in zip((y, x), self.shape, strict=True)
-        )
-        window = tuple(slice(line[0], line[-1] + 1) if len(line) else slice(0, 0) for line in (rows, columns))
-        across, down = (columns * self.step - x).astype(np.float32), (rows * self.step - y).astype(np.float32)
-        return (window[0], window[1]), across[None], down[:, None]
+        (rows, down), (columns, across) = self._line(y, reach, self.shape[0]), self._line(x, reach, self.shape[1])
+        return (rows, columns), across[None], down[:, None]
+
+    def _line(self, middle: float, reach: float, count: int) -> tuple[slice, Plane]:
+        start = max(0, int((middle - reach) / self.step))
+        stop = max(start, min(count, int((middle + reach) / self.step) + 2))
+        return slice(start, stop), (np.arange(start, stop) * self.step - middle).astype(np.float32)
 
     def part(self, cells: Box) -> "Lattice":
         return Lattice(Box(*(edge * self.step for edge in cells)).moved(*self.box[:2]), self.step)
@@ -55,5 +55,8 @@ class Lattice:
 
 def faded(opaque: NDArray[np.uint32], alpha: NDArray[np.uint8]) -> NDArray[np.uint32]:
     """Opaque pixels at these alphas, premultiplied."""
-    scaled = channels(opaque | OPAQUE) * alpha[..., None].astype(np.uint16)
-    return words(((scaled + 127) // 255).astype(np.uint8))
+    if not opaque.size:
+        return opaque
+    straight = channels(opaque.reshape(1, -1).copy())
+    straight[..., 3] = alpha.ravel()
+    return words(np.asarray(cv2.cvtColor(straight, cv2.COLOR_RGBA2mRGBA), np.uint8)).reshape(opaque.shape)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from iorender.core.frame import Floats
 from iorender.core.geometry import Size
-from iorender.layout.fill import artwork_room, comfortable_fill, safe_room
+from iorender.layout.fill import artwork_room, comfortable_fill, safe_room, smallness
 from iorender.scenes.metaball.lattice import Plane
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 CLEAR_SPACE = 0.14
 # Melting together makes balls swell, so a ball takes only this share of the room that it has.
 ROOM_TAKEN = 0.86
+# The further shares of an emoji's width and height that artwork takes.
+EMOJI_GAIN = (0.09, 0.05)
 STATIONS = 240
 BALLS_ROUND_ARTWORK = 6
 # From centre to centre in sums of their radii: two balls joined by a neck, and just parted. The neck snaps at 1.24.
@@ -33,16 +35,19 @@ class Track:
         # The lane may be narrow along a banner, whose ends have room.
         most = np.interp(canvas / canvas[::-1], [0.3, 1, 1.8, 6], [0.66, 0.68, 0.62, 0.5])
         most[1] = np.interp(size.width / size.height, [1, 1.8, 6], [0.52, 0.5, 0.52])
+        # An emoji has no pixels to spare for air.
+        most += smallness(size) * np.array(EMOJI_GAIN)
         room = most * canvas
         lockup = artwork.arrange(room[0] / room[1])
-        largest = np.interp(max(size) / short, [1, 4], [0.48, 0.7]) * math.sqrt(short * min(max(size), 8 * short))
+        share = np.interp(max(size) / short, [1, 4], [0.48 + 0.035 * smallness(size), 0.7])
+        largest = share * math.sqrt(short * min(max(size), 8 * short))
         scale = float(min(*(room / lockup.extent), largest / math.sqrt(lockup.extent.prod())))
         extent = lockup.extent * scale
         self.figure = artwork.figure(lockup, scale, size, np.rint((canvas - extent) / 2))
 
         side = math.sqrt(extent.prod())
         self._middle, self._half, self._limit = canvas / 2, extent / 2, safe_room(size) / 2
-        self._clear = min(CLEAR_SPACE * side, 0.06 * short) + 0.5
+        self._clear = min(CLEAR_SPACE * side, (0.06 - 0.012 * smallness(size)) * short) + 0.5
         lanes = np.maximum(self._limit - self._half - self._clear, 0.5)
         # Large balls would outweigh fine lines.
         inked = self.figure.picture.patch[..., 3].sum() / 255 / side**2
