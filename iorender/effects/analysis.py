@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from iorender.core.colour import BLACK, Colour
 from iorender.core.frame import Frame, Pixels, Words, channels, difference, words
+from iorender.core.geometry import Box
 from iorender.core.palette import choose_palette, flat_colours, nearest, pack, tally, unpack
 from iorender.effects.grid import solid_colours
 
@@ -26,6 +27,8 @@ NEW_SHARE, NEW_COLOUR, NEW_FLAT_COLOUR = 0.01, 48, 24
 # Artwork has gradients if this share of it is not flat.
 SHADED_SHARE = 0.004
 MOST_BLENDED = 8
+# The share of the artwork's outline that makes a colour one of its own.
+HAIRLINE_SHARE = 0.15
 # A picture that fills the canvas holds about this many logo-sized things across.
 SUBJECTS_ACROSS_CANVAS = 2.4
 
@@ -50,10 +53,17 @@ class Analysis:
     """Whether the scene shows the user's logo or text."""
     exact_colours: Sequence[Colour] = ()
     """The flat colours of the user's artwork, commonest first."""
+    room: Box | None = None
+    """Where a pass may lay a pattern behind the scene. None if another pass follows, which would take it for ink."""
 
     @cached_property
     def ink(self) -> Frame:
         return self.rest.trimmed()
+
+    @property
+    def focus(self) -> Frame:
+        """What must be read: the lettering, or else all of the ink."""
+        return self.lettering or self.ink
 
     @cached_property
     def subject(self) -> Frame:
@@ -81,7 +91,7 @@ class Analysis:
     @cached_property
     def stroke(self) -> float:
         """How wide the finer strokes and gaps are: what a grid has to resolve for the artwork to be read."""
-        patch = np.pad((self.lettering or self.ink).patch, ((2, 2), (2, 2), (0, 0)))
+        patch = np.pad(self.focus.patch, ((2, 2), (2, 2), (0, 0)))
         skip = max(1, min(patch.shape[:2]) // 60)
         runs = np.concatenate([_runs(patch[::skip]), _runs(patch[:, ::skip].transpose(1, 0, 2))])
         return float(np.sort(runs)[int(len(runs) * THIN_SHARE)]) if len(runs) else math.inf
@@ -107,9 +117,15 @@ class Analysis:
         seen = _calm_colours(patch, 20_000)
         seen = np.concatenate([seen[~_blends(seen, pack(flat))], _inner_colours(patch, 20_000)])
         if flat and np.count_nonzero(_distance(seen, pack(flat)) > CLOSE_COLOURS) <= SHADED_SHARE * len(seen):
-            return pack(list(dict.fromkeys(flat))[:size])
-        room = size - spare if self.rest.artwork else size
-        return choose_palette(seen, min(size, max(room, len(flat) + 1)), flat, CLOSE_COLOURS)
+            palette = pack(list(dict.fromkeys(flat))[:size])
+        else:
+            room = size - spare if self.rest.artwork else size
+            palette = choose_palette(seen, min(size, max(room, len(flat) + 1)), flat, CLOSE_COLOURS)
+        # Fine lettering is all edge, so its colour may have been missed.
+        if missed := _hairline_colours(patch, palette):
+            kept = max(len(flat), size - len(missed))
+            palette = np.concatenate([palette[:kept], pack(missed)])[:size]
+        return palette
 
     def with_scenery(self, artwork: Words, size: int) -> Words:
         """The artwork's palette, filled up to `size` with the flat colours and gradients of everything else."""
@@ -158,6 +174,18 @@ def _blends(colours: Words, flat: Words) -> NDArray[np.bool_]:
         along = (((levels - start) * (end - start)).sum(axis=1) / max(1, ((end - start) ** 2).sum())).clip(0, 1)
         between |= np.abs(start + along[:, None] * (end - start) - levels).max(axis=1) <= 3 * CLOSE_COLOURS
     return between[np.searchsorted(distinct, colours)]
+
+
+def edge_colours(patch: Pixels) -> Words:
+    """The colours of the soft pixels where ink meets the page. Those blend with no other ink."""
+    return solid_colours(patch[(patch[..., 3] >= 128) & (patch[..., 3] < 240)])
+
+
+def _hairline_colours(patch: Pixels, palette: Words) -> tuple[Colour, ...]:
+    """The colours, unlike any in the palette, of the artwork's edges on the page."""
+    edges = edge_colours(patch)
+    missed = edges[_distance(edges, palette) > NEW_COLOUR]
+    return unpack(choose_palette(missed, 2)) if len(missed) > HAIRLINE_SHARE * len(edges) else ()
 
 
 def _inner_colours(patch: Pixels, count: int) -> Words:

@@ -18,10 +18,11 @@ from iorender.core.palette import pack, unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
 from iorender.effects.grid import average, enlarge
+from iorender.effects.halo import halo
 from iorender.effects.inks import LEVELS, Inks
 from iorender.effects.recolouring import ColourTable, luma, straightened
 from iorender.effects.shading import slope
-from iorender.effects.shadows import Caster
+from iorender.effects.tidying import close_outline, outline_colour
 
 SOURCE = "source"
 PALETTES = {
@@ -40,13 +41,13 @@ BLOCKS_ACROSS_PHOTO = 190
 BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.uint8)
 # Down the artwork, the levels of highlight and then of shade. Between them the colour is plain.
 HIGHLIGHT, SHADE = ((0.04, 0.56), (14, 0)), ((0.58, 1), (0, 12))
-SPAN_OVER_DROP = 30
-# Over two repeats of the pattern.
-BLOCKS_ACROSS_CASTER = 9
+# The halo's levels by its strength. Solid behind the artwork, it leaves lettering clear.
+HALO = ((0, 0.25, 1), (0, 1, LEVELS))
 FAINTEST_INK = 48
 # Levels of luma between neighbours that make an outline.
 OUTLINE_STEP = 56
 NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+SMALLEST_PATTERNED = np.ones((3, 3), np.uint8)
 
 Palette = str | tuple[Colour, ...]
 
@@ -83,7 +84,7 @@ class DitherOptions(Table):
     block: int | None = Field(
         default=None, ge=1, le=1024, description="A block's side in pixels. Default: fits the artwork."
     )
-    shading: bool = Field(default=True, description="Whether flat artwork gets a highlight, a shade and a shadow.")
+    shading: bool = Field(default=True, description="Whether flat artwork gets a highlight, a shade and a halo.")
 
 
 class Dither(Effect):
@@ -95,40 +96,48 @@ class Dither(Effect):
         self.block = options.block or _fitting_block(analysis)
         self.cell = Size(self.block, self.block)
         self.photo = analysis.fills_canvas
-        self.shades = options.shading and not self.photo
+        shades = options.shading and not self.photo
         inks = (
             Inks.own(analysis, self.block)
             if options.palette == SOURCE
             else Inks.given(analysis, _colours(options.palette))
         )
-        self.inks, self.page = inks, inks.page
+        self.page = inks.page
         self.mixes = ColourTable(inks.mixes)
         self.variants = pack([*inks.plain, *inks.lighter, *inks.darker]).reshape(3, -1)
-        casts = self.shades and inks.shadows
-        self.caster = Caster.fitting(analysis, self.block, BLOCKS_ACROSS_CASTER) if casts else None
-        self.shadows = pack(inks.shadows if self.caster else [])
-        self.exact_colours = tuple(dict.fromkeys([*unpack(self.variants.ravel()), *unpack(self.shadows)]))
+        self.outline = outline_colour(analysis, self.variants[0]) if options.palette == SOURCE else None
+        self.exact_colours = tuple(dict.fromkeys([*unpack(self.variants.ravel()), *filter(None, [inks.halo])]))
 
         grid = analysis.rest.size.in_cells(self.cell)
-        self.thresholds = np.tile(BAYER, (grid.height // 4 + 1, grid.width // 4 + 1))[: grid.height, : grid.width]
+        # Single pixels blend into a smooth tone, so where edges need them, the pattern still has two.
+        grain = 2 if self.block == 1 and not (options.block or self.photo) else 1
+        row, column = (np.arange(count) // grain % len(BAYER) for count in grid[::-1])
+        self.thresholds = BAYER[row[:, None], column]
         fall = slope(analysis, grid, self.block)
         lit, shaded = (np.rint(np.interp(fall, *ramp)) > self.thresholds for ramp in (HIGHLIGHT, SHADE))
-        self.lighting = ((lit + 2 * shaded) * len(inks.plain) * self.shades).astype(np.uint8)
-        drop = min(analysis.span / SPAN_OVER_DROP, analysis.stroke * 0.6)
-        self.drop = max(2, round(drop / self.block)) if self.caster else 0
+        self.lighting = ((lit + 2 * shaded) * len(inks.plain) * shades).astype(np.uint8)
+        if shades and inks.halo and (strength := halo(analysis, self.block)) is not None:
+            # A given palette has no tint to spare, and its ink would be lost on a solid one.
+            levels = np.interp(strength, *HALO) * (1 if options.palette == SOURCE else 0.25)
+            dots = (np.rint(levels) > self.thresholds) * np.uint32(inks.halo.word)
+            self.underlay = Frame.placed(analysis.rest.size, (0, 0), enlarge(dots, self.cell)).trimmed()
         self.paper_luma = round(float(luma(np.array(analysis.background if analysis.background.alpha else WHITE))))
 
     def apply(self, frame: Frame, time: Fraction) -> Frame:
-        box, cells = average(frame, self.cell)
-        if box.empty:
+        held = self._cells(frame)
+        if held.box.empty:
             return frame
-        held = Frame(frame.size.in_cells(self.cell), (box.left // self.block, box.top // self.block), cells)
-        room = held.box.union(held.box.moved(self.drop, self.drop)).grown(1)
-        room = room.intersection(held.size.box)
+        room = held.box.grown(1).intersection(held.size.box)
         blocks = self._blocks(np.ascontiguousarray(held.crop(room)), room)
-        if self.caster:
-            self._add_shadow(blocks, self.caster.cast(frame, room, self.drop), room)
+        if self.outline:
+            own = self._cells(frame.artwork).crop(room)[..., 3] > 0 if frame.artwork else True
+            close_outline(blocks, (blocks > 0) & own, self.outline)
         return Frame.placed(frame.size, (room.left * self.block, room.top * self.block), enlarge(blocks, self.cell))
+
+    def _cells(self, frame: Frame) -> Frame:
+        """The frame at one pixel a block."""
+        box, cells = average(frame, self.cell)
+        return Frame(frame.size.in_cells(self.cell), (box.left // self.block, box.top // self.block), cells)
 
     def _blocks(self, cells: Pixels, box: Box) -> Words:
         thresholds, cover = self.thresholds[box.within(NOWHERE)], cells[..., 3]
@@ -144,16 +153,9 @@ class Dither(Effect):
             light = np.where(inked, cv2.cvtColor(straight, cv2.COLOR_RGBA2GRAY), np.uint8(self.paper_luma))
             edge = cv2.morphologyEx(light, cv2.MORPH_GRADIENT, NEIGHBOURS) > OUTLINE_STEP
             edge |= (cv2.erode(inked.view(np.uint8), NEIGHBOURS) == 0) & ~veiled
+            edge = cv2.morphologyEx(edge.view(np.uint8), cv2.MORPH_CLOSE, SMALLEST_PATTERNED) > 0
             entries = np.where(edge, solid - 1, entries + self.lighting[box.within(NOWHERE)])
         return np.asarray(self.variants.take(entries) * inked)
-
-    def _add_shadow(self, blocks: Words, cast: Pixels, box: Box) -> None:
-        shadow = (cast[..., 3] > 0) & (blocks == 0) & (self.thresholds[box.within(NOWHERE)] < LEVELS // 2)
-        # It never reaches the canvas's edge.
-        shadow[-1] = shadow[:, -1] = False
-        if shadow.any():
-            solid = channels(self.mixes.look_up(straightened(cast[shadow][None])))[0, :, 3]
-            blocks[shadow] = self.shadows.take(solid - 1)
 
 
 def _colours(palette: Palette) -> tuple[Colour, ...]:
@@ -165,6 +167,5 @@ def _fitting_block(analysis: Analysis) -> int:
     if analysis.fills_canvas:
         return max(1, round(side / BLOCKS_ACROSS_PHOTO))
     finest = side / MOST_BLOCKS_ACROSS_CANVAS
-    return max(
-        1, round(min(analysis.span / BLOCKS_ACROSS_ARTWORK, max(finest, analysis.stroke / BLOCKS_ACROSS_STROKE)))
-    )
+    ideal = min(analysis.span / BLOCKS_ACROSS_ARTWORK, max(finest, analysis.stroke / BLOCKS_ACROSS_STROKE))
+    return max(1, round(ideal))

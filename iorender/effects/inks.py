@@ -13,18 +13,20 @@ from iorender.core.geometry import Size
 from iorender.core.palette import choose_palette, unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.grid import average, solid_colours
+from iorender.effects.halo import halo_colour
 from iorender.effects.recolouring import luma
 from iorender.effects.shading import main_colour
-from iorender.effects.shadows import SHADOW_TINT
 
 LEVELS = 16
 """The steps from one entry to another."""
-OWN_COLOURS, SCENERY_COLOURS = 12, 8
+OWN_COLOURS, SCENERY_COLOURS = 12, 18
 # Strokes under this many blocks wide are fine detail.
 FINE_DETAIL = 3
 # The least distance between a photograph's colours, in levels.
 FAR_APART = 64
 HIGHLIGHT, SHADE = 0.5, 0.16
+# The halo is solid in the middle, so it is paler than one of dots.
+HALO_TINT = 0.54
 # A colour this near an entry is that entry, and is not speckled.
 SAME_COLOUR = 10
 # The price of mixing two entries that are far apart, against that of missing the colour.
@@ -41,8 +43,8 @@ class Inks:
     lighter: Sequence[Colour]
     """The highlight of each plain colour."""
     darker: Sequence[Colour]
-    shadows: Sequence[Colour]
-    """What each casts. There are none in one bit, where they would clog the ink."""
+    halo: Colour | None
+    """There is none in one bit, where it would clog the ink."""
     page: Colour | None = None
     """The entry that stands for the background."""
     tones: tuple[Sequence[float], Sequence[float]] | None = None
@@ -61,7 +63,7 @@ class Inks:
         darker = [
             colour if min(colour[:3]) > 230 and not page.dark and page.alpha else _deepened(colour) for colour in plain
         ]
-        return Inks(plain, lighter, darker, [page._replace(alpha=255).mixed(ink, SHADOW_TINT) for ink in plain])
+        return Inks(plain, lighter, darker, page.mixed(halo_colour(analysis), HALO_TINT))
 
     @staticmethod
     def given(analysis: Analysis, palette: Sequence[Colour]) -> "Inks":
@@ -70,12 +72,12 @@ class Inks:
         page = plain[0 if dark else -1]
         if len(plain) <= LONGEST_RAMP:
             lighter, darker = [*plain[1:], plain[-1]], [plain[0], *plain[:-1]]
-            shadow, tones = plain[1 if dark else -2] if len(plain) > 2 else None, _tones(analysis)
+            halo, tones = plain[1 if dark else -2] if len(plain) > 2 else None, _tones(analysis)
         else:
             lighter, darker = ([_towards(colour, goal, plain) for colour in plain] for goal in (WHITE, BLACK))
-            shadow, tones = _towards(page, main_colour(analysis), plain), None
+            halo, tones = _towards(page, main_colour(analysis), plain), None
         (lighter if dark else darker)[plain.index(page)] = page
-        return Inks(plain, lighter, darker, [shadow] * len(plain) if shadow else [], page, tones)
+        return Inks(plain, lighter, darker, halo, page, tones)
 
     def mixes(self, colours: Floats) -> Words:
         """Four bytes for each colour: two entries, the second's share in LEVELS, and 1 + the entry for an edge."""

@@ -8,17 +8,20 @@ from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from iorender.core.colour import Colour, ink_on
-from iorender.core.frame import OPAQUE, Floats, words
+from iorender.core.frame import OPAQUE, Floats, channels, words
 from iorender.core.geometry import Size
 from iorender.core.palette import tally, unpack
 from iorender.effects.analysis import Analysis
 
 Plane = NDArray[np.uint8]
 
+# An ink with less chroma than this is a neutral.
+LEAST_CHROMA = 70
+
 
 def slope(analysis: Analysis, grid: Size, side: int = 1) -> Floats:
     """For each cell of the canvas, 0 at the resting artwork's top left, rising to 1 at its bottom right."""
-    box = (analysis.lettering or analysis.ink).box
+    box = analysis.focus.box
     down, across = np.ogrid[: grid.height, : grid.width]
     fall = 0.75 * (down * side - box.top) / max(1, box.height) + 0.25 * (across * side - box.left) / max(1, box.width)
     # Past the artwork it turns back, so that ink which strays there is shaded too.
@@ -27,7 +30,7 @@ def slope(analysis: Analysis, grid: Size, side: int = 1) -> Floats:
 
 def main_colour(analysis: Analysis) -> Colour:
     """The artwork's commonest colour among those that show on the page, with a liking for bright ones."""
-    packed = words(analysis.rest.crop((analysis.lettering or analysis.ink).box))[::2, ::2]
+    packed = words(analysis.rest.crop(analysis.focus.box))[::2, ::2]
     colours, counts = tally(packed[packed >= OPAQUE])
     common, page = np.argsort(-counts, kind="stable")[:32], analysis.background
     scores = {
@@ -36,6 +39,15 @@ def main_colour(analysis: Analysis) -> Colour:
         if page.alpha < 255 or math.dist(colour, page) > 100
     }
     return max(scores, key=scores.__getitem__, default=ink_on(page))
+
+
+def accent(analysis: Analysis) -> Colour | None:
+    """Roughly the artwork's most telling hue. Black, white and grey artwork has none."""
+    packed = words(analysis.rest.crop(analysis.focus.box))
+    # Coarse levels gather the shades of a gradient.
+    colours, counts = tally(packed[packed >= OPAQUE] & np.uint32(0xFFE0E0E0) | np.uint32(0x101010))
+    scores = counts * (np.ptp(channels(colours)[:, :3], axis=1).astype(np.intp) - LEAST_CHROMA)
+    return unpack(colours[[scores.argmax()]])[0] if (scores > 0).any() else None
 
 
 def smoothly_enlarged(cells: MatLike, factor: int) -> NDArray[np.uint8]:

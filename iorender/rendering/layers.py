@@ -89,9 +89,11 @@ class Layers:
         if self.below and layout.backdrop and len({(each.run.host, each.passes) for each in timeline.stretches}) == 1:
             # Painted once too, where the whole clip has it.
             self.ground = self.backdrop = self.below.pop().on(self.background, self.ground).full()
+        elif self.below and self.background.alpha == 255:
+            self.below = [replace(layer, patch=layer.on(self.background).patch) for layer in self.below]
         # Drawing straight onto the background rounds edges differently, so all frames do it or none does.
-        self._bare = not (self.below or self.stills or self.photo or self.above or self.keyline or layout.backdrop)
-        bare = self._bare and not overlaid and self.background.alpha == 255
+        self._bare = not (self.stills or self.photo or self.above or self.keyline or layout.backdrop)
+        bare = self._bare and not (overlaid or self.below) and self.background.alpha == 255
         self._direct = bare and plain_paths and len(self.passes) <= 1
 
     @property

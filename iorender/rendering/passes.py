@@ -50,6 +50,7 @@ def prepare_passes(
     exact_colours = run.stage.artwork.exact_colours if run.stage.artwork else ()
     if on_page:
         exact_colours = flat_colours(rasterise(run.nodes(rest)).patch)
+    room = run.stage.size.box.moved(*run.corner).intersection(size.box)
     effects: list[Effect] = []
     for entry in passes:
         samples: Callable[[], Iterable[Frame]] = partial(frames, effects.copy(), times, True)
@@ -65,6 +66,7 @@ def prepare_passes(
             rest_time=timeline.rest,
             has_artwork=on_page or run.stage.artwork is not None,
             exact_colours=() if effects else exact_colours,
+            room=room if len(effects) == len(passes) - 1 else None,
         )
         effects.append(entry.load().prepare(analysis, job.options.table(entry)))
     return effects

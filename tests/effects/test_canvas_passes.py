@@ -14,7 +14,7 @@ from iorender.core.frame import Frame
 from iorender.core.geometry import Size
 from iorender.core.registry import EFFECTS
 from iorender.effects.analysis import Analysis
-from tests.support import WORDMARK, border_is_bare, decode, ink, rgba, run, still, svg
+from tests.support import WORDMARK, border_is_bare, decode, rgba, run, still
 
 PASSES = ["crt", "halftone", "dither", "party"]
 SIZE = Size(641, 523)
@@ -82,30 +82,6 @@ def test_a_transparent_gif_stays_clear_round_the_artwork(mode):
     assert not solid[[0, -1]].any()
     # The tube keeps a piece of its screen.
     assert solid[~plain].mean() < (0.8 if mode == "crt" else 0.01)
-
-
-@pytest.mark.parametrize("mode", ["halftone", "dither"])
-def test_only_broad_artwork_casts_a_shadow_and_in_a_tint_of_its_own_ink(mode):
-    bars = "".join(f'<rect x="{x}" width="1.5" height="30" fill="#080"/>' for x in (84, 90))
-    body = '<rect width="30" height="30" fill="#00f"/><rect x="42" width="30" height="30" fill="#f00"/>' + bars
-    settings = {"logo": svg(body, attributes='viewBox="0 0 92 30"'), "size": "480x270"}
-    plain, picture = (still(mode=each, **settings) for each in ("home", mode))
-    shadow = ink(picture) & (cv2.dilate(ink(plain).astype(np.uint8), np.ones((5, 5))) == 0)
-    _, _, red, _, bar, *_ = np.flatnonzero(np.diff(ink(plain)[135]))
-    assert not shadow[:, bar:].any()
-    for columns, channel in ((np.s_[:, :red], 2), (np.s_[:, red:bar], 0)):
-        tint = picture[columns][shadow[columns], :3].mean(axis=0)
-        assert tint[channel] > np.delete(tint, channel).max() + 40 > 160
-
-
-@pytest.mark.parametrize("mode", ["halftone", "dither"])
-def test_scenery_casts_no_shadow(mode):
-    settings = {"logo": svg('<rect width="40" height="40"/>'), "size": "480x270"}
-    plain, picture = (ink(still("apple", mode=each, **settings)) for each in ("home", mode))
-    stray = picture & (cv2.dilate(plain.astype(np.uint8), np.ones((7, 7))) == 0)
-    assert stray.any()
-    assert not stray[:80].any()
-    assert not stray[:, 320:].any()
 
 
 @pytest.mark.parametrize("chain", [",".join(pair) for pair in permutations([*PASSES, "eightbit"], 2)])

@@ -9,7 +9,7 @@ SQUARE = '<rect width="40" height="40" fill="#1040c0"/>'
 
 
 def printed(body=SQUARE, **table):
-    return still(logo=svg(body), mode="halftone", size="320x240", halftone=table)
+    return still(logo=svg(body), mode="halftone", size="320x240", halftone={"shadow": False, **table})
 
 
 def dot_areas(picture):
@@ -36,15 +36,18 @@ def test_the_angle_turns_the_screen():
     assert np.abs(slanted[:, 10:] - slanted[:, :-10]).mean() > 15
 
 
-def test_the_shadow_falls_down_and_right_and_can_be_turned_off():
-    plain = ink_box(still(logo=svg(SQUARE), size="320x240"))
-    assert np.abs(np.subtract(ink_box(printed(shadow=False)), plain)).max() <= 1
-    assert (np.subtract(ink_box(printed()), plain)[2:] >= 4).all()
+def test_without_its_halo_it_covers_only_the_artwork():
+    assert np.abs(np.subtract(ink_box(printed()), ink_box(still(logo=svg(SQUARE), size="320x240")))).max() <= 1
+
+
+def test_strokes_with_no_room_for_a_dot_are_not_specked():
+    body = "".join(f'<rect x="{4 * index}" width="1.6" height="40"/>' for index in range(10))
+    assert np.array_equal(printed(body, pitch=10), still(logo=svg(body), size="320x240"))
 
 
 def test_hairlines_and_white_lettering_are_not_broken_up():
     body = '<rect width="30" height="40"/><path d="M8 8h14v6H8z" fill="#fff"/><path d="M39 0h.4v40H39z"/>'
-    plain, picture = still(logo=svg(body), size="320x240"), printed(body, shadow=False)
+    plain, picture = still(logo=svg(body), size="320x240"), printed(body)
     line = np.s_[:, ink_box(plain)[2] - 6 :]
     assert ink(plain)[line].any()
     assert np.array_equal(picture[line], plain[line])

@@ -1,0 +1,57 @@
+"""A still patch of pattern behind the artwork. It shows a look that lettering and line art are too fine to carry."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iorender.core.colour import Colour
+from iorender.core.geometry import Size
+from iorender.effects.analysis import Analysis
+from iorender.effects.shading import accent, main_colour
+
+# It reaches this share of the artwork's span past each side, and at most the second share of the scene's shorter side.
+REACH_OF_SPAN, REACH_OF_ROOM = 0.85, 0.34
+# The share of the scene's shorter side that stays bare all round.
+MARGIN = 0.02
+# Its strength from the middle to the rim, where it stops short: a faint fringe would be a smudge.
+FALL = ((0.45, 1), (1, 0.25))
+# The most levels between its colour and the page's, for a hue and for a grey, and the most of the way to the ink.
+TINT_LEVELS, GREY_LEVELS, MOST_TINT = 76, 52, 0.42
+
+
+def halo(analysis: Analysis, side: int) -> NDArray[np.float32] | None:
+    """For each square cell of the canvas, the strength from 0 to 1 of an oval behind the resting artwork.
+
+    There is none without a known page: on a clear one or a photograph it would read as dirt.
+    """
+    artwork, room = analysis.focus.trimmed(), analysis.room
+    if room is None or artwork.box.empty or not analysis.has_artwork:
+        return None
+    if analysis.background.alpha < 255 or analysis.fills_canvas:
+        return None
+    grid = artwork.size.in_cells(Size(side, side))
+    reach = min(REACH_OF_SPAN * math.sqrt(artwork.box.width * artwork.box.height), REACH_OF_ROOM * min(room.size))
+    inner = room.grown(-side - math.ceil(MARGIN * min(room.size)))
+    # Round an icon it stays round, however wide the canvas.
+    spare = max((min(inner.size) - min(artwork.box.size)) / 2, reach / 2)
+    oval = artwork.box.grown(round(min(reach, spare))).intersection(inner)
+    if oval.empty:
+        return None
+    across, down = (
+        ((2 * np.arange(count, dtype=np.float32) + 1) * side - start - stop) / (stop - start)
+        for count, start, stop in zip(grid, oval[:2], oval[2:], strict=True)
+    )
+    strength = np.interp(np.hypot(across, down[:, None]), *FALL, right=0).astype(np.float32)
+    if analysis.rest.prop and analysis.lettering:
+        # It rises from the ground that the artwork stands on.
+        strength[artwork.box.bottom // side + 1 :] = 0
+    return strength
+
+
+def halo_colour(analysis: Analysis) -> Colour:
+    """A tint of the artwork's most telling hue, or else of its main ink, faint enough to read the artwork against."""
+    hue, page = accent(analysis), analysis.background
+    ink = hue or main_colour(analysis)
+    apart = max(abs(level - other) for level, other in zip(page[:3], ink[:3], strict=True))
+    return page.mixed(ink, min(MOST_TINT, (TINT_LEVELS if hue else GREY_LEVELS) / max(1, apart)))
