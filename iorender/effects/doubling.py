@@ -13,6 +13,7 @@ from iorender.effects.mosaic import Mosaic
 
 # Strokes and gaps up to this many pixels wide are detail.
 WIDEST_DETAIL = 3
+MOSTLY = 0.3
 
 
 def doubled(mosaic: Mosaic, frame: Frame) -> Frame:
@@ -23,21 +24,28 @@ def doubled(mosaic: Mosaic, frame: Frame) -> Frame:
     fine = words(Frame(frame.size, held[:2], channels(blocks)).crop(box))
     artwork = np.zeros(fine.shape, bool)
     artwork[(frame.artwork or frame).box.within(box)] = True
-    pixels = _merged(fine, words(enlarge(coarse, Size(2, 2))), artwork)
+    pixels = words(enlarge(coarse, Size(2, 2)))
+    np.copyto(pixels, fine, where=_detailed(fine, artwork))
     if frame.prop:
         np.copyto(pixels, fine, where=frame.prop.crop(box)[..., 3] > 0)
     return Frame.placed(frame.size, box[:2], channels(pixels))
 
 
-def _merged(fine: Words, coarse: Words, artwork: NDArray[np.bool_]) -> Words:
-    """The `coarse` picture, of blocks two pixels wide, with the `fine` one wherever the artwork has detail."""
+def _detailed(fine: Words, artwork: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Where the artwork needs single pixels, in whole blocks of two."""
     pixels = np.pad(channels(fine), ((1, 1), (1, 1), (0, 0)))
     detail = (_between_edges(pixels)[1:-1] | _between_edges(pixels.transpose(1, 0, 2))[1:-1].T) & artwork
     # The tip of any corner is narrow too, but lettering has many narrow places together.
     crowd = cv2.boxFilter(detail.astype(np.uint8), -1, (7, 7), normalize=False, borderType=cv2.BORDER_CONSTANT)
-    needed = cv2.dilate((detail & (crowd >= 5)).astype(np.uint8), np.ones((3, 3), np.uint8))
+    needed = cv2.dilate((detail & (crowd >= 5)).astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    # A shape with both kinds of block along its outline looks lopsided, so a detailed one is all pixels.
+    inked = (fine > 0) & artwork
+    count, found = cv2.connectedComponents(inked.view(np.uint8))
+    shapes = np.asarray(found, np.intp)
+    mostly = np.bincount(shapes[needed], minlength=count) > MOSTLY * np.bincount(shapes.ravel())
+    needed |= cv2.dilate((mostly.take(shapes) & inked).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
     blocks = needed.reshape(len(fine) // 2, 2, -1, 2).any(axis=(1, 3))
-    return np.where(blocks.repeat(2, axis=0).repeat(2, axis=1), fine, coarse)
+    return np.asarray(blocks.repeat(2, axis=0).repeat(2, axis=1))
 
 
 def _between_edges(padded: NDArray[np.uint8]) -> NDArray[np.bool_]:

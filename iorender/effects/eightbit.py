@@ -18,8 +18,11 @@ from iorender.effects.effect import Effect
 from iorender.effects.fitting import Grain, fit_grid
 from iorender.effects.grid import clear_margins, enlarge
 from iorender.effects.mosaic import SKETCH, Mosaic
+from iorender.effects.sparkles import sparkles
 
 GRAIN = Grain(across_artwork=24, across_stroke=2.4, most_across_canvas=200, most_along_artwork=110)
+# A logo has more to tell apart than a bar and a disc.
+LOGO_GRAIN = GRAIN._replace(across_artwork=36)
 COLOURS = 12
 
 
@@ -42,16 +45,19 @@ class Eightbit(Effect):
     pixel_art = True
 
     def __init__(self, analysis: Analysis, options: EightbitOptions) -> None:
-        fit = fit_grid(analysis, GRAIN, options.block)
+        grain = LOGO_GRAIN if analysis.has_artwork else GRAIN
+        fit = fit_grid(analysis, grain, options.block)
         self.mosaic = Mosaic(analysis, fit, options.colors or COLOURS, limited=options.colors is not None)
         self.keeps_margins = options.block is None
         if options.block is None and analysis.has_artwork and not analysis.subject.box.empty:
             from iorender.effects.legibility import legible
 
-            self.mosaic = legible(self.mosaic, analysis, GRAIN)
+            self.mosaic = legible(self.mosaic, analysis, grain)
         self.block = self.mosaic.fit.block
         self.doubles = self.block == 1 and options.block is None and analysis.has_artwork
         self.exact_colours = unpack(self.mosaic.palette)
+        if self.doubles:
+            self.underlay = sparkles(analysis, self.mosaic.palette)
 
     @classmethod
     def prepare(cls, analysis: Analysis, options: EightbitOptions) -> Effect:

@@ -22,7 +22,7 @@ HINTED_SIZES = (1, 0.9, 0.8, 0.7)
 # However fine the artwork, more blocks than this would not look like blocks.
 MOST_ACROSS_CANVAS = 240
 # With fewer, an apple is a red square.
-BLOCKS_ACROSS_PROP = 8
+BLOCKS_ACROSS_PROP = 10
 
 
 class Grain(NamedTuple):

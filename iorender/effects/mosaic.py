@@ -19,12 +19,10 @@ from iorender.effects.analysis import Analysis
 from iorender.effects.fitting import Fit
 from iorender.effects.grid import average, probe, solid_colours
 from iorender.effects.hinting import Lines
+from iorender.effects.tidying import FAINTEST_INK, close_outline, corners, joined, outline_colour, shave_nubs
 
 # A line thinner than half a block is kept where it covers this much of one.
 THIN_LINE_COVER = 56
-FAINTEST_INK = 24
-# How much the cover of neighbouring blocks may differ along an edge that counts as straight.
-STRAIGHT = 14
 # The pixels across a block when paths are drawn just for this pass.
 SKETCH = 6
 # More than any squared distance between colours, so a block takes one that is really in it.
@@ -53,7 +51,7 @@ class Mosaic:
         self.cell = Size(fit.block, fit.block)
         self.fit = fit
         self.background = analysis.background
-        self._joins = analysis.has_artwork
+        self._tidies = analysis.has_artwork
         self.see_through = _has_see_through_areas(analysis.rest)
         solid = replace(analysis, rest=self._solid(analysis.rest), samples=lambda: map(self._solid, analysis.samples()))
         if limited:
@@ -63,6 +61,7 @@ class Mosaic:
             colours = max(colours, len(own) + SCENERY_COLOURS)
         self.palette = solid.with_scenery(own, colours)
         self.artwork_colours = len(own) or len(self.palette)
+        self._outline = outline_colour(analysis, self.palette[: self.artwork_colours])
 
     def refitted(self, fit: Fit) -> "Mosaic":
         """The same colours on another grid."""
@@ -94,10 +93,8 @@ class Mosaic:
         solid = self._solid(frame)
         box, cells = average(solid, cell)
         cover = cells[..., 3]
-        inked = solid_cells(cover, THIN_LINE_COVER) | _corners(cover)
-        if self.fit.lines:
-            inked &= ~(_nubs(cover) | _nubs(cover.T).T)
-        row, column = np.nonzero(_joined(inked, cover) if self._joins and self.fit.block > 2 else inked)
+        inked = solid_cells(cover, THIN_LINE_COVER) | corners(cover)
+        row, column = np.nonzero(joined(inked, cover) if self._tidies and self.fit.block > 2 else inked)
         away = distances(solid_colours(cells[row, column]), self.palette)
         probed = probe(solid, box, cell, row, column)
         block, spot = np.nonzero(probed >= OPAQUE)
@@ -118,6 +115,10 @@ class Mosaic:
             away[~others, self.artwork_colours :] = np.inf
         colours = np.zeros(cells.shape[:2], np.uint32)
         colours[row, column] = self.palette[away.argmin(axis=1)]
+        if self._tidies and self.fit.block > 1:
+            shave_nubs(colours, cells)
+        if self._outline:
+            close_outline(colours, (colours > 0) & ~scenery, self._outline)
         return Blocks(box, colours, scenery)
 
     def _solid(self, frame: Frame) -> Frame:
@@ -150,44 +151,6 @@ def _samples(lines: Indices, start: int, stop: int, side: int) -> tuple[int, Ind
     first = int(np.searchsorted(lines, start, "right")) - 1
     held = lines[first : np.searchsorted(lines, stop) + 1, None]
     return first * side, (held[:-1] + np.diff(held, axis=0) * (2 * np.arange(side) + 1) // (2 * side)).ravel()
-
-
-def _corners(cover: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Where two straight edges each just fill their blocks, the one they share falls short, and would be a notch."""
-    row, column = np.nonzero((cover >= 56) & (cover < 128))
-    around = np.zeros((cover.shape[0] + 4, cover.shape[1] + 4), np.int16)
-    around[2:-2, 2:-2] = cover
-    # Left, right, up and down: the next block, and the one after it.
-    down, across = np.array([[0, 0, -1, 1], [-1, 1, 0, 0]])[:, :, None]
-    near, far = (around[row + 2 + down * reach, column + 2 + across * reach] for reach in (1, 2))
-    straight = (near >= 128) & (near < 250) & (np.abs(near - far) <= STRAIGHT)
-    corners = np.zeros(cover.shape, bool)
-    corners[row, column] = (straight[0] | straight[1]) & (straight[2] | straight[3])
-    return corners
-
-
-def _joined(inked: NDArray[np.bool_], cover: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Where a thin line's blocks would touch only at a corner, the fuller block beside them is inked too."""
-    joined = inked.copy()
-    for filled, on, full in ((joined, inked, cover), (joined[::-1], inked[::-1], cover[::-1])):
-        right, below = full[:-1, 1:], full[1:, :-1]
-        corner = on[:-1, :-1] & on[1:, 1:] & ~on[:-1, 1:] & ~on[1:, :-1]
-        corner &= (np.minimum(full[:-1, :-1], full[1:, 1:]) < 224) & (np.maximum(right, below) >= FAINTEST_INK)
-        filled[:-1, 1:] |= corner & (right >= below)
-        filled[1:, :-1] |= corner & (right < below)
-    return joined
-
-
-def _nubs(cover: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Where the top or bottom of a curve just fills one or two blocks, which would stick out of it."""
-    around = np.pad(cover, ((1, 1), (2, 2)))
-    far_left, left, right, far_right = (around[1:-1, start : start + cover.shape[1]] for start in (0, 1, 3, 4))
-    above, below = around[:-2, 2:-2], around[2:, 2:-2]
-    crown = (np.maximum(above, below) >= 200) & (np.minimum(above, below) < 32) & (np.minimum(left, right) >= 64)
-    short = (np.maximum(left, np.minimum(right, far_right)) < 128) | (
-        np.maximum(right, np.minimum(left, far_left)) < 128
-    )
-    return np.asarray(crown & short & (np.maximum(np.maximum(left, right), cover) < 180))
 
 
 def _has_see_through_areas(rest: Frame) -> bool:

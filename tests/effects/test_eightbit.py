@@ -117,8 +117,45 @@ def test_narrow_counters_stay_open_in_bold_shapes(size, gap, least_block):
 def test_round_fine_lettering_a_small_badge_is_still_blocks():
     bars = "".join(f'<rect x="{10 + 1.3 * index}" y="17" width=".6" height="6" fill="#fff"/>' for index in range(15))
     picture = still(logo=svg(f'<circle cx="20" cy="20" r="20"/>{bars}'), size="128x128", mode="eightbit")
-    assert shapes(~ink(picture, 110)) == 16
-    assert np.array_equal(picture[:48], picture[:48:2, ::2].repeat(2, axis=0).repeat(2, axis=1))
+    assert shapes(~ink(picture, 110)[50:78, 30:98]) == 15
+    top = picture[:48, 36:92]
+    assert np.array_equal(top, top[::2, ::2].repeat(2, axis=0).repeat(2, axis=1))
+
+
+def test_lettering_too_fine_for_blocks_gets_stars_in_its_own_colour():
+    job = {"text": "Brightloom", "colors": "#c02060", "size": "128x128", "mode": "eightbit"}
+    picture = still(**job)
+    assert colours_of(picture) == {(0xC0, 0x20, 0x60), PAPER}
+    assert ink(picture)[:46].any()
+    assert ink(picture)[82:].any()
+    assert not still(**job, background="transparent")[:46, :, 3].any()
+
+
+def test_hairlines_in_a_gradient_keep_their_colour():
+    bars = "".join(f'<rect x="{1.5 * index}" y="30" width=".5" height="10"/>' for index in range(26))
+    logo = svg(
+        '<linearGradient id="g"><stop stop-color="#402010"/><stop offset="1" stop-color="#603818"/></linearGradient>'
+        '<linearGradient id="h"><stop stop-color="#2a2"/><stop offset="1" stop-color="#6d5"/></linearGradient>'
+        f'<circle cx="20" cy="13" r="13" fill="url(#h)"/><g fill="url(#g)">{bars}</g>'
+    )
+    picture = still(logo=logo, size="128x128", mode="eightbit")[90:104, 30:98]
+    assert picture[picture[..., 2] < 200, 1].max() < 70
+
+
+@pytest.mark.parametrize("radius", [9, 10, 11, 12, 13, 14])
+def test_a_white_disc_in_a_badge_has_no_nubs(radius):
+    logo = svg(f'<rect width="40" height="40"/><circle cx="20.4" cy="19.3" r="{radius + 0.3}" fill="#fff"/>')
+    blocks = still(logo=logo, size="128x128", mode="eightbit", eightbit={"block": 4})[::4, ::4]
+    white = (blocks == 255).all(axis=-1)
+    assert min(white.sum(axis=axis)[white.any(axis=axis)].min() for axis in (0, 1)) > 1
+
+
+@pytest.mark.parametrize("mode", ["eightbit", "dither"])
+def test_an_outline_thinner_than_a_block_stays_whole(mode):
+    logo = svg('<circle cx="20" cy="20" r="18" fill="#6de" stroke="#000" stroke-width=".4"/>')
+    tables = {"eightbit": {"block": 4}, "dither": {"block": 4, "shading": False}}
+    picture = still(logo=logo, size="320x240", mode=mode, **{mode: tables[mode]})
+    assert shapes(picture[..., 2] > 40) == 2
 
 
 def test_a_tapering_stroke_keeps_its_tip():
