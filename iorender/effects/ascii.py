@@ -21,7 +21,8 @@ from iorender.effects.fitting import BLOCKS_ACROSS_PROP
 from iorender.effects.glyphs import PARTS, RAMP, Glyphs
 from iorender.effects.grid import clear_margins, on_whole_grid
 from iorender.effects.inking import Inking, Levels
-from iorender.effects.stencil import Stencil
+from iorender.effects.recolouring import over
+from iorender.effects.stencil import Stencil, halo_of_characters
 from iorender.effects.typeset import Typesetter, usual_ink
 
 PHOSPHOR = Colour(64, 255, 112)
@@ -30,11 +31,13 @@ LINES_ACROSS_STROKE = 1.9
 # Smaller glyphs are no longer glyphs.
 SMALLEST_LINE, SMALLEST_TRIMMED_LINE = 6, 8
 MOST_LINES_ACROSS_CANVAS = 96
+TRIMMED_LINES = 45
 CELL_ASPECT = 0.62
 # Behind the characters, a glow in the artwork's true shape: this strong where strokes are so many lines wide.
 GLOW_BY_STROKE = ((0.4, 0.8, 1.5), (0.6, 0.42, 0.27))
 # Taller characters are strong enough with less.
 GLOW_BY_LINE = ((6, 10), (0.6, 0.4))
+TRIMMED_GLOW = 0.52
 # Strokes under this many lines cannot be spelled out, so the characters are trimmed to their shape.
 FINEST_SPELLED = 1.75
 # In shorter lines, bold characters clog.
@@ -81,7 +84,9 @@ class Ascii(TextEffect):
         self.cell = _cell(height)
         self.stencil: Stencil | None = None
         if trims:
-            self.stencil = Stencil(options.ramp, _cell(max(height, SMALLEST_TRIMMED_LINE)), analysis.rest.size)
+            # The shape no longer hangs on the characters, so they can be large enough to read.
+            legible = round(min(analysis.span / LINES_ACROSS_ARTWORK, min(analysis.rest.size) / TRIMMED_LINES))
+            self.stencil = Stencil(options.ramp, _cell(max(height, SMALLEST_TRIMMED_LINE, legible)), analysis.rest.size)
         usual = _usual_ink(analysis.background)
         self.inking = Inking(analysis, None if options.color == "source" else options.color or usual, self.cell.width)
         self.ink, inks = self.inking.main, self.inking.inks
@@ -93,8 +98,12 @@ class Ascii(TextEffect):
 
         # A GIF's pixels are solid or clear, so on an unknown page a glow would fill the characters in.
         self.glows = self.fitted and analysis.background.alpha >= 254
-        self.glow = float(min(np.interp(stroke / height, *GLOW_BY_STROKE), np.interp(height, *GLOW_BY_LINE)))
+        spelled = min(np.interp(stroke / height, *GLOW_BY_STROKE), np.interp(height, *GLOW_BY_LINE))
+        self.glow = TRIMMED_GLOW if trims and self.glows else float(spelled)
         self.shades = self._shades()
+        self.paper = analysis.background
+        if self.stencil and stroke < self.stencil.cell.height * (FINEST_SPELLED if small else 1):
+            self.underlay = halo_of_characters(analysis, options.ramp, self.stencil.cell, self.ink)
         # Plain text has no colours to tell shapes apart by.
         plain = options.model_copy(update={"color": None})
         self._in_one_ink = cache(partial(Ascii, analysis, plain)) if options.color == "source" else None
@@ -125,7 +134,11 @@ class Ascii(TextEffect):
             ink, tone = self.inking.of(frame)
             level = np.asarray(tone >> 6, np.uint8)
             shade = ink.astype(np.uint16) << 4 | level << 2 | self.stencil.cover(frame.box, level)
-            return Frame(frame.size, frame.origin, channels(self.shades.take(shade)))
+            pixels = channels(self.shades.take(shade))
+            if self.underlay:
+                # The halo must not show through the glow, or through lettering that is cut out.
+                pixels = over(pixels, tinted(frame.patch[..., 3], self.paper))
+            return Frame(frame.size, frame.origin, pixels)
         box, ink, tone = self._inked(frame)
         grid = self._sorts(box, ink, tone)
         if self.fitted:

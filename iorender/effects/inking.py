@@ -10,15 +10,16 @@ from iorender.core.colour import BLACK, WHITE, Colour
 from iorender.core.frame import OPAQUE, Floats, Frame, Words, channels, words
 from iorender.core.palette import distances, nearest, pack, unpack
 from iorender.effects.analysis import Analysis
+from iorender.effects.borders import Borders
 from iorender.effects.grid import solid_colours
 from iorender.effects.knockouts import has_two_whites, knocked_out
-from iorender.effects.tones import Borders, seams, tones
+from iorender.effects.tones import seams, tones
 
 COLOURS = 12
 # In one ink, colours this close are one.
 ALIKE = 28
 # Beside artwork, scenery has at most this much ink, and this much of its ink's strength.
-SCENERY_TONE, SCENERY_STRENGTH = 0.72, 0.58
+SCENERY_TONE, SCENERY_STRENGTH = 0.72, 0.68
 LEAST_CONTRAST, LEAST_CONTRAST_ON_LIGHT, LEAST_CONTRAST_OF_GROUND = 4.5, 2.2, 3.0
 # The contrast given to ink that would be lost on a dark background.
 REVERSED_GREY, REVERSED_HUE = 14.0, 7.0

@@ -5,12 +5,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.artwork.text.monospace import tiles
+from iorender.core.colour import Colour
+from iorender.core.frame import Frame
 from iorender.core.geometry import Box, Size
+from iorender.core.palette import Indices
+from iorender.effects.analysis import Analysis
 from iorender.effects.glyphs import RAMP
+from iorender.effects.halo import halo
+from iorender.effects.typeset import Typesetter
 
 # For each level of tone. One small character over and over would look like knitting, so there is a choice.
 FILLS = (" ", ":", "+=+x", "@#8%0&$X")
-WEIGHT, GAIN = 600, 1.35
+WEIGHT, GAIN = 500, 1.35
+# Edges are crowded where this many pixels of a square with this side are on one.
+CROWDED, CROWD_SIDE = 20, 9
+HALO_CHARACTERS = "01x+=<>/#%$*?"
+HALO_LEVELS, HALO_STRENGTH, HALO_WEIGHT = 4, 0.32, 300
+
+
+def _scattered(shape: tuple[int, ...]) -> Indices:
+    """For each cell of a grid, a number with no pattern to it."""
+    row, column = np.indices(shape)
+    return np.asarray((row * 7919 + column * 104_729 + 13) ** 2 % 65_521)
 
 
 class Stencil:
@@ -19,8 +35,7 @@ class Stencil:
     def __init__(self, ramp: str, cell: Size, size: Size) -> None:
         fills = FILLS if ramp == RAMP else [ramp[round(level * (len(ramp) - 1) / 3)] for level in range(4)]
         columns, rows = size.in_cells(cell)
-        row, column = np.indices((rows, columns))
-        scatter = (row * 7919 + column * 104_729 + 13) ** 2 % 65_521
+        self.cell, scatter = cell, _scattered((rows, columns))
         self._sheets = np.zeros((len(fills), rows * cell.height, columns * cell.width), np.uint8)
         for sheet, fill in zip(self._sheets, fills, strict=True):
             cover = np.rint((tiles(fill, cell, WEIGHT) / 255 * GAIN).clip(0, 1) * 3).astype(np.uint8)
@@ -33,4 +48,22 @@ class Stencil:
         # A rim holds each shape together, and keeps a hairline from falling between characters.
         rim = level > cv2.erode(level, np.ones((2, 2), np.uint8), borderValue=0)
         rim |= level > cv2.erode(level, np.ones((2, 2), np.uint8), anchor=(0, 0), borderValue=0)
-        return np.asarray(np.maximum(cover, (rim & (level > 1)) * np.uint8(2)))
+        # The faintest level is also the soft edge of the others, and gets no rim there.
+        rim &= (level > 1) | (cv2.dilate(level, np.ones((3, 3), np.uint8)) == 1)
+        # Characters would drown a face or small print, so where edges crowd together the tone is plain.
+        crowd = cv2.boxFilter(rim.view(np.uint8), -1, (CROWD_SIDE, CROWD_SIDE), normalize=False)
+        return np.asarray(np.maximum(cover, (rim | (crowd >= CROWDED) & (level > 1)) * np.uint8(3)))
+
+
+def halo_of_characters(analysis: Analysis, ramp: str, cell: Size, ink: Colour) -> Frame | None:
+    """Faint whole characters, to stand behind artwork that shows only parts of its own."""
+    if (strength := halo(analysis, cell.width)) is None:
+        return None
+    size, characters = analysis.rest.size, HALO_CHARACTERS if ramp == RAMP else ramp[1:]
+    middles = np.arange(size.height // cell.height) * cell.height + cell.height // 2
+    levels = np.rint(strength[middles // cell.width] * HALO_LEVELS).astype(np.intp)
+    shares = HALO_STRENGTH * (np.arange(1, HALO_LEVELS + 1) / HALO_LEVELS) ** 0.7
+    shades = [analysis.background.mixed(ink, share) for share in shares.tolist()]
+    sorts = [(0, ink), *((1 + index, shade) for shade in shades for index in range(len(characters)))]
+    grid = np.where(levels > 0, 1 + (levels - 1) * len(characters) + _scattered(levels.shape) % len(characters), 0)
+    return Frame.placed(size, (0, 0), Typesetter(" " + characters, sorts, cell, HALO_WEIGHT).pixels(grid)).trimmed()

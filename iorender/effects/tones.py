@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Floats, Frame, Words, channels, difference
-from iorender.core.palette import Indices, nearest, unpack
+from iorender.core.frame import Floats, Words
+from iorender.core.palette import Indices, unpack
 from iorender.effects.analysis import EDGE, Analysis
-from iorender.effects.grid import solid_colours
+from iorender.effects.borders import UNLIKE, Borders
 from iorender.effects.knockouts import WHITE_LEVEL
 
 # With the usual ramp, these are @, +, : and nothing.
@@ -17,8 +17,6 @@ FULL, HALF, LOW, NONE = 1.0, 0.56, 0.26, 0.0
 SHADING = 0.2
 # Every way of sharing out the tones is tried, for this many of the colours.
 MOST_COLOURS = 6
-# A colour with this share of its outline against the background would vanish there if it had no ink.
-EXPOSED = 0.3
 # Against a border that shows, which scores 1: what it gains if its lighter side has more ink, and what a step in a
 # gradient loses.
 NATURAL_GAIN, BANDING_COST = 0.25, 2.0
@@ -30,11 +28,9 @@ MASS_GAIN = 11.0
 BRIGHTNESS_GAIN = 0.2
 # The shares of the artwork that make a colour a large area, and its body.
 LARGE, BODY = 0.12, 0.6
-# Colours this many levels apart make a border that is fully worth showing.
-UNLIKE = 130
 
 
-def tones(analysis: Analysis, borders: "Borders", palette: Words, gap: int) -> Floats:
+def tones(analysis: Analysis, borders: Borders, palette: Words, gap: int) -> Floats:
     """From 0 to 1 for each colour, so that as much as possible of the outline and the inner borders shows.
 
     As in a brand's own one-colour logo, black and white alike come out full, and lettering in a badge is cut out.
@@ -50,42 +46,6 @@ def tones(analysis: Analysis, borders: "Borders", palette: Words, gap: int) -> F
         return (_stretched(lightness) + _stretched(lightness.argsort(kind="stable").argsort())) / 2
     # One colour is the backdrop, and the rest are the subject.
     return np.sqrt(_stretched(borders.unlikeness[borders.areas.argmax()]))
-
-
-class Borders:
-    """How much of a picture each colour of a palette covers, and for how long it meets each other one."""
-
-    def __init__(self, picture: Frame, palette: Words) -> None:
-        count = len(palette)
-        self.skip = skip = max(1, round((picture.patch.size / 4 / 40_000) ** 0.5))
-        patch = np.pad(picture.patch[::skip, ::skip], ((2, 2), (2, 2), (0, 0)))
-        labels = nearest(solid_colours(patch).ravel(), palette).reshape(patch.shape[:2])
-        labels[patch[..., 3] <= patch[..., 3].max() // 3] = count
-        self.areas = np.bincount(labels.ravel(), minlength=count + 1)[:-1]
-        self.unlikeness = difference(channels(palette)[:, None], channels(palette)[None])
-
-        # Pixels two apart are compared, to step over an edge's blend.
-        lengths = np.zeros((2, count + 1, count + 1), np.intp)
-        for first, second in ((np.s_[2:], np.s_[:-2]), (np.s_[:, 2:], np.s_[:, :-2])):
-            sharp = difference(patch[first], patch[second]) > EDGE
-            kinds = (sharp * (count + 1) + labels[first]) * (count + 1) + labels[second]
-            lengths += np.bincount(kinds.ravel(), minlength=lengths.size).reshape(lengths.shape)
-        lengths = (lengths + lengths.transpose(0, 2, 1)) * ~np.eye(count + 1, dtype=bool)
-        self.soft, self.sharp = lengths[:, :-1, :-1]
-        self.outer = lengths[:, :-1, -1].sum(axis=0)
-        """Against the background."""
-        self.breadths = self.areas * skip / np.maximum(1, (self.outer + self.sharp.sum(axis=1)) / 2)
-        """About half the width of each colour's shapes, in pixels."""
-        body = self.areas > self.areas.sum() / 2
-        self.exposed = body | (self.outer >= EXPOSED * (self.outer + self.sharp.sum(axis=1)))
-        """Which colours the picture would lose its shape without."""
-
-    def partable(self, gap: int) -> NDArray[np.bool_]:
-        """For each pair of colours, whether they are unlike and broad enough to spare a gap that wide."""
-        broad = self.breadths > 1.2 * gap
-        # Pieces that are apart at rest may meet as they move, but the steps of a gradient never part.
-        apart = (self.sharp * self.skip > 4 * gap) | ((self.unlikeness > UNLIKE) & (self.soft == 0))
-        return np.asarray((self.unlikeness > 1.5 * EDGE) & apart & broad[:, None] & broad)
 
 
 def _clearest(borders: Borders, palette: Words, lightness: Floats, gap: int, mass_gain: float) -> Floats:

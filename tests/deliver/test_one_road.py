@@ -65,7 +65,8 @@ def test_modes_chain_in_order_up_to_a_limit():
     settings = {"size": "96x54", "colors": "red,blue"}
     red, green, blue = still(mode="ascii,eightbit", **settings)[..., :3].reshape(-1, 3).T
     assert green.any()
-    assert (green >= np.maximum(red, blue)).all()
+    # Every block is ascii's green (64, 255, 112), at some strength.
+    assert max(np.abs(red - green / 255 * 64).max(), np.abs(blue - green / 255 * 112).max()) <= 2
     assert not np.array_equal(still(mode="ascii,eightbit", **settings), still(mode=["eightbit", "ascii"], **settings))
     assert np.array_equal(
         still(mode=["eightbit", mirror, mirror], **settings), still(mode="Eightbit, home", **settings)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import iorender
-from tests.support import has_colour, ink, refusal, still, svg
+from tests.support import decode, has_colour, ink, refusal, still, svg
 
 DISC = '<circle cx="20" cy="20" r="18" fill="{}"/>'
 BADGE = '<rect width="40" height="40" fill="{}"/><path d="M8 8h24v6h-9v18h-6v-18h-9z" fill="#fff"/>'
@@ -45,9 +45,22 @@ def test_white_lettering_in_a_dark_badge_survives(badge, size):
     assert own[letter].mean() > 1.7 * own[ground].mean() > 50
 
 
+def test_on_a_clear_page_a_gif_keeps_the_gaps_between_characters():
+    job = {"logo": svg(DISC.format("#26c")), "size": "128x128", "background": "transparent", "fps": 2}
+    iorender.render("tap", "x.gif", mode="ascii", **job)
+    assert 0.3 < (decode("x.gif")[0][0, 44:84, 44:84, 3] > 0).mean() < 0.8
+
+
 def test_a_figure_with_a_hairline_outline_keeps_its_body():
     logo = svg('<circle cx="20" cy="20" r="18" fill="#6ad" stroke="#000" stroke-width=".4"/>')
     assert still(logo=logo, mode="ascii")[200:340, 410:550, 1].mean() > 130
+
+
+def test_a_small_figures_outline_and_features_are_dark():
+    features = '<path d="M9 12h8v8H9zM23 12h8v8h-8zM12 28h16" fill="none"/>'
+    job = {"logo": svg(f'<g stroke="#000" stroke-width=".9">{DISC.format("#6ad")}{features}</g>'), "size": "128x128"}
+    plain, green = still(**job), still(mode="ascii", **job)[..., 1]
+    assert green[where(plain, (0x66, 0xAA, 0xDD))].mean() > 2.5 * green[(plain[..., :3] == 0).all(axis=-1)].mean()
 
 
 def test_colours_that_meet_get_different_densities():
