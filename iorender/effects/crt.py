@@ -16,26 +16,27 @@ from iorender.core.frame import Frame, Pixels, tinted, words
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
-from iorender.effects.grid import average
 from iorender.effects.phosphor import DarkScreen, off_black
 from iorender.effects.recolouring import luma, over
 from iorender.effects.shading import smoothly_enlarged
 from iorender.effects.tube import FINEST_BENT, Tube
 
 BEZEL = Colour(5, 6, 9)
-# The face of the tube at its middle.
-UNLIT = Colour(20, 24, 46)
+# The face of the tube, and its middle.
+UNLIT, BLOOM = Colour(18, 20, 52), Colour(32, 33, 98)
 # Dark inks are brightened on a face of less luma than this.
 DARK_FACE = 72
 # The alpha of a background that stands for a gradient or a photo.
 BACKDROP = 254
 LINES_ACROSS_CANVAS = 115
+# In pixels.
+LEAST_SHIFT = 3
 # The glow's radius, as a share of the artwork's span.
-GLOW_RADIUS = 0.05
+GLOW_RADIUS = 0.04
 # Gaps inside the artwork stay darker than its ink.
 GLOW_CURVE = ((0, 60, 130, 255), (0, 60, 104, 112))
-# A cool cast, without which white ink would glow a dull grey.
-GLOW_TINT = (0.8, 0.88, 1, 1)
+# White ink glows blue, as grey would look like fog.
+WHITE_GLOW = (0.42, 0.62, 1)
 # Few levels of glow keep a GIF small.
 GLOW_STEP = 2
 STRONG_GLOW, FAINT_GLOW = 1.3, 0.5
@@ -60,15 +61,19 @@ class Crt(Effect):
         face = UNLIT if clear or background in (BEZEL, BLACK) else background
         self.lit = not face.dark and not self.photo
         # Dark gaps would turn a pale face grey.
-        gap_depth = options.scanlines * (0.5 if self.lit else 1)
-        self.tube = tube = Tube(size, _fitting_pitch(analysis), options.curve, gap_depth)
+        gap_depth = options.scanlines * (0.45 if self.lit else 0.85)
+        block = _block_of(analysis.ink)
+        pitch = _fitting_pitch(analysis, block)
+        self.tube = tube = Tube(size, pitch, options.curve, gap_depth, block)
+        # Bending blurs, so it is done only where it would show, or blocks must follow the lines.
+        shows = block > 1 or tube.shift(analysis.ink.box) >= LEAST_SHIFT
+        self.bends = bool(options.curve) and (self.photo or (shows and pitch >= FINEST_BENT))
 
         dark = luma(np.array(face)) < DARK_FACE
         self.raised: Callable[[Frame], Frame] = DarkScreen(analysis, tube.spot) if dark else off_black
         # On a pale backdrop a glow would be a stain, as its colour there is not known.
         strength = options.glow * (0 if backdrop and not dark else FAINT_GLOW if self.lit else STRONG_GLOW)
-        tint = np.ones(4) if self.lit else np.array(GLOW_TINT)
-        self.glows = (np.interp(np.arange(256), *GLOW_CURVE)[:, None, None] * tint * strength).astype(np.uint8)
+        self.glows = (np.interp(np.arange(256), *GLOW_CURVE) * strength).astype(np.uint8)
         radius = max(1.5, GLOW_RADIUS * analysis.span) / tube.spot
         self.cell = max(1, round(radius / 2))
         self.softness = radius / self.cell
@@ -77,7 +82,10 @@ class Crt(Effect):
         self.border = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * border + 1,) * 2) if clear else None
         # A still screen round all of the motion flashes less than one that follows the ink.
         self.tile = _tile(analysis, tube, border) if clear and analysis.has_artwork else Frame.blank(tube.grid)
-        self.face = tube.face(face) if background.alpha == 255 else None
+        self.face = tube.face(face, BLOOM if face == UNLIT else face) if background.alpha == 255 else None
+        if self.face is not None and pitch < 3:
+            # The finest lines are pale, to spare lettering, so the bare face shows them more strongly.
+            self.face[1::2, :, :3] = self.face[1::2, :, :3] * (1 - gap_depth)
         self.underlay = tube.veil(BEZEL) if backdrop else None
         self.blank = Frame.blank(size)
         if self.face is not None:
@@ -88,10 +96,11 @@ class Crt(Effect):
             self.blank = Frame(size, (0, 0), np.asarray(cv2.add(bare, self.surround), np.uint8))
 
     def apply(self, frame: Frame, time: Fraction) -> Frame:
-        picture = (frame if self.tube.spot == 1 else _halved(frame)).trimmed()
+        picture = _reduced(frame, self.tube.spot).trimmed()
         if picture.box.empty:
             return self.blank if self.tile.box.empty else self.tube.scanned(self.tile.patch, self.tile.box)
-        ink = self.tube.bent(picture if self.photo else self.raised(picture))
+        ink = picture if self.photo else self.raised(picture)
+        ink = self.tube.bent(ink) if self.bends else ink
         box, light = self._glow(ink)
         if self.photo:
             # A photograph leaves no face to glow on, so its lights spill into its darks.
@@ -115,25 +124,29 @@ class Crt(Effect):
 
     def _glow(self, ink: Frame) -> tuple[Box, Pixels]:
         """The light that the ink adds to a dark face or takes from a pale one, and the box that it covers."""
-        cell, margin = Size(self.cell, self.cell), math.ceil(2 * self.softness)
-        inked, cells = average(ink, cell)
+        margin = math.ceil(2 * self.softness)
+        inked, cells = ink.box.snapped(self.cell, self.cell), _reduced(ink, self.cell).patch
         small = cv2.copyMakeBorder(cells, margin, margin, margin, margin, cv2.BORDER_CONSTANT)
         small = cv2.GaussianBlur(small, (2 * margin + 1,) * 2, self.softness, borderType=cv2.BORDER_CONSTANT)
         if self.lit:
             # White cannot be brightened, so there the ink bleeds into it.
             small = cv2.subtract(cv2.merge([small[..., 3]] * 4), small)
+        else:
+            white = small[..., :3].min(axis=2, keepdims=True)
+            small[..., :3] -= (white * (1 - np.array(WHITE_GLOW, np.float32))).astype(np.uint8)
         whole = inked.grown(margin * self.cell)
         box = whole.intersection(ink.size.box)
         glow = smoothly_enlarged(cv2.LUT(small, self.glows), self.cell)
         return box, glow[box.within(whole)] & np.uint8(256 - GLOW_STEP)
 
 
-def _halved(frame: Frame) -> Frame:
-    box, grid = frame.box.snapped(2, 2), frame.size.in_cells(Size(2, 2))
-    if box.empty:
-        return Frame.blank(grid)
-    patch = cv2.resize(frame.crop(box), (box.width // 2, box.height // 2), interpolation=cv2.INTER_AREA)
-    return Frame(grid, (box.left // 2, box.top // 2), np.asarray(patch, np.uint8))
+def _reduced(frame: Frame, factor: int) -> Frame:
+    """The mean of each square of pixels, with what lies past the canvas counted as clear."""
+    box, grid = frame.box.snapped(factor, factor), frame.size.in_cells(Size(factor, factor))
+    if box.empty or factor == 1:
+        return Frame.blank(grid) if box.empty else frame
+    patch = cv2.resize(frame.crop(box), (box.width // factor, box.height // factor), interpolation=cv2.INTER_AREA)
+    return Frame(grid, (box.left // factor, box.top // factor), np.asarray(patch, np.uint8))
 
 
 def _tile(analysis: Analysis, tube: Tube, border: int) -> Frame:
@@ -151,13 +164,17 @@ def _tile(analysis: Analysis, tube: Tube, border: int) -> Frame:
     return Frame(tube.grid, box[:2], tinted(np.rint(255 * cover).astype(np.uint8), UNLIT))
 
 
-def _fitting_pitch(analysis: Analysis) -> float:
-    """Pixels from line to line. Over pixel art, each row of blocks gets a whole number of lines."""
-    size, ink = analysis.rest.size, analysis.ink
-    ideal = max(3 if analysis.stroke >= 5 else 2, math.sqrt(size.width * size.height) / LINES_ACROSS_CANVAS)
+def _block_of(ink: Frame) -> int:
+    """The side of the blocks that pixel art is made of, and 1 for any other picture."""
     rows = words(ink.patch)
     changes = np.flatnonzero((rows[1:] != rows[:-1]).any(axis=1)) + 1 + ink.box.top
-    block = math.gcd(*changes.tolist()) if len(changes) > 3 else 1
+    return math.gcd(*changes.tolist()) if len(changes) > 3 else 1
+
+
+def _fitting_pitch(analysis: Analysis, block: int) -> float:
+    """Pixels from line to line. Over pixel art, each row of blocks gets a whole number of lines."""
+    size = analysis.rest.size
+    ideal = max(3 if analysis.stroke >= 5 else 2, math.sqrt(size.width * size.height) / LINES_ACROSS_CANVAS)
     if block == 1:
         return round(ideal)
     pitches = [block / lines for lines in range(1, block // 2 + 1) if block % lines == 0 or block / lines > FINEST_BENT]

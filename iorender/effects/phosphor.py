@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from iorender.core.colour import Colour
-from iorender.core.frame import Floats, Frame, Pixels, channels, tinted, words
+from iorender.core.frame import Floats, Frame, Pixels, Words, channels, tinted, words
 from iorender.effects.analysis import Analysis
-from iorender.effects.recolouring import ColourTable, luma, opaque_words, over, straightened, with_cover
+from iorender.effects.recolouring import ColourTable, luma, opaque_words, over, recoloured, straightened
 from iorender.effects.regions import Regions
 from iorender.effects.shading import Plane
 
@@ -20,30 +20,33 @@ BOUND_SHARE = 0.14
 LOST_LEVELS = (84, 96, 110)
 RIM = Colour(180, 200, 255)
 SPAN_OVER_RIM = 90
+BROAD_SHARE = 0.05
 # On a pale screen black is raised only enough to show the lines.
 BLACK_LEVEL = 40
 
 
 class DarkScreen:
-    """Dark lettering is brightened. Outlines and badges keep their colour, with a pale rim where it would be lost."""
+    """Dark lettering is brightened. Outlines and badges keep their colour, and a dark badge gets a pale rim."""
 
     def __init__(self, analysis: Analysis, spot: int) -> None:
-        self._regions = Regions(analysis.lettering or analysis.ink, _dark, BOUND_SHARE, spot)
+        artwork = analysis.focus
+        self._regions = Regions(artwork, _dark, BOUND_SHARE, spot)
         self._raising = ColourTable(lambda colours: opaque_words(_reversed(colours) - colours))
-        self._rim = max(1, round(analysis.span / SPAN_OVER_RIM / spot))
+        rim = max(1, round(analysis.span / SPAN_OVER_RIM / spot))
+        self._rim = rim if self._regions.any_bound and _has_broad_darks(artwork, rim * spot) else 0
+
+    def _raised(self, straight: Pixels) -> Words:
+        return words(np.asarray(cv2.add(straight, channels(self._raising.look_up(straight))), np.uint8))
 
     def __call__(self, frame: Frame) -> Frame:
         regions = self._regions
-        box = frame.box.grown(self._rim * regions.any_bound).intersection(frame.size.box)
+        box = frame.box.grown(self._rim).intersection(frame.size.box)
         patch = frame.crop(box)
-        straight = straightened(patch)
         if regions.any_free:
-            free = regions.free(straight) if regions.any_bound else None
-            cv2.add(straight, channels(self._raising.look_up(straight)), straight, free)
-            patch = with_cover(words(straight), patch)
-        if regions.any_bound:
-            lost = cv2.inRange(straight, (0, 0, 0, 128), (*LOST_LEVELS, 255))
-            rim = cv2.dilate(lost, np.ones((2 * self._rim + 1,) * 2, np.uint8))
+            free = regions.free(straightened(patch)) > 0 if regions.any_bound else words(patch) > 0
+            patch = recoloured(patch, free, self._raised)
+        if self._rim:
+            rim = cv2.dilate(_lost(straightened(patch)), np.ones((2 * self._rim + 1,) * 2, np.uint8))
             patch = over(patch, tinted(np.asarray(rim, np.uint8), RIM))
         return Frame(frame.size, box[:2], patch)
 
@@ -55,6 +58,19 @@ def off_black(frame: Frame) -> Frame:
     lift = cv2.subtract(floor, cv2.max(cv2.max(red, green), blue))
     patch = cv2.add(frame.patch, cv2.merge([lift, lift, lift, np.zeros_like(lift)]))
     return Frame(frame.size, frame.origin, np.asarray(patch, np.uint8))
+
+
+def _lost(straight: Pixels) -> Plane:
+    """The cover of the ink that does not show on the screen."""
+    dark = cv2.inRange(straight, (0,) * 4, (*LOST_LEVELS, 255))
+    return np.asarray(cv2.min(dark, cv2.extractChannel(straight, 3)), np.uint8)
+
+
+def _has_broad_darks(artwork: Frame, rim: int) -> bool:
+    """Whether shapes would be lost, and not only outlines. Round those, a rim would be noise."""
+    lost = _lost(straightened(artwork.patch))
+    cores = cv2.erode(lost, np.ones((2 * rim + 3,) * 2, np.uint8), borderValue=(0,))
+    return bool(np.count_nonzero(cores >= 128) > BROAD_SHARE * np.count_nonzero(lost >= 128))
 
 
 def _dark(straight: Pixels) -> Plane:

@@ -15,7 +15,7 @@ KEY_BITS = 16
 # Levels of luma: two sides of an edge this far apart are plain to see.
 PLAIN_STEP = 48
 # An edge inside the artwork counts if it starts out as strong as this.
-STRONG_STEP = 72
+STRONG_STEP = 60
 # The share of its edges that artwork can lose without harm.
 BEARABLE_LOSS = 0.03
 
@@ -45,7 +45,8 @@ class Edges:
     """The colours on either side of the resting artwork's edges."""
 
     def __init__(self, analysis: Analysis) -> None:
-        ink = analysis.rest.crop((analysis.lettering or analysis.ink).box.grown(3))
+        artwork = analysis.focus
+        ink = artwork.crop(artwork.box.grown(3))
         skip = max(1, min(ink.shape[:2]) // 80)
         lines = (ink[::skip], ink[:, ::skip].transpose(1, 0, 2))
         pairs = unpremultiply(np.concatenate([_across_edges(line) for line in lines], axis=1))
@@ -92,6 +93,15 @@ def with_cover(colours: Words, patch: Pixels) -> Pixels:
     """Premultiplied ink in these colours, with the alpha of that patch."""
     straight = channels(colours & np.uint32(0xFFFFFF) | words(patch) & np.uint32(0xFF000000))
     return np.asarray(cv2.cvtColor(straight, cv2.COLOR_RGBA2mRGBA), np.uint8)
+
+
+def recoloured(patch: Pixels, where: NDArray[np.bool_], recolour: Callable[[Pixels], Words]) -> Pixels:
+    """The patch with new colours at these pixels, which `recolour` gets as one row of straight RGBA."""
+    result = words(patch).copy()
+    if where.any():
+        ink = channels(result[where][None])
+        result[where] = words(with_cover(recolour(straightened(ink)), ink))[0]
+    return channels(result)
 
 
 def over(top: Pixels, bottom: Pixels) -> Pixels:

@@ -22,18 +22,22 @@ FINEST_BENT = 4
 # From this pitch up the picture is formed at half size. It is several times quicker, and the lines hide it.
 FINEST_HALVED = 5
 GAP_SHARE = 0.36
-# The lines are brighter than the ink, to make up for the gaps. Any more, and clipping turns skin yellow.
-GAIN = 1.09
+COLUMN_GAP_SHARE, COLUMN_GAP_DEPTH = 0.2, 0.42
+# The lines are brighter than the ink, to make up for the gaps. This eases off towards white, or skin would turn yellow.
+GAIN = np.rint(np.interp(np.arange(256), (0, 170, 225, 255), (0, 193, 241, 255))).astype(np.uint8)
 # The gaps take less from blue, or white would look cream.
-GAP_TINT = (1.08, 1, 0.84)
+GAP_TINT = (1.06, 0.98, 0.84)
 # Few shades at a line's edge keep a GIF small.
 SHADES = 3
 # How much light the face loses in the corners.
 VIGNETTE, VIGNETTE_STEPS = 0.5, 64
+# The share of the face that its brighter middle takes.
+MIDDLE = 0.22
 
 
 class Tube:
-    def __init__(self, size: Size, pitch: float, curve: float, gap_depth: float) -> None:
+    def __init__(self, size: Size, pitch: float, curve: float, gap_depth: float, block: int) -> None:
+        """`block` is the side of the pixel art's blocks, or 1."""
         self.size = size
         self.spot = 2 if pitch >= FINEST_HALVED else 1
         """Canvas pixels across one of the picture's."""
@@ -44,41 +48,48 @@ class Tube:
 
         u, v = self._places(self.grid, self.spot)
         x, y = self._unbent(u, v, bends_lines)
-        self._sources = np.stack([x + size.width / 2, y + size.height / 2]) / self.spot - 0.5
+        sources = np.stack([x + size.width / 2, y + size.height / 2]) / self.spot - 0.5
+        self._maps = cv2.convertMaps(sources[0], sources[1], cv2.CV_16SC2)
 
         u, v = self._places(size, 1)
         inside = self._outline(*self._unbent(u, v, True), curve)
-        gaps = _gaps(self._unbent(u, v, bends_lines)[1] + size.height / 2, pitch, gap_depth)
+        x, y = self._unbent(u, v, bends_lines)
+        gaps = _gaps(y + size.height / 2, pitch, GAP_SHARE, gap_depth)
+        if block >= FINEST_BENT and bends_lines:
+            # A fainter gap between columns shows each block, even in a flat area.
+            gaps = np.maximum(gaps, _gaps(x + size.width / 2, block, COLUMN_GAP_SHARE, gap_depth * COLUMN_GAP_DEPTH))
         planes = [*(inside * (1 - gaps * tint).clip(0) for tint in GAP_TINT), inside]
         *shades, self.inside = (np.rint(255 * plane).astype(np.uint8) for plane in planes)
         self._mask = cv2.merge([*shades, self.inside])
 
+    def shift(self, box: Box) -> float:
+        """At most how many pixels the glass moves ink in this box of the canvas."""
+        u, v = (max(abs(2 * edge / side - 1) for edge in box[axis::2]) for axis, side in enumerate(self.size))
+        return self._depth * u * v * max(u, v)
+
     def bent(self, picture: Frame) -> Frame:
         """A picture on the grid, as the glass shows it."""
-        if not self._depth:
-            return picture
-        around = picture.box.grown(math.ceil(self._depth) + 1).intersection(self.grid.box)
-        # Ink moves most at the corners of its box.
-        rows, columns = np.meshgrid([around.top, around.bottom - 1], [around.left, around.right - 1])
-        moved = np.abs(self._sources[:, rows, columns] - [columns, rows]).max()
-        box = picture.box.grown(math.ceil(moved) + 1).intersection(around)
-        x, y = (plane[box.within(NOWHERE)] - start for plane, start in zip(self._sources, picture.origin, strict=True))
-        patch = cv2.remap(picture.patch, x, y, cv2.INTER_LINEAR)
+        box = picture.box.grown(math.ceil(self.shift(Box(*(edge * self.spot for edge in picture.box)))) + 1)
+        box = box.intersection(self.grid.box)
+        whole, fractions = (each[box.within(NOWHERE)] for each in self._maps)
+        within = cv2.subtract(whole, np.array([*picture.origin, 0, 0], float))
+        patch = cv2.remap(picture.patch, within, fractions, cv2.INTER_LINEAR)
         return Frame(self.grid, box[:2], np.asarray(patch, np.uint8))
 
     def scanned(self, light: Pixels, held: Box) -> Frame:
         """A box of the picture on the grid, at full size and in lines."""
         whole = Box(*(edge * self.spot for edge in held))
         box = whole.intersection(self.size.box)
-        full = enlarge(words(light), Size(self.spot, self.spot))[box.within(whole)]
-        patch = cv2.multiply(full, self._mask[box.within(NOWHERE)], scale=GAIN / 255)
+        full = enlarge(words(np.asarray(cv2.LUT(light, GAIN), np.uint8)), Size(self.spot, self.spot))[box.within(whole)]
+        patch = cv2.multiply(full, self._mask[box.within(NOWHERE)], scale=1 / 255)
         return Frame(self.size, box[:2], np.asarray(patch, np.uint8))
 
-    def face(self, colour: Colour) -> Pixels:
+    def face(self, colour: Colour, middle: Colour) -> Pixels:
         """The bare screen on the grid, dimmer towards its corners."""
         u, v = self._places(self.grid, self.spot)
         outward = np.linspace(0, 1, VIGNETTE_STEPS)[:, None]
-        shades = opaque_words(np.array(colour[:3]) * (1 - VIGNETTE * outward ** (1 if colour.dark else 2)))
+        levels = colour[:3] + np.subtract(middle[:3], colour[:3]) * np.exp(-outward / MIDDLE)
+        shades = opaque_words(levels * (1 - VIGNETTE * outward ** (1 if colour.dark else 2)))
         return channels(shades.take(((u * u + v * v) / 2 * VIGNETTE_STEPS).astype(np.intp), mode="clip"))
 
     def veil(self, bezel: Colour) -> Frame:
@@ -112,12 +123,12 @@ class Tube:
         return np.asarray((radius + 0.5 - np.sqrt(across * across + down * down)).clip(0, 1), np.float32)
 
 
-def _gaps(rows: Coordinates, pitch: float, gap_depth: float) -> Coordinates:
+def _gaps(rows: Coordinates, pitch: float, share: float, gap_depth: float) -> Coordinates:
     """The light lost at each height on the flat picture. The gap is the last part of each line."""
     # A whole number of pixels takes the same light wherever it falls, so bent lines show no moiré.
-    gap = max(1, round(GAP_SHARE * pitch))
+    gap = max(1, round(share * pitch))
     turns = (rows + gap / 2) / pitch
     from_gap = np.abs(turns - np.rint(turns)) * pitch
     shade = np.rint(((gap / 2 - from_gap) / min(gap, 1 + pitch // 6) + 0.5).clip(0, 1) * SHADES) / SHADES
     # One pixel is too large a share of the finest lines, so their gap is paler.
-    return np.asarray(gap_depth * min(1, GAP_SHARE * pitch / gap) ** 1.5 * shade, np.float32)
+    return np.asarray(gap_depth * min(1, share * pitch / gap) ** 2 * shade, np.float32)

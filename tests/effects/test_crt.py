@@ -6,6 +6,7 @@ import iorender
 from tests.support import decode, rgba, run, still, svg
 
 SQUARE = '<rect width="40" height="40" fill="{}"/>'
+DISC = '<circle cx="20" cy="20" r="20" fill="#fff"/>'
 BADGE = '<rect width="40" height="40"/><rect x="12" y="12" width="16" height="16" fill="#fff"/>'
 
 
@@ -18,7 +19,7 @@ def test_scanlines_cross_the_ink_at_an_even_pitch_and_keep_its_colour():
     gaps = np.flatnonzero(column[:, 1] < 0.7 * column[:, 1].max())
     assert len(gaps) >= 15
     assert len(set(np.diff(gaps))) == 1
-    assert np.abs(column.mean(axis=0) - (0x20, 0xA0, 0x60)).max() < 20
+    assert np.abs(column.mean(axis=0) - (0x20, 0xA0, 0x60)).max() < 14
     assert np.ptp(tube(SQUARE.format("#20a060"), crt={"scanlines": 0})[60:120, 160, 1]) == 0
 
 
@@ -99,11 +100,32 @@ def test_a_given_background_is_kept():
 
 
 def test_no_line_straddles_two_rows_of_blocks():
-    picture = tube(
-        '<circle cx="20" cy="20" r="20" fill="#fff"/>', mode="eightbit,crt", eightbit={"block": 7}, crt={"curve": 0}
-    )
-    assert set(np.flatnonzero(picture[63:119, 160, 0] < 200) % 7) <= {4, 5, 6}
-    assert np.ptp(picture[63:119, 160, 0]) > 80
+    picture = tube(DISC, mode="eightbit,crt", eightbit={"block": 7}, crt={"curve": 0})
+    column = picture[63:119, 156, 0]
+    assert set(np.flatnonzero(column < 200) % 7) <= {4, 5, 6}
+    assert np.ptp(column) > 80
+
+
+def test_each_block_shows_in_a_flat_area():
+    picture = tube(DISC, mode="eightbit,crt", eightbit={"block": 7}, crt={"curve": 0})
+    assert np.flatnonzero(picture[91:98, 140:175, 0].max(axis=0) < 230).tolist() == [6, 13, 20, 27, 34]
+
+
+def test_white_ink_glows_blue_and_not_grey():
+    glowing, bare = (tube(SQUARE.format("#fff"), crt={"glow": glow})[84:96] for glow in (0.7, 0))
+    edge = np.flatnonzero(bare[..., 0].max(axis=0) > 200)[0]
+    red, _, blue, _ = (glowing - bare)[:, edge - 2].mean(axis=0)
+    assert blue > 1.8 * red > 20
+
+
+def test_an_emojis_pixel_art_is_not_blurred():
+    row = tube(SQUARE.format("#fff"), size="128x128", mode="eightbit,crt", crt={"glow": 0})[30, :, 0]
+    assert not ((row > 50) & (row < row.max())).any()
+
+
+def test_a_thin_black_outline_gets_no_rim():
+    picture = tube('<circle cx="20" cy="20" r="18" fill="#e22" stroke="#000" stroke-width=".6"/>', size="128x128")
+    assert picture[..., 2].max() < 130
 
 
 def test_the_classic_slash_still_shows():
