@@ -16,14 +16,14 @@ from iorender.core.geometry import NOWHERE
 from iorender.core.palette import flat_colours
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
-from iorender.effects.recolouring import BEARABLE_LOSS, ColourTable, Edges, luma, opaque_words, straightened, with_cover
+from iorender.effects.recolouring import BEARABLE_LOSS, ColourTable, Edges, luma, opaque_words, recoloured, straightened
 from iorender.effects.regions import Regions
 from iorender.effects.shading import Plane, main_colour
 
 # Every band moves on to its neighbour's hue, so a GIF meets the same few colours again and again.
 HUES = 20
-# The artwork's own hues and tones are told apart this finely.
-STEPS = 2 * HUES
+# The artwork's own tones are told apart this finely, and a photograph's hues.
+TONE_STEPS, WHEEL_STEPS = 40, 24 * HUES
 # From red round to pink. Each brightens and dims once a turn, and keeps clear of the white or the dark beside it.
 ON_LIGHT = (
     (255, 45, 70), (255, 110, 20), (250, 175, 0), (120, 200, 20), (10, 190, 100),
@@ -95,7 +95,7 @@ class Party(Effect):
         brisk = self.turns > BRISK * self.seconds
         tones = _fitting_tones(analysis)
         bright = analysis.background.dark and not tones.white
-        wheel = np.array(LEVEL if brisk else ON_DARK if bright else ON_LIGHT, np.float64)
+        wheel = _blended(LEVEL if brisk else ON_DARK if bright else ON_LIGHT)
         home = float(_place_of(np.array([main_colour(analysis)[:3]], np.float64))[0])
         self.regions = _lettering_regions(analysis, tones)
         uses = (tones, CHOICES[0]) if self.regions else (tones,)
@@ -105,26 +105,26 @@ class Party(Effect):
         ring = words(analysis.rest.crop(analysis.rest.size.box))[[0, -1]]
         self.surround = analysis.background.word if (ring == analysis.background.word).all() else 0
 
-        size, box = analysis.rest.size, (analysis.lettering or analysis.ink).box
+        size, box = analysis.rest.size, analysis.focus.box
         down, across = np.ogrid[: size.height, : size.width]
         along = (2 * (across - box.left) + down - box.top) / max(1, 2 * box.width + box.height)
         # The poster runs from blue through pink to gold.
         self.bands = (np.floor((0.9 + (along - 0.5) * options.spread) * HUES) % HUES).astype(np.uint8)
 
     def apply(self, frame: Frame, time: Fraction) -> Frame:
-        frame = frame.trimmed()
         if frame.box.empty:
             return frame
         linger = min(LINGER, self.seconds / 50)
         progress = min(1.0, max(0.0, float((time - linger) / (self.seconds - 2 * linger))))
         shift = -round(progress * self.turns * HUES) % HUES
-        straight, variants = straightened(frame.patch), self.bands[frame.box.within(NOWHERE)] + shift
-        for regions in self.regions:
-            variants += regions.free(straight) & 2 * HUES
-        colours = self.table.look_up(straight, variants)
-        if self.surround:
-            colours[words(frame.patch) == self.surround] = self.surround
-        return Frame(frame.size, frame.origin, with_cover(colours, frame.patch))
+        variants, packed = self.bands[frame.box.within(NOWHERE)] + shift, words(frame.patch)
+        if self.regions:
+            straight = straightened(frame.patch)
+            for regions in self.regions:
+                variants += regions.free(straight) & 2 * HUES
+        inked = (packed != 0) & (packed != self.surround) if self.surround else packed != 0
+        patch = recoloured(frame.patch, inked, partial(self.table.look_up, variant=variants[inked][None]))
+        return Frame(frame.size, frame.origin, patch)
 
 
 def _fitting_tones(analysis: Analysis) -> Tones:
@@ -135,7 +135,7 @@ def _fitting_tones(analysis: Analysis) -> Tones:
 
     def loss(tones: Tones) -> float:
         page = analysis.background
-        return edges.loss(page, lambda colours: _recoloured(middling, tones, 0, colours, np.zeros(1))[0])
+        return edges.loss(page, lambda colours: _in_tones(middling, tones, 0, colours, np.zeros(1))[0])
 
     # On a light page white is paper, and is left so.
     choices = CHOICES if analysis.background.dark or analysis.background.alpha < 255 else CHOICES[1:]
@@ -146,7 +146,7 @@ def _lettering_regions(analysis: Analysis, tones: Tones) -> list[Regions]:
     """Where the tones hold white or black back, the regions of them that stand on the page and can take full colour."""
     if analysis.fills_canvas:
         return []
-    artwork, page = analysis.lettering or analysis.ink, analysis.background
+    artwork, page = analysis.focus, analysis.background
     found = [Regions(artwork, _black, BLACK_BOUND)] if tones.black else []
     if tones.white and (page.dark or page.alpha < 255):
         found.append(Regions(artwork, _white, WHITE_BOUND))
@@ -174,22 +174,23 @@ def _every_shift(wheel: Floats, uses: Sequence[Tones], home: float, spared: Sequ
     """Twice round in each of the tones, so that a band and a shift can be added without wrapping."""
     away = np.linalg.norm(colours[:, None] - np.reshape(spared, (-1, 4))[:, :3], axis=2).min(axis=1, initial=255)
     kept = np.interp(away, SPARED, (1, 0))[:, None]
-    turns = (_recoloured(wheel, tones, home, colours, np.arange(HUES) / HUES) for tones in uses)
+    turns = (_in_tones(wheel, tones, home, colours, np.arange(HUES) / HUES) for tones in uses)
     return np.vstack([np.tile(opaque_words(turn + kept * (colours - turn)), (2, 1)) for turn in turns])
 
 
-def _recoloured(wheel: Floats, tones: Tones, home: float, colours: Floats, shifts: Floats) -> Floats:
+def _in_tones(wheel: Floats, tones: Tones, home: float, colours: Floats, shifts: Floats) -> Floats:
     """Shifts × colours × RGB. Unshifted, greys and the hue at `home` come out red."""
     light = luma(colours)[:, None] / 255
     coloured = np.interp(np.ptp(colours, axis=1), (GREY, COLOURED), (0, 1))[:, None]
-    blackness = np.interp((light + colours.max(axis=1, keepdims=True) / 255) / 2, (0.18, 0.56), (1, 0))
+    blackness = np.interp((light + colours.max(axis=1, keepdims=True) / 255) / 2, (0.26, 0.47), (1, 0))
     whiteness = np.interp(colours.min(axis=1, keepdims=True), (70, 242), (0, 1))
     tint = tones.black * blackness + tones.pale * np.interp(light, (0.5, 0.95), (0, 1))
     tone = tint + whiteness * (tones.white - tint)
     places = _place_of(colours) - home
     if tones != PHOTO:
         # Whole steps leave fewer colours for a GIF's palette.
-        places, coloured, tone = np.rint(places * STEPS) / STEPS, np.rint(coloured), np.rint(tone * STEPS) / STEPS
+        places, coloured = np.rint(places * HUES) / HUES, np.rint(coloured)
+        tone = np.rint(tone * TONE_STEPS) / TONE_STEPS
     plain, own = (_on_wheel(wheel, shifts[:, None] + place) for place in (0, places))
     hue = plain + coloured * (own - plain)
     toned: Floats = hue * (1 - np.abs(tone)) + np.abs(tone) * np.where(tone > 0, 255, MIDNIGHT)
@@ -203,6 +204,11 @@ def _place_of(colours: Floats) -> Floats:
     return np.asarray(np.interp(degrees, WHEEL_DEGREES, np.linspace(0, 1, len(WHEEL_DEGREES))))
 
 
+def _blended(stops: Sequence[tuple[int, int, int]]) -> Floats:
+    """A wheel of WHEEL_STEPS colours that runs through these."""
+    places = np.arange(WHEEL_STEPS) * len(stops) / WHEEL_STEPS
+    return np.stack([np.interp(places, range(len(stops)), each, period=len(stops)) for each in np.transpose(stops)], 1)
+
+
 def _on_wheel(wheel: Floats, places: Floats) -> Floats:
-    stops = np.arange(len(wheel)) / len(wheel)
-    return np.stack([np.interp(places, stops, channel, period=1) for channel in wheel.T], axis=-1)
+    return wheel.take(np.rint(places * len(wheel)).astype(np.intp), axis=0, mode="wrap")
