@@ -28,7 +28,7 @@ CYAN, PINK = Colour(0, 224, 255), Colour(255, 46, 166)
 # Between bursts, the least and the most that ghosts stand out, as shares of the canvas's length.
 SPLITS = (1 / 320, 1 / 80)
 # Solid ghosts would clog strokes narrower than this many splits, so those get fainter ones.
-GHOSTED_STROKE, FAINT = 2.5, 0.7
+GHOSTED_STROKE, FAINT, FAINTEST = 2.5, 0.7, 0.5
 LINES_DOWN_CANVAS = 180
 # The inked stretches of a streak, as shares of its length.
 STREAK = ((0, 0.6), (0.8, 1))
@@ -67,7 +67,7 @@ class Killscreen(Effect):
         # A GIF's pixels are solid or clear, so on an unknown page ghosts cannot be faint.
         known_page = background.alpha >= 254
         faint = known_page and not self.mosaic and breadth < GHOSTED_STROKE * self.split
-        self.ghosts = _ghost_colours(FAINT if faint else 1)
+        self.ghosts = _ghost_colours(1 if not faint else FAINT if self.split > 1 else FAINTEST)
         # On a light page, interlacing looks like a printer low on ink.
         self.line = max(1, round(size.height / LINES_DOWN_CANVAS / block)) if known_page and background.dark else 0
 
