@@ -52,7 +52,11 @@ class Stencil:
         rim &= (level > 1) | (cv2.dilate(level, np.ones((3, 3), np.uint8)) == 1)
         # Characters would drown a face or small print, so where edges crowd together the tone is plain.
         crowd = cv2.boxFilter(rim.view(np.uint8), -1, (CROWD_SIDE, CROWD_SIDE), normalize=False)
-        return np.asarray(np.maximum(cover, (rim | (crowd >= CROWDED) & (level > 1)) * np.uint8(3)))
+        crowded = crowd >= CROWDED
+        cover = np.maximum(cover, (rim | crowded & (level > 1)) * np.uint8(3))
+        # There, lettering in a lesser tone must stay darker than its ground.
+        on_ground = cv2.morphologyEx(level, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) > level
+        return np.asarray(cover * ~(crowded & on_ground))
 
 
 def halo_of_characters(analysis: Analysis, ramp: str, cell: Size, ink: Colour) -> Frame | None:
