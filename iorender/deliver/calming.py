@@ -27,12 +27,12 @@ def calmer(file: PlannedFile, playback: Playback, most: float = 1) -> Iterator[P
             yield playback_of(replace(file, job=replace(file.job, motion=motion)))
 
 
-def calmed(file: PlannedFile, playback: Playback) -> Playback:
-    """The liveliest playback whose pictures do not flash, or else the one given."""
+def calmed(file: PlannedFile, playback: Playback, flashes: bool = False) -> Playback:
+    """The liveliest playback whose pictures do not flash, or else the one given. `flashes` says that it surely does."""
     if not _can_calm(file, playback):
         return playback
     calm = playback
-    while (share := _flashing_share(calm)) >= AIM:
+    while (share := 1 if flashes and calm is playback else _flashing_share(calm)) >= AIM:
         # Each try is a whole render, so the further over it is, the more steps are skipped.
         # The first is always tried: it changes the timing, which does far more than its size suggests.
         motion = calm.compositor.job.motion
