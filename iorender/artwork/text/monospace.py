@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-import fontpkg_jetbrains_mono
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from iorender.artwork.text.bundled import MONOSPACED
 from iorender.core.errors import InputError
 from iorender.core.geometry import Size
 
@@ -23,8 +23,7 @@ def tiles(characters: str, cell: Size, weight: int = 800) -> NDArray[np.uint8]:
     zoom = max(1, DRAWN_HEIGHT // cell.height)
     width, height = cell.width * zoom, cell.height * zoom
     em = width / ADVANCE_IN_EMS
-    path = fontpkg_jetbrains_mono.ROOT / "files" / "JetBrainsMono[wght].ttf"
-    font = ImageFont.truetype(path, em, layout_engine=ImageFont.Layout.BASIC)
+    font = ImageFont.truetype(MONOSPACED, em, layout_engine=ImageFont.Layout.BASIC)
     font.set_variation_by_axes([weight])
     baseline = (height + em * CAP_HEIGHT_IN_EMS) / 2
 

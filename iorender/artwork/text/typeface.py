@@ -4,10 +4,10 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-import fontpkg_nunito
 import numpy as np
 import uharfbuzz as harfbuzz
 
+from iorender.artwork.text.bundled import DEFAULT, MONOSPACED
 from iorender.artwork.text.colour_glyphs import ColourGlyph, colour_glyph
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError
@@ -92,14 +92,12 @@ def load_typeface(file: Asset, weight: int) -> Typeface:
 
 @cache
 def default_font() -> Asset:
-    return Asset((fontpkg_nunito.ROOT / "files" / "Nunito[wght].ttf").read_bytes(), "the default font")
+    return Asset(DEFAULT.read_bytes(), "the default font")
 
 
 @cache
 def arrows_font() -> Asset:
-    import fontpkg_jetbrains_mono
-
-    return Asset((fontpkg_jetbrains_mono.ROOT / "files" / "JetBrainsMono[wght].ttf").read_bytes(), "JetBrains Mono")
+    return Asset(MONOSPACED.read_bytes(), "JetBrains Mono")
 
 
 class _Pen:
