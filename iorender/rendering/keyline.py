@@ -1,5 +1,7 @@
 """A line round a frame's ink."""
 
+import math
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,10 @@ from iorender.core.frame import Frame, stack, tinted, unpremultiply
 from iorender.core.geometry import Size
 from iorender.layout.fill import FILL
 
+HAIRLINE_GAIN = 5
+# Half the widest gap that a sticker's backing spans. As a share of the ink's size, no gap opens when the ink swells.
+GAP_REACH = 0.13
+
 
 class Keyline:
     def __init__(self, colour: Colour, canvas: Size, solid: bool) -> None:
@@ -17,8 +23,6 @@ class Keyline:
         # An emoji is shown at a quarter of its size, so its line is bolder. It fits the margin that scenes leave.
         wanted = max(np.interp(min(canvas), [128, 512], [3, 7]), min(canvas) / 110)
         self.width = max(1, min(round(wanted), int(min(canvas) * (1 - FILL) / 2)))
-        steps = np.arange(-self.width, self.width + 1)
-        self._disc = np.asarray(np.hypot(steps, steps[:, None]) <= self.width + 0.3, np.uint8)
         # A GIF shows a pixel that is half covered as solid, so those get only covers that keep the colour exact.
         shades = tinted(np.arange(256, dtype=np.uint8), colour)
         exact = np.flatnonzero((unpremultiply(shades)[:, :3] == colour[:3]).all(axis=1))
@@ -32,17 +36,34 @@ class Keyline:
             return ink
         cover = self.spread(ink)
         if self.solid:
-            cover = np.maximum(cover, enclosed(cover))
+            cover = np.maximum(cover, self.backing(cover))
         line = self._shades.take(cover)[..., None].view(np.uint8)
         return stack([Frame.placed(ink.size, ink.box.grown(self.width)[:2], line), ink])
 
     def spread(self, ink: Frame) -> NDArray[np.uint8]:
         """The line's opacity over the ink's box, grown by the width."""
-        return np.asarray(cv2.dilate(np.pad(ink.patch[..., 3], self.width), self._disc), np.uint8)
+        alpha = np.pad(ink.patch[..., 3], self.width)
+        cover = cv2.dilate(alpha, _disc(self.width))
+        if self.solid:
+            # A hairline covers only part of each pixel, and would get a grey line. The rim keeps its soft edge.
+            bold = np.minimum(cv2.convertScaleAbs(alpha, alpha=HAIRLINE_GAIN), alpha.max())
+            cover = cv2.max(cover, cv2.dilate(bold, _disc(self.width - 1)))
+        return np.asarray(cover, np.uint8)
+
+    def backing(self, cover: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """The opacity of a sticker's paper: within the line's outer edges, and across narrow gaps between them."""
+        reach = round(GAP_REACH * math.sqrt(cover.size)) + 1
+        # A small one is enlarged, so that the edge across a gap is as smooth as the line's own.
+        zoom = 2 if self.width < 5 else 1
+        bare = cv2.resize(np.pad(cover, reach + 1), None, fx=zoom, fy=zoom) < 128
+        near = cv2.distanceTransform(bare.view(np.uint8), cv2.DIST_L2, 5) <= zoom * reach
+        closed = cv2.distanceTransform(near.view(np.uint8), cv2.DIST_L2, 5) > zoom * reach + 1
+        outlines, _ = cv2.findContours(closed.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        inside = cv2.drawContours(np.zeros(bare.shape, np.uint8), outlines, -1, (255,), cv2.FILLED)
+        paper = cv2.resize(inside, None, fx=1 / zoom, fy=1 / zoom, interpolation=cv2.INTER_AREA)
+        return np.asarray(paper[reach + 1 : -reach - 1, reach + 1 : -reach - 1], np.uint8)
 
 
-def enclosed(cover: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """255 within its outer edges, and 0 elsewhere."""
-    outlines, _ = cv2.findContours((cover > 127).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    inside = cv2.drawContours(np.zeros_like(cover), outlines, -1, (255,), cv2.FILLED)
-    return np.asarray(cv2.erode(inside, np.ones((3, 3), np.uint8), borderValue=(0,)), np.uint8)
+def _disc(radius: int) -> NDArray[np.uint8]:
+    steps = np.arange(-radius, radius + 1)
+    return np.asarray(np.hypot(steps, steps[:, None]) <= radius + 0.3, np.uint8)

@@ -16,7 +16,7 @@ from iorender.core.frame import Frame, Pixels, tinted
 from iorender.core.geometry import Box
 from iorender.core.nodes import IDENTITY, Transform
 from iorender.core.shapes import Bitmap, Drawing, Layer, Ramp, Shape, growth, moved
-from iorender.rendering.keyline import Keyline, enclosed
+from iorender.rendering.keyline import Keyline
 
 # In pixels, how much a squashed line may thin before it is stroked after the squash rather than before.
 MOST_THINNING = 0.7
@@ -33,11 +33,11 @@ class VectorKeyline:
         self._spread: dict[int, tuple[Bitmap, Bitmap]] = {}
 
     def plugs(self, ink: Frame) -> Drawing:
-        """Polygons that fill the holes in a solid keyline. Their edges lie under the line, so they can be rough."""
+        """Polygons that fill the holes and gaps in a solid keyline. Most of their edges lie under the line."""
         if ink.box.empty:
             return Drawing([])
         cover, box = self.keyline.spread(ink), ink.box.grown(self.width)
-        inside = enclosed(cover) > 0
+        inside = self.keyline.backing(cover) > 127
         if not (holes := inside & (cover < 232)).any():
             return Drawing([])
         # Holes open and close as pieces move, so these are swapped rather than animated, and only when they must be.

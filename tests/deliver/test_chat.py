@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.support import WORDMARK, compositor_of, decode, has_colour, ink_box, run, svg
+from tests.support import WORDMARK, compositor_of, decode, has_colour, ink_box, rgba, run, svg
 
 DISC = '<circle cx="20" cy="20" r="20" fill="{}"/>'
 WIDE = 'viewBox="0 0 300 80"'
@@ -72,3 +72,11 @@ def test_a_backdrop_that_hides_both_black_and_white_brings_a_keyline():
     halves = "linear-gradient(90deg, black 50%, white 50%)"
     compositor = compositor_of("still", logo=svg(DISC.format("black")), background=halves, size="128x128")
     assert has_colour(compositor.picture(0).full()[:, :60], (255, 255, 255))
+
+
+def test_a_stickers_backing_is_solid_between_hairlines():
+    strokes = "".join(f'<rect x="{x}" width="0.12" height="20"/>' for x in range(0, 41, 5))
+    run("still", "--logo", svg(strokes), "--for", "slack-emoji", "-o", "kit/")
+    picture = rgba("kit/slack-emoji-poster.png")
+    assert (picture[64, 16:112, 3] == 255).all()
+    assert tuple(np.median(picture[64, 16:112], axis=0)) == (255, 255, 255, 255)
