@@ -11,7 +11,7 @@ from iorender.core.errors import InputError, Problem, ProblemsError, the_listed
 from iorender.core.files import describe_bytes
 from iorender.deliver.outputs import output_problems
 from iorender.deliver.planned import KIT_PAGE, Kit, Plan, PlannedFile
-from iorender.deliver.targets import Target, find_target
+from iorender.deliver.targets import Target, find_target, find_targets
 from iorender.deliver.vectors import can_be_vector
 from iorender.formats.output import Output, ending_of, format_named, names_folder, output_named
 
@@ -71,10 +71,10 @@ def _in_possible_format(job: Job, target: Target, fixed: frozenset[str]) -> Targ
 
 
 def _for_targets(job: Job, fixed: frozenset[str], problems: list[Problem]) -> tuple[list[PlannedFile], list[Kit]]:
-    targets = []
+    targets: list[Target] = []
     for name in dict.fromkeys(job.options.for_):
         try:
-            targets.append(find_target(name, job.options.targets))
+            targets += [each for each in find_targets([name], job.options.targets) if each not in targets]
         except InputError as error:
             problems.append(Problem("for", str(error)))
     if problems:

@@ -2,7 +2,7 @@
 
 import math
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -82,6 +82,12 @@ class Target:
             return self
         most = max(1, self.rules.max_pixels // (size.width * size.height))
         return Target(self.name, self.rules.model_copy(update={"max_frames": min(most, self.rules.max_frames or most)}))
+
+    def at_each_size(self) -> list["Target"]:
+        """A target for each size that it takes, if it lists more than one."""
+        sizes = self.rules.sizes if len(self.rules.sizes) > 1 else ()
+        rules = (self.rules.model_copy(update={"size": size, "sizes": (size,)}) for size in sizes)
+        return [Target(f"{self.name}-{each.size}", each) for each in rules]
 
     def faults(self, media: "Media") -> list[str]:
         """Each limit that a file breaks."""
@@ -175,7 +181,20 @@ def known_targets(own: Mapping[str, TargetOptions]) -> dict[str, Target]:
 
 
 def find_target(name: str, own: Mapping[str, TargetOptions]) -> Target:
+    """One that takes several sizes is also known at each of them, as `google-ads-728x90`."""
+    targets, key = known_targets(own), name.strip().lower()
+    sized = {each.name: each for target in targets.values() for each in target.at_each_size()}
+    if found := targets.get(key) or sized.get(key):
+        return found
+    whole = targets.get(key.rpartition("-")[0])
+    names = [each.name for each in whole.at_each_size()] if whole else []
+    advice = f"use {', '.join(names)}" if names else suggest(name, targets)
+    raise InputError(f'there is no target "{name}"; {advice}')
+
+
+def find_targets(names: Iterable[str], own: Mapping[str, TargetOptions]) -> list[Target]:
+    """Each once. A name such as `google-ads-all` stands for that target at each of its sizes."""
     targets = known_targets(own)
-    if name.strip().lower() not in targets:
-        raise InputError(f'there is no target "{name}"; {suggest(name, targets)}')
-    return targets[name.strip().lower()]
+    sets = {f"{name}-all": target.at_each_size() for name, target in targets.items() if f"{name}-all" not in targets}
+    found = (target for name in names for target in sets.get(name.strip().lower()) or [find_target(name, own)])
+    return list({target.name: target for target in found}.values())

@@ -8,7 +8,7 @@ from iorender.config.options import parse_options
 from iorender.config.preset import Settings
 from iorender.core.errors import InputError
 from iorender.core.registry import extensions
-from iorender.deliver.targets import Target, find_target
+from iorender.deliver.targets import Target, find_targets
 from iorender.formats.output import format_named
 
 # The two exports that are folders, and so come zipped.
@@ -31,7 +31,7 @@ def targets_of(settings: Settings) -> list[Target]:
         return []
     try:
         options = parse_options({key: settings[key] for key in ("for", "targets") if key in settings})
-        return [find_target(name, options.targets) for name in dict.fromkeys(options.for_)]
+        return find_targets(options.for_, options.targets)
     except (ValidationError, InputError):
         return []
 

@@ -184,3 +184,11 @@ def test_a_size_is_fitted_to_one_that_the_target_takes(name, size, fitted):
 def test_a_limit_on_pixels_rations_frames():
     target = find_target("x", {}).as_format("gif")
     assert [target.at_size(size).rules.max_frames for size in (Size(1280, 720), Size(640, 360))] == [325, 350]
+
+
+def test_a_kit_takes_an_ad_at_one_of_its_sizes_or_at_all():
+    run("still", "--duration", 0.5, "--for", "google-ads-all,google-ads-728x90", "-o", "kit/")
+    sizes = {path.stem: decode(path)[0].shape[2:0:-1] for path in Path("kit").glob("*.gif")}
+    assert sizes == {f"google-ads-{size}": size for size in find_target("google-ads", {}).rules.sizes}
+    run("check", "kit/google-ads-320x50.gif", "--for", "google-ads-320x50")
+    assert "google-ads-728x90" in refusal("still", "--for", "google-ads-12x12")
