@@ -48,6 +48,8 @@ class Analysis:
     """The moment that the poster shows."""
     has_artwork: bool = False
     """Whether the scene shows the user's logo or text."""
+    on_backdrop: bool = False
+    """Whether the background is only the typical colour of a gradient or a photo."""
     exact_colours: Sequence[Colour] = ()
     """The flat colours of the user's artwork, commonest first."""
 
@@ -60,6 +62,11 @@ class Analysis:
         """The resting picture without its scenery."""
         artwork = (self.rest.artwork or self.ink).trimmed()
         return self.ink if artwork.box.empty else artwork
+
+    @property
+    def flat_page(self) -> bool:
+        """Whether the background is one solid colour, which a pass may paint with."""
+        return self.background.alpha == 255 and not self.on_backdrop
 
     @property
     def fills_canvas(self) -> bool:

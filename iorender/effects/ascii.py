@@ -92,7 +92,7 @@ class Ascii(TextEffect):
         self.typesetter = Typesetter(self.glyphs.characters, sorts, self.cell, 800 if height >= BOLD_LINE else 500)
 
         # A GIF's pixels are solid or clear, so on an unknown page a glow would fill the characters in.
-        self.glows = self.fitted and analysis.background.alpha >= 254
+        self.glows = self.fitted and analysis.background.alpha == 255
         self.glow = float(min(np.interp(stroke / height, *GLOW_BY_STROKE), np.interp(height, *GLOW_BY_LINE)))
         self.shades = self._shades()
         # Plain text has no colours to tell shapes apart by.

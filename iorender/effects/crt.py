@@ -27,8 +27,6 @@ BEZEL = Colour(5, 6, 9)
 UNLIT = Colour(20, 24, 46)
 # Dark inks are brightened on a face of less luma than this.
 DARK_FACE = 72
-# The alpha of a background that stands for a gradient or a photo.
-BACKDROP = 254
 LINES_ACROSS_CANVAS = 115
 # The glow's radius, as a share of the artwork's span.
 GLOW_RADIUS = 0.05
@@ -56,7 +54,7 @@ class Crt(Effect):
     def __init__(self, analysis: Analysis, options: CrtOptions) -> None:
         size, background = analysis.rest.size, analysis.background
         self.photo = analysis.fills_canvas
-        clear, backdrop = background.alpha < BACKDROP and not self.photo, background.alpha == BACKDROP
+        clear, backdrop = background.alpha < 255 and not self.photo, analysis.on_backdrop
         face = UNLIT if clear or background in (BEZEL, BLACK) else background
         self.lit = not face.dark and not self.photo
         # Dark gaps would turn a pale face grey.
@@ -77,7 +75,7 @@ class Crt(Effect):
         self.border = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * border + 1,) * 2) if clear else None
         # A still screen round all of the motion flashes less than one that follows the ink.
         self.tile = _tile(analysis, tube, border) if clear and analysis.has_artwork else Frame.blank(tube.grid)
-        self.face = tube.face(face) if background.alpha == 255 else None
+        self.face = tube.face(face) if analysis.flat_page else None
         self.underlay = tube.veil(BEZEL) if backdrop else None
         self.blank = Frame.blank(size)
         if self.face is not None:

@@ -50,7 +50,7 @@ class Inking:
             self._ink = nearest(_EVERY_COLOUR, palette).astype(np.uint8)
             self._tone = _spread(palette, tone)
             commonest = unpack(palette)[int((borders.areas * tone).argmax())]
-            self.main = _legible(commonest, background, _least_contrast(commonest, background))
+            self.main = _legible(commonest, analysis, _least_contrast(commonest, background))
             """For words that go with the artwork."""
         else:
             distinct = own if analysis.fills_canvas else _distinct(own)
@@ -63,7 +63,7 @@ class Inking:
                 # Entry 0 is for clear pixels and scenery.
                 self._parted = np.pad(parted, (1, 0))
                 self._entry = nearest(_EVERY_COLOUR, distinct).astype(np.uint8) + 1
-        self.inks = [*inks, *(_fainter(colour, background) for colour in inks)]
+        self.inks = [*inks, *(_fainter(colour, analysis) for colour in inks)]
         lightness = channels(_EVERY_COLOUR)[:, :3] @ np.array([77, 150, 29]) / 256 / 255
         self._scenery_tone = np.rint(255 * SCENERY_TONE * (0.7 + 0.3 * lightness)).astype(np.uint8)
 
@@ -125,8 +125,8 @@ def _own_inks(palette: Words, borders: Borders, analysis: Analysis) -> tuple[lis
     """Each colour as it can be read on the background, and its tone."""
     background = analysis.background
     colours, tone = unpack(palette), np.ones(len(palette))
-    if background.alpha < 255 or analysis.fills_canvas:
-        return [_legible(colour, background, LEAST_CONTRAST_OF_GROUND) for colour in colours], tone
+    if not analysis.flat_page or analysis.fills_canvas:
+        return [_legible(colour, analysis, LEAST_CONTRAST_OF_GROUND) for colour in colours], tone
     contrast = np.array([colour.contrast(background) for colour in colours])
     # A badge must stay duller than the lettering on it.
     brighter = (borders.sharp * (contrast > 2 * contrast[:, None])).sum(axis=1)
@@ -141,7 +141,7 @@ def _own_inks(palette: Words, borders: Borders, analysis: Analysis) -> tuple[lis
             least = min(least, LEAST_CONTRAST_OF_GROUND)
         elif brighter[index] > 0.2 * borders.outer[index]:
             least = min(least, REVERSED_HUE)
-        inks.append(_legible(colour, background, least))
+        inks.append(_legible(colour, analysis, least))
     return inks, tone
 
 
@@ -158,10 +158,11 @@ def _is_grey(colour: Colour) -> bool:
     return max(colour[:3]) - min(colour[:3]) < 30
 
 
-def _legible(colour: Colour, background: Colour, contrast: float) -> Colour:
+def _legible(colour: Colour, analysis: Analysis, contrast: float) -> Colour:
     """The colour, made lighter or darker only as far as it needs to show, and keeping its hue."""
-    if background.alpha < 255:
+    if not analysis.flat_page:
         return colour
+    background = analysis.background
     goal = WHITE if background.dark else BLACK
     vivid = colour
     if background.dark and not _is_grey(colour):
@@ -170,5 +171,5 @@ def _legible(colour: Colour, background: Colour, contrast: float) -> Colour:
     return next((step for step in steps if step.contrast(background) >= contrast), goal)
 
 
-def _fainter(ink: Colour, background: Colour) -> Colour:
-    return background.mixed(ink, SCENERY_STRENGTH) if background.alpha == 255 else ink
+def _fainter(ink: Colour, analysis: Analysis) -> Colour:
+    return analysis.background.mixed(ink, SCENERY_STRENGTH) if analysis.flat_page else ink

@@ -65,7 +65,7 @@ class Killscreen(Effect):
         least, most = (max(size) * share / block for share in SPLITS)
         self.split = max(1, round(least), round(min(breadth / 4, span / 36, most)))
         # A GIF's pixels are solid or clear, so on an unknown page ghosts cannot be faint.
-        known_page = background.alpha >= 254
+        known_page = background.alpha == 255
         faint = known_page and not self.mosaic and breadth < GHOSTED_STROKE * self.split
         self.ghosts = _ghost_colours(FAINT if faint else 1)
         # On a light page, interlacing looks like a printer low on ink.

@@ -52,7 +52,7 @@ class Mosaic:
         """Unless `limited`, there are more than `colours` where the artwork's own leave too few for the rest."""
         self.cell = Size(fit.block, fit.block)
         self.fit = fit
-        self.background = analysis.background
+        self.background = analysis.background if analysis.flat_page else None
         self._joins = analysis.has_artwork
         self.see_through = _has_see_through_areas(analysis.rest)
         solid = replace(analysis, rest=self._solid(analysis.rest), samples=lambda: map(self._solid, analysis.samples()))
@@ -125,7 +125,7 @@ class Mosaic:
         return _each_layer(frame, self._flattened) if self.see_through else frame
 
     def _flattened(self, frame: Frame) -> Frame:
-        seen = frame.on(self.background).patch if self.background.alpha == 255 else unpremultiply(frame.patch)
+        seen = frame.on(self.background).patch if self.background else unpremultiply(frame.patch)
         solid = np.where(frame.patch[..., 3] >= FAINTEST_INK, words(seen) | OPAQUE, np.uint32(0))
         return Frame(frame.size, frame.origin, channels(solid))
 

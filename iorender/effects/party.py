@@ -138,7 +138,7 @@ def _fitting_tones(analysis: Analysis) -> Tones:
         return edges.loss(page, lambda colours: _recoloured(middling, tones, 0, colours, np.zeros(1))[0])
 
     # On a light page white is paper, and is left so.
-    choices = CHOICES if analysis.background.dark or analysis.background.alpha < 255 else CHOICES[1:]
+    choices = CHOICES if analysis.background.dark or not analysis.flat_page else CHOICES[1:]
     return min(choices, key=lambda tones: max(loss(tones), BEARABLE_LOSS))
 
 
@@ -148,7 +148,7 @@ def _lettering_regions(analysis: Analysis, tones: Tones) -> list[Regions]:
         return []
     artwork, page = analysis.lettering or analysis.ink, analysis.background
     found = [Regions(artwork, _black, BLACK_BOUND)] if tones.black else []
-    if tones.white and (page.dark or page.alpha < 255):
+    if tones.white and (page.dark or not analysis.flat_page):
         found.append(Regions(artwork, _white, WHITE_BOUND))
     return [regions for regions in found if regions.any_free]
 

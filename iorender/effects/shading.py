@@ -33,7 +33,7 @@ def main_colour(analysis: Analysis) -> Colour:
     scores = {
         colour: count * (40 + max(colour[:3]) - min(colour[:3]))
         for colour, count in zip(unpack(colours[common]), counts[common].tolist(), strict=True)
-        if page.alpha < 255 or math.dist(colour, page) > 100
+        if not analysis.flat_page or math.dist(colour, page) > 100
     }
     return max(scores, key=scores.__getitem__, default=ink_on(page))
 

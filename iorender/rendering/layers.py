@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from iorender.config.job import Job
 from iorender.core.canvas import draw_on
-from iorender.core.frame import Frame, Picture, stack
+from iorender.core.frame import Frame, Picture, Pixels, stack
 from iorender.core.geometry import Box
 from iorender.core.nodes import Image, Path
 from iorender.core.registry import Entry
@@ -39,11 +39,7 @@ class Layers:
         self.size, self.scene, self._reach = layout.canvas, run.scene, run.bounds
         suited = next(filter(None, (entry.load().background for entry in passes)), None)
         self.background = suited if suited and job.options.background is None else layout.background
-        self.ground = self.backdrop = layout.backdrop.pixels if layout.backdrop else None
-        """What frames show outside their patch, where that is not one colour."""
-        # Over a backdrop, passes are told its usual colour, but not as a solid one that they could paint with.
-        told = self.background._replace(alpha=254) if layout.backdrop else self.background
-        self.passes = prepare_passes(job, timeline, run, passes, told, particles)
+        self.passes = prepare_passes(job, timeline, run, passes, self.background, particles)
         page = next((effect.page for effect in self.passes[::-1] if effect.page), None)
         self.background = page if page and job.options.background is None else self.background
         self._covers = page is not None
@@ -70,6 +66,7 @@ class Layers:
         self.exact_colours += particles.colours if particles and not last else ()
         if layout.outline and self.keyline:
             self.exact_colours.insert(0, layout.outline)
+        backdrop = layout.backdrop
         self.photo: list[Frame] = []
         self.notices: list[str] = []
         if layout.composition.has_fixtures:
@@ -78,21 +75,25 @@ class Layers:
             ink = last.ink if isinstance(last, TextEffect) else None
             fixtures = Fixtures(job, layout, timeline.lowest(run), self.background, ink)
             self.photo, self.above = [*filter(None, [fixtures.photo])], fixtures.lettering
-            self.notices = fixtures.notices
+            self.notices, backdrop = fixtures.notices, fixtures.backdrop
             self.exact_colours[:0] = fixtures.exact_colours
-            self.ground = self.backdrop = fixtures.backdrop.pixels if fixtures.backdrop else None
-            if job.options.has_slots and self.background.alpha == 255 and not (self.below or self._covers or overlaid):
-                # Painted once, so that each frame is only as large as what moves.
-                self.backdrop = (
-                    stack([Frame.blank(self.size), *self.photo, *self.above]).on(self.background, self.ground).full()
-                )
-        if self.below and layout.backdrop and len({(each.run.host, each.passes) for each in timeline.stretches}) == 1:
-            # Painted once too, where the whole clip has it.
-            self.ground = self.backdrop = self.below.pop().on(self.background, self.ground).full()
+
+        # What never moves is painted once, so that each frame is only as large as what does.
+        self.ground = backdrop.pixels if backdrop else None
+        """What lies under every layer, where that is not one colour."""
+        if self.below and backdrop and len({(each.run.host, each.passes) for each in timeline.stretches}) == 1:
+            self.ground = self._on_ground([self.below.pop()])
+        fixed = job.options.has_slots and layout.composition.has_fixtures and self.background.alpha == 255
+        fixed = fixed and not (self.below or self._covers or overlaid)
+        self.backdrop = self._on_ground([*self.photo, *self.above]) if fixed else self.ground
+        """What frames show outside their patch: the ground, with the photo and the words where they can be on it."""
         # Drawing straight onto the background rounds edges differently, so all frames do it or none does.
         self._bare = not (self.below or self.stills or self.photo or self.above or self.keyline or layout.backdrop)
         bare = self._bare and not overlaid and self.background.alpha == 255
         self._direct = bare and plain_paths and len(self.passes) <= 1
+
+    def _on_ground(self, layers: Sequence[Frame]) -> Pixels:
+        return stack([Frame.blank(self.size), *layers]).on(self.background, self.ground).full()
 
     @property
     def bounds(self) -> Box | None:

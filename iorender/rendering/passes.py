@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from iorender.config.gradient import CssGradient
 from iorender.config.job import Job
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, stack, words
@@ -63,6 +64,7 @@ def prepare_passes(
             job.options.seed,
             timeline.seconds,
             rest_time=timeline.rest,
+            on_backdrop=isinstance(job.options.background, CssGradient | str),
             has_artwork=on_page or run.stage.artwork is not None,
             exact_colours=() if effects else exact_colours,
         )
