@@ -19,7 +19,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for scene, ending in (("pop", "gif"), ("tumble", "gif"), ("still", "gif"), ("pop", "mp4")):
             command = [*IORENDER, scene, "--logo", WORDMARK, "--duration", 3, "-q", "-o", Path(folder, f"out.{ending}")]
-            costs = in_turn({name: [command + flags] for name, flags in EXTRAS.items()})
+            costs = in_turn({name: [command + flags] for name, flags in EXTRAS.items()}, rounds=5)
             alone, *others = (cost.cpu for cost in costs.values())
             rows.append([f"{scene} to {ending.upper()}", f"{alone:.2f}", *(f"{cpu / alone:.2f}×" for cpu in others)])
     table(["Job", "CPU s alone", "All slots", "And a gradient"], rows)

@@ -1,6 +1,8 @@
 """A picture file, scaled and cropped to cover an area."""
 
+from copy import copy
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,6 +10,9 @@ from iorender.core.assets import Asset
 from iorender.core.files import is_raster
 from iorender.core.frame import Floats, Pixels, premultiply
 from iorender.core.geometry import Size
+
+if TYPE_CHECKING:
+    from iorender.artwork.svg.drawing import SvgDrawing
 
 Focus = tuple[float, float]
 """A point, as shares of the width and height."""
@@ -22,9 +27,7 @@ def covering(asset: Asset, font: Asset | None, size: Size, focus: Focus | None =
     `focus` is kept as near the middle as can be. Without one, little is cut from the top, where heads are.
     """
     if not is_raster(asset.data):
-        from iorender.artwork.svg.drawing import SvgDrawing
-
-        drawing = SvgDrawing(asset, font)
+        drawing = copy(_svg(asset, font))
         page = np.array(drawing.page)
         drawing.view = _view(page, size, focus)
         return drawing.render(size)
@@ -49,6 +52,14 @@ def enlargement(asset: Asset, size: Size) -> float:
 
     with open_image(asset.data, asset.name) as image:
         return min(size) / min(image.size)
+
+
+@lru_cache(maxsize=2)
+def _svg(asset: Asset, font: Asset | None) -> "SvgDrawing":
+    """Opening one costs as much as drawing it, and each is drawn at several sizes."""
+    from iorender.artwork.svg.drawing import SvgDrawing
+
+    return SvgDrawing(asset, font)
 
 
 def _view(page: Floats, size: Size, focus: Focus | None) -> Floats:

@@ -7,6 +7,7 @@ from iorender.core.errors import suggest
 
 # What linear red, green and blue each add to luminance.
 LUMINANCE = (0.2126, 0.7152, 0.0722)
+LINEAR = tuple(level / 255 / 12.92 if level <= 10 else ((level / 255 + 0.055) / 1.055) ** 2.4 for level in range(256))
 
 
 class Colour(NamedTuple):
@@ -26,8 +27,7 @@ class Colour(NamedTuple):
     @property
     def luminance(self) -> float:
         """WCAG's relative luminance."""
-        light = (level / 255 / 12.92 if level <= 10 else ((level / 255 + 0.055) / 1.055) ** 2.4 for level in self[:3])
-        return float(sum(weight * channel for weight, channel in zip(LUMINANCE, light, strict=True)))
+        return LUMINANCE[0] * LINEAR[self.red] + LUMINANCE[1] * LINEAR[self.green] + LUMINANCE[2] * LINEAR[self.blue]
 
     @property
     def dark(self) -> bool:

@@ -97,8 +97,9 @@ def drawing_problems(job: Job) -> list[Problem]:
             problems.append(Problem("background", str(error)))
     if problems or unread:
         return problems
-    # Words are slow to set, and no scene's mistakes depend on them.
-    job = replace(job, options=options.model_copy(update=dict.fromkeys(WORD_SLOTS)))
+    # A scene's mistakes depend on the artwork's shapes alone, so the slow work on words and colours is left out.
+    plain = {**dict.fromkeys([*WORD_SLOTS, "photo"]), "logo_color": "original", "outline": None}
+    job = replace(job, options=options.model_copy(update=plain))
     found: list[Problem] = job.scene.load().validate(stage_of(job, lay_out(job)), options.table(job.scene))
     return found
 

@@ -132,7 +132,9 @@ class IndexedPalette:
 
     def dithered(self, packed: Words, ranks: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Entries that average to each colour over a few pixels. A colour that has an entry gets only that."""
-        distinct, places = np.unique(packed.ravel(), return_inverse=True)
+        ordered = np.sort(packed, axis=None)
+        distinct = ordered[np.diff(ordered, prepend=~ordered[:1]) != 0]
+        places = np.searchsorted(distinct, packed.ravel())
         wanted = channels(distinct).astype(np.int16)
         levels = channels(self.colours).astype(np.int16)
         mixes, owed = np.empty((len(distinct), MIXED), np.uint8), np.zeros_like(wanted)
