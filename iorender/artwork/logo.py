@@ -10,7 +10,7 @@ import numpy as np
 
 from iorender.artwork.bitmap.drawing import BitmapDrawing, resized
 from iorender.artwork.parts import find_parts
-from iorender.artwork.visibility import is_lost
+from iorender.artwork.visibility import Page
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, PAPER, Colour
 from iorender.core.files import is_raster
@@ -123,20 +123,21 @@ class Logo:
         return self._recoloured(OneColour(self._study, colour))
 
     @lru_cache(maxsize=4)  # noqa: B019
-    def visible_on(self, page: tuple[Colour, ...], ink: Colour) -> "Logo":
-        """Itself if it shows on a page of these colours, or else recoloured so that it does, with a notice."""
+    def visible_on(self, page: Page, ink: Colour) -> "Logo":
+        """Itself if it shows on the page, or else recoloured so that it does, with a notice."""
         inked = self.in_ink(ink)
-        if not is_lost(inked.edge, page).any():
+        if not page.loses(inked.edge).any():
             return self
         from iorender.artwork.recolour import OneColour, recolouring_for
 
-        if (change := recolouring_for(inked._study, page)) is None:
+        change, keyline = recolouring_for(inked._study, page)
+        if not (change or keyline):
             return self
-        if isinstance(change, OneColour) and change.garbles:
-            logo = inked._changed(inked._draw)
-            logo.keyline = change.colour
+        logo = inked._recoloured(change) if change else inked._changed(inked._draw)
+        logo.keyline = keyline
+        if change is None:
             return logo
-        logo, shade = inked._recoloured(change), "black" if change.colour.dark else "white"
+        shade = "black" if change.colour.dark else "white"
         what = "is drawn all in" if isinstance(change, OneColour) else "has some neutral ink reversed to"
         notice = (
             f"{self._asset.name} {what} {shade}, to show on this background; --logo-color original keeps it as it is"
@@ -179,7 +180,9 @@ class Logo:
             pixels = change(self._draw(Size(size.width * zoom, size.height * zoom), colour))
             return resized(pixels, size) if zoom > 1 else pixels
 
-        return self._changed(draw)
+        logo = self._changed(draw)
+        logo._study = change(self._study)
+        return logo
 
     def _changed(self, draw: Callable[[Size, Colour], Pixels]) -> "Logo":
         """The same shapes in other colours. Its parts stay the same, so that taps keep their numbers."""

@@ -4,7 +4,6 @@ What changes is chosen once, on a study in premultiplied pixels, and then applie
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from iorender.artwork.pieces.colours import unmix
 from iorender.artwork.pieces.labels import Indices, Labels, Mask, components, grown, nearest, shrunk, stretched
-from iorender.artwork.visibility import LOST_SHARE, clearest_on, is_lost, is_neutral, lost_share
+from iorender.artwork.visibility import LOST_SHARE, Page, is_neutral
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Pixels, premultiply, tinted, unpremultiply
 
@@ -27,6 +26,8 @@ BEARABLE_LOSS = 0.2
 HUE_LOST_SHARE = 0.6
 # A shape is a badge when it holds other ink of this share of its own area.
 HELD = 0.02
+# A badge of this share of all the ink is lost when this share of its outline is.
+SMALLEST_BADGE, SUNK_BADGE = 0.05, 0.35
 # Reversed greys keep this much of their differences, so that facets can still be told apart.
 TONE_KEPT = 0.5
 # In levels of lightness, how far ink must be from a badge's rim to be cut out of it.
@@ -126,24 +127,28 @@ def _seams(pixels: Pixels) -> NDArray[np.float32]:
     return np.asarray(cv2.GaussianBlur(((step - 45) / 30).clip(0, 1), (0, 0), 0.6), np.float32)
 
 
-def recolouring_for(study: Pixels, page: Sequence[Colour]) -> Reversal | OneColour | None:
-    """The least change that makes a logo show on a page of these colours; None if it shows as it is."""
-    solid, straight, colour = _solid(study), unpremultiply(study), clearest_on(page)
+def recolouring_for(study: Pixels, page: Page) -> tuple[Reversal | OneColour | None, Colour | None]:
+    """The least change that makes a logo show on a page, and a keyline's colour if that change cannot do it all."""
+    solid, straight, colour = _solid(study), unpremultiply(study), page.clearest
     losses = np.zeros(solid.shape)
-    losses[solid] = lost_share(straight[solid], page)
+    losses[solid] = page.lost_share(straight[solid])
     # On a busy photo, white and black may do no better.
-    lost = (losses >= LOST_SHARE) & (losses > lost_share(np.array([colour], np.uint8), page)[0] + 0.1)
+    lost = (losses >= LOST_SHARE) & (losses > page.lost_share(np.array([colour], np.uint8))[0] + 0.1)
     if not lost.any():
-        return None
-    neutral = is_neutral(straight)
-    if _brand_vanishes(lost & ~neutral & (losses >= HUE_LOST_SHARE), solid):
-        return OneColour(study, colour)
+        return None, None
+    if not _brand_vanishes(lost & ~is_neutral(straight) & (losses >= HUE_LOST_SHARE), solid):
+        return _reversal(straight, solid, lost, colour), None
+    whole = OneColour(study, colour)
+    return (_reversal(straight, solid, lost, colour), colour) if whole.garbles else (whole, None)
 
-    count, shapes = components(lost & neutral)
+
+def _reversal(straight: Pixels, solid: Mask, lost: Mask, colour: Colour) -> Reversal | None:
+    """Of the lost greys that stand on the page, if there are any."""
+    count, shapes = components(lost & is_neutral(straight))
     areas, exposure = _counts(shapes, solid, count), _exposure(shapes, count, solid)
     shown = solid & ~lost
     clashing = np.zeros_like(shown)
-    clashing[shown] = is_lost(straight[shown], [colour])
+    clashing[shown] = Page((colour,)).loses(straight[shown])
     holds, holds_clashing = (_held(shapes, count, solid, ink) > HELD * areas for ink in (shown, clashing))
     # A shape's own soft edge can differ from it, and is no ink of its own.
     fringe = _counts(shapes, grown(shown & _inside(solid, 1), FRINGE) & ~_inside(solid, FRINGE), count) > 0.8 * areas
@@ -164,6 +169,11 @@ def recolouring_for(study: Pixels, page: Sequence[Colour]) -> Reversal | OneColo
 def _brand_vanishes(lost: Mask, solid: Mask) -> bool:
     rim = solid & ~_inside(solid, 2)
     if (lost & rim).sum() > BEARABLE_LOSS * rim.sum():
+        return True
+    count, islands = components(solid)
+    # A badge whose letters still show is lost all the same.
+    sunk = _counts(islands, lost & rim, count) > SUNK_BADGE * _counts(islands, rim, count)
+    if _counts(islands, lost, count)[sunk].sum() > SMALLEST_BADGE * solid.sum():
         return True
     count, shapes = components(lost)
     alone = (_exposure(shapes, count, solid) > 0.8) & (_counts(shapes, _inside(lost, 1), count) > 0)

@@ -16,7 +16,7 @@ from iorender.core.nodes import Path
 from iorender.core.paths import rounded_box
 from iorender.core.shapes import as_picture
 from iorender.layout.composition import wording_of
-from iorender.layout.inks import CONTRAST, USUAL_FILL, button_fill, ink_for, label_on, quieter
+from iorender.layout.inks import CONTRAST, USUAL_FILL, button_fill, ink_for, label_on, monogram_colours, quieter
 from iorender.layout.layout import Layout
 from iorender.layout.slots import CAPITAL, Slot
 from iorender.layout.words import Words, set_words
@@ -48,7 +48,7 @@ class Fixtures:
         ink = ink or ink_for([self._page], own)
 
         def fill_at(box: Box, label: Colour | None) -> Colour:
-            page = (scheme and scheme.page) or self._behind(box)
+            page = scheme.page.colours if scheme and scheme.page else self._behind(box)
             given = [pass_ink] if pass_ink else options.colors or [USUAL_FILL] * (logo is None)
             return button_fill(given, own, page, ink, label)
 
@@ -60,7 +60,7 @@ class Fixtures:
             chosen, usual = getattr(table, words.slot).color, scheme.inks.get(words.slot, ink) if scheme else ink
             if words.shape:
                 self.fill = table.button.fill or fill_at(words.room, chosen)
-                usual = label_on(self.fill)
+                usual = label_on(self.fill, ink)
             elif words.slot == "caption" and options.headline is not None and not scheme:
                 usual = quieter(ink, self._page)
             self.inks[words.slot] = chosen or usual
@@ -69,7 +69,7 @@ class Fixtures:
         self.exact_colours = [colour for colour in (*self.inks.values(), self.fill) if colour and colour.alpha == 255]
         self.photo: Frame | None = None
         if slot := layout.composition.photo:
-            self.photo = self._photo(slot, fill_at(slot.box, None).mixed(self._page._replace(alpha=255), 0.72), own)
+            self.photo = self._photo(slot, fill_at(slot.box, None), ink)
 
     def _behind(self, box: Box) -> Sequence[Colour]:
         return self.backdrop.colours_behind(box) if self.backdrop else (self._page,)
@@ -89,10 +89,10 @@ class Fixtures:
     def _letters(self, words: Words, ink: Colour) -> Frame:
         return draw_clusters(words.clusters, [ink] * len(words.clusters), words.em, words.origin, self._canvas)
 
-    def _photo(self, slot: Slot, fill: Colour, brand: Sequence[Colour]) -> Frame:
+    def _photo(self, slot: Slot, accent: Colour, ink: Colour) -> Frame:
         """Where it is given but empty, as in a card's empty cell, the headline's initials stand in for it."""
         job, box, table = self._job, slot.box, self._job.options.layout.photo
-        side = min(box.size)
+        side, (fill, ink) = min(box.size), monogram_colours(self._page._replace(alpha=255), accent, ink)
         if table.shape == "circle":
             left, top = box.left + (box.width - side) // 2, box.top + (box.height - side) // 2
             box = Box(left, top, left + side, top + side)
@@ -114,4 +114,4 @@ class Fixtures:
         initials = "".join(graphemes(name)[0] for name in names[:: max(1, len(names) - 1)])
         monogram = Slot(box.grown(-side // 6), em=0.27 * side / CAPITAL)
         words = set_words("headline", wording_of(job, "headline", initials), monogram)
-        return stack([plate, self._letters(words, ink_for([fill], brand))])
+        return stack([plate, self._letters(words, ink)])

@@ -8,12 +8,15 @@ CONTRAST = 4.5
 # A brand's own dark colour is used for words only where it reads as well as black would.
 BRAND_INK_CONTRAST = 10
 QUIET_CONTRAST = 7
+TONE_CONTRAST = 4.8
 # Below this, a button does not stand out from the page.
 FILL_CONTRAST = 1.8
 # The appeal of a greyish mid-tone, such as an illustration's shading.
 DULL = 85
 # In percent: too little to be seen beside the logo.
 MOST_DEEPENED = 5
+# A page whose channels are this far apart is a colour, rather than a grey or a tint.
+COLOURED = 60
 USUAL_FILL = parse_colour("#2f66e8")
 
 
@@ -28,12 +31,29 @@ def ink_for(page: Sequence[Colour], brand: Sequence[Colour] = ()) -> Colour:
         return ink_on(middle)
     own = [colour for colour in brand if colour.dark and _chroma(colour) > 30]
     own = [colour for colour in own if least_contrast(colour, page) >= BRAND_INK_CONTRAST]
+    if page[0] == page[-1] and WHITE.contrast(middle) < CONTRAST and _chroma(middle) > COLOURED:
+        # Charcoal looks pasted on to a colour. The logo's own black belongs there, and so does a deep tone of the page.
+        own += [colour for colour in brand if colour.luminance < 0.02 and colour.contrast(middle) >= CONTRAST]
+        tones = [deepened(middle, percent / 100) for percent in range(70, 101, 2)]
+        own += [next((tone for tone in tones if tone.contrast(middle) >= TONE_CONTRAST), BLACK)]
     if clear := [ink for ink in (*own, ink_on(middle), WHITE) if least_contrast(ink, page) >= CONTRAST]:
         return clear[0]
     if page[0] == page[-1]:
         return BLACK
     # White on a deepened colour looks richer than black on a washed one.
     return WHITE if middle.luminance < 0.36 or page[len(page) // 8].luminance < 0.1 else ink_on(middle)
+
+
+def deepened(colour: Colour, depth: float) -> Colour:
+    """From itself at 0 to black at 1. Its weaker channels fall faster, so orange goes to rust rather than to mud."""
+    peak = max(1, *colour[:3])
+    return Colour(*(round(level * (1 - depth) * (level / peak) ** (1.6 * min(depth, 0.4))) for level in colour[:3]))
+
+
+def shaded_for(ink: Colour, colour: Colour, contrast: float = CONTRAST) -> Colour:
+    """The colour, deepened for a light ink or paled for a dark one until they have this contrast."""
+    shades = (colour.mixed(WHITE, step / 100) if ink.dark else deepened(colour, step / 100) for step in range(101))
+    return next(shade for shade in shades if shade.dark != ink.dark and ink.contrast(shade) >= contrast)
 
 
 def quieter(ink: Colour, page: Colour) -> Colour:
@@ -60,14 +80,24 @@ def button_fill(
 
     lively = [colour for colour in own if _chroma(colour) > 50 and suits(colour) and appeal(colour) > DULL]
     best = sorted(lively, key=appeal, reverse=True)
-    fill = next(filter(suits, (*given, *best, ink, WHITE, BLACK)), ink)
+    # Where words have to be dark beside a white logo, a white button ties the two together.
+    echo = [WHITE] * (WHITE in own[:1] and ink.dark)
+    fill = next(filter(suits, (*given, *best, *echo, ink, WHITE, BLACK)), ink)
     # A dark label on a strong colour looks like a warning, so one that only just misses with white is deepened.
     deeper = (fill.mixed(BLACK, share / 100) for share in range(MOST_DEEPENED + 1) if label is None)
     return next((colour for colour in deeper if WHITE.contrast(colour) >= CONTRAST), fill)
 
 
-def label_on(fill: Colour) -> Colour:
-    return WHITE if WHITE.contrast(fill) >= CONTRAST else ink_for([fill._replace(alpha=255)])
+def label_on(fill: Colour, ink: Colour) -> Colour:
+    """`ink` is that of the other words."""
+    choices = ((WHITE, CONTRAST), (ink, QUIET_CONTRAST), (ink_on(fill._replace(alpha=255)), CONTRAST))
+    return next((label for label, least in choices if label.contrast(fill) >= least), BLACK)
+
+
+def monogram_colours(page: Colour, accent: Colour, ink: Colour) -> tuple[Colour, Colour]:
+    """For the plate and the initials. A tint of the brand's colour suits a pale page, but turns to mud on any other."""
+    plate = accent.mixed(page, 0.75) if page.luminance > 0.7 else page.mixed(WHITE, 0.12 if page.dark else 0.35)
+    return plate, next((each for each in (accent, ink) if each.contrast(plate) >= CONTRAST), ink_for([plate]))
 
 
 def _chroma(colour: Colour) -> int:

@@ -1,11 +1,10 @@
 """Choosing a keyline for artwork that would be lost on some of the pages that it meets."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from iorender.artwork.visibility import clearest_on, is_lost, lost_share
+from iorender.artwork.visibility import Page
 from iorender.core.colour import BLACK, NIGHT, WHITE, Colour
 from iorender.core.frame import Pixels
 from iorender.layout.background import BEARABLE_LOSS, SLATE
@@ -23,25 +22,26 @@ LOST_ILLUSTRATION = 0.5
 def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     """The colour that keeps the artwork visible on both of a chat's themes, if it needs one, and a notice."""
     edge = _edge_of(artwork)
-    on_light, on_dark = (is_lost(edge, [theme]).mean() > BEARABLE_LOSS for theme in (LIGHT_THEME, DARK_THEME))
+    on_light, on_dark = (Page((theme,)).loses(edge).mean() > BEARABLE_LOSS for theme in (LIGHT_THEME, DARK_THEME))
     if not (on_light or on_dark):
         return None, []
     colour, theme = (SLATE, "either") if on_light and on_dark else (NIGHT, "a light") if on_light else (WHITE, "a dark")
     return colour, [f"emoji and stickers get a keyline, to show on {theme} theme; --outline none leaves it off"]
 
 
-def page_keyline(artwork: "Artwork", page: Sequence[Colour]) -> tuple[Colour | None, list[str]]:
+def page_keyline(artwork: "Artwork", page: Page) -> tuple[Colour | None, list[str]]:
     """The same for a page so varied that no colour of ink shows on all of it, or a logo that cannot be recoloured."""
     notice = "the artwork gets a keyline, to show on all of this background; --outline none leaves it off"
-    if artwork.logo and artwork.logo.keyline and is_lost(_edge_of(artwork), page).mean() > LOST_ILLUSTRATION:
-        return artwork.logo.keyline, [notice]
-    if len(page) == 1:
+    spare = artwork.logo and artwork.logo.keyline
+    if not spare and len(page.colours) == 1:
         return None, []
     edge = _edge_of(artwork)
-    best = lost_share(np.array([clearest_on(page)], np.uint8), page)[0]
-    if min(best, lost_share(edge, page).mean()) < BEARABLE_ON_PHOTO:
+    if spare and page.loses(edge).mean() > LOST_ILLUSTRATION:
+        return spare, [notice]
+    best = page.lost_share(np.array([page.clearest], np.uint8))[0]
+    if min(best, page.lost_share(edge).mean()) < BEARABLE_ON_PHOTO:
         return None, []
-    colour = min((WHITE, BLACK), key=lambda line: lost_share(edge, [line]).mean())
+    colour = min((WHITE, BLACK), key=lambda line: Page((line,)).lost_share(edge).mean())
     return colour, [notice]
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from iorender.config.slots import LayoutOptions
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
-from iorender.layout.composition import ALIGNS, Composition
+from iorender.layout.composition import Composition
 from iorender.layout.fill import SMALL_REST, artwork_room
-from iorender.layout.slots import BOTTOM, MIDDLE, TOP, margin_of
+from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, TOP, margin_of
 
 MOST_OF_A_SLOT = (0.84, 0.8)
 

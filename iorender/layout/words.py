@@ -8,7 +8,7 @@ import numpy as np
 
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
-from iorender.layout.slots import BOTTOM, BUTTON, CAPITAL, DESCENT, MIDDLE, Slot
+from iorender.layout.slots import BOTTOM, BUTTON, CAPITAL, DESCENT, MIDDLE, PADDING, Slot
 
 if TYPE_CHECKING:
     from iorender.artwork.text.clusters import Cluster
@@ -19,8 +19,6 @@ WEIGHTS = {"headline": 800, "caption": 700, "button": 800}
 LEGIBLE = {"headline": 11, "caption": 10, "button": 9}
 # How much larger the letters must come out for each further line to be worth it.
 LINE_COSTS = {"headline": 0.07, "caption": 0.14}
-# In ems, at each end of a button's label.
-PADDING = 1.15
 
 
 @dataclass(frozen=True)
@@ -61,11 +59,13 @@ def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
     def size_of(block: "Block") -> float:
         return min(slot.em, box.width / block.rough_width, box.height / (block.rough_height + CAPITAL + DESCENT - 0.8))
 
-    if name == "button":
+    if measured := [block for block in wording.blocks if len(block.lines) == slot.lines]:
+        block = measured[0]
+    elif name == "button":
         block = wording.blocks[0]
     else:
         block = max(wording.blocks, key=lambda block: size_of(block) / (1 + LINE_COSTS[name] * (len(block.lines) - 1)))
-    clusters, last_baseline = block.on_baselines(slot.across)
+    clusters, last_baseline = block.on_baselines(MIDDLE if name == "button" else slot.across)
     boxes = np.array([cluster.box for cluster in clusters])
     (left, top), (right, bottom) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     # Accents and tall scripts may need more than the usual line, but a little overhang moves nothing.

@@ -95,6 +95,8 @@ class Outliner:
         page = [rectangle(0, 0, *size)]
         if layers.ground is None:
             return Drawing([Shape(page, layers.background)] if layers.background.alpha else [])
+        backdrop = self._compositor.layout.backdrop
+        background = (backdrop and backdrop.gradient) or background
         frame, reason = Frame(size, (0, 0), layers.ground), "the background is a picture"
         if isinstance(background, CssGradient):
             gradient, reason = Shape(page, gradient_ramp(background, size)), "the gradient is shaded behind the words"

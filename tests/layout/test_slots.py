@@ -14,7 +14,8 @@ from PIL import Image
 import iorender
 from iorender.core.colour import Colour
 from iorender.core.geometry import Box, Size
-from iorender.layout.slots import Brief, arrange
+from iorender.layout.arrangements import arrange
+from iorender.layout.slots import Brief
 from tests.support import ROOT, WORDMARK, decode, has_colour, ink, played, refusal, rgba, run, still, svg, video_frames
 
 WORDS = {"headline": "Build in a weekend", "caption": "Launch week, 14 May", "button": "Start now"}
@@ -331,3 +332,42 @@ def test_doubtful_choices_get_a_notice(settings, said):
     Image.new("RGB", (16, 16)).save("tiny.png")
     with pytest.warns(UserWarning, match=said):
         still("still", size="400x300", headline="Build in a weekend", **settings)
+
+
+@pytest.mark.filterwarnings("ignore:left out the caption")
+def test_long_copy_keeps_its_button_on_the_smallest_banner(job):
+    copy = {"headline": "The fastest way to ship your apps to production", "button": "Reserve your free seat"}
+    boxes = boxes_of(still("still", size="320x50", **job | copy | {"photo": None, "caption": None}))
+    assert boxes["artwork"].right < boxes["headline"].left < boxes["headline"].right < boxes["button"].left
+    assert boxes["button"].height > 30
+
+
+def test_a_wordmark_holds_its_own_over_a_wide_headline(job):
+    logo = svg('<rect width="40" height="16" fill="#00f"/>')
+    boxes = boxes_of(still("still", size="640x360", **job | {"logo": logo, "photo": None}))
+    assert boxes["artwork"].width > 0.24 * 640
+    assert boxes["headline"].width < 0.8 * 640
+
+
+def test_a_billboard_has_its_button_at_the_far_end(job):
+    boxes = boxes_of(still("still", size="970x250", **job | {"photo": None}))
+    assert boxes["button"].left > boxes["headline"].right
+    assert boxes["button"].right > 0.92 * 970
+
+
+def test_a_square_card_gives_a_long_name_its_whole_width(job):
+    boxes = boxes_of(still("still", size="400x400", **job | {"headline": "Wolfeschlegelsteinhausen"}))
+    assert boxes["headline"].width > 320
+    assert boxes["artwork"].right < boxes["photo"].left
+    assert boxes["photo"].width > 160
+
+
+def test_a_caption_stays_smaller_than_a_headline_that_had_to_shrink(job):
+    Path("rows.csv").write_text(f"name\n{'H' * 30}")
+    Path("cards.toml").write_text(
+        '[[jobs]]\npreset = "speaker-card"\ndata = "rows.csv"\nheadline = "{name}"\ncaption = "HHH"\n'
+        'logo = "logo.svg"\noutput = "card.png"\nlayout = { headline.color = "red", caption.color = "#00a000" }\n'
+    )
+    run("batch", "cards.toml")
+    boxes = boxes_of(rgba("dist/card.png"))
+    assert boxes["caption"].height < 0.85 * boxes["headline"].height

@@ -1,0 +1,74 @@
+"""The user's own boxes, with the other slots arranged in the room that those leave."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import combinations
+
+from iorender.config.preset import WORD_SLOTS
+from iorender.config.slots import LayoutOptions
+from iorender.core.geometry import Box, Size
+from iorender.layout.arrangements import arrange
+from iorender.layout.rows import USUAL, height_of, in_column, rows_for
+from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, Brief, Slot, margin_of
+
+# Words in a box of the user's may be this much larger than arranged ones.
+BOXED_GROWTH = 1.5
+
+
+def place_slots(table: LayoutOptions, size: Size, brief: Brief) -> dict[str, Slot]:
+    safe = in_pixels(table.safe_area, size) if table.safe_area else size.box
+    # What lies outside a safe area is margin already.
+    margin = margin_of(safe)
+    area = safe.grown(int(0.9 * margin))._replace(top=safe.top - int(0.4 * margin)).intersection(size.box)
+    slots = arrange(area, brief)
+    if fixed := _boxed(table, size, brief, slots, safe.bottom - int(margin / 2)):
+        rest = brief.without(*fixed)
+        slots = arrange(_largest_free(area, (slot.box for slot in fixed.values())), rest) if rest.slots else {}
+    for name, slot in slots.items():
+        if not (box := slot.box.intersection(safe)).empty:
+            slots[name] = replace(slot, box=box, inset=max(0, slot.inset - (box.left - slot.box.left)))
+    slots |= fixed
+    for name in slots.keys() & set(WORD_SLOTS):
+        own, slot = getattr(table, name), slots[name]
+        if own.size:
+            slot = replace(slot, em=own.size, lines=None, fills=True)
+        slots[name] = replace(slot, across=ALIGNS.get(own.align, slot.across))
+    return slots
+
+
+def in_pixels(percents: tuple[float, ...], canvas: Size) -> Box:
+    left, top, width, height = (share * side / 100 for share, side in zip(percents, canvas * 2, strict=True))
+    x, y = min(round(left), canvas.width - 1), min(round(top), canvas.height - 1)
+    return Box(x, y, max(x + 1, round(left + width)), max(y + 1, round(top + height)))
+
+
+def _boxed(table: LayoutOptions, size: Size, brief: Brief, usual: dict[str, Slot], bottom: int) -> dict[str, Slot]:
+    """The slots that have a box, and a caption and button that fit between a boxed headline and `bottom`."""
+    fixed = {}
+    for name, box in table.boxes.items():
+        if name in brief.slots:
+            em = BOXED_GROWTH * usual[name].em if name in WORD_SLOTS else 0
+            across = MIDDLE if name == "photo" else usual[name].across if brief.align is None else brief.align
+            across = ALIGNS.get(getattr(getattr(table, name), "align", ""), across)
+            fixed[name] = Slot(in_pixels(box, size), across, MIDDLE, em, fills=True)
+    if headline := fixed.get("headline"):
+        column = headline.box._replace(top=headline.box.bottom, bottom=bottom)
+        end = min((slot.box.top for slot in fixed.values() if not slot.box.intersection(column).empty), default=bottom)
+        words = brief.without(*fixed.keys() - {"headline"})
+        rows = rows_for(words, column.width, usual["headline"].em, USUAL)[1:]
+        if rows and height_of(rows) <= end - column.top:
+            fixed["headline"] = replace(headline, down=BOTTOM)
+            fixed |= in_column(rows, column.left, column.top, column.width, headline.across)
+    return fixed
+
+
+def _largest_free(area: Box, taken: Iterable[Box]) -> Box:
+    """The best box in the area that overlaps none of those taken; if there is none, the area."""
+    boxes = [box for box in (box.intersection(area) for box in taken) if not box.empty]
+    xs, ys = (sorted({edge for box in (area, *boxes) for edge in box[axis::2]}) for axis in (0, 1))
+    every = (
+        Box(left, top, right, bottom) for left, right in combinations(xs, 2) for top, bottom in combinations(ys, 2)
+    )
+    free = (box for box in every if all(box.intersection(other).empty for other in boxes))
+    # A sliver along an edge may be large, but holds little.
+    return max(free, key=lambda box: box.width * box.height * min(box.width, box.height) ** 0.3, default=area)

@@ -1,0 +1,93 @@
+"""The user's logo, sprite and moving words, in colours that show on their page."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from iorender.artwork.visibility import Page
+from iorender.config.job import Job
+from iorender.core.colour import PAPER, Colour, ink_on
+from iorender.layout.background import fitting_background
+
+# These load their libraries only for a job that has them.
+if TYPE_CHECKING:
+    from iorender.artwork.lockup import Artwork
+    from iorender.artwork.logo import Logo
+
+WIDEST_EMOJI = 2.5
+
+
+@dataclass(frozen=True)
+class Brand:
+    background: Colour
+    """The one given, or else one that suits the logo."""
+    artwork: "Artwork | None"
+    sprite: "Logo | None"
+    particle: "Logo | None"
+    outline: Colour | None
+    notices: tuple[str, ...]
+
+
+def logo_of(job: Job, key: str) -> "Logo | None":
+    if key not in job.assets:
+        return None
+    from iorender.artwork.logo import load_logo
+
+    return load_logo(job.assets[key], job.assets.get("font"))
+
+
+def brand_on(job: Job, given: Colour | None, page: Page | None) -> Brand:
+    """`given` is the user's background, or its typical colour, and `page` what is known to be behind the artwork."""
+    options = job.options
+    text, colours = (options.text or "").strip(), options.colors or ()
+    logo, remarks = _logo_or_mark(job, given)
+    uses_sprite = "sprite" in job.assets and any("sprite" in getattr(each.load(), "reads", ()) for each in job.entries)
+    sprite = logo_of(job, "sprite") if uses_sprite else None
+    if isinstance(options.logo_color, Colour):
+        logo, sprite = (each and each.in_one_colour(options.logo_color) for each in (logo, sprite))
+    sprite = sprite and sprite.showing_on(given or PAPER)
+
+    # A logo that takes its colour from the page shows on any, and given colours count only where they are worn.
+    # A sprite is small, so it sways the choice only where no logo does.
+    logos = [logo] if logo and not logo.takes_colour else [*filter(None, [sprite])]
+    worn = colours if text else colours[: bool(logo and logo.takes_colour)]
+    background = given or (logo.backdrop if logo else None) or fitting_background(logos, worn)
+    logo, particle = (each and each.showing_on(background) for each in (logo, logo_of(job, "particles")))
+    page = page or Page((background,))
+    if options.logo_color == "auto" and page.typical.alpha == 255:
+        # A background of our own choosing already suits the logo.
+        if given and logo and not (logo.takes_colour and colours):
+            logo = logo.visible_on(page, ink_on(page.typical))
+        if sprite and not sprite.takes_colour:
+            sprite = sprite.visible_on(page, ink_on(page.typical))
+
+    artwork = None
+    if logo or text:
+        from iorender.artwork.lockup import Artwork
+
+        artwork = Artwork(logo, text, job.assets.get("font"), colours, background, page.colours)
+    outline, outline_notices = _outline(job, artwork, page)
+    own_notices = (notice for each in (sprite, particle, logo) if each for notice in each.notices)
+    return Brand(background, artwork, sprite, particle, outline, (*own_notices, *remarks, *outline_notices))
+
+
+def _logo_or_mark(job: Job, given: Colour | None) -> tuple["Logo | None", list[str]]:
+    """The logo, or for an emoji its symbol alone, and a notice."""
+    logo = logo_of(job, "logo")
+    if logo and job.for_chat and not (job.options.icon or job.options.names_parts):
+        if mark := logo.showing_on(given or logo.backdrop or PAPER).mark:
+            return mark, ["emoji and stickers show the logo's mark without its name; --icon gives them another picture"]
+        if logo.aspect > WIDEST_EMOJI:
+            return logo, ["so wide a logo is hard to read as an emoji; --icon gives emoji and stickers another picture"]
+    return logo, []
+
+
+def _outline(job: Job, artwork: "Artwork | None", page: Page) -> tuple[Colour | None, list[str]]:
+    """The keyline's colour, and a notice if it is one that nobody asked for."""
+    given = job.options.outline
+    if given is not None or artwork is None:
+        return given if isinstance(given, Colour) and given.alpha else None, []
+    from iorender.layout.keylines import chat_keyline, page_keyline
+
+    if job.for_chat and artwork.background.alpha < 128:
+        return chat_keyline(artwork)
+    return page_keyline(artwork, page) if job.options.logo_color == "auto" else (None, [])

@@ -1,0 +1,67 @@
+"""The logo, the words and the button as one design, on pages that make that hard."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import iorender
+from iorender.core.colour import WHITE, Colour
+from tests.support import has_colour, still, svg
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*to show on")
+PIECE = {"size": "400x400", "headline": "HHH", "button": "Go"}
+LOGO, WORDS, BUTTON = np.s_[40:180], np.s_[200:280], np.s_[300:]
+SUNSET = "linear-gradient(90deg, #f97316, #db2777)"
+
+
+def disc(fill):
+    return svg(f'<circle cx="20" cy="20" r="20" fill="{fill}"/>')
+
+
+def darkest(area):
+    colours = area[..., :3].reshape(-1, 3)
+    return Colour(*colours[colours.sum(axis=1).argmin()].tolist())
+
+
+def test_on_a_mid_tone_words_are_a_deep_tone_of_it_and_the_button_echoes_a_white_logo():
+    picture, page = still("still", logo=disc("#4285f4"), background="#4285f4", **PIECE), Colour(66, 133, 244)
+    ink = darkest(picture[WORDS])
+    assert tuple(picture[0, 0]) == page
+    assert has_colour(picture[LOGO], (255, 255, 255))
+    assert has_colour(picture[BUTTON], (255, 255, 255))
+    assert ink.contrast(page) >= 4.5
+    assert ink.blue > ink.red + 40
+
+
+def test_on_a_mid_tone_words_take_a_black_logos_black():
+    assert darkest(still("still", logo=disc("black"), background="#1db954", **PIECE)[WORDS]) == (0, 0, 0, 255)
+
+
+@pytest.mark.parametrize("background", ["#0a66c2", SUNSET])
+def test_beside_white_words_a_black_logo_is_reversed_but_alone_it_is_not(background):
+    assert not has_colour(still("still", logo=disc("black"), background=background, **PIECE), (0, 0, 0))
+    assert has_colour(still("still", logo=disc("black"), background=background, size="80x80"), (0, 0, 0))
+
+
+def test_a_badge_in_the_pages_colour_takes_the_logo_to_one_colour():
+    name = "".join(f'<rect x="{x}" width="1" height="10"/>' for x in range(0, 28, 2))
+    logo = svg(f'{name}<rect x="30" width="10" height="10" fill="#0077b5"/><circle cx="35" cy="5" r="2" fill="#fff"/>')
+    assert not has_colour(still("still", logo=logo, background="#0a66c2", size="300x100"), (0, 119, 181))
+
+
+def test_a_gradient_too_light_for_its_words_is_deepened_evenly_and_stays_a_gradient():
+    picture = still("still", logo=disc("white"), background=SUNSET, **PIECE)
+    assert np.array_equal(picture[0], picture[-1])
+    assert np.array_equal(picture[0, :20], picture[240, :20])
+    assert min(WHITE.contrast(Colour(*pixel)) for pixel in picture[0].tolist()) >= 4.5
+    iorender.render("still", "out.svg", logo=disc("white"), background=SUNSET, duration=0.1, **PIECE)
+    assert "<image" not in Path("out.svg").read_text(encoding="utf-8")
+
+
+def test_a_busy_photo_is_held_back_and_a_dim_logo_on_it_goes_white():
+    Image.fromarray(np.random.default_rng(1).integers(70, 130, (100, 100, 3), np.uint8)).save("busy.png")
+    picture = still("still", logo=disc("#3070e0"), background="busy.png", **PIECE)
+    assert has_colour(picture[LOGO], (255, 255, 255))
+    assert np.quantile([WHITE.contrast(Colour(*pixel)) for pixel in picture[3].tolist()], 0.2) >= 6.5
