@@ -160,10 +160,11 @@ def _reversal(straight: Pixels, solid: Mask, lost: Mask, colour: Colour) -> Reve
     if areas[free & ~holds].sum() < SPECK * solid.sum():
         return None
     reverse = (free & ~holds_clashing)[shapes]
-    tones = _lightness(straight[reverse])
+    # Sorted here, as numpy's median loads all of numpy.ma.
+    tones = np.sort(_lightness(straight[reverse]))
     zone = reverse.take(nearest(solid)[1]) | grown(reverse, 2)
-    span = float(tones.min()) - SLACK, float(tones.max()) + SLACK
-    return Reversal(zone, span, float(np.median(tones)), colour)
+    span = float(tones[0]) - SLACK, float(tones[-1]) + SLACK
+    return Reversal(zone, span, float(tones[len(tones) // 2]), colour)
 
 
 def _brand_vanishes(lost: Mask, solid: Mask) -> bool:
@@ -192,7 +193,8 @@ def _held(shapes: Labels, count: int, solid: Mask, ink: Mask) -> Floats:
     enclosed = (_exposure(labels, others, solid) < EXPOSED)[labels] & ink
     beside = np.asarray(cv2.dilate(shapes.astype(np.float32), np.ones((7, 7), np.uint8)), np.int32)
     touching = enclosed & (beside > 0)
-    host, guest = np.divmod(np.unique(beside[touching].astype(np.int64) * (others + 1) + labels[touching]), others + 1)
+    pairs = np.unique_counts(beside[touching].astype(np.int64) * (others + 1) + labels[touching]).values
+    host, guest = np.divmod(pairs, others + 1)
     return np.asarray(np.bincount(host, _counts(labels, ink, others)[guest], count + 1), np.float64)
 
 

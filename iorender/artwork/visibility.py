@@ -54,7 +54,7 @@ class Page:
     @property
     def clearest(self) -> Colour:
         """White or black. White is what brands use on their own colours, so it wins wherever it is clear enough."""
-        white, black = (np.quantile([ink.contrast(behind) for behind in self.colours], 0.2) for ink in (WHITE, BLACK))
+        white, black = (sorted(map(ink.contrast, self.colours))[len(self.colours) // 5] for ink in (WHITE, BLACK))
         return WHITE if white >= min(black, CLEAR_WHITE) else BLACK
 
     def lost_share(self, ink: Pixels) -> Floats:

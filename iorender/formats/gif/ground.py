@@ -27,9 +27,12 @@ class Ground:
         gap = channels(spread_over(self._dithered).copy()).astype(np.int32) - channels(seen.copy())
         self.error = int((gap * gap).sum()) / (3 * len(seen))
         """The mean squared error of a channel."""
+        self._last: tuple[Picture, Picture] | None = None
 
     def under(self, picture: Picture) -> Picture:
-        """The picture with the dithered backdrop wherever it has no ink."""
-        area, patch = picture.box.within(NOWHERE), words(picture.patch)
-        shown = np.where(patch == self._backdrop[area], self._dithered[area], patch)
-        return replace(picture, patch=channels(shown), backdrop=channels(self._dithered))
+        """The picture with the dithered backdrop wherever it has no ink. A held picture gives the same object."""
+        if self._last is None or self._last[0] is not picture:
+            area, patch = picture.box.within(NOWHERE), words(picture.patch)
+            shown = np.where(patch == self._backdrop[area], self._dithered[area], patch)
+            self._last = picture, replace(picture, patch=channels(shown), backdrop=channels(self._dithered))
+        return self._last[1]
