@@ -60,10 +60,9 @@ def _words_share(area: Box, brief: Brief, pictures: int) -> float:
     """The most of a stack's height, within its margins, that words take."""
     if pictures != 1:
         return 0.42 if pictures else 0.98 if area.height < LOW else 0.9
-    icon = brief.logo_aspect < ICON
-    share = 0.52 if brief.scenery else 0.56 if icon else 0.63
-    # Small words need more of a small canvas, and a tall one has room for a larger picture.
-    share += 0.04 * (icon and area.height < 300) + 0.08 * (area.height < LOW)
+    share = 0.52 if brief.scenery else 0.56 if brief.logo_aspect < ICON else 0.63
+    # Small words need more of a low canvas, and a tall one has room for a larger picture.
+    share += 0.08 * (area.height < LOW)
     return share - 0.08 * (area.height > 1.5 * area.width)
 
 
