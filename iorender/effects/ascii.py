@@ -97,7 +97,7 @@ class Ascii(TextEffect):
         self.typesetter = Typesetter(self.glyphs.characters, sorts, self.cell, 800 if height >= BOLD_LINE else 500)
 
         # A GIF's pixels are solid or clear, so on an unknown page a glow would fill the characters in.
-        self.glows = self.fitted and analysis.background.alpha >= 254
+        self.glows = self.fitted and analysis.background.alpha == 255
         spelled = min(np.interp(stroke / height, *GLOW_BY_STROKE), np.interp(height, *GLOW_BY_LINE))
         self.glow = TRIMMED_GLOW if trims and self.glows else float(spelled)
         self.shades = self._shades()

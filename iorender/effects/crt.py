@@ -26,8 +26,6 @@ BEZEL = Colour(5, 6, 9)
 UNLIT, BLOOM = Colour(18, 20, 52), Colour(32, 33, 98)
 # Dark inks are brightened on a face of less luma than this.
 DARK_FACE = 72
-# The alpha of a background that stands for a gradient or a photo.
-BACKDROP = 254
 LINES_ACROSS_CANVAS = 115
 # In pixels.
 LEAST_SHIFT = 3
@@ -57,7 +55,7 @@ class Crt(Effect):
     def __init__(self, analysis: Analysis, options: CrtOptions) -> None:
         size, background = analysis.rest.size, analysis.background
         self.photo = analysis.fills_canvas
-        clear, backdrop = background.alpha < BACKDROP and not self.photo, background.alpha == BACKDROP
+        clear, backdrop = background.alpha < 255 and not self.photo, analysis.on_backdrop
         face = UNLIT if clear or background in (BEZEL, BLACK) else background
         self.lit = not face.dark and not self.photo
         # Dark gaps would turn a pale face grey.
@@ -82,7 +80,7 @@ class Crt(Effect):
         self.border = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * border + 1,) * 2) if clear else None
         # A still screen round all of the motion flashes less than one that follows the ink.
         self.tile = _tile(analysis, tube, border) if clear and analysis.has_artwork else Frame.blank(tube.grid)
-        self.face = tube.face(face, BLOOM if face == UNLIT else face) if background.alpha == 255 else None
+        self.face = tube.face(face, BLOOM if face == UNLIT else face) if analysis.flat_page else None
         if self.face is not None and pitch < 3:
             # The finest lines are pale, to spare lettering, so the bare face shows them more strongly.
             self.face[1::2, :, :3] = self.face[1::2, :, :3] * (1 - gap_depth)

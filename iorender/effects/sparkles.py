@@ -19,7 +19,7 @@ STARS = ((LARGE, 0.8, -6), (SMALL, -0.8, -4), (LARGE, -0.8, 6), (SMALL, 0.7, 4))
 def sparkles(analysis: Analysis, palette: Words) -> Frame | None:
     """In one of the palette's colours. There are none beside scenery, which shows the look, or on an unknown page."""
     room, artwork = analysis.room, analysis.ink
-    if room is None or analysis.lettering or analysis.background.alpha < 255:
+    if room is None or analysis.lettering or not analysis.flat_page:
         return None
     colour = palette[nearest(pack([accent(analysis) or main_colour(analysis)]), palette)[0]]
     stars = []
