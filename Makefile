@@ -6,8 +6,10 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 demo: .venv/ready
 	$(BIN)/iorender tap --mode eightbit -o out.gif
 
+# Many tests start the command, which would compile the package each time where Python is told to write no bytecode.
 test: .venv/ready-dev
 	-test -d build/node_modules/lottie-web || npm install --silent --no-save --prefix build lottie-web@5.13.0
+	$(BIN)/python -m compileall -q iorender
 	$(BIN)/pytest -n auto -q -rs
 
 lint: .venv/ready-dev

@@ -1,5 +1,9 @@
+import gc
 import os
+import pickle
 import shutil
+from concurrent.futures import Future
+from contextlib import AbstractContextManager
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +11,9 @@ from hypothesis import HealthCheck, settings
 # Tests run side by side already, and idle threads of these libraries spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+# As the command does: sweep seldom, and have the allocator keep freed frames rather than fault in new pages.
+gc.set_threshold(20_000)
+bytes(30_000_000)
 
 settings.register_profile(
     "seeded",
@@ -18,13 +25,44 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+VIEWPORT = {"width": 1300, "height": 950}
+
 
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(scope="module")
+class InProcessPool(AbstractContextManager):
+    """A LocalPool without the start-up. Work and results are still pickled, as for a worker."""
+
+    def __init__(self, workers):
+        pass
+
+    def __exit__(self, *_):
+        pass
+
+    def run(self, work, tasks):
+        for key, arguments in tasks:
+            future = Future()
+            try:
+                future.set_result(pickled(pickled(work)(*pickled(arguments))))
+            except Exception as error:
+                future.set_exception(pickled(error))
+            yield key, future
+
+
+def pickled(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+@pytest.fixture(autouse=True)
+def without_worker_processes(request, monkeypatch):
+    if not request.node.get_closest_marker("worker_processes"):
+        monkeypatch.setattr("iorender.workers.local.LocalPool", InProcessPool)
+
+
+@pytest.fixture(scope="session")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
@@ -32,14 +70,23 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+        flags = ["--disable-background-networking", "--disable-gpu"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture(scope="session")
+def shared_window(browser):
+    """A blank tab holds it open, as a new window costs Chromium far more than a new tab."""
+    window = browser.new_context(viewport=VIEWPORT)
+    window.new_page()
+    return window
 
 
 @pytest.fixture
-def page(browser):
-    context = browser.new_context(viewport={"width": 1300, "height": 950})
-    opened, errors = context.new_page(), []
+def page(request, browser, shared_window):
+    alone = request.node.get_closest_marker("own_window")
+    opened, errors = browser.new_page(viewport=VIEWPORT) if alone else shared_window.new_page(), []
     opened.on("pageerror", lambda error: errors.append(error))
     yield opened
-    context.close()
+    opened.close()
     assert not errors

@@ -14,6 +14,7 @@ import iorender
 from iorender.cli import cli
 from iorender.config.preset import load_preset
 from iorender.core.registry import EFFECTS
+from iorender.deliver.playback import playback_of
 from iorender.deliver.prepare import prepare
 from iorender.rendering.compositor import Compositor
 
@@ -46,6 +47,13 @@ def compositor_of(preset="tap", **settings):
 
 def scene_of(preset="tap", **settings):
     return compositor_of(preset, **settings).timeline.main.scene
+
+
+def uncalmed_frames(preset="tap", **settings):
+    """With all their motion. `iorender.frames` paints each twice, the first time to see whether they flash."""
+    given = {key: str(value) if isinstance(value, Path) else value for key, value in settings.items()}
+    [file] = prepare(load_preset(preset), given | {"output": "unwritten.webm"}).files
+    return [picture.full().copy() for picture in playback_of(file).clip().pictures()]
 
 
 def still(preset="tap", **settings):

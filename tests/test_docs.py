@@ -1,9 +1,7 @@
-import os
 import re
 import runpy
+import shlex
 import shutil
-import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
@@ -15,8 +13,9 @@ from iorender.batch.manifest import ManifestFile, read_manifest
 from iorender.batch.planning import Planner
 from iorender.config.options import full_model
 from iorender.core.progress import Collecting
+from iorender.core.registry import SCENES
 from iorender.workers.task import packed, render_into
-from tests.support import ROOT, played
+from tests.support import ROOT, played, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -31,18 +30,20 @@ def having(language):
     )
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
 @having("sh")
 def test_the_commands_shown_work(page):
     shutil.copytree(ROOT / "examples", "examples")
     lines = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("iorender")]
-    script = "\n".join(['iorender() { "$PYTHON" -m iorender "$@"; }', *lines])
-    result = subprocess.run(
-        ["sh", "-exc", script], env=os.environ | {"PYTHON": sys.executable}, capture_output=True, text=True
-    )
     assert lines
-    assert result.returncode == 0, result.stderr
-    assert all(Path(name).exists() for name in re.findall(r" -o (\S+)", script))
+    for line in lines:
+        command, _, redirected = line.partition(" > ")
+        words = shlex.split(command, comments=True)[1:]
+        # Fewer frames prove as much, except where a file has to fit.
+        hurried = words[0] in (*SCENES, "render") and not {"--fps", "--for", "--max-size"} & set(words)
+        printed = run(*words, *["--fps", 8] * hurried).stdout
+        if redirected:
+            Path(redirected).write_text(printed, encoding="utf-8")
+        assert all(Path(name).exists() for name in re.findall(r" -o (\S+)", line))
 
 
 @having("python")

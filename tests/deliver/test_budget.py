@@ -10,17 +10,17 @@ SMALL = ("--size", "320x180")
 
 
 @pytest.mark.parametrize("ending", ["gif", "mp4", "webm", "mov", "webp", "apng"])
-@pytest.mark.parametrize("share", [0.6, 0.3])
-def test_a_budget_is_met_without_waste_and_what_went_is_said(ending, share):
-    Path("small.toml").write_text('scene = "metaball"\nduration = 1.5')
-    words = ["render", "small.toml", *SMALL, "-o", f"x.{ending}"]
+def test_a_budget_is_met_without_waste_and_what_went_is_said(ending):
+    Path("small.toml").write_text('scene = "metaball"\nduration = 0.8')
+    words = ["render", "small.toml", "--size", "256x144", "-o", f"x.{ending}"]
     run(*words)
-    budget = int(Path(f"x.{ending}").stat().st_size * share)
-    result = run(*words, "--max-size", budget)
-    assert 0.8 * budget <= Path(f"x.{ending}").stat().st_size <= budget
-    assert "lowered" in result.stderr
-    assert result.stderr.count("making") <= 6
-    assert listing() == ["small.toml", f"x.{ending}"]
+    whole = Path(f"x.{ending}").stat().st_size
+    for budget in (int(0.6 * whole), int(0.3 * whole)):
+        result = run(*words, "--max-size", budget)
+        assert 0.8 * budget <= Path(f"x.{ending}").stat().st_size <= budget
+        assert "lowered" in result.stderr
+        assert result.stderr.count("making") <= 6
+        assert listing() == ["small.toml", f"x.{ending}"]
 
 
 @pytest.mark.parametrize("preset", ["tap", "metaball"])

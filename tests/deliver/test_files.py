@@ -59,7 +59,7 @@ def test_an_interruption_leaves_the_old_file_whole_and_no_litter(name, sent):
     run("tap", "--size", "32x18", "--duration", 0.1, "-o", name)
     before = {file: Path(file).read_bytes() for file in listing()}
     with subprocess.Popen(
-        [*COMMAND, "metaball", "--duration", "120", "-o", name], stderr=subprocess.PIPE, text=True
+        [*COMMAND, "metaball", "--size", "320x180", "--duration", "120", "-o", name], stderr=subprocess.PIPE, text=True
     ) as render:
         while len(listing()) == len(before):
             assert render.poll() is None

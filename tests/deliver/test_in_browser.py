@@ -23,6 +23,7 @@ def test_chromium_plays_it_with_the_page_showing_through(page, ending):
     iorender.render("tap", f"x.{ending}", size="240x136", duration=1, background="transparent", colors="#1040e0")
     shown = '<video src="x.webm" autoplay muted loop></video>' if ending == "webm" else f'<img src="x.{ending}">'
     Path("page.html").write_text(f'<body style="background: rgb{PAGE_COLOUR}">{shown}')
+    page.set_viewport_size({"width": 300, "height": 200})
     page.goto(Path("page.html").resolve().as_uri())
     page.wait_for_function("document.querySelector('img')?.naturalWidth || document.querySelector('video').currentTime")
     shots = views(page.locator("img, video"), page)
@@ -38,7 +39,7 @@ def test_the_kits_page_shows_every_file_and_honours_reduced_motion(page):
         "--text",
         words,
         "--duration",
-        1,
+        0.4,
         "--fps",
         5,
         "--for",

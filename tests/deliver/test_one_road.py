@@ -107,6 +107,7 @@ def test_a_budget_advises_only_what_could_help():
     assert "It would help to shorten --duration or raise the limit." in message
 
 
+@pytest.mark.worker_processes
 def test_a_batch_holds_no_frames_of_a_sequence():
     def peak(duration):
         manifest(f'output = "{duration}/"\npreset = "metaball"\nsize = "320x180"\nfps = 20\nduration = {duration}')

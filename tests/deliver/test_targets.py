@@ -27,12 +27,13 @@ EXPECTED = {
 }
 
 
+@pytest.mark.worker_processes
 @pytest.mark.parametrize(
     ("words", "names"),
     [
-        (["tap", "--logo", WORDMARK, "--fps", 24], list(EXPECTED)),
-        (["metaball", "--duration", 3.2, "--fps", 20], list(EXPECTED)[:6]),
-        (["apple", "--sound"], list(EXPECTED)[:5]),
+        (["tap", "--logo", WORDMARK, "--duration", 1, "--fps", 32], list(EXPECTED)),
+        (["metaball", "--duration", 3.2, "--fps", 16], list(EXPECTED)[:6]),
+        (["apple", "--sound", "--fps", 20], list(EXPECTED)[:5]),
     ],
     ids=["logo", "metaball", "apple"],
 )

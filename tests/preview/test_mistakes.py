@@ -83,6 +83,7 @@ def test_space_after_clicking_remove_pauses(opened):
     assert len(saved(page)["tap"]["taps"]) == 2
 
 
+@pytest.mark.own_window
 def test_slow_taps_are_kept_as_tapped(page, opened):
     page.clock.install(time=0)
     opened()
@@ -107,6 +108,7 @@ def test_a_code_unlocks_after_earlier_taps(opened, earlier):
     assert "ascii" in [stretch["mode"] for stretch in summary["timeline"]]
 
 
+@pytest.mark.own_window
 def test_no_unlock_is_announced_that_the_film_lacks(page, opened):
     page.clock.install(time=0)
     opened("duration = 3\n" + PRESET)

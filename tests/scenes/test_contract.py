@@ -24,6 +24,7 @@ from tests.support import (
     steps,
     still,
     trace,
+    uncalmed_frames,
     video_frames,
 )
 
@@ -78,16 +79,16 @@ def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
 
 @every_job
 def test_nothing_is_clipped(preset, settings):
-    for size, mode in (("128x128", "home"), ("128x128", "eightbit"), ("728x90", "ascii"), ("160x600", "eightbit")):
-        assert border_is_bare(list(iorender.frames(preset, size=size, mode=mode, fps=12, **settings))), (size, mode)
-    for size in ("728x90", "270x480"):
-        assert all(border_is_bare([frame]) for frame in iorender.frames(preset, size=size, fps=12, **settings)), size
+    canvases = {"home": ("128x128", "728x90", "270x480"), "eightbit": ("128x128", "160x600"), "ascii": ("728x90",)}
+    for mode, sizes in canvases.items():
+        for size in sizes:
+            assert border_is_bare(uncalmed_frames(preset, size=size, mode=mode, fps=12, **settings)), (size, mode)
 
 
 @every_scene
 def test_nothing_is_clipped_under_other_seeds(name):
     for seed in range(1, 5):
-        assert border_is_bare(list(iorender.frames(name, size="150x100", fps=20, seed=seed))), seed
+        assert border_is_bare(uncalmed_frames(name, size="150x100", fps=20, seed=seed)), seed
 
 
 @every_scene
@@ -163,5 +164,8 @@ def test_it_survives_a_sliver_of_canvas(preset, settings):
 @pytest.mark.parametrize("preset", [name for name in built_in_names() if name not in SCENES] + ["tap"])
 def test_every_built_in_preset_passes_check_but_the_classic_kill_screen(preset):
     flashes = preset == "classic-killscreen"
-    assert ("it flashes" in run("render", preset, "--fps", 25, "-o", "out.gif").stderr) == flashes
+    # Flashing is judged as large as the picture fits a screen, so only looks that go by pixels need their own size.
+    smaller = {"classic-metaball": "320x240", "apple-real": "384x216", "easter-egg": "480x270", "tap": "384x216"}
+    size = ["--size", smaller[preset]] if preset in smaller else []
+    assert ("it flashes" in run("render", preset, *size, "--fps", 25, "-o", "out.gif").stderr) == flashes
     run("check", "out.gif", status=int(flashes))

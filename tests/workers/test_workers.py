@@ -16,11 +16,13 @@ from iorender.workers.task import installed_build, render_remotely
 from tests.batch.support import batch, having, manifest
 from tests.support import COMMAND, WORDMARK, listing, run
 
+pytestmark = pytest.mark.worker_processes
+
 MANY = f"""
 matrix = {{ seed = {list(range(16))} }}
 logo = "logo.svg"
-size = "320x180"
-duration = 2
+size = "160x90"
+duration = 1
 output = "{{seed}}.gif"
 """
 
