@@ -1,22 +1,21 @@
 """CSS's linear-gradient() and radial-gradient(), read from text."""
 
-import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from iorender.core.colour import Colour, parse_colour
+from iorender.core.css import DEGREES_IN, Token, keyword, split_commas, written
 
 MOST_STOPS = 64
 LONGEST_TEXT = 4_000
 FARTHEST = 1e6
-DEGREES = {"deg": 1, "grad": 0.9, "rad": 180 / math.pi, "turn": 360}
 SIDES = {"left": (-1, 0), "right": (1, 0), "top": (0, -1), "bottom": (0, 1)}
 SHAPES = ("circle", "ellipse")
 EXTENTS = ("closest-side", "closest-corner", "farthest-side", "farthest-corner")
 LINEAR_EXAMPLE = "linear-gradient(135deg, #0f172a, #4338ca 80%)"
 RADIAL_EXAMPLE = "radial-gradient(circle at 30% 20%, #4338ca, #0f172a)"
 
-Tokens = list[Any]
+Tokens = list[Token]
 
 
 class Length(NamedTuple):
@@ -74,12 +73,7 @@ def parse_gradient(text: str) -> CssGradient:
     if function.type != "function" or function.lower_name not in ("linear-gradient", "radial-gradient"):
         raise ValueError(f'"{text}" is not one linear or radial gradient; write one such as {LINEAR_EXAMPLE}')
     radial = function.lower_name == "radial-gradient"
-    arguments: list[Tokens] = [[]]
-    for token in function.arguments:
-        if token == ",":
-            arguments.append([])
-        elif token.type != "whitespace":
-            arguments[-1].append(token)
+    arguments = split_commas(function.arguments)
     try:
         opening = arguments.pop(0) if arguments[0] and _opens_geometry(arguments[0][0]) else []
         shape = _radial(opening) if radial else _linear(opening)
@@ -89,34 +83,34 @@ def parse_gradient(text: str) -> CssGradient:
         raise ValueError(f"in the gradient, {error}{example}") from None
 
 
-def _opens_geometry(token: Any) -> bool:
-    return _is_number(token) or _word(token) in ("to", "at", "in", *SHAPES, *EXTENTS, *SIDES)
+def _opens_geometry(token: Token) -> bool:
+    return _is_number(token) or keyword(token) in ("to", "at", "in", *SHAPES, *EXTENTS, *SIDES)
 
 
 def _linear(tokens: Tokens) -> Linear:
     if not tokens:
         return Linear()
     first, *sides = tokens
-    if not sides and first.type == "dimension" and first.lower_unit in DEGREES and abs(first.value) < FARTHEST:
-        return Linear(first.value * DEGREES[first.lower_unit])
+    if not sides and first.type == "dimension" and first.lower_unit in DEGREES_IN and abs(first.value) < FARTHEST:
+        return Linear(first.value * DEGREES_IN[first.lower_unit])
     if not sides and first.type == "number" and first.value == 0:
         return Linear(0)
-    steps = [SIDES.get(_word(side), (0, 0)) for side in sides]
+    steps = [SIDES.get(keyword(side), (0, 0)) for side in sides]
     across, down = sum(step[0] for step in steps), sum(step[1] for step in steps)
-    if _word(first) != "to" or not sides or bool(across) + bool(down) != len(sides):
-        raise ValueError(f'"{_written(tokens)}" is not a direction')
+    if keyword(first) != "to" or not sides or bool(across) + bool(down) != len(sides):
+        raise ValueError(f'"{written(tokens)}" is not a direction')
     return Linear(towards=(across, down))
 
 
 def _radial(tokens: Tokens) -> Radial:
-    at = next((index for index, token in enumerate(tokens) if _word(token) == "at"), len(tokens))
-    words = [_word(token) for token in tokens[:at] if not _is_number(token)]
+    at = next((index for index, token in enumerate(tokens) if keyword(token) == "at"), len(tokens))
+    words = [keyword(token) for token in tokens[:at] if not _is_number(token)]
     radii = tuple(_length(token) for token in tokens[:at] if _is_number(token))
     shapes, extents = ([word for word in words if word in known] for known in (SHAPES, EXTENTS))
     circle = shapes == ["circle"] or (not shapes and len(radii) == 1)
     sized = not extents and len(radii) == 2 - circle and min(map(min, radii)) >= 0 and not (circle and radii[0].share)
     if len(shapes[:1] + extents[:1]) != len(words) or (radii and not sized):
-        raise ValueError(f'"{_written(tokens[:at])}" is not a shape and size')
+        raise ValueError(f'"{written(tokens[:at])}" is not a shape and size')
     centre = _position(tokens[at + 1 :]) if at < len(tokens) else (MIDDLE, MIDDLE)
     return Radial(circle, extents[0] if extents else "farthest-corner", radii, centre)
 
@@ -125,8 +119,8 @@ def _position(tokens: Tokens) -> tuple[Length, Length]:
     """One or two keywords or lengths, or two sides that each have an offset."""
     step = 2 if len(tokens) == 4 else 1
     places = [tokens[index : index + step] for index in range(0, len(tokens), step)]
-    words = [_word(place[0]) for place in places]
-    mistake = ValueError(f'"at {_written(tokens)}" is not a position')
+    words = [keyword(place[0]) for place in places]
+    mistake = ValueError(f'"at {written(tokens)}" is not a position')
     if len(places) not in (1, 2):
         raise mistake
     swapped = words[0] in ("top", "bottom") or words[1:] in (["left"], ["right"])
@@ -148,7 +142,7 @@ def _stops(arguments: list[Tokens]) -> tuple[Stop, ...]:
         positions = [_length(token) for token in tokens if _is_number(token)]
         colours = [token.serialize() for token in tokens if not _is_number(token)]
         if not tokens or len(colours) > 1 or len(positions) > 1 + len(colours):
-            raise ValueError(f'"{_written(tokens)}" is not a colour and its position')
+            raise ValueError(f'"{written(tokens)}" is not a colour and its position')
         colour = parse_colour(colours[0]) if colours else None
         stops += [Stop(colour, position) for position in positions] or [Stop(colour, None)]
     kinds = "".join("c" if stop.colour else "h" for stop in stops)
@@ -161,7 +155,7 @@ def _stops(arguments: list[Tokens]) -> tuple[Stop, ...]:
     return tuple(stops)
 
 
-def _length(token: Any) -> Length:
+def _length(token: Token) -> Length:
     if _is_number(token) and abs(token.value) < FARTHEST:
         if token.type == "percentage":
             return Length(token.value / 100)
@@ -170,13 +164,5 @@ def _length(token: Any) -> Length:
     raise ValueError(f'"{token.serialize()}" is not a length in % or px')
 
 
-def _is_number(token: Any) -> bool:
+def _is_number(token: Token) -> bool:
     return token.type in ("number", "percentage", "dimension")
-
-
-def _word(token: Any) -> str:
-    return str(token.lower_value) if token.type == "ident" else ""
-
-
-def _written(tokens: Tokens) -> str:
-    return " ".join(token.serialize() for token in tokens)

@@ -12,7 +12,8 @@ from xml.etree.ElementTree import Element
 from iorender.artwork.svg.conditions import media_applies, supported
 from iorender.artwork.svg.errors import UndrawableError, undrawable
 from iorender.artwork.svg.references import plain_id
-from iorender.artwork.svg.values import Context, Token, keyword, significant, split_commas, tokens, written
+from iorender.artwork.svg.values import Context, tokens
+from iorender.core.css import Token, keyword, significant, split_commas, written
 
 Declarations = tuple[tuple[str, str], ...]
 Layer = tuple[str, ...]

@@ -3,19 +3,9 @@
 from collections.abc import Sequence
 
 from iorender.artwork.svg.errors import undrawable
-from iorender.artwork.svg.values import (
-    MATH,
-    RATIOS,
-    Context,
-    Token,
-    function_name,
-    keyword,
-    number_text,
-    quantity,
-    significant,
-    split_commas,
-)
+from iorender.artwork.svg.values import MATH, RATIOS, Context, function_name, number_text, quantity
 from iorender.core.colour import parse_colour
+from iorender.core.css import Token, keyword, significant, split_commas
 
 # As on a light page in Chromium.
 SYSTEM_COLOURS = {

@@ -4,7 +4,8 @@ import operator
 from collections.abc import Callable, Sequence
 
 from iorender.artwork.svg.errors import undrawable
-from iorender.artwork.svg.values import Context, Token, keyword, quantity, significant, split_commas, written
+from iorender.artwork.svg.values import Context, quantity
+from iorender.core.css import Token, keyword, significant, split_commas, written
 
 SCREEN = {
     "prefers-color-scheme": "light",

@@ -8,8 +8,9 @@ from PIL import Image
 
 from iorender.artwork.svg.colours import colour
 from iorender.artwork.svg.transforms import origin
-from iorender.artwork.svg.values import DEGREES_IN, Context, Token, keyword, quantity, split_commas, written
+from iorender.artwork.svg.values import Context, quantity
 from iorender.core.colour import parse_colour
+from iorender.core.css import DEGREES_IN, Token, keyword, split_commas, written
 from iorender.core.frame import Pixels
 
 SIDE = 1024

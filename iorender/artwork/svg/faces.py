@@ -7,14 +7,14 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 from xml.etree.ElementTree import Element
 
 from iorender.artwork.svg.properties import family_names
-from iorender.artwork.svg.values import keyword, tokens
+from iorender.artwork.svg.values import tokens
 from iorender.artwork.text.font import BOLD, Font
 from iorender.artwork.text.typeface import Typeface, load_typeface
 from iorender.core.assets import Asset
+from iorender.core.css import Token, keyword
 
 OUR_PACKAGES = {"Nunito": "fontpkg_nunito", "Lora": "fontpkg_lora", "JetBrains Mono": "fontpkg_jetbrains_mono"}
 EVERY_CHARACTER = (range(0x110000),)
@@ -96,5 +96,5 @@ def _embedded(descriptors: Mapping[str, str], data: bytes, family: str, name: st
     )
 
 
-def _weight(token: Any) -> float:
+def _weight(token: Token) -> float:
     return float(token.value) if token.type == "number" else 700 if keyword(token) == "bold" else 400

@@ -8,19 +8,8 @@ from iorender.artwork.svg.errors import undrawable
 from iorender.artwork.svg.outlines import Bounds, grown
 from iorender.artwork.svg.primitives import colour_matrix
 from iorender.artwork.svg.references import Definitions, fragment
-from iorender.artwork.svg.values import (
-    DEGREES_IN,
-    MATH,
-    RATIOS,
-    Context,
-    Token,
-    function_name,
-    number_text,
-    quantity,
-    significant,
-    tokens,
-    url,
-)
+from iorender.artwork.svg.values import MATH, RATIOS, Context, function_name, number_text, quantity, tokens, url
+from iorender.core.css import DEGREES_IN, Token, significant
 
 # In standard deviations, how far a blur shows.
 BLUR_REACH = 3

@@ -11,17 +11,13 @@ from iorender.artwork.svg.values import (
     DEFAULT_FONT_SIZE,
     RATIOS,
     Context,
-    Token,
     function_name,
-    keyword,
     number_text,
     quantity,
-    significant,
-    split_commas,
     tokens,
     url,
-    written,
 )
+from iorender.core.css import Token, keyword, significant, split_commas, written
 
 BLEND_MODES = "multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference exclusion"
 BASELINES = "middle central alphabetic ideographic hanging mathematical text-before-edge text-after-edge"

@@ -10,19 +10,9 @@ from fontTools.misc.transform import Identity, Transform
 
 from iorender.artwork.svg.errors import undrawable
 from iorender.artwork.svg.outlines import Bounds
-from iorender.artwork.svg.values import (
-    DEGREES_IN,
-    RATIOS,
-    Context,
-    Token,
-    function_name,
-    keyword,
-    number_text,
-    quantity,
-    split_commas,
-    tokens,
-)
+from iorender.artwork.svg.values import RATIOS, Context, function_name, number_text, quantity, tokens
 from iorender.artwork.svg.viewport import NUMBER, view_box
+from iorender.core.css import DEGREES_IN, Token, keyword, split_commas
 
 EDGES = {"left": 0.0, "top": 0.0, "center": 0.5, "right": 1.0, "bottom": 1.0}
 ATTRIBUTE_FUNCTION = re.compile(r"\s*,?\s*(matrix|translate|scale|rotate|skewX|skewY)\s*\(([-+\d.eE,\s]*)\)")

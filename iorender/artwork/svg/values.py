@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from iorender.artwork.svg.errors import UndrawableError, undrawable
+from iorender.core.css import Token, keyword, significant, split_commas, written
 
-Token = Any
-"""One of tinycss2's component values."""
 Units = Mapping[str, float]
 """What one of each allowed unit is worth. A bare number's unit is "", and a percentage's is "%"."""
 
 PIXELS_IN = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96, "q": 96 / 101.6}
-DEGREES_IN = {"deg": 1, "turn": 360, "rad": 180 / math.pi, "grad": 0.9}
 RATIOS = {"": 1, "%": 0.01}
 DEFAULT_FONT_SIZE = 16.0
 # These depend on the font. The shares of an em are what CSS says to assume without one.
@@ -65,29 +63,6 @@ def tokens(text: str) -> list[Token]:
     import tinycss2
 
     return significant(tinycss2.parse_component_value_list(text))
-
-
-def significant(every: Sequence[Token]) -> list[Token]:
-    return [token for token in every if token.type not in ("whitespace", "comment")]
-
-
-def written(some: Sequence[Token]) -> str:
-    return " ".join(token.serialize() for token in some)
-
-
-def split_commas(every: Sequence[Token]) -> list[list[Token]]:
-    groups: list[list[Token]] = [[]]
-    for token in significant(every):
-        if token == ",":
-            groups.append([])
-        else:
-            groups[-1].append(token)
-    return groups
-
-
-def keyword(token: Token) -> str:
-    """In lower case; nothing if it is no keyword."""
-    return str(token.lower_value) if token.type == "ident" else ""
 
 
 def function_name(token: Token) -> str:
