@@ -52,19 +52,17 @@ class SvgDrawing:
 
     def render(self, size: Size, colour: Colour = BLACK) -> Pixels:
         """Premultiplied. `colour` is what currentColor means."""
-        return premultiply(self._straight(size, colour))
+        return premultiply(self._draw(self._body, self.view, size, colour))
 
     def render_tree(self, tree: Element, size: Size, window: Box, colour: Colour = BLACK) -> Pixels:
         """Another version of `tree` as `render` would draw it at `size`, but only within `window`."""
         pixel = self.view[2:] / size
         view = np.array([*(self.view[:2] + pixel * window[:2]), *(pixel * (window.width, window.height))])
         body = tostring(tree, encoding="unicode")
-        return premultiply(self._draw(body, view, Size(window.width, window.height), colour))
-
-    def _straight(self, size: Size, colour: Colour = BLACK) -> Pixels:
-        return self._draw(self._body, self.view, size, colour)
+        return premultiply(self._draw(body, view, window.size, colour))
 
     def _draw(self, body: str, area: Floats, size: Size, colour: Colour) -> Pixels:
+        """Straight RGBA."""
         if self._largest_tile * size.width * size.height > LARGEST_TILE * area[2] * area[3]:
             raise InputError(f"{self.name} {HUGE_PATTERN}")
         view = " ".join(f"{number:.9g}" for number in area)
@@ -92,7 +90,7 @@ class SvgDrawing:
     def _trim(self) -> None:
         """Close in on the ink, again while it is a small part of the view."""
         for _ in range(4):
-            ink = box_of(self._straight(PROBE)[..., 3] > 0)
+            ink = box_of(self._draw(self._body, self.view, PROBE, BLACK)[..., 3] > 0)
             if ink.empty:
                 raise InputError(f"{self.name} draws nothing on its page; check that its layers are visible")
             pixel = self.view[2:] / PROBE_SIDE
@@ -112,10 +110,10 @@ class SvgDrawing:
         self.notices += typesetter.notices
         if typesetter.problems:
             # Text that is covered or off the page needs no font.
-            shown = self.render_tree(self.tree, PROBE, Box(0, 0, *PROBE))
+            shown = self.render_tree(self.tree, PROBE, PROBE.box)
             for span in typesetter.problems:
                 span.set("visibility", "hidden")
-            if not np.array_equal(shown, self.render_tree(self.tree, PROBE, Box(0, 0, *PROBE))):
+            if not np.array_equal(shown, self.render_tree(self.tree, PROBE, PROBE.box)):
                 raise next(iter(typesetter.problems.values()))
 
 

@@ -15,7 +15,7 @@ from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.outlines import OUTLINED, traced
 from iorender.artwork.svg.paints import colour_of, gradient_paint, share, transform_of
 from iorender.artwork.svg.references import by_id, target_id
-from iorender.artwork.svg.styles import length, user_units
+from iorender.artwork.svg.styles import length, user_units, viewport_size
 from iorender.artwork.svg.transforms import view_box_matrix
 from iorender.artwork.svg.values import Context
 from iorender.artwork.svg.viewport import view_box
@@ -107,10 +107,7 @@ class Flattener:
         return [shape for child in element for shape in self._element(child, state)]
 
     def _viewport(self, element: Element, state: State, use: Element | None) -> list[Shape]:
-        width, height = (
-            length(use if use is not None and key in use.attrib else element, key, state.context, "100%")
-            for key in ("width", "height")
-        )
+        width, height = viewport_size(element, use, state.context)
         state, box = state.inside(_offset(element, state)), view_box(element)
         inner = state.inside(Transform(*view_box_matrix(element, width, height)))
         context = state.context._replace(viewport=box[2:] if box else (width, height))

@@ -13,7 +13,7 @@ from iorender.artwork.svg.primitives import is_upright, region_clip, turned_filt
 from iorender.artwork.svg.properties import TRANSFORMS
 from iorender.artwork.svg.references import ADDED, MARKERS, Definitions, by_id, target_id
 from iorender.artwork.svg.strokes import fit_dashes, unscale_stroke
-from iorender.artwork.svg.styles import Styles, length, user_units
+from iorender.artwork.svg.styles import Styles, length, user_units, viewport_size
 from iorender.artwork.svg.transforms import attribute_matrix, css_matrix, matrix_text, origin, view_box_matrix
 
 TRANSFORM_ATTRIBUTES = {"pattern": "patternTransform", **dict.fromkeys(GRADIENTS, "gradientTransform")}
@@ -83,10 +83,7 @@ class _Geometry:
         context = self.styles[element].context
         if element is self.root:
             return view_box_matrix(element, *context.page)
-        width, height = (
-            length(use if use is not None and key in use.attrib else element, key, context, "100%")
-            for key in ("width", "height")
-        )
+        width, height = viewport_size(element, use, context)
         return Identity.translate(*self._position(element)).transform(view_box_matrix(element, width, height))
 
     def _matrix(self, element: Element) -> Transform:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from iorender.artwork.svg.references import with_templates
+from iorender.artwork.svg.references import templates, with_templates
 from iorender.artwork.svg.styles import user_units
 from iorender.artwork.svg.transforms import attribute_matrix
 from iorender.artwork.svg.values import Context
@@ -31,7 +31,8 @@ def gradient_paint(
     gradient: Element, ids: Mapping[str, Element], box: Transform, context: Context, current: Colour
 ) -> Colour | Ramp | None:
     """In user units. `box` takes the unit square to the painted shape's bounds."""
-    given, stops = with_templates(gradient, ids), _stops(gradient, ids)
+    given = with_templates(gradient, ids)
+    stops = next((found for template in templates(gradient, ids) if (found := template.findall("stop"))), [])
     colours = tuple(
         colour_of(stop.get("stop-color", "#000000"), current).faded(share(stop.get("stop-opacity", "1")))
         for stop in stops
@@ -55,14 +56,3 @@ def gradient_paint(
     matrix = Transform(*attribute_matrix(given.get("gradientTransform", "")))
     ramp = ramp.transformed(matrix if in_user_space else box @ matrix)
     return ramp if ramp.end != ramp.start and ramp.aspect > 1e-6 else colours[-1]
-
-
-def _stops(gradient: Element, ids: Mapping[str, Element]) -> list[Element]:
-    seen = set()
-    template: Element | None = gradient
-    while template is not None and template not in seen:
-        if stops := template.findall("stop"):
-            return stops
-        seen.add(template)
-        template = ids.get(template.get("href", "")[1:])
-    return []

@@ -24,14 +24,15 @@ def target_id(value: str) -> str:
 
 def with_templates(paint: Element, ids: Mapping[str, Element]) -> dict[str, str]:
     """A gradient's or pattern's attributes, with those that it takes from others through `href`."""
-    given: dict[str, str] = {}
-    seen = set()
-    template: Element | None = paint
-    while template is not None and template not in seen:
-        seen.add(template)
-        given = template.attrib | given
-        template = ids.get(template.get("href", "")[1:])
-    return given
+    return {key: value for template in reversed(templates(paint, ids)) for key, value in template.items()}
+
+
+def templates(paint: Element, ids: Mapping[str, Element]) -> list[Element]:
+    """A gradient or pattern, then each that its `href` leads to."""
+    chain = {paint: None}
+    while (following := ids.get(paint.get("href", "")[1:])) is not None and following not in chain:
+        chain[paint := following] = None
+    return list(chain)
 
 
 def plain_id(name: str) -> str:

@@ -88,8 +88,7 @@ class Styles(dict[Element, Style]):
         if element.tag in ("svg", "symbol") and (box := view_box(element)):
             style = style._replace(context=style.context._replace(viewport=box[2:]))
         elif element.tag == "svg" and element is not self._root:
-            sides = (length(element, key, style.context, "100%") for key in ("width", "height"))
-            style = style._replace(context=style.context._replace(viewport=(next(sides), next(sides))))
+            style = style._replace(context=style.context._replace(viewport=viewport_size(element, None, style.context)))
         used = self._ids.get(element.get("href", "")[1:]) if element.tag == "use" and in_use else None
         if used is not None and element.get("display") != "none" and self._is_relative(used):
             twin = self._copy(
@@ -202,6 +201,15 @@ class Styles(dict[Element, Style]):
 def length(element: Element, key: str, context: Context, default: str = "0") -> float:
     """A settled length attribute, in user units."""
     return user_units(element.get(key, default), context.side(key))
+
+
+def viewport_size(element: Element, use: Element | None, context: Context) -> tuple[float, float]:
+    """Of an inner <svg> or a <symbol>. The width and height of the <use> that shows it come first."""
+    width, height = (
+        length(use if use is not None and key in use.attrib else element, key, context, "100%")
+        for key in ("width", "height")
+    )
+    return width, height
 
 
 def user_units(settled_length: str, whole: float) -> float:

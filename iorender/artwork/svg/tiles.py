@@ -8,7 +8,7 @@ from fontTools.misc.transform import Transform
 from iorender.artwork.svg.limits import DRAWN_BY_REFERENCE, EFFECTS, PAINTS
 from iorender.artwork.svg.outlines import OUTLINED, shape_bounds
 from iorender.artwork.svg.references import by_id, target_id, with_templates
-from iorender.artwork.svg.styles import Style, Styles, length, user_units
+from iorender.artwork.svg.styles import Style, Styles, length, user_units, viewport_size
 from iorender.artwork.svg.transforms import attribute_matrix, view_box_matrix
 
 
@@ -22,7 +22,7 @@ def largest_tile(root: Element, styles: Styles) -> float:
         if element not in known:
             known[element] = 0
             style = styles.get(element, style)
-            areas = [placed(child, style, child) for child in element if child.tag not in DRAWN_BY_REFERENCE]
+            areas = [placed(child, style) for child in element if child.tag not in DRAWN_BY_REFERENCE]
             if (target := ids.get(element.get("href", "")[1:])) is not None and element.tag != "a":
                 areas.append(placed(target, style, element) if element.tag == "use" else within(target, style))
             links = [link for key in EFFECTS for link in element.get(key, "").split()]
@@ -31,13 +31,11 @@ def largest_tile(root: Element, styles: Styles) -> float:
             known[element] = max(areas, default=0)
         return known[element]
 
-    def placed(element: Element, style: Style, sized_by: Element) -> float:
+    def placed(element: Element, style: Style, use: Element | None = None) -> float:
         """In its parent's coordinates."""
         matrix = attribute_matrix(element.get("transform", ""))
         if element.tag in ("svg", "symbol"):
-            keys, context = ("width", "height"), style.context
-            sides = (length(sized_by if key in sized_by.attrib else element, key, context, "100%") for key in keys)
-            matrix = matrix.transform(view_box_matrix(element, *sides))
+            matrix = matrix.transform(view_box_matrix(element, *viewport_size(element, use, style.context)))
         return within(element, style) * _magnification(matrix)
 
     def applied(resource: Element, element: Element, style: Style) -> float:
@@ -67,7 +65,7 @@ def largest_tile(root: Element, styles: Styles) -> float:
         area = max(math.prod(sides), inside * _magnification(view_box_matrix(given, *sides)))
         return area * _magnification(attribute_matrix(given.get("patternTransform", "")))
 
-    return placed(root, styles[root], root)
+    return placed(root, styles[root])
 
 
 def _magnification(matrix: Transform) -> float:
