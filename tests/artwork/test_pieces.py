@@ -10,6 +10,7 @@ from PIL import Image
 
 from iorender.artwork.logo import load_logo
 from iorender.artwork.pieces import split_picture
+from iorender.artwork.svg.bundle import bundle
 from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.core.assets import Asset
 from iorender.core.colour import Colour
@@ -25,7 +26,7 @@ def fill(colour):
 
 def svg(body):
     text = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 400">{body}</svg>'
-    return load_logo(Asset(text.encode(), "made-up.svg"), None)
+    return load_logo(Asset(bundle(text.encode(), Path("made-up.svg")).text.encode(), "made-up.svg"), None)
 
 
 def words(text, size=40, y=200):
@@ -177,6 +178,11 @@ def test_a_faint_shadow_goes_whole_with_the_nearest_shape():
     logo = svg(f'{discs}<ellipse cx="230" cy="300" rx="150" ry="20" opacity=".08"/>')
     left, right = pieces_of(logo)
     assert (islands_in(left), islands_in(right)) == (1, 2)
+
+
+@pytest.mark.parametrize("paint", ['fill="transparent"', 'fill="rgba(255, 255, 255, .05)"', 'fill-opacity="0"'])
+def test_an_unseen_shape_on_top_does_not_hold_the_colours_together(paint):
+    assert len(pieces_of(svg(f'{STRIPES}<rect width="400" height="400" {paint}/>'))) == 3
 
 
 def test_pieces_take_the_pages_colour():

@@ -7,10 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.artwork.svg.drawing import SvgDrawing
+from iorender.artwork.svg.paints import share
+from iorender.artwork.svg.references import by_id, target_id
+from iorender.core.colour import parse_colour
 from iorender.core.frame import Frame, words
 
 MOST_ELEMENTS = 400
-SHAPES = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "tspan", "use"}
+PAINTED = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "tspan", "use"}
 NOT_PAINTED = {"mask", "clipPath", "pattern", "marker", "filter", "linearGradient", "radialGradient"}
 # Paint fainter than this is a highlight or a shadow, and belongs to whatever is under it.
 FAINT = 0.7
@@ -30,10 +33,10 @@ class ElementMap:
         self._drawing = drawing
         self._tree = drawing.tree
         self._count = 0
-        self._faint_paints = {f"url(#{each.get('id')})" for each in self._tree.iter() if _fades(each)}
-        if sum(_tag(element) in SHAPES for element in self._tree.iter()) <= MOST_ELEMENTS:
+        self._fading_gradients = {name for name, element in by_id(self._tree).items() if _fades(element)}
+        if sum(element.tag in PAINTED for element in self._tree.iter()) <= MOST_ELEMENTS:
             self._tree = deepcopy(self._tree)
-            self._repaint(self._tree, {"fill": "black", "stroke": "none"}, 1)
+            self._repaint(self._tree, {"fill": "#000000", "stroke": "none"}, 1)
 
     def __call__(self, ink: Frame) -> NDArray[np.int32]:
         """For each pixel of the patch, its element's number from 1, or 0 where none can be told."""
@@ -45,23 +48,21 @@ class ElementMap:
         return np.asarray(numbers * (expected.take(numbers, mode="clip") == words(drawn)))
 
     def _repaint(self, element: Element, inherited: dict[str, str], opacity: float) -> None:
-        tag = _tag(element)
-        if tag in NOT_PAINTED:
+        if element.tag in NOT_PAINTED:
             return
-        own = _properties(element)
         # What is kept for reuse inherits from each <use>, not from where it stands.
-        style = {} if tag in ("defs", "symbol") else inherited | {k: v for k, v in own.items() if v != "inherit"}
-        opacity *= _share(own.get("opacity", "1"))
+        style = {} if element.tag in ("defs", "symbol") else inherited | element.attrib
+        opacity *= share(element.get("opacity", "1"))
         changes = dict(PLAIN)
-        if tag in SHAPES:
+        if element.tag in PAINTED:
             self._count += 1
             colour = "#" + _word(self._count).to_bytes(4, "little")[:3].hex()
             for paint in {"fill", "stroke"} & style.keys():
-                faint = opacity * _share(style.get(f"{paint}-opacity", "1")) < FAINT
-                clear = style[paint] in ("none", "transparent") or style[paint] in self._faint_paints
+                faint = opacity * share(style.get(f"{paint}-opacity", "1")) * _alpha(style[paint]) < FAINT
+                clear = style[paint] == "none" or target_id(style[paint]) in self._fading_gradients
                 changes[paint] = "none" if faint or clear else colour
-        declared = _declarations(element) | changes
-        element.set("style", ";".join(f"{name}:{value}" for name, value in sorted(declared.items())))
+        declared = [element.get("style"), *(f"{name}:{value}" for name, value in sorted(changes.items()))]
+        element.set("style", ";".join(filter(None, declared)))
         for child in element:
             self._repaint(child, style, opacity)
 
@@ -71,25 +72,11 @@ def _word(number: int) -> int:
     return 0xFF000000 | (number * 97 + 41) % 256 << 16 | number
 
 
-def _tag(element: Element) -> str:
-    return element.tag.rpartition(":")[2].rpartition("}")[2]
-
-
-def _declarations(element: Element) -> dict[str, str]:
-    pairs = (item.split(":", 1) for item in element.get("style", "").split(";") if ":" in item)
-    return {name.strip(): value.strip() for name, value in pairs}
-
-
-def _properties(element: Element) -> dict[str, str]:
-    return element.attrib | _declarations(element)
-
-
-def _share(text: str) -> float:
-    try:
-        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        return 1
+def _alpha(paint: str) -> float:
+    """Of a settled colour. Any other paint counts as opaque."""
+    return parse_colour(paint).alpha / 255 if paint.startswith("#") else 1
 
 
 def _fades(gradient: Element) -> bool:
-    return any(_tag(stop) == "stop" and _share(_properties(stop).get("stop-opacity", "1")) < FAINT for stop in gradient)
+    stops = gradient.findall("stop")
+    return any(share(stop.get("stop-opacity", "1")) * _alpha(stop.get("stop-color", "")) < FAINT for stop in stops)
