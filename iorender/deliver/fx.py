@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from iorender.config.choices import read_mode, table_owner
 from iorender.config.options import full_model, parse_options
 from iorender.config.preset import Preset
 from iorender.config.problems import problems_in
@@ -16,7 +17,7 @@ from iorender.core.colour import BLACK, TRANSPARENT
 from iorender.core.errors import InputError, Problem, ProblemsError
 from iorender.core.filenames import safe_name
 from iorender.core.files import resolved
-from iorender.core.registry import EFFECTS, FORMATS, Entry
+from iorender.core.registry import EFFECTS, FORMATS, HOME, Entry
 from iorender.deliver.planned import Plan
 from iorender.deliver.prepare import prepare
 from iorender.formats.output import format_named
@@ -34,9 +35,9 @@ def prepare_fx(path: Path, overrides: Mapping[str, Any], found: Sequence[Problem
     if max(media.size) > MAX_SIDE or media.seconds > MAX_SECONDS:
         raise InputError(f"{path} is past the limit of {MAX_SIDE} px a side or {MAX_SECONDS} s; cut it down first")
     mode = overrides.get("mode") or "eightbit"
-    suffix = safe_name("-".join(mode) if isinstance(mode, list) else str(mode).replace(",", "-")).lower()
+    passes = _passes(mode)
+    suffix = safe_name("-".join(passes) or HOME)
     name = resolved(path).name if path.is_dir() else path.stem
-    passes = suffix.split("-")
     page = find_page(media.frames()) if not media.transparent and _wants_artwork(passes, overrides) else None
     kept = {
         "mode": mode,
@@ -46,9 +47,7 @@ def prepare_fx(path: Path, overrides: Mapping[str, Any], found: Sequence[Problem
         "plays": media.plays if media.count > 1 and (media.plays or 0) <= 65_535 else None,
         "sound": media.sound is not None,
     }
-    foreign = [
-        key for key in overrides if key not in KEYS and key.replace("_", "-") not in EFFECTS and key not in EFFECTS
-    ]
+    foreign = [key for key in overrides if key not in KEYS and not _is_table_of_a_pass(key)]
     problems = [*found, *(Problem(key, "is not for fx, which keeps its source's size and timing") for key in foreign)]
     plan = prepare(
         Preset(name, kept, path, tuple(media.notices)),
@@ -61,6 +60,18 @@ def prepare_fx(path: Path, overrides: Mapping[str, Any], found: Sequence[Problem
     if problems := [Problem("output", f"{output}: the source has no {need}") for output, need in needs if need]:
         raise ProblemsError(str(path), problems)
     return plan
+
+
+def _passes(mode: object) -> tuple[str, ...]:
+    """Empty for a mode with a mistake in it, which `prepare` reports with the others."""
+    try:
+        return read_mode(mode)
+    except ValueError:
+        return ()
+
+
+def _is_table_of_a_pass(key: str) -> bool:
+    return (owner := table_owner(key)) is not None and owner.name in EFFECTS
 
 
 def _ending(media: Media) -> str:
@@ -76,7 +87,7 @@ def _wants_artwork(passes: Sequence[str], overrides: Mapping[str, Any]) -> bool:
     """Whether these passes tell artwork from its page. The classic samplers and plugins take the picture whole."""
     tables = (overrides.get(name) for name in passes)
     classic = any(isinstance(table, Mapping) and table.get("sampler") == "classic" for table in tables)
-    return not classic and all(name in EFFECTS.built_in for name in passes)
+    return bool(passes) and not classic and all(name in EFFECTS.built_in for name in passes)
 
 
 def _rate(overrides: Mapping[str, Any]) -> Fraction | None:

@@ -91,6 +91,14 @@ def test_a_flat_border_is_the_page_and_the_rest_is_artwork(name):
     assert not green[:15].any()
 
 
+@pytest.mark.parametrize("mode", ["Eightbit, ascii", "home,eightbit;ascii"])
+def test_a_mode_gives_one_picture_and_one_name_however_it_is_spelt(mode):
+    badge_on_page("in.png", "white")
+    run("fx", "in.png", "--mode", "eightbit,ascii", "-o", "plain.png")
+    run("fx", "in.png", "--mode", mode)
+    assert np.array_equal(rgba("in-eightbit-ascii.png"), rgba("plain.png"))
+
+
 def test_the_page_keeps_its_colour_unless_a_background_is_given():
     badge_on_page("in.png", "#204030")
     run("fx", "in.png", "-o", "kept.png")
