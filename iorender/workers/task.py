@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import iorender
 from iorender.config.job import Job
 from iorender.config.preset import OUTPUT_KEYS, rooted
 from iorender.core.assets import Asset
 from iorender.core.errors import IorenderError
 from iorender.core.progress import Collecting
+from iorender.core.version import __version__
 from iorender.workers.installation import code_digest, library_versions, package_version
 
 
@@ -32,7 +32,7 @@ class Product(NamedTuple):
 
 def installed_build() -> str:
     """The version alone does not tell two commits apart."""
-    return f"{iorender.__version__} (code {code_digest()[:12]})"
+    return f"{__version__} (code {code_digest()[:12]})"
 
 
 def version_clash(worker: str, package: str, theirs: str | None, ours: str) -> IorenderError:

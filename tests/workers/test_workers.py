@@ -138,7 +138,7 @@ def test_dask_gives_the_same_bytes_though_a_worker_is_killed(cluster):
 @pytest.mark.parametrize(
     ("difference", "named"),
     [
-        ("import iorender; iorender.__version__ = '0.0.7'", "has iorender 0.0.7"),
+        ("from iorender.workers import task; task.__version__ = '0.0.7'", "has iorender 0.0.7"),
         ("from iorender.workers import task; task.code_digest = lambda: 'abc'", "(code abc)"),
     ],
 )
