@@ -1,15 +1,14 @@
-"""Rows of CSV, TSV or a workbook, as people save them."""
+"""A sheet's rows, from the records of a text file or a workbook."""
 
-import csv
-import io
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from pathlib import Path
 from textwrap import shorten
 from typing import NamedTuple
 
+from iorender.batch.delimited import records_in, text_of
 from iorender.batch.header import (
     SEPARATORS,
     Record,
@@ -21,13 +20,10 @@ from iorender.batch.header import (
 )
 from iorender.core.errors import InputError, Problem, counted
 from iorender.core.files import read_bytes
-from iorender.core.text import Decoded, decode_text
 
 LARGEST_ROWS_FILE = 100_000_000
 HEADER_WITHIN = 50
 WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
-# Excel's hint of the separator, and Markdown's fence and the rule below a table's header.
-MARKUP = re.compile(r"sep=.?|```\w*|\|?( *:?-{3,}:? *\|)+( *:?-{3,}:?)?")
 
 
 class Row(NamedTuple):
@@ -63,12 +59,16 @@ def read_sheet(
         return _workbook_sheet(data, path, name, wanted, optional)
     if b"\0" in data and path.suffix.lower() in (".xlsx", ".ods"):
         raise InputError(f"{path} is a damaged workbook; save it or download it again")
-    text, notices = _text_of(data, path, encoding)
+    text, notices = text_of(data, path, encoding)
     sheet = Sheet(path, str(path), "line", list(notices))
     if name:
         sheet.notices.append(f'sheet = "{name}" has no effect on {path}, which is not a workbook')
-    openings = {mark: list(islice(_records(text, mark, path), HEADER_WITHIN)) for mark in SEPARATORS}
-    _fill(sheet, openings, lambda mark, line: list(_records(text, mark, path, line, strict=True))[1:], wanted, optional)
+    openings = {mark: list(islice(records_in(text, mark, path), HEADER_WITHIN)) for mark in SEPARATORS}
+
+    def below(separator: str, line: int) -> list[Record]:
+        return list(records_in(text, separator, path, line, strict=True))[1:]
+
+    _fill(sheet, openings, below, wanted, optional)
     return sheet
 
 
@@ -123,15 +123,6 @@ def _fill(
         raise InputError(f"{sheet.name} has no rows below its header on {unit} {header.line}")
 
 
-def _text_of(data: bytes, path: Path, encoding: str | None) -> Decoded:
-    if not encoding:
-        return decode_text(data, str(path), "save it as UTF-8, or set the job's encoding")
-    try:
-        return Decoded(data.decode(encoding))
-    except (LookupError, UnicodeError) as error:
-        raise InputError(f'{path} cannot be read as "{encoding}" ({error}); mend the job\'s encoding') from None
-
-
 def _add_rows(sheet: Sheet, header: Record, records: list[Record], wanted: Collection[str], separator: str) -> None:
     """Each record becomes a row, the header of those below it, or a problem."""
     columns = _columns(sheet, header, wanted)
@@ -182,24 +173,3 @@ def _columns(sheet: Sheet, header: Record, wanted: Collection[str]) -> list[str]
 
 def _quoted(record: Record) -> str:
     return '"' + shorten(", ".join(filter(None, record.cells)), 50, placeholder="…") + '"'
-
-
-def _records(text: str, separator: str, path: Path, start: int = 1, strict: bool = False) -> Iterator[Record]:
-    """The records from line `start` on, without blank lines and markup."""
-    # Spaces after a closing quote are as harmless as those before an opening one.
-    tidy = re.sub(rf'(?<!")" +(?={re.escape(separator)}|\r|$)', '"', text, flags=re.MULTILINE) if strict else text
-    # Files that were joined keep their byte order marks.
-    lines = (line.lstrip("\ufeff") for line in islice(io.StringIO(tidy, newline=None), start - 1, None))
-    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), start
-    try:
-        for raw in reader:
-            cells = [cell.strip() for cell in raw]
-            if any(cells) and not MARKUP.fullmatch(separator.join(cells)):
-                yield Record(line, cells)
-            line = start + reader.line_num
-    except csv.Error:
-        if strict:
-            advice = 'put the whole cell in quotes, and write a " inside it as ""'
-            raise InputError(
-                f"{path} line {line} opens a quote that does not close at its cell's end; {advice}"
-            ) from None
