@@ -11,8 +11,9 @@ from iorender.core.frame import Floats, Pixels
 SPECK = 0.0005
 # Dots, accents and stripes join what they sit this near above or below, as a share of the logo's height.
 NEAR_GAP = 0.12
+# A part longer than this many times its height is cut into slices.
 WIDEST = 2
-MOST_PIECES = 24
+MOST_SLICES = 24
 
 
 def find_parts(pixels: Pixels) -> Floats:
@@ -24,13 +25,13 @@ def find_parts(pixels: Pixels) -> Floats:
     found = found[found[:, 4] >= SPECK * found[:, 4].sum()]
     boxes = np.hstack([found[:, :2], found[:, :2] + found[:, 2:4]]) if len(found) else np.array([[0, 0, width, height]])
 
-    pieces = []
+    parts = []
     for left, top, right, bottom in _joined(boxes, NEAR_GAP * height):
         long = (right - left) / max(bottom - top, height / 4)
-        edges = np.linspace(left, right, 1 + (min(MOST_PIECES, math.ceil(long / 1.5)) if long > WIDEST else 1))
-        pieces += [(start, top, stop, bottom) for start, stop in pairwise(edges)]
-    pieces.sort(key=lambda box: (box[0] + box[2], box[1]))
-    return np.divide(pieces, (width, height, width, height))
+        edges = np.linspace(left, right, 1 + (min(MOST_SLICES, math.ceil(long / 1.5)) if long > WIDEST else 1))
+        parts += [(start, top, stop, bottom) for start, stop in pairwise(edges)]
+    parts.sort(key=lambda box: (box[0] + box[2], box[1]))
+    return np.divide(parts, (width, height, width, height))
 
 
 def _joined(boxes: Floats, near: float) -> list[Floats]:

@@ -101,7 +101,7 @@ def recurring_values(records: Sequence[Record]) -> set[tuple[int, str]]:
     return {cell for cell, count in Counter(cell for keys in distinct for cell in enumerate(keys)).items() if count > 1}
 
 
-def is_namesake(record: Record, header: Record, recurring: set[tuple[int, str]]) -> bool:
+def is_row_despite_name(record: Record, header: Record, recurring: set[tuple[int, str]]) -> bool:
     """Whether it is a row in spite of a cell that reads as a column's name, as "Name,CEO" is below "name,role"."""
     keys, columns = record.keys, header.keys
     places = [place for place, key in enumerate(keys) if key and key in columns]

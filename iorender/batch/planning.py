@@ -90,7 +90,7 @@ class Planner:
         # An empty cell keeps its slot, so that the others stay put. A built-in preset's words are only samples.
         blanks = {key: "" for key in (*WORD_SLOTS, "photo") if entry.columns_in(key)}
         preset = replace(preset, settings=merged(blanks | base if preset.path else base | blanks, defaults))
-        plan = prepare(preset, overrides, _gaps(entry, given), read=self._asset, draws=False)
+        plan = prepare(preset, overrides, _empty_cell_problems(entry, given), read=self._asset, draws=False)
         files = [file.output.path for file in plan.files] + [kit.page for kit in plan.kits]
         if outside := [path for path in files if not resolved(path).is_relative_to(self._claims.out)]:
             raise ProblemsError(
@@ -113,7 +113,7 @@ def _other_libraries(record: Record) -> list[str]:
     return [notice] if others else []
 
 
-def _gaps(entry: Entry, given: dict[str, object]) -> list[Problem]:
+def _empty_cell_problems(entry: Entry, given: dict[str, object]) -> list[Problem]:
     """An empty cell leaves its key unset, which is no way to name a file or to have any artwork."""
     needed = ["output", *([] if given.get("text") or given.get("logo") else ["text", "logo"])]
     if all(entry.row.cells.values()):

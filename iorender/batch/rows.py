@@ -14,8 +14,8 @@ from iorender.batch.header import (
     Record,
     doubtful_title,
     find_header,
-    is_namesake,
     is_new_header,
+    is_row_despite_name,
     recurring_values,
 )
 from iorender.core.errors import InputError, Problem, counted
@@ -139,7 +139,7 @@ def _add_rows(sheet: Sheet, header: Record, records: list[Record], wanted: Colle
                 sheet.problems.append(Problem(sheet.place(previous.line), found))
             sheet.notices.append(f"{sheet.place(line)} ({_quoted(record)}) was taken for another header")
             header, columns = record, _columns(sheet, record, wanted)
-        elif line in naming and not is_namesake(record, header, recurring):
+        elif line in naming and not is_row_despite_name(record, header, recurring):
             found = f"({_quoted(record)}) may be a row or another header"
             name = record.names(used)[0]
             advice = f'if a header, delete it or match {sheet.unit} {header.line}; if a row, rename the column "{name}"'

@@ -34,6 +34,7 @@ class Outcome:
 
 
 def as_it_stands(planned: Planned, records: Records) -> Outcome:
+    """A job's outcome if it is not rendered now."""
     record = None if planned.stale else records.read(planned.name)
     if record is None:
         return Outcome(planned.name, "stale", error=planned.stale)

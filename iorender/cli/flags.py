@@ -98,31 +98,9 @@ def rendering_command(
 ) -> click.Command:
     """A command that calls `run` with its argument, if it has one, and a Request."""
 
-    def callback(
-        output: tuple[str, ...], assignments: tuple[str, ...], as_json: bool, quiet: bool, **given: Any
-    ) -> None:
+    def callback(**given: Any) -> None:
         positional = [given.pop("argument")] if argument else []
-        settings: Settings = {}
-        problems = list(click.get_current_context().meta[UNKNOWN_FLAGS])
-        for assignment in assignments:
-            try:
-                settings = merged(settings, parse_assignment(assignment), keep_unset=True)
-            except ValueError as error:
-                problems.append(Problem("--set", str(error)))
-        given = {key: value for key, value in given.items() if value not in (None, ())}
-        given |= {"for": ",".join(given["for"])} if "for" in given else {}
-        # A blank among them, as from an unset variable, is refused as any empty file name is.
-        given |= {"font": list(given["font"]) if all(map(str.strip, given["font"])) else ""} if "font" in given else {}
-        given |= {key: _line_breaks(given[key]) for key in ("text", *WORD_SLOTS) if key in given}
-        run(
-            *positional,
-            Request(
-                merged(settings, given | ({"output": output} if output else {}), keep_unset=True),
-                problems,
-                as_json,
-                quiet,
-            ),
-        )
+        run(*positional, _request(**given))
 
     params: list[click.Parameter] = [
         *([click.Argument(["argument"], metavar=argument, type=click.Path(readable=False))] if argument else []),
@@ -139,6 +117,25 @@ def rendering_command(
         click.Option(["-q", "--quiet"], is_flag=True, help="Show no progress."),
     ]
     return Forgiving(name, callback=callback, params=params, help=summary, epilog=examples_text(examples))
+
+
+def _request(assignments: tuple[str, ...], as_json: bool, quiet: bool, **given: Any) -> Request:
+    """A key's own flag wins over --set."""
+    settings: Settings = {}
+    problems = list(click.get_current_context().meta[UNKNOWN_FLAGS])
+    for assignment in assignments:
+        try:
+            settings = merged(settings, parse_assignment(assignment), keep_unset=True)
+        except ValueError as error:
+            problems.append(Problem("--set", str(error)))
+    flags = {key: value for key, value in given.items() if value not in (None, ())}
+    if "for" in flags:
+        flags["for"] = ",".join(flags["for"])
+    if "font" in flags:
+        # A blank among them, as from an unset variable, is refused as any empty file name is.
+        flags["font"] = list(flags["font"]) if all(map(str.strip, flags["font"])) else ""
+    flags |= {key: _line_breaks(flags[key]) for key in ("text", *WORD_SLOTS) if key in flags}
+    return Request(merged(settings, flags, keep_unset=True), problems, as_json, quiet)
 
 
 def examples_text(examples: Iterable[str]) -> str:

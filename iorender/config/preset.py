@@ -195,7 +195,7 @@ def nested(dotted: str, value: object) -> Settings:
 
 
 def parse_assignment(assignment: str) -> Settings:
-    """`--set`'s KEY=VALUE: the value is TOML, and a bare word is a string, and nothing unsets. Raises ValueError."""
+    """`--set`'s KEY=VALUE: the value is TOML, or else a string; an empty one unsets. Raises ValueError."""
     key, equals, text = assignment.partition("=")
     if not equals or not key.strip():
         raise ValueError(f'"{assignment}" is not KEY=VALUE; write it like tap.push=retro')

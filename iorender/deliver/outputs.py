@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from iorender.config.choices import mode_name
+from iorender.config.job import Job
 from iorender.core.errors import InputError, Problem, counted
 from iorender.core.files import resolved
 from iorender.deliver.planned import PlannedFile
@@ -16,7 +17,7 @@ from iorender.formats.output import Output
 def output_problems(file: PlannedFile) -> list[Problem]:
     job, format = file.job, file.output.format
     problems = format.validate(job.options.size, job.options.background_colour)
-    if "text" in format.takes and not (job.passes and issubclass(job.passes[-1].load(), TextEffect)):
+    if "text" in format.takes and not makes_text(job):
         mode = mode_name(entry.name for entry in job.passes)
         problems.append(Problem("mode", f".{format.name} holds characters, which {mode} has none of; use ascii"))
     if format.is_vector and (found := pixel_maker(job)):
@@ -29,7 +30,11 @@ def output_problems(file: PlannedFile) -> list[Problem]:
         obstacle = f"{file.output.path}: {error.strerror}"
     except InputError as error:
         obstacle = str(error)
-    return problems + [Problem("poster" if file.is_poster else "output", obstacle or "")] * bool(obstacle)
+    return [*problems, Problem("poster" if file.is_poster else "output", obstacle)] if obstacle else problems
+
+
+def makes_text(job: Job) -> bool:
+    return bool(job.passes) and issubclass(job.passes[-1].load(), TextEffect)
 
 
 def _obstacle(output: Output, inputs: Iterable[Path]) -> str | None:

@@ -46,11 +46,11 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
     for entry in (job.scene, *job.passes):
         needs |= entry.load().unused(options.table(entry), given)
     yield from (f"{key} has no effect here; it needs {need}" for key, need in needs.items())
-    if "colors" in given and options.colors and not _colours_are_worn(job, shown):
+    if "colors" in given and options.colors and not _colours_are_used(job, shown):
         yield "colors has no effect here, as the logo has colours of its own; --logo-color gives it one colour"
 
 
-def _colours_are_worn(job: Job, shown: set[str]) -> bool:
+def _colours_are_used(job: Job, shown: set[str]) -> bool:
     """Whether anything takes the job's colours. `shown` names its scenes and passes."""
     options = job.options
     # A plugin may use them for anything.

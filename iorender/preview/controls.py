@@ -40,13 +40,13 @@ def groups_of(session: Session) -> dict[str, list[str]]:
     for slot in SLOTS[1:]:
         if slot in settings or set(wrong).intersection(_slot_keys(slot)):
             groups[f"{slot.capitalize()} style"] = _slot_keys(slot)
-    homeless = "sprite" in settings and "sprite" not in chain(*groups.values())
-    groups["File"] = OTHERS + ["sprite"] * homeless
+    unused_sprite = "sprite" in settings and "sprite" not in chain(*groups.values())
+    groups["File"] = OTHERS + ["sprite"] * unused_sprite
     return {title: keys for title, keys in groups.items() if keys}
 
 
 def require_settable(key: str, value: object) -> None:
-    """The page may name no file, so it can read none."""
+    """Refuse a key that has no control, and any file's name, which would let the page read that file."""
     owner = table_owner(key.partition(".")[0])
     layout = chain(_keys_of("layout", LayoutOptions), *map(_slot_keys, SLOTS))
     if key not in (_own_keys(owner) if owner else chain(*GROUPS.values(), OTHERS, FILE_KEYS, layout)):
@@ -81,7 +81,7 @@ def _is_own_spelling(given: object, read: object) -> bool:
 
 
 def _keys_of(prefix: str, table: type[BaseModel]) -> list[str]:
-    """Less its inner tables, and its lists of events, which the timeline edits."""
+    """Its dotted keys, without inner tables or lists of events, which the timeline edits."""
     return [f"{prefix}.{key}" for key, field in fields_of(table).items() if not table_in(field.annotation)]
 
 

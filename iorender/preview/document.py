@@ -81,7 +81,7 @@ def value_at(settings: Settings, dotted: str) -> Any:
 
 
 def unused_name(wanted: Path, content: bytes | None = None) -> Path:
-    """`wanted` or a numbered sister of it that is free, or that already holds exactly `content`."""
+    """`wanted` or else the same with a number: the first that is free or already holds exactly `content`."""
     names = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
     return next(
         path

@@ -16,12 +16,12 @@ from iorender.preview.exports import export_of, job_of
 from iorender.preview.guard import Guard
 from iorender.preview.protocol import Message, act
 from iorender.preview.recovery import keep_unsaved
+from iorender.preview.renders import Download, Lane, Watcher, render
 from iorender.preview.session import Session
 from iorender.preview.sound import sound_of
 from iorender.preview.state import catalogue, state_of, tiles_of
 from iorender.preview.tiles import Tiles, draw_tile
 from iorender.preview.uploads import upload
-from iorender.preview.workshop import Download, Lane, Watcher, render
 from iorender.workers.local import LocalPool
 from iorender.workers.task import packed
 
@@ -39,7 +39,7 @@ class Server:
     def __init__(self, session: Session, exports: LocalPool, background: LocalPool) -> None:
         """Tiles and proofs are rendered in the `background`, so that an export never waits for them."""
         self.session, self.guard = session, Guard()
-        self.exports, self.background = Lane(exports, yields=False), Lane(background, yields=True)
+        self.exports, self.background = Lane(exports, low_priority=False), Lane(background, low_priority=True)
         self.pages: set[web.WebSocketResponse] = set()
         self._renderer = ThreadPoolExecutor(1)
 
@@ -143,34 +143,35 @@ class Server:
         return web.json_response(await self._in_turn(tiles_of, request.match_info["key"]))
 
     async def _tile(self, request: web.Request) -> web.Response:
-        def order(session: Session) -> tuple[bytes, str]:
+        def job_wanted(session: Session) -> tuple[bytes, str]:
             tiles, choice = Tiles(session), (request.match_info["key"], request.match_info["name"])
             return packed(tiles.job_for(*choice)), tiles.look(*choice)
 
-        job, look = await self._in_turn(order)
+        job, look = await self._in_turn(job_wanted)
         tile = await self.background.run(self._watcher(request), draw_tile, job, "still" not in request.query)
         return web.Response(body=tile.data, content_type="image/gif", headers={"X-Look": look})
 
     async def _proof(self, request: web.Request) -> web.Response:
         """The real file of the target on the picture."""
 
-        def order(session: Session) -> tuple[bytes, str]:
+        def job_wanted(session: Session) -> tuple[bytes, str]:
             if session.file.target is None:
                 raise InputError("there is no target to show a file for")
             return _shown_job(session, None, request.query.get("stamp")), session.file.target.name
 
-        return _response(await self.background.run(self._watcher(request), render, *await self._in_turn(order)))
+        job, target = await self._in_turn(job_wanted)
+        return _response(await self.background.run(self._watcher(request), render, job, target))
 
     async def _export(self, request: web.Request) -> web.Response:
         job = await self._in_turn(_shown_job, request.match_info["format"], request.query.get("stamp"))
-        return _response(await self.exports.run(self._watcher(request, tells=True), render, job))
+        return _response(await self.exports.run(self._watcher(request, reports_progress=True), render, job))
 
-    def _watcher(self, request: web.Request, tells: bool = False) -> Watcher:
+    def _watcher(self, request: web.Request, reports_progress: bool = False) -> Watcher:
         """A page cancels a render by dropping its request."""
 
         async def watch(progress: dict[str, Any] | None) -> bool:
             wanted = request.transport is not None and not request.transport.is_closing()
-            if wanted and tells and progress:
+            if wanted and reports_progress and progress:
                 await self._tell({"progress": progress})
             return wanted
 

@@ -67,7 +67,7 @@ class Session:
             {key: value for key, value in kept.items() if value is not None or value_at(written, key) is not None},
             gesture,
         )
-        self.refresh(hurried=bool(gesture))
+        self.refresh(in_gesture=bool(gesture))
 
     def look(self, view: View) -> None:
         before, self.view = self.view, view
@@ -132,25 +132,25 @@ class Session:
             self.revision += 1
         return changed
 
-    def refresh(self, hurried: bool = False) -> None:
+    def refresh(self, in_gesture: bool = False) -> None:
         """An edit with a mistake in it is left out of the picture, so that the others still show."""
         self.revision += 1
         self.error, self.problems = self.unreadable, []
         try:
-            self._build(self.edits, hurried)
+            self._build(self.edits, in_gesture)
         except ProblemsError as error:
             self.error = self.unreadable or str(error)
             self.problems = [Problem(re.sub(r"\[.*", "", where), message) for where, message in error.problems]
             wrong = {problem.where for problem in self.problems}
             if wrong & self.edits.keys():
                 with suppress(IorenderError):
-                    self._build({key: value for key, value in self.edits.items() if key not in wrong}, hurried)
+                    self._build({key: value for key, value in self.edits.items() if key not in wrong}, in_gesture)
         except IorenderError as error:
             self.error = self.unreadable or str(error)
         # Only files that are newly named: a change to any other is still to be noticed.
         self._stamps = {path: self._stamps.get(path, stamp) for path, stamp in self._stamp().items()}
 
-    def _build(self, edits: Edits, hurried: bool = False) -> None:
+    def _build(self, edits: Edits, in_gesture: bool = False) -> None:
         preset, overrides = self.document.preset, overrides_of(edits, self.document.folder)
         targets = targets_of(merged(preset.settings, overrides))
         # In a kit, the plan picks a format that the target can have.
@@ -161,7 +161,7 @@ class Session:
         viewed = (file for file in plan.files if file.target and file.target.name == self.view.target)
         file = next(viewed, plan.files[0])
         playback = playback_of(file)
-        if hurried and next(calmer(file, playback), None):
+        if in_gesture and next(calmer(file, playback), None):
             # Judging flashes takes a whole render, too long for each step of a drag, so the last verdict stands in.
             playback = playback_of(replace(file, job=replace(file.job, motion=self.compositor.job.motion)))
             self._settle_at = time.monotonic() + SETTLE_SECONDS

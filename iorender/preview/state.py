@@ -9,9 +9,9 @@ from iorender.config.job import Job
 from iorender.config.preset import PARTICLE_KINDS
 from iorender.config.schema import preset_schema
 from iorender.core.geometry import Box
+from iorender.deliver.outputs import makes_text
 from iorender.deliver.targets import known_targets
 from iorender.deliver.vectors import pixel_maker
-from iorender.effects.effect import TextEffect
 from iorender.formats.output import format_named
 from iorender.preview.controls import groups_of, values_of
 from iorender.preview.events import Events
@@ -133,5 +133,5 @@ def _suits(name: str, job: Job) -> bool:
     """Whether the job makes what a format holds: characters for text, and outlines for vectors."""
     format = format_named(name)
     if "text" in format.takes:
-        return bool(job.passes) and issubclass(job.passes[-1].load(), TextEffect)
+        return makes_text(job)
     return not (format.is_vector and pixel_maker(job))

@@ -14,8 +14,8 @@ from iorender.core.errors import InputError
 from iorender.core.registry import EFFECTS, SCENES
 from iorender.formats.format import Encoding
 from iorender.formats.output import format_named
+from iorender.preview.renders import Download
 from iorender.preview.session import Session
-from iorender.preview.workshop import Download
 from iorender.rendering.clip import clip_of
 from iorender.rendering.compositor import Compositor
 
@@ -86,7 +86,7 @@ class Tiles:
 
 
 def draw_tile(folder: Path, packed_job: bytes, moving: bool) -> Download:
-    """A GIF. One that is not `moving` is a moment from the thick of the motion."""
+    """A GIF. One that is not `moving` is a moment from the middle of the motion."""
     compositor = Compositor(pickle.loads(packed_job))
     seconds, options = compositor.seconds, compositor.job.options
     moment = seconds * Fraction(*((1, 5) if options.intro else (4, 5) if options.outro else (1, 3)))

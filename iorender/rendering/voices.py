@@ -19,9 +19,7 @@ LONGEST = 1.0
 def voice(kind: str, texture: Texture, semitones: float) -> Floats:
     """Peaks at 1, and starts at once so that it is heard on the frame that shows it."""
     pitch = 2 ** (semitones / 12)
-    if kind == "thud":
-        sound = _thud(pitch, retro=texture != "smooth")
-    elif kind == "unlock":
+    if kind == "unlock":
         sound = _fanfare()
     elif kind in FOLEY:
         sound = FOLEY[kind](pitch, texture != "smooth")
@@ -48,10 +46,13 @@ def _shaped(sound: Floats, levels: Sequence[float]) -> Floats:
     return sound * _glide(times, [*levels, 0]) * np.minimum(1, times / 0.003)
 
 
+def _phase(hertz: Floats) -> Floats:
+    return np.cumsum(hertz) * (2 * np.pi / SAMPLE_RATE)
+
+
 def _tone(hertz: Floats, harmonics: Floats, strengths: Floats) -> Floats:
-    phase = np.cumsum(hertz) * (2 * np.pi / SAMPLE_RATE)
     audible = (2 - 2 * harmonics * hertz / BRIGHTEST).clip(0, 1)
-    return np.asarray((np.sin(harmonics * phase) * strengths * audible).sum(axis=0))
+    return np.asarray((np.sin(harmonics * _phase(hertz)) * strengths * audible).sum(axis=0))
 
 
 def _saw(hertz: Floats) -> Floats:
@@ -62,6 +63,10 @@ def _saw(hertz: Floats) -> Floats:
 def _square(hertz: Floats) -> Floats:
     harmonics = np.arange(1.0, 25, 2)[:, None]
     return _tone(hertz, harmonics, 1 / harmonics)
+
+
+def _wave(hertz: Floats, retro: bool) -> Floats:
+    return _square(hertz) if retro else np.sin(_phase(hertz))
 
 
 def _vowel(letter: str, pitch: float) -> Floats:
@@ -98,7 +103,7 @@ def _beep(letter: str, pitch: float) -> Floats:
 def _thud(pitch: float, retro: bool) -> Floats:
     times = _times(0.24)
     hertz = (70 + 130 * np.exp(-times / 0.025)) * pitch
-    body = _square(hertz) if retro else np.sin(np.cumsum(hertz) * (2 * np.pi / SAMPLE_RATE))
+    body = _wave(hertz, retro)
     # The knock is what a small loudspeaker can play of it.
     knock = np.sin(2 * np.pi * 430 * times) + 0.5 * np.sin(2 * np.pi * 770 * times)
     return _shaped(body * np.exp(-times / 0.06) + 0.4 * knock * np.exp(-times / 0.014), (1, 1, 1))
@@ -108,10 +113,6 @@ def _fanfare() -> Floats:
     times = _times(0.42)
     notes = np.array([523.25, 659.25, 783.99, 1046.5])[np.minimum(3, times // 0.07).astype(np.intp)]
     return _shaped(_square(notes), (0.7, 1, 0.8))
-
-
-def _wave(hertz: Floats, retro: bool) -> Floats:
-    return _square(hertz) if retro else np.sin(np.cumsum(hertz) * (2 * np.pi / SAMPLE_RATE))
 
 
 def _knock(pitch: float, retro: bool) -> Floats:
@@ -163,4 +164,12 @@ def _scratch(pitch: float, retro: bool) -> Floats:
     return _shaped(_breath(times, _glide(times, (2600, 3400)) * pitch), (0.3, 1, 0.7))
 
 
-FOLEY = {"knock": _knock, "pop": _pop, "drip": _drip, "chime": _chime, "whoosh": _whoosh, "scratch": _scratch}
+FOLEY = {
+    "thud": _thud,
+    "knock": _knock,
+    "pop": _pop,
+    "drip": _drip,
+    "chime": _chime,
+    "whoosh": _whoosh,
+    "scratch": _scratch,
+}

@@ -53,12 +53,12 @@ class DaskPool:
 
     def run(self, work: Callable[..., Result], tasks: Tasks[Key]) -> Iterator[tuple[Key, Any]]:
         """Finished futures, as they finish. Dask itself reruns a task whose worker died."""
-        waiting, staffed = iter(tasks), time.monotonic()
+        waiting, had_workers_at = iter(tasks), time.monotonic()
         running: dict[Any, Key] = {}
         while True:
             if threads := self._threads():
-                staffed = time.monotonic()
-            elif time.monotonic() - staffed > PATIENCE_SECONDS:
+                had_workers_at = time.monotonic()
+            elif time.monotonic() - had_workers_at > PATIENCE_SECONDS:
                 raise IorenderError(f"{self.address} has no workers; start one with: dask worker {self.address}")
             # Enough to keep every thread fed, and few enough that their assets need not all be held.
             for key, arguments in islice(waiting, max(0, 2 * threads + 1 - len(running))):

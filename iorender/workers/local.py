@@ -24,12 +24,12 @@ class LocalPool:
         self.lanes: list[ProcessPoolExecutor | None] = [None] * workers
 
     def __enter__(self) -> Self:
-        self.bystanders = set(multiprocessing.active_children())
+        self.other_children = set(multiprocessing.active_children())
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
         if error is not None:
-            for worker in set(multiprocessing.active_children()) - self.bystanders:
+            for worker in set(multiprocessing.active_children()) - self.other_children:
                 worker.terminate()
         for lane in filter(None, self.lanes):
             lane.shutdown()

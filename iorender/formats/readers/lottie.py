@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 
-from iorender.config.values import MAX_SECONDS
+from iorender.config.values import MAX_SECONDS, MAX_SIDE
 from iorender.core.errors import InputError
 from iorender.core.files import read_bytes
 from iorender.core.frame import Pixels, unpremultiply
@@ -17,7 +17,7 @@ from iorender.core.geometry import Size
 from iorender.formats.readers.media import Media
 
 LARGEST = 100_000_000
-LONGEST_SIDE, HIGHEST_RATE = 8192, 240
+HIGHEST_RATE = 240
 SIGNATURES = {b"\x1f\x8b": "tgs", b"PK\x03\x04": "lottie", b"{": "lottie.json"}
 
 
@@ -42,8 +42,8 @@ def read_lottie(path: Path) -> Media:
         raise InputError(f"{path} is damaged; export it again") from None
     if not is_whole:
         raise InputError(f"{path} keeps its images in other files; export it with them embedded")
-    if not (0 < min(size) <= max(size) <= LONGEST_SIDE and 0 < fps <= HIGHEST_RATE and 0 < count <= MAX_SECONDS * fps):
-        limits = f"{LONGEST_SIDE} px a side, {HIGHEST_RATE} fps and {MAX_SECONDS} s"
+    if not (0 < min(size) <= max(size) <= MAX_SIDE and 0 < fps <= HIGHEST_RATE and 0 < count <= MAX_SECONDS * fps):
+        limits = f"{MAX_SIDE} px a side, {HIGHEST_RATE} fps and {MAX_SECONDS} s"
         raise InputError(f"{path} is empty, or past the limits of {limits}")
 
     def frames() -> Iterator[Pixels]:

@@ -9,7 +9,7 @@ from iorender.core.clock import nearest
 from iorender.core.frame import Pixels
 from iorender.core.geometry import Size
 from iorender.formats.clip import Samples
-from iorender.formats.readers.coding import SoundTrack
+from iorender.formats.readers.sound_tracks import SoundTrack
 
 # Rates that a container's coarse clock may have blurred.
 COMMON_RATES = [Fraction(rate * 1000, 1001) for rate in (24, 30, 60)]

@@ -18,8 +18,8 @@ from iorender.core.frame import Pixels
 from iorender.core.geometry import Size
 from iorender.formats import ffmpeg
 from iorender.formats.clip import SAMPLE_RATE, Samples
-from iorender.formats.readers.coding import sound_tracks
 from iorender.formats.readers.media import Media, Stream
+from iorender.formats.readers.sound_tracks import sound_tracks
 from iorender.formats.readers.video_colour import colour_tags, to_srgb
 
 # A playlist posing as a video could otherwise send ffmpeg to other files or to the network.

@@ -13,7 +13,11 @@ function files({ key, label, link, catalogue }, text) {
     return element("li", {}, element("span", { title: name }, name), remove);
   };
   let shown;
-  const show = (_, state) => shown !== (shown = JSON.stringify(state.files[key])) && list.replaceChildren(...state.files[key].map(item));
+  const show = (_, state) => {
+    if (shown === JSON.stringify(state.files[key])) return;
+    shown = JSON.stringify(state.files[key]);
+    list.replaceChildren(...state.files[key].map(item));
+  };
   return { main, list, show };
 }
 

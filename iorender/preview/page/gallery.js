@@ -1,7 +1,7 @@
 import { byId, element, prefersStill, remembered, setChildren } from "./dom.js";
 
 const TABS = { scene: "Scene", mode: "Mode", intro: "Intro", outro: "Outro", seed: "Seed" };
-// Tiles wait until the user has paused for breath.
+// Tiles wait until the user has stopped changing things.
 const QUIET_MILLISECONDS = 350;
 const LEAD_IN = 0.1;
 const MOST_FILMS = 200;
@@ -58,9 +58,10 @@ export class Gallery {
     for (const [index, { name, look }] of tiles.entries()) {
       if (this.#films.has(look)) continue;
       const response = await fetch(`tile/${key}/${encodeURIComponent(name)}${prefersStill() ? "?still" : ""}`, { signal });
-      if (response.ok) this.#keep(response.headers.get("X-Look"), await response.blob());
-      else Object.assign(buttons[index], { className: "failed", title: await response.text() });
-      if (response.ok) this.#showFilm(buttons[index], look);
+      if (response.ok) {
+        this.#keep(response.headers.get("X-Look"), await response.blob());
+        this.#showFilm(buttons[index], look);
+      } else Object.assign(buttons[index], { className: "failed", title: await response.text() });
     }
   }
 

@@ -4,7 +4,7 @@ const SAID_MILLISECONDS = 5000;
 const RETRY_MILLISECONDS = 1000;
 let fading;
 
-/** A passing word over the picture. A refusal stays until it is dismissed or the settings change. */
+/** A brief message over the picture. A refusal stays until it is dismissed or the settings change. */
 export function toast(text, isRefusal = false) {
   clearTimeout(fading);
   byId("said").textContent = text ?? "";

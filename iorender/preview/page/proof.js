@@ -30,7 +30,9 @@ export class Proof {
     if (!target) return (this.#shape = null);
     setOptions(byId("viewed"), names.map((name) => [name, name]));
     Object.assign(byId("viewed"), { value: target.name, disabled: names.length < 2 });
-    if (this.#shape !== (this.#shape = `${target.name} ${width} ${height}`)) {
+    const shape = `${target.name} ${width} ${height}`;
+    if (shape !== this.#shape) {
+      this.#shape = shape;
       for (const pane of byId("panes").children) pane.replaceChildren();
       section.classList.toggle("wide", width > PANE.width);
       this.#showActual(width > PANE.width ? height <= PANE.height / 2 : height <= PANE.height);

@@ -44,9 +44,8 @@ class Download(NamedTuple):
 class Lane:
     """One worker, and the renders that wait for it."""
 
-    def __init__(self, pool: LocalPool, yields: bool) -> None:
-        """One that `yields` runs at a lower priority than the picture."""
-        self.pool, self.yields = pool, yields
+    def __init__(self, pool: LocalPool, low_priority: bool) -> None:
+        self.pool, self.low_priority = pool, low_priority
         self._free = asyncio.Lock()
 
     async def run(self, watcher: Watcher, work: Callable[..., Download], *arguments: object) -> Download:
@@ -66,7 +65,7 @@ class Lane:
                     rendering.cancel()
 
     def _run(self, *call: object) -> Download:
-        [(_, future)] = self.pool.run(_call, [(None, (self.yields, *call))])
+        [(_, future)] = self.pool.run(_call, [(None, (self.low_priority, *call))])
         return future.result()
 
 
@@ -77,8 +76,8 @@ def _progress_in(folder: Path) -> dict[str, Any] | None:
     return None
 
 
-def _call(yields: bool, work: Callable[..., Download], *arguments: object) -> Download:
-    if yields:
+def _call(low_priority: bool, work: Callable[..., Download], *arguments: object) -> Download:
+    if low_priority:
         _lower_priority()
     return work(*arguments)
 
