@@ -10,4 +10,4 @@ class Hints(NamedTuple):
     swells: bool = False
     """Whether it makes ink come out much larger than it was drawn."""
     swing: float = 1
-    """The share of its usual swing that emoji-sized artwork keeps. A look that adds edges would flash at a full swing."""
+    """The share of its usual swing that emoji-sized artwork keeps. With all of it, added edges would flash."""

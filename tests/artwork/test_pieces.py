@@ -182,7 +182,7 @@ def test_a_faint_shadow_goes_whole_with_the_nearest_shape():
 
 @pytest.mark.parametrize("paint", ['fill="transparent"', 'fill="rgba(255, 255, 255, .05)"', 'fill-opacity="0"'])
 def test_an_unseen_shape_on_top_does_not_hold_the_colours_together(paint):
-    assert len(pieces_of(svg(f'{STRIPES}<rect width="400" height="400" {paint}/>'))) == 3
+    assert len(pieces_of(svg(f'{STRIPES}<rect x="70" y="110" width="220" height="130" {paint}/>'))) == 3
 
 
 def test_pieces_take_the_pages_colour():

@@ -6,7 +6,7 @@ import pytest
 import iorender
 from tests.support import INPUTS, decode, listing, played, run, steps, svg
 
-STRIPES = ("--logo", INPUTS / "stripes.svg", "--size", "256x144", "--fps", 25)
+STRIPES = ("--logo", INPUTS / "stripes.svg", "--size", "384x216")
 BARS = "".join(f'<rect x="{x}" width="1.5" height="40"/>' for x in range(0, 40, 3))
 
 

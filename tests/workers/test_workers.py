@@ -22,7 +22,8 @@ MANY = f"""
 matrix = {{ seed = {list(range(16))} }}
 logo = "logo.svg"
 size = "160x90"
-duration = 1
+fps = 20
+duration = 2
 output = "{{seed}}.gif"
 """
 
