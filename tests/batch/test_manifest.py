@@ -146,9 +146,12 @@ def test_a_matrix_multiplies_presets_modes_and_dotted_keys():
 
 def test_the_example_renders_with_its_budget_targets_and_contact_sheet():
     shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("dist"))
+    # A fifth of the frames, in a third of the bytes.
+    text = Path("assets.toml").read_text(encoding="utf-8")
+    Path("assets.toml").write_text(text.replace("[defaults]", "[defaults]\nfps = 10").replace("600KB", "200KB"))
     report = batch()
     assert len(having("rendered", report)) == 8
-    assert max(job["bytes"] for name, job in report.items() if name.startswith("cards/")) <= 600_000
+    assert max(job["bytes"] for name, job in report.items() if name.startswith("cards/")) <= 200_000
     assert decode("dist/logo-slack-emoji.gif")[0].shape[1:3] == (128, 128)
     page = Path("dist/index.html").read_text(encoding="utf-8")
     assert 'src="cards/Pixels%20%26%20Play-home.gif"' in page

@@ -105,13 +105,16 @@ def test_an_output_never_replaces_an_input():
 
 @pytest.mark.parametrize("name", ["x.gif", "x.webp", "x.apng", "x.mp4", "x.wav", "x.json"])
 def test_no_frames_are_held_however_long_the_clip(name):
+    def render(duration):
+        iorender.render("metaball", name, size="256x144", fps=10, duration=duration)
+
     def peak(duration):
         tracemalloc.start()
-        iorender.render("metaball", name, size="256x144", fps=10, duration=duration)
+        render(duration)
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most
 
-    peak(0.2)
+    render(1)
     # Half of what the further frames would take. Palettes' tables move the peak by a few megabytes.
     assert peak(18) - peak(6) < 120 * 256 * 144 * 4 / 2

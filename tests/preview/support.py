@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from tests.support import rgba, still
 
-PRESET = '# For the launch\nsize = "240x136"  # small\n\n[tap]\nbounce = [1.05, 1.15]  # lively\n'
+PRESET = '# For the launch\nsize = "240x136"  # small\nfps = 20\n\n[tap]\nbounce = [1.05, 1.15]  # lively\n'
 
 
 def canvas(page):

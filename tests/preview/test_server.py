@@ -4,6 +4,7 @@ import subprocess
 import tomllib
 import urllib.error
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -67,7 +68,10 @@ def test_only_its_own_page_is_answered(preview):
     assert status("/tile/seed/1", Sec_Fetch_Site="cross-site") == 403
     assert status("/secret.txt") == status("/../server.py") == status("/..%2fserver.py") == 404
     assert listing() == ["secret.txt"]
-    assert f"port {address.port}" in refusal("preview", "tap", "--port", address.port, "--no-open")
+    # Playwright keeps an event loop running in this thread.
+    with ThreadPoolExecutor(1) as thread:
+        second = thread.submit(refusal, "preview", "tap", "--port", address.port, "--no-open")
+    assert f"port {address.port}" in second.result()
 
 
 def test_the_page_cannot_name_files():

@@ -1,6 +1,7 @@
 """What every scene in the registry owes, in every mode, size and format."""
 
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +54,11 @@ def flags(settings):
     ]
 
 
+@cache
+def moves_by_itself(mode):
+    return any(layers.moves for layers in compositor_of(mode=mode, size="8x8").layers.values())
+
+
 @pytest.mark.parametrize(
     ("job", "mode"),
     # Every scene goes through every pass with a logo; the other jobs take the passes in turn.
@@ -66,10 +72,7 @@ def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
     preset, settings = JOBS[job]
     said = run("render", preset, *flags(settings), "--mode", mode, "--size", "192x108", "--fps", 20, "-o", "out.gif")
     frames = played("out.gif", 20)
-    moves, pass_moves = (
-        steps(frames),
-        any(layers.moves for layers in compositor_of(mode=mode, size="8x8").layers.values()),
-    )
+    moves, pass_moves = steps(frames), moves_by_itself(mode)
     assert "flash" not in said.stderr.replace("as it flashed", "")
     assert ink(frames[0]).mean() > 0.015
     assert moves[:-1].max() > 0.02 or (preset == "still" and not pass_moves)

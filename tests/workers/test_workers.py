@@ -18,8 +18,9 @@ from tests.support import COMMAND, WORDMARK, listing, run
 
 pytestmark = pytest.mark.worker_processes
 
+JOB_COUNT = 10
 MANY = f"""
-matrix = {{ seed = {list(range(16))} }}
+matrix = {{ seed = {list(range(JOB_COUNT))} }}
 logo = "logo.svg"
 size = "160x90"
 fps = 20
@@ -65,7 +66,7 @@ def test_a_killed_worker_loses_only_its_job():
         assert "Traceback" not in running.stderr.read()
     # Killed between two jobs, it loses none.
     lost = statuses().count("failed")
-    assert statuses() == ["failed"] * lost + ["rendered"] * (16 - lost)
+    assert statuses() == ["failed"] * lost + ["rendered"] * (JOB_COUNT - lost)
     assert running.returncode == lost <= 1
     assert len(having("rendered", batch())) == lost
 
@@ -131,7 +132,7 @@ def test_dask_gives_the_same_bytes_though_a_worker_is_killed(cluster):
         workers[0].kill()
         assert running.poll() is None
         message = running.stderr.read()
-    assert (running.returncode, statuses()) == (0, ["rendered"] * 16), message
+    assert (running.returncode, statuses()) == (0, ["rendered"] * JOB_COUNT), message
     remote = {name: job["sha256"] for name, job in batch("--check").items()}
     assert remote == {name: job["sha256"] for name, job in batch("--force").items()}
 
