@@ -137,8 +137,11 @@ def read_manifest(path: Path, progress: Progress) -> Manifest:
     text, notices = decode_text(read_bytes(path, LARGEST_PRESET, "a manifest"), str(path))
     for notice in notices:
         progress.notice(notice)
+    settings = parse_toml(text, str(path))
+    if "jobs" not in settings and settings.keys() & (TOP_LEVEL_KEYS - {"format"}):
+        raise InputError(f"{path} has no [[jobs]], and looks like a preset; try: iorender render {path}")
     try:
-        file = ManifestFile.model_validate(parse_toml(text, str(path)))
+        file = ManifestFile.model_validate(settings)
     except ValidationError as error:
         raise ProblemsError(str(path), problems_in(error, ManifestFile)) from None
     groups, problems = [], []

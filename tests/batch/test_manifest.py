@@ -159,6 +159,10 @@ def test_the_example_renders_with_its_budget_targets_and_contact_sheet():
     assert len(listing("dist")) == 17
 
 
+def test_a_preset_given_as_a_manifest_is_sent_to_render():
+    assert "try: iorender render" in refusal("batch", ROOT / "examples" / "launch.toml")
+
+
 def test_an_empty_cell_falls_back_on_the_defaults():
     batch_of('data = "rows.csv"\nsize = "{size}"\noutput = "{id}.gif"', 'id,size\na,\nb,"80x40" \nID,Size\n')
     assert [decode(f"dist/{name}.gif")[0].shape[1:3] for name in "ab"] == [(36, 64), (40, 80)]
