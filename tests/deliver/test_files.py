@@ -59,7 +59,7 @@ def test_an_interruption_leaves_the_old_file_whole_and_no_litter(name, sent):
     run("tap", "--size", "32x18", "--duration", 0.1, "-o", name)
     before = {file: Path(file).read_bytes() for file in listing()}
     with subprocess.Popen(
-        [*COMMAND, "metaball", "--duration", "120", "-o", name], stderr=subprocess.PIPE, text=True
+        [*COMMAND, "metaball", "--size", "320x180", "--duration", "120", "-o", name], stderr=subprocess.PIPE, text=True
     ) as render:
         while len(listing()) == len(before):
             assert render.poll() is None
@@ -105,13 +105,16 @@ def test_an_output_never_replaces_an_input():
 
 @pytest.mark.parametrize("name", ["x.gif", "x.webp", "x.apng", "x.mp4", "x.wav", "x.json"])
 def test_no_frames_are_held_however_long_the_clip(name):
+    def render(duration):
+        iorender.render("metaball", name, size="256x144", fps=10, duration=duration)
+
     def peak(duration):
         tracemalloc.start()
-        iorender.render("metaball", name, size="256x144", fps=10, duration=duration)
+        render(duration)
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most
 
-    peak(0.2)
+    render(1)
     # Half of what the further frames would take. Palettes' tables move the peak by a few megabytes.
     assert peak(18) - peak(6) < 120 * 256 * 144 * 4 / 2

@@ -1,6 +1,7 @@
 """What every scene in the registry owes, in every mode, size and format."""
 
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from tests.support import (
     steps,
     still,
     trace,
+    uncalmed_frames,
     video_frames,
 )
 
@@ -52,6 +54,11 @@ def flags(settings):
     ]
 
 
+@cache
+def moves_by_itself(mode):
+    return any(layers.moves for layers in compositor_of(mode=mode, size="8x8").layers.values())
+
+
 @pytest.mark.parametrize(
     ("job", "mode"),
     # Every scene goes through every pass with a logo; the other jobs take the passes in turn.
@@ -65,10 +72,7 @@ def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
     preset, settings = JOBS[job]
     said = run("render", preset, *flags(settings), "--mode", mode, "--size", "192x108", "--fps", 20, "-o", "out.gif")
     frames = played("out.gif", 20)
-    moves, pass_moves = (
-        steps(frames),
-        any(layers.moves for layers in compositor_of(mode=mode, size="8x8").layers.values()),
-    )
+    moves, pass_moves = steps(frames), moves_by_itself(mode)
     assert "flash" not in said.stderr.replace("as it flashed", "")
     assert ink(frames[0]).mean() > 0.015
     assert moves[:-1].max() > 0.02 or (preset == "still" and not pass_moves)
@@ -78,16 +82,16 @@ def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
 
 @every_job
 def test_nothing_is_clipped(preset, settings):
-    for size, mode in (("128x128", "home"), ("128x128", "eightbit"), ("728x90", "ascii"), ("160x600", "eightbit")):
-        assert border_is_bare(list(iorender.frames(preset, size=size, mode=mode, fps=12, **settings))), (size, mode)
-    for size in ("728x90", "270x480"):
-        assert all(border_is_bare([frame]) for frame in iorender.frames(preset, size=size, fps=12, **settings)), size
+    canvases = {"home": ("128x128", "728x90", "270x480"), "eightbit": ("128x128", "160x600"), "ascii": ("728x90",)}
+    for mode, sizes in canvases.items():
+        for size in sizes:
+            assert border_is_bare(uncalmed_frames(preset, size=size, mode=mode, fps=12, **settings)), (size, mode)
 
 
 @every_scene
 def test_nothing_is_clipped_under_other_seeds(name):
     for seed in range(1, 5):
-        assert border_is_bare(list(iorender.frames(name, size="150x100", fps=20, seed=seed))), seed
+        assert border_is_bare(uncalmed_frames(name, size="150x100", fps=20, seed=seed)), seed
 
 
 @every_scene
@@ -163,5 +167,8 @@ def test_it_survives_a_sliver_of_canvas(preset, settings):
 @pytest.mark.parametrize("preset", [name for name in built_in_names() if name not in SCENES] + ["tap"])
 def test_every_built_in_preset_passes_check_but_the_classic_kill_screen(preset):
     flashes = preset == "classic-killscreen"
-    assert ("it flashes" in run("render", preset, "--fps", 25, "-o", "out.gif").stderr) == flashes
+    # Flashing is judged as large as the picture fits a screen, so only looks that go by pixels need their own size.
+    smaller = {"classic-metaball": "320x240", "apple-real": "384x216", "easter-egg": "480x270", "tap": "384x216"}
+    size = ["--size", smaller[preset]] if preset in smaller else []
+    assert ("it flashes" in run("render", preset, *size, "--fps", 25, "-o", "out.gif").stderr) == flashes
     run("check", "out.gif", status=int(flashes))

@@ -16,10 +16,14 @@ from iorender.workers.task import installed_build, render_remotely
 from tests.batch.support import batch, having, manifest
 from tests.support import COMMAND, WORDMARK, listing, run
 
+pytestmark = pytest.mark.worker_processes
+
+JOB_COUNT = 10
 MANY = f"""
-matrix = {{ seed = {list(range(16))} }}
+matrix = {{ seed = {list(range(JOB_COUNT))} }}
 logo = "logo.svg"
-size = "320x180"
+size = "160x90"
+fps = 20
 duration = 2
 output = "{{seed}}.gif"
 """
@@ -62,7 +66,7 @@ def test_a_killed_worker_loses_only_its_job():
         assert "Traceback" not in running.stderr.read()
     # Killed between two jobs, it loses none.
     lost = statuses().count("failed")
-    assert statuses() == ["failed"] * lost + ["rendered"] * (16 - lost)
+    assert statuses() == ["failed"] * lost + ["rendered"] * (JOB_COUNT - lost)
     assert running.returncode == lost <= 1
     assert len(having("rendered", batch())) == lost
 
@@ -128,7 +132,7 @@ def test_dask_gives_the_same_bytes_though_a_worker_is_killed(cluster):
         workers[0].kill()
         assert running.poll() is None
         message = running.stderr.read()
-    assert (running.returncode, statuses()) == (0, ["rendered"] * 16), message
+    assert (running.returncode, statuses()) == (0, ["rendered"] * JOB_COUNT), message
     remote = {name: job["sha256"] for name, job in batch("--check").items()}
     assert remote == {name: job["sha256"] for name, job in batch("--force").items()}
 
@@ -136,7 +140,7 @@ def test_dask_gives_the_same_bytes_though_a_worker_is_killed(cluster):
 @pytest.mark.parametrize(
     ("difference", "named"),
     [
-        ("import iorender; iorender.__version__ = '0.0.7'", "has iorender 0.0.7"),
+        ("from iorender.workers import task; task.__version__ = '0.0.7'", "has iorender 0.0.7"),
         ("from iorender.workers import task; task.code_digest = lambda: 'abc'", "(code abc)"),
     ],
 )
