@@ -52,6 +52,9 @@ def prepare_passes(
     if on_page:
         exact_colours = flat_colours(rasterise(run.nodes(rest)).patch)
     room = run.stage.size.box.moved(*run.corner).intersection(size.box)
+    if job.options.caption and not job.options.has_slots:
+        # A lone caption comes up to just under the scene's reach.
+        room = room._replace(bottom=min(room.bottom, timeline.lowest(run) + size.height // 25))
     effects: list[Effect] = []
     for entry in passes:
         samples: Callable[[], Iterable[Frame]] = partial(frames, effects.copy(), times, True)
