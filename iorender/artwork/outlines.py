@@ -60,7 +60,7 @@ class _Parts:
         rims = np.bincount([part for part, *_ in self.rings], [len(ring) for _, ring, _ in self.rings], len(labels))
         self.strokes = 2 * np.bincount(self.numbers.ravel()) / rims.clip(1) * regions.pitch.mean()
         """The mean width of each, in the output's pixels."""
-        self.shows = regions.shows[labels] if regions.shows.any() else self.labels > 0
+        self.shows = regions.shows[labels] if regions.shows[labels].any() else self.labels > 0
         self.flat = np.array([True, *map(regions.flat, range(1, regions.count + 1))])[labels]
         self.is_line = self.shows & self.flat & self._finer_than(LINE_WORK * pen)
         self.boldness = np.array([math.dist(colour[:3], regions.colours[0][:3]) for colour in regions.colours])[labels]
@@ -109,7 +109,9 @@ def outlines_of(regions: Regions, width: float) -> list[Outline]:
             Outline(_simplified(arc), paints[parts.labels[part]], pen, hole or not ashore.any())
             for arc in _arcs(points, ashore | (sharp & ~parts.yields(part, beyond, hole)), SHORTEST_ARC * size)
         ]
-    return outlines[:MOST_OUTLINES]
+    # A speck has no edge to follow.
+    speck = Outline(regions.placed(rings[0][1][[0, -1]]), paints[parts.labels[rings[0][0]]], width, False)
+    return outlines[:MOST_OUTLINES] or [speck]
 
 
 def _with_hairlines(regions: Regions) -> Labels:
