@@ -10,7 +10,7 @@ from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
 from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE
-from iorender.scenes.figures.bonds import bonded
+from iorender.scenes.figures.bonds import bonded, with_whole_emblems, with_whole_name
 from iorender.scenes.figures.calm import hung, replayed
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, key_beats
 from iorender.scenes.figures.pieces import TURN, PieceScene, Y
@@ -46,7 +46,8 @@ class Bounce(PieceScene):
         return place_figure(self.stage, lambda extent: np.array([0.03, above, 0.03, below]) * extent[1], scale)
 
     def parts(self) -> list[Piece]:
-        return bonded(self.figure.pieces)
+        pieces = bonded(self.figure.pieces)
+        return with_whole_name(with_whole_emblems(pieces)) if self.stage.stepped else pieces
 
     def move(self) -> Floats:
         whole, strength, stagger = self.figure.whole, self.options.strength * self.calm.energy, self.options.stagger

@@ -10,7 +10,7 @@ from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
 from iorender.physics.springs import TICK_RATE, follow
-from iorender.scenes.figures.bonds import bonded, with_whole_emblems
+from iorender.scenes.figures.bonds import bonded, with_whole_emblems, with_whole_name
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, key_beats
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, Y, clocks, settled
 from iorender.scenes.figures.placing import place_figure
@@ -40,7 +40,8 @@ class Pop(PieceScene):
         return place_figure(self.stage, lambda extent: np.full(4, 0.14 * self.options.strength * extent.min()), scale)
 
     def parts(self) -> list[Piece]:
-        return with_whole_emblems(bonded(self.figure.pieces, tiles_part=True))
+        pieces = with_whole_emblems(bonded(self.figure.pieces, tiles_part=True))
+        return with_whole_name(pieces) if self.stage.stepped else pieces
 
     def move(self) -> Floats:
         stagger, phase = self.options.stagger, self.stage.phase

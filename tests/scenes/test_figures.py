@@ -313,6 +313,17 @@ def test_at_four_frames_a_second_it_holds_a_few_poses_and_mostly_rests(scene, mo
     assert sum(delays) <= 11_000
 
 
+@pytest.mark.parametrize("scene", ["pop", "bounce"])
+def test_at_four_frames_a_second_a_name_keeps_its_baseline(scene):
+    iorender.render(scene, "ad.gif", text="HELM", colors="black", for_="google-ads")
+    poses = decode("ad.gif")[0]
+    assert len(poses) > 2
+    for pose in poses:
+        boxes = cv2.connectedComponentsWithStats(ink(pose, 128).view(np.uint8))[2][1:]
+        feet = (boxes[:, 1] + boxes[:, 3])[boxes[:, 0].argsort()]
+        assert np.abs(np.diff(feet, 2)).max() <= 4
+
+
 def test_help_groups_the_scenes_and_presets_says_what_each_does():
     scenes, commands = run("--help").stdout.partition("Scenes:")[2].split("Commands:")
     assert all(f"  {name} " in scenes and f"  {name} " not in commands.partition("Examples")[0] for name in SCENES)

@@ -54,6 +54,12 @@ def with_whole_emblems(pieces: Sequence[Piece]) -> list[Piece]:
     return [joined(emblem) for emblem in clusters(pieces, lambda *pair: {*pair} <= shapes and near(*pair))]
 
 
+def with_whole_name(pieces: Sequence[Piece]) -> list[Piece]:
+    """All the letters as one. In a still, a wave that runs through them looks like bad typesetting."""
+    letters = {piece for piece, line in zip(pieces, letter_heights(pieces), strict=True) if line}
+    return [joined(cluster) for cluster in clusters(pieces, lambda *pair: {*pair} <= letters)]
+
+
 def clusters(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[list[Piece]]:
     """The sets that chains of links make, each back to front."""
     labels = np.arange(len(pieces))
