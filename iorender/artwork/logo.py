@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 STUDY_AREA = 360 * 360
 # In RGB distance, ink this near the background is lost in it.
 LOST = 48
+# In the study's pixels.
+THIN_BORDER = 10
 
 
 class Logo:
@@ -104,6 +106,16 @@ class Logo:
         """The share of its outline that cannot be told from the page."""
         return float((((self.edge[:, :3].astype(np.int32) - page[:3]) ** 2).sum(axis=1) < LOST**2).mean())
 
+    def shape_lost_on(self, page: Page) -> float:
+        """The same, but a thin border is not missed where the ink just inside it shows."""
+        from iorender.artwork.pieces.labels import grown, shrunk
+
+        study = np.pad(self._study, ((1, 1), (1, 1), (0, 0)))
+        solid = study[..., 3] > study[..., 3].max() // 2
+        shown = solid.copy()
+        shown[solid] = ~page.loses(unpremultiply(study[solid]))
+        return float((~(shown | grown(shrunk(shown), THIN_BORDER)))[solid & ~shrunk(solid)].mean())
+
     def showing_on(self, background: Colour) -> "Logo":
         """Itself, or the whole tile if lifting it off its backdrop would leave nothing to see, as with an app icon."""
         if self.backdrop is None or background == self.backdrop or not self._is_whole:
@@ -126,7 +138,7 @@ class Logo:
     def visible_on(self, page: Page, ink: Colour) -> "Logo":
         """Itself if it shows on the page, or else recoloured so that it does, with a notice."""
         inked = self.in_ink(ink)
-        if not page.loses(inked.edge).any():
+        if not (page.loses(inked.edge).any() or page.dims(inked.edge)):
             return self
         from iorender.artwork.recolour import OneColour, recolouring_for
 

@@ -146,6 +146,9 @@ def _stands_beside(symbol: _Side, name: _Side) -> bool:
     if overhang > 0.2 * height and symbol.box.height > 1.7 * height:
         return gap > spacing
     is_word = symbol.lettered > 0.8 and abs(symbol.letter_height / height - 1) < 0.4 and overhang < 0.08 * height
+    # No letter is a solid shape with strokes so much heavier than the rest.
+    if not is_word and symbol.stroke > 3 * name.stroke:
+        return True
     if is_word or gap < max(1.7 * spacing, 0.16 * height):
         return False
     usual = np.median(name.colours, axis=0)

@@ -28,7 +28,9 @@ def for_target(
         notices.append(f"laid out at {size}, the target's size")
     settings: Settings = {"size": size, "for": ()}
 
-    if rules.transparent and options.background is None and output.format.alpha:
+    # In a kit of layouts, the background is their page, and an emoji has no page.
+    on_page = options.background is not None and not (rules.chat and options.has_slots and not alone)
+    if rules.transparent and not on_page and output.format.alpha:
         settings["background"] = TRANSPARENT
     elif not output.format.alpha and options.background_colour and options.background_colour.alpha < 255 and not alone:
         settings["background"] = None

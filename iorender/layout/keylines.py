@@ -21,8 +21,9 @@ LOST_ILLUSTRATION = 0.5
 
 def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     """The colour that keeps the artwork visible on both of a chat's themes, if it needs one, and a notice."""
-    edge = _edge_of(artwork)
-    on_light, on_dark = (Page((theme,)).loses(edge).mean() > BEARABLE_LOSS for theme in (LIGHT_THEME, DARK_THEME))
+    logo, themes = artwork.logo and artwork.logo.in_ink(artwork.ink), (Page((LIGHT_THEME,)), Page((DARK_THEME,)))
+    losses = (logo.shape_lost_on(theme) if logo else theme.loses(_edge_of(artwork)).mean() for theme in themes)
+    on_light, on_dark = (loss > BEARABLE_LOSS for loss in losses)
     if not (on_light or on_dark):
         return None, []
     colour, theme = (SLATE, "either") if on_light and on_dark else (NIGHT, "a light") if on_light else (WHITE, "a dark")

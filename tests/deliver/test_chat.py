@@ -37,6 +37,26 @@ def test_a_first_letter_is_no_mark(initial):
     assert aspect(emoji("--logo", logo)[0]) > 2
 
 
+def test_a_solid_symbol_close_to_its_name_is_a_mark():
+    logo = svg('<path d="M2 60 22 26 42 60z"/><text x="44" y="60" font-size="46">Vertex</text>', attributes=WIDE)
+    assert aspect(emoji("--logo", logo)[0]) < 1.3
+
+
+def test_a_thin_dark_border_round_bright_ink_needs_no_keyline():
+    assert (
+        "keyline"
+        not in emoji("--logo", svg('<circle cx="20" cy="20" r="19" fill="#f43" stroke="#111" stroke-width=".7"/>'))[1]
+    )
+
+
+def test_a_kits_page_does_not_reach_its_emoji():
+    run(
+        "still", "--logo", WORDMARK, "--headline", "Hi", "--background", "navy", "--for", "slack-emoji,og", "-o", "kit/"
+    )
+    assert decode("kit/slack-emoji.gif")[0][0, 0, 0, 3] == 0
+    assert tuple(rgba("kit/og.png")[0, 0]) == (0, 0, 128, 255)
+
+
 def test_the_icon_stands_in_only_for_chat():
     icon = svg(DISC.format("#00a86b"))
     run("still", "--logo", WORDMARK, "--icon", icon, "--taps", "5,6", "--for", "slack-emoji,email", "-o", "kit/")
