@@ -22,8 +22,8 @@ EXPOSED = 0.45
 SPECK, DETAIL = 0.002, 0.008
 # The share of the outline that a brand's colours may lose before the logo goes to one colour.
 BEARABLE_LOSS = 0.2
-# Giving up a brand's colours is a large step, so on a varied page they must be lost on most of it.
-HUE_LOST_SHARE = 0.6
+# Giving up a brand's colours is a large step, so on a varied page they must be lost on more of it than a grey.
+HUE_LOST_SHARE = 0.35
 # A shape is a badge when it holds other ink of this share of its own area.
 HELD = 0.02
 # A badge of this share of all the ink is lost when this share of its outline is.
@@ -131,7 +131,7 @@ def recolouring_for(study: Pixels, page: Page) -> tuple[Reversal | OneColour | N
     """The least change that makes a logo show on a page, and a keyline's colour if that change cannot do it all."""
     solid, straight, colour = _solid(study), unpremultiply(study), page.clearest
     losses = np.zeros(solid.shape)
-    losses[solid] = page.lost_share(straight[solid])
+    losses[solid] = 1 if page.dims(straight[solid]) else page.lost_share(straight[solid])
     # On a busy photo, white and black may do no better.
     lost = (losses >= LOST_SHARE) & (losses > page.lost_share(np.array([colour], np.uint8))[0] + 0.1)
     if not lost.any():

@@ -13,8 +13,8 @@ TONE_CONTRAST = 4.8
 FILL_CONTRAST = 1.8
 # The appeal of a greyish mid-tone, such as an illustration's shading.
 DULL = 85
-# In percent: too little to be seen beside the logo.
-MOST_DEEPENED = 5
+# In percent, for a colour of the logo's and one that was given: too little to be noticed.
+MOST_DEEPENED, MOST_DEEPENED_GIVEN = 11, 5
 # A page whose channels are this far apart is a colour, rather than a grey or a tint.
 COLOURED = 60
 USUAL_FILL = parse_colour("#2f66e8")
@@ -84,7 +84,8 @@ def button_fill(
     echo = [WHITE] * (WHITE in own[:1] and ink.dark)
     fill = next(filter(suits, (*given, *best, *echo, ink, WHITE, BLACK)), ink)
     # A dark label on a strong colour looks like a warning, so one that only just misses with white is deepened.
-    deeper = (fill.mixed(BLACK, share / 100) for share in range(MOST_DEEPENED + 1) if label is None)
+    most = MOST_DEEPENED_GIVEN if fill in given else MOST_DEEPENED
+    deeper = (fill.mixed(BLACK, share / 100) for share in range(most + 1) if label is None)
     return next((colour for colour in deeper if WHITE.contrast(colour) >= CONTRAST), fill)
 
 

@@ -55,6 +55,13 @@ def test_where_a_brand_colour_would_vanish_it_goes_to_one_colour_with_its_badge_
     assert "all in black" in notes
 
 
+def test_a_logo_that_is_all_navy_goes_white_on_a_dark_page_but_a_navy_badge_stays():
+    tile = '<rect width="40" height="40" fill="#0e4595"/>'
+    assert not has_colour(shown(svg(tile), "--background", "#0d1117")[0], (14, 69, 149))
+    lettered = svg(f'{tile}<rect x="15" y="8" width="10" height="24" fill="#fff"/>')
+    assert has_colour(shown(lettered, "--background", "#0d1117")[0], (14, 69, 149))
+
+
 def test_a_given_colour_lifts_a_raster_off_its_backdrop():
     card = Image.new("RGB", (60, 60), "white")
     card.paste("black", (20, 20, 40, 40))
