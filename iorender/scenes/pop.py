@@ -102,10 +102,10 @@ class Pop(PieceScene):
     def _spring_up(self) -> Floats:
         seconds = self.waits.max() + SETTLE + 0.15
         clock = clocks(seconds, self.waits)
-        size = follow(eased(clock / 0.1), 12, 1.3 - 0.07 * self.options.strength)
+        size = follow(eased(clock / 0.1), 12, 1.3 - 0.07 * self.options.strength + 0.35 * self.calm.poise)
         poses = self.resting(seconds)
         poses[..., SCALE] = size
-        poses[..., TURN] = 0.5 * self.tilts * (size - 1)
+        poses[..., TURN] = 0.5 * self.calm.wind_up * self.tilts * (size - 1)
         poses[..., Y] = (1 - size) * 0.35 * self.figure.whole.extent.min() * (len(self.pieces) > 1)
         self.keys = [0.4 * self.waits.max() + 0.11, self.waits.max() + 0.22]
         self._hear(self.waits + 0.04)
@@ -114,10 +114,14 @@ class Pop(PieceScene):
     def _shrink_away(self) -> Floats:
         seconds = self.waits.max() + 0.45
         clock = clocks(seconds, self.waits)
-        size = follow(1 + 0.16 * self.options.strength * (clock > 0) - 1.5 * eased((clock - 0.13) / 0.2), 9, 1.5)
+        size = follow(
+            1 + 0.16 * self.options.strength * self.calm.wind_up * (clock > 0) - 1.5 * eased((clock - 0.13) / 0.2),
+            9,
+            1.5,
+        )
         poses = self.resting(seconds)
         poses[..., SCALE] = size.clip(0) * np.cumprod(size > 0, axis=0)
-        poses[..., TURN] = 0.5 * self.tilts * (1 - size)
+        poses[..., TURN] = 0.5 * self.calm.wind_up * self.tilts * (1 - size)
         self.keys = [0.3 * self.waits.max() + 0.15, 0.6 * self.waits.max() + 0.28]
         self._hear(self.waits + 0.25, falling=True)
         return poses

@@ -38,6 +38,8 @@ THICKNESS, TOSS = 0.075, 0.1
 THINNEST_SOLID, HAIRLINE = 5, 0.06
 EDGE_LAYERS = 14
 RECEDING = 0.35
+# Calmed below this share of its strength, it only turns aside and back.
+LEAST_TO_FLIP = 0.5
 # A lockup's icon sets off this long before its letters.
 ICON_LEAD = 0.25
 
@@ -89,15 +91,16 @@ class Spin(PieceScene):
 
     def _turn(self) -> Floats:
         turns = self.options.turns
-        poses = self.resting(TURN_SECONDS * turns)
+        seconds = TURN_SECONDS * turns * (1 + 0.4 * self.calm.poise) / self.calm.energy**0.7
+        poses = self.resting(seconds)
         along = np.linspace(0, 1, len(poses))
         angles = math.tau * turns * self.way * (along if self.steady else eased(along))
         # About the middle of its circle, so that a triangle does not wobble.
         arm = complex(*(self.centres[0] - self.figure.whole.circle[0]))
         moved = arm * (np.exp(1j * angles) - 1)
         poses[:, 0, :SCALE] = np.stack([moved.real, moved.imag, angles], axis=1)
-        self.keys = [TURN_SECONDS * turns * share for share in (0.33, 0.5, 0.67)]
-        self.heard = [Cue(TURN_SECONDS * turn, "whoosh", 0.6) for turn in range(turns)]
+        self.keys = [seconds * share for share in (0.33, 0.5, 0.67)]
+        self.heard = [Cue(seconds * turn / turns, "whoosh", 0.6) for turn in range(turns)]
         return poses
 
     def _flip(self) -> Floats:
@@ -115,6 +118,8 @@ class Spin(PieceScene):
         whole = math.pi * turns
         along = eased(airborne) ** 0.8 * (1 - 0.6 * poise) + airborne * 0.6 * poise
         angles = follow(wound + (whole - wound) * along, 16, 1.25) - whole
+        if self.calm.energy < LEAST_TO_FLIP:
+            angles = self.calm.energy / LEAST_TO_FLIP * 1.2 * np.sin(np.pi * airborne) ** 2
         self.angles = self.way * angles * eased(np.arange(len(angles))[::-1] / 14)[:, None]
 
         side = self.figure.whole.extent.min()
@@ -124,9 +129,9 @@ class Spin(PieceScene):
             self.depths[lines == line] = np.quantile(self.depths[lines == line], 0.3, method="lower")
         self.edges = [_edge(piece) if depth else None for piece, depth in zip(self.pieces, self.depths, strict=True)]
         poses = self.resting(seconds)
-        toss = follow(4 * airborne * (1 - airborne), 10, 1.35) * (1 - 0.5 * poise)
+        toss = follow(4 * airborne * (1 - airborne), 10, 1.35) * self.calm.wind_up
         # Calmed, it is tossed away from the eye, which leaves less of it to flicker.
-        poses[..., SCALE] -= RECEDING * poise * np.sin(np.pi * airborne) ** 2
+        poses[..., SCALE] -= RECEDING * poise * min(1, self.calm.energy / LEAST_TO_FLIP) * np.sin(np.pi * airborne) ** 2
         heights = np.minimum(max(TOSS * side, 0.09 * min(self.stage.size)), np.where(lines > 0, 0.35 * lines, np.inf))
         poses[..., Y] = carried(-toss * heights, clearances(self.pieces, self.figure.whole))
         self.keys = [(angles[:, 0] > angle).argmax() / TICK_RATE for angle in (0.75 - whole, -0.95)]

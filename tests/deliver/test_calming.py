@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import iorender
-from tests.support import INPUTS, decode, ink_box, listing, played, run, steps, svg
+from tests.support import INPUTS, decode, ink_box, listing, played, rgba, run, steps, svg
 
 STRIPES = ("--logo", INPUTS / "stripes.svg", "--size", "384x216")
 BARS = "".join(f'<rect x="{x}" width="1.5" height="40"/>' for x in range(0, 40, 3))
@@ -19,11 +19,16 @@ def test_default_motion_is_calmed_until_it_passes_and_still_moves(words):
     result = run(*words, *STRIPES, "-o", "out.gif")
     run("check", "out.gif")
     assert "calmed its motion" in result.stderr
-    assert steps(decode("out.gif")[0]).max() > 0.5
+    frames = decode("out.gif")[0]
+    assert steps(frames).max() > 0.5
+    assert "to 0%" not in result.stderr
+    run(*words, *STRIPES, "-o", "out.png")
+    calm, full = (np.diff(np.reshape(ink_box(frame), (2, 2)), axis=0) for frame in (frames[0], rgba("out.png")))
+    assert (calm > 0.85 * full).all()
 
 
 @pytest.mark.parametrize(("scene", "count"), [("tumble", 7), ("bounce", 7), ("pop", 7), ("spin", 5)])
-def test_detailed_artwork_is_calmed_by_its_timing_and_keeps_its_size_and_reach(scene, count):
+def test_detailed_artwork_is_calmed_by_its_timing_and_keeps_its_size_and_over_half_its_reach(scene, count):
     lines = "".join(f'<path d="M{at} 2h1.3v36h-1.3zM2 {at}h36v1.3H2z"/>' for at in np.linspace(2, 36.7, count))
     frames = {}
     for name, fill in (("plain", "#d0d0d0"), ("detailed", "#000")):
@@ -34,7 +39,7 @@ def test_detailed_artwork_is_calmed_by_its_timing_and_keeps_its_size_and_reach(s
     run("check", "out.gif")
     plain, detailed = (np.array([ink_box(frame) for frame in frames[name]]) for name in frames)
     assert np.abs(detailed[0] - plain[0]).max() <= 1
-    assert np.abs(detailed - detailed[0]).max() > 0.6 * np.abs(plain - plain[0]).max()
+    assert np.abs(detailed - detailed[0]).max() > 0.5 * np.abs(plain - plain[0]).max()
 
 
 def test_frames_show_the_same_calmed_motion_as_the_file():

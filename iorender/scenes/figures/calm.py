@@ -1,7 +1,7 @@
 """What gives way, and in what order, as a scene is calmed.
 
 A place flashes when many edges cross it within a second. So the motion first stops doubling back: it goes out, waits,
-and comes home. Only then does it get softer and slower, and the artwork shrinks last of all.
+and comes home. Only then does it get softer and slower, and last of all the artwork a little smaller.
 """
 
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class Calm(NamedTuple):
     @property
     def wind_up(self) -> float:
         """The share of a crouch or a draw-in that is left."""
-        return 1 - 0.5 * self.poise
+        return (1 - 0.5 * self.poise) * self.energy
 
 
 def calm_for(motion: float) -> Calm:
@@ -47,10 +47,10 @@ def calm_for(motion: float) -> Calm:
 
     return Calm(
         poise=between([0.64, 0.8, 1], [1, 0.6, 0]),
-        energy=between([0.1, 0.3, 0.64, 0.8], [0.4, 0.5, 0.8, 1]),
-        speed=between([0.05, 0.3, 0.64], [0.25, 0.75, 1]),
-        # Stillness cannot flash, at any size.
-        scale=between([0.05, 0.22, 0.4], [0.25, 0.88, 1]) if motion else 1,
+        energy=between([0.05, 0.3, 0.64, 0.8], [0.08, 0.42, 0.8, 1]),
+        # Stillness cannot flash, at any size or length.
+        speed=between([0.22, 0.64], [0.75, 1]) if motion else 1,
+        scale=between([0.15, 0.4], [0.88, 1]) if motion else 1,
     )
 
 

@@ -18,6 +18,8 @@ from iorender.scenes.scene import State
 X, Y, TURN, SCALE = range(4)
 AT_REST = np.array([0.0, 0, 0, 1])
 SETTLING_TICKS = 14
+# Of a fully calmed intro or outro: the share of its way that it goes, and of its time that it fades for.
+PART_WAY, FADE = 0.36, 0.4
 
 
 class PieceScene(FigureScene):
@@ -31,6 +33,10 @@ class PieceScene(FigureScene):
         self.poses = self.move()
         if self.stage.phase == "main":
             self._confine()
+        elif self.calm.poise == 1:
+            # Coming or going passes every edge over every place. So it goes only part of the way, and fades.
+            self.poses = AT_REST + (self.poses - AT_REST) * PART_WAY * self.calm.energy
+            self.fade = FADE
         return (len(self.poses) - 1) / TICK_RATE
 
     def parts(self) -> list[Piece]:

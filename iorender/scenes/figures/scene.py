@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from iorender.artwork.figure import Figure
-from iorender.core.clock import tenths
+from iorender.core.clock import ease, tenths
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
@@ -39,6 +39,8 @@ class FigureScene(Scene):
     lead = 0.15
     pause = 0.9
     """Seconds of rest before and after a round."""
+    fade = 0.0
+    """The share of an intro or outro over which the artwork fades."""
     key_poses: tuple[float, ...] = (0.25, 0.5, 0.75)
     transition_poses: tuple[float, ...] = (0.35, 0.6)
     """As shares of a round, and of an intro or outro: all that is shown of it at a few frames a second."""
@@ -102,10 +104,9 @@ class FigureScene(Scene):
     def draw(self, state: State) -> Sequence[Node]:
         time, phase = float(state[0]), self.stage.phase
         if 0 < time < self.length:
-            if self.stage.motion > 0:
-                return [Group(self.moving(time), id=ARTWORK)]
-            opacity = {"intro": time / self.length, "outro": 1 - time / self.length}.get(phase, 1)
-            return [Group([self.figure.node], opacity=opacity, id=ARTWORK)]
+            nodes, fade = (self.moving(time), self.fade) if self.stage.motion > 0 else ([self.figure.node], 1)
+            shown = time / self.length if phase == "intro" else 1 - time / self.length
+            return [Group(nodes, opacity=ease(shown / fade) if fade and phase != "main" else 1, id=ARTWORK)]
         return [] if phase == ("intro" if time <= 0 else "outro") else [self.figure.node]
 
     def sample_times(self) -> list[Fraction]:

@@ -31,6 +31,8 @@ STOPPED_SPEED = 1.3
 # As a share of the box's height, the floor is this far above its bottom.
 FLOOR = 0.06
 WORLD_HEIGHT = 400
+# Calmed below this share of its strength, the artwork stays in one piece.
+LEAST_TO_PART = 0.75
 # The most of the box that the artwork's circle takes, so that it has room to turn over; and of an emoji's.
 ROOM_TO_TURN = 0.7, 0.74
 # A piece alone somersaults if no more than this would flicker, hanging in the air to turn slowly if it must.
@@ -63,12 +65,13 @@ class Tumble(PieceScene):
         return place_figure(self.stage, reach, scale * fits) if compact and fits < 1 else figure
 
     def parts(self) -> list[Piece]:
-        return untangled(self.figure.pieces)
+        return untangled(self.figure.pieces) if self.calm.energy >= LEAST_TO_PART else [self.figure.whole]
 
     def move(self) -> Floats:
         self.random = Random(f"{self.stage.seed}/tumble")
         whole, (low, high) = self.figure.whole, limits_of(self.stage)
         high[1] = self.stage.size.height - max(FLOOR * self.stage.size.height, MARGIN + 1.5)
+        high[1] += (whole.high[1] - high[1]) * (1 - self.calm.energy)
         # The walls stay near, so that on a banner the pile is still about the logo.
         room = max(0.9 * whole.extent[1], 0.33 * whole.extent[0])
         self.low = np.minimum(np.maximum(low, whole.low - (1.5 * room, room)), whole.low)
@@ -199,6 +202,7 @@ class Tumble(PieceScene):
         gravity = 2 * above / 0.42**2
         # It bounces by its own size, however far it has fallen.
         highest = max(0.6 * whole.extent.min(), 0.16 * min(self.stage.size)) * (self.options.rebound / 0.36) ** 2
+        highest *= self.calm.rebound**2 * self.calm.energy**2
         heights, landings = hop(above, 0, gravity, min(self.options.rebound, math.sqrt(highest / above)))
         landed = min(landings) / TICK_RATE
         # The opening moments, in which all are still above the canvas, are left out.
@@ -212,7 +216,13 @@ class Tumble(PieceScene):
             slender = min(
                 1, 1.3 * piece.extent.min() / piece.extent.max(initial=1), whole.extent[1] / max(piece.extent[0], 1)
             )
-            turn = (-1) ** index * (0.7 + 0.9 * self.random.random()) * self.options.strength * max(slender, 0.2)
+            turn = (
+                (-1) ** index
+                * (0.7 + 0.9 * self.random.random())
+                * self.options.strength
+                * self.calm.energy
+                * max(slender, 0.2)
+            )
             # It comes down turning, lands on a corner and rocks level.
             falling = (1 - clock[:, index] / landed).clip(0, 1)
             poses[:, index, TURN] = follow(turn * np.where(falling > 0, 0.1 + falling, 0), 9, 1.2)
