@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 import numpy as np
 
 from iorender.artwork.text.clusters import Cluster
 from iorender.artwork.text.font import Font, tidied
 from iorender.artwork.text.graphemes import graphemes
+from iorender.artwork.text.phrasing import Phrasing
 from iorender.artwork.text.runs import reads_right_to_left
 from iorender.core.errors import InputError
 from iorender.core.frame import Floats
@@ -24,6 +25,8 @@ LONGEST_WORD = 32
 # How much larger the letters must come out for one, two, three or more lines to be worth it.
 WRAP_COSTS = (1, 1.4, 1.55, 1.65)
 MOST_PIECES = 32
+# How many pieces an even break may move by to read better, for up to so many lines.
+SHIFTS = {3: (0, -1, 1, -2, 2, -3), 4: (0, -1, 1, -2), 5: (0, -1, 1), 7: (0, -1)}
 WORD_GAP = 0.2
 # Arabic, Syriac and the scripts of India, whose letters touch.
 JOINED_SCRIPTS = re.compile("[\u0600-\u0dff]")
@@ -39,6 +42,8 @@ class Block:
     lines: tuple[tuple[str, bool], ...]
     """Each with whether its paragraph reads right to left."""
     rough_width: float
+    grace: float = 1
+    """How well its breaks read, up to 1."""
 
     @property
     def rough_height(self) -> float:
@@ -81,24 +86,70 @@ class Wording:
     @cached_property
     def blocks(self) -> list[Block]:
         """Ways to wrap it, from no wrapping down to a word a line; each is as even as its line count allows."""
-        pieces = [_unbreakable(paragraph) for paragraph in self.paragraphs]
-        distinct = {form for paragraph in pieces for piece in paragraph for form in (piece, piece.rstrip())}
-        widths = {piece: self.face.advance(piece) for piece in distinct}
-        whole = max(sum(widths[piece] for piece in paragraph) for paragraph in pieces)
-        by_count: dict[int, Block] = {}
-        for limit in np.geomspace(whole + 1e-6, max(1e-6, max(widths.values(), default=0)), 80):
-            lines, widest = [], 1e-6
-            for text, paragraph in zip(self.paragraphs, pieces, strict=True):
-                line, width, right_to_left = "", 0.0, reads_right_to_left(text)
-                for piece in paragraph:
-                    if line and width + widths[piece.rstrip()] > limit:
-                        lines.append((line.rstrip(), right_to_left))
-                        line, width = "", 0
-                    widest = max(widest, width + widths[piece.rstrip()])
-                    line, width = line + piece, width + widths[piece]
-                lines.append((line, right_to_left))
-            by_count[len(lines)] = Block(self.face, tuple(lines), widest)
+        return [self._block(ends) for ends in self._even_ends]
+
+    @cached_property
+    def phrased_blocks(self) -> list[Block]:
+        """Ways to wrap it by sense, from the fewest lines. Of two with as many lines, the wider reads better."""
+        phrasing, blocks = Phrasing([piece for piece, _ in self._pieces]), []
+        forced = set(accumulate(map(len, self._paragraph_pieces)))
+        for even in self._even_ends:
+            shifts = next((shifts for most, shifts in SHIFTS.items() if len(even) <= most), (0,))
+            choices = ([end] if end in forced else [end + shift for shift in shifts] for end in even)
+            ways = (ends for ends in product(*choices) if all(start < end for start, end in pairwise([0, *ends])))
+            best = 0.0
+            for widths, ends in sorted(((self._widths(ends), ends) for ends in ways), key=lambda way: max(way[0])):
+                if (grace := phrasing.grace(ends, widths)) > best:
+                    blocks.append(self._block(ends, best := grace))
+        return blocks
+
+    @cached_property
+    def _paragraph_pieces(self) -> list[list[str]]:
+        return [_unbreakable(paragraph) or [""] for paragraph in self.paragraphs]
+
+    @cached_property
+    def _pieces(self) -> list[tuple[str, bool]]:
+        """Each with whether its paragraph reads right to left."""
+        directions = map(reads_right_to_left, self.paragraphs)
+        return [
+            (piece, way) for way, pieces in zip(directions, self._paragraph_pieces, strict=True) for piece in pieces
+        ]
+
+    @cached_property
+    def _advances(self) -> dict[str, float]:
+        forms = {form for piece, _ in self._pieces for form in (piece, piece.rstrip())}
+        return {form: self.face.advance(form) for form in forms}
+
+    @cached_property
+    def _edges(self) -> tuple[list[float], list[float]]:
+        """Where each piece starts and where its letters stop, if all were on one line."""
+        pieces, widths = [piece for piece, _ in self._pieces], self._advances
+        starts = list(accumulate((widths[piece] for piece in pieces[:-1]), initial=0.0))
+        return starts, [start + widths[piece.rstrip()] for start, piece in zip(starts, pieces, strict=True)]
+
+    @cached_property
+    def _even_ends(self) -> list[list[int]]:
+        """For each count of lines, the pieces before which its narrowest lines end."""
+        starts, stops = self._edges
+        forced = list(accumulate(map(len, self._paragraph_pieces)))
+        widest_piece = max(1e-6, *self._advances.values())
+        by_count = {}
+        for limit in np.geomspace(max(self._widths(forced)) + 1e-6, widest_piece, 80).tolist():
+            ends = [0]
+            for index in range(1, len(starts)):
+                if index in forced or stops[index] - starts[ends[-1]] > limit:
+                    ends.append(index)
+            by_count[len(ends)] = [*ends[1:], len(starts)]
         return list(by_count.values())
+
+    def _widths(self, ends: Sequence[int]) -> list[float]:
+        starts, stops = self._edges
+        return [max(1e-6, stops[end - 1] - starts[start]) for start, end in pairwise([0, *ends])]
+
+    def _block(self, ends: Sequence[int], grace: float = 1) -> Block:
+        lines = (self._pieces[start:end] for start, end in pairwise([0, *ends]))
+        texts = tuple(("".join(piece for piece, _ in line).rstrip(), line[0][1]) for line in lines)
+        return Block(self.face, texts, max(self._widths(ends)), grace)
 
     def moving_runs(self, clusters: Sequence[Cluster]) -> list[slice]:
         """What moves as one: letters; or words and emoji, if the letters are many or joined; or lines."""

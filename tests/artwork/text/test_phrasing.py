@@ -1,0 +1,49 @@
+"""Where still words break."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from iorender.artwork.text.font import load_font
+from iorender.artwork.text.wrap import Wording
+
+
+def lines_of(block):
+    return [text for text, _ in block.lines]
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        "June 23–25, / San Francisco and online",
+        "Frontiers 2027, / 14 May",
+        "Vector search, / without a second database",
+        "Build in / a weekend",
+        "Accepted in more than / 200 countries and territories",
+        "María de los Ángeles / Fernández-Castellanos / y Borbón",
+        "Ludwig / van der Berg",
+        "Live aus New York / am 3. Juni",
+        "Prêts à tout ? / Venez nous voir demain",
+    ],
+)
+def test_words_break_by_sense(wanted):
+    lines = wanted.split(" / ")
+    blocks = Wording(" ".join(lines), load_font(None, 800)).phrased_blocks
+    assert lines_of(max((b for b in blocks if len(b.lines) == len(lines)), key=lambda b: b.grace)) == lines
+
+
+def test_moving_words_break_by_balance_alone():
+    assert lines_of(Wording("Build in a weekend", load_font(None, 800)).blocks[1]) == ["Build in a", "weekend"]
+
+
+@given(st.lists(st.sampled_from(["a", "San", "14", "week,", "Go.", "-", "\n", "\n\n"]), max_size=30))
+def test_every_way_keeps_every_word_and_forced_break(words):
+    wording = Wording(" ".join(["Go", *words, "on"]), load_font(None, 800))
+    for block in wording.phrased_blocks:
+        lines = iter(lines_of(block))
+        for paragraph in wording.paragraphs:
+            found = next(lines).split()
+            while len(found) < len(paragraph.split()):
+                found += next(lines).split()
+            assert found == paragraph.split()
+        assert next(lines, None) is None
