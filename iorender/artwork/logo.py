@@ -32,6 +32,8 @@ LOST = 48
 class Logo:
     keyline: Colour | None = None
     """What it needs round it to show on its page, where recolouring would spoil it."""
+    name_height = 0.0
+    """For a mark, the height of the name that it was parted from, as a share of the whole logo's."""
 
     def __init__(self, asset: Asset, drawing: "BitmapDrawing | svg.SvgDrawing") -> None:
         self._asset, self._drawing, self.aspect = asset, drawing, drawing.aspect
@@ -163,7 +165,7 @@ class Logo:
             corner, extent = drawing.view.reshape(2, 2)
             drawing.view = np.concatenate([corner + shares[0] * extent, (shares[1] - shares[0]) * extent])
         mark = Logo(self._asset, drawing)
-        mark._is_whole = False
+        mark._is_whole, mark.name_height = False, box_of(~territory & (self._study[..., 3] > 2)).height / len(territory)
 
         def draw(size: Size, colour: Colour) -> Pixels:
             # The tip of a letter can reach into the symbol's box.

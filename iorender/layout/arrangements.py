@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from iorender.config.preset import WORD_SLOTS
 from iorender.core.geometry import Box
-from iorender.layout.rows import LOOSE, TIGHT, USUAL, fitted_rows, height_of, in_column
-from iorender.layout.slots import BUTTON, LEADING, LEFT, MIDDLE, PADDING, RIGHT, Brief, Slot, box_at, margin_of
+from iorender.layout.rows import BOLD, LOOSE, TIGHT, USUAL, WIDE, fitted_rows, height_of, in_column, is_one_line
+from iorender.layout.slots import BUTTON, LEADING, LEFT, MIDDLE, PADDING, RIGHT, TOP, Brief, Slot, box_at, margin_of
 
 # The least width over height for each arrangement.
 STRIP, BILLBOARD, CARD, ICON_CARD, PHOTO_CARD, SQUARE = 4.6, 3.4, 2.2, 1.6, 1.18, 0.78
@@ -23,6 +23,8 @@ LONG_HEADLINE = 24
 LOW, CROWDED = 130, 115
 # In pixels, the size that a strip's button keeps if it can.
 STRIP_LABEL = 11
+# In pixels, the size that a strip's headline keeps, on two lines, before the artwork gives way.
+STRIP_HEADLINE = 12
 
 
 def arrange(area: Box, brief: Brief) -> dict[str, Slot]:
@@ -38,8 +40,10 @@ def arrange(area: Box, brief: Brief) -> dict[str, Slot]:
     is_icon = brief.logo_aspect < ICON and brief.align is None and "headline" in slots
     if "artwork" in slots and aspect >= (PHOTO_CARD if brief.scenery else ICON_CARD if is_icon else CARD):
         wide = aspect >= BILLBOARD and area.height >= LOW and slots >= {"headline", "button"}
-        lengthy = brief.wraps and "headline" in brief.wraps and brief.wraps["headline"][0][0] > LONG_HEADLINE
+        lengthy = brief.wraps and "headline" in brief.wraps and brief.wraps["headline"][0].ems > LONG_HEADLINE
         return _billboard(area, brief) if wide and not lengthy else _card(area, brief)
+    if brief.for_phone and aspect < PHOTO_CARD and slots >= {"artwork", "headline"} and "photo" not in slots:
+        return _story(area, brief)
     # Centred words look cramped at a margin that suits aligned ones.
     margin = margin_of(area) * (1 if brief.align is not None or aspect < SQUARE else 1.2)
     return _stack(area, (area.left + margin, area.right - margin), brief, _align(brief, MIDDLE))[0]
@@ -49,7 +53,7 @@ def is_crowded(area: Box, slots: Mapping[str, Slot]) -> bool:
     """Whether a low card has all three kinds of words, and also a photo or a second line of any."""
     if area.height >= CROWDED or area.width >= STRIP * area.height or not slots.keys() >= set(WORD_SLOTS):
         return False
-    return "photo" in slots or any(slots[name].lines != 1 for name in WORD_SLOTS)
+    return "photo" in slots or not all(is_one_line(slots[name].wrap) for name in ("headline", "caption"))
 
 
 def _align(brief: Brief, usual: float) -> float:
@@ -79,7 +83,8 @@ def _stack(area: Box, column: tuple[float, float], brief: Brief, align: float) -
     if pictures and area.width > 1.4 * area.height and area.height >= 2 * LOW:
         # A headline that spanned a wide canvas would leave the logo too little of its height.
         largest = min(largest, 0.146 * area.height)
-    em, rows = fitted_rows(brief, width, room, largest, TIGHT if area.height < LOW else LOOSE if tower else USUAL)
+    spacing = TIGHT if area.height < LOW else LOOSE if tower else WIDE if brief.in_a_row else USUAL
+    em, rows = fitted_rows(brief, width, room, largest, spacing)
 
     below = margin * (1.3 if pictures and align == MIDDLE else 1)
     # A name in the logo must not read as the headline's first line.
@@ -119,12 +124,26 @@ def _stack(area: Box, column: tuple[float, float], brief: Brief, align: float) -
     return _running_on(placed, area.bottom - 0.9 * margin), max((row.width for row in rows), default=width)
 
 
+def _story(area: Box, brief: Brief) -> dict[str, Slot]:
+    """A stack that runs to the edges of a phone's safe area, with small print large enough for its screen."""
+    margin, align = margin_of(area), _align(brief, MIDDLE)
+    left, width = area.left + 0.9 * margin, area.width - 1.8 * margin
+    top, bottom = area.top + 0.4 * margin, area.bottom - 0.9 * margin
+    share = (0.52 if brief.scenery else 0.58 if brief.logo_aspect < ICON else 0.66) / max(1, brief.scale) ** 0.5
+    largest = width / (5.6 if brief.wraps else 7.5)
+    em, rows = fitted_rows(brief, width, share * (bottom - top), largest, BOLD)
+    words_top = bottom - height_of(rows)
+    box = box_at(left, top, width, words_top - top - (0.2 if brief.logo_aspect < ICON else 0.35) * em)
+    artwork = Slot(box, align, MIDDLE, 0.8 * box.height * max(1, brief.logo_aspect) ** 0.35)
+    return {"artwork": artwork} | in_column(rows, left, words_top, width, align)
+
+
 def _running_on(slots: dict[str, Slot], bottom: float) -> dict[str, Slot]:
     """With a caption of unknown length free to run on into the room below it."""
     caption, button = slots.get("caption"), slots.get("button")
-    if caption is None or caption.lines:
+    if caption is None or caption.wrap:
         return slots
-    end = button.box.top - 0.8 * caption.em if button else bottom
+    end = button.box.top - caption.em if button else bottom
     return slots | {"caption": replace(caption, box=caption.box._replace(bottom=max(caption.box.bottom, int(end))))}
 
 
@@ -132,7 +151,7 @@ def _photo_card(area: Box, brief: Brief) -> dict[str, Slot]:
     """The photo on the right of all the rest."""
     margin, others = margin_of(area), brief.without("photo")
     width = min(0.37 * area.width, area.height - 2 * margin)
-    height = min(area.height - 2 * margin, 1.5 * width)
+    height = min(area.height - 2 * margin, width if brief.round_photo else 1.5 * width)
     photo = Slot(box_at(area.right - margin - width, area.top + (area.height - height) / 2, width, height))
     rest = area._replace(right=max(area.left + 1, photo.box.left))
     if others.slots == {"artwork"}:
@@ -141,22 +160,33 @@ def _photo_card(area: Box, brief: Brief) -> dict[str, Slot]:
         placed = _card(rest, others, centred=False)
     else:
         placed = _stack(rest, (rest.left + margin, rest.right - 0.8 * margin), others, _align(brief, LEFT))[0]
+        if (artwork := placed.get("artwork")) and "headline" in placed and not brief.scenery:
+            # The two hang from one line. The photo rises to it if the artwork would lose much by coming down.
+            tall = min(artwork.em * brief.scale / brief.logo_aspect**0.5, 0.8 * artwork.box.height)
+            top = round(max(area.top + margin, min(photo.box.top, artwork.box.bottom - 0.85 * tall)))
+            photo = Slot(photo.box.moved(0, top - photo.box.top))
+            placed["artwork"] = _hung(artwork, area, top, artwork.box.bottom)
     return {"photo": photo, **placed}
+
+
+def _hung(artwork: Slot, area: Box, top: float, bottom: float) -> Slot:
+    """With its top at rest on `top`, and room for its motion from there up to the area's edge and down to `bottom`."""
+    box = artwork.box._replace(top=area.top, bottom=max(round(bottom), round(top) + 1))
+    return replace(artwork, box=box, down=TOP, drop=round(top) - area.top)
 
 
 def _photo_square(area: Box, brief: Brief) -> dict[str, Slot]:
     """The artwork and the photo in the top corners, and the words across the foot, where a long name has room."""
     margin = margin_of(area)
     left, top, width, height = area.left + margin, area.top + margin, area.width - 2 * margin, area.height - 2 * margin
-    share = 0.47 if "button" in brief.slots else 0.4
-    em, rows = fitted_rows(brief, width, share * height, 0.125 * width, USUAL)
+    share = 0.5 if "button" in brief.slots else 0.4
+    em, rows = fitted_rows(brief, width, share * height, 0.125 * width, BOLD if brief.for_phone else USUAL)
     words_top = top + height - height_of(rows)
     side = min((0.6 if brief.logo_aspect < ICON else 0.52) * width, words_top - top - 0.5 * margin)
     photo = box_at(left + width - side, top, side, side)
-    logo = min(1.9 * em, 0.2 * width)
-    tall = min(side, 1.6 * logo * brief.scale / brief.logo_aspect**0.25)
-    corner = box_at(area.left, top - 0.2 * tall, photo.left - 0.5 * margin - area.left, tall)
-    placed = {"artwork": Slot(corner, LEFT, MIDDLE, logo, margin), "photo": Slot(photo)}
+    logo = min(max(1.9 * em, 0.18 * width), 0.2 * width)
+    corner = Slot(box_at(area.left, top, photo.left - 0.5 * margin - area.left, side), LEFT, em=logo, inset=margin)
+    placed = {"artwork": _hung(corner, area, top, top + side), "photo": Slot(photo)}
     return _running_on(placed | in_column(rows, left, words_top, width, LEFT), area.bottom - 0.7 * margin)
 
 
@@ -178,11 +208,12 @@ def _card(area: Box, brief: Brief, centred: bool = True) -> dict[str, Slot]:
 def _billboard(area: Box, brief: Brief) -> dict[str, Slot]:
     """A card with its button at the far end."""
     margin = margin_of(area)
-    em = min(0.108 * area.height, 0.23 * area.width / brief.button_ems)
+    em = min(0.1 * area.height, 0.23 * area.width / brief.button_ems)
     width, height = brief.button_ems * em + 1, BUTTON * em
     box = box_at(area.right - 1.7 * margin - width, area.top + (area.height - height) / 2, width, height)
     rest = area._replace(left=area.left + round(0.4 * margin), right=box.left)
-    return _card(rest, brief.without("button"), centred=False) | {"button": Slot(box, RIGHT, MIDDLE, em, lines=1)}
+    others = replace(brief.without("button"), in_a_row=True)
+    return _card(rest, others, centred=False) | {"button": Slot(box, RIGHT, MIDDLE, em)}
 
 
 def _strip(area: Box, brief: Brief) -> dict[str, Slot]:
@@ -193,8 +224,11 @@ def _strip(area: Box, brief: Brief) -> dict[str, Slot]:
     if "button" in slots:
         placed["button"] = _strip_button(area, brief, right, (0.26 if lengthy else 0.32) * area.width)
         right = placed["button"].box.left - margin
-    # A folded label is the sign of long copy, to which the artwork gives way.
-    pressed = "button" in placed and placed["button"].lines == 2
+    # The artwork gives way to long copy: a folded label, or a headline that would not go on two lines.
+    two_lines = min((wrap.ems for wrap in (brief.wraps or {}).get("headline", ()) if wrap.lines <= 2), default=0)
+    pressed = "button" in placed and (
+        placed["button"].wrap or two_lines * STRIP_HEADLINE > right - left - 0.27 * area.width
+    )
     if "artwork" in slots:
         wanted = 2 * height if brief.scenery else 0.7 * height * brief.logo_aspect**0.5 + 1.9 * margin
         width = min(wanted, (0.45 if "headline" not in slots else 0.215 if pressed else 0.27) * area.width)
@@ -207,8 +241,8 @@ def _strip(area: Box, brief: Brief) -> dict[str, Slot]:
     align, words, width = _align(brief, LEFT), brief.without("button"), max(1, right - left)
     both = "headline" in slots and "caption" in slots
     largest = height * (0.37 if both else 0.42 if "headline" in slots else 0.58)
-    _, rows = fitted_rows(words, width, 0.76 * height, largest, TIGHT)
-    if len(rows) == 1 and not rows[0].lines:
+    _, rows = fitted_rows(replace(words, in_a_row=both), width, 0.76 * height, largest, TIGHT)
+    if len(rows) == 1 and not rows[0].wrap:
         rows = [rows[0]._replace(height=0.7 * height)]
     # The last line's descenders weigh little, so the block goes a little below the middle.
     column = in_column(rows, left, area.top + (height - height_of(rows)) / 2 + 0.025 * height * both, width, align)
@@ -221,14 +255,14 @@ def _strip(area: Box, brief: Brief) -> dict[str, Slot]:
 
 def _strip_button(area: Box, brief: Brief, right: float, most: float) -> Slot:
     """No wider than `most`. A long label takes two lines before it takes too small a size."""
-    em, ems, lines = max(0.19 * area.height, STRIP_LABEL), brief.button_ems, 1
+    em, ems, folded = max(0.19 * area.height, STRIP_LABEL), brief.button_ems, None
     wraps = (brief.wraps or {}).get("button", ())
-    if most / ems < 0.9 * STRIP_LABEL and (folded := next((wide for wide, count in wraps if count == 2), None)):
-        em, ems, lines = 0.9 * em, folded + 1.8 * PADDING, 2
+    if most / ems < 0.9 * STRIP_LABEL and (folded := next((wrap for wrap in wraps if wrap.lines == 2), None)):
+        em, ems = 0.9 * em, folded.ems + 1.8 * PADDING
     em = min(em, most / ems)
-    tall = min(BUTTON * em, 0.56 * area.height) if lines == 1 else min((2.2 + LEADING) * em, 0.72 * area.height)
+    tall = min((2.2 + LEADING) * em, 0.72 * area.height) if folded else min(BUTTON * em, 0.56 * area.height)
     box = box_at(right - ems * em - 1, area.top + (area.height - tall) / 2, ems * em + 1, tall)
-    return Slot(box, RIGHT, MIDDLE, em, lines=lines)
+    return Slot(box, RIGHT, MIDDLE, em, wrap=folded)
 
 
 def _moved(slots: dict[str, Slot], across: float) -> dict[str, Slot]:

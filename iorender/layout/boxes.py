@@ -13,6 +13,8 @@ from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, Brief, Slot, margin_of
 
 # Words in a box of the user's may be this much larger than arranged ones.
 BOXED_GROWTH = 1.5
+# The least height over width for a phone's screen.
+UPRIGHT = 1.5
 
 
 def place_slots(table: LayoutOptions, size: Size, brief: Brief) -> dict[str, Slot]:
@@ -20,18 +22,20 @@ def place_slots(table: LayoutOptions, size: Size, brief: Brief) -> dict[str, Slo
     # What lies outside a safe area is margin already.
     margin = margin_of(safe)
     area = safe.grown(int(0.9 * margin))._replace(top=safe.top - int(0.4 * margin)).intersection(size.box)
+    brief = replace(brief, for_phone=bool(table.safe_area) and size.height > UPRIGHT * size.width)
     slots = arrange(area, brief)
     if fixed := _boxed(table, size, brief, slots, safe.bottom - int(margin / 2)):
-        rest = brief.without(*fixed)
+        rest = replace(brief.without(*fixed), for_phone=False)
         slots = arrange(_largest_free(area, (slot.box for slot in fixed.values())), rest) if rest.slots else {}
     for name, slot in slots.items():
         if not (box := slot.box.intersection(safe)).empty:
-            slots[name] = replace(slot, box=box, inset=max(0, slot.inset - (box.left - slot.box.left)))
+            inset, drop = slot.inset - (box.left - slot.box.left), slot.drop - (box.top - slot.box.top)
+            slots[name] = replace(slot, box=box, inset=max(0, inset), drop=max(0, drop))
     slots |= fixed
     for name in slots.keys() & set(WORD_SLOTS):
         own, slot = getattr(table, name), slots[name]
         if own.size:
-            slot = replace(slot, em=own.size, lines=None, fills=True)
+            slot = replace(slot, em=own.size, wrap=None, fills=True)
         slots[name] = replace(slot, across=ALIGNS.get(own.align, slot.across))
     return slots
 

@@ -35,11 +35,11 @@ def logo_of(job: Job, key: str) -> "Logo | None":
     return load_logo(job.assets[key], job.assets.get("font"))
 
 
-def brand_on(job: Job, given: Colour | None, page: Page | None) -> Brand:
+def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | None" = None) -> Brand:
     """`given` is the user's background, or its typical colour, and `page` what is known to be behind the artwork."""
     options = job.options
     text, colours = (options.text or "").strip(), options.colors or ()
-    logo, remarks = _logo_or_mark(job, given)
+    logo, remarks = (mark, []) if mark else _logo_or_mark(job, given)
     uses_sprite = "sprite" in job.assets and any("sprite" in getattr(each.load(), "reads", ()) for each in job.entries)
     sprite = logo_of(job, "sprite") if uses_sprite else None
     if isinstance(options.logo_color, Colour):

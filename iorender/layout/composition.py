@@ -1,5 +1,6 @@
 """A job's slots: which of them fit, where they go, and the words set in them."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -22,8 +23,9 @@ IMPORTANCE = {"headline": 8, "button": 4, "photo": 2, "caption": 1}
 SMALLEST_PHOTO = 34
 # In ems, for a button whose cell is empty.
 USUAL_BUTTON = 7
-# However a long headline shrinks, a caption stays below this share of its size, down to so many pixels.
-LARGEST_CAPTION, KEPT_CAPTION = 0.76, 11.5
+# However a long headline shrinks, a caption stays below a share of its size. Small print may have a larger share,
+# so these are pairs of a share and the most pixels that it allows.
+LARGEST_CAPTIONS = ((0.56, math.inf), (0.76, 14), (math.inf, 11.5))
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ def compose(job: Job, logo_aspect: float) -> Composition:
         scenery=job.scene.load().has_scenery,
         wraps=None if job.in_series else {slot: wraps_of(wording) for slot, wording in wordings.items()},
         scale=table.scale,
+        round_photo=table.photo.shape == "circle",
     )
     optional = [slot for slot in given if slot not in table.boxes]
     choices = [left_out for count in range(len(optional) + 1) for left_out in combinations(optional, count)]
@@ -103,7 +106,13 @@ def _set(wordings: "Mapping[str, Wording]", slots: Mapping[str, Slot]) -> tuple[
     words: dict[str, Words] = {}
     for name, wording in wordings.items():
         if slot := slots.get(name):
-            if name == "caption" and "headline" in words and not slot.fills:
-                slot = replace(slot, em=min(slot.em, max(KEPT_CAPTION, LARGEST_CAPTION * words["headline"].em)))
+            if (
+                name == "caption"
+                and "headline" in words
+                and not slot.fills
+                and not (slot.wrap and slots["headline"].wrap)
+            ):
+                largest = max(min(share * words["headline"].em, pixels) for share, pixels in LARGEST_CAPTIONS)
+                slot = replace(slot, em=min(slot.em, largest))
             words[name] = set_words(name, wording, slot)
     return tuple(words.values())

@@ -10,7 +10,7 @@ from iorender.artwork.text.graphemes import graphemes
 from iorender.config.job import Job
 from iorender.core.canvas import draw
 from iorender.core.colour import Colour
-from iorender.core.frame import Frame, stack
+from iorender.core.frame import Frame, Pixels, stack
 from iorender.core.geometry import Box
 from iorender.core.nodes import Path
 from iorender.core.paths import rounded_box
@@ -27,6 +27,10 @@ BUTTON_CORNERS = {"pill": 0.5, "rounded": 0.2, "square": 0}
 # Below this, words in a colour of the user's are probably a mistake.
 FAINTEST_CHOSEN = 1.5
 BLURRY = 2.5
+# A photo gets a ring if this share of its rim has less than this contrast with the page.
+LOST_RIM, RIM_CONTRAST = 0.04, 1.2
+# The ring's width as a share of the photo's, and how far its colour is from the page's towards the words'.
+RING_WIDTH, RING_SHADE = 0.007, 0.22
 NO_PART_OF_A_NAME = re.compile(r".*\.|[IVX]+|Jr|Sr|PhD|MD|Dr|Prof|Sir|Dame")
 
 
@@ -42,7 +46,7 @@ class Fixtures:
             scheme = scheme_for(job, layout.backdrop, self.words, None)
         self.backdrop = scheme.backdrop if scheme else layout.backdrop
         self._page = options.matte if options.matte and background.alpha < 128 else background
-        logo = layout.artwork.logo if layout.artwork else None
+        logo = layout.whole_logo
         own = logo.main_colours if logo and not logo.takes_colour and layout.composition.caption is None else ()
         ink = next(iter(scheme.inks.values()), None) if scheme else pass_ink
         ink = ink or ink_for([self._page], own)
@@ -89,10 +93,10 @@ class Fixtures:
     def _letters(self, words: Words, ink: Colour) -> Frame:
         return draw_clusters(words.clusters, [ink] * len(words.clusters), words.em, words.origin, self._canvas)
 
-    def _photo(self, slot: Slot, accent: Colour, ink: Colour) -> Frame:
+    def _photo(self, slot: Slot, accent: Colour, ink: Colour) -> Frame | None:
         """Where it is given but empty, as in a card's empty cell, the headline's initials stand in for it."""
         job, box, table = self._job, slot.box, self._job.options.layout.photo
-        side, (fill, ink) = min(box.size), monogram_colours(self._page._replace(alpha=255), accent, ink)
+        side, (fill, letters) = min(box.size), monogram_colours(self._page._replace(alpha=255), accent, ink)
         if table.shape == "circle":
             left, top = box.left + (box.width - side) // 2, box.top + (box.height - side) // 2
             box = Box(left, top, left + side, top + side)
@@ -105,13 +109,32 @@ class Fixtures:
             focus = table.focus and (table.focus[0] / 100, table.focus[1] / 100)
             pixels = covering(asset, job.assets.get("font"), box.size, focus)
             cut = (pixels * plate.crop(box)[..., 3:].astype(np.uint16) + 127) // 255
-            return as_picture(Frame.placed(self._canvas, box[:2], cut.astype(np.uint8)), "the layout has a photo")
+            photo = as_picture(Frame.placed(self._canvas, box[:2], cut.astype(np.uint8)), "the layout has a photo")
+            ring = self._ring(pixels, box, side * PHOTO_CORNERS[table.shape], ink)
+            return stack([photo, ring]) if ring else photo
 
-        self.exact_colours.append(fill)
         names = (job.options.headline or "").partition(",")[0].split()
         if not (names := [name for name in names if name[0].isalpha() and not NO_PART_OF_A_NAME.fullmatch(name)]):
-            return plate
+            return None
+        self.exact_colours.append(fill)
         initials = "".join(graphemes(name)[0] for name in names[:: max(1, len(names) - 1)])
         monogram = Slot(box.grown(-side // 6), em=0.27 * side / CAPITAL)
         words = set_words("headline", wording_of(job, "headline", initials), monogram)
-        return stack([plate, self._letters(words, ink)])
+        return stack([plate, self._letters(words, letters)])
+
+    def _ring(self, photo: Pixels, box: Box, radius: float, ink: Colour) -> Frame | None:
+        """A faint line just inside a photo's edge, if some of that edge would melt into the page."""
+        behind, width = self._behind(box), max(1, round(RING_WIDTH * min(box.size)))
+        page, half = behind[len(behind) // 2], np.array(box.size) / 2
+        turns = np.linspace(0, 2 * np.pi, 96, endpoint=False)
+        ways = np.column_stack([np.cos(turns), np.sin(turns)])
+        if radius < half.min():
+            ways /= np.abs(ways).max(axis=1, keepdims=True)
+        columns, rows = (half + 0.97 * (half - 0.5) * ways).astype(int).T
+        rim = [Colour(*pixel) for pixel in photo[rows, columns].tolist()]
+        lost = sum(colour.alpha == 255 and colour.contrast(page) < RIM_CONTRAST for colour in rim)
+        if page.alpha < 255 or lost < LOST_RIM * len(rim):
+            return None
+        inner = box._replace(right=box.right - width, bottom=box.bottom - width)
+        line = rounded_box(inner, max(0, radius - width / 2)) + width / 2
+        return draw([Path(line, page.mixed(ink, RING_SHADE), width)], self._canvas)

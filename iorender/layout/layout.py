@@ -9,9 +9,10 @@ import numpy as np
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.config.slots import LayoutOptions
-from iorender.core.colour import Colour
+from iorender.core.colour import PAPER, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
+from iorender.layout.arrangements import STRIP
 from iorender.layout.backdrop import Backdrop, backdrop_of
 from iorender.layout.brand import brand_on, logo_of
 from iorender.layout.composition import Composition, compose
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 # The room that a strip gives moving words, whatever they say.
 TEXT_ASPECT = 4
 IO_LOGO_ASPECT = 1.45
+# In pixels: the least height of a name that can be read, and that of a logo whose name is sure to have it.
+LEGIBLE_NAME, AMPLE_LOGO = 8, 48
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Layout:
     background: Colour
     """With a backdrop, the colour that is typical of it behind the artwork."""
     artwork: "Artwork | None"
+    whole_logo: "Logo | None"
+    """The artwork's logo, with its name even where only its mark is shown."""
     sprite: "Logo | None"
     composition: Composition
     placement: Placement
@@ -52,8 +57,12 @@ def lay_out(job: Job) -> Layout:
     options, has_text = job.options, bool((job.options.text or "").strip())
     logo = None if has_text else logo_of(job, "logo")
     composition = compose(job, TEXT_ASPECT if has_text else logo.aspect if logo else IO_LOGO_ASPECT)
+    if mark := logo and _mark_for_strip(job, logo, composition):
+        logo, composition = mark, compose(job, mark.aspect)
+    remarks = [f"left out the logo's name, as only its mark could be read at {options.size}"] if mark else []
 
     backdrop, scheme, given = backdrop_of(job), None, options.background_colour
+    page: Page | None
     if backdrop:
         resting = _resting_box(composition, options.layout, logo)
         if composition.words:
@@ -65,13 +74,19 @@ def lay_out(job: Job) -> Layout:
         page = (scheme and scheme.page) or Page(backdrop.colours_behind(resting))
         brand = brand_on(job, page.typical, page)
     else:
-        brand = brand_on(job, given, given and _flat_page(job, given, composition))
+        page = given and _flat_page(job, given, composition)
+        brand = brand_on(job, given, page)
+    whole_logo = brand.artwork.logo if brand.artwork else None
+    if mark:
+        # The whole logo still chooses the page and the inks, so that the files of a kit agree.
+        brand = brand_on(job, brand.background, page, mark)
 
     extent_in = partial(_extent, brand.artwork)
     return Layout(
         canvas=options.size,
         background=brand.background,
         artwork=brand.artwork,
+        whole_logo=whole_logo,
         sprite=brand.sprite,
         composition=composition,
         placement=place_scene(composition, options.layout, extent_in, job.scene.load().has_scenery),
@@ -79,8 +94,20 @@ def lay_out(job: Job) -> Layout:
         backdrop=backdrop,
         scheme=scheme,
         outline=brand.outline,
-        notices=(*brand.notices, *composition.notices),
+        notices=(*brand.notices, *remarks, *composition.notices),
     )
+
+
+def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo | None":
+    """A lockup's symbol alone, in a strip of words that is too low for its name to be read."""
+    options, is_strip = job.options, job.options.size.width >= STRIP * job.options.size.height
+    if not (is_strip and composition.words) or composition.artwork.fills or options.names_parts:
+        return None
+    height = _resting_box(composition, options.layout, logo).height
+    if height >= AMPLE_LOGO:
+        return None
+    mark = logo.showing_on(options.background_colour or logo.backdrop or PAPER).mark
+    return mark if mark and mark.name_height * height < LEGIBLE_NAME else None
 
 
 def _flat_page(job: Job, background: Colour, composition: Composition) -> Page:

@@ -13,6 +13,8 @@ from iorender.layout.fill import SMALL_REST, artwork_room
 from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, TOP, margin_of
 
 MOST_OF_A_SLOT = (0.84, 0.8)
+# Of what is left of a slot under the line that the artwork hangs from.
+BELOW_A_DROP = 0.88
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,9 @@ def place_scene(
     slot, alone = composition.artwork, not composition.has_fixtures
     limits, size = slot.box, np.array(slot.box.size)
     room = size * SMALL_REST if slot.fills else artwork_room(limits.size)
-    pin = slot.across, MIDDLE
+    pin = slot.across, slot.down
     margins = limits._replace(left=limits.left + round(slot.inset), right=limits.right - round(slot.inset))
+    margins = margins._replace(top=limits.top + round(slot.drop))
     if alone and (table.position != "center" or not slot.fills):
         sides = table.position.split("-")
         across = next((ALIGNS[side] for side in (*sides, table.align) if side in ("left", "right")), MIDDLE)
@@ -65,6 +68,10 @@ def place_scene(
             # Logos of equal area look equally large.
             aspect = extent[0] / extent[1]
             room = np.minimum(size * MOST_OF_A_SLOT, np.array([aspect, 1]) * slot.em / aspect**0.5)
+        if slot.down == TOP:
+            room[1] = min(room[1], BELOW_A_DROP * (limits.bottom - margins.top) / max(1, table.scale))
+            height = extent[1] * (room / extent).min() * table.scale
+            box[1] = min(size[1], height + 2 * max(slot.drop, 0.08 * height))
         if pin[0] != MIDDLE:
             # Scenes keep to the middle of their box, so it is no wider than the margin allows.
             width = extent[0] * (room / extent).min() * table.scale

@@ -4,12 +4,29 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from iorender.layout.slots import BOTTOM, BUTTON, CAPITAL, DESCENT, LEADING, MIDDLE, TOP, Brief, Slot, box_at
+from iorender.layout.slots import (
+    BOTTOM,
+    BUTTON,
+    CAPITAL,
+    DESCENT,
+    LEADING,
+    LEGIBLE,
+    MIDDLE,
+    TOP,
+    Brief,
+    Slot,
+    Wrap,
+    box_at,
+)
 
 # The width of a usual headline and caption in ems, and the least height that leaves room for a longer one.
 USUAL_WORDS = {"headline": (9.3, 1.36), "caption": (11.5, 1.6)}
 # In ems, the longest line of a caption that can go under a headline of several lines.
 MEASURE = 23
+# What each further line multiplies the neatness of words by.
+PER_LINE, PER_LINE_IN_A_ROW = {"headline": 0.95, "caption": 0.9}, 0.69
+# How much the neatness of each slot counts against the headline's size.
+HEED = {"headline": 1, "caption": 0.5}
 
 
 class Spacing(NamedTuple):
@@ -24,11 +41,19 @@ class Spacing(NamedTuple):
     """The size that a caption keeps for as long as the headline is well above it."""
     squeeze: float
     """How far a caption may shrink to save a line."""
+    caption_shares: tuple[float, float] = (0.41, 0.56)
+    """Its least and greatest size against the headline's, unless that makes it small print."""
+    caption_measure: float = 24
+    """In its ems, the widest that its column should look."""
+    spread: float = 0
+    """How much it counts that the headline spans its column."""
 
 
 TIGHT = Spacing(0.4, 0.8, 2.15, 0.86, 15, 0.88)
 USUAL = Spacing(0.6, 1.15, BUTTON, 0.9, 15, 0.88)
-LOOSE = Spacing(0.95, 1.15, 2.7, 0.95, 18, 1)
+LOOSE = Spacing(0.95, 1.15, 2.7, 0.95, 18, 0.9)
+WIDE = USUAL._replace(caption_gap=0.5, caption_shares=(0.54, 0.56))
+BOLD = Spacing(0.55, 0.85, 2.3, 1.02, 15, 0.85, (0.46, 0.66), 16, 0.45)
 
 
 class Row(NamedTuple):
@@ -38,7 +63,7 @@ class Row(NamedTuple):
     width: float
     height: float
     em: float
-    lines: int | None
+    wrap: Wrap | None
     """None where the words are not known."""
 
 
@@ -51,38 +76,51 @@ def rows_for(brief: Brief, width: float, em: float, spacing: Spacing) -> list[Ro
     slots, wraps, rows = brief.slots, brief.wraps or {}, list[Row]()
     # Small print cannot shrink as a headline can.
     if "headline" in slots:
-        kept = min(max(spacing.caption_pixels, width / 24), 0.56 * em)
-        small = max(0.41 * em, kept, min(13, 0.65 * em), min(11.5, 0.76 * em))
+        kept = min(max(spacing.caption_pixels, width / spacing.caption_measure), spacing.caption_shares[1] * em)
+        small = max(spacing.caption_shares[0] * em, kept, min(13, 0.65 * em), min(11.5, 0.76 * em))
     else:
         small = max(0.52 * em, min(16, 0.8 * em))
     for slot, size, gap in (("headline", em, 0.0), ("caption", small, spacing.caption_gap * small)):
         if slot in slots and slot in wraps:
             least = size * (spacing.squeeze if slot == "caption" and size > 13 else 1)
             # A long caption should not stick out past a block of headline.
-            most = min(width, max(MEASURE * least, rows[0].width)) if rows and rows[0].lines != 1 else width
-            ems, lines = next((wrap for wrap in wraps[slot] if wrap[0] * least <= most), wraps[slot][-1])
-            size = max(least, min(size, most / ems))
-            rows.append(
-                Row(slot, gap, max(ems * least, min(ems * size, most)), size * _ems_high(lines) + 1, size, lines)
-            )
+            most = min(width, max(MEASURE * least, rows[0].width)) if rows and not is_one_line(rows[0].wrap) else width
+            fitting = [wrap for wrap in wraps[slot] if wrap.ems * least <= most]
+            wrap = max(fitting, key=lambda wrap: _neatness(brief, slot, wrap)) if fitting else min(wraps[slot])
+            size = max(least, min(size, most / wrap.ems))
+            wide = max(wrap.ems * least, min(wrap.ems * size, most))
+            rows.append(Row(slot, gap, wide, size * _ems_high(wrap.lines) + 1, size, wrap))
         elif slot in slots:
             ems, spare = USUAL_WORDS[slot]
             high = max(_ems_high(math.ceil(ems * size / width)), 1.1 if spacing is TIGHT else spare)
             rows.append(Row(slot, gap, width, size * high, size, None))
     if "button" in slots:
         label = max(spacing.label * small, min(small, 13))
-        # A caption of unknown length has room to spare under it already.
-        gap = min(spacing.button_gap, 0.6) if "caption" in slots and not wraps else spacing.button_gap
+        # On a low canvas, a caption of unknown length has room to spare under it already.
+        gap = 0.6 if "caption" in slots and not wraps and spacing is TIGHT else spacing.button_gap
         wide = min(width, brief.button_ems * label)
-        rows.append(Row("button", gap * small, wide, spacing.button_height * label, label, 1))
+        rows.append(Row("button", gap * small, wide, spacing.button_height * label, label, None))
     return [row._replace(gap=row.gap * bool(index)) for index, row in enumerate(rows)]
 
 
 def fitted_rows(brief: Brief, width: float, height: float, largest: float, spacing: Spacing) -> tuple[float, list[Row]]:
-    """The headline's em and the rows that look best in a room: large, but in few lines."""
-    tried = [(em, rows_for(brief, width, em, spacing)) for em in (largest * 0.975**step for step in range(90))]
-    fitting = [(em, rows) for em, rows in tried if height_of(rows) <= height and all(r.width <= width for r in rows)]
-    return max(fitting, key=lambda fit: fit[0] * math.prod(_neatness(brief, row) for row in fit[1]), default=tried[-1])
+    """The headline's em and the rows that look best in a room: large, but in few lines that break well."""
+    best, best_merit = None, 0.0
+    for em in (largest * 0.975**step for step in range(90)):
+        # No break is good enough to be worth a headline that cannot be read.
+        if best and (em <= best_merit or em < LEGIBLE["headline"] <= best[0]):
+            break
+        rows = rows_for(brief, width, em, spacing)
+        if height_of(rows) <= height and all(row.width <= width for row in rows):
+            merit = em * math.prod(_neatness(brief, row.slot, row.wrap) ** HEED[row.slot] for row in rows if row.wrap)
+            merit *= (rows[0].width / width) ** spacing.spread if rows else 1
+            if merit > best_merit:
+                best, best_merit = (em, rows), merit
+    return best or (em, rows)
+
+
+def is_one_line(wrap: Wrap | None) -> bool:
+    return wrap is not None and wrap.lines == 1
 
 
 def in_column(
@@ -93,7 +131,7 @@ def in_column(
         top += row.gap + before_button * (row.slot == "button")
         # The headline stands on the caption, so the two stay together however many lines each takes.
         down = {"headline": BOTTOM if captioned else MIDDLE, "caption": TOP}.get(row.slot, MIDDLE)
-        placed[row.slot] = Slot(box_at(left, top, width, row.height), align, down, row.em, lines=row.lines)
+        placed[row.slot] = Slot(box_at(left, top, width, row.height), align, down, row.em, wrap=row.wrap)
         top += row.height
     return placed
 
@@ -102,11 +140,6 @@ def _ems_high(lines: int) -> float:
     return CAPITAL + DESCENT + LEADING * (lines - 1)
 
 
-def _neatness(brief: Brief, row: Row) -> float:
-    """Less than 1 for each further line, and for lines of uneven length."""
-    if not (brief.wraps and row.lines) or row.slot == "button":
-        return 1
-    wraps = brief.wraps[row.slot]
-    widest = next(ems for ems, lines in wraps if lines == row.lines)
-    evenness = min(1, wraps[0][0] * wraps[0][1] / (widest * row.lines))
-    return float((0.93**row.lines * evenness**0.9) ** (1 if row.slot == "headline" else 0.4))
+def _neatness(brief: Brief, slot: str, wrap: Wrap) -> float:
+    """Less than 1 for each further line, and for poor breaks."""
+    return wrap.grace * (PER_LINE_IN_A_ROW if brief.in_a_row else PER_LINE[slot]) ** (wrap.lines - 1)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from iorender.core.geometry import Box
 
@@ -13,6 +14,18 @@ PADDING = 1.15
 LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
 TOP, BOTTOM = 0.0, 1.0
 ALIGNS = {"left": LEFT, "center": MIDDLE, "right": RIGHT}
+# The least em that can be read, in pixels.
+LEGIBLE = {"headline": 11, "caption": 10, "button": 9}
+
+
+class Wrap(NamedTuple):
+    """One way to break a slot's words."""
+
+    ems: float
+    """Its width."""
+    lines: int
+    grace: float
+    """How well its breaks read, up to 1."""
 
 
 @dataclass(frozen=True)
@@ -26,10 +39,12 @@ class Slot:
     """The size of words that fit, in pixels. For the artwork, the side of a square logo."""
     inset: float = 0
     """How far from the box's side the artwork rests, if it is not in the middle."""
+    drop: float = 0
+    """How far below the box's top the artwork rests, if it stands at the top."""
     fills: bool = False
     """Whether the user chose its box or its size, and so expects it filled."""
-    lines: int | None = None
-    """How many lines its words take, if the slot was measured for them."""
+    wrap: Wrap | None = None
+    """How its words are broken, if the slot was measured for them."""
 
 
 @dataclass(frozen=True)
@@ -42,12 +57,17 @@ class Brief:
     button_ems: float
     scenery: bool
     """Whether the scene draws more than the artwork, and so needs a picture's room."""
-    wraps: Mapping[str, Sequence[tuple[float, int]]] | None = None
-    """The ways to break each slot's words, as a width in ems and a count of lines, from the fewest lines.
+    wraps: Mapping[str, Sequence[Wrap]] | None = None
+    """The ways to break each slot's words, from the fewest lines.
 
     Without them, room is left for usual words, so that the slots stay put whatever they hold.
     """
     scale: float = 1
+    round_photo: bool = False
+    for_phone: bool = False
+    """Whether the area is the safe part of an upright screen, so that all round it is margin already."""
+    in_a_row: bool = False
+    """Whether the words stand in a low row, where they have more width to spare than height."""
 
     def without(self, *slots: str) -> "Brief":
         return replace(self, slots=set(self.slots) - set(slots))

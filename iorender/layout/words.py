@@ -8,17 +8,15 @@ import numpy as np
 
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
-from iorender.layout.slots import BOTTOM, BUTTON, CAPITAL, DESCENT, MIDDLE, PADDING, Slot
+from iorender.layout.slots import BOTTOM, BUTTON, CAPITAL, DESCENT, LEGIBLE, MIDDLE, PADDING, Slot, Wrap
 
 if TYPE_CHECKING:
     from iorender.artwork.text.clusters import Cluster
     from iorender.artwork.text.wrap import Block, Wording
 
 WEIGHTS = {"headline": 800, "caption": 700, "button": 800}
-# The least em that can be read, in pixels.
-LEGIBLE = {"headline": 11, "caption": 10, "button": 9}
-# How much larger the letters must come out for each further line to be worth it.
-LINE_COSTS = {"headline": 0.07, "caption": 0.14}
+# How much larger the letters must come out for a second line to be worth it, and for each line after that.
+LINE_COSTS = {"headline": (0.025, 0.075), "caption": (0.1, 0.1)}
 
 
 @dataclass(frozen=True)
@@ -48,8 +46,8 @@ def button_ems(wording: "Wording") -> float:
     return wording.blocks[0].rough_width + 2 * PADDING
 
 
-def wraps_of(wording: "Wording") -> list[tuple[float, int]]:
-    return [(block.rough_width, len(block.lines)) for block in wording.blocks]
+def wraps_of(wording: "Wording") -> list[Wrap]:
+    return [Wrap(block.rough_width, len(block.lines), block.grace) for block in wording.phrased_blocks]
 
 
 def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
@@ -59,12 +57,14 @@ def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
     def size_of(block: "Block") -> float:
         return min(slot.em, box.width / block.rough_width, box.height / (block.rough_height + CAPITAL + DESCENT - 0.8))
 
-    if measured := [block for block in wording.blocks if len(block.lines) == slot.lines]:
-        block = measured[0]
-    elif name == "button":
-        block = wording.blocks[0]
+    def merit(block: "Block") -> tuple[bool, float]:
+        size, (second, further), lines = size_of(block), LINE_COSTS[name], len(block.lines)
+        return size >= LEGIBLE[name], size * block.grace / (1 + second * (lines > 1) + further * max(0, lines - 2))
+
+    if slot.wrap:
+        block = wording.phrased_blocks[wraps_of(wording).index(slot.wrap)]
     else:
-        block = max(wording.blocks, key=lambda block: size_of(block) / (1 + LINE_COSTS[name] * (len(block.lines) - 1)))
+        block = wording.blocks[0] if name == "button" else max(wording.phrased_blocks, key=merit)
     clusters, last_baseline = block.on_baselines(MIDDLE if name == "button" else slot.across)
     boxes = np.array([cluster.box for cluster in clusters])
     (left, top), (right, bottom) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)

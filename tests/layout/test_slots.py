@@ -370,4 +370,115 @@ def test_a_caption_stays_smaller_than_a_headline_that_had_to_shrink(job):
     )
     run("batch", "cards.toml")
     boxes = boxes_of(rgba("dist/card.png"))
-    assert boxes["caption"].height < 0.85 * boxes["headline"].height
+    assert boxes["caption"].height < 0.65 * boxes["headline"].height
+
+
+def lines_of(picture, slot):
+    """The width of each line of a slot's words. Dots and accents are too low to count."""
+    near = np.abs(picture[..., :3].astype(int) - COLOURS[slot]).max(axis=-1) < 60
+    bands = np.flatnonzero(np.diff(near.any(axis=1), prepend=False, append=False)).reshape(-1, 2)
+    tall = bands[np.diff(bands)[:, 0] > 0.4 * np.diff(bands).max()]
+    return [np.ptp(np.flatnonzero(near[top:bottom].any(axis=0))) for top, bottom in tall]
+
+
+def cards_of(rows, size, button=""):
+    """A batch's pictures, from rows of a name, a talk and a photo."""
+    Path("rows.csv").write_text("id,name,talk,photo\n" + "\n".join(f"{n},{row}" for n, row in enumerate(rows)))
+    Path("cards.toml").write_text(
+        f'[[jobs]]\npreset = "speaker-card"\ndata = "rows.csv"\nsize = "{size}"\nlogo = "logo.svg"\n{button}\n'
+        'headline = "{name}"\ncaption = "{talk}"\nphoto = "{photo}"\noutput = "{id}.png"\n'
+        'layout = { headline.color = "red", caption.color = "#00a000", button.fill = "magenta" }\n'
+    )
+    run("batch", "cards.toml")
+    return [rgba(f"dist/{number}.png") for number in range(len(rows))]
+
+
+def test_a_caption_breaks_at_its_comma_though_that_is_less_even(job):
+    first, second = lines_of(
+        still("still", size="300x600", **job | {"photo": None, "caption": "June 23, San Francisco and online too"}),
+        "caption",
+    )
+    assert first < 0.4 * second
+
+
+@pytest.mark.parametrize("size", ["540x540", "540x960", "300x600", "160x600"])
+def test_a_headline_is_no_hourglass_and_treats_its_sentences_alike(job, size):
+    settings = job | {"size": size, "photo": None}
+    long, short = (
+        lines_of(still("still", **settings | {"headline": headline}), "headline")
+        for headline in ("Meet the new way to search everything you see", "Tap. Pay. Go.")
+    )
+    assert all(width > 0.7 * min(above, below) for above, width, below in zip(long, long[1:], long[2:], strict=False))
+    assert len(short) in (1, 3)
+
+
+def test_a_headline_shrinks_before_the_button_is_left_out(job):
+    copy = {"headline": "Meet the new way to search everything you see", "button": "Learn more"}
+    logo = svg('<rect width="40" height="12" fill="#00f"/>')
+    assert box_of(
+        still("still", size="320x50", **job | copy | {"logo": logo, "photo": None, "caption": None}), "button"
+    )
+
+
+@pytest.mark.parametrize(
+    ("size", "headline"),
+    [("728x90", "Meet the new way to search everything you see"), ("970x250", "Where work happens")],
+)
+def test_a_row_uses_its_width_before_it_takes_another_line(job, size, headline):
+    picture = still("still", size=size, **job | {"photo": None, "headline": headline})
+    assert len(lines_of(picture, "headline")) == 1
+    assert box_of(picture, "button").left - box_of(picture, "headline").right < 70
+
+
+def test_a_lockup_too_low_to_read_shows_its_mark_on_the_same_page(job):
+    name = '<text x="20" y="29" font-size="4.5" text-anchor="middle" fill="white">Northwind</text>'
+    logo = svg(f'<circle cx="20" cy="11" r="11" fill="#06f"/>{name}', "lockup.svg", 'viewBox="0 0 40 30"')
+    settings = {"logo": logo, "headline": "Go", "layout": PAINTED}
+    with pytest.warns(UserWarning, match="left out the logo's name"):
+        low = still("still", size="320x50", **settings)
+    high = still("still", size="728x90", **settings)
+    assert [(picture[..., :3].min(axis=2) > 150).any() for picture in (low, high)] == [False, True]
+    assert has_colour(low, (0, 102, 255))
+    assert (low[0, 0] == high[0, 0]).all()
+
+
+def test_a_reel_fills_its_safe_area_even_with_an_icon(job):
+    job["logo"] = svg('<rect width="20" height="20" fill="#00f"/>')
+    copy = {"photo": None, "headline": "Find your next role", "layout": PAINTED | {"safe_area": [6, 14, 88, 51]}}
+    boxes = boxes_of(still("still", size="540x960", **job | copy))
+    assert boxes["headline"].width > 0.82 * 540
+    assert boxes["caption"].width > 0.5 * 540
+    assert boxes["button"].height > 0.12 * 540
+    assert 0.64 * 960 < boxes["button"].bottom <= 0.65 * 960 + 1
+
+
+@pytest.mark.parametrize("size", ["600x338", "540x540", "600x500"])
+@pytest.mark.parametrize("scene", ["still", "pop"])
+def test_the_logo_and_the_photo_share_a_top(job, scene, size):
+    boxes = boxes_of(still(scene, size=size, **job))
+    assert boxes["artwork"].top == pytest.approx(boxes["photo"].top, abs=1)
+
+
+@pytest.mark.parametrize("shape", ["circle", "square"])
+@pytest.mark.parametrize(("page", "clothes"), [("#0d1117", "black"), ("white", "#fafafa")])
+def test_a_photo_gets_a_ring_only_where_it_would_melt_into_the_page(job, page, clothes, shape):
+    settings = job | {"size": "600x338", "background": page, "layout": PAINTED | {"photo": {"shape": shape}}}
+    plain = still("still", **settings)
+    box = box_of(plain, "photo")
+    portrait = Image.new("RGB", (200, 200), COLOURS["photo"])
+    portrait.paste(clothes, (0, 150, 200, 200))
+    portrait.save("portrait.png")
+    ringed = still("still", **settings | {"photo": "portrait.png"})
+    foot = np.s_[box.bottom - 2, box.left + box.width // 2]
+    assert tuple(plain[foot][:3]) == COLOURS["photo"]
+    assert 1.3 < Colour(*ringed[foot].tolist()).contrast(Colour(*ringed[0, 0].tolist())) < 2.5
+
+
+def test_a_square_card_keeps_a_long_caption_clear_of_its_button_and_draws_no_blank_disc(job):
+    talk = "Ten hard-won lessons from three rewrites and the worst week that we ever had"
+    full, nameless = cards_of([f"Ada,{talk},photo.png", ",Soon,"], "540x540", 'button = "Go"')
+    boxes = boxes_of(full)
+    assert len(lines_of(full, "caption")) == 2
+    assert boxes["button"].top - boxes["caption"].bottom > 0.4 * boxes["button"].height
+    assert not ink(nameless, 4)[boxes["photo"].within(Box(0, 0, 540, 540))].any()
+    assert box_of(nameless, "button") == boxes["button"]
