@@ -25,10 +25,12 @@ from iorender.scenes.figures.scene import FigureScene
 from iorender.scenes.melt.drops import DISTINCT, drops_of
 from iorender.scenes.melt.letters import Letters
 from iorender.scenes.melt.liquid import Liquid
-from iorender.scenes.melt.orbits import braid, swirl
+from iorender.scenes.melt.orbits import braid, kept_apart, swirl
 
 MELT_SECONDS, ORBIT_SECONDS = 1.05, 1.1
 DROP_SIZE = 0.88
+# The share of the box that ten drops may cover.
+MOST_COVERED = 0.21
 # From this much melt, letters' drops start to run into one another.
 MINGLES_FROM = 0.75
 # Drops that run together bulge past their radii by about this share.
@@ -66,7 +68,9 @@ class Melt(FigureScene):
         self.drops = drops = self.letters.drops if self.letters else drops_of(regions, count, random)
         # Fine lines hold too little ink for drops that can be seen, so theirs are made larger.
         least = 0.094 * min(min(stage.size), max(*whole.extent, 1) * 0.8) * min(1, 10 / len(drops.radii)) ** 0.6
-        self.typical = max(DROP_SIZE * float(np.median(drops.radii)), least)
+        # A tile holds so much that its drops would have no room to part.
+        most = math.sqrt(MOST_COVERED * stage.size.width * stage.size.height / math.pi / max(10, len(drops.radii)))
+        self.typical = min(max(DROP_SIZE * float(np.median(drops.radii)), least), most)
         self.radii = (drops.radii * self.typical / np.median(drops.radii)).clip(0.6 * self.typical, 1.45 * self.typical)
         self.liquid = Liquid(self.figure.picture, regions, drops, self.typical)
 
@@ -108,6 +112,7 @@ class Melt(FigureScene):
         else:
             marks, depths = braid(homes, along, draws, self.typical, strength)
             self.sizes *= 1 + DEPTH * depths
+        marks = kept_apart(marks, self.radii * self.sizes)
         places = follow(np.stack([marks.real, marks.imag], axis=2), 14, 1.3)
         # They slow as they near the edge, rather than line up along it.
         rim = (self.radii * self.sizes.clip(1))[..., None] + 0.7 * BULGE * self.typical
@@ -137,7 +142,11 @@ class Melt(FigureScene):
         else:
             nodes = [Image(self.liquid.frame(melt, centres, radii), "liquid")]
         if self.options.gloss and (shine := ease((melt - 0.8) / 0.2)):
-            spots = zip(centres - 0.42 * radii[:, None], (radii * shine * eased(2 * sizes - 1)).tolist(), strict=True)
+            # Of two that have run together, only the higher keeps its highlight.
+            gaps = np.linalg.norm(centres[:, None] - centres, axis=2) / (radii[:, None] + radii + 1e-9)
+            gaps += 2 * eased((centres[:, 1] - centres[:, 1, None]) / self.typical + 0.5) + np.eye(len(radii))
+            scales = radii * shine * eased(2 * sizes - 1) * eased(2.5 * gaps.min(axis=1) - 1.3)
+            spots = zip(centres - 0.42 * radii[:, None], scales.tolist(), strict=True)
             nodes.append(
                 Group([Path(GLOSS, WHITE.faded(0.6)).placed(size, at, math.pi / 4) for at, size in spots], id="gloss")
             )

@@ -11,6 +11,9 @@ import numpy as np
 from iorender.core.clock import eased
 from iorender.core.frame import Floats
 
+# As a share of the sum of their radii.
+CLOSEST = 1.25
+
 
 def swirl(homes: Floats, along: Floats, draws: Floats, radius: float, strength: float) -> Floats:
     """An emblem's drops swing part way round it and back; a whole turn would flash. Each has its own orbit too."""
@@ -40,6 +43,15 @@ def braid(homes: Floats, along: Floats, draws: Floats, radius: float, strength: 
     reach = strength * radius * (2.1 + 0.4 * draws[0])
     strands = line.real * 1.04 + 0.25 * reach * depths + 1j * (0.3 * line.imag + reach * across)
     return np.asarray((line + (strands - line) * out) * heading), np.asarray(depths)
+
+
+def kept_apart(places: Floats, radii: Floats) -> Floats:
+    """Moved so that drops meet by a neck, rather than sink into one lump. Both are moments × drops."""
+    least = CLOSEST * (radii[:, :, None] + radii[:, None])
+    for _ in range(6):
+        apart = places[:, :, None] - places[:, None]
+        places = places + 0.4 * (apart * (least / np.abs(apart).clip(1e-6) - 1).clip(0)).sum(axis=2)
+    return places
 
 
 def _sides(homes: Floats, radius: float) -> Floats:
