@@ -20,7 +20,7 @@ from iorender.scenes.figures.order import Stagger, Strength, delays
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, X, Y, clocks, settled
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.roles import icon_of
-from iorender.scenes.tumble.alone import TOSS_TICKS, Stunt, slip, somersault
+from iorender.scenes.tumble.alone import TOSS_TICKS, Stunt, somersault, topple
 from iorender.scenes.tumble.convex import convex_parts
 from iorender.scenes.tumble.flicker import flicker_of_a_turn
 
@@ -60,12 +60,17 @@ class Tumble(PieceScene):
 
         figure = place_figure(self.stage, reach, scale)
         room = float(np.interp(smallness(self.stage.size), [0, 1], ROOM_TO_TURN))
+        # One that is too wide to turn over needs less.
+        room *= float(np.interp(figure.whole.extent[0] / max(figure.whole.extent[1], 1), [1.3, 1.6], [1, 1.2]))
         fits = room * min(self.stage.size) / (2 * figure.whole.circle[1])
-        compact = figure.whole.extent[0] < 1.45 * figure.whole.extent[1]
+        compact = figure.whole.extent[0] < 1.7 * figure.whole.extent[1]
         return place_figure(self.stage, reach, scale * fits) if compact and fits < 1 else figure
 
     def parts(self) -> list[Piece]:
-        return untangled(self.figure.pieces) if self.calm.energy >= LEAST_TO_PART else [self.figure.whole]
+        pieces, whole = untangled(self.figure.pieces), self.figure.whole
+        # A ® that broke off alone would look like a fault.
+        parts = max(piece.area for piece in pieces) < 0.97 * whole.area
+        return pieces if parts and self.calm.energy >= LEAST_TO_PART else [whole]
 
     def move(self) -> Floats:
         self.random = Random(f"{self.stage.seed}/tumble")
@@ -82,7 +87,7 @@ class Tumble(PieceScene):
         return {"main": main, "intro": self._drop_in, "outro": self._fall_away}[self.stage.phase]()
 
     def _alone(self) -> Floats:
-        """One piece turns a somersault if it has room and would not flash, and otherwise slips to the floor."""
+        """One piece turns a somersault if it has room and would not flash, and otherwise topples."""
         whole, way, options, calm = self.figure.whole, self.random.choice((-1, 1)), self.options, self.calm
         headroom = whole.centre[1] - self.low[1]
         radius = float(np.hypot(*(whole.hull - whole.centre).T).max())
@@ -93,7 +98,7 @@ class Tumble(PieceScene):
                 rise = (headroom - radius) * min(1, 0.92 * options.strength)
                 return self._performed(somersault(whole, way, rise, options.rebound, hang))
         room = np.abs(np.array([(self.high if way > 0 else self.low)[0], self.high[1]]) - whole.centre)
-        stunt = slip(whole, way, room, options.strength * calm.energy, options.rebound * calm.rebound**2, calm)
+        stunt = topple(whole, way, room, options.strength * calm.energy, options.rebound * calm.rebound**2, calm)
         return self._flown_home(self._performed(stunt))
 
     def _performed(self, stunt: Stunt) -> Floats:

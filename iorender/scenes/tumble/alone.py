@@ -1,4 +1,4 @@
-"""How artwork of one piece tumbles: a somersault, or a slip to the floor."""
+"""How artwork of one piece tumbles: a somersault, or a fall on to a corner."""
 
 import math
 from typing import NamedTuple
@@ -15,8 +15,10 @@ from iorender.scenes.figures.pieces import AT_REST, TURN, X, Y, settled
 
 # A somersault is in the air this long, and has come to rest by the second.
 TOSS_TICKS, TOSSED_TICKS = 42, 92
-# In seconds: how long one end takes to slip, and the wait until the other does.
-SLIP_SECONDS, SLIP_BEAT = 0.27, 0.62
+# In seconds, for one that topples: to fall to the floor, to stand on its corner, to tip over and to lie there.
+FALL_SECONDS, TEETER_SECONDS, TIP_SECONDS, REST_SECONDS = 0.25, 0.1, 0.36, 0.36
+# How high it leaps first, as a share of that fall.
+LEAP = 0.6
 # In radians.
 STEEPEST_LEAN, FURTHEST_ROLL = 0.6, 1.0
 # An outline rolls if it fills this much of its circle.
@@ -49,31 +51,43 @@ def somersault(piece: Piece, way: int, rise: float, rebound: float, hang: float)
     return Stunt(poses, knocks, [0.11 * aloft, 0.89 * aloft])
 
 
-def slip(piece: Piece, way: int, room: Floats, strength: float, rebound: float, calm: Calm) -> Stunt:
-    """Like a sign that has lost a nail, one end swings to the floor. Then the other falls, or a round piece rolls.
+def topple(piece: Piece, way: int, room: Floats, strength: float, rebound: float, calm: Calm) -> Stunt:
+    """It leaps, comes down on a corner and falls flat, or if it is round, rolls. Calmed, it slips without the leap.
 
     `room` is the distance from its centre to the wall that it goes towards, and to the floor.
     """
     wall, floor = room
     leans = way * np.linspace(0, min(1, strength) * STEEPEST_LEAN, 50)
-    sagging = 0.45 * piece.extent[0] * np.abs(np.sin(leans)) + _lowest(piece, leans)
+    sagging = 0.1 * piece.extent[0] * np.abs(np.sin(leans)) + _lowest(piece, leans)
     lean = leans[sagging <= max(floor, sagging[0])][-1]
-    swing, landings = hop(1, 0, 2 / SLIP_SECONDS**2, rebound)
-    beat = max(len(swing), round((SLIP_BEAT + calm.hang / 2) * TICK_RATE))
-    fallen = 1 - np.pad(swing, (0, 2 * beat - len(swing)))
-    knocks = {tick: speed / max(landings.values()) for tick, speed in list(landings.items())[:2]}
+    gravity = 2 / FALL_SECONDS**2
+    heights, landings = hop(1, math.sqrt(2 * gravity * LEAP * min(1, strength)) * (1 - calm.poise), gravity, rebound)
+    # It tips slowly off its corner, and more slowly when calmed.
+    tilts, slaps = hop(1, 0, 2 / (TIP_SECONDS + calm.hang) ** 2, rebound)
+    landed = min(landings)
+    tipping = landed + round(TEETER_SECONDS * TICK_RATE)
+    ticks = max(len(heights), tipping + min(slaps) + round((REST_SECONDS + calm.hang / 2) * TICK_RATE))
+    knocks = _knocks(landings, 0)
 
-    poses, radius = np.tile(AT_REST, (2 * beat, 1)), piece.circle[1]
+    poses, radius = np.tile(AT_REST, (ticks, 1)), piece.circle[1]
+    leaning = lean * np.minimum(np.arange(ticks) / landed, 1) ** 1.5
     if piece.hull_area > ROUND * math.pi * radius**2:
         roll = way * min(FURTHEST_ROLL * strength * (1 - 0.6 * calm.poise), max(0, wall / radius - 1))
-        rolling = (np.arange(2 * beat) - min(landings)).clip(0)
-        rolled = roll * (1 - (1 - rolling / rolling[-1]) ** 2)
-        poses[:, X], poses[:, TURN] = rolled * radius, lean * fallen + rolled
+        rolled = roll * (1 - (1 - (np.arange(ticks) - landed).clip(0) / (ticks - landed)) ** 2)
+        poses[:, X], poses[:, TURN] = rolled * radius, leaning + rolled
     else:
-        poses[:, TURN] = lean * (fallen - np.pad(fallen[:beat], (beat, 0)))
-        knocks |= {beat + tick: force for tick, force in knocks.items()}
-    poses[:, Y] = fallen * (floor - _lowest(piece, poses[:, TURN]))
-    return Stunt(poses[:, None], knocks, [beat - 1, 2 * beat - 1])
+        poses[:, TURN] = leaning * np.interp(np.arange(ticks) - tipping, np.arange(len(tilts)), tilts)
+        knocks |= {tick: force for tick, force in _knocks(slaps, tipping).items() if tick < ticks}
+    above = np.pad(heights, (0, ticks - len(heights))) * (floor - _lowest(piece, np.zeros(1)))
+    lowest = _lowest(piece, np.where(np.arange(ticks) < landed, 0, poses[:, TURN]))
+    # On the way down it keeps to a parabola, which ends where its corner meets the floor.
+    lowest[:landed] += (lowest[landed] - lowest[0]) * (np.arange(landed) / landed) ** 2
+    poses[:, Y] = floor - lowest - above
+    return Stunt(poses[:, None], knocks, [landed, ticks - 1])
+
+
+def _knocks(landings: dict[int, float], start: int) -> dict[int, float]:
+    return {start + tick: speed / max(landings.values()) for tick, speed in list(landings.items())[:2]}
 
 
 def _lowest(piece: Piece, turns: Floats) -> Floats:
