@@ -34,7 +34,7 @@ RETRO_GAIN = 1.6
 KICK = 1.35
 # However many taps pile up, the swing levels off at this many peaks, so nothing can fold.
 MOST_PEAKS = 2.2
-SMALL_GAIN = 1.1
+SMALL_GAIN = 1.35
 # As a share of the artwork's width.
 JUMP = 0.16
 WAVE_TICKS = 3
@@ -62,8 +62,8 @@ class Jelly(TapScene):
         # On a small canvas the swing is drawn larger, to be seen. That would garble tiny letters, so they jump instead.
         small, in_line = smallness(size), extent[0] > 2 * extent[1] and len(self.parts) > 2
         self.gain = 1 + small * (-0.3 if in_line else SMALL_GAIN)
-        spare = FILL * size.height / (room / extent).min() - 1.8 * extent[1]
-        self.jump = small * np.clip(spare / 2, 0, JUMP * extent[0]) * in_line
+        spare = FILL * size.height / (room / extent).min() - (1.8 if in_line else 1.45) * extent[1]
+        self.jump = small * np.clip(spare / 2, 0, JUMP * extent[0])
         swing = self._swing(extent)
         self.scale = float(min(*(room / extent), *((FILL * np.array(size) - 2).clip(1) / (extent + 2 * swing))))
         # On whole pixels, so that a logo's straight edges are as crisp as in its file.
