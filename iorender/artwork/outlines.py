@@ -16,7 +16,7 @@ from iorender.core.nodes import Gradient
 MOST_OUTLINES = 160
 SMOOTHING = 5
 # In RGB distance, the least step across an edge that earns a line: between flat colours, and among gradients.
-FLAT_STEP, SHADED_STEP = 60, 85
+FLAT_STEP, SHADED_STEP = 40, 85
 # A part is a line already if its strokes are at most this many pens wide.
 LINE_WORK = 1.9
 # Beside strokes narrower than this many pens, the pen is this much finer.

@@ -22,6 +22,8 @@ DRAW_IN, SWOLLEN, SETTLE = 0.16, 0.15, 0.62
 SECOND_BEAT = 0.46
 # A lockup's icon has this long to itself before the wave starts.
 ICON_BEAT = 0.36
+# The most of its box that a piece alone swells to.
+WIDEST = 0.92
 ACCELERATION, BOUNCE = 10, 1.34
 
 
@@ -69,6 +71,8 @@ class Pop(PieceScene):
         whole = self.figure.whole.extent
         # A large piece needs less of a swell to be seen, and has less room for one.
         growth = swell * np.interp(extents.max(axis=1) / whole.max(), [0.2, 0.9], [0.4, 0.26])
+        if alone:
+            growth *= min(1, (WIDEST * np.array(self.stage.size) / whole - 1).min().clip(0.1) / 0.26)
         worded = len(self.pieces) > 2 and (self.icon is not None or whole[0] > 2 * whole[1])
         if worded:
             # Letters ride the wave more than they swell, or a word would look cut from a newspaper.

@@ -186,8 +186,8 @@ def _edge(piece: Piece) -> Node:
     rim = np.asarray(cv2.blur(rim, (1 + size[0] // 5, 1 + size[1] // 16)))
     colours = rim[..., :3] / rim[..., 3:].clip(1e-6)
     dark = 1 - eased(colours.max(axis=2, keepdims=True) / 0.4)
-    # A soft shadow has no side, and would turn black layer upon layer.
-    alpha[:] = ((alpha - 75) * 255 / 180).clip(0)
+    # See-through ink has no side, which would darken it layer upon layer.
+    alpha[:] = ((alpha - 75) * 255 / 180).clip(0) * (cv2.dilate(alpha, np.ones((3, 3), np.uint8)) > 230)[..., None]
     pixels[..., :3] = (colours * 0.62 + dark * 0.36).clip(0, 1) * alpha
     place = Transform.translate(*piece.low) @ Transform.scale(*(piece.extent / size))
     edge = Frame(piece.fine.size, (0, 0), pixels.astype(np.uint8))
