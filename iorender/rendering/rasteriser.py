@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +15,11 @@ from iorender.core.nodes import ARTWORK, IDENTITY, PROPS, Group, Image, Node, Pa
 
 # Below this scale, bilinear sampling skips pixels, so the image is reduced first.
 SMALLEST_SAMPLED = 0.42
+# Up to this scale, it weighs one pixel here and two there, so that a thin line looks like a rope. Sampling a copy
+# of twice the size spreads every sample alike.
+LARGEST_DOUBLED = 0.75
+
+_doubled: WeakKeyDictionary[Frame, Pixels] = WeakKeyDictionary()
 
 
 class Rasteriser:
@@ -85,7 +91,7 @@ def _transformed(frame: Frame, transform: Transform, size: Size) -> Frame:
     if box.empty or frame.box.empty or abs(a * d - b * c) < 1e-7:
         return Frame.blank(size)
     to_box = Transform.translate(-box.left, -box.top) @ transform @ Transform.translate(left, top)
-    return Frame(size, box[:2], _warped(frame.patch, to_box, box))
+    return Frame(size, box[:2], _warped(frame, to_box, box))
 
 
 def _masked(pixels: Pixels, mask: Pixels) -> Pixels:
@@ -95,10 +101,10 @@ def _masked(pixels: Pixels, mask: Pixels) -> Pixels:
     return np.asarray(cv2.multiply(pixels, cv2.merge([alpha] * 4), scale=1 / 255), np.uint8)
 
 
-def _warped(pixels: Pixels, transform: Transform, box: Box) -> Pixels:
+def _warped(frame: Frame, transform: Transform, box: Box) -> Pixels:
     import cv2
 
-    height, width = pixels.shape[:2]
+    pixels, (height, width) = frame.patch, frame.patch.shape[:2]
     scales = math.hypot(transform.a, transform.b), math.hypot(transform.c, transform.d)
     if min(scales) < SMALLEST_SAMPLED:
         small = Size(
@@ -106,6 +112,10 @@ def _warped(pixels: Pixels, transform: Transform, box: Box) -> Pixels:
         )
         pixels = np.asarray(cv2.resize(pixels, small, interpolation=cv2.INTER_AREA), np.uint8)
         transform = transform @ Transform.scale(width / small.width, height / small.height)
+    elif max(scales) < LARGEST_DOUBLED:
+        if frame not in _doubled:
+            _doubled[frame] = np.asarray(cv2.resize(frame.crop(frame.box.grown(1)), None, fx=2, fy=2), np.uint8)
+        pixels, transform = _doubled[frame], transform @ Transform.translate(-1, -1) @ Transform.scale(0.5)
     # OpenCV counts from pixel centres.
     matrix = np.array(transform.about(-0.5, -0.5)).reshape(3, 2).T
     return np.asarray(cv2.warpAffine(pixels, matrix, (box.width, box.height)), np.uint8)

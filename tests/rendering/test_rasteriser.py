@@ -31,6 +31,13 @@ def test_an_image_and_a_path_land_in_the_same_place_under_any_transform():
         assert np.abs(pixels - vector).sum() < 0.12 * vector.sum()
 
 
+def test_a_thin_line_drawn_at_half_size_neither_vanishes_nor_doubles():
+    hairline = Image(Frame(SIZE, (0, 20), np.full((1, 40, 4), RED, np.uint8)))
+    for down in np.linspace(0, 1, 9):
+        alpha = drawn(Group([hairline], Transform.translate(0, down) @ Transform.scale(0.5)))[:, 10, 3]
+        assert 63 <= alpha.sum() <= 192
+
+
 def test_a_groups_opacity_is_of_the_whole_and_its_clip_moves_with_it():
     assert drawn(Group([box(20, 20), box(20, 20)], opacity=0.5))[5, 5].tolist() == [128, 0, 0, 128]
     clipped = drawn(Group([box(30, 30)], Transform.translate(10, 0), clip=Path(ellipse((5, 5), 4), WHITE)))
