@@ -157,31 +157,35 @@ class Flattener:
             source = self._ids.get(target_id(element.get(key, "")))
             if source is not None and source not in self._open and shapes:
                 self._open.add(source)
-                region = self._region(source, shapes, state)
+                region, opacity = self._region(source, shapes, state)
                 self._open.remove(source)
                 shapes = [rest for shape in shapes if (rest := booleans.clipped(shape, region)).contours]
+                shapes = _translucent(shapes, opacity)
         return shapes if state.clipping else _translucent(shapes, share(element.get("opacity", "1")))
 
-    def _region(self, source: Element, shapes: list[Shape], state: State) -> Shape:
-        """What a <clipPath> or a <mask> lets through."""
+    def _region(self, source: Element, shapes: list[Shape], state: State) -> tuple[Shape, float]:
+        """Where a <clipPath> or a <mask> lets ink through, and what share of it."""
         clipping = source.tag == "clipPath"
         inner = _styled(source, state._replace(style=INHERITED, clipping=clipping)).inside(transform_of(source))
         if source.get("clipPathUnits" if clipping else "maskContentUnits") == "objectBoundingBox":
             a, b, c, d, x, y = state.matrix
             back = Transform(*np.linalg.inv(np.array([[a, c, x], [b, d, y], [0, 0, 1]]))[:2].T.ravel())
             inner = inner.inside(_bounding_box([shape.transformed(back) for shape in shapes]))
-        parts = self._children(source, inner)
+        parts = self._with_effects(self._children(source, inner), source, state._replace(clipping=True))
+        # Cairo writes an alpha mask as ink under a filter that turns it white.
+        by_alpha = clipping or source.get("mask-type") == "alpha" or source.find("g[@filter]") is not None
         region = booleans.NOTHING
-        for part in self._with_effects(parts, source, state._replace(clipping=True)):
-            by_alpha = clipping or source.get("mask-type") == "alpha"
+        for part in parts:
             levels = [colour.alpha * (255 if by_alpha else min(colour[:3])) / 255 for colour in part.colours]
+            if len(parts) == len(levels) == 1:
+                return part, levels[0] / 255
             if any(5 < level < 250 for level in levels) or np.ptp(levels) > 5:
                 self.left_out["a soft mask"] = None
             if max(levels) > 127:
                 region = booleans.union(region, part)
             elif part.opaque:
                 region = booleans.difference(region, part)
-        return region
+        return region, 1
 
 
 class _Pen(BasePen):  # type: ignore[misc]

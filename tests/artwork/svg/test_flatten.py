@@ -24,6 +24,11 @@ OUTLINED = {
     + SQUARE.format('clip-path="url(#c)" fill="teal"'),
     "mask": '<mask id="m"><rect width="30" height="40" fill="#fff"/><circle cx="20" cy="20" r="8"/></mask>'
     + SQUARE.format('mask="url(#m)" fill="teal"'),
+    "even-mask": '<mask id="m"><circle cx="20" cy="20" r="16" fill="#777"/></mask>'
+    + SQUARE.format('mask="url(#m)" fill="teal"'),
+    "cairo-mask": '<filter id="f"><feColorMatrix values="0 0 0 0 1 0 0 0 0 1 0 0 0 0 1 0 0 0 1 0"/></filter>'
+    + '<mask id="m"><g filter="url(#f)"><rect width="40" height="40" fill-opacity=".4"/></g></mask>'
+    + '<g mask="url(#m)"><circle cx="14" cy="20" r="12" fill="red"/><circle cx="26" cy="20" r="12"/></g>',
     "symbol": '<symbol id="s" viewBox="0 0 2 2"><circle r="2" fill="red"/></symbol>'
     + '<use href="#s" width="18" height="18"/>'
     + '<use href="#s" x="20" y="20" width="20" height="10"/>',
