@@ -4,7 +4,8 @@
     python -m benchmarks.vector build/logos [COUNT [EVERY]]
 
 COUNT logos are drawn from the folder with a fixed seed, 200 by default. Every n-th is also timed as a GIF, every
-fifth by default. The figures so far are printed as it goes. Mismatches are written to build/vector-mismatches.
+fifth by default. A logo that is refused counts as a miss. The figures so far are printed as it goes, and mismatches
+are written to build/vector-mismatches.
 """
 
 import random
@@ -22,13 +23,17 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.measure import IORENDER, TARGET_HEADER, against, run, table
 from iorender import IorenderError
+from iorender.config.options import DEFAULT_QUALITY
+from iorender.formats.format import Encoding
+from iorender.formats.vector.lottie import LottieJson
+from iorender.rendering.clip import clip_of
 from tests import players
 
 SIZE = "512x512"
 MOMENTS = (0, 0.15, 0.35, 0.6)
 MOST_BYTES = {"tumble": 0.1, "tap": 0.3}
 MISMATCHES = Path("build/vector-mismatches")
-REPORT_EVERY = 10
+REPORT_EVERY = 20
 
 
 class Outcome(NamedTuple):
@@ -37,26 +42,32 @@ class Outcome(NamedTuple):
     costs: tuple | None
 
 
+def lottie_of(compositor, path):
+    """From the motion that the SVG was calmed to, as finding that again would take longer than all the rest."""
+    LottieJson("lottie.json").write(clip_of(compositor, Fraction(60)), path, Encoding(DEFAULT_QUALITY))
+    return path.read_text()
+
+
 def strays(page, logo, scene, folder):
     """For each player, the share of the ink that is off at the worst of four moments; then the notices."""
-    svg, lottie = folder / "out.svg", folder / "out.lottie.json"
-    compositor, notices = players.written(scene, [str(svg), str(lottie)], logo=str(logo), size=SIZE)
+    svg = folder / "out.svg"
+    compositor, notices = players.written(scene, [str(svg)], logo=str(logo), size=SIZE)
+    lottie = lottie_of(compositor, folder / "out.lottie.json")
     frames = [int(moment * compositor.seconds * 60) for moment in MOMENTS]
     expected = [players.raster(compositor, Fraction(frame, 60)) for frame in frames]
     shown = {
         "Chromium": players.in_chromium(page, svg, compositor.size, [frame / 60 for frame in frames]),
-        "lottie-web": players.in_lottie_web(page, lottie.read_text(), compositor.size, frames),
-        "rlottie": players.in_rlottie(lottie.read_text(), compositor.size, frames),
+        "lottie-web": players.in_lottie_web(page, lottie, compositor.size, frames),
+        "rlottie": players.in_rlottie(lottie, compositor.size, frames),
     }
     worst = {}
     for player, pictures in shown.items():
-        pairs = list(zip(pictures, expected, strict=True))
-        worst[player], pair = max(((players.stray(*pair), pair) for pair in pairs), key=lambda found: found[0])
+        judged = ((players.stray(*pair), pair) for pair in zip(pictures, expected, strict=True))
+        worst[player], pair = max(judged, key=lambda found: found[0])
         if worst[player] > players.FAITHFUL:
-            soft = max(players.stray(*map(players.softened, pair)) for pair in pairs)
-            print(f"differs: {logo} in {scene}, {player}, by {worst[player]:.1%}; softened, {soft:.1%}", flush=True)
+            motion = f"at {compositor.job.motion:.0%} of its motion"
+            print(f"differs: {logo} in {scene} {motion}, {player}, by {worst[player]:.2%}", flush=True)
             Image.fromarray(np.hstack(pair)).save(MISMATCHES / f"{logo.stem}-{scene}-{player}.png")
-        worst[f"{player}, softened"] = soft if worst[player] > players.FAITHFUL else worst[player]
     return worst, notices
 
 
@@ -101,7 +112,8 @@ def main(source, count="200", every="5"):
     MISMATCHES.mkdir(parents=True, exist_ok=True)
     done = []
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        flags = ["--disable-background-networking"]
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
         try:
             for number, logo in enumerate(logos[: int(count)]):
                 timed = number % int(every) == 0

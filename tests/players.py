@@ -31,7 +31,12 @@ def premultiplied(image):
 
 
 def screenshot(page):
-    return premultiplied(Image.open(io.BytesIO(page.screenshot(omit_background=True))))
+    """On a clear page. Playwright's own takes three times the CPU."""
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setDefaultBackgroundColorOverride", {"color": dict.fromkeys("rgba", 0)})
+    png = base64.b64decode(session.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"])
+    session.detach()
+    return premultiplied(Image.open(io.BytesIO(png)))
 
 
 def show(page, size, body):
