@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from iorender.config.options import DEFAULT_QUALITY
-from iorender.core.frame import OPAQUE, Picture, Words, channels, words
+from iorender.core.frame import OPAQUE, Picture, Pixels, Words, channels, difference, words
 from iorender.core.geometry import NOWHERE
 from iorender.core.palette import flat_colours, pack
 from iorender.formats.changes import SHORTEST_MILLISECONDS, Change, changes, held
@@ -22,6 +22,8 @@ from iorender.formats.soft_palette import SoftPalette
 FAINT_ERROR = 1.5
 # Detail hides a palette's error up to this. Smooth areas do not, if this share of the ink is off by a level or two.
 GRAINY_ERROR, BANDED_SHARE, FAINT_BAND = 10, 0.3, 1.5
+# Over a photograph, a pixel keeps its own colour if the palette's is off by more than this many tolerances.
+FARTHEST = 3
 
 
 class Reduction:
@@ -114,8 +116,11 @@ class Reduction:
             entries = np.pad(stamp.entries, ((stamp.box.top - box.top, 0), (stamp.box.left - box.left, 0)))
             now, painted, area = palette.colours.take(entries), entries != CLEAR, box.within(NOWHERE)
             if photograph is not None and picture.backdrop is not None:
-                bare = words(picture.crop(box)) == words(picture.backdrop)[area]
-                np.copyto(now, photograph[area], where=bare & painted)
+                true = picture.crop(box)
+                # Edges are mixed with the photograph, in more colours than a palette has.
+                off = painted & (difference(channels(now), true) > FARTHEST * self.tolerance)
+                now[off] = self._rounded(true[off])
+                np.copyto(now, photograph[area], where=painted & (words(true) == words(picture.backdrop)[area]))
             np.copyto(shown[area], now, where=painted)
             # Gaps break up flat artwork, which is cheaper sent whole. Older palettes' colours would overfill this one.
             if palette is painter.shared and not painter.ground and _runs(shown[area]) < _runs(now):
@@ -129,10 +134,14 @@ class Reduction:
         ground, backdrop = self._painter.ground, self._clip.backdrop
         if ground is None or backdrop is None or self._max_colours or ground.error <= self.tolerance**2 / 2:
             return None
+        is_flat = np.isin(words(backdrop), pack(flat_colours(backdrop)))
+        return np.where(is_flat, words(backdrop), self._rounded(backdrop))
+
+    def _rounded(self, opaque: Pixels) -> Words:
+        """To fewer levels, each within the tolerance of the next."""
         step = self.tolerance + 1
         levels = np.minimum((np.arange(256) + step // 2) // step * step, 255).astype(np.uint8)
-        rounded = words(levels[backdrop]) | OPAQUE
-        return np.where(np.isin(words(backdrop), pack(flat_colours(backdrop))), words(backdrop), rounded)
+        return words(levels[opaque]) | OPAQUE
 
 
 def _runs(packed: Words) -> int:

@@ -20,6 +20,8 @@ ANIMATED, HAS_ALPHA, REPLACES = 0x02, 0x10, 0x02
 PRICE_OF_LOSSLESS = 2.5
 # Lossy frames are cut along its blocks, well clear of the ink, so that their seams do not show.
 BLOCK, RIM = 16, 6
+# The least at which the lossless coder keeps a cache of recent colours. More costs time and saves little.
+EFFORT = 26
 
 
 class Webp(Format):
@@ -63,7 +65,7 @@ def _bitstream(pixels: Pixels, lossy: int | None) -> bytes:
     """The chunks of a still, less its header."""
     still = io.BytesIO()
     if lossy is None:
-        Image.fromarray(pixels).save(still, "WEBP", lossless=True, quality=25, method=1)
+        Image.fromarray(pixels).save(still, "WEBP", lossless=True, quality=EFFORT, method=1)
     else:
         Image.fromarray(pixels).save(still, "WEBP", quality=lossy, method=2)
     chunks = still.getvalue()[12:]

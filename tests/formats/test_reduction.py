@@ -25,9 +25,9 @@ def source(preset="tap", **settings):
     return np.array(list(iorender.frames(preset, **settings)))
 
 
-def psnr(shown, true):
+def psnr(shown, true, bare=None):
     """Premultiplied, over the pixels that are not background."""
-    ink = (true != true[0, 0, 0]).any(axis=-1)
+    ink = (true != (true[0, 0, 0] if bare is None else bare)).any(axis=-1)
     shown, true = (pixels[:, :3] * (pixels[:, 3:] / 255) for pixels in (shown[ink], true[ink]))
     return 10 * np.log10(255**2 / max(1e-9, ((shown - true) ** 2).mean()))
 
@@ -53,6 +53,14 @@ def test_by_default_they_beat_the_gif_and_ffmpeg(preset, more):
     for name in ("x.webp", "x.apng"):
         assert psnr(played(name, 20), true) >= 45
         assert not read_media(Path(name)).transparent
+
+
+def test_edges_that_mix_with_a_photograph_keep_their_colours():
+    settings = SMALL | {"logo": WORDMARK, "background": photograph()}
+    iorender.render("tap", ["x.webp", "x.apng"], **settings)
+    true, bare = source(**settings), source("still", background="photo.png", outro="pop", **SMALL)[-1]
+    for name in ("x.webp", "x.apng"):
+        assert psnr(played(name, 20), true, bare) >= 40
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
