@@ -24,6 +24,8 @@ UNFILTERED, LESS_LEFT, LESS_ABOVE = 0, 1, 2
 STRIP, STRIPS_APART = 16, 5
 # Level 9 saves 3% more, for four times the CPU.
 LEVEL = 7
+# Where this share of the rows repeat the one above, filtering them is worth a try.
+BLOCKY = 0.7
 
 
 class Apng(Format):
@@ -88,8 +90,18 @@ class _Palette:
         entries = order[np.searchsorted(self._colours[order], packed[starts])].repeat(
             np.diff(starts, append=len(packed))
         )
-        # Filters only scramble palette entries.
-        return zlib.compress(_scanlines(entries.reshape(*pixels.shape[:2], 1), UNFILTERED).tobytes(), LEVEL)
+        return _deflated_entries(entries.reshape(pixels.shape[:2]))
+
+
+def _deflated_entries(entries: NDArray[np.uint8]) -> bytes:
+    """Filters only scramble palette entries, but they can turn the repeated rows of pixel art into zeros."""
+    rows = _scanlines(entries[..., None], UNFILTERED)
+    plain = zlib.compress(rows.tobytes(), LEVEL)
+    repeats = np.flatnonzero((rows[1:] == rows[:-1]).all(axis=1)) + 1
+    if len(repeats) < BLOCKY * len(rows):
+        return plain
+    rows[repeats], rows[repeats, 0] = 0, LESS_ABOVE
+    return min(plain, zlib.compress(rows.tobytes(), LEVEL), key=len)
 
 
 def _deflated(pixels: Pixels) -> bytes:
