@@ -6,7 +6,7 @@ A node's `id`, or without one its place among its siblings, names the same thing
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,6 +42,11 @@ class Transform(NamedTuple):
     def rotate(radians: float) -> "Transform":
         """Clockwise."""
         return Transform(math.cos(radians), math.sin(radians), -math.sin(radians), math.cos(radians))
+
+    @property
+    def growth(self) -> float:
+        """The factor by which it enlarges lengths, on average."""
+        return math.sqrt(abs(self.a * self.d - self.b * self.c))
 
     def about(self, x: float, y: float) -> "Transform":
         """The same with this point as its origin."""
@@ -92,8 +97,7 @@ class Path:
         fill = self.fill
         if isinstance(fill, Gradient):
             fill = replace(fill, start=transform.apply(fill.start), end=transform.apply(fill.end))
-        growth = math.sqrt(abs(transform.a * transform.d - transform.b * transform.c))
-        return Path(transform.apply(self.chain), fill, self.stroke * growth, self.id)
+        return Path(transform.apply(self.chain), fill, self.stroke * transform.growth, self.id)
 
     def placed(self, scale: float, offset: ArrayLike, turn: float = 0) -> "Path":
         """Turned clockwise about the origin, scaled, then moved."""
@@ -106,15 +110,22 @@ class Image:
     id: str = ""
 
 
+Child = TypeVar("Child")
+
+
 @dataclass(frozen=True, eq=False)
-class Group:
-    children: "Sequence[Node]"
+class Branch(Generic[Child]):
+    children: Sequence[Child]
     """Back to front."""
     transform: Transform = IDENTITY
     opacity: float = 1
-    clip: "Node | None" = None
+    clip: Child | None = None
     """The children show only where this has ink. It moves with them."""
     id: str = ""
+
+
+class Group(Branch["Node"]):
+    """Nodes that move, fade and are clipped as one."""
 
 
 Node = Group | Path | Image

@@ -20,6 +20,16 @@ def lines(corners: ArrayLike) -> Floats:
     return np.concatenate([points[:1], thirds.reshape(-1, 2)])
 
 
+def closed(chain: Floats) -> Floats:
+    if np.abs(chain[0] - chain[-1]).max() < 1e-6:
+        return chain
+    return np.concatenate([chain, lines([chain[-1], chain[0]])[1:]])
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> Floats:
+    return lines([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
+
+
 def bar(start: ArrayLike, end: ArrayLike, width: float) -> Floats:
     """The outline of a thick line with flat ends."""
     first, last = np.asarray(start, np.float64), np.asarray(end, np.float64)

@@ -1,9 +1,8 @@
 """Ink as outlines, for vector files. Positions are in pixels with y down."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Frame, Pixels, premultiply, unpremultiply
 from iorender.core.geometry import Size
 from iorender.core.nodes import IDENTITY, Gradient, Path, Transform
-from iorender.core.paths import lines
+from iorender.core.paths import closed
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Ramp:
 
     @property
     def matrix(self) -> Transform:
-        """From a space in which it runs from the origin to (1, 0)."""
+        """To pixels, from a space in which the gradient runs from the origin to (1, 0)."""
         along = self.end - self.start
         aside = along * 1j * self.aspect
         return Transform(along.real, along.imag, aside.real, aside.imag, self.start.real, self.start.imag)
@@ -39,7 +38,7 @@ class Ramp:
         a, b, c, d, x, y = transform @ self.matrix
         start, along, aside = complex(x, y), complex(a, b), complex(c, d)
         if not self.radial:
-            # Its bands of one colour stay square to it, however it is sheared.
+            # A linear gradient's axis must be square to its bands of colour, which a shear tilts.
             along -= aside * (along / aside).real if aside else 0
             return replace(self, start=start, end=start + along)
         if abs(aside - along * 1j) <= 1e-4 * abs(along):
@@ -76,7 +75,7 @@ class Shape:
     def transformed(self, transform: Transform) -> "Shape":
         paint = self.paint.transformed(transform) if isinstance(self.paint, Ramp) else self.paint
         contours = [transform.apply(contour) for contour in self.contours]
-        return Shape(contours, paint, self.stroke * growth(transform), self.even_odd)
+        return Shape(contours, paint, self.stroke * transform.growth, self.even_odd)
 
     def recoloured(self, change: Callable[[Pixels], Pixels]) -> "Shape":
         """`change` takes and gives straight RGBA."""
@@ -115,43 +114,6 @@ Outlines = Sequence[Shape | Bitmap]
 """Back to front."""
 
 
-@dataclass(frozen=True, eq=False)
-class Drawing:
-    """A leaf of a vector frame: what a Path or an Image becomes."""
-
-    outlines: Outlines
-    id: str = ""
-
-    @cached_property
-    def structure(self) -> tuple[object, ...]:
-        """Drawings that agree in this can be blended into one another."""
-        return tuple(map(_structure, self.outlines))
-
-
-@dataclass(frozen=True, eq=False)
-class Layer:
-    """A branch of a vector frame: what a Group becomes."""
-
-    children: "Sequence[Layer | Drawing]"
-    transform: Transform = IDENTITY
-    opacity: float = 1
-    clip: "Layer | Drawing | None" = None
-    id: str = ""
-
-
-def _structure(ink: Shape | Bitmap) -> object:
-    if isinstance(ink, Bitmap):
-        return id(ink.pixels), ink.transform
-    ramp = (ink.paint.offsets, ink.paint.radial) if isinstance(ink.paint, Ramp) else None
-    # A single line may grow, as when it is being drawn.
-    lengths = None if ink.stroke and len(ink.contours) == 1 else tuple(map(len, ink.contours))
-    return lengths, ramp, bool(ink.stroke), ink.even_odd
-
-
-def growth(transform: Transform) -> float:
-    return math.sqrt(abs(transform.a * transform.d - transform.b * transform.c))
-
-
 def moved(outlines: Outlines, transform: Transform) -> Outlines:
     return outlines if transform == IDENTITY else [ink.transformed(transform) for ink in outlines]
 
@@ -167,7 +129,7 @@ def moved_outlines(frame: Frame, transform: Transform) -> Outlines:
 
 
 def shifted(frame: Frame, by: tuple[int, int], canvas: Size) -> Frame:
-    """On another canvas, with its outlines."""
+    """The frame and its outlines, moved by whole pixels onto another canvas."""
     outlines = partial(moved_outlines, frame, Transform.translate(*by))
     return Frame.placed(canvas, frame.box.moved(*by)[:2], frame.patch, outlines)
 
@@ -184,16 +146,6 @@ def shapes_of(paths: Sequence[Path]) -> list[Shape]:
 def _shape_of(path: Path) -> Shape:
     paint = _ramp_of(path.fill) if isinstance(path.fill, Gradient) else path.fill
     return Shape([path.chain] if path.stroke else list(map(closed, _unlinked(path.chain))), paint, path.stroke)
-
-
-def closed(chain: Floats) -> Floats:
-    if np.abs(chain[0] - chain[-1]).max() < 1e-6:
-        return chain
-    return np.concatenate([chain, lines([chain[-1], chain[0]])[1:]])
-
-
-def rectangle(left: float, top: float, right: float, bottom: float) -> Floats:
-    return lines([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
 
 
 def _ramp_of(gradient: Gradient) -> Ramp:

@@ -6,11 +6,11 @@ from itertools import chain
 from pathlib import Path
 
 from iorender.core.ahead import ahead
+from iorender.core.drawings import Layer
 from iorender.core.errors import InputError, IorenderError
 from iorender.core.files import describe_bytes, scratch_name, writing
 from iorender.core.frame import Picture
 from iorender.core.progress import Collecting, Progress
-from iorender.core.shapes import Layer
 from iorender.deliver.budget import Rung, ladder, search, too_large
 from iorender.deliver.calming import AIM, calmed, calmer, flashing_in
 from iorender.deliver.planned import PlannedFile

@@ -36,7 +36,7 @@ def makes_pixels(name: str, format: Format) -> str:
 
 
 def vector_obstacle(compositor: Compositor, format: Format) -> str | None:
-    """What shows only once the job is laid out: a mode that a tap code unlocks, or artwork with no outlines."""
+    """Why a job that has been laid out cannot be written in this format; None if it can."""
     for stretch in compositor.timeline.stretches:
         if stretch.passes or stretch.run.scene.paints_pixels:
             return makes_pixels(stretch.mode if stretch.passes else stretch.run.name, format)
@@ -63,7 +63,7 @@ def can_be_vector(job: Job, format: Format) -> bool:
 
 
 def bitmap_notices(file: PlannedFile, compositor: Compositor) -> tuple[str, ...]:
-    """For the frames that have been outlined so far. Raises InputError if the format takes no bitmaps."""
+    """A notice for each bitmap in the frames outlined so far. Raises InputError if the format takes none."""
     if refusal := _refused_bitmaps(compositor, file.output.format):
         raise InputError(f"{file.output.path}: {refusal}")
     return tuple(f"holds an image, which will blur if enlarged, as {why}" for why in compositor.outliner.bitmap_reasons)

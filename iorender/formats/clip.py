@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from iorender.core.clock import frame_count, nearest
 from iorender.core.colour import Colour
+from iorender.core.drawings import Layer
 from iorender.core.frame import Picture, Pixels
 from iorender.core.geometry import Box, Size
-from iorender.core.shapes import Layer
 
 SAMPLE_RATE = 48_000
 Samples = NDArray[np.int16]

@@ -44,7 +44,7 @@ class Reduction:
         painter = self._painter
         if painter.shared.first_error <= FAINT_ERROR and not self._clip.transparent:
             return False
-        # Judged alike at every quality, so that a lower one never takes the dearer road.
+        # Judged alike at every quality, so that a lower one never makes a larger file.
         picture, palette = painter.typical
         error = palette.first_error
         if self._clip.transparent:
@@ -59,7 +59,7 @@ class Reduction:
         return self._clip.transparent or self._clip.backdrop is not None or not (self.exact or self.rich)
 
     def changes(self, grid: int = 1) -> Iterator[Change]:
-        """Every box starts on the `grid`."""
+        """The rectangle that changes in each frame, with its corner on the `grid`."""
         timed = self._clip.timed(1000)
         if self.exact:
             return changes(timed, SHORTEST_MILLISECONDS, grid)

@@ -8,9 +8,11 @@ from weakref import WeakKeyDictionary
 from iorender.artwork.vector.fidelity import is_faithful
 from iorender.config.gradient import CssGradient
 from iorender.core.colour import BLACK
+from iorender.core.drawings import Drawing, Layer
 from iorender.core.frame import Frame
 from iorender.core.nodes import Group, Image, Node
-from iorender.core.shapes import Bitmap, Drawing, Layer, Shape, outlines_in, rectangle, shapes_of
+from iorender.core.paths import rectangle
+from iorender.core.shapes import Bitmap, Shape, outlines_in, shapes_of
 from iorender.layout.gradient import gradient_ramp
 from iorender.rendering.layers import Layers
 from iorender.rendering.rasteriser import Rasteriser
@@ -25,7 +27,7 @@ class Outliner:
     def __init__(self, compositor: "Compositor") -> None:
         self._compositor = compositor
         self.bitmap_reasons: dict[str, None] = {}
-        """Why there have been bitmaps among the outlines so far."""
+        """The reason for each bitmap among the frames outlined so far."""
         self._known: WeakKeyDictionary[Node | Frame, Layer | Drawing] = WeakKeyDictionary()
         self._grounds = {layers: self._ground(layers) for layers in compositor.layers.values()}
         colour = compositor.layout.outline
@@ -67,7 +69,7 @@ class Outliner:
                 )
             elif isinstance(node, Image):
                 drawing = self._frame(node.frame)
-                # Apart from a group of the same name, as the artwork is when it moves.
+                # The artwork is an image at rest and a group in motion. With one id, they would be blended.
                 known = Layer([drawing], id=f"{node.id} image") if node.id else drawing
             else:
                 known = Drawing(shapes_of([node]), node.id)
@@ -75,7 +77,7 @@ class Outliner:
         return known
 
     def _wiped(self, frame: Frame, share: float) -> Layer:
-        """Its lower part."""
+        """The frame, with only this share of it showing, from the bottom up."""
         left, top, right, bottom = frame.box
         shown = Drawing([Shape([rectangle(left, bottom - (bottom - top) * share, right, bottom)], BLACK)])
         return Layer([self._frame(frame)], clip=shown if share < 1 else None)

@@ -12,10 +12,11 @@ from iorender.artwork.pieces.labels import grown
 from iorender.artwork.vector.exposure import traced
 from iorender.core.canvas import draw_shapes
 from iorender.core.colour import Colour
+from iorender.core.drawings import Drawing, Layer
 from iorender.core.frame import Frame, Pixels, tinted
 from iorender.core.geometry import Box
 from iorender.core.nodes import IDENTITY, Transform
-from iorender.core.shapes import Bitmap, Drawing, Layer, Ramp, Shape, growth, moved
+from iorender.core.shapes import Bitmap, Ramp, Shape, moved
 from iorender.rendering.keyline import Keyline, enclosed
 
 # In pixels, how much a squashed line may thin before it is stroked after the squash rather than before.
@@ -53,11 +54,15 @@ class VectorKeyline:
     def under(
         self, node: Layer | Drawing, outer: Transform = IDENTITY, owed: Transform = IDENTITY, role: Role = "hidden"
     ) -> Layer | Drawing:
-        """`outer` is the transform of the layers round it, and `owed` one that must go into its points."""
+        """The node's twin.
+
+        `outer` is the transform of the twin's layers round it. `owed` is a squash that they left out, as it would
+        thin the line, and that is applied to the points instead.
+        """
         if isinstance(node, Drawing):
             if owed != IDENTITY and all(isinstance(ink, Shape) for ink in node.outlines):
-                return self._stroke(Drawing(moved(node.outlines, owed), node.id), growth(outer), role)
-            drawing = self._stroked(node, round(growth(outer @ owed), 6), role)
+                return self._stroke(Drawing(moved(node.outlines, owed), node.id), outer.growth, role)
+            drawing = self._stroked(node, round((outer @ owed).growth, 6), role)
             return drawing if owed == IDENTITY else Layer([drawing], owed, id=node.id)
         transform = owed @ node.transform
         a, b, c, d, _, _ = outer @ transform
@@ -70,7 +75,7 @@ class VectorKeyline:
         return Layer([Layer(children, kept, node.opacity, clip, "squashed" * is_squashed)], id=node.id)
 
     def _stroke(self, drawing: Drawing, scale: float, role: Role) -> Drawing:
-        """For a drawing that is shown at this scale."""
+        """The twin of a drawing that is shown at this scale."""
         width = self.width / max(scale, 0.05)
         outlines: list[Shape | Bitmap] = []
         for ink in drawing.outlines:
@@ -94,9 +99,9 @@ class VectorKeyline:
         return np.array([self.colour.faded(alpha / 255) for alpha in rgba[:, 3].tolist()], np.uint8)
 
     def _dilated(self, bitmap: Bitmap, scale: float) -> Bitmap:
-        """Once for each bitmap, so its line grows and shrinks with it."""
+        """The twin of a bitmap. It is made only once, so its line grows and shrinks with the bitmap."""
         if id(bitmap) not in self._spread:
-            reach = round(self.width / growth(bitmap.transform) / min(1, max(scale, 0.5)))
+            reach = round(self.width / bitmap.transform.growth / min(1, max(scale, 0.5)))
             disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)
             cover = np.asarray(cv2.dilate(np.pad(bitmap.pixels[..., 3], reach), disc), np.uint8)
             place = bitmap.transform @ Transform.translate(-reach, -reach)

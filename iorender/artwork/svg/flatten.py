@@ -24,7 +24,8 @@ from iorender.core.colour import BLACK, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Size
 from iorender.core.nodes import IDENTITY, Transform
-from iorender.core.shapes import Ramp, Shape, closed, growth, rectangle
+from iorender.core.paths import closed, rectangle
+from iorender.core.shapes import Ramp, Shape
 
 MOST_SHAPES = 3000
 INHERITED = {
@@ -81,7 +82,7 @@ class Flattener:
         if element.get("display") == "none" or element in self._open:
             return []
         state = _styled(element, state).inside(transform_of(element))
-        if not growth(state.matrix):
+        if not state.matrix.growth:
             return []
         self._open.add(element)
         shapes = self._content(element, state, use)
@@ -224,7 +225,7 @@ def _offset(element: Element, state: State) -> Transform:
 
 def _stroke(chains: Sequence[tuple[Floats, bool]], state: State) -> list[Floats]:
     # Skia's curves are good to a fraction of a unit, so it works in pixels.
-    style, zoom = state.style, growth(state.matrix)
+    style, zoom = state.style, state.matrix.growth
 
     def lengths(key: str) -> list[float]:
         given = style[key].replace("none", "").replace(",", " ").split()

@@ -51,7 +51,7 @@ class Bending:
         self._spans = list(pairwise(np.searchsorted(owners, np.arange(len(contours) + 1)).tolist()))
 
     def __call__(self, motion: Motion) -> Outlines:
-        """Gradients stay where they are."""
+        """The outlines, bent. Their gradients stay where they are."""
         curves = _REFIT @ motion(self._points).reshape(-1, 4, 2)
         chains = (
             np.concatenate([curves[first, :1], curves[first:last, 1:].reshape(-1, 2)]) for first, last in self._spans

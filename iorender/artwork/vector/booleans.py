@@ -8,7 +8,8 @@ import pathops
 
 from iorender.core.colour import BLACK
 from iorender.core.frame import Floats
-from iorender.core.shapes import Shape, closed
+from iorender.core.paths import closed
+from iorender.core.shapes import Shape
 
 BooleanError = pathops.PathOpsError
 NOTHING = Shape([], BLACK)
@@ -17,7 +18,7 @@ JOINS = {"round": pathops.LineJoin.ROUND_JOIN, "bevel": pathops.LineJoin.BEVEL_J
 
 
 def intersection(shape: Shape, other: Shape) -> Shape:
-    """These three keep the first shape's paint."""
+    """In the first shape's paint, as are a difference and a union."""
     return _combined(shape, other, pathops.PathOp.INTERSECTION)
 
 
@@ -30,7 +31,7 @@ def union(shape: Shape, other: Shape) -> Shape:
 
 
 def merged(shape: Shape) -> Shape:
-    """With contours that touch or overlap made one."""
+    """The shape, with contours that touch or overlap made one."""
     return Shape(_contours(pathops.simplify(_skia(shape), fix_winding=False)), shape.paint, 0, True)
 
 
@@ -43,7 +44,7 @@ def clipped(shape: Shape, clip: Shape) -> Shape:
 
 
 def overlap(shape: Shape, other: Shape) -> bool:
-    """Whether their boxes do."""
+    """Whether their bounding boxes overlap."""
     if not (shape.contours and other.contours):
         return False
     (low, high), (other_low, other_high) = shape.corners, other.corners

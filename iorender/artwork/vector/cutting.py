@@ -21,7 +21,7 @@ UNDERLAP = 1.5
 
 
 def cut_outlines(whole: Frame, pieces: Sequence[Frame]) -> list[Outlines]:
-    """For each piece. One that no outline is true to stays as pixels."""
+    """Each piece's outlines, or its pixels if no outlines are true to them."""
     outlines = outlines_in(whole)
     if len(pieces) == 1:
         return [outlines]
@@ -65,7 +65,10 @@ class Cutter:
         return [Bitmap.of(frame, "a piece of the artwork has no outline of its own")]
 
     def _cut(self, index: int, near: Mask, territory: Shape, along_curves: bool) -> list[Shape]:
-        """With `along_curves`, a shape ends at the edges of those that hid it, and not at a line round the pixels."""
+        """The shapes that show in a piece, trimmed to its territory.
+
+        With `along_curves`, a shape also ends at the edges of the other pieces' shapes that lay over it.
+        """
         shapes = []
         for number in np.flatnonzero(self.shown[:, index]).tolist():
             shape, (window, covers, _) = self.shapes[number], self.exposures[number]

@@ -44,7 +44,7 @@ def retouched(shapes: Sequence[Shape], frame: Frame) -> list[Shape]:
 
 
 def in_rim_colours(outlines: Outlines, frame: Frame) -> Outlines:
-    """For a frame of the same silhouette, of which only the rim will show: each shape takes the colours of its own."""
+    """The outlines, each in the colours that the frame has along its rim. They make the side of a coin."""
     if reason := next((ink.reason for ink in outlines if isinstance(ink, Bitmap)), None):
         return [Bitmap.of(frame, reason)]
     shapes = (filled(ink) for ink in outlines if isinstance(ink, Shape))

@@ -1,6 +1,7 @@
 """Few keyframes that pass near to a value's samples."""
 
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -29,9 +30,9 @@ def constant(value: ArrayLike) -> Curve:
 
 
 def runs(frames: Frames) -> list[tuple[int, int]]:
-    """The index of the first of each run of consecutive frames, and of the first after it."""
+    """The start and stop indices of each run of consecutive frames."""
     edges = [0, *(np.flatnonzero(np.diff(frames) > 1) + 1).tolist(), len(frames)]
-    return list(zip(edges, edges[1:], strict=False))  # noqa: RUF007
+    return list(pairwise(edges))
 
 
 def fit(frames: Frames, samples: ArrayLike, tolerance: float) -> Curve:

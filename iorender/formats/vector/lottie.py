@@ -10,9 +10,9 @@ from iorender.core.errors import InputError
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding
 from iorender.formats.vector import VectorFormat
+from iorender.formats.vector.fitting import Fitter
 from iorender.formats.vector.lottie_layers import Document
 from iorender.formats.vector.precision import Precision
-from iorender.formats.vector.tracks import Fitter
 
 ANIMATION_ID = "animation"
 

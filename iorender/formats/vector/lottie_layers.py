@@ -35,12 +35,12 @@ class Document:
         self.layers = main.layers[::-1]
 
     def precomposed(self, composition: "Composition", size: Size) -> Json:
-        """The keys of a layer that shows it."""
+        """Stores the composition as an asset, and returns the keys of a layer that shows it."""
         self.assets.append({"id": f"c{len(self.assets)}", "layers": composition.layers[::-1]})
         return {"refId": self.assets[-1]["id"], "w": size.width, "h": size.height}
 
     def shared(self, art: Art) -> Json | None:
-        """The same for art that is worth storing only once."""
+        """The keys of a layer that shows the art from an asset; None if it is cheaper to repeat it."""
         points = sum(item.points[0].value.size // 2 for item in art.items if isinstance(item, ShapeTrack))
         if art not in self._shared and self._uses[art] > 1 and points > WORTH_SHARING:
             box, inner = Box.around(*art.corners.ravel()).grown(4), Composition(self)
@@ -84,10 +84,10 @@ class Composition:
                 self.add(child, poses)
 
     def draw(self, art: Art, parent: int | None, shown: Spans) -> None:
-        for is_bitmap, run in groupby(art.items, lambda item: isinstance(item, Bitmap)):
+        for _, run in groupby(art.items, type):
             items = list(run)
             groups = [shape_group(item, self.document.precision) for item in items if isinstance(item, ShapeTrack)]
-            if not is_bitmap:
+            if groups:
                 self._layer(SHAPE, parent, shown, {"shapes": groups[::-1]})
             for bitmap in (item for item in items if isinstance(item, Bitmap)):
                 pose = fit_pose(np.zeros(1, np.intp), np.array([bitmap.transform], np.float64), np.zeros((2, 2)), 1)

@@ -13,7 +13,7 @@ from iorender.core.nodes import Transform
 from iorender.core.shapes import Ramp
 from iorender.formats.vector.keyframes import HANDLES, Curve
 from iorender.formats.vector.precision import Precision
-from iorender.formats.vector.tracks import ShapeTrack, straight_segments
+from iorender.formats.vector.tracks import ShapeTrack
 
 Json = dict[str, Any]
 ROUND = 2
@@ -32,7 +32,7 @@ def rounded(values: ArrayLike, digits: int) -> Any:
 
 
 def animated(curve: Curve, spell: Callable[[Floats], list[Any]]) -> Json:
-    """`spell` gives a list, even of one number or path."""
+    """A property, fixed if it never changes. `spell` must give a list, even for a single number or path."""
     values = [spell(key.value) for key in curve]
     if all(value == values[0] for value in values):
         return fixed(values[0] if len(values[0]) > 1 else values[0][0])
@@ -68,11 +68,10 @@ def shape_group(track: ShapeTrack, precision: Precision) -> Json:
 
 
 def _paths(track: ShapeTrack, into: Transform, precision: Precision) -> list[Json]:
-    moves, is_closed = len(track.points) > 1, not track.shape.stroke
-    digits = precision.digits(moves)
+    digits, is_closed = precision.digits(moves=len(track.points) > 1), not track.shape.stroke
 
     def path(chains: tuple[Floats, ...]) -> Json:
-        curved = ~np.array(straight_segments(np.array(chains), precision.straightness(moves)))[:, None]
+        curved = ~np.array(precision.straight_segments(np.array(chains)))[:, None]
 
         def spell(chain: Floats) -> list[Json]:
             chain = into.apply(chain).round(digits)
@@ -134,5 +133,5 @@ def _gradient(ramp: Ramp, track: ShapeTrack, into: Transform) -> Json:
 
 
 def _shares(levels: Floats) -> Floats:
-    """Some players round a channel and others truncate it. Either way, this gives back its level."""
+    """Levels from 0 to 1, a little high, so that players which truncate get the same level as those which round."""
     return np.asarray(np.minimum((levels + 0.25 * (levels > 0)) / 255, 1))

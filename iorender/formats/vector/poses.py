@@ -24,7 +24,7 @@ class Pose(NamedTuple):
 
 
 def fit_pose(frames: Frames, matrices: Floats, corners: Floats, tolerance: float) -> Pose:
-    """`matrices` are rows of a to f, and `corners` are those of what they move."""
+    """`matrices` has a Transform for each frame, and `corners` is the box round what they move."""
     a, b, c, d, e, f = matrices.T
     anchor = corners.mean(axis=0).round(1)
     # Any matrix is the sum of one that turns and one that mirrors.
@@ -46,7 +46,7 @@ def fit_pose(frames: Frames, matrices: Floats, corners: Floats, tolerance: float
 
 
 def _unwrapped(angles: Floats, known: NDArray[np.bool_], period: float) -> Floats:
-    """Starting near 0 and with no jump of a period. Those that are not known lie between their neighbours."""
+    """The angles, starting near 0 and with no jump of a period. Those that are not known are interpolated."""
     if not known.any():
         return np.zeros(len(angles))
     smooth = np.unwrap(angles[known], period=period)

@@ -1,13 +1,14 @@
-"""How closely a vector file keeps to the frames, and how it spells numbers and bitmaps."""
+"""How closely a vector file keeps to the frames, in its keyframes, numbers, curves and bitmaps."""
 
 import base64
 import io
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image
 
 from iorender.config.options import DEFAULT_QUALITY
-from iorender.core.frame import Pixels, unpremultiply
+from iorender.core.frame import Floats, Pixels, unpremultiply
 from iorender.core.geometry import Size
 
 # In pixels, at the default quality. It doubles for each so many steps of quality below that.
@@ -31,9 +32,15 @@ class Precision(NamedTuple):
         allowed = self.tolerance * (1 if moves else 0.25)
         return 0 if allowed >= 0.5 else 1 if allowed >= 0.05 else 2
 
-    def straightness(self, moves: bool) -> float:
-        """How far a curve's controls may be from a line that is written in its place."""
-        return self.tolerance * (1 if moves else 0.05)
+    def straight_segments(self, chains: Floats) -> list[bool]:
+        """Which segments of a contour can be written as lines. `chains` is the contour at each of its keyframes."""
+        points = chains[..., 0] + 1j * chains[..., 1]
+        start, along = points[:, :-1:3], points[:, 3::3] - points[:, :-1:3]
+        controls = np.array([points[:, 1::3], points[:, 2::3]]) - start
+        nearest = (controls * along.conj()).real / np.maximum(np.abs(along) ** 2, 1e-12)
+        bend = np.abs(controls - nearest.clip(0, 1) * along).max(axis=(0, 1))
+        straight: list[bool] = (bend <= self.tolerance * (1 if len(chains) > 1 else 0.05)).tolist()
+        return straight
 
     def data_uri(self, pixels: Pixels) -> str:
         """A PNG; or a JPEG, for a photo that it makes much smaller."""

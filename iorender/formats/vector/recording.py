@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from iorender.core.shapes import Drawing, Layer
+from iorender.core.drawings import Drawing, Layer
 
 
 class Recording:
-    """One thing, as it was in each frame that had it."""
+    """One layer or drawing, as it was in each frame that had it."""
 
     def __init__(self) -> None:
         self.frames: list[int] = []
         self.layers: list[Layer] = []
         self.drawings: list[Drawing] = []
-        """It has one of these two."""
+        """Empty if it is a layer, as `layers` is if it is a drawing."""
         self.children: list[Recording] = []
         self.clip: Recording | None = None
         self._known: dict[object, Recording] = {}

@@ -1,0 +1,114 @@
+"""Fitting keyframes to everything that moves in a clip's frames."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from iorender.core.drawings import Drawing, Layer
+from iorender.core.frame import Floats
+from iorender.core.nodes import IDENTITY, Transform
+from iorender.core.shapes import Bitmap, Outlines, Ramp, Shape, moved
+from iorender.formats.vector.keyframes import Frames, constant, fit, runs
+from iorender.formats.vector.poses import fit_pose
+from iorender.formats.vector.recording import Recording
+from iorender.formats.vector.tracks import Art, ShapeTrack, Track
+
+# In levels of a channel.
+COLOUR_TOLERANCE = 2
+# A bending outline's keyframes are so much dearer that they are allowed this many times the error.
+BENDING = 2
+# What is enlarged by more than this is stored at its full size, or rounding would show.
+MOST_ENLARGED = 1.7
+
+
+class Fitter:
+    def __init__(self, tolerance: float) -> None:
+        """`tolerance` is in pixels."""
+        self.tolerance = tolerance
+        self._stills: dict[tuple[Drawing, Transform], Art] = {}
+
+    def __call__(self, frames: Iterable[Layer]) -> Track:
+        recording = Recording()
+        for index, frame in enumerate(frames):
+            recording.add(index, frame)
+        return self._track(recording, IDENTITY) or Track([(0, len(recording.frames))], np.zeros((2, 2)))
+
+    def _track(self, recording: Recording, outer: Transform) -> Track | None:
+        """None if it never has ink. `outer`, the transform of the still layers round it, is applied to its points."""
+        frames = np.array(recording.frames, np.intp)
+        shown = [(int(frames[first]), int(frames[after - 1]) + 1) for first, after in runs(frames)]
+        if recording.drawings:
+            art = self._art(frames, recording.drawings, outer) if recording.drawings[0].outlines else None
+            return Track(shown, art.corners, art) if art else None
+
+        matrices = np.array([outer @ layer.transform for layer in recording.layers], np.float64)
+        moves = bool(np.ptp(matrices, axis=0).max() > 1e-9)
+        inner = Transform(*matrices[0].tolist())
+        if moves:
+            largest = float(np.hypot(matrices[:, [0, 2]], matrices[:, [1, 3]]).max())
+            inner = Transform.scale(largest if largest > MOST_ENLARGED else 1)
+            matrices[:, :4] /= inner.a
+        children = [track for child in recording.children if (track := self._track(child, inner))]
+        clip = self._track(recording.clip, inner) if recording.clip else None
+        opacities = [min(1, max(0, layer.opacity)) for layer in recording.layers]
+        if not children or (recording.clip and not clip) or not max(opacities):
+            return None
+        corners = _around([child.corners for child in children])
+        pose = fit_pose(frames, matrices, corners, self.tolerance) if moves else None
+        if moves:
+            square = corners.ravel()[[0, 1, 2, 1, 0, 3, 2, 3]].reshape(4, 2)
+            corners = _around([Transform(*row).apply(square) for row in matrices[:: 1 + len(matrices) // 8].tolist()])
+        opacity = fit(frames, opacities, COLOUR_TOLERANCE / 255) if min(opacities) < 1 else None
+        return Track(shown, corners, None, children, pose, opacity, clip)
+
+    def _art(self, frames: Frames, drawings: Sequence[Drawing], outer: Transform) -> Art:
+        first = drawings[0]
+        if all(drawing is first for drawing in drawings):
+            if (first, outer) not in self._stills:
+                self._stills[first, outer] = self._fitted(frames[:1], [moved(first.outlines, outer)])
+            return self._stills[first, outer]
+        placed = {drawing: moved(drawing.outlines, outer) for drawing in dict.fromkeys(drawings)}
+        return self._fitted(frames, [placed[drawing] for drawing in drawings])
+
+    def _fitted(self, frames: Frames, samples: Sequence[Outlines]) -> Art:
+        items = [
+            inks[0] if isinstance(inks[0], Bitmap) else self._shape(frames, inks) for inks in zip(*samples, strict=True)
+        ]
+        return Art(items, _around([ink.corners for ink in samples[0]]))
+
+    def _shape(self, frames: Frames, shapes: Sequence[Shape]) -> ShapeTrack:
+        chains = [np.concatenate(shape.contours) for shape in shapes]
+        longest, drawn = max(range(len(chains)), key=lambda index: len(chains[index])), constant(1)
+        shape = shapes[longest]
+        if len({len(chain) for chain in chains}) > 1:
+            lengths = np.array([np.hypot(*np.diff(chain, axis=0).T).sum() for chain in chains])
+            if (whole := _whole_line(chains, int(lengths.argmax()))) is not None:
+                drawn = fit(frames, lengths / lengths.max(), BENDING * self.tolerance / lengths.max())
+                chains, shape = [whole] * len(chains), replace(shape, contours=[whole])
+            else:
+                chains = [np.pad(chain, ((0, len(chains[longest]) - len(chain)), (0, 0)), "edge") for chain in chains]
+        ramps = [each.paint for each in shapes if isinstance(each.paint, Ramp)]
+        ends = np.array([(ramp.start, ramp.end) for ramp in ramps], np.complex128).view(np.float64)
+        return ShapeTrack(
+            shape,
+            fit(frames, chains, BENDING * self.tolerance),
+            fit(frames, [each.colours for each in shapes], COLOUR_TOLERANCE),
+            fit(frames, ends, BENDING * self.tolerance) if ramps else constant(()),
+            fit(frames, [each.stroke for each in shapes], self.tolerance),
+            drawn,
+        )
+
+
+def _whole_line(chains: Sequence[Floats], longest: int) -> Floats | None:
+    """The line that all the chains are the start of, as when it is being drawn; reversed if they are its end."""
+    for way in (1, -1):
+        whole = chains[longest][::way]
+        if all(len(c) <= len(whole) and np.allclose(c[::way][:-3], whole[: len(c) - 3]) for c in chains):
+            return whole
+    return None
+
+
+def _around(boxes: Sequence[Floats]) -> Floats:
+    points = np.concatenate(boxes)
+    return np.array([points.min(axis=0), points.max(axis=0)])
