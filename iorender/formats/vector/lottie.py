@@ -4,28 +4,41 @@ import gzip
 import json
 import zipfile
 from pathlib import Path
-from typing import Any
 
-from iorender.core.errors import InputError
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding
 from iorender.formats.vector import VectorFormat
 from iorender.formats.vector.fitting import Fitter
+from iorender.formats.vector.gradient_lines import without_gradient_lines
 from iorender.formats.vector.lottie_layers import Document
+from iorender.formats.vector.lottie_shapes import Json
 from iorender.formats.vector.precision import Precision
+from iorender.formats.vector.tracks import Track
 
 ANIMATION_ID = "animation"
 
 
 class LottieJson(VectorFormat):
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
-        path.write_bytes(_json(_animation(clip, encoding)))
+        path.write_bytes(_json(self.animation(clip, encoding)))
+
+    def animation(self, clip: Clip, encoding: Encoding) -> Json:
+        assert clip.layers is not None
+        precision = Precision.of(clip.size, encoding.quality)
+        document = Document(clip.size, clip.count, precision, self.adapted(Fitter(precision.tolerance)(clip.layers())))
+        (width, height), fps = clip.size, int(clip.fps) if clip.fps.denominator == 1 else float(clip.fps)
+        header = {"v": "5.5.2", "fr": fps, "ip": 0, "op": clip.count, "w": width, "h": height, "ddd": 0}
+        return header | {"assets": document.assets, "layers": document.layers}
+
+    def adapted(self, root: Track) -> Track:
+        """The same picture, in only the features that this format's players have."""
+        return root
 
 
-class DotLottie(VectorFormat):
+class DotLottie(LottieJson):
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
         manifest = {"version": "2", "generator": "iorender", "animations": [{"id": ANIMATION_ID}]}
-        files = {"manifest.json": manifest, f"a/{ANIMATION_ID}.json": _animation(clip, encoding)}
+        files = {"manifest.json": manifest, f"a/{ANIMATION_ID}.json": self.animation(clip, encoding)}
         with zipfile.ZipFile(path, "w") as archive:
             for name, content in files.items():
                 # With no date or system of its own, an entry is the same wherever it is written.
@@ -34,27 +47,16 @@ class DotLottie(VectorFormat):
                 archive.writestr(entry, _json(content), zipfile.ZIP_DEFLATED, 9)
 
 
-class Tgs(VectorFormat):
+class Tgs(LottieJson):
     target = "telegram-sticker"
     holds_bitmaps = False
 
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
-        text = _json({"tgs": 1, **_animation(clip, encoding)})
-        if b'"ty":"gs"' in text:
-            raise InputError(
-                f".tgs takes no line that is painted with a gradient; write .webm with --for {self.target}"
-            )
         with path.open("wb") as file, gzip.GzipFile("", "wb", 9, file, mtime=0) as packed:
-            packed.write(text)
+            packed.write(_json({"tgs": 1, **self.animation(clip, encoding)}))
 
-
-def _animation(clip: Clip, encoding: Encoding) -> dict[str, Any]:
-    assert clip.layers is not None
-    precision = Precision.of(clip.size, encoding.quality)
-    document = Document(clip.size, clip.count, precision, Fitter(precision.tolerance)(clip.layers()))
-    fps = int(clip.fps) if clip.fps.denominator == 1 else float(clip.fps)
-    header = {"v": "5.5.2", "fr": fps, "ip": 0, "op": clip.count, "w": clip.size.width, "h": clip.size.height, "ddd": 0}
-    return header | {"assets": document.assets, "layers": document.layers}
+    def adapted(self, root: Track) -> Track:
+        return without_gradient_lines(root)
 
 
 def _json(content: object) -> bytes:
