@@ -23,10 +23,6 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.measure import IORENDER, TARGET_HEADER, against, run, table
 from iorender import IorenderError
-from iorender.config.options import DEFAULT_QUALITY
-from iorender.formats.format import Encoding
-from iorender.formats.vector.lottie import LottieJson
-from iorender.rendering.clip import clip_of
 from tests import players
 
 SIZE = "512x512"
@@ -42,17 +38,11 @@ class Outcome(NamedTuple):
     costs: tuple | None
 
 
-def lottie_of(compositor, path):
-    """From the motion that the SVG was calmed to, as finding that again would take longer than all the rest."""
-    LottieJson("lottie.json").write(clip_of(compositor, Fraction(60)), path, Encoding(DEFAULT_QUALITY))
-    return path.read_text()
-
-
 def strays(page, logo, scene, folder):
     """For each player, the share of the ink that is off at the worst of four moments; then the notices."""
     svg = folder / "out.svg"
     compositor, notices = players.written(scene, [str(svg)], logo=str(logo), size=SIZE)
-    lottie = lottie_of(compositor, folder / "out.lottie.json")
+    lottie = players.lottie_of(compositor, folder / "out.lottie.json")
     frames = [int(moment * compositor.seconds * 60) for moment in MOMENTS]
     expected = [players.raster(compositor, Fraction(frame, 60)) for frame in frames]
     shown = {

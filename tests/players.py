@@ -12,11 +12,15 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from iorender.config.options import DEFAULT_QUALITY
 from iorender.config.preset import load_preset
 from iorender.core.progress import Collecting
 from iorender.deliver.playback import playback_of
 from iorender.deliver.prepare import prepare
 from iorender.deliver.write import write
+from iorender.formats.format import Encoding
+from iorender.formats.vector.lottie import LottieJson
+from iorender.rendering.clip import clip_of
 
 LOTTIE_WEB = Path(
     os.environ.get("LOTTIE_WEB")
@@ -92,11 +96,6 @@ def raster(compositor, seconds):
     return premultiplied(Image.fromarray(compositor.picture(Fraction(seconds)).full()))
 
 
-def softened(picture):
-    """A line of about a pixel is dark or pale as it falls on the grid. This slight blur forgives that."""
-    return cv2.GaussianBlur(np.ascontiguousarray(picture), (3, 3), 0)
-
-
 def stray(shown, expected, least_ink=0):
     """The share of the ink at which either picture is unlike every nearby pixel of the other."""
     square, off = np.ones((3, 3), np.uint8), np.zeros(shown.shape[:2], bool)
@@ -114,3 +113,9 @@ def written(preset, outputs, **settings):
     file = plan.files[0]
     file = replace(file, job=replace(file.job, motion=int(calmed[1]) / 100 if calmed else 1))
     return playback_of(file).compositor, progress.notices
+
+
+def lottie_of(compositor, path):
+    """The text of its Lottie file. Unlike `written`, this does not look for flashing again, which is slow."""
+    LottieJson("lottie.json").write(clip_of(compositor, Fraction(60)), path, Encoding(DEFAULT_QUALITY))
+    return path.read_text()

@@ -45,16 +45,16 @@ PICTURES = {
 
 
 @pytest.mark.parametrize("name", [*OUTLINED, *PICTURES])
-def test_it_is_drawn_faithfully_as_outlines_or_else_as_an_image(name, page):
+def test_it_is_drawn_faithfully_as_outlines_or_else_as_an_image(name, shared_page):
     logo = svg((OUTLINED | PICTURES)[name])
     outputs = ["out.svg", "out.lottie.json"]
     compositor, notices = players.written("still", outputs, logo=logo, size="200x200", duration=0.1)
     told = f"out.svg: holds an image, which will blur if enlarged, as logo.svg has {name}"
     assert any(notice.replace(f"{Path.cwd()}/", "") == told for notice in notices) == (name in PICTURES)
     assert ("<image" in Path("out.svg").read_text()) == (name in PICTURES)
-    expected = players.softened(players.raster(compositor, 0))
+    expected = players.raster(compositor, 0)
     for [shown] in (
-        players.in_chromium(page, "out.svg", compositor.size, [0]),
+        players.in_chromium(shared_page, "out.svg", compositor.size, [0]),
         players.in_rlottie(Path("out.lottie.json").read_text(), compositor.size, [0]),
     ):
-        assert players.stray(players.softened(shown), expected) <= players.FAITHFUL
+        assert players.stray(shown, expected) <= players.FAITHFUL

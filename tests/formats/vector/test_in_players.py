@@ -2,9 +2,12 @@
 
 import gzip
 import shutil
+from contextlib import chdir
 from fractions import Fraction
 from pathlib import Path
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 import pytest
 import resvg_py
@@ -19,6 +22,11 @@ FACETS = """
     <circle cx="20" cy="20" r="18" fill="#16a"/><path d="M20 2A18 18 0 0 1 20 38Z" fill="#fb0"/>
     <rect x="46" y="6" width="26" height="28" rx="6" fill="url(#g)"/>
     <path d="M52 26l7-12 7 12" fill="none" stroke="#fff" stroke-width="4"/>
+"""
+RING = '<circle cx="37" cy="20" r="15" fill="none" stroke="#000" stroke-width="5"/>'
+RAINBOW = """
+    <linearGradient id="g"><stop stop-color="#f80"/><stop offset="1" stop-color="#70d"/></linearGradient>
+    <rect width="74" height="40" rx="12" fill="url(#g)"/>
 """
 JOBS = {
     "io": ("tap", {}),
@@ -41,46 +49,67 @@ JOBS = {
 }
 # Little ink shows early in an intro, and a few pixels of it should not count for much.
 LEAST_INK = 3000
+# The logo's yellow half lies on its blue disc, edge to edge, and players let a fringe of the blue through. In these
+# jobs that is too much of the ink, so they are compared after a slight blur.
+FRINGED = {"spin", "layout"}
+
+
+class Job(NamedTuple):
+    name: str
+    svg: Path
+    lottie: str
+    size: tuple
+    frames: dict
+    """Raster frames, by number."""
+
+    def assert_shown(self, shown):
+        expected = self.frames.values()
+        if self.name in FRINGED:
+            shown, expected = (
+                [cv2.GaussianBlur(picture.copy(), (3, 3), 0) for picture in each] for each in (shown, expected)
+            )
+        assert_faithful(shown, expected)
+
+
+@pytest.fixture(scope="module")
+def logos(tmp_path_factory):
+    """A folder with logo.svg and logo.png."""
+    folder = tmp_path_factory.mktemp("vector")
+    with chdir(folder):
+        svg(FACETS, attributes='viewBox="0 0 74 40"')
+        iorender.render("still", "logo.png", logo="logo.svg", background="transparent", size="500x300")
+    return folder
 
 
 @pytest.fixture(scope="module", params=JOBS)
-def job(request, tmp_path_factory):
-    """The folder of its files, its size, and its raster frames by number."""
-    folder, (preset, settings) = tmp_path_factory.mktemp("vector"), JOBS[request.param]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder)
-        svg(FACETS, attributes='viewBox="0 0 74 40"')
-        iorender.render("still", "logo.png", logo="logo.svg", background="transparent", size="500x300")
-        compositor, notices = players.written(preset, ["out.svg", "out.lottie.json"], **{"size": "240x160"} | settings)
-    assert any("holds an image" in notice for notice in notices) == (request.param == "pop-picture")
-    frames = [int(share * compositor.seconds * 60) for share in (0, 0.17, 0.4, 0.62)]
+def job(request, logos):
+    name, (preset, settings) = request.param, JOBS[request.param]
+    with chdir(logos):
+        compositor, notices = players.written(preset, [f"{name}.svg"], **{"size": "240x160"} | settings)
+    assert any("holds an image" in notice for notice in notices) == (name == "pop-picture")
+    numbers = [int(share * compositor.seconds * 60) for share in (0, 0.17, 0.4, 0.62)]
     # Where a layout is coming in.
-    frames += [int(compositor.timeline.main.start * 60 * 0.76)] * ("headline" in settings)
-    return folder, compositor.size, {frame: players.raster(compositor, Fraction(frame, 60)) for frame in frames}
+    numbers += [int(compositor.timeline.main.start * 60 * 0.76)] * ("headline" in settings)
+    frames = {number: players.raster(compositor, Fraction(number, 60)) for number in numbers}
+    return Job(name, logos / f"{name}.svg", players.lottie_of(compositor, logos / "out.json"), compositor.size, frames)
 
 
 def assert_faithful(shown, expected):
-    pairs = zip(map(players.softened, shown), map(players.softened, expected), strict=True)
-    strays = [players.stray(*pair, LEAST_INK) for pair in pairs]
+    strays = [players.stray(*pair, LEAST_INK) for pair in zip(shown, expected, strict=True)]
     assert max(strays) <= players.FAITHFUL, strays
 
 
-def test_chromium_plays_the_svg(job, page):
-    folder, size, expected = job
-    moments = [frame / 60 for frame in expected]
-    assert_faithful(players.in_chromium(page, folder / "out.svg", size, moments), expected.values())
+def test_chromium_plays_the_svg(job, shared_page):
+    job.assert_shown(players.in_chromium(shared_page, job.svg, job.size, [frame / 60 for frame in job.frames]))
 
 
 @pytest.mark.skipif(not players.LOTTIE_WEB.exists(), reason="needs lottie-web, which `make test` installs with npm")
-def test_lottie_web_plays_the_json(job, page):
-    folder, size, expected = job
-    text = (folder / "out.lottie.json").read_text()
-    assert_faithful(players.in_lottie_web(page, text, size, expected), expected.values())
+def test_lottie_web_plays_the_json(job, shared_page):
+    job.assert_shown(players.in_lottie_web(shared_page, job.lottie, job.size, job.frames))
 
 
 def test_rlottie_plays_the_json(job):
-    folder, size, expected = job
-    assert_faithful(players.in_rlottie((folder / "out.lottie.json").read_text(), size, expected), expected.values())
+    job.assert_shown(players.in_rlottie(job.lottie, job.size, job.frames))
 
 
 def test_the_judge_tells_one_moment_from_another():
@@ -91,25 +120,27 @@ def test_the_judge_tells_one_moment_from_another():
 
 
 @pytest.mark.parametrize(
-    "logo",
-    [FACETS, '<circle cx="37" cy="20" r="15" fill="none" stroke="#000" stroke-width="5"/>'],
-    ids=["facets", "keyline"],
+    ("scene", "logo"),
+    [("pop", FACETS), ("pop", RING), ("draw", RAINBOW)],
+    ids=["facets", "keyline", "gradient-line"],
 )
-def test_rlottie_plays_a_sticker(logo):
-    compositor, _ = players.written("pop", ["out.tgs"], duration=1, logo=svg(logo, attributes='viewBox="0 0 74 40"'))
-    shown = players.in_rlottie(gzip.decompress(Path("out.tgs").read_bytes()).decode(), (512, 512), [0, 25, 40])
+def test_rlottie_plays_a_sticker(scene, logo):
+    compositor, _ = players.written(scene, ["out.tgs"], duration=1, logo=svg(logo, attributes='viewBox="0 0 74 40"'))
+    text = gzip.decompress(Path("out.tgs").read_bytes()).decode()
+    assert '"ty":"gs"' not in text
+    shown = players.in_rlottie(text, (512, 512), [0, 25, 40])
     assert_faithful(shown, [players.raster(compositor, Fraction(frame, 60)) for frame in (0, 25, 40)])
 
 
-def test_it_plays_in_an_img_and_stops_after_its_plays(page):
+def test_it_plays_in_an_img_and_stops_after_its_plays(shared_page):
     compositor, _ = players.written("still", ["out.svg"], text="Hi", outro="pop", size="120x80", duration=0.6, plays=2)
-    players.show(page, compositor.size, players.img("out.svg"))
+    players.show(shared_page, compositor.size, players.img("out.svg"))
     # It ends with the artwork gone, which neither its first frame nor its still shows.
     gone = players.raster(compositor, compositor.seconds)
     assert (gone == gone[0, 0]).all()
-    page.wait_for_timeout(1300)
-    assert any(np.array_equal(players.screenshot(page), gone) for _ in range(100))
-    late, later = players.in_chromium(page, "out.svg", compositor.size, [0.61, 1.21])
+    shared_page.wait_for_timeout(1300)
+    assert any(np.array_equal(players.screenshot(shared_page), gone) for _ in range(100))
+    late, later = players.in_chromium(shared_page, "out.svg", compositor.size, [0.61, 1.21])
     assert not np.array_equal(late, gone)
     assert np.array_equal(later, gone)
 
@@ -139,9 +170,10 @@ def test_an_img_rests_where_the_system_asks_for_reduced_motion(browser):
     assert_faithful([shown], [players.raster(compositor, compositor.timeline.rest)])
 
 
-def test_two_in_one_page_leave_each_other_alone(page):
+def test_two_in_one_page_leave_each_other_alone(shared_page):
     jobs = {"a.svg": ("shine", {"colors": "teal,gold,red"}), "b.svg": ("draw", {})}
     made = [players.written(preset, [name], size="160x100", **more)[0] for name, (preset, more) in jobs.items()]
-    players.show(page, (320, 100), "".join(Path(name).read_text().strip() for name in jobs))
-    players.seek(page, 0.7)
-    assert_faithful(np.hsplit(players.screenshot(page), 2), [players.raster(each, Fraction(7, 10)) for each in made])
+    players.show(shared_page, (320, 100), "".join(Path(name).read_text().strip() for name in jobs))
+    players.seek(shared_page, 0.7)
+    expected = [players.raster(each, Fraction(7, 10)) for each in made]
+    assert_faithful(np.hsplit(players.screenshot(shared_page), 2), expected)
