@@ -31,8 +31,8 @@ def union(shape: Shape, other: Shape) -> Shape:
 
 
 def merged(shape: Shape) -> Shape:
-    """The shape, with contours that touch or overlap made one."""
-    return Shape(_contours(pathops.simplify(_skia(shape), fix_winding=False)), shape.paint, 0, True)
+    """The shape, with contours that touch or overlap made one, and those that nearly touch wound the same way."""
+    return Shape(_contours(pathops.simplify(_skia(shape))), shape.paint, 0, True)
 
 
 def clipped(shape: Shape, clip: Shape) -> Shape:

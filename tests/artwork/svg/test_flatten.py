@@ -12,6 +12,7 @@ SQUARE = '<rect width="40" height="40" {}/>'
 OUTLINED = {
     "even-odd": '<path fill-rule="evenodd" d="M20 0l12 38L0 14h40L8 38z"/>',
     "touching": '<path d="M0 0H6L30 40H24ZM6 0L30 40H36L12 0Z"/>',
+    "nearly-touching": '<path d="M0 0H3L27 40H24ZM3.004 0L27.004 40H30L6 0Z"/>',
     "strokes": '<path d="M4 30L20 6l16 24" fill="gold" stroke="navy" stroke-width="5" stroke-linecap="square"/>',
     "dashes": '<circle cx="20" cy="20" r="15" fill="none" stroke="red" stroke-width="4" stroke-dasharray="9 4"/>',
     "stroke-first": '<circle cx="20" cy="20" r="12" fill="red" stroke="navy" stroke-width="9" paint-order="stroke"/>',
