@@ -35,15 +35,6 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
 
 
-@pytest.fixture(scope="module")
-def shared_page(browser):
-    """For tests that only show something in it, as a new page costs more than they do."""
-    opened, errors = browser.new_page(), []
-    opened.on("pageerror", lambda error: errors.append(error))
-    yield opened
-    assert not errors
-
-
 @pytest.fixture
 def page(browser):
     context = browser.new_context(viewport={"width": 1300, "height": 950})
@@ -51,4 +42,14 @@ def page(browser):
     opened.on("pageerror", lambda error: errors.append(error))
     yield opened
     context.close()
+    assert not errors
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser):
+    """For tests that only show something in it, as a new page costs more than they do."""
+    opened, errors = browser.new_page(), []
+    opened.on("pageerror", lambda error: errors.append(error))
+    yield opened
+    opened.close()
     assert not errors
