@@ -9,7 +9,8 @@ import numpy as np
 from iorender.artwork.vector.booleans import islands
 from iorender.core.errors import InputError
 from iorender.core.frame import Floats
-from iorender.core.shapes import Bitmap, Outlines, Shape
+from iorender.core.nodes import Transform
+from iorender.core.shapes import Bitmap, Outlines, Ramp, Shape
 
 Motion = Callable[[Floats], Floats]
 """From rows of points to where they have gone."""
@@ -17,6 +18,8 @@ Motion = Callable[[Floats], Floats]
 # In pixels, how far a refitted curve may stray from the warped one.
 TOLERANCE = 0.2
 MOST_HALVINGS = 6
+# A gradient is spared its keyframes if staying behind changes no colour by more than this many levels.
+UNSEEN_SLIP = 20
 
 
 def _bernstein(*along: float) -> Floats:
@@ -47,16 +50,32 @@ class Bending:
             halves = (_HALVES @ curves[doubtful][:, None]).reshape(-1, 4, 2)
             curves, owners, doubtful = (rows.repeat(1 + doubtful, axis=0) for rows in (curves, owners, doubtful))
             curves[doubtful] = halves
+        middles = np.array([shape.corners.mean(axis=0) for shape in self.shapes])
+        swings = np.max([np.hypot(*(motion(middles) - middles).T) for motion in trials], axis=0)
+        self._following = np.flatnonzero(swings * [_steepness(shape) for shape in self.shapes] > UNSEEN_SLIP)
+        self._middles = middles[self._following]
         self._points = (_FITTED @ curves).reshape(-1, 2)
         self._spans = list(pairwise(np.searchsorted(owners, np.arange(len(contours) + 1)).tolist()))
 
     def __call__(self, motion: Motion) -> Outlines:
-        """The outlines, bent. Their gradients stay where they are."""
+        """The outlines, bent. A steep gradient goes along with its shape, unbent."""
         curves = _REFIT @ motion(self._points).reshape(-1, 4, 2)
         chains = (
             np.concatenate([curves[first, :1], curves[first:last, 1:].reshape(-1, 2)]) for first, last in self._spans
         )
-        return [replace(shape, contours=[next(chains) for _ in shape.contours]) for shape in self.shapes]
+        bent = [replace(shape, contours=[next(chains) for _ in shape.contours]) for shape in self.shapes]
+        for index, shift in zip(self._following, (motion(self._middles) - self._middles).tolist(), strict=True):
+            if isinstance(ramp := bent[index].paint, Ramp):
+                bent[index] = replace(bent[index], paint=ramp.transformed(Transform.translate(*shift)))
+        return bent
+
+
+def _steepness(shape: Shape) -> float:
+    """In levels a pixel. It is 0 for an oval or off-centre gradient, which the formats cannot move."""
+    if not isinstance(ramp := shape.paint, Ramp) or ramp.aspect != 1 or ramp.focus:
+        return 0
+    length = abs(ramp.end - ramp.start) * (ramp.offsets[-1] - ramp.offsets[0])
+    return float(np.ptp(ramp.colours, axis=0).max()) / max(length, 1)
 
 
 def _straying(curves: Floats, trials: Sequence[Motion]) -> Floats:

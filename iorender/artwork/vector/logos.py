@@ -1,15 +1,18 @@
 """A logo's outlines, where they are true to its pixels."""
 
+from contextlib import suppress
+
 from iorender.artwork.bitmap.drawing import BitmapDrawing
 from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.flatten import Flattener, TooIntricateError
 from iorender.artwork.vector.booleans import BooleanError, merged
 from iorender.artwork.vector.fidelity import is_faithful
 from iorender.artwork.vector.retouching import retouched
+from iorender.artwork.vector.seams import sealed
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, Pixels
 from iorender.core.geometry import Size
-from iorender.core.shapes import Bitmap, Outlines
+from iorender.core.shapes import Bitmap, Outlines, Shape
 
 
 def logo_outlines(
@@ -23,13 +26,22 @@ def logo_outlines(
         flattener = Flattener(drawing, frame.size, ink)
         shapes = retouched(flattener.shapes, frame) if is_changed else flattener.shapes
         if shapes and is_faithful(shapes, frame):
-            return shapes
+            return _seamless(shapes, frame)
         # Some players leave a hairline between touching contours that wind opposite ways.
         shapes = [shape for shape in map(merged, shapes) if shape.contours]
     except (BooleanError, TooIntricateError):
         return [Bitmap.of(frame, f"{name} is too intricate to outline")]
     if shapes and is_faithful(shapes, frame):
-        return shapes
+        return _seamless(shapes, frame)
     features = " and ".join(flattener.left_out)
     reason = f"has {features}" if features else f"cannot be outlined faithfully{' in these colours' * is_changed}"
     return [Bitmap.of(frame, f"{name} {reason}")]
+
+
+def _seamless(shapes: list[Shape], frame: Frame) -> list[Shape]:
+    """Sealed, unless their seams are part of the design."""
+    with suppress(BooleanError):
+        mended = sealed(shapes, frame.box)
+        if mended == shapes or is_faithful(mended, frame):
+            return mended
+    return shapes

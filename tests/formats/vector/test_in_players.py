@@ -132,6 +132,24 @@ def test_rlottie_plays_a_sticker(scene, logo):
     assert_faithful(shown, [players.raster(compositor, Fraction(frame, 60)) for frame in (0, 25, 40)])
 
 
+def test_a_steep_gradient_goes_along_with_the_jelly():
+    stops = '<stop offset=".35"/><stop offset=".65" stop-color="#0cf"/>'
+    logo = f'<linearGradient id="g" x2="0" y2="1">{stops}</linearGradient><rect width="40" height="24" fill="#fd0"/>'
+    logo += '<rect x="16" y="2" width="8" height="4" fill="url(#g)"/>'
+    compositor, _ = players.written("tap", ["out.lottie.json"], logo=svg(logo), size="200x200")
+    frames = [12, 16, 20]
+    shown = players.in_rlottie(Path("out.lottie.json").read_text(), compositor.size, frames)
+    assert_faithful(shown, [players.raster(compositor, Fraction(frame, 60)) for frame in frames])
+
+
+@pytest.mark.parametrize("scene", ["still", "tap"])
+def test_no_hairline_shows_where_two_shapes_abut(scene):
+    logo = svg('<path d="M0 0H9L31 40H0Z" fill="#c00"/><path d="M9 0H40V40H31Z" fill="#00c"/>')
+    iorender.render(scene, "out.lottie.json", logo=logo, size="200x200", duration=0.5, background="transparent")
+    for shown in players.in_rlottie(Path("out.lottie.json").read_text(), (200, 200), [0, 14]):
+        assert shown[80:120, 80:120, 3].min() >= 250
+
+
 def test_it_plays_in_an_img_and_stops_after_its_plays(shared_page):
     compositor, _ = players.written("still", ["out.svg"], text="Hi", outro="pop", size="120x80", duration=0.6, plays=2)
     players.show(shared_page, compositor.size, players.img("out.svg"))
