@@ -19,6 +19,8 @@ FALLOFF = 0.5
 MOST_PULLS = 2.6
 # Integrating the field in 2⁴ small steps is what keeps it from folding.
 SQUARINGS = 4
+# The longest side of a canvas whose picture is doubled. On a larger one lines are thicker, and it would cost more.
+LARGEST_DOUBLED = 640
 
 # A ring's six displacements as a mean, a shift, a stretch and three lobes.
 _HARMONICS = np.array(
@@ -96,6 +98,9 @@ class Warp:
 
         With `only`, those parts alone move, and ink that is not joined to them stays still.
         """
+        if max(size) <= LARGEST_DOUBLED:
+            # Sampled at every other pixel, thin lines look like ropes. This spreads every sample alike.
+            pixels, zoom = np.asarray(cv2.resize(pixels, None, fx=2, fy=2), np.uint8), 2 * zoom
         self.pixels, self.zoom, self.box, self.step, self.size = pixels, zoom, box, step, size
         self.nodes = np.stack(np.meshgrid(np.arange(box.width // step), np.arange(box.height // step)), axis=2).astype(
             np.float32
