@@ -90,3 +90,13 @@ def page(request, browser, shared_window):
     yield opened
     opened.close()
     assert not errors
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser):
+    """For tests that only show something in it, as a new page costs more than they do."""
+    opened, errors = browser.new_page(), []
+    opened.on("pageerror", lambda error: errors.append(error))
+    yield opened
+    opened.close()
+    assert not errors
