@@ -94,7 +94,7 @@ def lay_out(job: Job) -> Layout:
         backdrop=backdrop,
         scheme=scheme,
         outline=brand.outline,
-        notices=(*brand.notices, *remarks, *composition.notices),
+        notices=(*brand.notices, *remarks, *composition.notices, *(scheme.notices if scheme else ())),
     )
 
 

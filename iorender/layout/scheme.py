@@ -30,6 +30,7 @@ class Scheme:
     inks: Mapping[str, Colour]
     page: Page | None = None
     """What to judge the logo and the button against, if it is the same for every canvas."""
+    notices: tuple[str, ...] = ()
 
 
 def scheme_for(job: Job, backdrop: Backdrop, every: Sequence[Words], artwork: Box | None) -> Scheme:
@@ -43,6 +44,7 @@ def scheme_for(job: Job, backdrop: Backdrop, every: Sequence[Words], artwork: Bo
         colours, busy = whole.colours_behind(ANY_CANVAS.box), whole.is_busy
         ink = ink_for(colours)
         worst = sorted(colours, key=ink.contrast)[int(STRAY_SHARE * len(colours))]
+        unshaded = backdrop
         if backdrop.gradient and ink.contrast(worst) < CONTRAST:
             gradient = _shaded_stops(backdrop.gradient, ink)
             backdrop, whole = painted(gradient, None, job.options.size), painted(gradient, None, ANY_CANVAS)
@@ -51,7 +53,10 @@ def scheme_for(job: Job, backdrop: Backdrop, every: Sequence[Words], artwork: Bo
             backdrop, whole = (Backdrop(veiled(each.pixels, ink, depth)) for each in (backdrop, whole))
         shaded = (shaded_for(ink, colour) for colour in whole.colours_behind(ANY_CANVAS.box))
         page = Page(tuple(sorted(shaded, key=lambda colour: colour.luminance)), ink, busy)
-        return Scheme(with_scrim(backdrop, [*boxes.values(), artwork], ink, WIDE), dict.fromkeys(boxes, ink), page)
+        how = "paled" if ink.dark else "deepened"
+        notice = f"the background is {how}, so that the words can be read; layout.shade = false keeps it as it is"
+        scrimmed = with_scrim(backdrop, [*boxes.values(), artwork], ink, WIDE)
+        return Scheme(scrimmed, dict.fromkeys(boxes, ink), page, (notice,) * (backdrop is not unshaded))
 
     # By the slots rather than the letters, so that longer words do not change the colours.
     inks = {words.slot: ink_for(backdrop.colours_behind(words.room if job.in_series else words.box)) for words in plain}
