@@ -21,6 +21,8 @@ LONG_WORD = 4.6
 LONG_HEADLINE = 24
 # In pixels: below the first height words are set close, and below the second they get three lines at most.
 LOW, CROWDED = 130, 115
+# Against its caption, the least size at which a headline leads.
+CLEAR_HEADLINE = 1.45
 # In pixels, the size that a strip's button keeps if it can.
 STRIP_LABEL = 11
 # In pixels, the size that a strip's headline keeps, on two lines, before the artwork gives way.
@@ -50,10 +52,11 @@ def arrange(area: Box, brief: Brief) -> dict[str, Slot]:
 
 
 def is_crowded(area: Box, slots: Mapping[str, Slot]) -> bool:
-    """Whether a low card has all three kinds of words, and also a photo or a second line of any."""
+    """Whether a low card has all three kinds of words, and also a photo, a second line of any, or no clear headline."""
     if area.height >= CROWDED or area.width >= STRIP * area.height or not slots.keys() >= set(WORD_SLOTS):
         return False
-    return "photo" in slots or not all(is_one_line(slots[name].wrap) for name in ("headline", "caption"))
+    faint = slots["headline"].em < CLEAR_HEADLINE * slots["caption"].em
+    return "photo" in slots or faint or not all(is_one_line(slots[name].wrap) for name in ("headline", "caption"))
 
 
 def _align(brief: Brief, usual: float) -> float:
@@ -88,7 +91,7 @@ def _stack(area: Box, column: tuple[float, float], brief: Brief, align: float) -
 
     below = margin * (1.3 if pictures and align == MIDDLE else 1)
     # A name in the logo must not read as the headline's first line.
-    gap = (0.85 * margin if "photo" in slots else 0.3 * em * pictures) * bool(rows)
+    gap = (0.85 * margin if "photo" in slots else (0.3 if align == MIDDLE else 0.65) * em * pictures) * bool(rows)
     free = area.height - height_of(rows) - below - gap
     photo = zone = 0.0
     # Off the middle, the artwork is a signature, which must not outweigh the headline.
@@ -133,7 +136,7 @@ def _story(area: Box, brief: Brief) -> dict[str, Slot]:
     largest = width / (5.6 if brief.wraps else 7.5)
     em, rows = fitted_rows(brief, width, share * (bottom - top), largest, BOLD)
     words_top = bottom - height_of(rows)
-    box = box_at(left, top, width, words_top - top - (0.2 if brief.logo_aspect < ICON else 0.35) * em)
+    box = box_at(left, top, width, words_top - top - (0.42 if brief.logo_aspect < ICON else 0.55) * em)
     artwork = Slot(box, align, MIDDLE, 0.8 * box.height * max(1, brief.logo_aspect) ** 0.35)
     return {"artwork": artwork} | in_column(rows, left, words_top, width, align)
 
@@ -234,7 +237,11 @@ def _strip(area: Box, brief: Brief) -> dict[str, Slot]:
         width = min(wanted, (0.45 if "headline" not in slots else 0.215 if pressed else 0.27) * area.width)
         placed["artwork"] = Slot(box_at(area.left + 0.2 * margin, area.top, width, height), em=0.7 * height)
         # A name in the logo must not read as the headline's first word.
-        left = area.left + width + (0.5 + min(1.2, 0.4 * (brief.logo_aspect - 1)) * lengthy) * margin
+        left = (
+            area.left
+            + width
+            + (0.5 + min(1.2, 0.4 * (brief.logo_aspect - 1)) * (1 if lengthy else 0.5 * (not pressed))) * margin
+        )
     if "photo" in slots:
         placed["photo"] = Slot(box_at(left, area.top + 0.12 * height, 0.76 * height, 0.76 * height))
         left += 0.76 * height + margin
@@ -256,8 +263,8 @@ def _strip(area: Box, brief: Brief) -> dict[str, Slot]:
 def _strip_button(area: Box, brief: Brief, right: float, most: float) -> Slot:
     """No wider than `most`. A long label takes two lines before it takes too small a size."""
     em, ems, folded = max(0.19 * area.height, STRIP_LABEL), brief.button_ems, None
-    wraps = (brief.wraps or {}).get("button", ())
-    if most / ems < 0.9 * STRIP_LABEL and (folded := next((wrap for wrap in wraps if wrap.lines == 2), None)):
+    folds = [wrap for wrap in (brief.wraps or {}).get("button", ()) if wrap.lines == 2]
+    if most / ems < 0.9 * STRIP_LABEL and (folded := max(folds, key=lambda wrap: wrap.grace / wrap.ems, default=None)):
         em, ems = 0.9 * em, folded.ems + 1.8 * PADDING
     em = min(em, most / ems)
     tall = min((2.2 + LEADING) * em, 0.72 * area.height) if folded else min(BUTTON * em, 0.56 * area.height)

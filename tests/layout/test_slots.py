@@ -362,6 +362,16 @@ def test_a_square_card_gives_a_long_name_its_whole_width(job):
     assert boxes["photo"].width > 160
 
 
+def test_a_name_with_titles_and_no_good_break_still_wraps(job):
+    Path("rows.csv").write_text('name\n"Dr. Siobhan OCallaghan-Featherstonehaugh, PhD"')
+    Path("cards.toml").write_text(
+        '[[jobs]]\npreset = "speaker-card"\ndata = "rows.csv"\nheadline = "{name}"\n'
+        'logo = "logo.svg"\noutput = "card.png"\nlayout = { headline.color = "red" }\n'
+    )
+    run("batch", "cards.toml")
+    assert len(lines_of(rgba("dist/card.png"), "headline")) > 1
+
+
 def test_a_caption_stays_smaller_than_a_headline_that_had_to_shrink(job):
     Path("rows.csv").write_text(f"name\n{'H' * 30}")
     Path("cards.toml").write_text(

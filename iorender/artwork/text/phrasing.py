@@ -11,6 +11,8 @@ IN_WORD, IN_NAME, AT_NUMBER = 0.62, 0.82, 0.84
 AFTER_ARTICLE, AFTER_SHORT_WORD = 0.72, 0.9
 # A middle line below this share of those round it makes an hourglass.
 WAIST = 0.8
+# A first or last line below this share of the widest is stranded.
+STRANDED = 0.33
 # In ems, the width of a line with nothing on it.
 BLANK = 0.01
 
@@ -30,6 +32,10 @@ class Phrasing:
         is_prose = any(piece[:1].islower() or piece[:1].isdigit() for piece in pieces)
         self._run_ons = [_run_on(piece) for piece in pieces]
         self._breaks = [_break_between(*pair, is_prose) for pair in pairwise(pieces)]
+        # One word before a comma opens a list, and one after it is a degree or a year. Neither is a clause.
+        for index in {0, len(pieces) - 2} if len(pieces) > 3 else ():
+            if pieces[index].rstrip().endswith(","):
+                self._run_ons[index], self._breaks[index] = 1, MID_PHRASE if index == 0 else IN_NAME
 
     def grace(self, ends: Sequence[int], widths: Sequence[float]) -> float:
         """Up to 1, for lines of these widths that end before these pieces."""
@@ -45,7 +51,9 @@ class Phrasing:
                 grace *= width / (WAIST * min(above, below))
         # Lines that are whole phrases may be ragged.
         by_sense = all(self._run_ons[end - 1] < 1 for end in ends[:-1])
-        return float(grace * (sum(widths) / (widest * len(widths))) ** (0.15 if by_sense else 0.5))
+        grace *= (sum(widths) / (widest * len(widths))) ** (0.15 if by_sense else 0.5)
+        grace *= min(1, max(BLANK, min(widths[0], widths[-1])) / (STRANDED * widest)) ** 0.6
+        return float(grace)
 
 
 def _run_on(piece: str) -> float:
@@ -62,7 +70,7 @@ def _break_between(before: str, after: str, is_prose: bool) -> float:
         return IN_WORD
     if LEANING.fullmatch(word) or (len(word) == 1 and word.lower() != word.upper()):
         return AFTER_ARTICLE
-    if word[-1:].isdigit() or (word[:1].isupper() and first.isdigit()):
+    if word.rstrip("%")[-1:].isdigit() or (word[:1].isupper() and first.isdigit()):
         return AT_NUMBER
     if is_prose and word[:1].isupper() and first.isupper():
         return IN_NAME

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise, product
 
@@ -100,7 +100,7 @@ class Wording:
             best = 0.0
             for widths, ends in sorted(((self._widths(ends), ends) for ends in ways), key=lambda way: max(way[0])):
                 if (grace := phrasing.grace(ends, widths)) > best:
-                    blocks.append(self._block(ends, best := grace))
+                    blocks.append(_without_dangling_dots(self._block(ends, best := grace), self.paragraphs))
         return blocks
 
     @cached_property
@@ -163,6 +163,15 @@ class Wording:
         chosen = next((marks for marks in breaks if marks.sum() < MOST_PIECES), new_line)
         starts = [0, *(np.flatnonzero(chosen) + 1).tolist()]
         return [slice(*ends) for ends in pairwise([*starts[:: -(-len(starts) // MOST_PIECES)], len(clusters)])]
+
+
+def _without_dangling_dots(block: Block, paragraphs: Sequence[str]) -> Block:
+    """A break parts two phrases as well as the dot between them did."""
+    lines = (
+        (text if any(each.endswith(text) for each in paragraphs) else re.sub(r" [·•|]$", "", text), way)
+        for text, way in block.lines
+    )
+    return replace(block, lines=tuple(lines))
 
 
 def extent_of(clusters: Sequence[Cluster]) -> Floats:

@@ -21,6 +21,8 @@ def lines_of(block):
         "Build in / a weekend",
         "Accepted in more than / 200 countries and territories",
         "María de los Ángeles / Fernández-Castellanos / y Borbón",
+        "Sidecars, swap and / 58 more enhancements",
+        "Dr. Alexandra / Montgomery-Smith, PhD",
         "Ludwig / van der Berg",
         "Live aus New York / am 3. Juni",
         "Prêts à tout ? / Venez nous voir demain",
@@ -30,6 +32,12 @@ def test_words_break_by_sense(wanted):
     lines = wanted.split(" / ")
     blocks = Wording(" ".join(lines), load_font(None, 800)).phrased_blocks
     assert lines_of(max((b for b in blocks if len(b.lines) == len(lines)), key=lambda b: b.grace)) == lines
+
+
+def test_a_dot_between_phrases_is_dropped_only_at_a_break():
+    one, *others = Wording("Launch week · 14 May", load_font(None, 800)).phrased_blocks
+    assert lines_of(one) == ["Launch week · 14 May"]
+    assert ["Launch week", "14 May"] in map(lines_of, others)
 
 
 def test_moving_words_break_by_balance_alone():
