@@ -18,7 +18,7 @@ from iorender.core.palette import pack, unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
 from iorender.effects.grid import average, enlarge
-from iorender.effects.halo import halo
+from iorender.effects.halo import gap_kernel, halo
 from iorender.effects.inks import LEVELS, Inks
 from iorender.effects.recolouring import ColourTable, luma, straightened
 from iorender.effects.shading import slope
@@ -41,9 +41,11 @@ BLOCKS_ACROSS_PHOTO = 190
 BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.uint8)
 # Down the artwork, the levels of highlight and then of shade. Between them the colour is plain.
 HIGHLIGHT, SHADE = ((0.04, 0.56), (14, 0)), ((0.58, 1), (0, 12))
-# The halo's levels by its strength. Solid behind the artwork, it leaves lettering clear.
-HALO = ((0, 0.25, 1), (0, 1, LEVELS))
+# The halo's levels by its strength. Up to 4 no two dots touch, so it stays an open pattern.
+HALO_STEPS, HALO_LEVELS = (0.2, 0.42, 0.66), np.array([0, 1, 2, 4])
 FAINTEST_INK = 48
+# Ink with less cover than this, that changes the page by fewer levels than this, is a soft shadow.
+SHADOW_COVER, SHADOW_STEP = 96, 20
 # Levels of luma between neighbours that make an outline.
 OUTLINE_STEP = 56
 NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -117,21 +119,24 @@ class Dither(Effect):
         lit, shaded = (np.rint(np.interp(fall, *ramp)) > self.thresholds for ramp in (HIGHLIGHT, SHADE))
         self.lighting = ((lit + 2 * shaded) * len(inks.plain) * shades).astype(np.uint8)
         if shades and inks.halo and (strength := halo(analysis, self.block)) is not None:
-            # A given palette has no tint to spare, and its ink would be lost on a solid one.
-            levels = np.interp(strength, *HALO) * (1 if options.palette == SOURCE else 0.25)
-            dots = (np.rint(levels) > self.thresholds) * np.uint32(inks.halo.word)
+            dots = (HALO_LEVELS[np.digitize(strength, HALO_STEPS)] > self.thresholds) * np.uint32(inks.halo.word)
             self.underlay = Frame.placed(analysis.rest.size, (0, 0), enlarge(dots, self.cell)).trimmed()
+        self.halo_gap = gap_kernel(analysis.rest.size, self.block)
+        self.bare = np.uint32((inks.page or analysis.background).word)
         self.paper_luma = round(float(luma(np.array(analysis.background if analysis.background.alpha else WHITE))))
 
     def apply(self, frame: Frame, time: Fraction) -> Frame:
         held = self._cells(frame)
         if held.box.empty:
             return frame
-        room = held.box.grown(1).intersection(held.size.box)
+        room = held.box.grown(len(self.halo_gap) // 2).intersection(held.size.box)
         blocks = self._blocks(np.ascontiguousarray(held.crop(room)), room)
         if self.outline:
             own = self._cells(frame.artwork).crop(room)[..., 3] > 0 if frame.artwork else True
             close_outline(blocks, (blocks > 0) & own, self.outline)
+        if self.underlay:
+            near = cv2.dilate((blocks > 0).view(np.uint8), self.halo_gap)
+            blocks = np.where(blocks > 0, blocks, near * self.bare)
         return Frame.placed(frame.size, (room.left * self.block, room.top * self.block), enlarge(blocks, self.cell))
 
     def _cells(self, frame: Frame) -> Frame:
@@ -149,8 +154,12 @@ class Dither(Effect):
         veiled = cv2.erode(cover, NEIGHBOURS) >= cover - cover // 8
         inked = np.where(veiled, cover // (256 // LEVELS) + (cover >> 7) > thresholds, inked)
         if not self.photo:
+            grey = cv2.cvtColor(straight, cv2.COLOR_RGBA2GRAY)
+            # A soft shadow would leave only a few stray specks.
+            step = cv2.multiply(np.abs(grey.astype(np.int16) - self.paper_luma).astype(np.uint8), cover, scale=1 / 255)
+            inked &= (step >= SHADOW_STEP) | (cover >= SHADOW_COVER)
             # Edges are left plain, or fine lines and lettering would crumble.
-            light = np.where(inked, cv2.cvtColor(straight, cv2.COLOR_RGBA2GRAY), np.uint8(self.paper_luma))
+            light = np.where(inked, grey, np.uint8(self.paper_luma))
             edge = cv2.morphologyEx(light, cv2.MORPH_GRADIENT, NEIGHBOURS) > OUTLINE_STEP
             edge |= (cv2.erode(inked.view(np.uint8), NEIGHBOURS) == 0) & ~veiled
             edge = cv2.morphologyEx(edge.view(np.uint8), cv2.MORPH_CLOSE, SMALLEST_PATTERNED) > 0

@@ -15,8 +15,8 @@ from iorender.core.hints import Hints
 from iorender.effects.analysis import EDGE, Analysis
 from iorender.effects.dots import RADIUS_UNITS, Screen
 from iorender.effects.effect import Effect
-from iorender.effects.halo import halo, halo_colour
-from iorender.effects.recolouring import straightened, with_cover
+from iorender.effects.halo import gap_kernel, halo, halo_colour
+from iorender.effects.recolouring import over, straightened, with_cover
 from iorender.effects.shading import Plane, main_colour, slope
 
 DOTS_ACROSS_ARTWORK = 22
@@ -67,6 +67,7 @@ class Halftone(Effect):
 
         # A stroke with no room for a whole dot would only be specked.
         self.whole_dot = np.ones((round(NARROWEST_SCREENED * pitch) | 1,) * 2, np.uint8)
+        self.halo_gap = gap_kernel(size, 1)
         if options.shadow:
             self.underlay = _halo_of_dots(analysis, options.pitch or max(pitch, SMALLEST_HALO_PITCH), options.angle)
 
@@ -82,7 +83,7 @@ class Halftone(Effect):
         frame = frame.trimmed()
         if frame.box.empty:
             return frame
-        box = frame.box.grown(1).intersection(frame.size.box)
+        box = frame.box.grown(len(self.halo_gap) // 2 if self.underlay else 1).intersection(frame.size.box)
         ink = frame.crop(box)
         calm = cv2.inRange(cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, NEIGHBOURS), (0,) * 4, (EDGE,) * 4)
         broad = cv2.morphologyEx(calm, cv2.MORPH_OPEN, self.whole_dot)
@@ -92,6 +93,9 @@ class Halftone(Effect):
         paper = channels(self.paper_by_alpha.take(own[:, 3]))
         printed = ink.copy()
         words(printed).put(place, words(_mixed(own, paper, gap)))
+        if self.underlay:
+            clearing = cv2.dilate(cv2.extractChannel(ink, 3), self.halo_gap)
+            printed = over(printed, channels(cv2.LUT(clearing, self.paper_by_alpha.view(np.int32)).view(np.uint32)))
         return Frame(frame.size, box[:2], printed)
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.colour import Colour
+from iorender.core.colour import Colour, ink_on
 from iorender.core.geometry import Size
 from iorender.effects.analysis import Analysis
 from iorender.effects.shading import accent, main_colour
@@ -18,6 +18,10 @@ MARGIN = 0.02
 FALL = ((0.45, 1), (1, 0.25))
 # The most levels between its colour and the page's, for a hue and for a grey, and the most of the way to the ink.
 TINT_LEVELS, GREY_LEVELS, MOST_TINT = 76, 52, 0.42
+# A hue with less contrast on the page would be lost among its own tint, so its halo is a grey of this many levels.
+PALE_CONTRAST, PALE_LEVELS = 2.0, 42
+# The gap round the ink, as a share of the canvas's shorter side, and the least in pixels.
+GAP, LEAST_GAP = 1 / 75, 2
 
 
 def halo(analysis: Analysis, side: int) -> NDArray[np.float32] | None:
@@ -50,8 +54,17 @@ def halo(analysis: Analysis, side: int) -> NDArray[np.float32] | None:
 
 
 def halo_colour(analysis: Analysis) -> Colour:
-    """A tint of the artwork's most telling hue, or else of its main ink, faint enough to read the artwork against."""
-    hue, page = accent(analysis), analysis.background
-    ink = hue or main_colour(analysis)
+    """A tint of the artwork's most telling strong hue, or else of its main ink, or a grey if that is pale."""
+    hue, page = accent(analysis, PALE_CONTRAST), analysis.background
+    ink, levels = (hue, TINT_LEVELS) if hue else (main_colour(analysis), GREY_LEVELS)
+    if ink.contrast(page) < PALE_CONTRAST:
+        ink, levels = ink_on(page), PALE_LEVELS
     apart = max(abs(level - other) for level, other in zip(page[:3], ink[:3], strict=True))
-    return page.mixed(ink, min(MOST_TINT, (TINT_LEVELS if hue else GREY_LEVELS) / max(1, apart)))
+    return page.mixed(ink, min(MOST_TINT, levels / max(1, apart)))
+
+
+def gap_kernel(size: Size, side: int) -> NDArray[np.uint8]:
+    """In square cells: ink dilated by this covers the gap that keeps a halo off its outline."""
+    reach = max(1, round(max(LEAST_GAP, GAP * min(size)) / side))
+    # OpenCV dilates by a square several times quicker than by a disc.
+    return np.ones((2 * reach + 1,) * 2, np.uint8)

@@ -25,8 +25,6 @@ FINE_DETAIL = 3
 # The least distance between a photograph's colours, in levels.
 FAR_APART = 64
 HIGHLIGHT, SHADE = 0.5, 0.16
-# The halo is solid in the middle, so it is paler than one of dots.
-HALO_TINT = 0.54
 # A colour this near an entry is that entry, and is not speckled.
 SAME_COLOUR = 10
 # The price of mixing two entries that are far apart, against that of missing the colour.
@@ -63,7 +61,7 @@ class Inks:
         darker = [
             colour if min(colour[:3]) > 230 and not page.dark and page.alpha else _deepened(colour) for colour in plain
         ]
-        return Inks(plain, lighter, darker, page.mixed(halo_colour(analysis), HALO_TINT))
+        return Inks(plain, lighter, darker, halo_colour(analysis))
 
     @staticmethod
     def given(analysis: Analysis, palette: Sequence[Colour]) -> "Inks":

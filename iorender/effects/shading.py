@@ -17,6 +17,10 @@ Plane = NDArray[np.uint8]
 
 # An ink with less chroma than this is a neutral.
 LEAST_CHROMA = 70
+# Skin has no channel below this, and chroma between these.
+SKIN_LEVEL, SKIN_CHROMA = 140, (28, 90)
+# A hue with less than this share of the first one's weight is only a trace.
+LESSER_HUE = 0.05
 
 
 def slope(analysis: Analysis, grid: Size, side: int = 1) -> Floats:
@@ -41,13 +45,20 @@ def main_colour(analysis: Analysis) -> Colour:
     return max(scores, key=scores.__getitem__, default=ink_on(page))
 
 
-def accent(analysis: Analysis) -> Colour | None:
-    """Roughly the artwork's most telling hue. Black, white and grey artwork has none."""
+def accent(analysis: Analysis, contrast: float = 1) -> Colour | None:
+    """Roughly the artwork's most telling hue, of those with this contrast on the page. Grey artwork has none."""
     packed = words(analysis.rest.crop(analysis.focus.box))
     # Coarse levels gather the shades of a gradient.
     colours, counts = tally(packed[packed >= OPAQUE] & np.uint32(0xFFE0E0E0) | np.uint32(0x101010))
     scores = counts * (np.ptp(channels(colours)[:, :3], axis=1).astype(np.intp) - LEAST_CHROMA)
-    return unpack(colours[[scores.argmax()]])[0] if (scores > 0).any() else None
+    ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > LESSER_HUE * scores.max(initial=0))]
+    return next((hue for hue in unpack(colours[ranked]) if hue.contrast(analysis.background) >= contrast), None)
+
+
+def is_skin(colour: Colour) -> bool:
+    """Whether it is a pale, warm fill, as a drawn face has."""
+    red, green, blue = colour[:3]
+    return red >= green >= blue >= SKIN_LEVEL and SKIN_CHROMA[0] < red - blue <= SKIN_CHROMA[1]
 
 
 def smoothly_enlarged(cells: MatLike, factor: int) -> NDArray[np.uint8]:

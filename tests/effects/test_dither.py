@@ -87,3 +87,11 @@ def test_a_grey_ramp_in_one_bit_keeps_its_tones_in_an_ordered_pattern():
 )
 def test_a_bad_palette_is_refused(palette, advice):
     assert advice in " ".join(refusal("tap", "--mode=dither", f"--set=dither.palette={palette}").split())
+
+
+def test_a_soft_shadow_leaves_no_specks():
+    picture = dithered(
+        '<path d="M0 0h40v28H0z" fill="#00f"/><path d="M0 32h40v8H0z" fill="#bbb" opacity=".2"/>', shading=False
+    )
+    rows = np.flatnonzero(ink(picture).any(axis=1))
+    assert (np.diff(rows) == 1).all()

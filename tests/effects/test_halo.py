@@ -11,7 +11,7 @@ every_look = pytest.mark.parametrize("mode", ["halftone", "dither", "ascii"])
 
 def halo_of(mode, scene="tap", **settings):
     """The picture, and where it has ink well clear of the scene's own."""
-    settings = {"logo": svg(BARS), "size": "128x128", **settings}
+    settings = {"logo": svg(BARS, "bars.svg"), "size": "128x128", **settings}
     plain, picture = (still(scene, mode=each, **settings) for each in ("home", mode))
     return picture, ink(picture, 8) & (cv2.dilate(ink(plain, 8).astype(np.uint8), np.ones((5, 5))) == 0)
 
@@ -55,3 +55,32 @@ def test_it_stops_at_the_ground_and_short_of_a_caption(mode):
 @every_look
 def test_a_further_pass_is_not_given_it_as_ink(mode):
     assert not halo_of(f"{mode},party")[1].any()
+
+
+dotted = pytest.mark.parametrize("mode", ["halftone", "dither"])
+
+
+@dotted
+def test_it_keeps_off_the_ink(mode):
+    settings = {"logo": svg('<path d="M0 18h40v4H0z"/>'), "size": "128x128"}
+    bar = ink(still(**settings), 128).astype(np.uint8)
+    picture = still(mode=mode, **settings)
+    near, further = (cv2.dilate(bar, np.ones((side, side))) > 0 for side in (5, 15))
+    assert not ink(picture, 8)[near & ~ink(still(**settings), 0)].any()
+    assert ink(picture, 8)[further & ~near].mean() > 0.1
+
+
+@dotted
+def test_it_is_no_tint_of_a_pale_ink(mode):
+    picture, halo = halo_of(mode, logo=svg(BARS.replace("#00f", "#61dafb")), background="white")
+    assert np.ptp(picture[halo][:, :3], axis=1).max() < 10
+    picture, halo = halo_of(mode, logo=svg(BARS + '<rect y="28" width="40" height="12" fill="#ffd43b"/>'))
+    red, _, blue, _ = picture[halo].mean(axis=0)
+    assert blue > red + 25
+
+
+@dotted
+def test_it_has_no_solid_core(mode):
+    picture, _ = halo_of(mode, logo=svg('<path d="M0 0h40v2H0zM0 38h40v2H0z"/>'))
+    core = picture[0, 0, 1] - picture[52:76, 52:76, 1].astype(int)
+    assert 0.15 < (core > core.max() / 2).mean() < 0.6
