@@ -183,3 +183,23 @@ def test_a_striped_logo_does_not_flash():
 def test_without_artwork_it_needs_no_opencv():
     script = "import sys, iorender; iorender.render('apple', 'out.gif', size='64x36'); print('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+@pytest.mark.parametrize("size", ["128x128", "480x270"])
+def test_a_stacked_logo_with_little_ink_is_nearly_as_tall_as_the_tree_and_clear_of_the_apple(size):
+    stacked = svg('<path d="M16 0h8v28h-8zM0 36h40v4H0z" fill="#00f"/>')
+    picture = still("apple", logo=stacked, size=size)
+    logo = where(picture, BLUE, 120)
+    (_, top, right, bottom), whole = box(logo), box(ink(picture))
+    assert whole[3] - whole[1] < 1.33 * (bottom - top)
+    assert logo.sum() > (ink(picture, 60) & ~logo).sum()
+    assert box(where(picture, RED))[0] - right > 0.08 * (bottom - top)
+
+
+def test_the_new_apple_ripens_through_yellow():
+    iorender.render("apple", "out.apng", quality=100, size="160x160", fps=20)
+    frames = played("out.apng", 20)
+    hanging = cv2.erode(where(frames[0], RED).astype(np.uint8), np.ones((5, 5))) > 0
+    skins = np.median(frames[-13:, hanging, :3], axis=1)
+    assert where(skins, (250, 214, 50), 35).any()
+    assert not where(skins, (185, 130, 85), 30).any()

@@ -18,6 +18,7 @@ STALK_TOP = np.array([3.0, -62.0])
 FORK = np.array([205.0, -28.0])
 # In RGB distance, a colour this near the background is lost in it.
 LOST = 75
+HALF_RIPE = Colour(250, 214, 50)
 
 
 class Colours(NamedTuple):
@@ -129,7 +130,7 @@ def bough(colours: Colours, random: Random) -> list[Path]:
 
 
 def fruit(colours: Colours, ripeness: float = 1) -> list[Path]:
-    skin = lighter(colours.leaf, 0.4).mixed(colours.fruit, ripeness)
+    skin = _ripening(lighter(colours.leaf, 0.4), colours.fruit, ripeness)
     shading = Gradient((-14, -16), (46, 14), (lighter(skin, 0.24), skin, skin, darker(skin, 0.22)), radial=True)
     return [
         Path(_chain(0, -24, -1, -36, 0, -48, *(STALK_TOP + np.array([0, 4]))), darker(colours.wood, 0.2), 4.5),
@@ -137,6 +138,12 @@ def fruit(colours: Colours, ripeness: float = 1) -> list[Path]:
         Path(_chain(-27, -4, -28, -13, -24, -20, -17, -22), WHITE.faded(0.7), 5),
         *leaf(colours.leaf, (0, -38), -22, 29),
     ]
+
+
+def _ripening(green: Colour, ripe: Colour, ripeness: float) -> Colour:
+    """A warm fruit ripens through yellow, as the straight way from green to red is brown."""
+    halfway = HALF_RIPE if ripe[0] > max(ripe[1:3]) else green.mixed(ripe, 0.5)
+    return green.mixed(halfway, 2 * ripeness) if ripeness < 0.5 else halfway.mixed(ripe, 2 * ripeness - 1)
 
 
 def stalk(colours: Colours) -> list[Path]:

@@ -13,7 +13,7 @@ from iorender.core.paths import ellipse, lines
 from iorender.scenes.apple.drawing import STALK_TOP, Colours, darker, leaf, lighter, tuft
 
 # The most that leaves rise above the hanging apple's centre, and stand out to the right of the crown's.
-LEAFY_TOP, LEAFY_SIDE = -172, 84
+LEAFY_TOP, LEAFY_SIDE = -146, 70
 # The lowest that the bough and its leaves hang, left of the apple.
 BOUGH_UNDERSIDE = -26
 LAWN_DEPTH = 17
@@ -21,8 +21,8 @@ PETAL, POLLEN = Colour(255, 205, 216), Colour(255, 183, 43)
 # fmt: off
 # The crown's puffs, measured from its middle: centre, radius and how much shade.
 _PUFFS = (
-    (42, -58, 36, 0.2), (0, -70, 34, 0.2), (-46, -88, 32, 0.2),
-    (46, -94, 36, 0), (-58, -116, 32, 0), (-20, -132, 38, 0), (24, -128, 36, 0), (-4, -98, 38, 0),
+    (36, -52, 29, 0.2), (2, -62, 28, 0.2), (-36, -76, 26, 0.2),
+    (39, -81, 29, 0), (-45, -99, 26, 0), (-14, -112, 31, 0), (21, -109, 29, 0), (-1, -84, 31, 0),
 )
 # fmt: on
 
@@ -32,14 +32,15 @@ def fork_of(trunk: float) -> Floats:
     return np.array([trunk + 8, 4])
 
 
-def tree(colours: Colours, trunk: float, crown: float, floor: float, random: Random) -> list[Path]:
-    """`trunk` and `crown` are where the middle of each stands across."""
+def tree(colours: Colours, trunk: float, crown: float, floor: float, thinnest: float, random: Random) -> list[Path]:
+    """`trunk` and `crown` are where the middle of each stands across. The trunk is at least `thinnest` wide."""
     fork = fork_of(trunk)
     rise, roomy = floor - fork[1], crown >= trunk
     bow = min(44 if roomy else 24, 0.14 * rise)
     stem = _curve((trunk + 6, floor), (trunk + 2, floor - 0.3 * rise), (trunk + 8 + bow, floor - 0.55 * rise), fork)
     stem = np.vstack([stem, fork + np.outer([1, 2, 3], (-36 * bow / rise, -20))])
-    widths = np.linspace(*((32, 20) if roomy else (24, 17)), len(stem)) + 24 * np.exp((stem[:, 1] - floor) / 18)
+    widths = np.linspace(*((26, 16) if roomy else (22, 15)), len(stem)) + 24 * np.exp((stem[:, 1] - floor) / 18)
+    widths = widths.clip(thinnest)
     shoots = ((13, -48, 54), (12, -8, 42)) if rise > 240 and roomy else ()
     shapes = [half for at, degrees, length in shoots for half in leaf(colours.leaf, stem[at], degrees, length)]
     shapes += [
@@ -48,17 +49,17 @@ def tree(colours: Colours, trunk: float, crown: float, floor: float, random: Ran
         Path(_limb(stem + np.outer(widths, (0.33, 0)), widths / 3), darker(colours.wood, 0.2)),
         *(Path(ellipse((crown + x, y), radius), darker(colours.leaf, shade)) for x, y, radius, shade in _PUFFS),
     ]
-    for x, y in ((-68, -112), (-8, -144), (-12, -88), (48, -104)):
-        shapes += leaf(lighter(colours.leaf, 0.2), (crown + x, y), -70 + 60 * random.random(), 22)
-    for x, y in ((-32, -124), (22, -114), (46, -72)):
-        shapes += _blossom(np.array([crown + x, y]), 13, random)
+    for x, y in ((-53, -96), (-5, -121), (-8, -76), (40, -89)):
+        shapes += leaf(lighter(colours.leaf, 0.2), (crown + x, y), -70 + 60 * random.random(), 18)
+    for x, y in ((-24, -105), (20, -97), (39, -63)):
+        shapes += _blossom(np.array([crown + x, y]), 12, random)
     return shapes
 
 
 def bough(colours: Colours, fork: Floats, tip: float, random: Random) -> list[Path]:
     """It runs from the fork to the apple's stalk, and arches on to `tip`."""
     top = STALK_TOP[1] - 3
-    arch = min(62, -0.2 * tip)
+    arch = min(38, -0.14 * tip)
     rising = _curve(fork, (fork[0] - 9, -32), (fork[0] * 0.45, top + 14), (0, top))
     reaching = _curve((0, top), (tip * 0.3, top - arch * 0.7), (tip * 0.65, top - arch), (tip, top - 6))
     spine = np.vstack([rising, reaching[1:]])
@@ -66,7 +67,7 @@ def bough(colours: Colours, fork: Floats, tip: float, random: Random) -> list[Pa
     leaves, flowers = leaf(colours.leaf, spine[-1], 172, 58), []
     for index, distance in enumerate(np.arange(along[-1] - 16, 44, -33).tolist()):
         at = np.array([np.interp(distance, along, reaching[:, axis]) for axis in (0, 1)])
-        wobble, length = random.random() - 0.5, 50 + 14 * random.random()
+        wobble, length = random.random() - 0.5, 46 + 12 * random.random()
         if index % 2:
             leaves += leaf(colours.leaf, at, 146 + 14 * wobble, 0.9 * length)
         else:
@@ -74,7 +75,7 @@ def bough(colours: Colours, fork: Floats, tip: float, random: Random) -> list[Pa
         if index % 4 == 2:
             leaves = [*leaf(darker(colours.leaf, 0.2), at, -92 + 20 * wobble, 0.8 * length), *leaves]
             flowers += _blossom(at, 14, random)
-    widths = np.append(np.linspace(18, 13, len(rising)), np.linspace(13, 4, len(reaching) - 1))
+    widths = np.append(np.linspace(15, 12, len(rising)), np.linspace(12, 4, len(reaching) - 1))
     return [*leaves, Path(_limb(spine, widths), colours.wood), *flowers]
 
 

@@ -24,14 +24,19 @@ if TYPE_CHECKING:
 # Lengths are in the doodle's units. This is the side of a square as large as the artwork.
 ARTWORK_SIDE = 350
 TALLEST, WIDEST = 520, 1150
+# The tree is as tall as the artwork, so compact artwork grows to this length, by the share of its box that is ink.
+COMPACT_LENGTH = ((0.16, 0.6), (760, 500))
+# But by no more than this for each pixel of the canvas's shorter side, or the apple would be a speck.
+MOST_PER_PIXEL = 5.8
 # In pixels: the size at which its ink is weighed.
 STUDY = 128
 LEAST_DROP, TALL_DROP = 120, 290
 # The half width of an apple or sprite when it is squashed or turned.
 BERTH = 1.35 * RADIUS
-CLEAR_SPACE = 16
+# Between the artwork and the apple, as a share of the artwork's height, and the least.
+CLEAR_SPACE, LEAST_CLEAR_SPACE = 0.08, 20
 LONGEST_ROLL, LONGEST_NARROW_ROLL = 80, 30
-JUMP = 26
+JUMP = 30
 # Each hop's seconds and share of the full height.
 HOPS = ((0.3, 1), (0.16, 0.22))
 # Past the apple's roll, where the trunk and the crown stand: well clear of it, or where width is short, over it.
@@ -41,6 +46,8 @@ ROOMY_BONUS = 1.25
 # On a banner, height is scarce, so the tree shrinks until the artwork is this tall.
 BANNER_HEIGHT = 270
 LONGEST_VERGE = 330
+# A trunk of fewer pixels than the first breaks up in the pixel modes, so it thickens, up to the second in units.
+THINNEST_TRUNK, WIDEST_TRUNK = 3, 24
 
 
 class Plan(NamedTuple):
@@ -83,7 +90,7 @@ def around_artwork(
     def merit(plan: Plan) -> float:
         return float(plan.scale_in(size) * (bonus if plan.roomy else 1))
 
-    plan = max(_plans(artwork, aspect, path), key=merit).heightened(size)
+    plan = max(_plans(artwork, size, path), key=merit).heightened(size)
     scale, corners = plan.scale_in(size), plan.corners
     offset = np.array(size) / 2 - corners.mean(axis=0) * scale
     (left, _), (right, _) = plan.box.tolist()
@@ -92,7 +99,7 @@ def around_artwork(
     corner = np.rint(plan.box[0] * scale + offset - (0, smallness(size)))
     figure = artwork.figure(plan.lockup, lettering_scale, size, corner)
 
-    tip = max(min(-150, right - 0.45 * (right - left)), -430, corners[0, 0] + 60)
+    tip = max(min(-150, right - 0.5 * (right - left)), -480, corners[0, 0] + 60)
     verge = min(LONGEST_VERGE, 0.25 * (usable_room(size)[0] / scale - np.ptp(corners[:, 0])))
     corners[:, 0] += (-verge, verge)
     start, end = corners[:, 0].tolist()
@@ -104,7 +111,7 @@ def around_artwork(
         offset,
         Box.around(*(corners * scale + offset).flat).grown(2),
         sapling.lawn(colours, start, end, plan.floor, tufts),
-        sapling.tree(colours, plan.trunk, plan.crown, plan.floor, random),
+        sapling.tree(colours, plan.trunk, plan.crown, plan.floor, min(THINNEST_TRUNK / scale, WIDEST_TRUNK), random),
         sapling.bough(colours, fork, tip, random),
         fork,
         (plan.squeeze, (plan.floor - RADIUS + 2) / DROP),
@@ -127,26 +134,30 @@ def jumping(figure: "Figure", seconds: float, height: float) -> Node:
     return figure.node
 
 
-def _measure(artwork: "Artwork", lockup: "Lockup") -> tuple[float, float]:
+def _measure(artwork: "Artwork", lockup: "Lockup", size: Size) -> tuple[float, float]:
     extent = lockup.extent
     # Fine lines need more room to outweigh the tree.
     inked = artwork.paint(lockup, STUDY / extent.max(), Size(STUDY, STUDY), np.zeros(2)).patch[..., 3].sum() / 255
-    side = ARTWORK_SIDE * np.interp(inked / (extent * STUDY / extent.max()).prod(), [0.14, 0.36], [1.35, 1])
-    width, height = extent * min(side / math.sqrt(extent.prod()), *((WIDEST, TALLEST) / extent))
+    weight = inked / (extent * STUDY / extent.max()).prod()
+    side = ARTWORK_SIDE * np.interp(weight, [0.14, 0.36], [1.35, 1])
+    length = min(np.interp(weight, *COMPACT_LENGTH), MOST_PER_PIXEL * min(size))
+    scale = min(side / math.sqrt(extent.prod()), *((WIDEST, TALLEST) / extent))
+    width, height = extent * max(scale, length / extent.max())
     return float(width), float(height)
 
 
-def _plans(artwork: "Artwork", aspect: float, path: Sequence[Pose]) -> Iterator[Plan]:
+def _plans(artwork: "Artwork", size: Size, path: Sequence[Pose]) -> Iterator[Plan]:
     """The artwork stands on the lawn and the apple falls to its right from a tree, which is roomy or narrow."""
+    aspect = size.width / size.height
     lockup = artwork.arrange(0.95 * aspect)
-    width, height = _measure(artwork, lockup)
+    width, height = _measure(artwork, lockup, size)
     growth = max(1.0, float(np.interp(aspect * height / width, [0.6, 1.2], [0, BANNER_HEIGHT])) / height)
     width, height = width * growth, height * growth
-    floor = max(BOUGH_UNDERSIDE + JUMP + height + 24, LEAST_DROP + RADIUS)
+    floor = max(BOUGH_UNDERSIDE + JUMP + height + 20, LEAST_DROP + RADIUS)
     bottom, reach = floor - LAWN_DEPTH + 4, np.array(sideways_reach(path))
     for (trunk, crown), roll in ((ROOMY, LONGEST_ROLL), (NARROW, LONGEST_NARROW_ROLL)):
         squeeze = min(1.0, roll / max(1.0, reach.sum()))
         leftwards, rightwards = (reach * squeeze).tolist()
-        right = -leftwards - BERTH - CLEAR_SPACE
+        right = -leftwards - BERTH - max(LEAST_CLEAR_SPACE, CLEAR_SPACE * height)
         box = np.array([(right - width, bottom - height), (right, bottom)])
         yield Plan(lockup, box, floor, squeeze, rightwards + trunk, rightwards + crown)
