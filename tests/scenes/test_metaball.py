@@ -201,11 +201,20 @@ def ball_colours(logo, **settings):
     return sides[cv2.erode(ink(sides).astype(np.uint8), np.ones((3, 3))) > 0, :3].astype(int)
 
 
-@pytest.mark.parametrize(("fill", "page", "level"), [("#000", "#fff", 35), ("#fff", "#111", 175)])
-def test_beside_a_black_or_white_logo_the_balls_are_ink_or_chrome(fill, page, level):
+@pytest.mark.parametrize(("fill", "page"), [("#000", "#ffffff"), ("#fff", "#111111"), ("#000", "#60b8ff")])
+def test_beside_a_black_or_white_logo_the_balls_are_light_and_coloured_and_show_on_the_page(fill, page):
     balls = ball_colours(slab(10, 10, fill), background=page)
-    assert np.ptp(balls, axis=1).max() < 24
-    assert abs(np.median(balls) - level) < 20
+    assert np.ptp(balls, axis=1).min() > 60
+    assert balls.mean(axis=1).min() > 150
+    assert np.abs(balls - list(bytes.fromhex(page[1:]))).max(axis=1).min() > 70
+
+
+def test_the_balls_do_not_outweigh_a_logo_with_little_ink():
+    tick = svg('<path d="M0 8l6 7L40 0L6 10z" fill="#00f"/>', attributes='viewBox="0 0 40 15"')
+    iorender.render("metaball", "out.apng", quality=100, logo=tick, colors="red", size="128x128", fps=2)
+    frames = played("out.apng", 2).astype(int)
+    redness = frames[..., 0] - frames[..., 2]
+    assert 0.3 < (redness > 100).sum() / (redness < -100).sum() < 1
 
 
 def test_a_near_black_shade_is_not_worn_when_the_logo_has_a_brighter_colour():

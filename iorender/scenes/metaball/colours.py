@@ -21,11 +21,14 @@ DARKEST = 0.33
 DULLEST = 0.45
 # Hues further apart than this melt through a third colour that is not the brand's.
 NEIGHBOURING = math.radians(115)
-INK_BLACK, CHROME = Colour(20, 21, 26), Colour(160, 168, 183)
+# Beside a logo with no hue. They are light on any page, so black or white ink stays the strongest thing.
+WATER = (Colour(84, 196, 250), Colour(140, 160, 255))
+# For a page within this RGB distance of those.
+SUNSHINE, LOST = (Colour(255, 208, 80), Colour(255, 160, 110)), 110
 
 
 def colours_beside(artwork: "Artwork") -> tuple[Colour, ...]:
-    """The logo's own hues, or else ink black, or chrome where black would not show."""
+    """The logo's own hues, or else two light blues."""
     if not artwork.accents:
         return FIELD_COLOURS
     chromas = {colour: abs(to_oklab(colour)[1]) for colour in artwork.accents if not _is_brown_or_skin(colour)}
@@ -33,7 +36,8 @@ def colours_beside(artwork: "Artwork") -> tuple[Colour, ...]:
     if hues := tuple(colour for colour, chroma in chromas.items() if chroma >= least):
         return tuple(colour for colour in hues if to_oklab(colour)[0] >= DARKEST) or hues
     page = artwork.background
-    return (CHROME if page.alpha < 128 or page.dark else INK_BLACK,)
+    lost = page.alpha == 255 and any(math.dist(colour, page) < LOST for colour in WATER)
+    return SUNSHINE if lost else WATER
 
 
 def paired(colours: Sequence[Colour], balls: int) -> list[Colour]:

@@ -21,6 +21,9 @@ CLEAR_SPACE = 0.14
 ROOM_TAKEN = 0.86
 # The further shares of an emoji's width and height that artwork takes.
 EMOJI_GAIN = (0.09, 0.05)
+# A ball's radius, as a share of the side of a square with as much ink as the artwork: six of them then have less.
+# As a share of the artwork's own side, it stays between the second pair.
+BALL_WEIGHT, BOLDNESS = 0.295, (0.118, 0.245)
 STATIONS = 240
 BALLS_ROUND_ARTWORK = 6
 # From centre to centre in sums of their radii: two balls joined by a neck, and just parted. The neck snaps at 1.24.
@@ -51,7 +54,7 @@ class Track:
         lanes = np.maximum(self._limit - self._half - self._clear, 0.5)
         # Large balls would outweigh fine lines.
         inked = self.figure.picture.patch[..., 3].sum() / 255 / side**2
-        boldness = float(np.interp(inked, [0.15, 0.45], [0.2, 0.245]))
+        boldness = float(np.clip(BALL_WEIGHT * math.sqrt(inked), *BOLDNESS))
         crowding = min(1.0, (BALLS_ROUND_ARTWORK / balls) ** 0.6)
         self.radius = max(0.3, float(min(boldness * side, 0.2 * short, 0.42 * lanes.max())) * crowding)
         """That of a ball of ordinary size, where it has room."""
