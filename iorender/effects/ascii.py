@@ -82,13 +82,14 @@ class Ascii(TextEffect):
         small = analysis.has_artwork and height < SMALLEST_TRIMMED_LINE
         trims = self.fitted and (small or stroke < FINEST_SPELLED * height)
         self.cell = _cell(height)
+        usual = _usual_ink(analysis.background)
+        self.inking = Inking(analysis, None if options.color == "source" else options.color or usual, self.cell.width)
         self.stencil: Stencil | None = None
         if trims:
             # The shape no longer hangs on the characters, so they can be large enough to read.
             legible = round(min(analysis.span / LINES_ACROSS_ARTWORK, min(analysis.rest.size) / TRIMMED_LINES))
-            self.stencil = Stencil(options.ramp, _cell(max(height, SMALLEST_TRIMMED_LINE, legible)), analysis.rest.size)
-        usual = _usual_ink(analysis.background)
-        self.inking = Inking(analysis, None if options.color == "source" else options.color or usual, self.cell.width)
+            cell = _cell(max(height, SMALLEST_TRIMMED_LINE, legible))
+            self.stencil = Stencil(options.ramp, cell, analysis.rest.size, plain=self.inking.has_face)
         self.ink, inks = self.inking.main, self.inking.inks
         self.exact_colours = tuple(dict.fromkeys(inks))
         self.glyphs = Glyphs(options.ramp, follows_edges=not analysis.fills_canvas)

@@ -13,9 +13,9 @@ from iorender.effects.analysis import Analysis
 from iorender.effects.borders import Borders
 from iorender.effects.grid import solid_colours
 from iorender.effects.knockouts import has_two_whites, knocked_out
-from iorender.effects.tones import seams, tones
+from iorender.effects.tones import faces, seams, tones
 
-COLOURS = 12
+COLOURS, SPARE_COLOURS = 12, 4
 # In one ink, colours this close are one.
 ALIKE = 28
 # Beside artwork, scenery has at most this much ink, and this much of its ink's strength.
@@ -36,11 +36,13 @@ class Inking:
     def __init__(self, analysis: Analysis, ink: Colour | None, gap: int) -> None:
         """Without an `ink`, each colour is its own. With one, `gap` pixels part colours that would run together."""
         self._gap, self._parted = gap, np.zeros((1, 1), bool)
+        self.has_face = False
         self._knocks_out = ink is not None and analysis.has_artwork and has_two_whites(analysis.subject)
         if self._knocks_out:
             analysis = replace(analysis, rest=knocked_out(analysis.rest))
         background, subject = analysis.background, analysis.subject
-        own = analysis.artwork_palette(COLOURS)
+        # A dozen shades of one ink must not crowd out another.
+        own = analysis.artwork_palette(COLOURS if ink else max(COLOURS, len(analysis.exact_colours) + SPARE_COLOURS))
         palette = analysis.with_scenery(own, max(COLOURS, len(own) + COLOURS // 2))
         own = own if len(own) else palette
         if ink is None:
@@ -58,6 +60,7 @@ class Inking:
             inks, self.main = [ink], ink
             borders = Borders(subject, distinct)
             tone = tones(analysis, borders, distinct, gap)
+            self.has_face = analysis.has_artwork and not analysis.fills_canvas and bool(faces(borders, distinct).any())
             self._tone = _spread(distinct, tone)
             self._ink = np.zeros(len(_EVERY_COLOUR), np.uint8)
             if not analysis.fills_canvas and (parted := seams(borders, tone, gap)).any():
@@ -140,7 +143,7 @@ def _own_inks(palette: Words, borders: Borders, analysis: Analysis) -> tuple[lis
             tone[index] = 0
         elif ground[index]:
             least = min(least, LEAST_CONTRAST_OF_GROUND)
-        elif brighter[index] > 0.2 * borders.outer[index]:
+        elif brighter[index] > 0.2 * borders.outer[index] and not borders.exposed[index]:
             least = min(least, REVERSED_HUE)
         inks.append(_legible(colour, analysis, least))
     return inks, tone

@@ -32,7 +32,8 @@ def _scattered(shape: tuple[int, ...]) -> Indices:
 class Stencil:
     """A canvas full of characters for each of four levels of tone."""
 
-    def __init__(self, ramp: str, cell: Size, size: Size) -> None:
+    def __init__(self, ramp: str, cell: Size, size: Size, plain: bool) -> None:
+        """With `plain`, the strongest tone is nearly solid, so that a face's features are not taken for characters."""
         fills = FILLS if ramp == RAMP else [ramp[round(level * (len(ramp) - 1) / 3)] for level in range(4)]
         columns, rows = size.in_cells(cell)
         self.cell, scatter = cell, _scattered((rows, columns))
@@ -40,6 +41,8 @@ class Stencil:
         for sheet, fill in zip(self._sheets, fills, strict=True):
             cover = np.rint((tiles(fill, cell, WEIGHT) / 255 * GAIN).clip(0, 1) * 3).astype(np.uint8)
             sheet[:] = cover[scatter % len(fill)].transpose(0, 2, 1, 3).reshape(sheet.shape)
+        if plain:
+            np.maximum(self._sheets[-1], 2, out=self._sheets[-1])
 
     def cover(self, box: Box, level: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """From 0 to 3, how much of each pixel in `box` the character for its level covers."""

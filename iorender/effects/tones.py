@@ -10,6 +10,7 @@ from iorender.core.palette import Indices, unpack
 from iorender.effects.analysis import EDGE, Analysis
 from iorender.effects.borders import UNLIKE, Borders
 from iorender.effects.knockouts import WHITE_LEVEL
+from iorender.effects.shading import is_skin
 
 # With the usual ramp, these are @, +, : and nothing.
 FULL, HALF, LOW, NONE = 1.0, 0.56, 0.26, 0.0
@@ -26,6 +27,8 @@ SEAM_GAIN = 0.35
 MASS_GAIN = 11.0
 # What inking all of the artwork gains, where showing all of its borders gains 1.
 BRIGHTNESS_GAIN = 0.2
+# What each colour loses, on the same scale, if it is a face and not full, or is full beside one.
+FACE_GAIN = 1.0
 # The shares of the artwork that make a colour a large area, and its body.
 LARGE, BODY = 0.12, 0.6
 
@@ -96,10 +99,20 @@ def _clearest(borders: Borders, palette: Words, lightness: Floats, gap: int, mas
     # Only white is cut out of large areas, and it is never a half tone.
     scores[(choices[:, ~white & (areas > LARGE * areas.sum()) | kin.any(axis=1)] == NONE).any(axis=1)] = -np.inf
     scores[np.isin(choices[:, white], (HALF, LOW)).any(axis=1)] = -np.inf
-    if areas.max() > BODY * areas.sum() and not has_card:
+    face = faces(borders, palette)[main]
+    if face.any():
+        # A face outshines the colours round it.
+        scores -= FACE_GAIN * (outer.sum() + sharp.sum()) * ((choices == FULL) != face)[:, ~white].sum(axis=1)
+    elif areas.max() > BODY * areas.sum() and not has_card:
         # A figure is no dimmer than its outline.
         scores[choices[:, areas.argmax()] < FULL] = -np.inf
     return np.asarray(choices[np.rint(scores * 16).argmax()][follows])
+
+
+def faces(borders: Borders, palette: Words) -> NDArray[np.bool_]:
+    """Which colours are a large area of skin inside a drawing."""
+    skin = np.array([is_skin(colour) for colour in unpack(palette)])
+    return np.asarray(skin & ~borders.exposed & (borders.areas > LARGE * borders.areas.sum()))
 
 
 def _main_colours(borders: Borders) -> Indices:

@@ -147,3 +147,33 @@ def test_it_takes_a_ramp_a_cell_and_source_colours():
     assert Path("x.txt").read_text().count("\n") == 27
     assert has_colour(still(mode="ascii", colors="#ff8800", ascii={"color": "source"}), (255, 136, 0))
     assert "'漢'" in refusal("tap", "--mode", "ascii", "--set", "ascii.ramp=' 漢'")
+
+
+def test_a_face_is_plain_and_brighter_than_the_disc_behind_it():
+    face = (
+        '<circle cx="20" cy="20" r="11" fill="#f0d6b7" stroke="#222"/><path d="M15 17h3m4 0h3M16 25h8" stroke="#222"/>'
+    )
+    settings = {"logo": svg(DISC.format("#d33833") + face), "size": "128x128"}
+    plain, green = still(**settings), still(mode="ascii", **settings)[..., 1]
+    skin, disc = green[where(plain, (0xF0, 0xD6, 0xB7))], green[where(plain, (0xD3, 0x38, 0x33))]
+    assert skin.min() > 200
+    assert disc.mean() < 0.7 * skin.mean()
+
+
+def test_in_its_own_colours_many_greens_do_not_crowd_out_brown_lettering():
+    leaf = "".join(
+        f'<rect x="{3 * step}" width="3" height="30" fill="rgb(64,{130 + 7 * step},52)"/>' for step in range(13)
+    )
+    stems = "".join(f'<rect x="{3 * step}" y="33" width=".7" height="7" fill="#4f372b"/>' for step in range(13))
+    picture = still(logo=svg(leaf + stems), mode="ascii", ascii={"color": "source"}, size="320x180")
+    bottom = np.flatnonzero(ink(picture, 100).any(axis=1))[-1]
+    red, green, _, _ = picture[bottom - 10 : bottom][ink(picture, 100)[bottom - 10 : bottom]].mean(axis=0)
+    assert red > green + 20
+
+
+def test_in_its_own_colours_dark_lettering_is_bright_though_it_is_also_an_outline():
+    grid = "".join(f'<path d="M{x} 0v24" stroke="#3a4d54"/>' for x in range(2, 40, 4))
+    logo = svg(f'<path d="M0 0h40v24H0z" fill="#28b8eb"/>{grid}<path d="M0 30h40M0 34h40M0 38h40" stroke="#3a4d54"/>')
+    picture = still(logo=logo, mode="ascii", ascii={"color": "source"}, size="320x180")
+    bottom = np.flatnonzero(ink(picture, 100).any(axis=1))[-1]
+    assert picture[bottom - 10 : bottom + 1, :, 0].max() > 195
