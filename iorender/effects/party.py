@@ -18,7 +18,7 @@ from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
 from iorender.effects.recolouring import BEARABLE_LOSS, ColourTable, Edges, luma, opaque_words, recoloured, straightened
 from iorender.effects.regions import Regions
-from iorender.effects.shading import Plane, main_colour
+from iorender.effects.shading import Plane, is_skin, main_colour
 
 # Every band moves on to its neighbour's hue, so a GIF meets the same few colours again and again.
 HUES = 20
@@ -48,9 +48,7 @@ WHEEL_DEGREES = (0, 25, 52, 90, 140, 188, 215, 250, 282, 322, 360)
 MIDNIGHT = (22, 0, 62)
 # Between these, in levels of chroma, a grey becomes a colour with a hue of its own.
 GREY, COLOURED = 14, 56
-# A fill with no channel below this, and no more chroma than this, is pale, as skin is.
-PALE_LEVEL, PALE_CHROMA = 140, 90
-# In RGB distance from such a fill: colours are left alone up to the first, and join in fully from the second.
+# In RGB distance from skin: colours are left alone up to the first, and join in fully from the second.
 SPARED = (20, 52)
 # White or black is a knockout or an outline if this share of its edge meets other ink.
 WHITE_BOUND, BLACK_BOUND = 0.25, 0.14
@@ -74,14 +72,25 @@ CHOICES = (
     Tones(-0.8, 0.92, 0.8),
 )
 PHOTO = Tones(-0.9, 0.85, 0.6)
+# For artwork whose own gradients run from hue to hue.
+PAINTED = Tones(-0.72, 0.8, 0.1)
+# Artwork is painted if its hue drifts by this many turns in all, along the average row and column of its ink.
+PAINTED_DRIFT = 0.03
+# In pixels: about the size at which that is measured.
+STUDY = 48
+USUAL_SPREAD = 0.6
 
 
 class PartyOptions(Table):
     speed: float = Field(
         default=0.5, gt=0, le=3, description="Turns of the colour wheel a second, rounded so that the clip loops."
     )
-    spread: float = Field(
-        default=0.6, ge=0, le=4, description="How many rainbows lie across the artwork. 0 changes all of it together."
+    spread: float | None = Field(
+        default=None,
+        ge=0,
+        le=4,
+        description="How many rainbows lie across the artwork. 0 changes all of it together. "
+        "Default: 0.6, or 0 if its own gradients run from hue to hue.",
     )
 
 
@@ -108,8 +117,10 @@ class Party(Effect):
         size, box = analysis.rest.size, analysis.focus.box
         down, across = np.ogrid[: size.height, : size.width]
         along = (2 * (across - box.left) + down - box.top) / max(1, 2 * box.width + box.height)
+        usual = 0 if tones == PAINTED else USUAL_SPREAD
+        spread = usual if options.spread is None else options.spread
         # The poster runs from blue through pink to gold.
-        self.bands = (np.floor((0.9 + (along - 0.5) * options.spread) * HUES) % HUES).astype(np.uint8)
+        self.bands = (np.floor((0.9 + (along - 0.5) * spread) * HUES) % HUES).astype(np.uint8)
 
     def apply(self, frame: Frame, time: Fraction) -> Frame:
         if frame.box.empty:
@@ -131,6 +142,8 @@ def _fitting_tones(analysis: Analysis) -> Tones:
     """Black and white take full colour, unless they are what sets one part of the artwork off from another."""
     if analysis.fills_canvas:
         return PHOTO
+    if analysis.has_artwork and _hue_drift(analysis.subject) > PAINTED_DRIFT:
+        return PAINTED
     edges, middling = Edges(analysis), np.mean(ON_LIGHT, axis=0, keepdims=True)
 
     def loss(tones: Tones) -> float:
@@ -140,6 +153,23 @@ def _fitting_tones(analysis: Analysis) -> Tones:
     # On a light page white is paper, and is left so.
     choices = CHOICES if analysis.background.dark or not analysis.flat_page else CHOICES[1:]
     return min(choices, key=lambda tones: max(loss(tones), BEARABLE_LOSS))
+
+
+def _hue_drift(artwork: Frame) -> float:
+    """The turns of hue that gradients pass through, on average, in a line across the artwork."""
+    skip = max(1, min(artwork.box.size) // STUDY)
+    pixels = artwork.patch[::skip, ::skip].astype(np.float64)
+    places = _place_of(pixels[..., :3].reshape(-1, 3)).reshape(pixels.shape[:2])
+    vivid = (pixels[..., 3] == 255) & (np.ptp(pixels[..., :3], axis=2) > COLOURED)
+    drift = 0.0
+    for hues, shown in ((places, vivid), (places.T, vivid.T)):
+        steps = (np.diff(hues) + 0.5) % 1 - 0.5
+        gentle = shown[:, 1:] & shown[:, :-1] & (np.abs(steps) < 1 / HUES)
+        # An edge's blend lasts a pixel or two, and a gradient goes on.
+        going_on = gentle[:, 2:] & gentle[:, 1:-1] & gentle[:, :-2]
+        sizes = np.abs(steps)
+        drift += float((np.minimum(np.minimum(sizes[:, 2:], sizes[:, :-2]), sizes[:, 1:-1]) * going_on).sum())
+    return drift / max(1, sum(places.shape))
 
 
 def _lettering_regions(analysis: Analysis, tones: Tones) -> list[Regions]:
@@ -165,9 +195,8 @@ def _pale_fills(analysis: Analysis) -> list[Colour]:
     """The pale fills of an illustration, such as a face. Artwork that has no stronger colour has none to spare."""
     flat = () if analysis.fills_canvas else analysis.exact_colours or flat_colours(analysis.subject.patch)
     coloured = [colour for colour in flat if max(colour[:3]) - min(colour[:3]) > 2 * GREY]
-    pale = [each for each in coloured if min(each[:3]) >= max(PALE_LEVEL, max(each[:3]) - PALE_CHROMA)]
-    # Only warm ones: a pale blue is a tint of the brand's colour, and goes round with it.
-    return [colour for colour in pale if colour[0] >= colour[1] >= colour[2]] if len(pale) < len(coloured) else []
+    skin = [colour for colour in coloured if is_skin(colour)]
+    return skin if len(skin) < len(coloured) else []
 
 
 def _every_shift(wheel: Floats, uses: Sequence[Tones], home: float, spared: Sequence[Colour], colours: Floats) -> Words:
@@ -187,7 +216,7 @@ def _in_tones(wheel: Floats, tones: Tones, home: float, colours: Floats, shifts:
     tint = tones.black * blackness + tones.pale * np.interp(light, (0.5, 0.95), (0, 1))
     tone = tint + whiteness * (tones.white - tint)
     places = _place_of(colours) - home
-    if tones != PHOTO:
+    if tones not in (PHOTO, PAINTED):
         # Whole steps leave fewer colours for a GIF's palette.
         places, coloured = np.rint(places * HUES) / HUES, np.rint(coloured)
         tone = np.rint(tone * TONE_STEPS) / TONE_STEPS

@@ -84,3 +84,15 @@ def test_a_face_keeps_its_colour():
 def test_the_surround_of_a_tube_stays_still():
     frames = np.array(list(iorender.frames("tap", mode="crt,party", size="96x64", fps=4)))
     assert len(np.unique(frames[:, [0, -1]].reshape(-1, 4), axis=0)) == 1
+
+
+def test_artwork_painted_from_hue_to_hue_turns_as_one_and_stays_smooth_and_vivid():
+    stops = '<stop stop-color="#d02000"/><stop offset="1" stop-color="#ffe030"/>'
+    logo = svg(f'<linearGradient id="a">{stops}</linearGradient>' + SQUARE.format("url(#a)"))
+    middle = np.s_[44:84, 44:84]
+    picture = still(logo=logo, mode="party", size="128x128")[middle].astype(int)
+    assert (picture == picture[0]).all()
+    assert np.abs(np.diff(picture, axis=1)).max() < 20
+    assert np.ptp(picture[..., :3], axis=2).min() > 130
+    banded = still(logo=logo, mode="party", size="128x128", party={"spread": 0.6})[middle]
+    assert (banded != banded[0]).any()
