@@ -27,6 +27,7 @@ UNLIT, BLOOM = Colour(18, 20, 52), Colour(32, 33, 98)
 # Dark inks are brightened on a face of less luma than this.
 DARK_FACE = 72
 LINES_ACROSS_CANVAS = 115
+HAIRLINE_GAP = 0.45
 # In pixels.
 LEAST_SHIFT = 3
 # The glow's radius, as a share of the artwork's span.
@@ -62,7 +63,9 @@ class Crt(Effect):
         gap_depth = options.scanlines * (0.45 if self.lit else 0.85)
         block = _block_of(analysis.ink)
         pitch = _fitting_pitch(analysis, block)
-        self.tube = tube = Tube(size, pitch, options.curve, gap_depth, block)
+        # A stroke of one or two pixels may lie wholly in a gap.
+        hairlines = pitch < 3 and analysis.has_artwork and analysis.stroke <= 2
+        self.tube = tube = Tube(size, pitch, options.curve, gap_depth * (HAIRLINE_GAP if hairlines else 1), block)
         # Bending blurs, so it is done only where it would show, or blocks must follow the lines.
         shows = block > 1 or tube.shift(analysis.ink.box) >= LEAST_SHIFT
         self.bends = bool(options.curve) and (self.photo or (shows and pitch >= FINEST_BENT))

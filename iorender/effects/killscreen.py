@@ -28,7 +28,9 @@ CYAN, PINK = Colour(0, 224, 255), Colour(255, 46, 166)
 # Between bursts, the least and the most that ghosts stand out, as shares of the canvas's length.
 SPLITS = (1 / 320, 1 / 80)
 # Solid ghosts would clog strokes narrower than this many splits, so those get fainter ones.
-GHOSTED_STROKE, FAINT, FAINTEST = 2.5, 0.7, 0.5
+GHOSTED_STROKE, FAINT = 2.5, 0.7
+# A ghost cannot be thinner than a pixel, so there its strength follows the strokes' width in pixels.
+STRENGTH_BY_STROKE = ((2, 4, 6), (0.36, 0.52, 1))
 LINES_DOWN_CANVAS = 180
 # The inked stretches of a streak, as shares of its length.
 STREAK = ((0, 0.6), (0.8, 1))
@@ -66,8 +68,7 @@ class Killscreen(Effect):
         self.split = max(1, round(least), round(min(breadth / 4, span / 36, most)))
         # A GIF's pixels are solid or clear, so on an unknown page ghosts cannot be faint.
         known_page = background.alpha == 255
-        faint = known_page and not self.mosaic and breadth < GHOSTED_STROKE * self.split
-        self.ghosts = _ghost_colours(1 if not faint else FAINT if self.split > 1 else FAINTEST)
+        self.ghosts = _ghost_colours(_ghost_strength(breadth, self.split) if known_page and not self.mosaic else 1)
         # On a light page, interlacing looks like a printer low on ink.
         self.line = max(1, round(size.height / LINES_DOWN_CANVAS / block)) if known_page and background.dark else 0
 
@@ -153,6 +154,12 @@ class Killscreen(Effect):
 def _leads(frame: Frame) -> Frame:
     """The artwork and any prop, without the scenery."""
     return stack([frame.artwork, *filter(None, [frame.prop])]) if frame.artwork else frame
+
+
+def _ghost_strength(breadth: float, split: int) -> float:
+    if split == 1:
+        return float(np.interp(breadth, *STRENGTH_BY_STROKE))
+    return FAINT if breadth < GHOSTED_STROKE * split else 1
 
 
 def _ghost_colours(strength: float) -> Words:

@@ -1,17 +1,24 @@
 """Making dark inks show on a dark screen."""
 
+from functools import partial
+
 import cv2
 import numpy as np
 
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Frame, Pixels, Words, channels, tinted, words
 from iorender.effects.analysis import Analysis
+from iorender.effects.grid import solid_colours
 from iorender.effects.recolouring import ColourTable, luma, opaque_words, over, recoloured, straightened
 from iorender.effects.regions import Regions
 from iorender.effects.shading import Plane
 
 # The brightness that dark inks are raised to: a true colour, one so deep that it serves as black, and black.
 RAISED_COLOUR, RAISED_DEEP, RAISED_BLACK = 132, 218, 244
+# A dull colour has little hue to show by, so up to the first saturation it is raised further.
+RAISED_DULL, DULL_SATURATION = 186, (0.4, 0.55)
+# Ink is dark up to the first luma, or up to the second if it is dull and makes this share of the outline.
+DARK_LUMA, DULL_LUMA, DULL_SHARE = 120, 150, 0.08
 # A red shows on a dark screen far better than its luma says, and counts as this share of its level.
 RED_CREDIT = 0.68
 # Dark ink is an outline or a badge if this share of its edge meets brighter ink.
@@ -30,7 +37,7 @@ class DarkScreen:
 
     def __init__(self, analysis: Analysis, spot: int) -> None:
         artwork = analysis.focus
-        self._regions = Regions(artwork, _dark, BOUND_SHARE, spot)
+        self._regions = Regions(artwork, partial(_dark, _dark_luma(analysis)), BOUND_SHARE, spot)
         self._raising = ColourTable(lambda colours: opaque_words(_reversed(colours) - colours))
         rim = max(1, round(analysis.span / SPAN_OVER_RIM / spot))
         self._rim = rim if self._regions.any_bound and _has_broad_darks(artwork, rim * spot) else 0
@@ -73,8 +80,19 @@ def _has_broad_darks(artwork: Frame, rim: int) -> bool:
     return bool(np.count_nonzero(cores >= 128) > BROAD_SHARE * np.count_nonzero(lost >= 128))
 
 
-def _dark(straight: Pixels) -> Plane:
-    dim = cv2.inRange(cv2.cvtColor(straight, cv2.COLOR_RGBA2GRAY), (0,), (RAISED_COLOUR - 12,))
+def _dark_luma(analysis: Analysis) -> int:
+    """The luma up to which ink is dark. It takes in any dull colour that makes much of the artwork's outline."""
+    patch = np.pad(analysis.focus.patch, ((1, 1), (1, 1), (0, 0)))
+    inked = patch[..., 3] >= 128
+    inner = cv2.erode(inked.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    edges = channels(solid_colours(patch[inked & ~inner]))[:, :3].astype(np.float64)
+    light, saturation = luma(edges), np.ptp(edges, axis=1) / edges.max(axis=1, initial=1)
+    dull = light[(saturation < DULL_SATURATION[0]) & (light > DARK_LUMA) & (light < DULL_LUMA)]
+    return round(float(np.median(dull))) + 8 if len(dull) > DULL_SHARE * len(edges) else DARK_LUMA
+
+
+def _dark(ceiling: int, straight: Pixels) -> Plane:
+    dim = cv2.inRange(cv2.cvtColor(straight, cv2.COLOR_RGBA2GRAY), (0,), (ceiling,))
     return np.asarray(cv2.min(dim, cv2.inRange(straight, (0,) * 4, (RAISED_COLOUR / RED_CREDIT, 255, 255, 255))))
 
 
@@ -89,6 +107,8 @@ def _reversed(colours: Floats) -> Floats:
     grey = colours + np.maximum(RAISED_BLACK - 1.3 * light, 0)
     depth = np.interp(light, (52, 85), (1, 0)) * np.interp(brightest, (125, 200), (1, 0))
     goal = RAISED_COLOUR + depth * (RAISED_DEEP - RAISED_COLOUR)
+    dullness = np.interp(chroma / brightest, DULL_SATURATION, (1, 0))
+    goal = np.maximum(goal, RAISED_COLOUR + dullness * (RAISED_DULL - RAISED_COLOUR))
     vivid = colours * np.clip(goal / light.clip(1), 1, 255 / brightest)
     shortfall = (goal - _brightness(vivid)).clip(0)
     vivid += (255 - vivid) * shortfall / (255 - goal + shortfall)

@@ -133,3 +133,15 @@ def test_the_classic_slash_still_shows():
     slash = (np.ptp(plain[..., :3], axis=-1) < 6) & (plain[..., 0] < 235)
     assert slash.sum() > 100
     assert np.median(picture[slash, :3]) > 150
+
+
+def test_dull_brown_lettering_is_brightened_beside_a_badge():
+    picture = tube(f'<g transform="scale(.6)">{BADGE}</g><path d="M28 0h4v40h-4zM36 0h4v40h-4z" fill="#94795d"/>')
+    brown = picture[picture[..., 0] > picture[..., 2] + 25]
+    assert np.percentile(brown[:, 0], 80) > 200
+
+
+def test_a_hairline_is_about_as_bright_on_any_row():
+    lines = "".join(f'<rect y="{y}" width="40" height=".5" fill="#fff"/>' for y in np.arange(0, 40, 2.5))
+    rows = tube(lines, "128x128", "eightbit,crt")[40:88, 64, 1]
+    assert rows[rows > 150].min() > 0.85 * rows.max()

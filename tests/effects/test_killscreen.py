@@ -94,3 +94,9 @@ def test_block_sets_the_side_of_its_blocks():
     picture = still(at=0.5, **settings)
     assert clip_of(compositor_of(**settings), 1).block == 10
     assert np.array_equal(picture, picture[::10, ::10].repeat(10, axis=0).repeat(10, axis=1))
+
+
+def test_in_an_emoji_the_ghosts_of_thin_strokes_are_faint():
+    bars = svg("".join(f'<rect x="{6 * index}" width="1.5" height="40"/>' for index in range(7)))
+    picture = still(logo=bars, mode="killscreen", size="128x128")
+    assert 60 < np.ptp(picture[..., :3], axis=2).max() < 140
