@@ -1,13 +1,14 @@
 """Chunky pixel art on a grid."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from pydantic import Field
 
 from iorender.config.values import Table
 from iorender.core.colour import Colour
-from iorender.core.frame import Frame, Picture
+from iorender.core.frame import Frame, Picture, channels, stack
 from iorender.core.geometry import Size
 from iorender.core.hints import Hints
 from iorender.core.nodes import Path
@@ -15,7 +16,7 @@ from iorender.core.palette import unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.classic import ClassicEightbit, Sampler
 from iorender.effects.effect import Effect
-from iorender.effects.fitting import Grain, fit_grid
+from iorender.effects.fitting import Fit, Grain, fit_grid
 from iorender.effects.grid import clear_margins, enlarge
 from iorender.effects.mosaic import SKETCH, Mosaic
 from iorender.effects.sparkles import sparkles
@@ -24,6 +25,8 @@ GRAIN = Grain(across_artwork=24, across_stroke=2.4, most_across_canvas=200, most
 # A logo has more to tell apart than a bar and a disc.
 LOGO_GRAIN = GRAIN._replace(across_artwork=36)
 COLOURS = 12
+# In pixels.
+SMALLEST_BLOCKY_PROP = 14
 
 
 class EightbitOptions(Table):
@@ -55,6 +58,11 @@ class Eightbit(Effect):
             self.mosaic = legible(self.mosaic, analysis, grain)
         self.block = self.mosaic.fit.block
         self.doubles = self.block == 1 and options.block is None and analysis.has_artwork
+        # Balls can be much coarser than a tree and its apple.
+        self.plain_scenery = analysis.lettering is not None and analysis.rest.prop is None
+        # A tiny apple in blocks of two pixels would be a red square.
+        tiny_prop = analysis.has_artwork and analysis.prop_width < SMALLEST_BLOCKY_PROP
+        self.fine_prop = self.block == 2 and options.block is None and tiny_prop
         self.exact_colours = unpack(self.mosaic.palette)
         if self.doubles:
             self.underlay = sparkles(analysis, self.mosaic.palette)
@@ -69,9 +77,18 @@ class Eightbit(Effect):
 
     def apply(self, frame: Frame, time: Fraction) -> Frame:
         if self.doubles and not frame.box.empty:
-            from iorender.effects.doubling import doubled
+            from iorender.effects.doubling import among_large_blocks, doubled
 
+            if self.plain_scenery and frame.artwork and not frame.artwork.box.empty:
+                return among_large_blocks(self.mosaic, frame, frame.artwork)
             return doubled(self.mosaic, frame)
+        if self.fine_prop and frame.prop and not frame.prop.box.empty:
+            rest = replace(frame, patch=frame.patch * (frame.prop.crop(frame.box)[..., 3:] == 0))
+            box, pixels, _ = self.mosaic.refitted(Fit(1, (0, 0))).blocks(frame.prop)
+            return stack([self._in_blocks(rest), Frame.placed(frame.size, box[:2], channels(pixels))])
+        return self._in_blocks(frame)
+
+    def _in_blocks(self, frame: Frame) -> Frame:
         box, blocks, _ = self.mosaic.blocks(frame)
         if self.keeps_margins:
             clear_margins(blocks, box, frame)

@@ -183,3 +183,18 @@ def test_a_ten_letter_word_stays_readable():
     plain = ink(still(text="Brightloom", colors="black"))
     blocks = ink(still(text="Brightloom", colors="black", mode="eightbit"))
     assert overlap(blocks, plain) > 0.75
+
+
+def test_round_fine_artwork_in_an_emoji_the_balls_are_in_large_blocks():
+    bars = svg("".join(f'<rect x="{4 * index}" width="1" height="40" fill="#00f"/>' for index in range(10)))
+    picture = still("metaball", logo=bars, colors="red", mode="eightbit", size="126x126").astype(int)
+    blocks = (picture[..., 0] > picture[..., 2] + 60).reshape(42, 3, 42, 3).sum(axis=(1, 3))
+    assert set(blocks.ravel()) == {0, 9}
+
+
+def test_in_an_emoji_a_tiny_apple_keeps_its_outline():
+    settings = {"logo": svg('<circle cx="20" cy="20" r="20" fill="#00f"/>'), "size": "128x128"}
+    plain, blocky = (still("apple", mode=mode, **settings).astype(int) for mode in ("home", "eightbit"))
+    apple, drawn = (each[..., 0] - each[..., 1] > 85 for each in (plain, blocky))
+    assert overlap(apple, drawn) > 0.88
+    assert (drawn[::2] != drawn[1::2]).any()
