@@ -128,11 +128,12 @@ class Analysis:
         else:
             room = size - spare if self.rest.artwork else size
             palette = choose_palette(seen, min(size, max(room, len(flat) + 1)), flat, CLOSE_COLOURS)
-        # Fine lettering is all edge, so its colour may have been missed.
-        if missed := _hairline_colours(patch, palette):
-            kept = max(len(flat), size - len(missed))
-            palette = np.concatenate([palette[:kept], pack(missed)])[:size]
-        return palette
+        return self._with_hairlines(palette, size, len(flat))
+
+    def _with_hairlines(self, palette: Words, size: int, pinned: int) -> Words:
+        """Fine lettering is all edge, so its colour may have been missed. The first `pinned` colours stay."""
+        missed = _hairline_colours(self.subject.patch, palette)
+        return np.concatenate([palette[: max(pinned, size - len(missed))], pack(missed)])[:size] if missed else palette
 
     def with_scenery(self, artwork: Words, size: int) -> Words:
         """The artwork's palette, filled up to `size` with the flat colours and gradients of everything else."""
@@ -146,6 +147,8 @@ class Analysis:
         seen = np.concatenate([artwork, *(_calm_colours(frame.patch, 20_000) for frame in frames)])
         pinned = len(artwork) + max(1, (size - len(artwork)) * 3 // 4)
         palette = choose_palette(seen, size, flat[:pinned], CLOSE_COLOURS)
+        if self.has_artwork and not len(artwork):
+            palette = self._with_hairlines(palette, size, min(pinned, len(flat)))
         return palette if len(palette) else pack([BLACK])
 
     @cached_property
@@ -190,7 +193,9 @@ def edge_colours(patch: Pixels) -> Words:
 
 def _hairline_colours(patch: Pixels, palette: Words) -> tuple[Colour, ...]:
     """The colours, unlike any in the palette, of the artwork's edges on the page."""
-    edges = edge_colours(patch)
+    inked = np.pad(patch[..., 3] >= 128, 1)
+    inside = inked[:-2, 1:-1] & inked[2:, 1:-1] & inked[1:-1, :-2] & inked[1:-1, 2:]
+    edges = solid_colours(patch[inked[1:-1, 1:-1] & ~inside])
     missed = edges[_distance(edges, palette) > NEW_COLOUR]
     return unpack(choose_palette(missed, 2)) if len(missed) > HAIRLINE_SHARE * len(edges) else ()
 

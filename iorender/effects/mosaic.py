@@ -155,4 +155,7 @@ def _samples(lines: Indices, start: int, stop: int, side: int) -> tuple[int, Ind
 
 def _has_see_through_areas(rest: Frame) -> bool:
     alpha = rest.patch[..., 3]
-    return bool(np.count_nonzero(see_through_areas(alpha, FAINTEST_INK)) > 0.005 * np.count_nonzero(alpha))
+    areas = see_through_areas(alpha, FAINTEST_INK)
+    # A row of hairlines can be as even, but no part of it is three pixels wide.
+    broad = areas[1:-1, 1:-1] & areas[:-2, 1:-1] & areas[2:, 1:-1] & areas[1:-1, :-2] & areas[1:-1, 2:]
+    return bool(np.count_nonzero(broad) > 0.005 * np.count_nonzero(alpha))

@@ -131,14 +131,15 @@ def test_lettering_too_fine_for_blocks_gets_stars_in_its_own_colour():
     assert not still(**job, background="transparent")[:46, :, 3].any()
 
 
-def test_hairlines_in_a_gradient_keep_their_colour():
+@pytest.mark.parametrize("scene", ["tap", "pop"])
+def test_hairlines_in_a_gradient_keep_their_colour(scene):
     bars = "".join(f'<rect x="{1.5 * index}" y="30" width=".5" height="10"/>' for index in range(26))
     logo = svg(
         '<linearGradient id="g"><stop stop-color="#402010"/><stop offset="1" stop-color="#603818"/></linearGradient>'
         '<linearGradient id="h"><stop stop-color="#2a2"/><stop offset="1" stop-color="#6d5"/></linearGradient>'
         f'<circle cx="20" cy="13" r="13" fill="url(#h)"/><g fill="url(#g)">{bars}</g>'
     )
-    picture = still(logo=logo, size="128x128", mode="eightbit")[90:104, 30:98]
+    picture = still(scene, logo=logo, size="128x128", mode="eightbit")[90:104, 30:98]
     assert picture[picture[..., 2] < 200, 1].max() < 70
 
 

@@ -274,7 +274,8 @@ def test_an_intro_hands_over_without_a_jump(shape):
     iorender.render("metaball", "out.apng", quality=100, intro="tumble", fps=10, **settings)
     last_of_intro, first = played("out.apng", 10)[-61:-59]
     assert np.array_equal(first, still("metaball", at=0, **settings))
-    assert np.abs(last_of_intro.astype(int) - first).max() <= 1
+    # A moving piece is resampled twice, and rounded each time.
+    assert np.abs(last_of_intro.astype(int) - first).max() <= 2
 
 
 @pytest.mark.parametrize("size", ["128x128", "728x90"])
