@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 import iorender
-from tests.support import played, run, steps, still, svg
+from tests.support import played, run, steps, still, svg, uncalmed_frames
 
 SQUARE = '<rect width="40" height="40" fill="{}"/>'
 
@@ -58,7 +58,7 @@ def test_speed_sets_how_often_it_comes_round():
 @pytest.mark.parametrize(("badge", "letter"), [("black", "white"), ("#f7df1e", "black"), ("navy", "white")])
 def test_lettering_stands_out_from_its_badge_at_every_hue(badge, letter):
     logo = svg(SQUARE.format(badge) + f'<rect x="13" y="13" width="14" height="14" fill="{letter}"/>')
-    for frame in iorender.frames("tap", logo=logo, mode="party", size="96x96", fps=8, party={"spread": 0}):
+    for frame in uncalmed_frames("tap", logo=logo, mode="party", size="96x96", fps=8, party={"spread": 0}):
         light = cv2.cvtColor(frame, cv2.COLOR_RGBA2GRAY).astype(int)
         assert abs(light[48, 48] - light[48, 24]) > 55
 
@@ -76,13 +76,13 @@ def test_white_on_the_page_takes_colour_while_a_knockout_stays_white(size):
 
 def test_a_face_keeps_its_colour():
     logo = svg(SQUARE.format("#d33833") + '<circle cx="20" cy="20" r="12" fill="#f0d6b7" stroke="#000"/>')
-    frames = np.array(list(iorender.frames("tap", logo=logo, mode="party", size="96x96", fps=4)))
+    frames = np.array(list(uncalmed_frames("tap", logo=logo, mode="party", size="96x96", fps=4)))
     assert np.abs(frames[:, 48, 48, :3].astype(int) - (0xF0, 0xD6, 0xB7)).max() < 8
     assert np.ptp(frames[:, 48, 20, 0]) > 150
 
 
 def test_the_surround_of_a_tube_stays_still():
-    frames = np.array(list(iorender.frames("tap", mode="crt,party", size="96x64", fps=4)))
+    frames = np.array(list(uncalmed_frames("tap", mode="crt,party", size="96x64", fps=4)))
     assert len(np.unique(frames[:, [0, -1]].reshape(-1, 4), axis=0)) == 1
 
 

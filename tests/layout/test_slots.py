@@ -16,7 +16,21 @@ from iorender.core.colour import Colour
 from iorender.core.geometry import Box, Size
 from iorender.layout.arrangements import arrange
 from iorender.layout.slots import Brief
-from tests.support import ROOT, WORDMARK, decode, has_colour, ink, played, refusal, rgba, run, still, svg, video_frames
+from tests.support import (
+    ROOT,
+    WORDMARK,
+    decode,
+    has_colour,
+    ink,
+    played,
+    refusal,
+    rgba,
+    run,
+    still,
+    svg,
+    uncalmed_frames,
+    video_frames,
+)
 
 WORDS = {"headline": "Build in a weekend", "caption": "Launch week, 14 May", "button": "Start now"}
 FLAGS = [f"--{key}={value}" for key, value in WORDS.items()]
@@ -52,7 +66,7 @@ def boxes_of(frames):
 @pytest.mark.filterwarnings("ignore:left out")
 @pytest.mark.parametrize("size", SIZES)
 def test_slots_fill_the_page_and_nothing_meets_in_any_frame(job, size):
-    frames = np.array(list(iorender.frames("tumble", size=size, fps=4, **job)))
+    frames = np.array(list(uncalmed_frames("tumble", size=size, fps=4, **job)))
     boxes, (height, width) = boxes_of(frames), frames.shape[1:3]
     assert {"artwork", "headline", "button"} <= boxes.keys()
     assert all(first.intersection(second).empty for first, second in combinations(boxes.values(), 2))
@@ -91,7 +105,7 @@ def test_aligned_slots_share_a_margin(job, align, side):
 def test_boxes_hold_their_slots_and_the_rest_keep_out_of_them(job):
     given = {"artwork": [60, 5, 35, 40], "headline": [5, 5, 50, 40], "photo": [5, 55, 20, 40]}
     layout = PAINTED | {slot: {**PAINTED.get(slot, {}), "box": box} for slot, box in given.items()}
-    boxes = boxes_of(list(iorender.frames("bounce", size="600x400", fps=10, **job | {"layout": layout})))
+    boxes = boxes_of(list(uncalmed_frames("bounce", size="600x400", fps=10, **job | {"layout": layout})))
     for slot, (left, top, width, height) in given.items():
         wanted = Box(6 * left, 4 * top, 6 * (left + width), 4 * (top + height))
         assert boxes[slot].union(wanted) == wanted
@@ -103,7 +117,7 @@ def test_boxes_hold_their_slots_and_the_rest_keep_out_of_them(job):
 def test_artwork_alone_is_scaled_and_stands_in_a_corner(job, scene):
     alone = {"logo": job["logo"], "size": "480x270"}
     usual = box_of(still(scene, **alone), "artwork")
-    frames = list(iorender.frames(scene, fps=10, layout={"scale": 0.4, "position": "Bottom right"}, **alone))
+    frames = list(uncalmed_frames(scene, fps=10, layout={"scale": 0.4, "position": "Bottom right"}, **alone))
     small, reached = box_of(frames[0], "artwork"), box_of(frames, "artwork")
     assert small.width == pytest.approx(0.4 * usual.width, rel=0.12)
     assert small.right > 420
@@ -126,7 +140,7 @@ def test_a_slots_size_and_font_are_its_own(job):
 def test_words_are_the_same_pixels_in_every_frame_and_mode(job):
     settings = job | {"size": "400x300", "fps": 10}
     frames = np.array(
-        [frame for mode in ("home", "eightbit") for frame in iorender.frames("pop", mode=mode, **settings)]
+        [frame for mode in ("home", "eightbit") for frame in uncalmed_frames("pop", mode=mode, **settings)]
     )
     for slot in ("headline", "caption", "button", "photo"):
         area = frames[:, *box_of(frames[0], slot).within(Box(0, 0, 400, 300))]

@@ -6,7 +6,21 @@ import pytest
 
 import iorender
 from iorender.core.registry import SCENES
-from tests.support import WORDMARK, decode, has_colour, ink, ink_box, played, run, samples, steps, still, svg, trace
+from tests.support import (
+    WORDMARK,
+    decode,
+    has_colour,
+    ink,
+    ink_box,
+    played,
+    run,
+    samples,
+    steps,
+    still,
+    svg,
+    trace,
+    uncalmed_frames,
+)
 
 MOVING = ["tumble", "melt", "dissolve", "pop", "bounce", "spin", "shine", "draw"]
 COLOURS = {"#ee2211": (238, 34, 17), "#11aa44": (17, 170, 68), "#2255ee": (34, 85, 238), "#ffbb00": (255, 187, 0)}
@@ -23,7 +37,7 @@ def quarters(gap=0):
 
 
 def frames_of(scene, **settings):
-    return np.array(list(iorender.frames(scene, **{"size": "240x160", "fps": 20, **settings})))
+    return np.array(uncalmed_frames(scene, **{"size": "240x160", "fps": 20, **settings}))
 
 
 def masks(frame):

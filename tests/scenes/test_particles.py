@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import iorender
-from tests.support import WORDMARK, decode, has_colour, ink, played, refusal, run, steps, still, svg
+from tests.support import WORDMARK, decode, has_colour, ink, played, refusal, run, steps, still, svg, uncalmed_frames
 
 TWO = '<rect width="18" height="20" fill="#e21"/><rect x="22" width="18" height="20" fill="#25e"/>'
 
@@ -35,7 +35,7 @@ def test_confetti_wears_the_brands_colours_and_leaves_the_resting_logo_and_words
 
 def festive_frames(**settings):
     logo = svg('<circle cx="20" cy="20" r="18"/>')
-    return np.array(list(iorender.frames("still", logo=logo, particles="confetti", size="480x270", fps=10, **settings)))
+    return np.array(list(uncalmed_frames("still", logo=logo, particles="confetti", size="480x270", fps=10, **settings)))
 
 
 def test_a_black_logo_gets_a_burst_of_bright_confetti_as_its_scene_starts():
