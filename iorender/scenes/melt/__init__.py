@@ -99,11 +99,8 @@ class Melt(FigureScene):
 
     def _orbit(self, time: Floats, draws: Floats) -> Floats:
         """Ticks × drops × where each is. Springs pull them after marks that circle, so they lag and swing."""
-        whole, strength, (low, high) = (
-            self.figure.whole,
-            self.options.strength * self.calm.energy,
-            limits_of(self.stage),
-        )
+        whole, strength = self.figure.whole, self.options.strength * self.calm.energy
+        low, high = limits_of(self.stage)
         homes = ((self.drops.homes - whole.centre) * (1, 1j)).sum(axis=1)
         # An intro is the second half of a round.
         along = time[:, None] / time[-1] if self.stage.phase == "main" else 0.45 + 0.55 * time[:, None] / time[-1]
@@ -142,15 +139,16 @@ class Melt(FigureScene):
         else:
             nodes = [Image(self.liquid.frame(melt, centres, radii), "liquid")]
         if self.options.gloss and (shine := ease((melt - 0.8) / 0.2)):
-            # Of two that have run together, only the higher keeps its highlight.
-            gaps = np.linalg.norm(centres[:, None] - centres, axis=2) / (radii[:, None] + radii + 1e-9)
-            gaps += 2 * eased((centres[:, 1] - centres[:, 1, None]) / self.typical + 0.5) + np.eye(len(radii))
-            scales = radii * shine * eased(2 * sizes - 1) * eased(2.5 * gaps.min(axis=1) - 1.3)
-            spots = zip(centres - 0.42 * radii[:, None], scales.tolist(), strict=True)
-            nodes.append(
-                Group([Path(GLOSS, WHITE.faded(0.6)).placed(size, at, math.pi / 4) for at, size in spots], id="gloss")
-            )
+            nodes.append(self._gloss(centres, radii, shine * eased(2 * sizes - 1)))
         return nodes
+
+    def _gloss(self, centres: Floats, radii: Floats, shines: Floats) -> Node:
+        """A highlight on each drop. Of two that have run together, only the higher keeps its own."""
+        gaps = np.linalg.norm(centres[:, None] - centres, axis=2) / (radii[:, None] + radii + 1e-9)
+        gaps += 2 * eased((centres[:, 1] - centres[:, 1, None]) / self.typical + 0.5) + np.eye(len(radii))
+        sizes = radii * shines * eased(2.5 * gaps.min(axis=1) - 1.3)
+        spots = zip(centres - 0.42 * radii[:, None], sizes.tolist(), strict=True)
+        return Group([Path(GLOSS, WHITE.faded(0.6)).placed(size, at, math.pi / 4) for at, size in spots], id="gloss")
 
     def points(self, time: float) -> Floats:
         homes, melt = self.drops.homes, float(at_time(self.melt, time))

@@ -69,8 +69,8 @@ class Tumble(PieceScene):
     def parts(self) -> list[Piece]:
         pieces, whole = untangled(self.figure.pieces), self.figure.whole
         # A ® that broke off alone would look like a fault.
-        parts = max(piece.area for piece in pieces) < 0.97 * whole.area
-        return pieces if parts and self.calm.energy >= LEAST_TO_PART else [whole]
+        splits = max(piece.area for piece in pieces) < 0.97 * whole.area
+        return pieces if splits and self.calm.energy >= LEAST_TO_PART else [whole]
 
     def move(self) -> Floats:
         self.random = Random(f"{self.stage.seed}/tumble")
@@ -199,7 +199,7 @@ class Tumble(PieceScene):
 
     def _drop_in(self) -> Floats:
         """Each lands in its own place, those underneath first."""
-        whole, stagger = self.figure.whole, self.options.stagger
+        whole, stagger, strength = self.figure.whole, self.options.stagger, self.options.strength * self.calm.energy
         in_line = whole.extent[0] > 2 * whole.extent[1]
         waits = delays(self.centres, "right" if in_line else "up", 0.11 * stagger, 0.65 * stagger)
         reaches = np.array([np.hypot(*piece.extent) / 2 for piece in self.pieces])
@@ -221,13 +221,7 @@ class Tumble(PieceScene):
             slender = min(
                 1, 1.3 * piece.extent.min() / piece.extent.max(initial=1), whole.extent[1] / max(piece.extent[0], 1)
             )
-            turn = (
-                (-1) ** index
-                * (0.7 + 0.9 * self.random.random())
-                * self.options.strength
-                * self.calm.energy
-                * max(slender, 0.2)
-            )
+            turn = (-1) ** index * (0.7 + 0.9 * self.random.random()) * strength * max(slender, 0.2)
             # It comes down turning, lands on a corner and rocks level.
             falling = (1 - clock[:, index] / landed).clip(0, 1)
             poses[:, index, TURN] = follow(turn * np.where(falling > 0, 0.1 + falling, 0), 9, 1.2)
