@@ -1,11 +1,14 @@
 """Where the colours of a picture meet each other and the page."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from iorender.core.colour import Colour
 from iorender.core.frame import Frame, Words, channels, difference
-from iorender.core.palette import Indices, nearest
+from iorender.core.palette import Indices, nearest, pack
 from iorender.effects.analysis import EDGE
 from iorender.effects.grid import solid_colours
 
@@ -20,7 +23,8 @@ DARKEST_FILL, LOOSE_OUTLINE, OUTLINE_REACH = 90, 0.1, 7
 class Borders:
     """How much of a picture each colour of a palette covers, and for how long it meets each other one."""
 
-    def __init__(self, picture: Frame, palette: Words) -> None:
+    def __init__(self, picture: Frame, palette: Words, flat: Sequence[Colour] = ()) -> None:
+        """Where two `flat` colours meet there is an edge, however slight the step."""
         count = len(palette)
         self.skip = skip = max(1, round((picture.patch.size / 4 / 40_000) ** 0.5))
         patch = np.pad(picture.patch[::skip, ::skip], ((2, 2), (2, 2), (0, 0)))
@@ -36,7 +40,10 @@ class Borders:
             kinds = (sharp * (count + 1) + labels[first]) * (count + 1) + labels[second]
             lengths += np.bincount(kinds.ravel(), minlength=lengths.size).reshape(lengths.shape)
         lengths = (lengths + lengths.transpose(0, 2, 1)) * ~np.eye(count + 1, dtype=bool)
-        self.soft, self.sharp = lengths[:, :-1, :-1]
+        soft, sharp = lengths[:, :-1, :-1]
+        is_flat = np.isin(palette, pack(flat))
+        self.soft = soft * ~(is_flat[:, None] & is_flat)
+        self.sharp = sharp + soft - self.soft
         self.outer = lengths[:, :-1, -1].sum(axis=0)
         """Against the background."""
         self.breadths = self.areas * skip / np.maximum(1, (self.outer + self.sharp.sum(axis=1)) / 2)

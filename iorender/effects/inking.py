@@ -58,7 +58,7 @@ class Inking:
         else:
             distinct = own if analysis.fills_canvas else _distinct(own)
             inks, self.main = [ink], ink
-            borders = Borders(subject, distinct)
+            borders = Borders(subject, distinct, analysis.exact_colours)
             tone = tones(analysis, borders, distinct, gap)
             self.has_face = analysis.has_artwork and not analysis.fills_canvas and bool(faces(borders, distinct).any())
             self._tone = _spread(distinct, tone)

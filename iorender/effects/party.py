@@ -63,6 +63,13 @@ class Tones(NamedTuple):
     """What the lightest coloured ink becomes."""
 
 
+class Hues(NamedTuple):
+    home: float
+    """The place on the wheel of the artwork's main colour."""
+    gain: float
+    """How much further from it the others are put."""
+
+
 # The most colourful first.
 CHOICES = (
     Tones(0, 0, 0.15),
@@ -79,6 +86,8 @@ PAINTED_DRIFT = 0.03
 # In pixels: about the size at which that is measured.
 STUDY = 48
 USUAL_SPREAD = 0.6
+# In turns, the range of hues that an artwork's flat colours are spread over, by at most this factor.
+LEAST_SPAN, MOST_GAIN = 0.45, 3.5
 
 
 class PartyOptions(Table):
@@ -108,7 +117,10 @@ class Party(Effect):
         home = float(_place_of(np.array([main_colour(analysis)[:3]], np.float64))[0])
         self.regions = _lettering_regions(analysis, tones)
         uses = (tones, CHOICES[0]) if self.regions else (tones,)
-        self.table = ColourTable(partial(_every_shift, wheel, uses, home, _pale_fills(analysis)), 2 * HUES * len(uses))
+        self.table = ColourTable(
+            partial(_every_shift, wheel, uses, Hues(home, _hue_gain(analysis)), _pale_fills(analysis)),
+            2 * HUES * len(uses),
+        )
 
         # An earlier pass may have painted the background in, as `crt` does round its glass. That stays still.
         ring = words(analysis.rest.crop(analysis.rest.size.box))[[0, -1]]
@@ -148,11 +160,21 @@ def _fitting_tones(analysis: Analysis) -> Tones:
 
     def loss(tones: Tones) -> float:
         page = analysis.background
-        return edges.loss(page, lambda colours: _in_tones(middling, tones, 0, colours, np.zeros(1))[0])
+        return edges.loss(page, lambda colours: _in_tones(middling, tones, Hues(0, 1), colours, np.zeros(1))[0])
 
     # On a light page white is paper, and is left so.
     choices = CHOICES if analysis.background.dark or not analysis.flat_page else CHOICES[1:]
     return min(choices, key=lambda tones: max(loss(tones), BEARABLE_LOSS))
+
+
+def _hue_gain(analysis: Analysis) -> float:
+    """Flat colours of neighbouring hues are spread apart, or the rainbow's bands would be stronger than their edges."""
+    vivid = [colour[:3] for colour in analysis.exact_colours if np.ptp(colour[:3]) > COLOURED]
+    if len(vivid) < 2:
+        return 1
+    places = _place_of(np.array(vivid, np.float64))
+    span = float(np.ptp((places - places[0] + 0.5) % 1))
+    return float(np.clip(LEAST_SPAN / max(span, 1e-9), 1, MOST_GAIN))
 
 
 def _hue_drift(artwork: Frame) -> float:
@@ -199,23 +221,23 @@ def _pale_fills(analysis: Analysis) -> list[Colour]:
     return skin if len(skin) < len(coloured) else []
 
 
-def _every_shift(wheel: Floats, uses: Sequence[Tones], home: float, spared: Sequence[Colour], colours: Floats) -> Words:
+def _every_shift(wheel: Floats, uses: Sequence[Tones], hues: Hues, spared: Sequence[Colour], colours: Floats) -> Words:
     """Twice round in each of the tones, so that a band and a shift can be added without wrapping."""
     away = np.linalg.norm(colours[:, None] - np.reshape(spared, (-1, 4))[:, :3], axis=2).min(axis=1, initial=255)
     kept = np.interp(away, SPARED, (1, 0))[:, None]
-    turns = (_in_tones(wheel, tones, home, colours, np.arange(HUES) / HUES) for tones in uses)
+    turns = (_in_tones(wheel, tones, hues, colours, np.arange(HUES) / HUES) for tones in uses)
     return np.vstack([np.tile(opaque_words(turn + kept * (colours - turn)), (2, 1)) for turn in turns])
 
 
-def _in_tones(wheel: Floats, tones: Tones, home: float, colours: Floats, shifts: Floats) -> Floats:
-    """Shifts × colours × RGB. Unshifted, greys and the hue at `home` come out red."""
+def _in_tones(wheel: Floats, tones: Tones, hues: Hues, colours: Floats, shifts: Floats) -> Floats:
+    """Shifts × colours × RGB. Unshifted, greys and the main hue come out red."""
     light = luma(colours)[:, None] / 255
     coloured = np.interp(np.ptp(colours, axis=1), (GREY, COLOURED), (0, 1))[:, None]
     blackness = np.interp((light + colours.max(axis=1, keepdims=True) / 255) / 2, (0.26, 0.47), (1, 0))
     whiteness = np.interp(colours.min(axis=1, keepdims=True), (70, 242), (0, 1))
     tint = tones.black * blackness + tones.pale * np.interp(light, (0.5, 0.95), (0, 1))
     tone = tint + whiteness * (tones.white - tint)
-    places = _place_of(colours) - home
+    places = ((_place_of(colours) - hues.home + 0.5) % 1 - 0.5) * hues.gain
     if tones not in (PHOTO, PAINTED):
         # Whole steps leave fewer colours for a GIF's palette.
         places, coloured = np.rint(places * HUES) / HUES, np.rint(coloured)

@@ -56,8 +56,10 @@ def _clearest(borders: Borders, palette: Words, lightness: Floats, gap: int, mas
     # Each lesser colour goes with the main one that it is most like.
     follows = borders.unlikeness[:, main].argmin(axis=1)
     member = (follows[:, None] == np.arange(len(main))).astype(np.intp)
-    worth = borders.sharp * np.minimum(borders.unlikeness, UNLIKE).astype(np.intp)
-    sharp, soft = member.T @ worth @ member / UNLIKE, member.T @ borders.soft @ member
+    # Where all its borders are slight, they are all that it has to show.
+    strongest = min(UNLIKE, int(borders.unlikeness[borders.sharp > 0.2 * borders.sharp.max()].max(initial=EDGE)))
+    worth = borders.sharp * np.minimum(borders.unlikeness, strongest).astype(np.intp)
+    sharp, soft = member.T @ worth @ member / strongest, member.T @ borders.soft @ member
     outer, areas = borders.outer @ member, borders.areas @ member
 
     partable = borders.partable(gap)

@@ -177,3 +177,9 @@ def test_in_its_own_colours_dark_lettering_is_bright_though_it_is_also_an_outlin
     picture = still(logo=logo, mode="ascii", ascii={"color": "source"}, size="320x180")
     bottom = np.flatnonzero(ink(picture, 100).any(axis=1))[-1]
     assert picture[bottom - 10 : bottom + 1, :, 0].max() > 195
+
+
+def test_facets_of_near_colours_get_different_densities():
+    logo = svg('<rect width="40" height="20" fill="#e24329"/><rect y="20" width="40" height="20" fill="#fc6d26"/>')
+    green = still("still", logo=logo, mode="ascii", size="128x128")[..., 1]
+    assert abs(green[24:56, 30:98].mean() - green[72:104, 30:98].mean()) > 30

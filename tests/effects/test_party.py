@@ -96,3 +96,9 @@ def test_artwork_painted_from_hue_to_hue_turns_as_one_and_stays_smooth_and_vivid
     assert np.ptp(picture[..., :3], axis=2).min() > 130
     banded = still(logo=logo, mode="party", size="128x128", party={"spread": 0.6})[middle]
     assert (banded != banded[0]).any()
+
+
+def test_facets_of_neighbouring_hues_stay_apart():
+    logo = svg('<rect width="40" height="20" fill="#e24329"/><rect y="20" width="40" height="20" fill="#fc6d26"/>')
+    frames = np.array(uncalmed_frames("still", logo=logo, mode="party", size="128x128", fps=4)).astype(int)
+    assert np.median(np.abs(frames[:, 62, 64] - frames[:, 66, 64]).max(axis=1)) > 60
