@@ -43,6 +43,8 @@ BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]],
 HIGHLIGHT, SHADE = ((0.04, 0.56), (14, 0)), ((0.58, 1), (0, 12))
 # The halo's levels by its strength. Up to 4 no two dots touch, so it stays an open pattern.
 HALO_STEPS, HALO_LEVELS = (0.2, 0.42, 0.66), np.array([0, 1, 2, 4])
+# In pixels. On lower artwork, highlight and shade are only a few specks.
+LEAST_LIT = 40
 FAINTEST_INK = 48
 # Ink with less cover than this, that changes the page by fewer levels than this, is a soft shadow.
 SHADOW_COVER, SHADOW_STEP = 96, 20
@@ -117,7 +119,9 @@ class Dither(Effect):
         self.thresholds = BAYER[row[:, None], column]
         fall = slope(analysis, grid, self.block)
         lit, shaded = (np.rint(np.interp(fall, *ramp)) > self.thresholds for ramp in (HIGHLIGHT, SHADE))
-        self.lighting = ((lit + 2 * shaded) * len(inks.plain) * shades).astype(np.uint8)
+        self.lighting = (
+            (lit + 2 * shaded) * len(inks.plain) * (shades and min(analysis.focus.box.size) >= LEAST_LIT)
+        ).astype(np.uint8)
         if shades and inks.halo and (strength := halo(analysis, self.block)) is not None:
             dots = (HALO_LEVELS[np.digitize(strength, HALO_STEPS)] > self.thresholds) * np.uint32(inks.halo.word)
             self.underlay = Frame.placed(analysis.rest.size, (0, 0), enlarge(dots, self.cell)).trimmed()

@@ -1,22 +1,19 @@
 """Pixel art for artwork too fine for any block: pixels are doubled wherever no detail needs them single."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Frame, Words, channels, difference, stack, words
+from iorender.core.frame import Frame, Words, channels, difference, words
 from iorender.core.geometry import Size
 from iorender.effects.analysis import EDGE
 from iorender.effects.fitting import Fit
-from iorender.effects.grid import average, clear_margins, enlarge
+from iorender.effects.grid import clear_margins, enlarge
 from iorender.effects.mosaic import Mosaic
 
 # Strokes and gaps up to this many pixels wide are detail.
 WIDEST_DETAIL = 3
 MOSTLY = 0.3
-SCENERY_BLOCK, ROUND_COVER = 3, 150
 
 
 def doubled(mosaic: Mosaic, frame: Frame) -> Frame:
@@ -32,21 +29,6 @@ def doubled(mosaic: Mosaic, frame: Frame) -> Frame:
     if frame.prop:
         np.copyto(pixels, fine, where=frame.prop.crop(box)[..., 3] > 0)
     return Frame.placed(frame.size, box[:2], channels(pixels))
-
-
-def among_large_blocks(mosaic: Mosaic, frame: Frame, artwork: Frame) -> Frame:
-    """The artwork doubled, and the plain shapes round it in blocks large enough to show the look."""
-    coarse = mosaic.refitted(Fit(SCENERY_BLOCK, (0, 0)))
-    box, blocks, scenery = coarse.blocks(frame)
-    # The mosaic fills corners, which would make a small ball square.
-    blocks *= scenery & (average(frame, coarse.cell)[1][..., 3] >= ROUND_COVER)
-    clear_margins(blocks, box, frame)
-    return stack(
-        [
-            Frame.placed(frame.size, box[:2], enlarge(blocks, coarse.cell)),
-            doubled(mosaic, replace(artwork, artwork=artwork)),
-        ]
-    )
 
 
 def _detailed(fine: Words, artwork: NDArray[np.bool_]) -> NDArray[np.bool_]:

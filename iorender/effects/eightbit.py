@@ -58,8 +58,6 @@ class Eightbit(Effect):
             self.mosaic = legible(self.mosaic, analysis, grain)
         self.block = self.mosaic.fit.block
         self.doubles = self.block == 1 and options.block is None and analysis.has_artwork
-        # Balls can be much coarser than a tree and its apple.
-        self.plain_scenery = analysis.lettering is not None and analysis.rest.prop is None
         # A tiny apple in blocks of two pixels would be a red square.
         tiny_prop = analysis.has_artwork and analysis.prop_width < SMALLEST_BLOCKY_PROP
         self.fine_prop = self.block == 2 and options.block is None and tiny_prop
@@ -77,10 +75,8 @@ class Eightbit(Effect):
 
     def apply(self, frame: Frame, time: Fraction) -> Frame:
         if self.doubles and not frame.box.empty:
-            from iorender.effects.doubling import among_large_blocks, doubled
+            from iorender.effects.doubling import doubled
 
-            if self.plain_scenery and frame.artwork and not frame.artwork.box.empty:
-                return among_large_blocks(self.mosaic, frame, frame.artwork)
             return doubled(self.mosaic, frame)
         if self.fine_prop and frame.prop and not frame.prop.box.empty:
             rest = replace(frame, patch=frame.patch * (frame.prop.crop(frame.box)[..., 3:] == 0))

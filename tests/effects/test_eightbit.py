@@ -186,11 +186,11 @@ def test_a_ten_letter_word_stays_readable():
     assert overlap(blocks, plain) > 0.75
 
 
-def test_round_fine_artwork_in_an_emoji_the_balls_are_in_large_blocks():
+def test_round_fine_artwork_in_an_emoji_the_balls_are_in_blocks():
     bars = svg("".join(f'<rect x="{4 * index}" width="1" height="40" fill="#00f"/>' for index in range(10)))
     picture = still("metaball", logo=bars, colors="red", mode="eightbit", size="126x126").astype(int)
-    blocks = (picture[..., 0] > picture[..., 2] + 60).reshape(42, 3, 42, 3).sum(axis=(1, 3))
-    assert set(blocks.ravel()) == {0, 9}
+    blocks = (picture[..., 0] > picture[..., 2] + 60).reshape(63, 2, 63, 2).sum(axis=(1, 3))
+    assert set(blocks.ravel()) == {0, 4}
 
 
 def test_in_an_emoji_a_tiny_apple_keeps_its_outline():
