@@ -65,6 +65,8 @@ def parse_colour(text: str) -> Colour:
     # coloraide takes as long to import as numpy, and most colours are plain hex.
     if plain := re.fullmatch(r"#?([0-9a-f]{6}|[0-9a-f]{8})", text, re.IGNORECASE):
         return Colour(*bytes.fromhex(plain[1]))
+    if re.fullmatch(r"#[0-9a-f]{3}", text, re.IGNORECASE):
+        return Colour(*(17 * int(digit, 16) for digit in text[1:]))
 
     from coloraide import Color
 
