@@ -36,7 +36,8 @@ def braid(homes: Floats, along: Floats, draws: Floats, radius: float, strength: 
     heading = 1 if np.ptp(homes.real) >= np.ptp(homes.imag) else 1j
     line = np.asarray(homes / heading)
     place = (line.real - line.real.min()) / max(float(np.ptp(line.real)), 1)
-    twist = math.tau * eased((along - 0.1 - 0.24 * place) / 0.54)
+    # The strands change sides once. A whole turn would flash.
+    twist = math.pi * eased((along - 0.12 - 0.3 * place) / 0.44)
     # Neighbours start on opposite sides of the line, or a word would set into one long bar.
     sides = _sides(line, radius)
     across, depths = sides * np.cos(twist), sides * np.sin(twist)
