@@ -50,7 +50,8 @@ class Transform(NamedTuple):
 
     def about(self, x: float, y: float) -> "Transform":
         """The same with this point as its origin."""
-        return Transform.translate(x, y) @ self @ Transform.translate(-x, -y)
+        a, b, c, d, e, f = self
+        return Transform(a, b, c, d, e + x - a * x - c * y, f + y - b * x - d * y)
 
     def __matmul__(self, inner: "Transform") -> "Transform":
         a, b, c, d, e, f = self

@@ -86,8 +86,8 @@ def _transformed(frame: Frame, transform: Transform, size: Size) -> Frame:
     if (a, b, c, d) == IDENTITY[:4] and x == round(x) and y == round(y):
         return Frame.placed(size, frame.box.moved(round(x), round(y))[:2], frame.patch)
     left, top, right, bottom = frame.box
-    corners = transform.apply([(left, top), (right, top), (left, bottom), (right, bottom)])
-    box = Box.around(*corners.min(axis=0), *corners.max(axis=0)).grown(1).intersection(size.box)
+    xs, ys = zip(*((a * u + c * v + x, b * u + d * v + y) for u in (left, right) for v in (top, bottom)), strict=True)
+    box = Box.around(min(xs), min(ys), max(xs), max(ys)).grown(1).intersection(size.box)
     if box.empty or frame.box.empty or abs(a * d - b * c) < 1e-7:
         return Frame.blank(size)
     to_box = Transform.translate(-box.left, -box.top) @ transform @ Transform.translate(left, top)

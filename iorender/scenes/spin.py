@@ -36,7 +36,8 @@ THICKNESS, TOSS = 0.075, 0.1
 # A piece is at most half as deep as its strokes are wide. It is flat if they are narrower than this many pixels,
 # or this share of its size.
 THINNEST_SOLID, HAIRLINE = 5, 0.06
-EDGE_LAYERS = 14
+# A side is a stack of at most so many silhouettes, this many pixels apart.
+EDGE_LAYERS, EDGE_STEP = 14, 1.9
 RECEDING = 0.35
 # Calmed below this share of its strength, it only turns aside and back.
 LEAST_TO_FLIP = 0.5
@@ -148,13 +149,15 @@ class Spin(PieceScene):
         width = max(abs(math.cos(angle)), 1 / max(piece.extent[0], 1))
         depth = float(self.depths[index]) * math.sin(angle) * math.copysign(1, math.cos(angle))
 
+        middle = float(piece.centre[0])
+
         def turned(node: Node, width: float, shift: float, id: str = "") -> Node:
-            return Group([node], Transform.translate(shift, 0) @ Transform.scale(width, 1).about(*piece.centre), id=id)
+            return Group([node], Transform(a=width, e=shift + middle * (1 - width)), id=id)
 
         face, edge = turned(piece.node, width, depth / 2, "face"), self.edges[index]
         if edge is None:
             return face
-        layers = min(EDGE_LAYERS, math.ceil(self.depths[index] / 1.5))
+        layers = min(EDGE_LAYERS, math.ceil(self.depths[index] / EDGE_STEP))
         # Edge on, each layer stays wide enough to meet the next.
         edge_width = max(width, 6 * abs(depth) / layers / piece.extent[0])
         side = [turned(edge, edge_width, depth * (layer / layers - 0.5)) for layer in range(layers)]
