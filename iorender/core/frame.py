@@ -103,7 +103,9 @@ class Frame:
             return Picture(self.size, self.origin, stack([behind, self]).patch, background, backdrop)
         ink = words(self.patch)
         if ink.min(initial=OPAQUE) >= OPAQUE:
-            return Picture(self.size, self.origin, self.patch.copy(), background)
+            # Whoever made a writable patch may use it again.
+            patch = self.patch.copy() if self.patch.flags.writeable else self.patch
+            return Picture(self.size, self.origin, patch, background)
         showing = _showing_through(background)
         packed = ink.copy()
         np.copyto(packed, showing[0], where=ink == 0)

@@ -42,7 +42,9 @@ class Painter:
         self._matte, self._close_enough = matte, close_enough
         self.ground = None if clip.backdrop is None else Ground(clip.backdrop, max_colours or 256)
         self._kept = self.ground.colours if self.ground else ()
-        seen, self._pinned = survey(map(self.finished, clip.samples()), clip.exact_colours)
+        samples = list(map(self.finished, clip.samples()))
+        self._middle = samples[len(samples) // 2]
+        seen, self._pinned = survey(samples, clip.exact_colours)
         self.shared = IndexedPalette(seen, max_colours or 256, self._pinned, tolerance, self._kept, close_enough)
 
     def finished(self, picture: Picture) -> Picture:
@@ -55,7 +57,7 @@ class Painter:
     @cached_property
     def typical(self) -> tuple[Picture, IndexedPalette]:
         """A frame from the middle of the clip, and the best palette for it alone."""
-        picture = self.finished(self._clip.middle_sample())
+        picture = self._middle
         return picture, IndexedPalette(sample(picture), self._max_colours or 256, self._pinned, 0, self._kept)
 
     def bands(self) -> bool:

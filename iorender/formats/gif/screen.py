@@ -69,6 +69,9 @@ class Screen:
         Without `lossy`, whatever earlier savings left behind is put right too.
         """
         box = picture.box.union(self._last.box) if picture.background == self._last.background else self._canvas
+        if picture.box == self._last.box == self._canvas:
+            # A pass that paints the whole canvas changes little of it.
+            box = _changed_rows(words(self._last.patch), words(picture.patch))
         self._last, self._unsettled = picture, self._unsettled.union(box)
         if not lossy:
             box, self._unsettled = self._unsettled, NOWHERE
@@ -156,6 +159,11 @@ class Screen:
             (self._low, palette.low),
             (self._span, palette.span),
         ]
+
+
+def _changed_rows(before: Words, after: Words) -> Box:
+    rows = np.flatnonzero((before != after).any(axis=1))
+    return Box(0, int(rows[0]), after.shape[1], int(rows[-1]) + 1) if len(rows) else NOWHERE
 
 
 def _strays(wanted: Words, low: Words, span: Words) -> Flags:
