@@ -121,6 +121,7 @@ class Crt(Effect):
             return scanned
         canvas, area = self.blank.patch.copy(), scanned.box.within(NOWHERE)
         cv2.add(scanned.patch, self.surround[area], canvas[area])
+        canvas.flags.writeable = False
         return Frame(frame.size, (0, 0), canvas)
 
     def _glow(self, ink: Frame) -> tuple[Box, Pixels]:

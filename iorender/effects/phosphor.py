@@ -9,7 +9,7 @@ from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Frame, Pixels, Words, channels, tinted, words
 from iorender.effects.analysis import Analysis
 from iorender.effects.grid import solid_colours
-from iorender.effects.recolouring import ColourTable, luma, opaque_words, over, recoloured, straightened
+from iorender.effects.recolouring import ColourTable, luma, opaque_words, over, straightened, with_cover
 from iorender.effects.regions import Regions
 from iorender.effects.shading import Plane
 
@@ -50,8 +50,11 @@ class DarkScreen:
         box = frame.box.grown(self._rim).intersection(frame.size.box)
         patch = frame.crop(box)
         if regions.any_free:
-            free = regions.free(straightened(patch)) > 0 if regions.any_bound else words(patch) > 0
-            patch = recoloured(patch, free, self._raised)
+            straight = straightened(patch)
+            raised = with_cover(self._raised(straight), patch)
+            patch = (
+                channels(np.where(regions.free(straight), words(raised), words(patch))) if regions.any_bound else raised
+            )
         if self._rim:
             rim = cv2.dilate(_lost(straightened(patch)), np.ones((2 * self._rim + 1,) * 2, np.uint8))
             patch = over(patch, tinted(np.asarray(rim, np.uint8), RIM))

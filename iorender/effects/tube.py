@@ -52,8 +52,10 @@ class Tube:
         self._maps = cv2.convertMaps(sources[0], sources[1], cv2.CV_16SC2)
 
         u, v = self._places(size, 1)
-        inside = self._outline(*self._unbent(u, v, True), curve)
-        x, y = self._unbent(u, v, bends_lines)
+        x, y = self._unbent(u, v, True)
+        inside = self._outline(x, y, curve)
+        if not bends_lines:
+            x, y = self._unbent(u, v, False)
         gaps = _gaps(y + size.height / 2, pitch, GAP_SHARE, gap_depth)
         if block >= FINEST_BENT and bends_lines:
             # A fainter gap between columns shows each block, even in a flat area.
