@@ -18,13 +18,15 @@ Focus = tuple[float, float]
 """A point, as shares of the width and height."""
 # The most that is cut from the top of a tall picture, as a share of what shows.
 HEADROOM = 0.06
+# A picture that shows less than this share of its width is moved to its face.
+WIDE = 0.8
 
 
 @lru_cache(maxsize=2)
 def covering(asset: Asset, font: Asset | None, size: Size, focus: Focus | None = (0.5, 0.5)) -> Pixels:
     """Premultiplied. The whole page counts, however little of it has ink. `font` is for an SVG's live text.
 
-    `focus` is kept as near the middle as can be. Without one, little is cut from the top, where heads are.
+    `focus` is kept as near the middle as can be. Without one, the crop keeps the top, and a wide portrait's face.
     """
     if not is_raster(asset.data):
         drawing = copy(_svg(asset, font))
@@ -40,6 +42,11 @@ def covering(asset: Asset, font: Asset | None, size: Size, focus: Focus | None =
         image.draft(None, (2 * max(size), 2 * max(size)))
         upright = Image.fromarray(straight_rgba(image))
     left, top, width, height = _view(np.array(upright.size, np.float64), size, focus).tolist()
+    if focus is None and width < WIDE * upright.width:
+        from iorender.artwork.portrait import face_span
+
+        if span := face_span(upright):
+            left = float(np.clip((upright.width * sum(span) - width) / 2, 0, upright.width - width))
     area = left, top, min(left + width, upright.width), min(top + height, upright.height)
     return premultiply(np.asarray(upright.resize(size, Image.Resampling.LANCZOS, area)))
 

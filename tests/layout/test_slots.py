@@ -310,6 +310,16 @@ def test_a_tall_photo_keeps_its_top_unless_it_has_a_focus(focus, kept):
     assert [has_colour(picture, colour) for colour in ((0, 0, 255), (255, 0, 0))] == [kept == "blue", kept == "red"]
 
 
+@pytest.mark.parametrize("skin", [(240, 200, 175), (198, 140, 100), (96, 60, 42)])
+def test_a_wide_portrait_is_centred_on_its_face(skin):
+    wide = Image.new("RGB", (800, 300), "slategrey")
+    wide.paste(skin, (120, 50, 240, 210))
+    wide.save("photo.png")
+    picture = still("still", text="A", colors="black", photo="photo.png", size="400x400")[..., :3]
+    face, photo = (np.flatnonzero((picture == colour).all(axis=2).any(axis=0)) for colour in (skin, (112, 128, 144)))
+    assert abs(face.mean() - (photo[0] + photo[-1]) / 2) < 4
+
+
 @pytest.mark.filterwarnings("ignore:.*to show on")
 def test_every_canvas_of_a_kit_has_the_same_colours():
     logo = svg('<rect width="10" height="10" fill="#ffd000"/><rect x="12" width="28" height="10"/>')
