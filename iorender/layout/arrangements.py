@@ -262,7 +262,10 @@ def _strip(area: Box, brief: Brief) -> dict[str, Slot]:
 
 def _strip_button(area: Box, brief: Brief, right: float, most: float) -> Slot:
     """No wider than `most`. A long label takes two lines before it takes too small a size."""
-    em, ems, folded = max(0.19 * area.height, STRIP_LABEL), brief.button_ems, None
+    # Beside a long headline it is smaller, or it would outweigh it.
+    lengthy = (brief.wraps or {}).get("headline", ())[:1]
+    share = 0.15 if lengthy and lengthy[0].ems > LONG_HEADLINE else 0.19
+    em, ems, folded = max(share * area.height, STRIP_LABEL), brief.button_ems, None
     folds = [wrap for wrap in (brief.wraps or {}).get("button", ()) if wrap.lines == 2]
     if most / ems < 0.9 * STRIP_LABEL and (folded := max(folds, key=lambda wrap: wrap.grace / wrap.ems, default=None)):
         em, ems = 0.9 * em, folded.ems + 1.8 * PADDING

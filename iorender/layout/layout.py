@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 TEXT_ASPECT = 4
 IO_LOGO_ASPECT = 1.45
 # In pixels: the least height of a name that can be read, and that of a logo whose name is sure to have it.
-LEGIBLE_NAME, AMPLE_LOGO = 8, 48
+LEGIBLE_NAME, AMPLE_LOGO = 10, 48
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ USUAL_WORDS = {"headline": (9.3, 1.36), "caption": (11.5, 1.6)}
 MEASURE = 23
 # What each further line multiplies the neatness of words by.
 PER_LINE, PER_LINE_IN_A_ROW = {"headline": 0.95, "caption": 0.9}, 0.69
+# Against a row's height, the least size that its headline should have.
+SLIGHT = 0.205
 # How much the neatness of each slot counts against the headline's size.
 HEED = {"headline": 1, "caption": 0.5}
 
@@ -113,6 +115,8 @@ def fitted_rows(brief: Brief, width: float, height: float, largest: float, spaci
         rows = rows_for(brief, width, em, spacing)
         if height_of(rows) <= height and all(row.width <= width for row in rows):
             merit = em * math.prod(_neatness(brief, row.slot, row.wrap) ** HEED[row.slot] for row in rows if row.wrap)
+            # In a row with height to spare, one line is not worth a slight headline.
+            merit *= min(1, em / (SLIGHT * height)) if brief.in_a_row else 1
             merit *= (rows[0].width / width) ** spacing.spread if rows else 1
             if merit > best_merit:
                 best, best_merit = (em, rows), merit
