@@ -102,4 +102,4 @@ class Bounce(PieceScene):
         lines = letter_heights(self.pieces)
         wanted = np.maximum(HIGHEST_HOP * np.where(lines > 0, lines, sizes), 0.06 * small * min(self.stage.size))
         room = (whole.low[1] - limits_of(self.stage)[0][1]) * (0.74 + 0.18 * small)
-        return np.asarray(np.minimum(wanted * strength, room * min(1, self.calm.energy)).clip(0.5))
+        return np.asarray(np.minimum(wanted * strength, room * self.calm.energy).clip(0.5))

@@ -24,26 +24,23 @@ LINE = 0.16
 
 def bonded(pieces: Sequence[Piece], tiles_part: bool = False) -> list[Piece]:
     """Those that touch or interlock as one, and so a drawing's lines. With `tiles_part`, plain tiles stay apart."""
-    touching = clusters(pieces, _touch)
+    touching = _clusters(pieces, _touch)
     pieces = [
         piece
         for cluster in touching
-        for piece in (cluster if tiles_part and all(map(_is_tile, cluster)) else [joined(cluster)])
+        for piece in (cluster if tiles_part and all(map(_is_tile, cluster)) else [_joined(cluster)])
     ]
-    pieces = [joined(cluster) for cluster in clusters(pieces, _interlock)]
+    pieces = _merged(pieces, _interlock)
     drawn = [piece for piece, height in zip(pieces, letter_heights(pieces), strict=True) if not height]
     lines = [piece for piece in drawn if piece.stroke < LINE * piece.extent.max()]
     if len(lines) <= len(drawn) / 2:
         return pieces
-    return [
-        joined(cluster)
-        for cluster in clusters(pieces, lambda one, other: {one, other} <= {*drawn} and near(one, other))
-    ]
+    return _merged(pieces, lambda *pair: {*pair} <= {*drawn} and _near(*pair))
 
 
 def untangled(pieces: Sequence[Piece]) -> list[Piece]:
     """Flourishes that thread through each other, as a script's do, as one."""
-    return [joined(cluster) for cluster in clusters(pieces, _threaded)]
+    return _merged(pieces, lambda *pair: _are_flourishes(*pair) and _overlap(*pair) > THREADED)
 
 
 def with_whole_emblems(pieces: Sequence[Piece]) -> list[Piece]:
@@ -51,16 +48,20 @@ def with_whole_emblems(pieces: Sequence[Piece]) -> list[Piece]:
     shapes = {piece for piece, line in zip(pieces, letter_heights(pieces), strict=True) if not line}
     if len(shapes) == len(pieces):
         return list(pieces)
-    return [joined(emblem) for emblem in clusters(pieces, lambda *pair: {*pair} <= shapes and near(*pair))]
+    return _merged(pieces, lambda *pair: {*pair} <= shapes and _near(*pair))
 
 
 def with_whole_name(pieces: Sequence[Piece]) -> list[Piece]:
     """All the letters as one. In a still, a wave that runs through them looks like bad typesetting."""
     letters = {piece for piece, line in zip(pieces, letter_heights(pieces), strict=True) if line}
-    return [joined(cluster) for cluster in clusters(pieces, lambda *pair: {*pair} <= letters)]
+    return _merged(pieces, lambda *pair: {*pair} <= letters)
 
 
-def clusters(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[list[Piece]]:
+def _merged(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[Piece]:
+    return [_joined(cluster) for cluster in _clusters(pieces, linked)]
+
+
+def _clusters(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[list[Piece]]:
     """The sets that chains of links make, each back to front."""
     labels = np.arange(len(pieces))
     for first, second in combinations(range(len(pieces)), 2):
@@ -69,11 +70,11 @@ def clusters(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) ->
     return [[pieces[index] for index in np.flatnonzero(labels == label).tolist()] for label in np.unique(labels)]
 
 
-def joined(pieces: Sequence[Piece]) -> Piece:
+def _joined(pieces: Sequence[Piece]) -> Piece:
     return pieces[0] if len(pieces) == 1 else Piece(stack([piece.fine for piece in pieces]), pieces[0].zoom)
 
 
-def near(one: Piece, other: Piece) -> bool:
+def _near(one: Piece, other: Piece) -> bool:
     """Whether the gap between their boxes is small beside the larger."""
     gap = np.maximum(one.low - other.high, other.low - one.high).max()
     return bool(gap < 0.3 * max(one.extent.max(), other.extent.max()))
@@ -91,12 +92,11 @@ def _touch(one: Piece, other: Piece) -> bool:
 
 
 def _interlock(one: Piece, other: Piece) -> bool:
-    return _threaded(one, other) or _overlap(one, other) > INTERLOCKED
+    return _overlap(one, other) > (THREADED if _are_flourishes(one, other) else INTERLOCKED)
 
 
-def _threaded(one: Piece, other: Piece) -> bool:
-    flourishes = all(piece.stroke < FLOURISH * piece.extent.max() for piece in (one, other))
-    return flourishes and _overlap(one, other) > THREADED
+def _are_flourishes(*pieces: Piece) -> bool:
+    return all(piece.stroke < FLOURISH * piece.extent.max() for piece in pieces)
 
 
 def _overlap(one: Piece, other: Piece) -> float:
