@@ -32,6 +32,8 @@ def for_target(
     on_page = options.background is not None and not (rules.chat and options.has_slots and not alone)
     if rules.transparent and not on_page and output.format.alpha:
         settings["background"] = TRANSPARENT
+        if options.background is not None and options.background_colour != TRANSPARENT:
+            notices.append("left out the background, which is the layout's page")
     elif not output.format.alpha and options.background_colour and options.background_colour.alpha < 255 and not alone:
         settings["background"] = None
         notices.append(f"given a solid background, as {output.format.name.upper()} cannot be transparent")

@@ -50,10 +50,11 @@ def test_a_thin_dark_border_round_bright_ink_needs_no_keyline():
 
 
 def test_a_kits_page_does_not_reach_its_emoji():
-    run(
+    result = run(
         "still", "--logo", WORDMARK, "--headline", "Hi", "--background", "navy", "--for", "slack-emoji,og", "-o", "kit/"
     )
     assert decode("kit/slack-emoji.gif")[0][0, 0, 0, 3] == 0
+    assert "left out the background" in result.stderr
     assert tuple(rgba("kit/og.png")[0, 0]) == (0, 0, 128, 255)
 
 
