@@ -4,38 +4,51 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-MID_PHRASE = 0.96
+BEFORE_PHRASE, MID_PHRASE = 0.99, 0.91
 # For a line that runs on past the end of a clause or a sentence, in words that are wrapped anyway.
-PAST_CLAUSE, PAST_SENTENCE = 0.84, 0.72
-IN_WORD, IN_NAME, AT_NUMBER = 0.62, 0.82, 0.84
-AFTER_ARTICLE, AFTER_SHORT_WORD = 0.72, 0.9
+PAST_CLAUSE, PAST_SENTENCE = 0.8, 0.72
+IN_WORD, IN_FIGURE, IN_NAME, AFTER_NUMBER = 0.62, 0.66, 0.78, 0.75
+AFTER_ARTICLE, AFTER_LINK = 0.7, 0.85
+# For a first or last line of one short word, where there are enough words to avoid it.
+LONE_WORD = 0.88
 # A middle line below this share of those round it makes an hourglass.
 WAIST = 0.8
 # A first or last line below this share of the widest is stranded.
-STRANDED = 0.33
+STRANDED = 0.4
 # In ems, the width of a line with nothing on it.
 BLANK = 0.01
+# The most words in an item of a list.
+LONGEST_ITEM = 2
 
-CLOSERS = r"[\"'”’»)」』]*\s*$"
+CLOSERS = r"[\"'”’»)」』]*$"
 SENTENCE_END = re.compile(r"[.!?…。！？؟।]" + CLOSERS)  # noqa: RUF001
 CLAUSE_END = re.compile(r"([,;:、，；：،]|^[-–—·•|/])" + CLOSERS)  # noqa: RUF001
 # Initials, ordinals, titles, and longer articles and parts of surnames: all lean on the next word.
-LEANING = re.compile(r"([A-Z]|\d\d?)\.|(Dr|Mrs?|Ms|Prof|St|vs)\.|[Tt]he|an|l[aeo]s|un[ae]|d[aei][ers]|v[ao]n")
+LEANING = re.compile(r"([A-Z]|\d\d?)\.|(Dr|Mrs?|Ms|Prof|St|vs)\.|[Tt]he|an|[Ll][aeo]s?|el|un[ae]|d[aei][ers]?|v[ao]n")
+# Words that open a phrase, in English and the commonest of its neighbours.
+CONJUNCTION = re.compile("and|or|&|und|oder|et|ou|y")
+LINK = re.compile(
+    CONJUNCTION.pattern + "|about|across|after|are|around|as|at|before|but|by|for|from|ha(s|ve)|in|into|is|of|on|over"
+    "|than|that|to|until|with|without|am|auf|für|im|mit|avec|dans|pour|sur|con|en|para|por"
+)
+DOUBLE_LINKS = ("up to", "out of", "more than", "less than")
+DETERMINER = re.compile("any|each|every|my|no|our|their|your")
 # Japanese endings and particles, and marks that stand between spaces.
-TRAILING = re.compile(r"[ぁ-ゖ]|[-–—·•|/:;!?»%]\s*$")
+TRAILING = re.compile(r"[ぁ-ゖ]|[-–—·•|/:;!?»%]$")
+NUMBER = re.compile(r"[$€£¥v]?\d")
+YEAR = re.compile(r"\d{4}\b")
+MONTH = re.compile(r"(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|O[ck]t|Nov|De[cz])")
+CLOCK = re.compile(r"(?i)[ap]\.?m\b")
 
 
 class Phrasing:
     def __init__(self, pieces: Sequence[str]) -> None:
         """`pieces` are the stretches between possible breaks, each with the spaces after it."""
+        self._pieces, self._words = pieces, [piece.rstrip() for piece in pieces]
         # In a name or a title, where every word has a capital, capitals tell nothing.
-        is_prose = any(piece[:1].islower() or piece[:1].isdigit() for piece in pieces)
-        self._run_ons = [_run_on(piece) for piece in pieces]
-        self._breaks = [_break_between(*pair, is_prose) for pair in pairwise(pieces)]
-        # One word before a comma opens a list, and one after it is a degree or a year. Neither is a clause.
-        for index in {0, len(pieces) - 2} if len(pieces) > 3 else ():
-            if pieces[index].rstrip().endswith(","):
-                self._run_ons[index], self._breaks[index] = 1, MID_PHRASE if index == 0 else IN_NAME
+        self._is_prose = any(piece[:1].islower() or piece[:1].isdigit() for piece in pieces)
+        self._run_ons = [self._run_on(index) for index in range(len(pieces))]
+        self._breaks = [self._break_after(index) for index in range(len(pieces) - 1)]
 
     def grace(self, ends: Sequence[int], widths: Sequence[float]) -> float:
         """Up to 1, for lines of these widths that end before these pieces."""
@@ -51,27 +64,64 @@ class Phrasing:
                 grace *= width / (WAIST * min(above, below))
         # Lines that are whole phrases may be ragged.
         by_sense = all(self._run_ons[end - 1] < 1 for end in ends[:-1])
-        grace *= (sum(widths) / (widest * len(widths))) ** (0.15 if by_sense else 0.5)
+        grace *= (sum(widths) / (widest * len(widths))) ** (0.2 if by_sense else 0.5)
         grace *= min(1, max(BLANK, min(widths[0], widths[-1])) / (STRANDED * widest)) ** 0.6
-        return float(grace)
+        outer = (ends[0], widths[0]), (ends[-1] - ends[-2], widths[-1])
+        has_lone_word = ends[-1] > 3 and any(count == 1 and width < 0.6 * widest for count, width in outer)
+        return float(grace * (LONE_WORD if has_lone_word and not by_sense else 1))
 
+    def _word(self, index: int) -> str:
+        return self._words[index] if 0 <= index < len(self._words) else ""
 
-def _run_on(piece: str) -> float:
-    if LEANING.fullmatch(piece.rstrip()):
-        return 1
-    return PAST_SENTENCE if SENTENCE_END.search(piece) else PAST_CLAUSE if CLAUSE_END.search(piece) else 1
+    def _run_on(self, index: int) -> float:
+        """For a line that goes on past this piece."""
+        word = self._word(index)
+        if LEANING.fullmatch(word) or self._is_in_list(index) or self._has_suffix(index):
+            return 1
+        return PAST_SENTENCE if SENTENCE_END.search(word) else PAST_CLAUSE if CLAUSE_END.search(word) else 1
 
+    def _is_in_list(self, index: int) -> bool:
+        """Whether its comma parts two short items, as in "boards, lists and cards"."""
+        word, following = self._word(index), self._words[index + 2 : index + 2 + LONGEST_ITEM]
+        return word.endswith(",") and not NUMBER.match(word) and any(map(CONJUNCTION.fullmatch, following))
 
-def _break_between(before: str, after: str, is_prose: bool) -> float:
-    word, first = before.rstrip(), after[:1]
-    if _run_on(before) < 1:
-        return 1
-    if TRAILING.match(after) or (word == before and (first.isupper() or first.islower())):
-        return IN_WORD
-    if LEANING.fullmatch(word) or (len(word) == 1 and word.lower() != word.upper()):
-        return AFTER_ARTICLE
-    if word.rstrip("%")[-1:].isdigit() or (word[:1].isupper() and first.isdigit()):
-        return AT_NUMBER
-    if is_prose and word[:1].isupper() and first.isupper():
-        return IN_NAME
-    return AFTER_SHORT_WORD if len(word) == 2 and word.islower() else MID_PHRASE
+    def _has_suffix(self, index: int) -> bool:
+        """Whether its comma comes before a date's year or a name's degree."""
+        word, after = self._word(index), self._word(index + 1)
+        is_degree = index == len(self._words) - 2 > 1 and after[:1].isupper() and len(after) <= 4
+        return word.endswith(",") and (is_degree or bool(NUMBER.match(word) and YEAR.match(after)))
+
+    def _is_numbered(self, index: int) -> bool:
+        """Whether the next piece is its number, as in "Acme 2.0" and "May 14"."""
+        word, after = self._word(index), self._word(index + 1)
+        # A sentence's first word has a capital anyway, so "Save 20%" is no name.
+        is_amount = not after[:1].isdigit() or after.endswith("%")
+        is_name = word[:1].isupper() and not LINK.fullmatch(word.lower()) and self._run_ons[index] == 1
+        return bool(is_name and NUMBER.match(after) and not is_amount)
+
+    def _is_range(self, index: int) -> bool:
+        """Whether it is the "to" of "$30 to $1,500"."""
+        return self._word(index) == "to" and all(NUMBER.match(self._word(index + side)) for side in (-1, 1))
+
+    def _break_after(self, index: int) -> float:
+        word, after = self._word(index), self._word(index + 1)
+        if self._run_ons[index] < 1 or self._is_in_list(index):
+            return 1
+        if TRAILING.match(after) or (word == self._pieces[index] and after[:1].lower() != after[:1].upper()):
+            return IN_WORD
+        if LEANING.fullmatch(word) or (len(word) == 1 and word.lower() != word.upper()):
+            return AFTER_ARTICLE
+        is_number = bool(NUMBER.match(word))
+        in_date = is_number and (MONTH.match(after) or CLOCK.match(after))
+        if in_date or self._has_suffix(index) or self._is_numbered(index):
+            return IN_FIGURE
+        if self._is_range(index) or self._is_range(index + 1):
+            return IN_FIGURE
+        if LINK.fullmatch(word.lower()) or DETERMINER.fullmatch(word.lower()):
+            return AFTER_LINK
+        # A phrase that a comma cuts short belongs with the words before it.
+        if LINK.fullmatch(after) and all(run_on == 1 for run_on in self._run_ons[:-1][index + 2 : index + 3]):
+            return IN_NAME if f"{word.lower()} {after}" in DOUBLE_LINKS else BEFORE_PHRASE
+        if is_number and not self._is_numbered(index - 1):
+            return AFTER_NUMBER
+        return IN_NAME if self._is_prose and word[:1].isupper() and after[:1].isupper() else MID_PHRASE
