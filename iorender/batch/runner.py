@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -19,6 +19,9 @@ from iorender.deliver.planned import KIT_PAGE
 from iorender.formats.output import output_named
 from iorender.formats.sequence import is_frame_of
 from iorender.workers.task import Product, installed_build, packed, render_into, render_remotely
+
+# How many of the jobs that share a notice it names.
+MOST_NAMED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,14 +65,19 @@ def render_all(
             arguments = (installed_build(), origin.plugins) if scheduler else (folder,)
             yield (planned.name, origin, folder), (*arguments, packed(job))
 
+    names_by_notice: dict[str, list[str]] = {}
     progress.begin(f"{len(todo):,} of the jobs in {planner.manifest.path}", len(todo))
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
+        stack.callback(_give_notices, names_by_notice, progress)
         pool = DaskPool(scheduler) if scheduler else LocalPool(min(workers or cores(), len(todo)))
         stack.enter_context(pool)
         for (name, origin, folder), future in pool.run(render_remotely if scheduler else render_into, tasks()):
             try:
-                outcome = _keep(name, origin, future.result(), folder, planner.records, progress)
+                product = future.result()
+                for notice in product.notices:
+                    names_by_notice.setdefault(notice, []).append(name)
+                outcome = _keep(name, origin, product, folder, planner.records, progress)
             except Exception as error:  # whatever went wrong, it is this job's alone
                 reason = str(error) if isinstance(error, IorenderError) else f"{type(error).__name__}: {error}"
                 outcome = Outcome(name, "failed", error=reason)
@@ -78,10 +86,16 @@ def render_all(
             yield outcome
 
 
+def _give_notices(names_by_notice: Mapping[str, Sequence[str]], progress: Progress) -> None:
+    """Each once, however many jobs had it."""
+    for notice, names in names_by_notice.items():
+        named, others = sorted(names)[:MOST_NAMED], len(names) - MOST_NAMED
+        jobs = ", ".join(named) + f" and {others:,} more" * (others > 0)
+        progress.notice(notice if jobs in notice else f"{jobs}: {notice}")
+
+
 def _keep(name: str, origin: Origin, product: Product, folder: Path, records: Records, progress: Progress) -> Outcome:
     """Move a job's files into `out`, and record them."""
-    for notice in product.notices:
-        progress.notice(notice if name in notice else f"{name}: {notice}")
     files = {}
     for file in product.files:
         path = records.out / file

@@ -8,7 +8,7 @@ import iorender
 from iorender.batch.rows import read_sheet
 from iorender.core.filenames import safe_name
 from tests.batch.support import batch, having, manifest
-from tests.support import INPUTS, ROOT, decode, listing, refusal, run
+from tests.support import INPUTS, ROOT, decode, listing, refusal, run, svg
 
 CARDS = 'data = "rows.csv"\ntext = "{name}"\ncaption = "{talk}"\noutput = "{name}.gif"'
 
@@ -167,3 +167,11 @@ def test_an_empty_cell_falls_back_on_the_defaults():
     batch_of('data = "rows.csv"\nsize = "{size}"\noutput = "{id}.gif"', 'id,size\na,\nb,"80x40" \nID,Size\n')
     assert [decode(f"dist/{name}.gif")[0].shape[1:3] for name in "ab"] == [(36, 64), (40, 80)]
     assert len(list(Path("dist").glob("*.gif"))) == 2
+
+
+def test_a_notice_that_many_jobs_share_is_given_once():
+    jobs = 'preset = "still"\ndata = "rows.csv"\nlogo = "logo.svg"\nbackground = "black"\noutput = "{id}.png"'
+    svg('<rect width="40" height="20"/>')
+    notes = run("batch", manifest(jobs, "id\na\nb\nc\nd\ne"), "--jobs", 1).stderr
+    assert notes.count("reversed to white, to show on #000000") == 1
+    assert "a.png, b.png, c.png and 2 more: " in notes
