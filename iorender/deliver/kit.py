@@ -26,7 +26,8 @@ def write_kit_page(kit: Kit, name: str, written: Mapping[Path, Written], progres
         if path not in shown and path.absolute().drive == folder.drive:
             link = PurePath(os.path.relpath(path, folder))
             cards.append(card(link, embedded(link), [figures_line(written[path])]))
-    write_sheet(kit.page, f"{name}: delivery kit", cards, progress)
+    headlines = (file.job.options.headline for file, _ in kit.pairs)
+    write_sheet(kit.page, f"{next(filter(None, headlines), name)}: delivery kit", cards, progress)
 
 
 def _target_of(file: PlannedFile) -> str | None:

@@ -20,16 +20,16 @@ STYLE = """
 body { margin: 0; padding: 2rem; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif }
 h1 { margin: 0 0 1.5rem; font-size: 1.5rem }
 main { display: grid; gap: 1.25rem; grid-template-columns: repeat(auto-fill, minmax(min(100%, 22rem), 1fr)) }
-figure { display: flex; flex-direction: column; margin: 0; overflow: hidden; border-radius: 12px;
-  background: var(--card); box-shadow: 0 0 0 1px #8884 }
-.stage { display: flex; flex: 1 0 auto; flex-wrap: wrap; border-bottom: 1px solid #8884 }
+figure { display: grid; grid-row: span 2; grid-template: subgrid / 100%; gap: 0; margin: 0; overflow: hidden;
+  border-radius: 12px; background: var(--card); box-shadow: 0 0 0 1px #8884 }
+.stage { display: flex; flex-wrap: wrap; border-bottom: 1px solid #8884 }
 .stage div { display: flex; flex: 1 1 auto; min-width: 0; padding: .75rem;
   align-items: center; justify-content: center }
 .light { background: #fff }
 .dark { background: #0d1117 }
 .stage img, .stage video { display: block; width: auto; height: auto; max-width: 100%; max-height: 13rem }
 picture { min-width: 0 }
-figure:not(:has(.stage)) { align-self: start }
+figure:not(:has(.stage)) { display: block; align-self: start }
 .failed { box-shadow: 0 0 0 2px #d1242f }
 figcaption { padding: .8rem 1rem 1rem; overflow-wrap: anywhere }
 figcaption a { color: inherit; font-weight: 650 }
