@@ -17,16 +17,19 @@ if TYPE_CHECKING:
 Focus = tuple[float, float]
 """A point, as shares of the width and height."""
 # The most that is cut from the top of a tall picture, as a share of what shows.
-HEADROOM = 0.06
-# A picture that shows less than this share of its width is moved to its face.
-WIDE = 0.8
+HEADROOM = 0.03
+# The most that a close-up magnifies a picture, and the most that it enlarges its pixels.
+MOST_ZOOM, MOST_ENLARGED = 2, 1.3
 
 
 @lru_cache(maxsize=2)
-def covering(asset: Asset, font: Asset | None, size: Size, focus: Focus | None = (0.5, 0.5)) -> Pixels:
+def covering(
+    asset: Asset, font: Asset | None, size: Size, focus: Focus | None = (0.5, 0.5), close_up: bool = False
+) -> Pixels:
     """Premultiplied. The whole page counts, however little of it has ink. `font` is for an SVG's live text.
 
-    `focus` is kept as near the middle as can be. Without one, the crop keeps the top, and a wide portrait's face.
+    `focus` is kept as near the middle as can be. Without one, the crop keeps the faces, or else the top.
+    `close_up` lets it close in on a single face.
     """
     if not is_raster(asset.data):
         drawing = copy(_svg(asset, font))
@@ -41,12 +44,15 @@ def covering(asset: Asset, font: Asset | None, size: Size, focus: Focus | None =
     with open_image(asset.data, asset.name) as image, decoding(asset.name):
         image.draft(None, (2 * max(size), 2 * max(size)))
         upright = Image.fromarray(straight_rgba(image))
-    left, top, width, height = _view(np.array(upright.size, np.float64), size, focus).tolist()
-    if focus is None and width < WIDE * upright.width:
-        from iorender.artwork.portrait import face_span
+    page = np.array(upright.size, np.float64)
+    view = _view(page, size, focus)
+    if focus is None:
+        from iorender.artwork.portrait import faces_in, view_of
 
-        if span := face_span(upright):
-            left = float(np.clip((upright.width * sum(span) - width) / 2, 0, upright.width - width))
+        if len(faces := faces_in(upright)):
+            least_share = max(1 / MOST_ZOOM, size.width / MOST_ENLARGED / view[2]) if close_up else 1
+            view = view_of(faces, page, view[2:], least_share)
+    left, top, width, height = view.tolist()
     area = left, top, min(left + width, upright.width), min(top + height, upright.height)
     return premultiply(np.asarray(upright.resize(size, Image.Resampling.LANCZOS, area)))
 

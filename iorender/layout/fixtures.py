@@ -24,6 +24,8 @@ from iorender.layout.words import Words, set_words
 # Corner radii, as shares of the shorter side.
 PHOTO_CORNERS = {"circle": 0.5, "rounded": 0.07, "square": 0}
 BUTTON_CORNERS = {"pill": 0.5, "rounded": 0.2, "square": 0}
+# Round two lines, a pill looks like a blob.
+FOLDED_CORNERS = 0.26
 # Below this, words in a colour of the user's are probably a mistake.
 FAINTEST_CHOSEN = 1.5
 BLURRY = 2.5
@@ -86,7 +88,7 @@ class Fixtures:
 
     def _drawn(self, words: Words) -> Frame:
         corners = BUTTON_CORNERS[self._job.options.layout.button.shape]
-        box = words.shape
+        box, corners = words.shape, min(corners, FOLDED_CORNERS) if words.is_folded else corners
         shape = [Path(rounded_box(box, corners * box.height), self.fill)] if box and self.fill else []
         return stack([draw(shape, self._canvas), self._letters(words, self.inks[words.slot])])
 
@@ -107,7 +109,7 @@ class Fixtures:
             if (times := enlargement(asset, box.size)) > BLURRY:
                 self.notices.append(f"{asset.name} is enlarged {times:.0f} times, and will look soft; use a larger one")
             focus = table.focus and (table.focus[0] / 100, table.focus[1] / 100)
-            pixels = covering(asset, job.assets.get("font"), box.size, focus)
+            pixels = covering(asset, job.assets.get("font"), box.size, focus, close_up=table.shape == "circle")
             cut = (pixels * plate.crop(box)[..., 3:].astype(np.uint16) + 127) // 255
             photo = as_picture(Frame.placed(self._canvas, box[:2], cut.astype(np.uint8)), "the layout has a photo")
             ring = self._ring(pixels, box, side * PHOTO_CORNERS[table.shape], ink)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 WEIGHTS = {"headline": 800, "caption": 700, "button": 800}
 # How much larger the letters must come out for a second line to be worth it, and for each line after that.
-LINE_COSTS = {"headline": (0.025, 0.075), "caption": (0.1, 0.1)}
+LINE_COSTS = {"headline": (0, 0.06), "caption": (0.03, 0.1)}
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Words:
     """The box of their slot."""
     shape: Box | None = None
     """A button's."""
+    is_folded: bool = False
+    """Whether a button's label takes more than one line."""
 
     @property
     def box(self) -> Box:
@@ -74,14 +76,14 @@ def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
     top, bottom = min(-CAPITAL, top + 0.22), max(last_baseline + DESCENT, bottom - 0.1)
 
     if name == "button":
-        tall = min(box.height, slot.em * (BUTTON + last_baseline))
+        tall = box.height if slot.spans else min(box.height, slot.em * (BUTTON + last_baseline))
         em = min(slot.em, box.width / (right - left + 1.5 * PADDING), tall / (bottom - top + 0.8))
-        wide = min(box.width, (right - left + 2 * PADDING) * em)
+        wide = box.width if slot.spans else min(box.width, (right - left + 2 * PADDING) * em)
         x, y = round(box.left + (box.width - wide) * slot.across), round(box.top + (box.height - tall) * slot.down)
         shape = Box(x, y, x + max(1, round(wide)), y + max(1, round(tall)))
         baseline = y + (shape.height + (0.68 - last_baseline) * em) / 2
         origin = np.array([x + (shape.width - (left + right) * em) / 2, round(baseline)])
-        return Words(name, wording.paragraphs, clusters, float(em), origin, box, shape)
+        return Words(name, wording.paragraphs, clusters, float(em), origin, box, shape, len(block.lines) > 1)
 
     em = min(slot.em, box.width / (right - left), box.height / (bottom - top))
     baseline = box.top + (box.height - (bottom - top) * em) * slot.down - top * em

@@ -22,7 +22,7 @@ LIBRARIES = (
     "fontpkg-nunito",
     "fonttools",
     "numpy",
-    "opencv-python-headless",
+    "opencv-contrib-python-headless",
     "pillow",
     "pymunk",
     "python-bidi",
