@@ -90,6 +90,11 @@ class Logo:
     def parts(self) -> Floats:
         return find_parts(self._study)
 
+    @property
+    def density(self) -> float:
+        """The share of its box that is ink."""
+        return float(self._study[..., 3].mean() / 255)
+
     @cached_property
     def flat_colours(self) -> tuple[Colour, ...]:
         return flat_colours(self._study)
@@ -140,7 +145,7 @@ class Logo:
     def visible_on(self, page: Page, ink: Colour) -> "Logo":
         """Itself if it shows on the page, or else recoloured so that it does, with a notice."""
         inked = self.in_ink(ink)
-        if not (page.loses(inked.edge).any() or page.dims(inked.edge)):
+        if not (page.loses(inked.edge).any() or page.dims(inked.edge, self.density)):
             return self
         from iorender.artwork.recolour import OneColour, recolouring_for
 
@@ -153,9 +158,8 @@ class Logo:
             return logo
         shade = "black" if change.colour.dark else "white"
         what = "is drawn all in" if isinstance(change, OneColour) else "has some neutral ink reversed to"
-        notice = (
-            f"{self._asset.name} {what} {shade}, to show on this background; --logo-color original keeps it as it is"
-        )
+        behind = page.typical if len(page.colours) == 1 else "this background"
+        notice = f"{self._asset.name} {what} {shade}, to show on {behind}; --logo-color original keeps it as it is"
         logo.notices = (*self.notices, notice)
         return logo
 

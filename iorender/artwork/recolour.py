@@ -131,7 +131,7 @@ def recolouring_for(study: Pixels, page: Page) -> tuple[Reversal | OneColour | N
     """The least change that makes a logo show on a page, and a keyline's colour if that change cannot do it all."""
     solid, straight, colour = _solid(study), unpremultiply(study), page.clearest
     losses = np.zeros(solid.shape)
-    losses[solid] = 1 if page.dims(straight[solid]) else page.lost_share(straight[solid])
+    losses[solid] = 1 if page.dims(straight[solid], float(solid.mean())) else page.lost_share(straight[solid])
     # On a busy photo, white and black may do no better.
     lost = (losses >= LOST_SHARE) & (losses > page.lost_share(np.array([colour], np.uint8))[0] + 0.1)
     if not lost.any():

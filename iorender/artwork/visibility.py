@@ -19,7 +19,8 @@ GREY_CONTRAST, HUE_CONTRAST, HUE_DISTANCE = (2.3, 1.8, 1.25), (1.7, 1.6, 1.25), 
 GREY_SPREAD, DARK_GREY_SPREAD, DARK = 32, 64, 100
 # On a busy photo, hue alone does not part a logo from the detail behind it.
 BUSY_CONTRAST = 3
-DIM_CONTRAST, DIM_SHARE = 2.4, 0.97
+# By the share of its box that a logo covers, the contrast below which it is dim: thin lines need more.
+DENSITIES, DIM_CONTRAST, DIM_SHARE = (0.2, 0.35), (3, 2.4), 0.97
 # From this contrast, white is clear enough for a logo.
 CLEAR_WHITE = 2.8
 
@@ -80,10 +81,10 @@ class Page:
             losses += np.where(neutral, grey_lost, (contrast < hue) & near) | (contrast < BUSY_CONTRAST * self.busy)
         return np.asarray(losses[places] / len(sampled))
 
-    def dims(self, ink: Pixels) -> bool:
+    def dims(self, ink: Pixels, density: float) -> bool:
         """Whether this ink is all a deep hue on a near-black page, where it shows but only dimly."""
         page = self.typical.luminance
-        dim = (luminances(ink[:, :3]) + 0.05) / (page + 0.05) < DIM_CONTRAST
+        dim = (luminances(ink[:, :3]) + 0.05) / (page + 0.05) < np.interp(density, DENSITIES, DIM_CONTRAST)
         dim &= ~is_neutral(ink)
         return bool(page < PAGE_LUMINANCES[0] and dim.mean() > DIM_SHARE)
 

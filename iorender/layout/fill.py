@@ -31,6 +31,15 @@ def artwork_room(size: Size) -> Floats:
     return np.asarray(np.minimum(rest, comfortable_fill(size)) * size)
 
 
+def keyline_width(size: Size, is_backing: bool) -> int:
+    """A plain one fits the margin that scenes leave. A backing is bolder, as an emoji is shown so small."""
+    side = min(size)
+    if is_backing:
+        return max(1, round(min(0.047 * side, 4 + side / 64)))
+    wanted = max(np.interp(side, [128, 512], [3, 7]), side / 110)
+    return max(1, min(round(wanted), int(side * (1 - FILL) / 2)))
+
+
 def smallness(size: Size) -> float:
     """1 for a canvas as small as an emoji's, falling to 0 at twice that."""
     return float(np.interp(max(size), [128, 256], [1, 0]))

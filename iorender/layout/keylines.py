@@ -12,7 +12,7 @@ from iorender.layout.background import BEARABLE_LOSS, SLATE
 if TYPE_CHECKING:
     from iorender.artwork.lockup import Artwork
 
-LIGHT_THEME, DARK_THEME = WHITE, Colour(49, 51, 56)
+LIGHT_THEME, DARK_THEME, DARKEST_THEME = WHITE, Colour(49, 51, 56), Colour(26, 29, 33)
 # The share of a logo's outline that may merge with a photo, on average.
 BEARABLE_ON_PHOTO = 0.22
 # An illustration's inner detail carries it until this share of its outline is lost.
@@ -24,6 +24,7 @@ def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     logo, themes = artwork.logo and artwork.logo.in_ink(artwork.ink), (Page((LIGHT_THEME,)), Page((DARK_THEME,)))
     losses = (logo.shape_lost_on(theme) if logo else theme.loses(_edge_of(artwork)).mean() for theme in themes)
     on_light, on_dark = (loss > BEARABLE_LOSS for loss in losses)
+    on_dark = on_dark or bool(logo and Page((DARKEST_THEME,)).dims(logo.edge, logo.density))
     if not (on_light or on_dark):
         return None, []
     colour, theme = (SLATE, "either") if on_light and on_dark else (NIGHT, "a light") if on_light else (WHITE, "a dark")

@@ -1,7 +1,5 @@
 """A line round a frame's ink."""
 
-import math
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -9,20 +7,18 @@ from numpy.typing import NDArray
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, stack, tinted, unpremultiply
 from iorender.core.geometry import Size
-from iorender.layout.fill import FILL
+from iorender.layout.fill import keyline_width
 
 HAIRLINE_GAIN = 5
 # Half the widest gap that a sticker's backing spans. As a share of the ink's size, no gap opens when the ink swells.
-GAP_REACH = 0.13
+GAP_REACH = 0.2
 
 
 class Keyline:
     def __init__(self, colour: Colour, canvas: Size, solid: bool) -> None:
         """`solid` fills the ink's holes too, or on a dark theme a black mark would be a hollow drawing."""
         self.solid = solid
-        # An emoji is shown at a quarter of its size, so its line is bolder. It fits the margin that scenes leave.
-        wanted = max(np.interp(min(canvas), [128, 512], [3, 7]), min(canvas) / 110)
-        self.width = max(1, min(round(wanted), int(min(canvas) * (1 - FILL) / 2)))
+        self.width = keyline_width(canvas, solid)
         # A GIF shows a pixel that is half covered as solid, so those get only covers that keep the colour exact.
         shades = tinted(np.arange(256, dtype=np.uint8), colour)
         exact = np.flatnonzero((unpremultiply(shades)[:, :3] == colour[:3]).all(axis=1))
@@ -45,19 +41,19 @@ class Keyline:
         alpha = np.pad(ink.patch[..., 3], self.width)
         cover = cv2.dilate(alpha, _disc(self.width))
         if self.solid:
-            # A hairline covers only part of each pixel, and would get a grey line. The rim keeps its soft edge.
-            bold = np.minimum(cv2.convertScaleAbs(alpha, alpha=HAIRLINE_GAIN), alpha.max())
+            # A hairline covers only part of each pixel, and would get a grey line. Fading ink fades its line.
+            bold = np.minimum(cv2.convertScaleAbs(alpha, alpha=HAIRLINE_GAIN), min(255, 2 * int(alpha.max())))
             cover = cv2.max(cover, cv2.dilate(bold, _disc(self.width - 1)))
         return np.asarray(cover, np.uint8)
 
     def backing(self, cover: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """The opacity of a sticker's paper: within the line's outer edges, and across narrow gaps between them."""
-        reach = round(GAP_REACH * math.sqrt(cover.size)) + 1
+        reach = round(GAP_REACH * max(cover.shape)) + 1
         # A small one is enlarged, so that the edge across a gap is as smooth as the line's own.
-        zoom = 2 if self.width < 5 else 1
+        zoom = 2 if self.width < 8 else 1
         bare = cv2.resize(np.pad(cover, reach + 1), None, fx=zoom, fy=zoom) < 128
         near = cv2.distanceTransform(bare.view(np.uint8), cv2.DIST_L2, 5) <= zoom * reach
-        closed = cv2.distanceTransform(near.view(np.uint8), cv2.DIST_L2, 5) > zoom * reach + 1
+        closed = cv2.distanceTransform(near.view(np.uint8), cv2.DIST_L2, 5) > zoom * reach + 0.5
         outlines, _ = cv2.findContours(closed.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         inside = cv2.drawContours(np.zeros(bare.shape, np.uint8), outlines, -1, (255,), cv2.FILLED)
         paper = cv2.resize(inside, None, fx=1 / zoom, fy=1 / zoom, interpolation=cv2.INTER_AREA)

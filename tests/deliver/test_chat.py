@@ -101,3 +101,25 @@ def test_a_stickers_backing_is_solid_between_hairlines():
     picture = rgba("kit/slack-emoji-poster.png")
     assert (picture[64, 16:112, 3] == 255).all()
     assert tuple(np.median(picture[64, 16:112], axis=0)) == (255, 255, 255, 255)
+
+
+def test_a_backing_is_bold_and_stays_on_the_canvas_in_motion():
+    run(
+        "pop",
+        "--logo",
+        svg(DISC.format("black"), attributes='viewBox="0 0 40 40"'),
+        "--for",
+        "slack-emoji",
+        "-o",
+        "a.gif",
+    )
+    frames = decode("a.gif")[0]
+    assert np.count_nonzero((frames[0, 64] == 255).all(axis=1)) >= 10
+    # A disc may touch an edge, but one that was cut off would be flat along it.
+    assert max(edge.mean() for frame in frames[..., 3] > 0 for edge in (*frame[[0, -1]], *frame.T[[0, -1]])) < 0.15
+
+
+def test_a_deep_colour_gets_a_keyline_only_in_thin_lines():
+    ring = '<circle cx="20" cy="20" r="19" fill="none" stroke="#00618a"/>'
+    notes = (emoji("--logo", svg(shape))[1] for shape in (ring, DISC.format("#00618a")))
+    assert ["keyline" in note for note in notes] == [True, False]
