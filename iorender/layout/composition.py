@@ -11,7 +11,7 @@ from iorender.config.slots import font_key
 from iorender.core.errors import the_listed
 from iorender.layout.arrangements import is_crowded
 from iorender.layout.boxes import place_slots
-from iorender.layout.slots import ALIGNS, Brief, Slot
+from iorender.layout.slots import ALIGNS, USUAL_DENSITY, Brief, Slot
 from iorender.layout.words import WEIGHTS, Words, button_ems, set_words, wraps_of
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 # Where all cannot be read, the heaviest set that can is kept.
 IMPORTANCE = {"headline": 8, "button": 4, "photo": 2, "caption": 1}
 SMALLEST_PHOTO = 34
+# A caption's usual size, against the side of a square as large as the canvas.
+SMALL_PRINT = 0.042
 # In ems, for a button whose cell is empty.
 USUAL_BUTTON = 7
 # However a long headline shrinks, a caption stays below a share of its size. Small print may have a larger share,
@@ -46,7 +48,7 @@ class Composition:
         return (self.caption.under(lowest),) if self.caption else self.words
 
 
-def compose(job: Job, logo_aspect: float) -> Composition:
+def compose(job: Job, logo_aspect: float, logo_density: float = USUAL_DENSITY) -> Composition:
     options, table = job.options, job.options.layout
     wordings = {slot: wording_of(job, slot, text) for slot, text in options.still_words.items()}
     if not options.has_slots:
@@ -63,6 +65,8 @@ def compose(job: Job, logo_aspect: float) -> Composition:
         scenery=job.scene.load().has_scenery,
         wraps=None if job.in_series else {slot: wraps_of(wording) for slot, wording in wordings.items()},
         scale=table.scale,
+        logo_density=logo_density,
+        small_print=SMALL_PRINT * math.sqrt(options.size.width * options.size.height),
         round_photo=table.photo.shape == "circle",
     )
     optional = [slot for slot in given if slot not in table.boxes]

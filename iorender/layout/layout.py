@@ -1,6 +1,6 @@
 """A job's artwork, slots and background, and the box that is left for its scene."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -16,8 +16,10 @@ from iorender.layout.arrangements import STRIP
 from iorender.layout.backdrop import Backdrop, backdrop_of
 from iorender.layout.brand import brand_on, logo_of
 from iorender.layout.composition import Composition, compose
+from iorender.layout.fill import keyline_width
 from iorender.layout.inks import ink_for
 from iorender.layout.placement import Placement, place_scene
+from iorender.layout.slots import Slot
 
 # These load their libraries only for a job that has them.
 if TYPE_CHECKING:
@@ -50,13 +52,18 @@ class Layout:
     scheme: "Scheme | None"
     outline: Colour | None
     """The colour of the keyline round the artwork."""
+    is_backed: bool
+    """Whether that keyline is a sticker's paper."""
     notices: tuple[str, ...]
 
 
 def lay_out(job: Job) -> Layout:
     options, has_text = job.options, bool((job.options.text or "").strip())
     logo = None if has_text else logo_of(job, "logo")
-    composition = compose(job, TEXT_ASPECT if has_text else logo.aspect if logo else IO_LOGO_ASPECT)
+    if logo and options.has_slots:
+        composition = compose(job, logo.aspect, logo.density)
+    else:
+        composition = compose(job, TEXT_ASPECT if has_text else IO_LOGO_ASPECT)
     if mark := logo and _mark_for_strip(job, logo, composition):
         logo, composition = mark, compose(job, mark.aspect)
     remarks = [f"left out the logo's name, as only its mark could be read at {options.size}"] if mark else []
@@ -81,6 +88,10 @@ def lay_out(job: Job) -> Layout:
         # The whole logo still chooses the page and the inks, so that the files of a kit agree.
         brand = brand_on(job, brand.background, page, mark)
 
+    is_backed = bool(brand.outline and job.for_chat and not options.outline)
+    if is_backed:
+        bolder = keyline_width(options.size, is_backing=True) - keyline_width(options.size, is_backing=False)
+        composition = replace(composition, artwork=Slot(composition.artwork.box.grown(-bolder)))
     extent_in = partial(_extent, brand.artwork)
     return Layout(
         canvas=options.size,
@@ -94,6 +105,7 @@ def lay_out(job: Job) -> Layout:
         backdrop=backdrop,
         scheme=scheme,
         outline=brand.outline,
+        is_backed=is_backed,
         notices=(*brand.notices, *remarks, *composition.notices, *(scheme.notices if scheme else ())),
     )
 

@@ -13,6 +13,7 @@ from iorender.layout.slots import (
     LEGIBLE,
     MIDDLE,
     TOP,
+    USUAL_HEADLINE,
     Brief,
     Slot,
     Wrap,
@@ -20,15 +21,21 @@ from iorender.layout.slots import (
 )
 
 # The width of a usual headline and caption in ems, and the least height that leaves room for a longer one.
-USUAL_WORDS = {"headline": (9.3, 1.36), "caption": (11.5, 1.6)}
+USUAL_WORDS = {"headline": (USUAL_HEADLINE, 1.62), "caption": (11.5, 1.7)}
 # In ems, the longest line of a caption that can go under a headline of several lines.
 MEASURE = 23
 # What each further line multiplies the neatness of words by.
-PER_LINE, PER_LINE_IN_A_ROW = {"headline": 0.95, "caption": 0.9}, 0.69
-# Against a row's height, the least size that its headline should have.
-SLIGHT = 0.205
-# How much the neatness of each slot counts against the headline's size.
-HEED = {"headline": 1, "caption": 0.5}
+PER_LINE, PER_LINE_IN_A_ROW = {"headline": 0.965, "caption": 0.88}, 0.7
+# Past so many lines, words read as a list, and each costs more.
+MOST_LINES, PER_SURPLUS_LINE = 4, 0.8
+# A headline is slight below this share of a row's height, or elsewhere below this many times the small print.
+SLIGHT_IN_A_ROW, SLIGHT = 0.225, 2.2
+# How far a caption may shrink to save a line or a poor break.
+SQUEEZE = 0.84
+# However large the headline, a caption is at most this many times its usual size.
+LARGEST_PRINT = 1.35
+# How much the caption's neatness counts against the headline's.
+CAPTION_HEED = 0.4
 
 
 class Spacing(NamedTuple):
@@ -41,21 +48,21 @@ class Spacing(NamedTuple):
     """The label's size against the caption's."""
     caption_pixels: float
     """The size that a caption keeps for as long as the headline is well above it."""
-    squeeze: float
-    """How far a caption may shrink to save a line."""
     caption_shares: tuple[float, float] = (0.41, 0.56)
     """Its least and greatest size against the headline's, unless that makes it small print."""
     caption_measure: float = 24
     """In its ems, the widest that its column should look."""
     spread: float = 0
     """How much it counts that the headline spans its column."""
+    heed: float = 1
+    """How much the headline's breaks count against its size."""
 
 
-TIGHT = Spacing(0.4, 0.8, 2.15, 0.86, 15, 0.88)
-USUAL = Spacing(0.6, 1.15, BUTTON, 0.9, 15, 0.88)
-LOOSE = Spacing(0.95, 1.15, 2.7, 0.95, 18, 0.9)
+TIGHT = Spacing(0.4, 0.8, 2.15, 0.86, 15)
+USUAL = Spacing(0.6, 1.15, BUTTON, 0.9, 15, spread=0.12)
+LOOSE = Spacing(0.95, 1.15, 2.7, 0.95, 17, (0.41, 0.66), heed=0.8)
 WIDE = USUAL._replace(caption_gap=0.5, caption_shares=(0.54, 0.56))
-BOLD = Spacing(0.55, 0.85, 2.3, 1.02, 15, 0.85, (0.46, 0.66), 16, 0.45)
+BOLD = Spacing(0.55, 0.85, 2.3, 1.02, 15, (0.46, 0.66), 16, 0.3)
 
 
 class Row(NamedTuple):
@@ -78,17 +85,22 @@ def rows_for(brief: Brief, width: float, em: float, spacing: Spacing) -> list[Ro
     slots, wraps, rows = brief.slots, brief.wraps or {}, list[Row]()
     # Small print cannot shrink as a headline can.
     if "headline" in slots:
-        kept = min(max(spacing.caption_pixels, width / spacing.caption_measure), spacing.caption_shares[1] * em)
-        small = max(spacing.caption_shares[0] * em, kept, min(13, 0.65 * em), min(11.5, 0.76 * em))
+        usual = max(spacing.caption_pixels, width / spacing.caption_measure, brief.small_print)
+        small = min(max(spacing.caption_shares[0] * em, usual), spacing.caption_shares[1] * em, LARGEST_PRINT * usual)
+        small = max(small, min(14, 0.68 * em), min(11.5, 0.76 * em))
     else:
         small = max(0.52 * em, min(16, 0.8 * em))
     for slot, size, gap in (("headline", em, 0.0), ("caption", small, spacing.caption_gap * small)):
         if slot in slots and slot in wraps:
-            least = size * (spacing.squeeze if slot == "caption" and size > 13 else 1)
+            least = size * (SQUEEZE if slot == "caption" and size > 13 else 1)
             # A long caption should not stick out past a block of headline.
             most = min(width, max(MEASURE * least, rows[0].width)) if rows and not is_one_line(rows[0].wrap) else width
-            fitting = [wrap for wrap in wraps[slot] if wrap.ems * least <= most]
-            wrap = max(fitting, key=lambda wrap: _neatness(brief, slot, wrap)) if fitting else min(wraps[slot])
+            merits = {
+                wrap: _neatness(brief, slot, wrap) * min(size, most / wrap.ems)
+                for wrap in wraps[slot]
+                if wrap.ems * least <= most
+            }
+            wrap = max(merits, key=merits.__getitem__, default=min(wraps[slot]))
             size = max(least, min(size, most / wrap.ems))
             wide = max(wrap.ems * least, min(wrap.ems * size, most))
             rows.append(Row(slot, gap, wide, size * _ems_high(wrap.lines) + 1, size, wrap))
@@ -97,7 +109,8 @@ def rows_for(brief: Brief, width: float, em: float, spacing: Spacing) -> list[Ro
             high = max(_ems_high(math.ceil(ems * size / width)), 1.1 if spacing is TIGHT else spare)
             rows.append(Row(slot, gap, width, size * high, size, None))
     if "button" in slots:
-        label = max(spacing.label * small, min(small, 13))
+        # With no caption over it, it has only the headline to stand up to.
+        label = max(spacing.label * small * (1 if "caption" in slots else 1.12), min(small, 13))
         # On a low canvas, a caption of unknown length has room to spare under it already.
         gap = 0.6 if "caption" in slots and not wraps and spacing is TIGHT else spacing.button_gap
         wide = min(width, brief.button_ems * label)
@@ -114,9 +127,10 @@ def fitted_rows(brief: Brief, width: float, height: float, largest: float, spaci
             break
         rows = rows_for(brief, width, em, spacing)
         if height_of(rows) <= height and all(row.width <= width for row in rows):
-            merit = em * math.prod(_neatness(brief, row.slot, row.wrap) ** HEED[row.slot] for row in rows if row.wrap)
-            # In a row with height to spare, one line is not worth a slight headline.
-            merit *= min(1, em / (SLIGHT * height)) if brief.in_a_row else 1
+            neatness = {row.slot: _neatness(brief, row.slot, row.wrap) for row in rows if row.wrap}
+            merit = em * (neatness.get("headline", 1) * neatness.get("caption", 1) ** CAPTION_HEED) ** spacing.heed
+            # Neat lines are not worth a slight headline.
+            merit *= em / max(em, SLIGHT_IN_A_ROW * height if brief.in_a_row else SLIGHT * brief.small_print)
             merit *= (rows[0].width / width) ** spacing.spread if rows else 1
             if merit > best_merit:
                 best, best_merit = (em, rows), merit
@@ -146,4 +160,5 @@ def _ems_high(lines: int) -> float:
 
 def _neatness(brief: Brief, slot: str, wrap: Wrap) -> float:
     """Less than 1 for each further line, and for poor breaks."""
-    return wrap.grace * (PER_LINE_IN_A_ROW if brief.in_a_row else PER_LINE[slot]) ** (wrap.lines - 1)
+    per_line = PER_LINE_IN_A_ROW if brief.in_a_row else PER_LINE[slot]
+    return wrap.grace * per_line ** (wrap.lines - 1) * PER_SURPLUS_LINE ** max(0, wrap.lines - MOST_LINES)

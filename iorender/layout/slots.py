@@ -16,6 +16,14 @@ TOP, BOTTOM = 0.0, 1.0
 ALIGNS = {"left": LEFT, "center": MIDDLE, "right": RIGHT}
 # The least em that can be read, in pixels.
 LEGIBLE = {"headline": 11, "caption": 10, "button": 9}
+# A logo narrower than this is an icon, which looks best large.
+ICON = 1.7
+# In ems, a headline of a word or so, a usual one, and one that needs a row's whole width.
+SHORT_HEADLINE, USUAL_HEADLINE, LONG_HEADLINE = 4.5, 9.3, 24
+# In pixels, the height below which words are set close.
+LOW = 130
+# The share of its box that an open mark or a wordmark covers.
+USUAL_DENSITY = 0.45
 
 
 class Wrap(NamedTuple):
@@ -43,6 +51,8 @@ class Slot:
     """How far below the box's top the artwork rests, if it stands at the top."""
     fills: bool = False
     """Whether the user chose its box or its size, and so expects it filled."""
+    spans: bool = False
+    """Whether a button is as wide as its box, however short its label."""
     wrap: Wrap | None = None
     """How its words are broken, if the slot was measured for them."""
 
@@ -63,11 +73,34 @@ class Brief:
     Without them, room is left for usual words, so that the slots stay put whatever they hold.
     """
     scale: float = 1
+    logo_density: float = USUAL_DENSITY
+    """The share of the logo's box that is ink."""
+    small_print: float = 0
+    """In pixels, the size that suits a caption on this canvas."""
     round_photo: bool = False
     for_phone: bool = False
     """Whether the area is the safe part of an upright screen, so that all round it is margin already."""
     in_a_row: bool = False
     """Whether the words stand in a low row, where they have more width to spare than height."""
+
+    @property
+    def logo_share(self) -> float:
+        """Of its usual size. A solid tile looks as large as an open mark when it is smaller."""
+        return float(max(0.8, (USUAL_DENSITY / max(USUAL_DENSITY, self.logo_density)) ** 0.3))
+
+    @property
+    def headline_ems(self) -> float:
+        """Its width on one line, or a usual one if its words are not known."""
+        return self.wraps["headline"][0].ems if self.wraps and "headline" in self.wraps else USUAL_HEADLINE
+
+    @property
+    def folded_label(self) -> Wrap | None:
+        """The best way to set the button's label on two lines."""
+        folds = (wrap for wrap in (self.wraps or {}).get("button", ()) if wrap.lines == 2)
+        return max(folds, key=lambda wrap: wrap.grace / wrap.ems, default=None)
+
+    def align_or(self, usual: float) -> float:
+        return usual if self.align is None else self.align
 
     def without(self, *slots: str) -> "Brief":
         return replace(self, slots=set(self.slots) - set(slots))
@@ -75,6 +108,10 @@ class Brief:
 
 def margin_of(area: Box) -> float:
     return min(max(0.07 * math.sqrt(area.width * area.height), 10), 0.105 * area.height, 0.085 * area.width)
+
+
+def shifted(slots: dict[str, Slot], across: float) -> dict[str, Slot]:
+    return {name: replace(slot, box=slot.box.moved(round(across), 0)) for name, slot in slots.items()}
 
 
 def box_at(left: float, top: float, width: float, height: float) -> Box:

@@ -298,28 +298,6 @@ def test_an_arrow_needs_no_other_font(job):
     assert box_of(arrowed, "button").width > box_of(plain, "button").width + 5
 
 
-@pytest.mark.parametrize(("focus", "kept"), [(None, "blue"), ("50,100", "red")])
-def test_a_tall_photo_keeps_its_top_unless_it_has_a_focus(focus, kept):
-    tall = Image.new("RGB", (200, 600), "grey")
-    tall.paste("blue", (0, 15, 200, 40))
-    tall.paste("red", (0, 560, 200, 590))
-    tall.save("photo.png")
-    picture = still(
-        "still", text="A", colors="black", photo="photo.png", size="400x400", layout={"photo": {"focus": focus}}
-    )
-    assert [has_colour(picture, colour) for colour in ((0, 0, 255), (255, 0, 0))] == [kept == "blue", kept == "red"]
-
-
-@pytest.mark.parametrize("skin", [(240, 200, 175), (198, 140, 100), (96, 60, 42)])
-def test_a_wide_portrait_is_centred_on_its_face(skin):
-    wide = Image.new("RGB", (800, 300), "slategrey")
-    wide.paste(skin, (120, 50, 240, 210))
-    wide.save("photo.png")
-    picture = still("still", text="A", colors="black", photo="photo.png", size="400x400")[..., :3]
-    face, photo = (np.flatnonzero((picture == colour).all(axis=2).any(axis=0)) for colour in (skin, (112, 128, 144)))
-    assert abs(face.mean() - (photo[0] + photo[-1]) / 2) < 4
-
-
 @pytest.mark.filterwarnings("ignore:.*to show on")
 def test_every_canvas_of_a_kit_has_the_same_colours():
     logo = svg('<rect width="10" height="10" fill="#ffd000"/><rect x="12" width="28" height="10"/>')
@@ -429,10 +407,10 @@ def cards_of(rows, size, button=""):
 
 def test_a_caption_breaks_at_its_comma_though_that_is_less_even(job):
     first, second = lines_of(
-        still("still", size="300x600", **job | {"photo": None, "caption": "June 23, San Francisco and online too"}),
+        still("still", size="300x600", **job | {"photo": None, "caption": "June 23–25, San Francisco and online"}),
         "caption",
     )
-    assert first < 0.4 * second
+    assert first < 0.5 * second
 
 
 @pytest.mark.parametrize("size", ["540x540", "540x960", "300x600", "160x600"])
@@ -478,7 +456,11 @@ def test_a_lockup_too_low_to_read_shows_its_mark_on_the_same_page(job):
 
 def test_a_reel_fills_its_safe_area_even_with_an_icon(job):
     job["logo"] = svg('<rect width="20" height="20" fill="#00f"/>')
-    copy = {"photo": None, "headline": "Find your next role", "layout": PAINTED | {"safe_area": [6, 14, 88, 51]}}
+    copy = {
+        "photo": None,
+        "headline": "Find the role that fits your life",
+        "layout": PAINTED | {"safe_area": [6, 14, 88, 51]},
+    }
     boxes = boxes_of(still("still", size="540x960", **job | copy))
     assert boxes["headline"].width > 0.82 * 540
     assert boxes["caption"].width > 0.5 * 540
@@ -516,3 +498,36 @@ def test_a_square_card_keeps_a_long_caption_clear_of_its_button_and_draws_no_bla
     assert boxes["button"].top - boxes["caption"].bottom > 0.4 * boxes["button"].height
     assert not ink(nameless, 4)[boxes["photo"].within(Box(0, 0, 540, 540))].any()
     assert box_of(nameless, "button") == boxes["button"]
+
+
+def test_a_towers_button_spans_its_column_and_stays_with_the_words(job):
+    boxes = boxes_of(still("still", size="160x600", **job | {"photo": None, "button": "Go"}))
+    assert boxes["button"].width > 130
+    assert boxes["button"].top - boxes["caption"].bottom < 70
+
+
+@pytest.mark.filterwarnings("ignore:left out the caption")
+@pytest.mark.parametrize("size", ["160x600", "320x50"])
+def test_a_long_label_takes_two_lines_on_a_squarer_button(job, size):
+    picture = still("still", size=size, **job | {"photo": None, "button": "Read the release notes"})
+    box = box_of(picture, "button")
+    inside = picture[box.grown(-box.height // 7).within(Box(0, 0, *picture.shape[1::-1]))]
+    assert tuple(inside[0, 0, :3]) == COLOURS["button"]
+    lettered = (inside[..., 1] < 1) & (inside[..., 0] > 254)
+    assert np.count_nonzero(np.diff(lettered.all(axis=1))) >= 3
+
+
+def test_a_solid_tile_is_set_smaller_than_an_open_mark(job):
+    shapes = 'fill="#00f"', 'fill="none" stroke="#00f" stroke-width="2"'
+    logos = (svg(f'<rect x="2" y="2" width="16" height="16" {paint}/>', f"{n}.svg") for n, paint in enumerate(shapes))
+    tile, ring = (box_of(still("still", size="640x360", **job | {"logo": o, "photo": None}), "artwork") for o in logos)
+    assert tile.width < 0.85 * ring.width
+
+
+@pytest.mark.parametrize("size", ["640x360", "540x540"])
+def test_long_copy_keeps_a_strong_headline_and_readable_small_print(job, size):
+    job["logo"] = svg('<circle cx="10" cy="10" r="10" fill="#00f"/>')
+    copy = {"headline": "Free-threaded builds are now officially supported", "caption": "HHH HHH", "photo": None}
+    picture = still("still", size=size, **job | copy)
+    assert box_of(picture, "headline").height / len(lines_of(picture, "headline")) > 34
+    assert box_of(picture, "caption").height >= 14

@@ -1,0 +1,98 @@
+"""A picture beside a column of words: cards and billboards."""
+
+from dataclasses import replace
+
+from iorender.core.geometry import Box
+from iorender.layout.rows import BOLD, USUAL, fitted_rows, height_of, in_column
+from iorender.layout.slots import (
+    BUTTON,
+    ICON,
+    LEFT,
+    LOW,
+    MIDDLE,
+    RIGHT,
+    TOP,
+    USUAL_HEADLINE,
+    Brief,
+    Slot,
+    box_at,
+    margin_of,
+    shifted,
+)
+from iorender.layout.stacks import running_on, stack
+
+# The least width over height at which any logo stands beside the words.
+CARD = 2.2
+
+
+def card(area: Box, brief: Brief, centred: bool = True) -> dict[str, Slot]:
+    """The artwork on the left of a stack of words."""
+    margin, align = margin_of(area), brief.align_or(LEFT)
+    side = (0.55 if brief.in_a_row else 0.64) * area.height * min(1, brief.logo_aspect) ** 0.3
+    side = min(side, 0.29 * area.width) * (brief.logo_share if area.height >= LOW else 1)
+    wanted = side * max(1, brief.logo_aspect) ** 0.5 / 0.8 + margin
+    most = 0.4 if area.width < CARD * area.height else 0.37
+    split = area.left + round(0.5 * area.width if brief.scenery else min(wanted, most * area.width))
+    artwork = Slot(area._replace(left=area.left + round(0.4 * margin), right=split), em=side)
+    column = (
+        split + margin * (0.95 if brief.logo_aspect < 2 else 1 if area.height < LOW else 1.7),
+        area.right - 1.2 * margin,
+    )
+    placed, used = stack(area._replace(left=split), column, brief.without("artwork"), align)
+    return shifted({"artwork": artwork, **placed}, (column[1] - column[0] - used) / 2 * (align == LEFT and centred))
+
+
+def billboard(area: Box, brief: Brief) -> dict[str, Slot]:
+    """A card with its button at the far end."""
+    margin = margin_of(area)
+    em = min(0.1 * area.height, 0.25 * area.width / brief.button_ems)
+    width, height = brief.button_ems * em + 1, BUTTON * em
+    box = box_at(area.right - 1.7 * margin - width, area.top + (area.height - height) / 2, width, height)
+    rest = area._replace(left=area.left + round(0.4 * margin), right=box.left)
+    others = replace(brief.without("button"), in_a_row=True)
+    return card(rest, others, centred=False) | {"button": Slot(box, RIGHT, MIDDLE, em)}
+
+
+def photo_card(area: Box, brief: Brief) -> dict[str, Slot]:
+    """The photo on the right of all the rest."""
+    margin, others = margin_of(area), brief.without("photo")
+    width = min(0.37 * area.width, area.height - 2 * margin)
+    height = min(area.height - 2 * margin, width if brief.round_photo else 1.5 * width)
+    photo = Slot(box_at(area.right - margin - width, area.top + (area.height - height) / 2, width, height))
+    rest = area._replace(right=max(area.left + 1, photo.box.left))
+    if others.slots == {"artwork"}:
+        placed = {"artwork": Slot(rest)}
+    elif "artwork" in others.slots and rest.width >= CARD * rest.height:
+        placed = card(rest, others, centred=False)
+    else:
+        placed = stack(rest, (rest.left + margin, rest.right - 0.8 * margin), others, brief.align_or(LEFT))[0]
+        if (artwork := placed.get("artwork")) and "headline" in placed and not brief.scenery:
+            # The two hang from one line. The photo rises to it if the artwork would lose much by coming down.
+            tall = min(artwork.em * brief.scale / brief.logo_aspect**0.5, 0.8 * artwork.box.height)
+            top = round(max(area.top + margin, min(photo.box.top, artwork.box.bottom - 0.85 * tall)))
+            photo = Slot(photo.box.moved(0, top - photo.box.top))
+            placed["artwork"] = _hung(artwork, area, top, artwork.box.bottom)
+    return {"photo": photo, **placed}
+
+
+def photo_square(area: Box, brief: Brief) -> dict[str, Slot]:
+    """The artwork and the photo in the top corners, and the words across the foot, where a long name has room."""
+    margin = margin_of(area)
+    left, top, width, height = area.left + margin, area.top + margin, area.width - 2 * margin, area.height - 2 * margin
+    share = 0.5 if "button" in brief.slots else 0.4
+    # Room for a usual name on two lines would leave the photo too small.
+    largest = 0.125 * width if brief.wraps else 0.99 * width / USUAL_HEADLINE
+    em, rows = fitted_rows(brief, width, share * height, largest, BOLD if brief.for_phone else USUAL)
+    words_top = top + height - height_of(rows)
+    side = min((0.6 if brief.logo_aspect < ICON else 0.52) * width, words_top - top - 0.75 * margin)
+    photo = box_at(left + width - side, top, side, side)
+    logo = min(max(1.9 * em, 0.18 * width), 0.2 * width)
+    corner = Slot(box_at(area.left, top, photo.left - 0.8 * margin - area.left, side), LEFT, em=logo, inset=margin)
+    placed = {"artwork": _hung(corner, area, top, top + side), "photo": Slot(photo)}
+    return running_on(placed | in_column(rows, left, words_top, width, LEFT), area.bottom - 0.7 * margin)
+
+
+def _hung(artwork: Slot, area: Box, top: float, bottom: float) -> Slot:
+    """With its top at rest on `top`, and room for its motion from there up to the area's edge and down to `bottom`."""
+    box = artwork.box._replace(top=area.top, bottom=max(round(bottom), round(top) + 1))
+    return replace(artwork, box=box, down=TOP, drop=round(top) - area.top)

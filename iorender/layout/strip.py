@@ -1,0 +1,75 @@
+"""Slots in a low row, as on a leaderboard."""
+
+from dataclasses import replace
+
+from iorender.core.geometry import Box
+from iorender.layout.rows import TIGHT, fitted_rows, height_of, in_column
+from iorender.layout.slots import (
+    BUTTON,
+    LEADING,
+    LEFT,
+    LONG_HEADLINE,
+    MIDDLE,
+    PADDING,
+    RIGHT,
+    Brief,
+    Slot,
+    box_at,
+    shifted,
+)
+
+# In pixels, the size that the button keeps if it can.
+STRIP_LABEL = 11
+# In pixels, the size that the headline keeps, on two lines, before the artwork gives way.
+STRIP_HEADLINE = 12
+
+
+def strip(area: Box, brief: Brief) -> dict[str, Slot]:
+    """Artwork, photo, words and button in a row."""
+    height, slots = area.height, brief.slots
+    margin, lengthy = max(6, 0.2 * height), area.width > 7 * height
+    left, right, placed = area.left + margin, area.right - margin, {}
+    if "button" in slots:
+        placed["button"] = _strip_button(area, brief, right, (0.26 if lengthy else 0.32) * area.width)
+        right = placed["button"].box.left - margin
+    # The artwork gives way to long copy: a folded label, or a headline that would not go on two lines.
+    two_lines = min((wrap.ems for wrap in (brief.wraps or {}).get("headline", ()) if wrap.lines <= 2), default=0)
+    pressed = "button" in placed and (
+        placed["button"].wrap or two_lines * STRIP_HEADLINE > right - left - 0.27 * area.width
+    )
+    if "artwork" in slots:
+        wanted = 2 * height if brief.scenery else 0.7 * height * brief.logo_aspect**0.5 + 1.9 * margin
+        width = min(wanted, (0.45 if "headline" not in slots else 0.215 if pressed else 0.27) * area.width)
+        placed["artwork"] = Slot(box_at(area.left + 0.2 * margin, area.top, width, height), em=0.7 * height)
+        # A name in the logo must not read as the headline's first word.
+        apart = min(1.2, 0.4 * (brief.logo_aspect - 1)) * (1 if lengthy else 0 if pressed else 1.15)
+        left = area.left + width + (0.5 + apart) * margin
+    if "photo" in slots:
+        placed["photo"] = Slot(box_at(left, area.top + 0.12 * height, 0.76 * height, 0.76 * height))
+        left += 0.76 * height + margin
+    align, words, width = brief.align_or(LEFT), brief.without("button"), max(1, right - left)
+    both = "headline" in slots and "caption" in slots
+    largest = height * (0.37 if both else 0.42 if "headline" in slots else 0.58)
+    _, rows = fitted_rows(replace(words, in_a_row=both), width, 0.76 * height, largest, TIGHT)
+    if len(rows) == 1 and not rows[0].wrap:
+        rows = [rows[0]._replace(height=0.7 * height)]
+    # The last line's descenders weigh little, so the block goes a little below the middle.
+    column = in_column(rows, left, area.top + (height - height_of(rows)) / 2 + 0.025 * height * both, width, align)
+    spare = max(0, width - max((row.width for row in rows), default=-margin)) * (align == LEFT)
+    if "button" in slots:
+        # Short words stand midway along a long strip, rather than leave a hole before the button.
+        return placed | shifted(column, spare / 2 * (spare > 1.8 * height))
+    return shifted(placed | column, spare / 2)
+
+
+def _strip_button(area: Box, brief: Brief, right: float, most: float) -> Slot:
+    """No wider than `most`. A long label takes two lines before it takes too small a size."""
+    # Beside a long headline it is smaller, or it would outweigh it.
+    share = 0.15 if brief.headline_ems > LONG_HEADLINE else 0.19
+    em, ems, folded = max(share * area.height, STRIP_LABEL), brief.button_ems, None
+    if most / ems < 0.9 * STRIP_LABEL and (folded := brief.folded_label):
+        em, ems = 0.9 * em, folded.ems + 1.8 * PADDING
+    em = min(em, most / ems)
+    tall = min((2.2 + LEADING) * em, 0.72 * area.height) if folded else min(BUTTON * em, 0.56 * area.height)
+    box = box_at(right - ems * em - 1, area.top + (area.height - tall) / 2, ems * em + 1, tall)
+    return Slot(box, RIGHT, MIDDLE, em, wrap=folded)
