@@ -9,12 +9,10 @@ from iorender.config.slots import LayoutOptions
 from iorender.core.geometry import Box, Size
 from iorender.layout.arrangements import arrange
 from iorender.layout.rows import USUAL, height_of, in_column, rows_for
-from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, Brief, Slot, margin_of
+from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, UPRIGHT, Brief, Slot, margin_of
 
 # Words in a box of the user's may be this much larger than arranged ones.
 BOXED_GROWTH = 1.5
-# The least height over width for a phone's screen.
-UPRIGHT = 1.5
 
 
 def place_slots(table: LayoutOptions, size: Size, brief: Brief) -> dict[str, Slot]:

@@ -57,7 +57,7 @@ def photo_card(area: Box, brief: Brief) -> dict[str, Slot]:
     """The photo on the right of all the rest."""
     margin, others = margin_of(area), brief.without("photo")
     width = min(0.37 * area.width, area.height - 2 * margin)
-    height = min(area.height - 2 * margin, width if brief.round_photo else 1.5 * width)
+    height = min(area.height - 2 * margin, width if brief.round_photo else 1.95 * width)
     photo = Slot(box_at(area.right - margin - width, area.top + (area.height - height) / 2, width, height))
     rest = area._replace(right=max(area.left + 1, photo.box.left))
     if others.slots == {"artwork"}:

@@ -22,6 +22,8 @@ ICON = 1.7
 SHORT_HEADLINE, USUAL_HEADLINE, LONG_HEADLINE = 4.5, 9.3, 24
 # In pixels, the height below which words are set close.
 LOW = 130
+# The least height over width for a tall canvas, such as a phone's screen.
+UPRIGHT = 1.5
 # The share of its box that an open mark or a wordmark covers.
 USUAL_DENSITY = 0.45
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from iorender.core.geometry import Box
 from iorender.layout.rows import BOLD, LOOSE, TIGHT, USUAL, WIDE, fitted_rows, height_of, in_column
-from iorender.layout.slots import ICON, LOW, MIDDLE, PADDING, SHORT_HEADLINE, Brief, Slot, box_at, margin_of
+from iorender.layout.slots import ICON, LOW, MIDDLE, PADDING, SHORT_HEADLINE, UPRIGHT, Brief, Slot, box_at, margin_of
 
 # In ems, the width that is kept for one word of a headline that is not known.
 LONG_WORD = 4.6
@@ -28,7 +28,7 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
         largest = min(largest, 0.146 * area.height)
     if brief.headline_ems < SHORT_HEADLINE and area.height >= LOW:
         largest *= 1.35
-    spacing = TIGHT if area.height < LOW else WIDE if brief.in_a_row else USUAL
+    spacing = TIGHT if area.height < LOW else WIDE if brief.in_a_row else LOOSE if _is_upright(area) else USUAL
     em, rows = fitted_rows(brief, width, room, largest, spacing)
 
     below = margin * (1.3 if pictures and align == MIDDLE else 1)
@@ -40,14 +40,17 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
     signature = align != MIDDLE and "headline" in slots and not brief.scenery
     if "photo" in slots:
         photo = min(width, 0.66 * free if "artwork" in slots else free - margin)
+    largest_side = _largest_side(area, brief, em)
     if "artwork" in slots:
         zone = min(free - photo, (0.6 if photo else 1.25 if brief.scenery else 0.95) * area.width)
-        zone = min(zone, 3 * em * brief.scale) if signature else zone
+        if "headline" in slots and not brief.scenery:
+            # More room than its motion needs would only part it from the words.
+            zone = min(zone, (3 * em if signature else 1.5 * largest_side) * brief.scale)
     spare = free - photo - zone
     # A tall canvas spreads its slots out. Words alone stay together in the middle.
-    before_button = 0.36 * spare * bool(pictures and "button" in slots and len(rows) > 1)
+    before_button = 0.18 * spare * bool(pictures and "button" in slots and len(rows) > 1)
     after_pictures = 0.18 * spare * bool(pictures and rows and not signature)
-    top = area.top + (spare - before_button - after_pictures + below * (not zone)) * (0.4 if zone else 0.5)
+    top = area.top + (spare - before_button - after_pictures + below * (not zone)) * (0.44 if zone else 0.5)
 
     placed = {}
     if zone:
@@ -56,12 +59,7 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
         box = box_at(area.left, top + above, area.width, zone - above)
         # A wide logo leaves more of the height for its motion, so it can be larger.
         side = (0.62 if photo else 0.76) * box.height * max(1, brief.logo_aspect) ** 0.22
-        side = min(side, 0.52 * area.width, 1.9 * em if signature else math.inf)
-        if "headline" in slots and brief.logo_aspect > ICON:
-            widest = 0.56 * min(math.sqrt(area.width * area.height), 1.15 * area.height)
-            side = min(side, max(0.9 * em * brief.logo_aspect, widest) / brief.logo_aspect**0.5)
-        if "headline" in slots:
-            side = min(side, 0.39 * brief.logo_share * math.sqrt(area.width * area.height))
+        side = min(side, largest_side, 1.9 * em if signature else math.inf)
         if brief.scenery:
             box = box_at(left - 0.3 * margin, box.top, width + 0.6 * margin, box.height - 0.35 * margin)
         placed["artwork"] = Slot(box, align, MIDDLE, side, left - area.left)
@@ -71,6 +69,21 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
     return running_on(placed, area.bottom - 0.9 * margin), max((row.width for row in rows), default=width)
 
 
+def _is_upright(area: Box) -> bool:
+    return area.height > UPRIGHT * area.width
+
+
+def _largest_side(area: Box, brief: Brief, em: float) -> float:
+    """For the artwork, so that it does not swamp a headline of this em."""
+    side, mean = 0.52 * area.width, math.sqrt(area.width * area.height)
+    if "headline" not in brief.slots:
+        return side
+    if brief.logo_aspect > ICON:
+        widest = max(0.9 * em * brief.logo_aspect, 0.56 * min(mean, 1.15 * area.height))
+        side = min(side, widest / math.sqrt(brief.logo_aspect))
+    return min(side, (0.39 if len(brief.slots) > 2 else 0.44) * brief.logo_share * mean)
+
+
 def _words_share(area: Box, brief: Brief, pictures: int) -> float:
     """The most of a stack's height, within its margins, that words take."""
     if pictures != 1:
@@ -78,7 +91,7 @@ def _words_share(area: Box, brief: Brief, pictures: int) -> float:
     share = 0.52 if brief.scenery else 0.56 if brief.logo_aspect < ICON else 0.63
     # Small words need more of a low canvas, and a tall one has room for a larger picture.
     share += 0.08 * (area.height < LOW)
-    return share - 0.08 * (area.height > 1.5 * area.width)
+    return share - 0.04 * _is_upright(area)
 
 
 def tower(area: Box, brief: Brief) -> dict[str, Slot]:
