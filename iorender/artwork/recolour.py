@@ -157,7 +157,7 @@ def _reversal(straight: Pixels, solid: Mask, lost: Mask, colour: Colour) -> Reve
     fading = grown(solid & (shapes == 0), 1) & _inside(solid, 1) & (steps < SLACK)
     shading = _counts(shapes, fading, count) > 0.1 * _counts(shapes, ~_inside(shapes > 0, 1), count)
     free = (exposure >= EXPOSED) & ~fringe & ~shading
-    if areas[free & ~holds].sum() < SPECK * solid.sum():
+    if areas[free & ~holds & ~holds_clashing].sum() < SPECK * solid.sum():
         return None
     reverse = (free & ~holds_clashing)[shapes]
     # Sorted here, as numpy's median loads all of numpy.ma.
