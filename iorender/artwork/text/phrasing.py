@@ -7,9 +7,11 @@ from itertools import pairwise
 BEFORE_PHRASE, MID_PHRASE = 0.99, 0.91
 # For a line that runs on past the end of a clause or a sentence, in words that are wrapped anyway.
 PAST_CLAUSE, PAST_SENTENCE = 0.8, 0.72
-IN_WORD, IN_FIGURE, IN_NAME, AFTER_NUMBER = 0.62, 0.66, 0.78, 0.75
+# For a line of several whole clauses, and further for one that starts with the last word or two of a clause.
+WHOLE_CLAUSES, STUB = 0.95, 0.85
+IN_DATE, IN_WORD, IN_FIGURE, IN_NAME, AFTER_NUMBER = 0.5, 0.62, 0.66, 0.78, 0.75
 AFTER_ARTICLE, AFTER_LINK = 0.7, 0.85
-# For a first or last line of one short word, where there are enough words to avoid it.
+# For a line of one short word, where there are enough words to avoid it.
 LONE_WORD = 0.88
 # A middle line below this share of those round it makes an hourglass.
 WAIST = 0.8
@@ -37,7 +39,7 @@ DETERMINER = re.compile("any|each|every|my|no|our|their|your")
 TRAILING = re.compile(r"[ぁ-ゖ]|[-–—·•|/:;!?»%]$")
 NUMBER = re.compile(r"[$€£¥v]?\d")
 YEAR = re.compile(r"\d{4}\b")
-MONTH = re.compile(r"(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|O[ck]t|Nov|De[cz])")
+MONTH = re.compile(r"Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|O[ck]t|Nov|De[cz]")
 CLOCK = re.compile(r"(?i)[ap]\.?m\b")
 
 
@@ -56,7 +58,7 @@ class Phrasing:
             return 1
         grace, widest = 1.0, max(widths)
         for start, end in pairwise([0, *ends]):
-            grace *= min(self._run_ons[start : end - 1], default=1)
+            grace *= self._line(start, end)
         for end in ends[:-1]:
             grace *= self._breaks[end - 1]
         for above, width, below in zip(widths, widths[1:], widths[2:], strict=False):
@@ -64,11 +66,24 @@ class Phrasing:
                 grace *= width / (WAIST * min(above, below))
         # Lines that are whole phrases may be ragged.
         by_sense = all(self._run_ons[end - 1] < 1 for end in ends[:-1])
-        grace *= (sum(widths) / (widest * len(widths))) ** (0.2 if by_sense else 0.5)
+        grace *= (sum(widths) / (widest * len(widths))) ** (0.5 if not by_sense else 0.2 if len(ends) == 2 else 0.35)
         grace *= min(1, max(BLANK, min(widths[0], widths[-1])) / (STRANDED * widest)) ** 0.6
-        outer = (ends[0], widths[0]), (ends[-1] - ends[-2], widths[-1])
-        has_lone_word = ends[-1] > 3 and any(count == 1 and width < 0.6 * widest for count, width in outer)
-        return float(grace * (LONE_WORD if has_lone_word and not by_sense else 1))
+        if not by_sense and ends[-1] > 3:
+            lines = zip(pairwise([0, *ends]), widths, strict=True)
+            grace *= LONE_WORD ** sum(
+                end - start == 1 and BLANK < width < 0.6 * widest for (start, end), width in lines
+            )
+        return float(grace)
+
+    def _line(self, start: int, end: int) -> float:
+        """Less than 1 if a line of these pieces runs on past punctuation."""
+        run_on = min(self._run_ons[start : end - 1], default=1)
+        opens = start == 0 or self._run_ons[start - 1] < 1
+        closes = end == len(self._words) or self._run_ons[end - 1] < 1
+        if run_on == PAST_CLAUSE and opens and closes:
+            return WHOLE_CLAUSES
+        has_stub = not opens and min(self._run_ons[start : end - 1][:2], default=1) < 1
+        return run_on * (STUB if has_stub else 1)
 
     def _word(self, index: int) -> str:
         return self._words[index] if 0 <= index < len(self._words) else ""
@@ -112,8 +127,9 @@ class Phrasing:
         if LEANING.fullmatch(word) or (len(word) == 1 and word.lower() != word.upper()):
             return AFTER_ARTICLE
         is_number = bool(NUMBER.match(word))
-        in_date = is_number and (MONTH.match(after) or CLOCK.match(after))
-        if in_date or self._has_suffix(index) or self._is_numbered(index):
+        if is_number and (MONTH.match(after) or CLOCK.match(after)):
+            return IN_DATE
+        if self._has_suffix(index) or self._is_numbered(index):
             return IN_FIGURE
         if self._is_range(index) or self._is_range(index + 1):
             return IN_FIGURE
@@ -124,4 +140,7 @@ class Phrasing:
             return IN_NAME if f"{word.lower()} {after}" in DOUBLE_LINKS else BEFORE_PHRASE
         if is_number and not self._is_numbered(index - 1):
             return AFTER_NUMBER
-        return IN_NAME if self._is_prose and word[:1].isupper() and after[:1].isupper() else MID_PHRASE
+        if self._is_prose and word[:1].isupper() and after[:1].isupper():
+            # The first word would have its capital even if it were no part of a name.
+            return IN_NAME if index else (IN_NAME + MID_PHRASE) / 2
+        return MID_PHRASE

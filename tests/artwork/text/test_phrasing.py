@@ -23,6 +23,7 @@ def lines_of(block):
         "María de los Ángeles / Fernández-Castellanos / y Borbón",
         "Sidecars, swap / and 58 more enhancements",
         "PostgreSQL 18 / is here",
+        "See inside any stack, / any app, at any scale, / anywhere",
         "Pay in 4, / interest-free",
         "On purchases from $30 to $1,500 / at millions of online stores",
         "December 1–5, 2027 / in Las Vegas",
