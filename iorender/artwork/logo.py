@@ -34,8 +34,8 @@ THIN_BORDER = 10
 class Logo:
     keyline: Colour | None = None
     """What it needs round it to show on its page, where recolouring would spoil it."""
-    name_height = 0.0
-    """For a mark, the height of the name that it was parted from, as a share of the whole logo's."""
+    name_size = 0.0
+    """For a mark, the side of a square as large as the name that it was parted from, over the whole logo's height."""
 
     def __init__(self, asset: Asset, drawing: "BitmapDrawing | svg.SvgDrawing") -> None:
         self._asset, self._drawing, self.aspect = asset, drawing, drawing.aspect
@@ -144,6 +144,18 @@ class Logo:
     @lru_cache(maxsize=4)  # noqa: B019
     def visible_on(self, page: Page, ink: Colour) -> "Logo":
         """Itself if it shows on the page, or else recoloured so that it does, with a notice."""
+        logo = self._with_lost_ink_changed(page, ink)
+        if logo.takes_colour or not page.too_deep_to_read(logo.edge).any():
+            return logo
+        from iorender.artwork.dim_name import lift_for
+
+        if (lift := lift_for(logo._study, page)) is None:
+            return logo
+        lifted = logo._recoloured(lift)
+        lifted.keyline, lifted.notices = logo.keyline, (*logo.notices, self._notice("has its name in white", page))
+        return lifted
+
+    def _with_lost_ink_changed(self, page: Page, ink: Colour) -> "Logo":
         inked = self.in_ink(ink)
         if not (page.loses(inked.edge).any() or page.dims(inked.edge, self.density)):
             return self
@@ -158,10 +170,12 @@ class Logo:
             return logo
         shade = "black" if change.colour.dark else "white"
         what = "is drawn all in" if isinstance(change, OneColour) else "has some neutral ink reversed to"
-        behind = page.typical if len(page.colours) == 1 else "this background"
-        notice = f"{self._asset.name} {what} {shade}, to show on {behind}; --logo-color original keeps it as it is"
-        logo.notices = (*self.notices, notice)
+        logo.notices = (*self.notices, self._notice(f"{what} {shade}", page))
         return logo
+
+    def _notice(self, change: str, page: Page) -> str:
+        behind = page.typical if len(page.colours) == 1 else "this background"
+        return f"{self._asset.name} {change}, to show on {behind}; --logo-color original keeps it as it is"
 
     @cached_property
     def mark(self) -> "Logo | None":
@@ -181,7 +195,8 @@ class Logo:
             corner, extent = drawing.view.reshape(2, 2)
             drawing.view = np.concatenate([corner + shares[0] * extent, (shares[1] - shares[0]) * extent])
         mark = Logo(self._asset, drawing)
-        mark._is_whole, mark.name_height = False, box_of(~territory & (self._study[..., 3] > 2)).height / len(territory)
+        name = box_of(~territory & (self._study[..., 3] > 2))
+        mark._is_whole, mark.name_size = False, math.sqrt(name.width * name.height) / len(territory)
 
         def draw(size: Size, colour: Colour) -> Pixels:
             # The tip of a letter can reach into the symbol's box.

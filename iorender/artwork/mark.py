@@ -6,13 +6,11 @@ from itertools import chain
 import cv2
 import numpy as np
 
-from iorender.artwork.pieces.islands import Group
-from iorender.artwork.pieces.labels import Labels, Mask, components, nearest, points_of
-from iorender.artwork.pieces.lettering import find_lines, letter_height
+from iorender.artwork.pieces.labels import Mask, components, nearest
+from iorender.artwork.pieces.lettering import find_lines, islands_of, letter_height
 from iorender.core.frame import Pixels, box_of, unpremultiply
 from iorender.core.geometry import NOWHERE
 
-MOST_ISLANDS = 300
 MOST_CUTS = 12
 # A symbol is no longer than this for its breadth, and a name is at least this wide for its height.
 LONGEST_SYMBOL, SHORTEST_NAME = 2.3, 1.15
@@ -30,7 +28,7 @@ class _Side:
         self.ink = np.ascontiguousarray(solid[self.box.within(NOWHERE)])
         self.area, self.aspect = int(self.ink.sum()), self.box.width / self.box.height
         self.colours = unpremultiply(study[self.box.within(NOWHERE)][self.ink])[:, :3].astype(np.float64)
-        self.lines = find_lines(_islands(self.ink)[1])
+        self.lines = find_lines(islands_of(self.ink)[1])
         self.lettered = sum(letter.area for line in self.lines for letter in line) / self.area
 
     @property
@@ -81,19 +79,12 @@ def _clear_cuts(solid: Mask) -> Iterator[tuple[bool, Mask]]:
 
 def _text_rows(solid: Mask) -> Iterator[tuple[bool, Mask]]:
     """The same for a name along the bottom whose tall letters reach up past the symbol's foot."""
-    labels, shapes = _islands(solid)
+    labels, shapes = islands_of(solid)
     for line in find_lines(shapes):
         top = np.median([letter.top for letter in line]) - 0.5 * letter_height(line)
         below = [shape for shape in shapes if shape.top + shape.bottom > 2 * top]
         if len(line) > 3 and len(below) < len(shapes) and all(s.height < 1.7 * letter_height(line) for s in below):
             yield False, np.isin(labels, [shape.islands[0] for shape in below])
-
-
-def _islands(ink: Mask) -> tuple[Labels, list[Group]]:
-    """Its connected shapes; none if they are too many to be a name."""
-    count, labels = components(ink)
-    areas, edges = np.bincount(labels.ravel()), points_of(labels) if count <= MOST_ISLANDS else []
-    return labels, [Group([number], int(areas[number]), edge) for number, edge in enumerate(edges, 1)]
 
 
 def _gaps(ink: Mask, axis: int) -> list[tuple[int, int]]:

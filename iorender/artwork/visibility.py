@@ -14,13 +14,17 @@ MOST_PAGE_COLOURS = 24
 # By the page's luminance: the least contrast for greys and for hues, and the RGB distance at which a hue shows
 # without it. Pale ink on white is a designer's choice long before the same ratio can be read on black.
 PAGE_LUMINANCES = (0.03, 0.2, 0.8)
-GREY_CONTRAST, HUE_CONTRAST, HUE_DISTANCE = (2.3, 1.8, 1.25), (1.7, 1.6, 1.25), (125, 125, 48)
+GREY_CONTRAST, HUE_CONTRAST, HUE_DISTANCE = (3, 1.8, 1.25), (1.7, 1.6, 1.25), (125, 125, 48)
+# The same for greys beside light words, where a name has to be read as they are.
+NAME_CONTRAST = (4.5, 1.8, 1.25)
 # The spread of channels that still reads as grey. Near black, a tint is harder to see.
 GREY_SPREAD, DARK_GREY_SPREAD, DARK = 32, 64, 100
 # On a busy photo, hue alone does not part a logo from the detail behind it.
 BUSY_CONTRAST = 3
 # By the share of its box that a logo covers, the contrast below which it is dim: thin lines need more.
 DENSITIES, DIM_CONTRAST, DIM_SHARE = (0.2, 0.35), (3, 2.4), 0.97
+# Letters in a hue need this contrast on a near-black page, unless one of its channels is this strong.
+LETTER_CONTRAST, VIVID = 3, 200
 # From this contrast, white is clear enough for a logo.
 CLEAR_WHITE = 2.8
 
@@ -77,7 +81,9 @@ class Page:
             # The nearer two colours are in lightness, the further apart their hues must be.
             near = ((levels - behind[:3]) ** 2).sum(axis=1) < (apart * np.interp(contrast, [1.15, 1.5], [1.3, 1])) ** 2
             # Beside light words, a dark name sinks into the page, whatever its contrast.
-            grey_lost = (ratio if light_words else contrast) < grey
+            grey_lost = (
+                ratio < np.interp(behind.luminance, PAGE_LUMINANCES, NAME_CONTRAST) if light_words else contrast < grey
+            )
             losses += np.where(neutral, grey_lost, (contrast < hue) & near) | (contrast < BUSY_CONTRAST * self.busy)
         return np.asarray(losses[places] / len(sampled))
 
@@ -87,6 +93,12 @@ class Page:
         dim = (luminances(ink[:, :3]) + 0.05) / (page + 0.05) < np.interp(density, DENSITIES, DIM_CONTRAST)
         dim &= ~is_neutral(ink)
         return bool(page < PAGE_LUMINANCES[0] and dim.mean() > DIM_SHARE)
+
+    def too_deep_to_read(self, ink: Pixels) -> NDArray[np.bool_]:
+        """Which of this ink is a hue that would make faint letters on a near-black page."""
+        page = self.typical.luminance
+        faint = (luminances(ink[:, :3]) + 0.05) / (page + 0.05) < LETTER_CONTRAST
+        return np.asarray(faint & ~is_neutral(ink) & (ink[:, :3].max(axis=1) < VIVID) & (page < PAGE_LUMINANCES[0]))
 
     def loses(self, ink: Pixels) -> NDArray[np.bool_]:
         return self.lost_share(ink) >= LOST_SHARE

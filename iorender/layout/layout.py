@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 # The room that a strip gives moving words, whatever they say.
 TEXT_ASPECT = 4
 IO_LOGO_ASPECT = 1.45
-# In pixels: the least height of a name that can be read, and that of a logo whose name is sure to have it.
-LEGIBLE_NAME, AMPLE_LOGO = 10, 48
+# In pixels: the least `name_size` that can be read, and the height of a logo whose name is sure to have it.
+LEGIBLE_NAME, AMPLE_LOGO = 20, 48
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo |
     if height >= AMPLE_LOGO:
         return None
     mark = logo.showing_on(options.background_colour or logo.backdrop or PAPER).mark
-    return mark if mark and mark.name_height * height < LEGIBLE_NAME else None
+    return mark if mark and mark.name_size * height < LEGIBLE_NAME else None
 
 
 def _flat_page(job: Job, background: Colour, composition: Composition) -> Page:

@@ -99,3 +99,33 @@ def test_one_colour_parts_colours_that_touch():
     row = still("still", logo=logo, logo_color="white", background="black", size="300x300")[150, :, 0] > 127
     assert np.count_nonzero(np.diff(row)) == 4
     assert not row[150]
+
+
+def lockup(symbol, name):
+    body = f'<circle cx="30" cy="40" r="30" fill="{symbol}"/><text x="80" y="55" font-size="44" {name}>Mellon</text>'
+    return svg(body, attributes='viewBox="0 0 300 80"')
+
+
+@pytest.mark.parametrize(("symbol", "name"), [("#ff4433", "#565656"), ("#ff4433", "#425066"), ("#8a4182", "#8a4182")])
+def test_a_faint_name_goes_white_and_its_symbol_keeps_its_colour(symbol, name):
+    picture, notes = shown(lockup(symbol, f'fill="{name}"'), "--background", DARK)
+    assert has_colour(picture[:, :60], tuple(bytes.fromhex(symbol[1:])))
+    assert has_colour(picture[:, 80:], (255, 255, 255))
+    assert "white, to show on #0d1117" in notes
+
+
+def test_a_name_in_a_vivid_colour_stays():
+    assert "note" not in shown(lockup("#f43", 'fill="#003dff"'), "--background", DARK)[1]
+
+
+def test_a_mid_grey_is_reversed_only_beside_white_words():
+    logo = svg('<circle cx="20" cy="20" r="20" fill="#707070"/>')
+    notes = (shown(logo, "--background", DARK, *words)[1] for words in ((), ("--headline", "Go")))
+    assert ["reversed" in note for note in notes] == [False, True]
+
+
+def test_lost_ink_that_would_merge_with_a_white_neighbour_is_left_as_it_is():
+    badge = '<rect width="20" height="20" fill="#f43"/><rect x="12" y="6" width="6" height="8" fill="white"/>'
+    picture, notes = shown(svg(badge + '<rect x="18" y="8" width="20" height="4"/>'), "--background", DARK)
+    assert has_colour(picture, (0, 0, 0))
+    assert "reversed" not in notes

@@ -5,10 +5,19 @@ from itertools import pairwise
 import numpy as np
 
 from iorender.artwork.pieces.islands import Group
-from iorender.artwork.pieces.labels import Mask
+from iorender.artwork.pieces.labels import Labels, Mask, components, points_of
+
+MOST_ISLANDS = 300
 
 Line = list[Group]
 """From left to right."""
+
+
+def islands_of(ink: Mask) -> tuple[Labels, list[Group]]:
+    """Its connected shapes; none if they are too many to be a name."""
+    count, labels = components(ink)
+    areas, edges = np.bincount(labels.ravel()), points_of(labels) if count <= MOST_ISLANDS else []
+    return labels, [Group([number], int(areas[number]), edge) for number, edge in enumerate(edges, 1)]
 
 
 def find_lines(groups: list[Group]) -> list[Line]:
