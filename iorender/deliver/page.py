@@ -33,7 +33,7 @@ figure:not(:has(.stage)) { display: block; align-self: start }
 .failed { box-shadow: 0 0 0 2px #d1242f }
 figcaption { padding: .8rem 1rem 1rem; overflow-wrap: anywhere }
 figcaption a { color: inherit; font-weight: 650 }
-figcaption p { margin: .1rem 0 0; color: var(--quiet) }
+figcaption p { margin: .1rem 0 0; font-size: 13.5px; color: var(--quiet) }
 pre { margin: .7rem 0 0; padding: .6rem; border-radius: 8px; background: var(--page); font-size: 11.5px;
   white-space: pre-wrap; user-select: all }
 """

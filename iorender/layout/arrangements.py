@@ -6,7 +6,7 @@ from iorender.config.preset import WORD_SLOTS
 from iorender.core.geometry import Box
 from iorender.layout.cards import CARD, billboard, card, photo_card, photo_square
 from iorender.layout.rows import is_one_line
-from iorender.layout.slots import ICON, LONG_HEADLINE, LOW, MIDDLE, SHORT_HEADLINE, Brief, Slot, margin_of
+from iorender.layout.slots import ICON, LOW, MIDDLE, SHORT_HEADLINE, Brief, Slot, margin_of
 from iorender.layout.stacks import stack, story, tower
 from iorender.layout.strip import strip
 
@@ -35,7 +35,7 @@ def arrange(area: Box, brief: Brief) -> dict[str, Slot]:
     is_icon = brief.logo_aspect < widest_icon and brief.align is None and "headline" in slots
     if "artwork" in slots and aspect >= (PHOTO_CARD if brief.scenery else ICON_CARD if is_icon else CARD):
         wide = aspect >= BILLBOARD and area.height >= LOW and slots >= {"headline", "button"}
-        return billboard(area, brief) if wide and brief.headline_ems <= LONG_HEADLINE else card(area, brief)
+        return billboard(area, brief) if wide else card(area, brief)
     if brief.for_phone and aspect < PHOTO_CARD and slots >= {"artwork", "headline"} and "photo" not in slots:
         return story(area, brief)
     if aspect < 1 / TOWER and slots >= {"artwork", "headline"}:

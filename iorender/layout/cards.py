@@ -29,9 +29,11 @@ def card(area: Box, brief: Brief, centred: bool = True) -> dict[str, Slot]:
     """The artwork on the left of a stack of words."""
     margin, align = margin_of(area), brief.align_or(LEFT)
     side = (0.55 if brief.in_a_row else 0.64) * area.height * min(1, brief.logo_aspect) ** 0.3
-    side = min(side, 0.29 * area.width) * (brief.logo_share if area.height >= LOW else 1)
+    # The artwork gives up some of its width to a long headline.
+    share = 0.86 if brief.headline_ems > 1.9 * USUAL_HEADLINE and area.width < CARD * area.height else 1
+    side = min(side, 0.29 * share * area.width) * (brief.logo_share if area.height >= LOW else 1)
     wanted = side * max(1, brief.logo_aspect) ** 0.5 / 0.8 + margin
-    most = 0.4 if area.width < CARD * area.height else 0.37
+    most = 0.4 * share if area.width < CARD * area.height else 0.37
     split = area.left + round(0.5 * area.width if brief.scenery else min(wanted, most * area.width))
     artwork = Slot(area._replace(left=area.left + round(0.4 * margin), right=split), em=side)
     column = (
@@ -43,14 +45,18 @@ def card(area: Box, brief: Brief, centred: bool = True) -> dict[str, Slot]:
 
 
 def billboard(area: Box, brief: Brief) -> dict[str, Slot]:
-    """A card with its button at the far end."""
+    """A card with its button at the far end, unless the words need that width."""
     margin = margin_of(area)
     em = min(0.1 * area.height, 0.25 * area.width / brief.button_ems)
     width, height = brief.button_ems * em + 1, BUTTON * em
     box = box_at(area.right - 1.7 * margin - width, area.top + (area.height - height) / 2, width, height)
     rest = area._replace(left=area.left + round(0.4 * margin), right=box.left)
     others = replace(brief.without("button"), in_a_row=True)
-    return card(rest, others, centred=False) | {"button": Slot(box, RIGHT, MIDDLE, em)}
+    placed = card(rest, others, centred=False) | {"button": Slot(box, RIGHT, MIDDLE, em)}
+    if placed["headline"].wrap and placed["headline"].em < 0.15 * area.height:
+        plain = card(area, brief)
+        return plain if plain["headline"].em > 1.1 * placed["headline"].em else placed
+    return placed
 
 
 def photo_card(area: Box, brief: Brief) -> dict[str, Slot]:

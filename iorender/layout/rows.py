@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from iorender.layout.slots import (
@@ -29,7 +30,7 @@ PER_LINE, PER_LINE_IN_A_ROW = {"headline": 0.965, "caption": 0.88}, 0.7
 # Past so many lines, words read as a list, and each costs more.
 MOST_LINES, PER_SURPLUS_LINE = 4, 0.8
 # A headline is slight below this share of a row's height, or elsewhere below this many times the small print.
-SLIGHT_IN_A_ROW, SLIGHT = 0.225, 2.2
+SLIGHT_IN_A_ROW, SLIGHT = 0.28, 2.2
 # How far a caption may shrink to save a line or a poor break.
 SQUEEZE = 0.84
 # However large the headline, a caption is at most this many times its usual size.
@@ -120,21 +121,28 @@ def rows_for(brief: Brief, width: float, em: float, spacing: Spacing) -> list[Ro
 
 def fitted_rows(brief: Brief, width: float, height: float, largest: float, spacing: Spacing) -> tuple[float, list[Row]]:
     """The headline's em and the rows that look best in a room: large, but in few lines that break well."""
-    best, best_merit = None, 0.0
-    for em in (largest * 0.975**step for step in range(90)):
-        # No break is good enough to be worth a headline that cannot be read.
-        if best and (em <= best_merit or em < LEGIBLE["headline"] <= best[0]):
-            break
-        rows = rows_for(brief, width, em, spacing)
-        if height_of(rows) <= height and all(row.width <= width for row in rows):
-            neatness = {row.slot: _neatness(brief, row.slot, row.wrap) for row in rows if row.wrap}
-            merit = em * (neatness.get("headline", 1) * neatness.get("caption", 1) ** CAPTION_HEED) ** spacing.heed
-            # Neat lines are not worth a slight headline.
-            merit *= em / max(em, SLIGHT_IN_A_ROW * height if brief.in_a_row else SLIGHT * brief.small_print)
-            merit *= (rows[0].width / width) ** spacing.spread if rows else 1
-            if merit > best_merit:
-                best, best_merit = (em, rows), merit
-    return best or (em, rows)
+    wraps, sizes = brief.wraps or {}, [largest * 0.975**step for step in range(90)]
+    # No break is good enough to be worth a headline that cannot be read, so that counts before merit.
+    best, best_rank = None, (False, 0.0)
+    for wrap in wraps["headline"] if "headline" in wraps and "headline" in brief.slots else [None]:
+        trial = replace(brief, wraps={**wraps, "headline": [wrap]}) if wrap else brief
+        for em in (size for size in sizes if wrap is None or wrap.ems * size <= width):
+            legible = em >= LEGIBLE["headline"]
+            if (legible, em) <= best_rank:
+                break
+            rows = rows_for(trial, width, em, spacing)
+            if height_of(rows) <= height and all(row.width <= width for row in rows):
+                rank = legible, em * _appeal(brief, rows, em, width, height, spacing)
+                best, best_rank = ((em, rows), rank) if rank > best_rank else (best, best_rank)
+    return best or (sizes[-1], rows_for(brief, width, sizes[-1], spacing))
+
+
+def _appeal(brief: Brief, rows: Sequence[Row], em: float, width: float, height: float, spacing: Spacing) -> float:
+    """Up to 1, for neat lines that span their column under a headline that is not slight."""
+    neatness = {row.slot: _neatness(brief, row.slot, row.wrap) for row in rows if row.wrap}
+    neat = (neatness.get("headline", 1) * neatness.get("caption", 1) ** CAPTION_HEED) ** spacing.heed
+    strong = em / max(em, SLIGHT_IN_A_ROW * height if brief.in_a_row else SLIGHT * brief.small_print)
+    return float(neat * strong * ((rows[0].width / width) ** spacing.spread if rows else 1))
 
 
 def is_one_line(wrap: Wrap | None) -> bool:

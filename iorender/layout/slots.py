@@ -18,8 +18,8 @@ ALIGNS = {"left": LEFT, "center": MIDDLE, "right": RIGHT}
 LEGIBLE = {"headline": 11, "caption": 10, "button": 9}
 # A logo narrower than this is an icon, which looks best large.
 ICON = 1.7
-# In ems, a headline of a word or so, a usual one, and one that needs a row's whole width.
-SHORT_HEADLINE, USUAL_HEADLINE, LONG_HEADLINE = 4.5, 9.3, 24
+# In ems, a headline of a word or so, and a usual one.
+SHORT_HEADLINE, USUAL_HEADLINE = 4.5, 9.3
 # In pixels, the height below which words are set close.
 LOW = 130
 # The least height over width for a tall canvas, such as a phone's screen.

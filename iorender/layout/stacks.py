@@ -23,12 +23,14 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
     largest = (0.15 - 0.022 * pictures + 0.07 * (area.height < LOW)) * math.sqrt(width * area.height)
     measured = brief.wraps and "headline" in brief.wraps
     largest = min(1.22 * largest, width / 3.6) if measured else min(largest, width / LONG_WORD)
+    spacing = TIGHT if area.height < LOW else WIDE if brief.in_a_row else LOOSE if _is_upright(area) else USUAL
     if pictures and area.width > 1.4 * area.height and area.height >= 2 * LOW:
         # A headline that spanned a wide canvas would leave the logo too little of its height.
         largest = min(largest, 0.146 * area.height)
+        # But several short lines would leave both ends of it empty.
+        spacing = spacing._replace(spread=0.3)
     if brief.headline_ems < SHORT_HEADLINE and area.height >= LOW:
         largest *= 1.35
-    spacing = TIGHT if area.height < LOW else WIDE if brief.in_a_row else LOOSE if _is_upright(area) else USUAL
     em, rows = fitted_rows(brief, width, room, largest, spacing)
 
     below = margin * (1.3 if pictures and align == MIDDLE else 1)
@@ -105,7 +107,8 @@ def tower(area: Box, brief: Brief) -> dict[str, Slot]:
     zone = min((1.25 if brief.scenery else 0.95) * area.width, (0.2 if photo else 0.3) * area.height)
     room = max(1, 0.88 * area.height - zone - photo - 1.5 * button)
     largest = width / (3.9 if brief.wraps else LONG_WORD)
-    _, rows = fitted_rows(brief.without("button"), width, room, largest, LOOSE)
+    em, rows = fitted_rows(brief.without("button"), width, room, largest, LOOSE)
+    label = min(label, max(14, 0.74 * em))
     spare = area.height - zone - photo - height_of(rows) - button
     # The button stays with the words, and what is left goes above and below them all.
     before_words, before_button = min(0.17 * spare, 0.3 * width), min(0.24 * spare, 0.42 * width) * bool(button)

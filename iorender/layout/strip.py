@@ -8,7 +8,6 @@ from iorender.layout.slots import (
     BUTTON,
     LEADING,
     LEFT,
-    LONG_HEADLINE,
     MIDDLE,
     PADDING,
     RIGHT,
@@ -26,11 +25,20 @@ STRIP_HEADLINE = 12
 
 def strip(area: Box, brief: Brief) -> dict[str, Slot]:
     """Artwork, photo, words and button in a row."""
+    placed = _row(area, brief, 0.19 * area.height)
+    # The button must not outweigh a headline that had to shrink. Words that are not known do not move it.
+    if brief.wraps and placed.keys() >= {"headline", "button"} and placed["button"].em > 0.78 * placed["headline"].em:
+        return _row(area, brief, 0.76 * placed["headline"].em)
+    return placed
+
+
+def _row(area: Box, brief: Brief, label: float) -> dict[str, Slot]:
+    """`label` is the size that the button's label has if there is room."""
     height, slots = area.height, brief.slots
     margin, lengthy = max(6, 0.2 * height), area.width > 7 * height
     left, right, placed = area.left + margin, area.right - margin, {}
     if "button" in slots:
-        placed["button"] = _strip_button(area, brief, right, (0.26 if lengthy else 0.32) * area.width)
+        placed["button"] = _button(area, brief, label, right, (0.26 if lengthy else 0.32) * area.width)
         right = placed["button"].box.left - margin
     # The artwork gives way to long copy: a folded label, or a headline that would not go on two lines.
     two_lines = min((wrap.ems for wrap in (brief.wraps or {}).get("headline", ()) if wrap.lines <= 2), default=0)
@@ -50,7 +58,9 @@ def strip(area: Box, brief: Brief) -> dict[str, Slot]:
     align, words, width = brief.align_or(LEFT), brief.without("button"), max(1, right - left)
     both = "headline" in slots and "caption" in slots
     largest = height * (0.37 if both else 0.42 if "headline" in slots else 0.58)
-    _, rows = fitted_rows(replace(words, in_a_row=both), width, 0.76 * height, largest, TIGHT)
+    _, rows = fitted_rows(
+        replace(words, in_a_row=both), width, (0.76 if height < 70 else 0.73) * height, largest, TIGHT
+    )
     if len(rows) == 1 and not rows[0].wrap:
         rows = [rows[0]._replace(height=0.7 * height)]
     # The last line's descenders weigh little, so the block goes a little below the middle.
@@ -62,11 +72,9 @@ def strip(area: Box, brief: Brief) -> dict[str, Slot]:
     return shifted(placed | column, spare / 2)
 
 
-def _strip_button(area: Box, brief: Brief, right: float, most: float) -> Slot:
+def _button(area: Box, brief: Brief, label: float, right: float, most: float) -> Slot:
     """No wider than `most`. A long label takes two lines before it takes too small a size."""
-    # Beside a long headline it is smaller, or it would outweigh it.
-    share = 0.15 if brief.headline_ems > LONG_HEADLINE else 0.19
-    em, ems, folded = max(share * area.height, STRIP_LABEL), brief.button_ems, None
+    em, ems, folded = max(label, STRIP_LABEL), brief.button_ems, None
     if most / ems < 0.9 * STRIP_LABEL and (folded := brief.folded_label):
         em, ems = 0.9 * em, folded.ems + 1.8 * PADDING
     em = min(em, most / ems)

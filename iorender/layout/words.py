@@ -62,7 +62,7 @@ def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
     def merit(block: "Block") -> tuple[bool, float]:
         size, (second, further), lines = size_of(block), LINE_COSTS[name], len(block.lines)
         # However poor its breaks, an awkward name wraps rather than shrink to one tiny line.
-        grace = max(block.grace, 0.7 + 0.1 * block.grace)
+        grace = max(block.grace, 0.6 + 0.25 * block.grace)
         return size >= LEGIBLE[name], size * grace / (1 + second * (lines > 1) + further * max(0, lines - 2))
 
     if slot.wrap:

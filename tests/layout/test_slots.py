@@ -531,3 +531,17 @@ def test_long_copy_keeps_a_strong_headline_and_readable_small_print(job, size):
     picture = still("still", size=size, **job | copy)
     assert box_of(picture, "headline").height / len(lines_of(picture, "headline")) > 34
     assert box_of(picture, "caption").height >= 14
+
+
+def test_a_strips_button_does_not_outweigh_a_headline_that_had_to_shrink(job):
+    copy = {"photo": None, "button": "Start your project", "caption": "Launch week"}
+    short, long = (
+        box_of(still("still", size="728x90", **job | copy | {"headline": headline}), "button")
+        for headline in ("Build it", "Provision, govern and scale the infrastructure of any team on any cloud at all")
+    )
+    assert long.height < 0.9 * short.height
+
+
+def test_a_wide_stack_takes_two_long_lines_where_three_neat_ones_are_too_tall(job):
+    copy = {"photo": None, "headline": "Faster builds, smaller bundles, happier teams"}
+    assert len(lines_of(still("still", size="640x360", **job | copy), "headline")) == 2
