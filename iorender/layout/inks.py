@@ -13,8 +13,8 @@ TONE_CONTRAST = 4.8
 FILL_CONTRAST = 1.8
 # The appeal of a greyish mid-tone, such as an illustration's shading.
 DULL = 85
-# In percent, for a colour of the logo's and one that was given: too little to be noticed.
-MOST_DEEPENED, MOST_DEEPENED_GIVEN = 11, 5
+# In percent: a given colour must look unchanged, and a logo's must read as a shade of it. Orange soon turns brown.
+MOST_DEEPENED_GIVEN, MOST_DEEPENED, MOST_DEEPENED_BLUE = 5, 19, 25
 # A page whose channels are this far apart is a colour, rather than a grey or a tint.
 COLOURED = 60
 USUAL_FILL = parse_colour("#2f66e8")
@@ -83,8 +83,8 @@ def button_fill(
     # Where words have to be dark beside a white logo, a white button ties the two together.
     echo = [WHITE] * (WHITE in own[:1] and ink.dark)
     fill = next(filter(suits, (*given, *best, *echo, ink, WHITE, BLACK)), ink)
-    # A dark label on a strong colour looks like a warning, so one that only just misses with white is deepened.
-    most = MOST_DEEPENED_GIVEN if fill in given else MOST_DEEPENED
+    # A dark label on a strong colour looks like a warning, so one that is near to suiting white is deepened.
+    most = MOST_DEEPENED_GIVEN if fill in given else MOST_DEEPENED_BLUE if fill.blue == max(fill[:3]) else MOST_DEEPENED
     deeper = (fill.mixed(BLACK, share / 100) for share in range(most + 1) if label is None)
     return next((colour for colour in deeper if WHITE.contrast(colour) >= CONTRAST), fill)
 

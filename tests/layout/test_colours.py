@@ -65,3 +65,13 @@ def test_a_busy_photo_is_held_back_and_a_dim_logo_on_it_goes_white():
     picture = still("still", logo=disc("#3070e0"), background="busy.png", **PIECE)
     assert has_colour(picture[LOGO], (255, 255, 255))
     assert np.quantile([WHITE.contrast(Colour(*pixel)) for pixel in picture[3].tolist()], 0.2) >= 6.5
+
+
+@pytest.mark.parametrize("brand", ["#ff385c", "#e95420", "#00a1e0"])
+def test_a_strong_colour_is_deepened_for_a_white_label(brand):
+    button = still("still", logo=disc(brand), background="#222", **PIECE)[BUTTON]
+    colours, counts = np.unique(button[np.ptp(button[..., :3], axis=2) > 60], axis=0, return_counts=True)
+    fill, own = colours[counts.argmax()], np.array([*bytes.fromhex(brand[1:])])
+    assert has_colour(button, (255, 255, 255))
+    assert WHITE.contrast(Colour(*fill.tolist())) >= 4.5
+    assert fill[:3] / fill[:3].max() == pytest.approx(own / own.max(), abs=0.01)
