@@ -10,7 +10,7 @@ from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
 from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE
-from iorender.scenes.figures.bonds import bonded, with_whole_emblems, with_whole_name
+from iorender.scenes.figures.bonds import as_symbol_and_name, bonded
 from iorender.scenes.figures.calm import hung, replayed
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, key_beats
 from iorender.scenes.figures.pieces import TURN, PieceScene, Y
@@ -47,7 +47,7 @@ class Bounce(PieceScene):
 
     def parts(self) -> list[Piece]:
         pieces = bonded(self.figure.pieces)
-        return with_whole_name(with_whole_emblems(pieces)) if self.stage.stepped else pieces
+        return as_symbol_and_name(pieces) if self.stage.stepped else pieces
 
     def move(self) -> Floats:
         whole, strength, stagger = self.figure.whole, self.options.strength * self.calm.energy, self.options.stagger

@@ -10,7 +10,7 @@ from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
 from iorender.physics.springs import TICK_RATE, follow
-from iorender.scenes.figures.bonds import bonded, with_whole_emblems, with_whole_name
+from iorender.scenes.figures.bonds import as_symbol_and_name, bonded, with_whole_emblems
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, key_beats
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, Y, clocks, settled
 from iorender.scenes.figures.placing import place_figure
@@ -43,7 +43,7 @@ class Pop(PieceScene):
 
     def parts(self) -> list[Piece]:
         pieces = with_whole_emblems(bonded(self.figure.pieces, tiles_part=True))
-        return with_whole_name(pieces) if self.stage.stepped else pieces
+        return as_symbol_and_name(pieces) if self.stage.stepped else pieces
 
     def move(self) -> Floats:
         stagger, phase = self.options.stagger, self.stage.phase
@@ -85,6 +85,8 @@ class Pop(PieceScene):
         poses[..., :TURN] = self._making_room(growth, extents)
         # A line of letters also rises, so that the wave shows on a small canvas.
         spare = self.stage.size.height - 1.6 * whole[1]
+        # A name that was held up there would touch a symbol above it.
+        spare *= alone or not self.stage.stepped
         poses[..., Y] -= (
             np.maximum(swell, 0.4 * swell)
             * np.clip(spare / 2, 0, (0.2 + 0.4 * smallness(self.stage.size)) * whole[1])

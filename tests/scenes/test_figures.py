@@ -338,6 +338,18 @@ def test_at_four_frames_a_second_a_name_keeps_its_baseline(scene):
         assert np.abs(np.diff(feet, 2)).max() <= 4
 
 
+@pytest.mark.parametrize("scene", ["pop", "bounce"])
+def test_at_four_frames_a_second_a_symbol_stays_in_one_piece(scene):
+    bands = "".join(f'<rect y="{y}" width="60" height="16" fill="#f00"/>' for y in (8, 32, 56))
+    logo = svg(f'{bands}<text x="70" y="48" font-size="24">nonsense</text>', attributes='viewBox="0 0 300 80"')
+    iorender.render(scene, "ad.gif", logo=logo, for_="google-ads")
+    for pose in decode("ad.gif")[0]:
+        red = (pose[..., 0] > 200) & (pose[..., 1] < 100)
+        areas = cv2.connectedComponentsWithStats(red.view(np.uint8))[2][1:, 4]
+        assert len(areas) == 3
+        assert areas.min() > 0.88 * areas.max()
+
+
 def test_help_groups_the_scenes_and_presets_says_what_each_does():
     scenes, commands = run("--help").stdout.partition("Scenes:")[2].split("Commands:")
     assert all(f"  {name} " in scenes and f"  {name} " not in commands.partition("Examples")[0] for name in SCENES)

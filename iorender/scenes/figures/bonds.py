@@ -51,10 +51,14 @@ def with_whole_emblems(pieces: Sequence[Piece]) -> list[Piece]:
     return _merged(pieces, lambda *pair: {*pair} <= shapes and _near(*pair))
 
 
-def with_whole_name(pieces: Sequence[Piece]) -> list[Piece]:
-    """All the letters as one. In a still, a wave that runs through them looks like bad typesetting."""
+def as_symbol_and_name(pieces: Sequence[Piece]) -> list[Piece]:
+    """The letters as one and all else as another, or both as one if their boxes overlap.
+
+    In a pose that is held, smaller pieces out of their places look like a damaged logo.
+    """
     letters = {piece for piece, line in zip(pieces, letter_heights(pieces), strict=True) if line}
-    return _merged(pieces, lambda *pair: {*pair} <= letters)
+    halves = _merged(pieces, lambda one, other: (one in letters) == (other in letters))
+    return _merged(halves, lambda one, other: _gap(one, other) < -0.2 * min(*one.extent, *other.extent))
 
 
 def _merged(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[Piece]:
@@ -76,8 +80,12 @@ def _joined(pieces: Sequence[Piece]) -> Piece:
 
 def _near(one: Piece, other: Piece) -> bool:
     """Whether the gap between their boxes is small beside the larger."""
-    gap = np.maximum(one.low - other.high, other.low - one.high).max()
-    return bool(gap < 0.3 * max(one.extent.max(), other.extent.max()))
+    return bool(_gap(one, other) < 0.3 * max(one.extent.max(), other.extent.max()))
+
+
+def _gap(one: Piece, other: Piece) -> float:
+    """Between their boxes; below 0 if those overlap."""
+    return float(np.maximum(one.low - other.high, other.low - one.high).max())
 
 
 def _touch(one: Piece, other: Piece) -> bool:
