@@ -1,5 +1,6 @@
 """A stack of typefaces, in which later ones supply what earlier ones lack. Lengths are in ems, with y down."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -17,6 +18,8 @@ from iorender.core.assets import Asset
 BOLD = 800
 # Buttons often end in one, and few fonts for text have them.
 ARROWS = frozenset("←↑→↓↖↗↘↙►▶●")
+# A word in Greek or Cyrillic. Latin fonts have a few of their letters, such as π, which would not match the rest.
+SHARED_ALPHABETS = re.compile("[\u0370-\u03ff\u1f00-\u1fff]+|[\u0400-\u052f]+")
 
 
 class Font:
@@ -60,6 +63,10 @@ class Font:
     def _shape(self, text: str, right_to_left: bool) -> Iterator[tuple[Typeface, Shaped]]:
         """Every glyph from the left. Each run of one direction and script is cut again where the typeface changes."""
         chosen = [self.typeface_for(each) or self.typefaces[0] for each in graphemes(text) for _ in each]
+        for word in SHARED_ALPHABETS.finditer(text):
+            whole = (typeface for typeface in self.typefaces if all(map(typeface.draws, word[0])))
+            if len(set(chosen[slice(*word.span())])) > 1 and (one := next(whole, None)):
+                chosen[slice(*word.span())] = [one] * len(word[0])
         for start, stop, backwards in visual_runs(text, right_to_left):
             stretches = [list(indices) for _, indices in groupby(range(start, stop), chosen.__getitem__)]
             for indices in reversed(stretches) if backwards else stretches:

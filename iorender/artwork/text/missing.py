@@ -44,7 +44,8 @@ def missing_characters(graphemes: Sequence[str], typefaces: Sequence[Typeface]) 
     families = dict.fromkeys(_family_for(grapheme, lacking(grapheme)[0]) for grapheme in graphemes)
     tried = {typeface.family for typeface in typefaces}
     remedies = dict.fromkeys(_remedy(None if family in tried else family) for family in families)
-    return InputError(f"{subject} no {named}; {'; '.join(list(remedies)[:MOST_NAMED])}")
+    advice = "; ".join(list(remedies)[:MOST_NAMED])
+    return InputError(f"{subject} no {named}; {advice} (in a preset or a manifest, list it as font = [...])")
 
 
 def _family_for(grapheme: str, character: str) -> str | None:

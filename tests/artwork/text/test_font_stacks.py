@@ -28,6 +28,11 @@ def test_the_first_font_that_has_a_letter_sets_it_and_the_default_comes_last():
     assert np.array_equal(still(text="xyz", font="bars.ttf"), still(text="xyz"))
 
 
+def test_a_greek_word_stays_in_one_font():
+    stacked, alone = (still(text="πυρ", font=font) for font in (["Nunito", "JetBrains Mono"], "JetBrains Mono"))
+    assert np.array_equal(stacked, alone)
+
+
 def test_a_letter_comes_from_the_font_that_has_its_accent_too():
     assert np.array_equal(still(text="b\u0301", font=bar_font("bars.ttf")), still(text="b\u0301"))
 
@@ -44,7 +49,10 @@ def test_a_preset_lists_families_and_files_beside_itself():
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("مرحبا،", '`pip install fontpkg-noto-sans-arabic` and add --font "Noto Sans Arabic"\n'),
+        (
+            "مرحبا،",
+            '`pip install fontpkg-noto-sans-arabic` and add --font "Noto Sans Arabic" (in a preset or a manifest',
+        ),
         ("ש", "fontpkg-heebo"),
         ("漢", "Noto Sans CJK"),
         ("ა", "Noto Sans Georgian"),
