@@ -119,7 +119,7 @@ class Fixtures:
         if not (names := [name for name in names if name[0].isalpha() and not NO_PART_OF_A_NAME.fullmatch(name)]):
             return None
         self.exact_colours.append(fill)
-        initials = "".join(graphemes(name)[0] for name in names[:: max(1, len(names) - 1)])
+        initials = "".join(map(_initial, names[:: max(1, len(names) - 1)]))
         monogram = Slot(box.grown(-side // 6), em=0.27 * side / CAPITAL)
         words = set_words("headline", wording_of(job, "headline", initials), monogram)
         return stack([plate, self._letters(words, letters)])
@@ -140,3 +140,9 @@ class Fixtures:
         inner = box._replace(right=box.right - width, bottom=box.bottom - width)
         line = rounded_box(inner, max(0, radius - width / 2)) + width / 2
         return draw([Path(line, page.mixed(ink, RING_SHADE), width)], self._canvas)
+
+
+def _initial(name: str) -> str:
+    """Its first capital if it has one, as "al-Saud" and "d'Artagnan" are filed under S and A."""
+    letters = graphemes(name)
+    return next(filter(str.isupper, letters), letters[0])

@@ -545,3 +545,9 @@ def test_a_strips_button_does_not_outweigh_a_headline_that_had_to_shrink(job):
 def test_a_wide_stack_takes_two_long_lines_where_three_neat_ones_are_too_tall(job):
     copy = {"photo": None, "headline": "Faster builds, smaller bundles, happier teams"}
     assert len(lines_of(still("still", size="640x360", **job | copy), "headline")) == 2
+
+
+def test_initials_pass_over_a_joined_particle(job):
+    joined, plain, other = cards_of(["Omar al-Farouk,,", "Omar Farouk,,", "Omar Ali,,"], "300x158")
+    assert np.array_equal(joined[:, 170:], plain[:, 170:])
+    assert not np.array_equal(joined[:, 170:], other[:, 170:])
