@@ -71,12 +71,13 @@ def _paths(track: ShapeTrack, into: Transform, precision: Precision) -> list[Jso
     digits, is_closed = precision.digits(moves=len(track.points) > 1), not track.shape.stroke
 
     def path(chains: tuple[Floats, ...]) -> Json:
-        curved = ~np.array(precision.straight_segments(np.array(chains)))[:, None]
+        # lottie-web draws a line that has no handles unevenly. Where it moves, that is unseen and the handles are dear.
+        handled = ~np.array(precision.straight_segments(np.array(chains)))[:, None] | (len(chains) == 1)
 
         def spell(chain: Floats) -> list[Json]:
             chain = into.apply(chain).round(digits)
             corners, none = chain[::3], np.zeros((1, 2))
-            leaving, arriving = (chain[1::3] - corners[:-1]) * curved, (chain[2::3] - corners[1:]) * curved
+            leaving, arriving = (chain[1::3] - corners[:-1]) * handled, (chain[2::3] - corners[1:]) * handled
             if is_closed:
                 points = np.roll(arriving, 1, axis=0), leaving, corners[:-1]
             else:
