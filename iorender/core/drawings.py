@@ -26,7 +26,7 @@ class Layer(Branch["Layer | Drawing"]):
 
 def _structure(ink: Shape | Bitmap) -> object:
     if isinstance(ink, Bitmap):
-        return id(ink.pixels), ink.transform
+        return ink.identity
     ramp = (ink.paint.offsets, ink.paint.radial) if isinstance(ink.paint, Ramp) else None
     # A single line may grow, as when it is being drawn.
     lengths = None if ink.stroke and len(ink.contours) == 1 else tuple(map(len, ink.contours))

@@ -8,7 +8,7 @@ import numpy as np
 
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Frame, Pixels, premultiply, unpremultiply
-from iorender.core.geometry import Size
+from iorender.core.geometry import Box, Size
 from iorender.core.nodes import IDENTITY, Gradient, Path, Transform
 from iorender.core.paths import closed
 
@@ -92,15 +92,28 @@ class Bitmap:
     transform: Transform
     reason: str
     """A clause that tells the user why, such as "logo.svg has a filter"."""
+    tile: Box | None = None
+    """If given, only this box of the pixels shows, fading into those of `tiles` that it overlaps."""
+    tiles: tuple[Box, ...] = ()
 
     @staticmethod
     def of(frame: Frame, reason: str) -> "Bitmap":
         return Bitmap(frame.patch, Transform.translate(*frame.origin), reason)
 
     @property
+    def box(self) -> Box:
+        """The part of its pixels that shows."""
+        return self.tile or Box(0, 0, *self.pixels.shape[1::-1])
+
+    @property
+    def identity(self) -> tuple[int, Box | None]:
+        """What it has in common with itself in another place."""
+        return id(self.pixels), self.tile
+
+    @property
     def corners(self) -> Floats:
-        height, width = self.pixels.shape[:2]
-        points = self.transform.apply([(0, 0), (width, 0), (0, height), (width, height)])
+        left, top, right, bottom = self.box
+        points = self.transform.apply([(left, top), (right, top), (left, bottom), (right, bottom)])
         return np.array([points.min(axis=0), points.max(axis=0)])
 
     def transformed(self, transform: Transform) -> "Bitmap":

@@ -31,7 +31,8 @@ class VectorKeyline:
         self.colour, self.width, self.keyline = colour, keyline.width, keyline
         self._stroked = lru_cache(maxsize=512)(self._stroke)
         self._plugs, self._count = Drawing([]), count()
-        self._spread: dict[int, tuple[Bitmap, Bitmap]] = {}
+        self._spread: dict[int, tuple[Bitmap, Pixels, int]] = {}
+        """By the id of a bitmap's pixels: the bitmap, its twin's pixels, and how much further they reach."""
 
     def plugs(self, ink: Frame) -> Drawing:
         """Polygons that fill the holes and gaps in a solid keyline. Most of their edges lie under the line."""
@@ -100,10 +101,17 @@ class VectorKeyline:
 
     def _dilated(self, bitmap: Bitmap, scale: float) -> Bitmap:
         """The twin of a bitmap. It is made only once, so its line grows and shrinks with the bitmap."""
-        if id(bitmap) not in self._spread:
+        if id(bitmap.pixels) not in self._spread:
             reach = round(self.width / bitmap.transform.growth / min(1, max(scale, 0.5)))
             disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)
             cover = np.asarray(cv2.dilate(np.pad(bitmap.pixels[..., 3], reach), disc), np.uint8)
-            place = bitmap.transform @ Transform.translate(-reach, -reach)
-            self._spread[id(bitmap)] = bitmap, Bitmap(tinted(cover, self.colour), place, bitmap.reason)
-        return self._spread[id(bitmap)][1]
+            self._spread[id(bitmap.pixels)] = bitmap, tinted(cover, self.colour), reach
+        _, pixels, reach = self._spread[id(bitmap.pixels)]
+        place = bitmap.transform @ Transform.translate(-reach, -reach)
+        tile = bitmap.tile and bitmap.tile.moved(reach, reach).grown(reach)
+        return Bitmap(pixels, place, bitmap.reason, tile, _widened(bitmap.tiles, reach))
+
+
+@lru_cache(maxsize=8)
+def _widened(tiles: tuple[Box, ...], reach: int) -> tuple[Box, ...]:
+    return tuple(tile.moved(reach, reach).grown(reach) for tile in tiles)

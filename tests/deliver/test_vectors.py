@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import re
 import zipfile
 from pathlib import Path
@@ -37,10 +38,27 @@ def test_what_makes_pixels_is_refused_by_name(words, name):
     assert not listing()
 
 
-def test_a_picture_is_refused_where_it_would_have_to_bend_or_be_a_sticker():
-    assert "logo.png is not an SVG" in refusal("tap", "--logo", picture(), *SMALL, "-o", "a.svg")
-    assert ".tgs takes no images" in refusal("pop", "--logo", picture(), "-o", "a.tgs")
-    assert listing() == ["logo.png"]
+@pytest.mark.parametrize("scene", ["pop", "tap"])
+def test_a_picture_is_refused_only_as_a_sticker(scene):
+    assert "as logo.png is not an SVG" in run(scene, "--logo", picture(), *SMALL, "-o", "a.lottie").stderr
+    assert ".tgs takes no images" in refusal(scene, "--logo", picture(), "-o", "a.tgs")
+    assert listing() == ["a.lottie", "logo.png"]
+
+
+def test_only_the_ink_that_a_filter_touches_is_an_image():
+    blurred = '<filter id="f"><feGaussianBlur stdDeviation="2"/></filter><circle cx="9" cy="9" r="8" filter="url(#f)"/>'
+    logo = svg(blurred + '<rect x="26" width="14" height="18" fill="#c04"/>')
+    assert "has a filter" in run("tap", "--logo", logo, *SMALL, "-o", "a.svg").stderr
+    assert 'fill="#cc0044"' in Path("a.svg").read_text()
+
+
+def test_a_budget_stores_a_picture_smaller():
+    words = "still", "--logo", picture(), "--size", "200x200", "--duration", 1
+    Image.frombytes("RGBA", (60, 60), random.Random(0).randbytes(4 * 60 * 60)).save("logo.png")
+    run(*words, "-o", "a.svg")
+    budget = Path("a.svg").stat().st_size // 3
+    run(*words, "--max-size", budget, "-o", "b.svg")
+    assert 0.8 * budget <= Path("b.svg").stat().st_size <= budget
 
 
 def test_a_long_one_is_refused():
@@ -97,7 +115,7 @@ def test_web_is_svg_where_it_can_be_and_else_webp():
     run("pop", *SMALL, "--for", "web")
     run("melt", *SMALL, "--for", "web")
     run("tap", "--logo", picture(), *SMALL, "--for", "web")
-    assert listing() == ["logo.png", "melt-web.webp", "pop-web.svg", "tap-web.webp"]
+    assert listing() == ["logo.png", "melt-web.webp", "pop-web.svg", "tap-web.svg"]
     assert Image.open("melt-web.webp").convert("RGBA").getpixel((0, 0))[3] == 0
     assert "#f9f9f9" not in Path("pop-web.svg").read_text()
 

@@ -1,19 +1,16 @@
 """Outlines that follow a warp. Each curve is refitted through four of its points, once they have moved."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from iorender.artwork.vector.booleans import islands
-from iorender.core.errors import InputError
+from iorender.artwork.vector.tiling import Motion, Tiling
 from iorender.core.frame import Floats
 from iorender.core.nodes import Transform
 from iorender.core.shapes import Bitmap, Outlines, Ramp, Shape
-
-Motion = Callable[[Floats], Floats]
-"""From rows of points to where they have gone."""
 
 # In pixels, how far a refitted curve may stray from the warped one.
 TOLERANCE = 0.2
@@ -33,12 +30,25 @@ _HALVES = np.array([_HALVES, _HALVES[::-1, ::-1]])
 
 
 class Bending:
+    """Shapes and bitmaps, ready to follow any motion that is no wilder than `trials`."""
+
     def __init__(self, outlines: Outlines, trials: Sequence[Motion]) -> None:
+        self._parts: list[Tiling | Curves] = []
+        for kind, run in groupby(outlines, type):
+            if kind is Shape:
+                self._parts.append(Curves([ink for ink in run if isinstance(ink, Shape)], trials))
+            else:
+                self._parts += [Tiling(ink, trials) for ink in run if isinstance(ink, Bitmap)]
+
+    def __call__(self, motion: Motion) -> Outlines:
+        return [ink for part in self._parts for ink in part(motion)]
+
+
+class Curves:
+    def __init__(self, shapes: Sequence[Shape], trials: Sequence[Motion]) -> None:
         """Curves are halved until they can follow each of `trials`."""
-        if reason := next((ink.reason for ink in outlines if isinstance(ink, Bitmap)), None):
-            raise InputError(f"{reason}, and in a vector file tap can bend only outlines; choose a scene such as pop")
         # Islands are apart so that each has keyframes only while it moves.
-        self.shapes = [island for ink in outlines if isinstance(ink, Shape) for island in islands(ink)]
+        self.shapes = [island for shape in shapes for island in islands(shape)]
         contours = [contour for shape in self.shapes for contour in shape.contours]
         curves = np.concatenate([np.stack([c[:-1:3], c[1::3], c[2::3], c[3::3]], axis=1) for c in contours])
         owners = np.repeat(np.arange(len(contours)), [len(contour) // 3 for contour in contours])

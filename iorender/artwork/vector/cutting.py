@@ -25,10 +25,12 @@ def cut_outlines(whole: Frame, pieces: Sequence[Frame]) -> list[Outlines]:
     outlines = outlines_in(whole)
     if len(pieces) == 1:
         return [outlines]
-    if reason := next((ink.reason for ink in outlines if isinstance(ink, Bitmap)), None):
+    reasons = (ink.reason for ink in outlines if isinstance(ink, Bitmap))
+    reason = next(reasons, "a piece of the artwork has no outline of its own")
+    if not (shapes := [filled(ink) for ink in outlines if isinstance(ink, Shape)]):
         return [[Bitmap.of(piece, reason)] for piece in pieces]
-    cutter = Cutter([filled(ink) for ink in outlines if isinstance(ink, Shape)], pieces, whole.box.grown(2 * SLACK))
-    return [cutter.piece(index) if not piece.box.empty else [] for index, piece in enumerate(pieces)]
+    cutter = Cutter(shapes, pieces, whole.box.grown(2 * SLACK))
+    return [cutter.piece(index, reason) if not piece.box.empty else [] for index, piece in enumerate(pieces)]
 
 
 class Cutter:
@@ -52,7 +54,8 @@ class Cutter:
                 if not row.any():
                     row[:] = np.bincount(labels[window][shows], minlength=len(pieces) + 1)[1:]
 
-    def piece(self, index: int) -> Outlines:
+    def piece(self, index: int, reason: str) -> Outlines:
+        """`reason` is given if it has to be a bitmap."""
         frame = self.pieces[index]
         alpha = frame.crop(self.box)[..., 3]
         ink = alpha > alpha.max() // 16
@@ -62,7 +65,7 @@ class Cutter:
                 shapes = self._cut(index, near, traced(near if along_curves else ink, self.box), along_curves)
                 if is_faithful(shapes, frame, SLACK):
                     return shapes
-        return [Bitmap.of(frame, "a piece of the artwork has no outline of its own")]
+        return [Bitmap.of(frame, reason)]
 
     def _cut(self, index: int, near: Mask, territory: Shape, along_curves: bool) -> list[Shape]:
         """The shapes that show in a piece, trimmed to its territory.

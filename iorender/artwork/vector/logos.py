@@ -1,14 +1,20 @@
 """A logo's outlines, where they are true to its pixels."""
 
 from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
 
 from iorender.artwork.bitmap.drawing import BitmapDrawing
+from iorender.artwork.pieces.labels import components, grown
 from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.flatten import Flattener, TooIntricateError
-from iorender.artwork.vector.booleans import BooleanError, merged
-from iorender.artwork.vector.fidelity import is_faithful
+from iorender.artwork.vector.booleans import BooleanError, islands, merged
+from iorender.artwork.vector.exposure import exposures
+from iorender.artwork.vector.fidelity import is_faithful, strays
 from iorender.artwork.vector.retouching import retouched
 from iorender.artwork.vector.seams import sealed
+from iorender.core.canvas import draw_shapes
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, Pixels
 from iorender.core.geometry import Size
@@ -35,7 +41,21 @@ def logo_outlines(
         return _seamless(shapes, frame)
     features = " and ".join(flattener.left_out)
     reason = f"has {features}" if features else f"cannot be outlined faithfully{' in these colours' * is_changed}"
-    return [Bitmap.of(frame, f"{name} {reason}")]
+    return _partly_outlined(shapes, frame, f"{name} {reason}")
+
+
+def _partly_outlined(shapes: list[Shape], frame: Frame, reason: str) -> Outlines:
+    """A bitmap of the areas of ink that the shapes get wrong, and the shapes of those that stand clear of them."""
+    drawn = draw_shapes(shapes, frame.box)
+    labels = components(grown((drawn[..., 3] | frame.patch[..., 3]) > 0))[1]
+    wrong = np.isin(labels, labels[strays(drawn, frame.patch)])[..., None]
+    parts = [island for shape in shapes for island in islands(shape)]
+    placed = zip(parts, exposures(parts, frame.box), strict=True)
+    kept = [part for part, (window, covers, _) in placed if not wrong[window][covers].any()]
+    rest = replace(frame, patch=frame.patch * ~wrong)
+    if not kept or not is_faithful(kept, rest):
+        return [Bitmap.of(frame, reason)]
+    return [Bitmap.of(replace(frame, patch=frame.patch * wrong).trimmed(), reason), *_seamless(kept, rest)]
 
 
 def _seamless(shapes: list[Shape], frame: Frame) -> list[Shape]:

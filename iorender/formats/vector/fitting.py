@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
@@ -10,14 +11,16 @@ from iorender.core.frame import Floats
 from iorender.core.nodes import IDENTITY, Transform
 from iorender.core.shapes import Bitmap, Outlines, Ramp, Shape, moved
 from iorender.formats.vector.keyframes import Frames, constant, fit, runs
-from iorender.formats.vector.poses import fit_pose
+from iorender.formats.vector.poses import fit_pose, fit_sheared
 from iorender.formats.vector.recording import Recording
-from iorender.formats.vector.tracks import Art, ShapeTrack, Track
+from iorender.formats.vector.tracks import Art, ShapeTrack, Spans, Track
 
 # In levels of a channel.
 COLOUR_TOLERANCE = 2
 # A bending outline's keyframes are so much dearer that they are allowed this many times the error.
 BENDING = 2
+# In pixels. Tiles that strayed further would part from each other.
+MOST_SLIP = 0.4
 # What is enlarged by more than this is stored at its full size, or rounding would show.
 MOST_ENLARGED = 1.7
 
@@ -39,8 +42,7 @@ class Fitter:
         frames = np.array(recording.frames, np.intp)
         shown = [(int(frames[first]), int(frames[after - 1]) + 1) for first, after in runs(frames)]
         if recording.drawings:
-            art = self._art(frames, recording.drawings, outer) if recording.drawings[0].outlines else None
-            return Track(shown, art.corners, art) if art else None
+            return self._drawing(frames, shown, recording.drawings, outer) if recording.drawings[0].outlines else None
 
         matrices = np.array([outer @ layer.transform for layer in recording.layers], np.float64)
         moves = bool(np.ptp(matrices, axis=0).max() > 1e-9)
@@ -62,14 +64,30 @@ class Fitter:
         opacity = fit(frames, opacities, COLOUR_TOLERANCE / 255) if min(opacities) < 1 else None
         return Track(shown, corners, None, children, pose, opacity, clip)
 
-    def _art(self, frames: Frames, drawings: Sequence[Drawing], outer: Transform) -> Art:
+    def _drawing(self, frames: Frames, shown: Spans, drawings: Sequence[Drawing], outer: Transform) -> Track:
         first = drawings[0]
         if all(drawing is first for drawing in drawings):
             if (first, outer) not in self._stills:
                 self._stills[first, outer] = self._fitted(frames[:1], [moved(first.outlines, outer)])
-            return self._stills[first, outer]
+            return _showing(self._stills[first, outer], shown)
         placed = {drawing: moved(drawing.outlines, outer) for drawing in dict.fromkeys(drawings)}
-        return self._fitted(frames, [placed[drawing] for drawing in drawings])
+        over_time = zip(*(placed[drawing] for drawing in drawings), strict=True)
+        tracks = []
+        for kind, run in groupby(over_time, lambda inks: type(inks[0])):
+            if kind is Bitmap:
+                tracks += [self._bitmap(frames, shown, inks) for inks in run]
+            else:
+                tracks.append(_showing(self._fitted(frames, list(zip(*run, strict=True))), shown))
+        return Track(shown, _around([track.corners for track in tracks]), children=tracks)
+
+    def _bitmap(self, frames: Frames, shown: Spans, bitmaps: Sequence[Bitmap]) -> Track:
+        matrices = np.array([bitmap.transform for bitmap in bitmaps], np.float64)
+        if not np.ptp(matrices, axis=0).any():
+            return _showing(self._fitted(frames, [bitmaps[:1]]), shown)
+        track = _showing(self._fitted(frames, [[replace(bitmaps[0], transform=IDENTITY)]]), shown)
+        for pose in fit_sheared(frames, matrices, track.corners, min(BENDING * self.tolerance, MOST_SLIP)):
+            track = Track(shown, bitmaps[0].corners, children=[track], pose=pose)
+        return track
 
     def _fitted(self, frames: Frames, samples: Sequence[Outlines]) -> Art:
         items = [
@@ -98,6 +116,10 @@ class Fitter:
             fit(frames, [each.stroke for each in shapes], self.tolerance),
             drawn,
         )
+
+
+def _showing(art: Art, shown: Spans) -> Track:
+    return Track(shown, art.corners, art)
 
 
 def _whole_line(chains: Sequence[Floats], longest: int) -> Floats | None:

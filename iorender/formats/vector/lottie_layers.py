@@ -29,7 +29,7 @@ class Document:
         self.assets: list[Json] = []
         self._uses = Counter(_arts(root))
         self._shared: dict[Art, Json] = {}
-        self._images: dict[int, str] = {}
+        self._images: dict[object, str] = {}
         main = Composition(self)
         main.add(root, ())
         self.layers = main.layers[::-1]
@@ -50,9 +50,9 @@ class Document:
         return self._shared.get(art)
 
     def image(self, bitmap: Bitmap) -> str:
-        if (key := id(bitmap.pixels)) not in self._images:
-            self._images[key], (height, width) = f"i{len(self.assets)}", bitmap.pixels.shape[:2]
-            source = self.precision.data_uri(bitmap.pixels)
+        if (key := bitmap.identity) not in self._images:
+            self._images[key], (width, height) = f"i{len(self.assets)}", self.precision.stored(bitmap)[0]
+            source = self.precision.data_uri(bitmap)
             self.assets.append({"id": self._images[key], "w": width, "h": height, "u": "", "p": source, "e": 1})
         return self._images[key]
 
@@ -90,7 +90,8 @@ class Composition:
             if groups:
                 self._layer(SHAPE, parent, shown, {"shapes": groups[::-1]})
             for bitmap in (item for item in items if isinstance(item, Bitmap)):
-                pose = fit_pose(np.zeros(1, np.intp), np.array([bitmap.transform], np.float64), np.zeros((2, 2)), 1)
+                place = self.document.precision.stored(bitmap)[1]
+                pose = fit_pose(np.zeros(1, np.intp), np.array([place], np.float64), np.zeros((2, 2)), 1)
                 self._layer(IMAGE, self._posed(parent, pose), shown, {"refId": self.document.image(bitmap)})
 
     def null(self, parent: int | None, place: Json) -> int:

@@ -45,6 +45,18 @@ def fit_pose(frames: Frames, matrices: Floats, corners: Floats, tolerance: float
     )
 
 
+def fit_sheared(frames: Frames, matrices: Floats, corners: Floats, tolerance: float) -> tuple[Pose, Pose]:
+    """The same as two poses, the inner a stretch along the diagonal. In one, a wobble's twist would spin wildly."""
+    across, down, middle = matrices[:, :2], matrices[:, 2:4], corners.mean(axis=0)
+    dot, lengths = (across * down).sum(axis=1), (matrices[:, :4] ** 2).sum(axis=1)
+    shear = (2 * dot / (lengths + np.sqrt(lengths**2 - 4 * dot**2)))[:, None]
+    inner = np.hstack([np.ones_like(shear), shear, shear, np.ones_like(shear), -shear * middle[::-1]])
+    first, second = (across - shear * down) / (1 - shear**2), (down - shear * across) / (1 - shear**2)
+    outer = np.hstack([first, second, matrices[:, 4:] - first * inner[:, 4:5] - second * inner[:, 5:]])
+    shrink = float(np.sqrt(lengths.max() / 2))
+    return fit_pose(frames, inner, corners, tolerance / shrink), fit_pose(frames, outer, corners, tolerance)
+
+
 def _unwrapped(angles: Floats, known: NDArray[np.bool_], period: float) -> Floats:
     """The angles, starting near 0 and with no jump of a period. Those that are not known are interpolated."""
     if not known.any():

@@ -2,20 +2,26 @@
 
 import base64
 import io
+import math
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from iorender.config.options import DEFAULT_QUALITY
-from iorender.core.frame import Floats, Pixels, unpremultiply
+from iorender.core.frame import Floats
 from iorender.core.geometry import Size
+from iorender.core.nodes import Transform
+from iorender.core.shapes import Bitmap
+from iorender.formats.vector.tiles import straight_pixels
 
 # In pixels, at the default quality. It doubles for each so many steps of quality below that.
 TOLERANCE, DOUBLING = 0.1, 16
 MOST_DOUBLINGS = 3.5
 # A smaller canvas is likely to be shown enlarged, so it gets a tolerance in proportion.
 FULL_SIDE = 400
+# Below this quality, bitmaps are stored smaller, down to this share of their width.
+UNSEEN_QUALITY, LEAST_RESOLUTION = 60, 0.3
 
 
 class Precision(NamedTuple):
@@ -42,9 +48,19 @@ class Precision(NamedTuple):
         straight: list[bool] = (bend <= self.tolerance * (1 if len(chains) > 1 else 0.05)).tolist()
         return straight
 
-    def data_uri(self, pixels: Pixels) -> str:
+    def stored(self, bitmap: Bitmap) -> tuple[Size, Transform]:
+        """The size at which a bitmap is stored, and the transform of an image of that size."""
+        width, height = bitmap.box.size
+        share = np.interp(self.quality, [1, UNSEEN_QUALITY], [LEAST_RESOLUTION, 1])
+        size = Size(math.ceil(width * share), math.ceil(height * share))
+        return size, bitmap.transform @ Transform.translate(*bitmap.box[:2]) @ Transform.scale(
+            width / size.width, height / size.height
+        )
+
+    def data_uri(self, bitmap: Bitmap) -> str:
         """A PNG; or a JPEG, for a photo that it makes much smaller."""
-        image, png, jpeg = Image.fromarray(unpremultiply(pixels)), io.BytesIO(), io.BytesIO()
+        pixels, png, jpeg = straight_pixels(bitmap), io.BytesIO(), io.BytesIO()
+        image = Image.fromarray(pixels).resize(self.stored(bitmap)[0], Image.Resampling.HAMMING)
         image.save(png, "PNG")
         if pixels[..., 3].min() == 255 and self.quality < 100:
             image.convert("RGB").save(jpeg, "JPEG", quality=min(95, self.quality + 10), subsampling=0)

@@ -99,9 +99,9 @@ class Markup:
         return self._arts[art]
 
     def _bitmap(self, bitmap: Bitmap) -> str:
-        height, width = bitmap.pixels.shape[:2]
-        place = f'width="{width}" height="{height}" transform="matrix({numbers(bitmap.transform, 5)})"'
-        return f'<image {place} href="{self.precision.data_uri(bitmap.pixels)}"/>'
+        (width, height), transform = self.precision.stored(bitmap)
+        place = f'width="{width}" height="{height}" transform="matrix({numbers(transform, 5)})"'
+        return f'<image {place} href="{self.precision.data_uri(bitmap)}"/>'
 
     def _shape(self, track: ShapeTrack) -> str:
         shape = track.shape

@@ -14,7 +14,7 @@ from iorender.artwork.warp import ANGLES, SPRINGS, Field, Warp, half_sizes, radi
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
 from iorender.core.nodes import ARTWORK, Image, Node, Transform
-from iorender.core.shapes import Outlines, moved_outlines
+from iorender.core.shapes import Bitmap, Outlines, moved_outlines
 from iorender.layout.fill import FILL, smallness
 from iorender.physics.springs import TICK_RATE, Ring
 from iorender.scenes.scene import Stage, State
@@ -43,6 +43,8 @@ LAST_TAP = 1.1
 LARGEST_OVERSAMPLED = 4096
 # Outlines are divided finely enough to follow each part's widest swing, and this many of the whole's.
 TRIALS = 10
+# In pixels. Under this swing, a vector file shows bitmaps whole rather than in tiles.
+AT_REST = 0.05
 
 
 class Jelly(TapScene):
@@ -105,7 +107,13 @@ class Jelly(TapScene):
         return [Image(replace(self.warp.frame(displacements), outlines=partial(self._bent, displacements)), ARTWORK)]
 
     def _bent(self, displacements: Floats) -> Outlines:
+        if np.abs(displacements).max() < AT_REST and any(isinstance(ink, Bitmap) for ink in self._resting):
+            return self._resting
         return self._bending(self.warp.motion(displacements))
+
+    @cached_property
+    def _resting(self) -> Outlines:
+        return self._outlines()
 
     @cached_property
     def _bending(self) -> "Bending":
@@ -115,7 +123,7 @@ class Jelly(TapScene):
         swings = np.array([self._displacements(state) * self.scale for state in states])
         # Each part's own widest first, as small parts never have the widest of all.
         widest = [*np.abs(swings).max(axis=2).argmax(axis=0), *np.argsort(-np.abs(swings).sum(axis=(1, 2)))[:TRIALS]]
-        return Bending(self._outlines(), [self.warp.motion(swings[at]) for at in np.unique(widest)])
+        return Bending(self._resting, [self.warp.motion(swings[at]) for at in np.unique(widest)])
 
     def _displacements(self, state: State) -> Floats:
         most = MOST_PEAKS * self.peaks[:, None]

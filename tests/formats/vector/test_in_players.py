@@ -7,7 +7,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 import pytest
 import resvg_py
@@ -32,6 +31,7 @@ JOBS = {
     "io": ("tap", {}),
     "io-in-and-out": ("tap", {"intro": "pop", "outro": "tumble"}),
     "jelly": ("tap", {"logo": "logo.svg", "background": "transparent"}),
+    "jelly-picture": ("tap", {"logo": "logo.png", "text": "o", "background": "transparent", "duration": 1}),
     "jelly-words": ("tap", {"text": "Bo", "outline": "gold"}),
     "tumble": ("tumble", {"logo": "logo.svg", "background": "radial-gradient(at 30% 20%, #fff, #9bf)"}),
     "pop-reversed": ("pop", {"logo": str(WORDMARK), "background": "#111", "size": "400x120"}),
@@ -49,13 +49,9 @@ JOBS = {
 }
 # Little ink shows early in an intro, and a few pixels of it should not count for much.
 LEAST_INK = 3000
-# The logo's yellow half lies on its blue disc, edge to edge, and players let a fringe of the blue through. In these
-# jobs that is too much of the ink, so they are compared after a slight blur.
-FRINGED = {"spin", "layout"}
 
 
 class Job(NamedTuple):
-    name: str
     svg: Path
     lottie: str
     size: tuple
@@ -63,12 +59,7 @@ class Job(NamedTuple):
     """Raster frames, by number."""
 
     def assert_shown(self, shown):
-        expected = self.frames.values()
-        if self.name in FRINGED:
-            shown, expected = (
-                [cv2.GaussianBlur(picture.copy(), (3, 3), 0) for picture in each] for each in (shown, expected)
-            )
-        assert_faithful(shown, expected)
+        assert_faithful(shown, self.frames.values())
 
 
 @pytest.fixture(scope="module")
@@ -86,12 +77,12 @@ def job(request, logos):
     name, (preset, settings) = request.param, JOBS[request.param]
     with chdir(logos):
         compositor, notices = players.written(preset, [f"{name}.svg"], **{"size": "240x160"} | settings)
-    assert any("holds an image" in notice for notice in notices) == (name == "pop-picture")
+    assert any("holds an image" in notice for notice in notices) == name.endswith("-picture")
     numbers = [int(share * compositor.seconds * 60) for share in (0, 0.17, 0.4, 0.62)]
     # Where a layout is coming in.
     numbers += [int(compositor.timeline.main.start * 60 * 0.76)] * ("headline" in settings)
     frames = {number: players.raster(compositor, Fraction(number, 60)) for number in numbers}
-    return Job(name, logos / f"{name}.svg", players.lottie_of(compositor, logos / "out.json"), compositor.size, frames)
+    return Job(logos / f"{name}.svg", players.lottie_of(compositor, logos / "out.json"), compositor.size, frames)
 
 
 def assert_faithful(shown, expected):
@@ -148,6 +139,31 @@ def test_no_hairline_shows_where_two_shapes_abut(scene):
     iorender.render(scene, "out.lottie.json", logo=logo, size="200x200", duration=0.5, background="transparent")
     for shown in players.in_rlottie(Path("out.lottie.json").read_text(), (200, 200), [0, 14]):
         assert shown[80:120, 80:120, 3].min() >= 250
+
+
+def test_a_shape_that_is_hidden_edge_to_edge_leaves_no_fringe():
+    logo = svg('<circle cx="20" cy="20" r="20"/><path d="M20 0A20 20 0 0 1 20 40Z" fill="#ff0"/>')
+    iorender.render("still", "out.lottie.json", logo=logo, size="200x200", duration=0.1, background="white")
+    [shown] = players.in_rlottie(Path("out.lottie.json").read_text(), (200, 200), [0])
+    assert shown[:, 110:, :2].min() >= 250
+
+
+@pytest.mark.parametrize(("alpha", "outline"), [(1, "none"), (0.85, "none"), (0.4, "gold")])
+def test_no_seam_shows_between_the_tiles_of_a_bending_picture(alpha, outline, shared_page):
+    # The dots pull the disc out of shape.
+    discs = "".join(f'<circle cx="{x}" cy="20" r="{radius}"/>' for x, radius in ((3, 3), (20, 13), (37, 3)))
+    logo = svg(f'<g fill="#005" opacity="{alpha}">{discs}</g>')
+    iorender.render("still", "logo.png", logo=logo, outline="none", background="transparent", size="500x500")
+    settings = {"logo": "logo.png", "outline": outline, "background": "transparent", "size": "400x400"}
+    compositor, _ = players.written("tap", ["out.svg"], duration=0.6, **settings)
+    text = Path("out.svg").read_text()
+    assert text.count("<image") > 6
+    expected = players.raster(compositor, Fraction(1, 4))[200, 200]
+    for side in (170, 530):
+        Path("out.svg").write_text(text.replace('width="400" height="400"', f'width="{side}" height="{side}"', 1))
+        [shown] = players.in_chromium(shared_page, "out.svg", (side, side), [0.25])
+        middle = shown[(slice(int(0.38 * side), int(0.62 * side)),) * 2]
+        assert np.abs(middle.astype(int) - expected).max() <= 5
 
 
 def test_it_plays_in_an_img_and_stops_after_its_plays(shared_page):
