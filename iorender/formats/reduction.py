@@ -16,7 +16,7 @@ from iorender.formats.colour_lookup import CLEAR
 from iorender.formats.gif.banding import banded_share
 from iorender.formats.gif.painter import Painter
 from iorender.formats.indexed_palette import survey, tolerance
-from iorender.formats.smoothing import LARGEST_SQUARE, smoothed
+from iorender.formats.smoothing import LARGEST_SQUARE, rounded_levels, smoothed
 from iorender.formats.soft_palette import SoftPalette
 
 # With what the tolerance adds, a palette of this squared error leaves about 45 dB.
@@ -59,13 +59,13 @@ class Reduction:
         """Whether `changes` has clear pixels, be it only to leave what was there."""
         return self._clip.transparent or self._clip.backdrop is not None or not (self.exact or self.rich)
 
-    def changes(self, grid: int = 1) -> Iterator[Change]:
-        """The rectangle that changes in each frame, with its corner on the `grid`."""
+    def changes(self, grid: int = 1, coarse: bool = False) -> Iterator[Change]:
+        """The rectangle that changes in each frame, with its corner on the `grid`. `coarse` is as for `smoothed`."""
         timed = self._clip.timed(1000)
         if self.exact:
             return changes(timed, SHORTEST_MILLISECONDS, grid)
         if self.rich:
-            return map(self._smoothed, changes(timed, SHORTEST_MILLISECONDS, LARGEST_SQUARE))
+            return (self._smoothed(change, coarse) for change in changes(timed, SHORTEST_MILLISECONDS, LARGEST_SQUARE))
         if self._clip.transparent:
             return changes(self._in_soft_palette(), SHORTEST_MILLISECONDS, grid)
         return self._painted(grid)
@@ -78,11 +78,11 @@ class Reduction:
     def _flat_colours(self) -> Words:
         return pack(survey([self._clip.middle_sample()], self._clip.exact_colours)[1])
 
-    def _smoothed(self, change: Change) -> Change:
+    def _smoothed(self, change: Change, coarse: bool) -> Change:
         """Flat colours and the backdrop stay exact."""
-        now, true, backdrop = words(smoothed(change.now, self.tolerance)), words(change.now), self._clip.backdrop
+        now, true = words(smoothed(change.now, self.tolerance, coarse)), words(change.now)
         exact = np.isin(true, self._flat_colours)
-        if backdrop is not None:
+        if (backdrop := self._clip.backdrop) is not None:
             exact |= true == words(backdrop)[change.box.within(NOWHERE)]
         return change._replace(now=channels(np.where(exact, true, now)))
 
@@ -140,9 +140,7 @@ class Reduction:
 
     def _rounded(self, opaque: Pixels) -> Words:
         """To fewer levels, each within the tolerance of the next."""
-        step = self.tolerance + 1
-        levels = np.minimum((np.arange(256) + step // 2) // step * step, 255).astype(np.uint8)
-        return words(levels[opaque]) | OPAQUE
+        return words(rounded_levels(self.tolerance + 1)[opaque]) | OPAQUE
 
 
 def _runs(packed: Words) -> int:

@@ -9,22 +9,42 @@ SIDES = (2, 4, 8)
 LARGEST_SQUARE = SIDES[-1]
 
 
-def smoothed(pixels: Pixels, tolerance: int) -> Pixels:
-    """No channel moves by more than `tolerance`. Squares are aligned with the top left corner."""
+def smoothed(pixels: Pixels, tolerance: int, coarse: bool = False) -> Pixels:
+    """No channel moves by more than `tolerance`. Squares are aligned with the top left corner.
+
+    `coarse` is for a coder that pays dearly for each different step between pixels. Levels are rounded, most of all
+    on edges, and may move by one more; but by one less in the largest squares, which are the first to show.
+    """
     height, width = pixels.shape[:2]
     padded = np.pad(words(pixels), ((0, -height % LARGEST_SQUARE), (0, -width % LARGEST_SQUARE)), "edge")
     low = high = channels(padded)
     # As CMYK, the fourth channel is averaged like the others, where RGBA would be premultiplied.
     image = Image.frombuffer("CMYK", padded.shape[::-1], padded.copy(), "raw", "CMYK", 0, 1)
-    for side in SIDES:
+    limits = np.add(tolerance, (1, 1, -1) if coarse else (0, 0, 0))
+    if coarse:
+        padded = words(_rounded(low, 2 * (tolerance + 1)))
+    for side, limit in zip(SIDES, limits.tolist(), strict=True):
         low, high = _halved(low, np.minimum), _halved(high, np.maximum)
         mean = np.asarray(image.reduce(side))
-        close = np.maximum(difference(low, mean), difference(high, mean)) <= tolerance
+        if coarse:
+            mean = channels(
+                np.where(words(low) == words(high), words(low), words(_rounded(mean, (tolerance + 1) // 2)))
+            )
+        close = np.maximum(difference(low, mean), difference(high, mean)) <= limit
         # Solid stays solid, and clear stays clear.
         close &= low[..., 3] == high[..., 3]
         squares = padded.reshape(len(mean), side, -1)
         np.copyto(squares, words(mean).repeat(side, axis=1)[:, None], where=close.repeat(side, axis=1)[:, None])
     return channels(padded[:height, :width].copy())
+
+
+def _rounded(pixels: Pixels, step: int) -> Pixels:
+    return np.array(Image.fromarray(pixels).point(3 * rounded_levels(step).tolist() + list(range(256))))
+
+
+def rounded_levels(step: int) -> Pixels:
+    """For each level, the nearest multiple of `step`."""
+    return np.minimum((np.arange(256) + step // 2) // step * step, 255).astype(np.uint8)
 
 
 def _halved(pixels: Pixels, choose: np.ufunc) -> Pixels:

@@ -3,6 +3,7 @@
 import io
 import struct
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -20,8 +21,20 @@ ANIMATED, HAS_ALPHA, REPLACES = 0x02, 0x10, 0x02
 PRICE_OF_LOSSLESS = 2.5
 # Lossy frames are cut along its blocks, well clear of the ink, so that their seams do not show.
 BLOCK, RIM = 16, 6
-# The least at which the lossless coder keeps a cache of recent colours. More costs time and saves little.
-EFFORT = 26
+
+
+class Coder(NamedTuple):
+    """libwebp's settings. Without loss, its quality is effort."""
+
+    lossless: bool
+    quality: int
+    method: int
+
+
+# The least effort at which it keeps a cache of recent colours. More costs time and saves little.
+LOSSLESS = Coder(True, 26, 1)
+# On rich artwork, this takes an eighth of the time. On a canvas of so many pixels, its file still beats a GIF.
+HURRIED, LEAST_HURRIED = Coder(True, 100, 0), 1280 * 720
 
 
 class Webp(Format):
@@ -36,8 +49,12 @@ class Webp(Format):
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
         reduction = Reduction(clip, encoding.quality, encoding.max_colours)
         lossy = _lossy_quality(clip, reduction, encoding.quality)
-        # Offsets are stored halved, so even lossless frames keep to a grid.
-        frames = reduction.changes(2) if lossy is None else changes(clip.timed(1000), SHORTEST_MILLISECONDS, BLOCK, RIM)
+        if lossy is None:
+            hurried = _is_hurried(clip, reduction, encoding)
+            # Offsets are stored halved, so even lossless frames keep to a grid.
+            frames, coder = reduction.changes(2, coarse=hurried), HURRIED if hurried else LOSSLESS
+        else:
+            frames, coder = changes(clip.timed(1000), SHORTEST_MILLISECONDS, BLOCK, RIM), Coder(False, lossy, 2)
         has_alpha = reduction.needs_alpha if lossy is None else clip.transparent
         with path.open("wb") as file:
             canvas = bytes([ANIMATED | HAS_ALPHA * has_alpha, 0, 0, 0]) + _threes(*(side - 1 for side in clip.size))
@@ -45,7 +62,7 @@ class Webp(Format):
             file.write(_chunk(b"ANIM", struct.pack("<IH", 0, encoding.plays or 0)))
             for box, now, delay, blends in frames:
                 place = _threes(box.left // 2, box.top // 2, box.width - 1, box.height - 1, delay)
-                file.write(_chunk(b"ANMF", place + bytes([0 if blends else REPLACES]) + _bitstream(now, lossy)))
+                file.write(_chunk(b"ANMF", place + bytes([0 if blends else REPLACES]) + _bitstream(now, coder)))
             length = file.tell() - 8
             file.seek(4)
             file.write(struct.pack("<I", length))
@@ -58,17 +75,23 @@ def _lossy_quality(clip: Clip, reduction: Reduction, quality: int) -> int | None
     lossy = round(np.interp(quality, [1, DEFAULT_QUALITY, 100], [1, 90, 100]))
     picture = clip.middle_sample()
     patch = picture.crop(clip.bounds or picture.box)
-    sharp, rough = len(_bitstream(smoothed(patch, reduction.tolerance), None)), len(_bitstream(patch, lossy))
+    sharp = len(_bitstream(smoothed(patch, reduction.tolerance), LOSSLESS))
+    rough = len(_bitstream(patch, Coder(False, lossy, 2)))
     return None if sharp <= rough * (PRICE_OF_LOSSLESS if quality >= DEFAULT_QUALITY else 1) else lossy
 
 
-def _bitstream(pixels: Pixels, lossy: int | None) -> bytes:
+def _is_hurried(clip: Clip, reduction: Reduction, encoding: Encoding) -> bool:
+    """Judged alike at every quality, so that a lower one never makes a larger file."""
+    if clip.size.width * clip.size.height < LEAST_HURRIED or clip.transparent or clip.backdrop is not None:
+        return False
+    usual = reduction if encoding.quality == DEFAULT_QUALITY else Reduction(clip, DEFAULT_QUALITY, encoding.max_colours)
+    return usual.rich
+
+
+def _bitstream(pixels: Pixels, coder: Coder) -> bytes:
     """The chunks of a still, less its header."""
     still = io.BytesIO()
-    if lossy is None:
-        Image.fromarray(pixels).save(still, "WEBP", lossless=True, quality=EFFORT, method=1)
-    else:
-        Image.fromarray(pixels).save(still, "WEBP", quality=lossy, method=2)
+    Image.fromarray(pixels).save(still, "WEBP", **coder._asdict())
     chunks = still.getvalue()[12:]
     return chunks[18:] if chunks.startswith(b"VP8X") else chunks
 
