@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from iorender.artwork.pieces.labels import Mask, components, grown, shrunk
 from iorender.artwork.vector.booleans import difference, union
 from iorender.artwork.vector.exposure import exposures, traced
+from iorender.core.canvas import draw_shapes
 from iorender.core.geometry import Box
 from iorender.core.shapes import Shape
 
 # In pixels of a frame, which are usually half the output's. Shorter seams are mere crossings of two edges.
 SHORTEST_SEAM, OVERLAP = 24, 4
-# Rounding lets a hidden edge show here and there. If more of it shows than this, within so many pixels, it is a line.
-STRAY_SHARE, STRETCH = 0.2, 9
+# A shape shows, be it only as a sliver, where it covers this many levels more of a pixel than those in front do.
+SLIVER = 48
 
 
 def sealed(shapes: Sequence[Shape], picture: Box) -> list[Shape]:
     """The same shapes, each cut back where it would fringe those in front, and run on under those that it abuts."""
     margin = picture.grown(OVERLAP + 1)
-    in_front = np.zeros((margin.height, margin.width), bool)
+    in_front = np.zeros((margin.height, margin.width), np.uint8)
     mended = []
     for shape, (window, covers, shows) in reversed(list(zip(shapes, exposures(shapes, picture), strict=True))):
         mended.append(shape)
@@ -29,24 +29,18 @@ def sealed(shapes: Sequence[Shape], picture: Box) -> list[Shape]:
         rows, columns = window
         box = Box(columns.start, rows.start, columns.stop, rows.stop).moved(*picture[:2]).grown(OVERLAP + 1)
         covers, shows = np.pad(covers, OVERLAP + 1), np.pad(shows, OVERLAP + 1)
-        above = in_front[box.within(margin)]
-        if (fringes := traced(_fringes(covers, shows, above), box, 1.5)).contours:
+        cover, hiding = draw_shapes([shape], box)[..., 3], in_front[box.within(margin)]
+        above, seen = hiding > 127, grown(cover > hiding.astype(np.int16) + SLIVER, 2)
+        # A hairline is left alone, as its fringe may be all that was meant to show of it.
+        rim = covers & ~shrunk(covers) & grown(shrunk(covers, 2), 3)
+        if (buried := rim & ~shrunk(above) & ~seen).any():
+            fringes = traced(grown(_long(buried), OVERLAP) & ~seen, box, 1.5)
             mended[-1] = difference(shape, fringes)
         if (touching := grown(shows) & above & ~covers).any():
             patch = traced(grown(_long(touching), OVERLAP) & shrunk(covers | above, 2), box)
             mended[-1] = union(mended[-1], patch) if patch.contours else mended[-1]
-        above |= covers
+        np.maximum(hiding, cover, out=hiding)
     return [shape for shape in mended[::-1] if shape.contours]
-
-
-def _fringes(covers: Mask, shows: Mask, above: Mask) -> Mask:
-    """A band along those of a shape's edges that are hidden just under the edge of what is above it."""
-    rim = covers & ~shrunk(covers)
-    if not (hidden := rim & grown(above) & ~shrunk(above)).any():
-        return hidden
-    shown, length = (cv2.boxFilter(mask.view(np.uint8), -1, (STRETCH,) * 2, normalize=False) for mask in (shows, rim))
-    seen = grown(shows & (shown > STRAY_SHARE * length), 2)
-    return grown(_long(hidden & ~seen), OVERLAP) & ~seen
 
 
 def _long(lines: Mask) -> Mask:
