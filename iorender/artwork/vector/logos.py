@@ -55,7 +55,8 @@ def _partly_outlined(shapes: list[Shape], frame: Frame, reason: str) -> Outlines
     rest = replace(frame, patch=frame.patch * ~wrong)
     if not kept or not is_faithful(kept, rest):
         return [Bitmap.of(frame, reason)]
-    return [Bitmap.of(replace(frame, patch=frame.patch * wrong).trimmed(), reason), *_seamless(kept, rest)]
+    picture = replace(frame, patch=frame.patch * wrong).trimmed()
+    return [*([] if picture.box.empty else [Bitmap.of(picture, reason)]), *_seamless(kept, rest)]
 
 
 def _seamless(shapes: list[Shape], frame: Frame) -> list[Shape]:

@@ -20,7 +20,7 @@ COLOUR_TOLERANCE = 2
 # A bending outline's keyframes are so much dearer that they are allowed this many times the error.
 BENDING = 2
 # In pixels. Tiles that strayed further would part from each other.
-MOST_SLIP = 0.4
+MOST_SLIP = 0.7
 # What is enlarged by more than this is stored at its full size, or rounding would show.
 MOST_ENLARGED = 1.7
 
@@ -81,10 +81,12 @@ class Fitter:
         return Track(shown, _around([track.corners for track in tracks]), children=tracks)
 
     def _bitmap(self, frames: Frames, shown: Spans, bitmaps: Sequence[Bitmap]) -> Track:
-        matrices = np.array([bitmap.transform for bitmap in bitmaps], np.float64)
-        if not np.ptp(matrices, axis=0).any():
+        if len({bitmap.transform for bitmap in bitmaps}) == 1:
             return _showing(self._fitted(frames, [bitmaps[:1]]), shown)
-        track = _showing(self._fitted(frames, [[replace(bitmaps[0], transform=IDENTITY)]]), shown)
+        # With its middle at the origin, its poses need no anchors.
+        middle = np.reshape(bitmaps[0].box, (2, 2)).mean(axis=0)
+        matrices = np.array([bitmap.transform @ Transform.translate(*middle) for bitmap in bitmaps], np.float64)
+        track = _showing(self._fitted(frames, [[replace(bitmaps[0], transform=Transform.translate(*-middle))]]), shown)
         for pose in fit_sheared(frames, matrices, track.corners, min(BENDING * self.tolerance, MOST_SLIP)):
             track = Track(shown, bitmaps[0].corners, children=[track], pose=pose)
         return track

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.frame import Floats
+from iorender.core.nodes import IDENTITY
 from iorender.formats.vector.keyframes import Curve, Frames, fit
 
 
@@ -47,12 +48,11 @@ def fit_pose(frames: Frames, matrices: Floats, corners: Floats, tolerance: float
 
 def fit_sheared(frames: Frames, matrices: Floats, corners: Floats, tolerance: float) -> tuple[Pose, Pose]:
     """The same as two poses, the inner a stretch along the diagonal. In one, a wobble's twist would spin wildly."""
-    across, down, middle = matrices[:, :2], matrices[:, 2:4], corners.mean(axis=0)
+    across, down = matrices[:, :2], matrices[:, 2:4]
     dot, lengths = (across * down).sum(axis=1), (matrices[:, :4] ** 2).sum(axis=1)
     shear = (2 * dot / (lengths + np.sqrt(lengths**2 - 4 * dot**2)))[:, None]
-    inner = np.hstack([np.ones_like(shear), shear, shear, np.ones_like(shear), -shear * middle[::-1]])
-    first, second = (across - shear * down) / (1 - shear**2), (down - shear * across) / (1 - shear**2)
-    outer = np.hstack([first, second, matrices[:, 4:] - first * inner[:, 4:5] - second * inner[:, 5:]])
+    inner = np.array(IDENTITY) + shear * (0, 1, 1, 0, 0, 0)
+    outer = np.hstack([np.hstack([across - shear * down, down - shear * across]) / (1 - shear**2), matrices[:, 4:]])
     shrink = float(np.sqrt(lengths.max() / 2))
     return fit_pose(frames, inner, corners, tolerance / shrink), fit_pose(frames, outer, corners, tolerance)
 
