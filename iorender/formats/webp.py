@@ -33,8 +33,8 @@ class Coder(NamedTuple):
 
 # The least effort at which it keeps a cache of recent colours. More costs time and saves little.
 LOSSLESS = Coder(True, 26, 1)
-# On rich artwork, this takes an eighth of the time. On a canvas of so many pixels, its file still beats a GIF.
-HURRIED, LEAST_HURRIED = Coder(True, 100, 0), 1280 * 720
+# On rich artwork, this takes an eighth of the time. From so many pixels and frames, its file still beats a GIF.
+HURRIED, HURRIED_PIXELS, HURRIED_FRAMES = Coder(True, 100, 0), 1280 * 720, 60
 
 
 class Webp(Format):
@@ -82,7 +82,8 @@ def _lossy_quality(clip: Clip, reduction: Reduction, quality: int) -> int | None
 
 def _is_hurried(clip: Clip, reduction: Reduction, encoding: Encoding) -> bool:
     """Judged alike at every quality, so that a lower one never makes a larger file."""
-    if clip.size.width * clip.size.height < LEAST_HURRIED or clip.transparent or clip.backdrop is not None:
+    is_small = clip.size.width * clip.size.height < HURRIED_PIXELS or clip.count < HURRIED_FRAMES
+    if is_small or clip.transparent or clip.backdrop is not None:
         return False
     usual = reduction if encoding.quality == DEFAULT_QUALITY else Reduction(clip, DEFAULT_QUALITY, encoding.max_colours)
     return usual.rich
