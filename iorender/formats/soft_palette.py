@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from iorender.core.colour import Colour
@@ -19,8 +20,10 @@ from iorender.formats.indexed_palette import (
 
 # The least and the most of the palette that translucent colours may take. Between, it is thrice their share of the ink.
 SOFT_SHARES = 0.25, 0.6
-# Edges are thin and cannot band, so their colours may be this many times further apart.
-SOFT_SLACK = 2.5
+# Translucent colours may be this many times further apart: in a shadow or a glow, and on edges, which cannot band.
+HAZE_SLACK, EDGE_SLACK = 2.5, 5
+# There is haze if this share of the translucent pixels start a square of this side that has no other kind.
+HAZY_SHARE, HAZE_SIDE = 0.03, 6
 
 
 class SoftPalette:
@@ -34,9 +37,10 @@ class SoftPalette:
         kept = backgrounds[_is_soft(backgrounds)]
         share = np.clip(3 * (1 - len(solid) / max(1, len(seen))), *SOFT_SHARES)
         room = round(size * share) if len(solid) else size - len(pinned[: size // 4]) - 2
-        self._soft = np.concatenate([kept, _choose(seen[_is_soft(seen)], room - len(kept), SOFT_SLACK * close_enough)])
+        spread = close_enough * (HAZE_SLACK if any(map(_is_hazy, samples)) else EDGE_SLACK)
+        self._soft = np.concatenate([kept, _choose(seen[_is_soft(seen)], room - len(kept), spread)])
         self._solid = IndexedPalette(solid, size - len(self._soft), pinned, 0, (), close_enough)
-        self._tolerable = tolerable_error(SOFT_SLACK * close_enough)
+        self._tolerable = tolerable_error(spread)
         self.first_error = self._error(seen[:: max(1, len(seen) // PIXELS_CHECKED)])
 
     def nearest(self, packed: Words) -> Words:
@@ -64,6 +68,16 @@ def _ink(packed: Words) -> Words:
 
 def _is_soft(packed: Words) -> NDArray[np.bool_]:
     return (packed >> 24 > 0) & (packed < OPAQUE)
+
+
+def _is_hazy(picture: Picture) -> bool:
+    soft = _is_soft(words(picture.patch))
+    if min(soft.shape) < HAZE_SIDE:
+        return False
+    broad = soft
+    for axis in (0, 1):
+        broad = np.asarray(sliding_window_view(broad, HAZE_SIDE, axis).all(axis=2))
+    return bool(np.count_nonzero(broad) > HAZY_SHARE * np.count_nonzero(soft))
 
 
 def _premultiplied(packed: Words) -> Floats:

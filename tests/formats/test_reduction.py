@@ -77,6 +77,27 @@ def test_transparent_ones_keep_soft_edges_and_shrink(ending, more):
     assert length(f"x.{ending}") < 0.8 * length(f"exact.{ending}")
 
 
+def test_a_glow_keeps_more_levels_of_opacity_than_an_edge():
+    glow = '<radialGradient id="g"><stop offset=".4"/><stop offset="1" stop-opacity="0"/></radialGradient>'
+    counts = []
+    for paint in ("black", "url(#g)"):
+        logo = svg(f'{glow}<circle cx="20" cy="20" r="20" fill="{paint}"/>')
+        iorender.render("tap", "x.webp", logo=logo, background="transparent", outline="none", **SMALL | {"fps": 4})
+        counts.append(len(np.unique(decode("x.webp")[0][..., 3])))
+    assert 16 <= counts[0] <= 36 < counts[1]
+
+
+def test_large_rich_artwork_beats_the_gif_within_four_levels(monkeypatch):
+    monkeypatch.setattr("iorender.formats.webp.HURRIED_FRAMES", 1)
+    settings = {"logo": INPUTS / "gif-banding.svg", "size": "1280x720", "fps": 3, "duration": 1}
+    iorender.render("tap", "x.gif", **settings)
+    iorender.render("tap", "x.webp", **settings)
+    shown, true = played("x.webp", 3), source(**settings)
+    assert length("x.webp") <= 0.9 * length("x.gif")
+    assert psnr(shown, true) >= 45
+    assert np.abs(shown.astype(np.int16) - true).max() <= 4
+
+
 @pytest.mark.parametrize("ending", ENDINGS)
 @pytest.mark.parametrize("kind", ["one colour", "transparent", "rich", "on a photograph"])
 def test_100_is_exact_and_lower_is_smaller(ending, kind):
