@@ -1,23 +1,26 @@
-"""Where two shapes only abut, players let a hairline of the background through. So the lower is run on underneath."""
+"""Mending the hairlines that players show where two shapes share an edge."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from iorender.artwork.pieces.labels import components, grown, shrunk
-from iorender.artwork.vector.booleans import union
+from iorender.artwork.pieces.labels import Mask, components, grown, shrunk
+from iorender.artwork.vector.booleans import difference, union
 from iorender.artwork.vector.exposure import exposures, traced
+from iorender.core.canvas import draw_shapes
 from iorender.core.geometry import Box
 from iorender.core.shapes import Shape
 
 # In pixels of a frame, which are usually half the output's. Shorter seams are mere crossings of two edges.
 SHORTEST_SEAM, OVERLAP = 24, 4
+# A shape shows, be it only as a sliver, where it covers this many levels more of a pixel than those in front do.
+SLIVER = 48
 
 
 def sealed(shapes: Sequence[Shape], picture: Box) -> list[Shape]:
-    """The same shapes, each opaque one extended under those in front that it abuts."""
+    """The same shapes, each cut back where it would fringe those in front, and run on under those that it abuts."""
     margin = picture.grown(OVERLAP + 1)
-    in_front = np.zeros((margin.height, margin.width), bool)
+    in_front = np.zeros((margin.height, margin.width), np.uint8)
     mended = []
     for shape, (window, covers, shows) in reversed(list(zip(shapes, exposures(shapes, picture), strict=True))):
         mended.append(shape)
@@ -26,11 +29,20 @@ def sealed(shapes: Sequence[Shape], picture: Box) -> list[Shape]:
         rows, columns = window
         box = Box(columns.start, rows.start, columns.stop, rows.stop).moved(*picture[:2]).grown(OVERLAP + 1)
         covers, shows = np.pad(covers, OVERLAP + 1), np.pad(shows, OVERLAP + 1)
-        above = in_front[box.within(margin)]
+        cover, hiding = draw_shapes([shape], box)[..., 3], in_front[box.within(margin)]
+        above, seen = hiding > 127, grown(cover > hiding.astype(np.int16) + SLIVER, 2)
+        # A hairline is left alone, as its fringe may be all that was meant to show of it.
+        rim = covers & ~shrunk(covers) & grown(shrunk(covers, 2), 3)
+        if (buried := rim & ~shrunk(above) & ~seen).any():
+            fringes = traced(grown(_long(buried), OVERLAP) & ~seen, box, 1.5)
+            mended[-1] = difference(shape, fringes)
         if (touching := grown(shows) & above & ~covers).any():
-            labels = components(touching)[1]
-            seams = touching & (np.bincount(labels.ravel()) >= SHORTEST_SEAM)[labels]
-            patch = traced(grown(seams, OVERLAP) & shrunk(covers | above, 2), box)
-            mended[-1] = union(shape, patch) if patch.contours else shape
-        above |= covers
-    return mended[::-1]
+            patch = traced(grown(_long(touching), OVERLAP) & shrunk(covers | above, 2), box)
+            mended[-1] = union(mended[-1], patch) if patch.contours else mended[-1]
+        np.maximum(hiding, cover, out=hiding)
+    return [shape for shape in mended[::-1] if shape.contours]
+
+
+def _long(lines: Mask) -> Mask:
+    labels = components(lines)[1]
+    return np.asarray(lines & (np.bincount(labels.ravel()) >= SHORTEST_SEAM)[labels])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.frame import Floats
+from iorender.core.nodes import IDENTITY
 from iorender.formats.vector.keyframes import Curve, Frames, fit
 
 
@@ -43,6 +44,17 @@ def fit_pose(frames: Frames, matrices: Floats, corners: Floats, tolerance: float
         fit(frames, np.abs(turning)[:, None] + stretch[:, None] * (1, -1), tolerance / radius),
         fit(frames, np.degrees(twist), degrees),
     )
+
+
+def fit_sheared(frames: Frames, matrices: Floats, corners: Floats, tolerance: float) -> tuple[Pose, Pose]:
+    """The same as two poses, the inner a stretch along the diagonal. In one, a wobble's twist would spin wildly."""
+    across, down = matrices[:, :2], matrices[:, 2:4]
+    dot, lengths = (across * down).sum(axis=1), (matrices[:, :4] ** 2).sum(axis=1)
+    shear = (2 * dot / (lengths + np.sqrt(lengths**2 - 4 * dot**2)))[:, None]
+    inner = np.array(IDENTITY) + shear * (0, 1, 1, 0, 0, 0)
+    outer = np.hstack([np.hstack([across - shear * down, down - shear * across]) / (1 - shear**2), matrices[:, 4:]])
+    shrink = float(np.sqrt(lengths.max() / 2))
+    return fit_pose(frames, inner, corners, tolerance / shrink), fit_pose(frames, outer, corners, tolerance)
 
 
 def _unwrapped(angles: Floats, known: NDArray[np.bool_], period: float) -> Floats:
