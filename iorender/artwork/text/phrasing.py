@@ -7,10 +7,10 @@ from itertools import pairwise
 BEFORE_PHRASE, MID_PHRASE = 0.99, 0.91
 # For a line that runs on past the end of a clause or a sentence, in words that are wrapped anyway.
 PAST_CLAUSE, PAST_SENTENCE = 0.8, 0.72
-# For a line of several whole clauses, and further for one that starts with the last word or two of a clause.
+# For a line of several whole clauses, and further for one that starts or ends with a scrap of a clause.
 WHOLE_CLAUSES, STUB = 0.95, 0.85
 IN_DATE, IN_WORD, IN_FIGURE, IN_NAME, AFTER_NUMBER = 0.5, 0.62, 0.66, 0.78, 0.75
-AFTER_ARTICLE, AFTER_LINK = 0.7, 0.85
+AFTER_ARTICLE, AFTER_LINK, IN_SURNAME = 0.7, 0.85, 0.4
 # For a line of one short word, where there are enough words to avoid it.
 LONE_WORD = 0.88
 # A middle line below this share of those round it makes an hourglass.
@@ -25,8 +25,9 @@ LONGEST_ITEM = 2
 CLOSERS = r"[\"'”’»)」』]*$"
 SENTENCE_END = re.compile(r"[.!?…。！？؟।]" + CLOSERS)  # noqa: RUF001
 CLAUSE_END = re.compile(r"([,;:、，；：،]|^[-–—·•|/])" + CLOSERS)  # noqa: RUF001
+PARTICLE = re.compile("l[aeo]s?|d[aei][ers]?|v[ao]n")
 # Initials, ordinals, titles, and longer articles and parts of surnames: all lean on the next word.
-LEANING = re.compile(r"([A-Z]|\d\d?)\.|(Dr|Mrs?|Ms|Prof|St|vs)\.|[Tt]he|an|[Ll][aeo]s?|el|un[ae]|d[aei][ers]?|v[ao]n")
+LEANING = re.compile(PARTICLE.pattern + r"|([A-Z]|\d\d?|Dr|Mrs?|Ms|Prof|St|vs)\.|[Tt]he|an|L[aeo]s?|el|un[ae]")
 # Words that open a phrase, in English and the commonest of its neighbours.
 CONJUNCTION = re.compile("and|or|&|und|oder|et|ou|y")
 LINK = re.compile(
@@ -34,7 +35,8 @@ LINK = re.compile(
     "|than|that|to|until|with|without|am|auf|für|im|mit|avec|dans|pour|sur|con|en|para|por"
 )
 DOUBLE_LINKS = ("up to", "out of", "more than", "less than")
-DETERMINER = re.compile("any|each|every|my|no|our|their|your")
+# These lean on the next word too, but less.
+OPENER = re.compile("any|each|every|my|no|not|our|their|they|we|your")
 # Japanese endings and particles, and marks that stand between spaces.
 TRAILING = re.compile(r"[ぁ-ゖ]|[-–—·•|/:;!?»%]$")
 NUMBER = re.compile(r"[$€£¥v]?\d")
@@ -71,7 +73,7 @@ class Phrasing:
         if not by_sense and ends[-1] > 3:
             lines = zip(pairwise([0, *ends]), widths, strict=True)
             grace *= LONE_WORD ** sum(
-                end - start == 1 and BLANK < width < 0.6 * widest for (start, end), width in lines
+                end - start == 1 and BLANK < width < 0.7 * widest for (start, end), width in lines
             )
         return float(grace)
 
@@ -83,6 +85,7 @@ class Phrasing:
         if run_on == PAST_CLAUSE and opens and closes:
             return WHOLE_CLAUSES
         has_stub = not opens and min(self._run_ons[start : end - 1][:2], default=1) < 1
+        has_stub |= not closes and end - start > 1 and self._run_ons[end - 2] < 1
         return run_on * (STUB if has_stub else 1)
 
     def _word(self, index: int) -> str:
@@ -124,6 +127,8 @@ class Phrasing:
             return 1
         if TRAILING.match(after) or (word == self._pieces[index] and after[:1].lower() != after[:1].upper()):
             return IN_WORD
+        if PARTICLE.fullmatch(word) and PARTICLE.fullmatch(after):
+            return IN_SURNAME
         if LEANING.fullmatch(word) or (len(word) == 1 and word.lower() != word.upper()):
             return AFTER_ARTICLE
         is_number = bool(NUMBER.match(word))
@@ -133,7 +138,7 @@ class Phrasing:
             return IN_FIGURE
         if self._is_range(index) or self._is_range(index + 1):
             return IN_FIGURE
-        if LINK.fullmatch(word.lower()) or DETERMINER.fullmatch(word.lower()):
+        if LINK.fullmatch(word.lower()) or OPENER.fullmatch(word.lower()):
             return AFTER_LINK
         # A phrase that a comma cuts short belongs with the words before it.
         if LINK.fullmatch(after) and all(run_on == 1 for run_on in self._run_ons[:-1][index + 2 : index + 3]):

@@ -32,6 +32,8 @@ def lines_of(block):
         "The fastest way / to build for the web",
         "Dr. Alexandra / Montgomery-Smith, PhD",
         "Ludwig / van der Berg",
+        "Ludwig / van der Meer Jr.",
+        "Stop threats / before they stop your business",
         "Live aus New York / am 3. Juni",
         "Prêts à tout ? / Venez nous voir demain",
     ],
