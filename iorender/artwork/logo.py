@@ -29,6 +29,8 @@ STUDY_AREA = 360 * 360
 LOST = 48
 # In the study's pixels.
 THIN_BORDER = 10
+# The share of a shape that must show on white for its white parts not to be missed, and how far off centre.
+ENOUGH_INK, MOST_LEAN = 0.3, 0.08
 
 
 class Logo:
@@ -104,7 +106,10 @@ class Logo:
         """A handful, commonest first."""
         ink = self._study[self._study[..., 3] > self._study[..., 3].max() // 2]
         seen = words(unpremultiply(ink)) | OPAQUE
-        palette = choose_palette(seen, 6, self.flat_colours[:5], close_enough=20)
+        # Two shades of one colour would crowd out a smaller colour.
+        flat = self.flat_colours[:5]
+        distinct = [one for index, one in enumerate(flat) if all(math.dist(one, other) > 20 for other in flat[:index])]
+        palette = choose_palette(seen, 6, distinct, close_enough=20)
         areas = np.bincount(nearest(seen, palette), minlength=len(palette))
         order = np.argsort(-areas, kind="stable")
         return unpack(palette[order[areas[order] > 0.025 * len(seen)]])
@@ -114,13 +119,21 @@ class Logo:
         return float((((self.edge[:, :3].astype(np.int32) - page[:3]) ** 2).sum(axis=1) < LOST**2).mean())
 
     def shape_lost_on(self, page: Page) -> float:
-        """The same, but a thin border is not missed where the ink just inside it shows."""
-        from iorender.artwork.pieces.labels import grown, shrunk
+        """The same, but a thin border is not missed where the ink just inside it shows.
+
+        Logos are drawn for white paper, so nor is the white of a shape that has enough other ink, unless
+        what is left stands to one side.
+        """
+        from iorender.artwork.pieces.labels import components, grown, shrunk
 
         study = np.pad(self._study, ((1, 1), (1, 1), (0, 0)))
         solid = study[..., 3] > study[..., 3].max() // 2
         shown = solid.copy()
         shown[solid] = ~page.loses(unpremultiply(study[solid]))
+        lean = np.subtract(box_of(shown), box_of(solid)).reshape(2, 2).mean(axis=0) / box_of(solid).size
+        if not page.typical.dark and np.abs(lean).max() < MOST_LEAN:
+            shapes = components(solid)[1][solid]
+            shown[solid] |= (np.bincount(shapes, shown[solid]) > ENOUGH_INK * np.bincount(shapes))[shapes]
         return float((~(shown | grown(shrunk(shown), THIN_BORDER)))[solid & ~shrunk(solid)].mean())
 
     def showing_on(self, background: Colour) -> "Logo":

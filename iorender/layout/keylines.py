@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from iorender.artwork.visibility import Page
+from iorender.artwork.visibility import DIM_SHARE, Page, luminances
 from iorender.core.colour import BLACK, NIGHT, WHITE, Colour
 from iorender.core.frame import Pixels
 from iorender.layout.background import BEARABLE_LOSS, SLATE
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from iorender.artwork.lockup import Artwork
 
 LIGHT_THEME, DARK_THEME, DARKEST_THEME = WHITE, Colour(49, 51, 56), Colour(26, 29, 33)
+# Line art covers less than this share of its box, and fades in a message below this contrast.
+LINE_ART, LINE_CONTRAST = 0.35, 2.4
 # The share of a logo's outline that may merge with a photo, on average.
 BEARABLE_ON_PHOTO = 0.22
 # An illustration's inner detail carries it until this share of its outline is lost.
@@ -25,6 +27,9 @@ def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     losses = (logo.shape_lost_on(theme) if logo else theme.loses(_edge_of(artwork)).mean() for theme in themes)
     on_light, on_dark = (loss > BEARABLE_LOSS for loss in losses)
     on_dark = on_dark or bool(logo and Page((DARKEST_THEME,)).dims(logo.edge, logo.density))
+    if logo and logo.density < LINE_ART:
+        contrasts = (luminances(logo.edge[:, :3]) + 0.05) / (DARK_THEME.luminance + 0.05)
+        on_dark = on_dark or (contrasts < LINE_CONTRAST).mean() > DIM_SHARE
     if not (on_light or on_dark):
         return None, []
     colour, theme = (SLATE, "either") if on_light and on_dark else (NIGHT, "a light") if on_light else (WHITE, "a dark")

@@ -123,3 +123,17 @@ def test_a_deep_colour_gets_a_keyline_only_in_thin_lines():
     ring = '<circle cx="20" cy="20" r="19" fill="none" stroke="#00618a"/>'
     notes = (emoji("--logo", svg(shape))[1] for shape in (ring, DISC.format("#00618a")))
     assert ["keyline" in note for note in notes] == [True, False]
+
+
+def test_line_art_gets_a_keyline_in_a_colour_that_a_solid_logo_can_carry():
+    ring = '<circle cx="20" cy="20" r="19" fill="none" stroke="#6762a6" stroke-width="2"/>'
+    notes = (emoji("--logo", svg(shape))[1] for shape in (ring, DISC.format("#6762a6")))
+    assert ["keyline" in note for note in notes] == [True, False]
+
+
+@pytest.mark.parametrize(("left", "width", "edge"), [(7, 26, (255, 255, 255)), (0, 20, (22, 24, 29))])
+def test_white_needs_a_keyline_as_half_of_a_logo_but_not_as_a_card_round_it(left, width, edge):
+    logo = svg(
+        f'<rect width="40" height="30" fill="#fff"/><rect x="{left}" y="5" width="{width}" height="20" fill="#f43"/>'
+    )
+    assert np.abs(np.array(list(rim(emoji("--logo", logo)[0]))) - edge).max() <= 2
