@@ -1,5 +1,6 @@
 """Colours for still words, with the contrast of 4.5:1 that WCAG asks for."""
 
+import colorsys
 from collections.abc import Sequence
 
 from iorender.core.colour import BLACK, WHITE, Colour, ink_on, parse_colour
@@ -17,6 +18,8 @@ DULL = 85
 MOST_DEEPENED_GIVEN, MOST_DEEPENED, MOST_DEEPENED_BLUE = 5, 19, 25
 # A page whose channels are this far apart is a colour, rather than a grey or a tint.
 COLOURED = 60
+# How many of the six main hues make a logo many-coloured.
+RAINBOW = 4
 USUAL_FILL = parse_colour("#2f66e8")
 
 
@@ -80,6 +83,9 @@ def button_fill(
 
     lively = [colour for colour in own if _chroma(colour) > 50 and suits(colour) and appeal(colour) > DULL]
     best = sorted(lively, key=appeal, reverse=True)
+    # No one colour of a rainbow is the brand's, and blue is the one that reads as a button rather than an alert.
+    if len({round(_hue(colour) / 60) % 6 for colour in own if _chroma(colour) > 90}) >= RAINBOW:
+        best[:0] = [colour for colour in own if _chroma(colour) > 90 and 200 < _hue(colour) < 250]
     # Where words have to be dark beside a white logo, a white button ties the two together.
     echo = [WHITE] * (WHITE in own[:1] and ink.dark)
     fill = next(filter(suits, (*given, *best, *echo, ink, WHITE, BLACK)), ink)
@@ -99,6 +105,11 @@ def monogram_colours(page: Colour, accent: Colour, ink: Colour) -> tuple[Colour,
     """For the plate and the initials. A tint of the brand's colour suits a pale page, but turns to mud on any other."""
     plate = accent.mixed(page, 0.75) if page.luminance > 0.7 else page.mixed(WHITE, 0.12 if page.dark else 0.35)
     return plate, next((each for each in (accent, ink) if each.contrast(plate) >= CONTRAST), ink_for([plate]))
+
+
+def _hue(colour: Colour) -> float:
+    """In degrees."""
+    return 360 * colorsys.rgb_to_hsv(*colour[:3])[0]
 
 
 def _chroma(colour: Colour) -> int:

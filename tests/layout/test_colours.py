@@ -75,3 +75,11 @@ def test_a_strong_colour_is_deepened_for_a_white_label(brand):
     assert has_colour(button, (255, 255, 255))
     assert WHITE.contrast(Colour(*fill.tolist())) >= 4.5
     assert fill[:3] / fill[:3].max() == pytest.approx(own / own.max(), abs=0.01)
+
+
+def test_a_many_coloured_logo_gives_the_button_its_blue():
+    fills = ["#fcd209", "#e34640", "#4cb749", "#1a66d8"]
+    logo = svg(
+        "".join(f'<rect x="{11 * at}" width="{10 - at}" height="20" fill="{fill}"/>' for at, fill in enumerate(fills))
+    )
+    assert has_colour(still("still", logo=logo, **PIECE)[BUTTON], (0x1A, 0x66, 0xD8))
