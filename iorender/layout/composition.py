@@ -73,7 +73,7 @@ def compose(job: Job, logo_aspect: float, logo_density: float = USUAL_DENSITY) -
     choices = [left_out for count in range(len(optional) + 1) for left_out in combinations(optional, count)]
     for left_out in sorted(choices, key=lambda slots: sum(IMPORTANCE[slot] for slot in slots)):
         slots = place_slots(table, options.size, replace(brief, slots={"artwork", *given} - set(left_out)))
-        words = _set(wordings, slots)
+        words = _set(wordings, slots, brief.small_print)
         small = [each.slot for each in words if not each.legible and not getattr(table, each.slot).size]
         small += ["photo"] * ("photo" in slots and min(slots["photo"].box.size) < SMALLEST_PHOTO)
         arranged = {name: slot for name, slot in slots.items() if name in optional}
@@ -106,7 +106,7 @@ def _captioned(job: Job, wording: "Wording") -> Composition:
     return Composition(Slot(canvas._replace(bottom=canvas.bottom - caption.room)), caption=caption)
 
 
-def _set(wordings: "Mapping[str, Wording]", slots: Mapping[str, Slot]) -> tuple[Words, ...]:
+def _set(wordings: "Mapping[str, Wording]", slots: Mapping[str, Slot], small_print: float) -> tuple[Words, ...]:
     words: dict[str, Words] = {}
     for name, wording in wordings.items():
         if slot := slots.get(name):
@@ -116,7 +116,8 @@ def _set(wordings: "Mapping[str, Wording]", slots: Mapping[str, Slot]) -> tuple[
                 and not slot.fills
                 and not (slot.wrap and slots["headline"].wrap)
             ):
-                largest = max(min(share * words["headline"].em, pixels) for share, pixels in LARGEST_CAPTIONS)
+                limits = (*LARGEST_CAPTIONS, (0.7, 0.85 * small_print))
+                largest = max(min(share * words["headline"].em, pixels) for share, pixels in limits)
                 slot = replace(slot, em=min(slot.em, largest))
             words[name] = set_words(name, wording, slot)
     return tuple(words.values())

@@ -4,13 +4,15 @@ import math
 from dataclasses import replace
 
 from iorender.core.geometry import Box
-from iorender.layout.rows import BOLD, LOOSE, TIGHT, USUAL, WIDE, fitted_rows, height_of, in_column
+from iorender.layout.rows import BOLD, LOOSE, TIGHT, USUAL, WIDE, fitted_rows, height_of, in_column, is_one_line
 from iorender.layout.slots import ICON, LOW, MIDDLE, PADDING, SHORT_HEADLINE, UPRIGHT, Brief, Slot, box_at, margin_of
 
 # In ems, the width that is kept for one word of a headline that is not known.
 LONG_WORD = 4.6
 # In ems, a button that is too wide for a tower with its label on one line.
 LONG_LABEL = 10.4
+# Against the small print, a headline that is too small to stay on one line.
+WISPY = 1.7
 
 
 def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) -> tuple[dict[str, Slot], float]:
@@ -32,6 +34,10 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
     if brief.headline_ems < SHORT_HEADLINE and area.height >= LOW:
         largest *= 1.35
     em, rows = fitted_rows(brief, width, room, largest, spacing)
+    if pictures == 1 and measured and is_one_line(rows[0].wrap) and em < WISPY * brief.small_print:
+        # The picture gives up some height if that lets a thin line of headline fold and grow.
+        roomier = (fitted_rows(brief, width, more * room, largest, spacing) for more in (1.04, 1.08, 1.13))
+        em, rows = next((fit for fit in roomier if fit[0] > 1.1 * em), (em, rows))
 
     below = margin * (1.3 if pictures and align == MIDDLE else 1)
     # A name in the logo must not read as the headline's first line.

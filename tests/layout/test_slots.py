@@ -382,7 +382,7 @@ def test_a_caption_stays_smaller_than_a_headline_that_had_to_shrink(job):
     )
     run("batch", "cards.toml")
     boxes = boxes_of(rgba("dist/card.png"))
-    assert boxes["caption"].height < 0.65 * boxes["headline"].height
+    assert boxes["caption"].height < 0.72 * boxes["headline"].height
 
 
 def lines_of(picture, slot):
@@ -551,3 +551,27 @@ def test_initials_pass_over_a_joined_particle(job):
     joined, plain, other = cards_of(["Omar al-Farouk,,", "Omar Farouk,,", "Omar Ali,,"], "300x158")
     assert np.array_equal(joined[:, 170:], plain[:, 170:])
     assert not np.array_equal(joined[:, 170:], other[:, 170:])
+
+
+def test_a_headline_beside_an_icon_gives_up_size_to_break_at_its_comma(job):
+    logo = svg('<circle cx="20" cy="20" r="19" fill="none" stroke="#00f"/>')
+    words = {"headline": "Build apps, not infrastructure", "photo": None, "logo": logo}
+    picture = still("still", **job | words, size="1200x630")
+    box = box_of(picture, "headline")
+    first = box_of(picture[box.top : box.top + box.height // 3], "headline")
+    assert first.width < 0.75 * box.width
+
+
+def test_a_thin_line_of_headline_takes_height_from_the_logo_to_fold(job):
+    caption = "See why 90 of the top 100 trust Acmecorp for security and observability"
+    words = {"headline": "Stop threats before they stop your business", "caption": caption, "photo": None}
+    logo = svg('<path d="M0 0h40v1H0zM0 10h40v1H0z" fill="#00f"/>')
+    assert len(lines_of(still("still", **job | words | {"logo": logo}, size="1200x630"), "headline")) == 2
+
+
+def test_a_cards_caption_stays_readable_under_a_long_name_and_keeps_off_the_foot(job):
+    talk = "Scaling Postgres to 40 TB without downtime: what we broke; what we learned; and what we would do again"
+    rows = ["Ada,HHH,photo.png", "Prof. Annabella Connor-MacAllister PhD,HHH,photo.png", f"Ada,{talk},photo.png"]
+    short, long, wordy = (box_of(card, "caption") for card in cards_of(rows, "1200x675"))
+    assert long.height > 0.8 * short.height
+    assert wordy.bottom < 675 - 70
