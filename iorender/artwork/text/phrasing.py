@@ -10,7 +10,7 @@ PAST_CLAUSE, PAST_SENTENCE = 0.8, 0.72
 # For a line of several whole clauses, and further for one that starts or ends with a scrap of a clause.
 WHOLE_CLAUSES, STUB = 0.95, 0.85
 IN_DATE, IN_WORD, IN_FIGURE, IN_NAME, AFTER_NUMBER = 0.5, 0.62, 0.66, 0.78, 0.75
-AFTER_ARTICLE, AFTER_LINK, IN_SURNAME = 0.7, 0.85, 0.4
+AFTER_ARTICLE, AFTER_LINK, IN_SURNAME = 0.55, 0.85, 0.4
 # For a line of one short word, where there are enough words to avoid it.
 LONE_WORD = 0.88
 # A middle line below this share of those round it makes an hourglass.
@@ -28,6 +28,8 @@ CLAUSE_END = re.compile(r"([,;:、，；：،]|^[-–—·•|/])" + CLOSERS)  #
 PARTICLE = re.compile("l[aeo]s?|d[aei][ers]?|v[ao]n")
 # Initials, ordinals, titles, and longer articles and parts of surnames: all lean on the next word.
 LEANING = re.compile(PARTICLE.pattern + r"|([A-Z]|\d\d?|Dr|Mrs?|Ms|Prof|St|vs)\.|[Tt]he|an|L[aeo]s?|el|un[ae]")
+# A capital inside a word marks a name, as one at its start may not.
+CAMEL = re.compile("[a-z][A-Z]")
 # Words that open a phrase, in English and the commonest of its neighbours.
 CONJUNCTION = re.compile("and|or|&|und|oder|et|ou|y")
 LINK = re.compile(
@@ -134,6 +136,9 @@ class Phrasing:
         is_number = bool(NUMBER.match(word))
         if is_number and (MONTH.match(after) or CLOCK.match(after)):
             return IN_DATE
+        # A number that ends the words can stand under a name of several, which is better than parting that name.
+        if self._is_numbered(index) and index == len(self._words) - 2 and CAMEL.search(self._word(index - 1)):
+            return BEFORE_PHRASE
         if self._has_suffix(index) or self._is_numbered(index):
             return IN_FIGURE
         if self._is_range(index) or self._is_range(index + 1):

@@ -34,6 +34,8 @@ def lines_of(block):
         "Ludwig / van der Berg",
         "Ludwig / van der Meer Jr.",
         "Stop threats / before they stop your business",
+        "InkJet IDE / 2027.1",
+        "Introducing / Acme 2.0",
         "Live aus New York / am 3. Juni",
         "Prêts à tout ? / Venez nous voir demain",
     ],
