@@ -142,6 +142,9 @@ def _stands_beside(symbol: _Side, name: _Side) -> bool:
         return True
     if is_word or gap < max(1.7 * spacing, 0.16 * height):
         return False
+    # A square shape further off than a word would be is a symbol, however like the letters it is drawn.
+    if gap > max(3 * spacing, 0.4 * height) and 0.85 < symbol.aspect < 1.2:
+        return True
     usual = np.median(name.colours, axis=0)
     coloured = (np.linalg.norm(symbol.colours - usual, axis=1) > OTHER_COLOUR).mean() > 0.5
     return bool(overhang > 0.06 * height or symbol.stroke > 1.8 * name.stroke or (coloured and symbol.aspect > 0.75))

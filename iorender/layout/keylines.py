@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 LIGHT_THEME, DARK_THEME, DARKEST_THEME = WHITE, Colour(49, 51, 56), Colour(26, 29, 33)
 # Line art covers less than this share of its box, and fades in a message below this contrast.
-LINE_ART, LINE_CONTRAST = 0.35, 2.4
+LINE_ART, LINE_CONTRAST = 0.45, 2.4
 # The share of a logo's outline that may merge with a photo, on average.
 BEARABLE_ON_PHOTO = 0.22
 # An illustration's inner detail carries it until this share of its outline is lost.

@@ -137,3 +137,9 @@ def test_white_needs_a_keyline_as_half_of_a_logo_but_not_as_a_card_round_it(left
         f'<rect width="40" height="30" fill="#fff"/><rect x="{left}" y="5" width="{width}" height="20" fill="#f43"/>'
     )
     assert np.abs(np.array(list(rim(emoji("--logo", logo)[0]))) - edge).max() <= 2
+
+
+def test_a_square_symbol_drawn_like_its_letters_is_a_mark_if_it_stands_well_apart():
+    ring = '<circle cx="20" cy="48" r="15" fill="none" stroke="#f43" stroke-width="4"/>'
+    logo = svg(f'{ring}<text x="56" y="60" font-size="40" fill="#f43">algebra</text>', attributes=WIDE)
+    assert aspect(emoji("--logo", logo)[0]) == pytest.approx(1, abs=0.05)
