@@ -23,7 +23,7 @@ GREY_SPREAD, DARK_GREY_SPREAD, DARK = 32, 64, 100
 BUSY_CONTRAST = 3
 # By the share of its box that a logo covers, the contrast below which it is dim: thin lines need more.
 DENSITIES, DIM_CONTRAST, DIM_SHARE = (0.2, 0.35), (3, 2.4), 0.97
-# Letters in a hue need this contrast on a near-black page, unless one of its channels is this strong.
+# Letters in a hue need this contrast on a near-black page, unless its red or green is this strong.
 LETTER_CONTRAST, VIVID = 3, 200
 # From this contrast, white is clear enough for a logo.
 CLEAR_WHITE = 2.8
@@ -98,7 +98,7 @@ class Page:
         """Which of this ink is a hue that would make faint letters on a near-black page."""
         page = self.typical.luminance
         faint = (luminances(ink[:, :3]) + 0.05) / (page + 0.05) < LETTER_CONTRAST
-        return np.asarray(faint & ~is_neutral(ink) & (ink[:, :3].max(axis=1) < VIVID) & (page < PAGE_LUMINANCES[0]))
+        return np.asarray(faint & ~is_neutral(ink) & (ink[:, :2].max(axis=1) < VIVID) & (page < PAGE_LUMINANCES[0]))
 
     def loses(self, ink: Pixels) -> NDArray[np.bool_]:
         return self.lost_share(ink) >= LOST_SHARE

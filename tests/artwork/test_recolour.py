@@ -106,7 +106,9 @@ def lockup(symbol, name):
     return svg(body, attributes='viewBox="0 0 300 80"')
 
 
-@pytest.mark.parametrize(("symbol", "name"), [("#ff4433", "#565656"), ("#ff4433", "#425066"), ("#8a4182", "#8a4182")])
+@pytest.mark.parametrize(
+    ("symbol", "name"), [("#ff4433", "#565656"), ("#ff4433", "#425066"), ("#8a4182", "#8a4182"), ("#ff4433", "#003dff")]
+)
 def test_a_faint_name_goes_white_and_its_symbol_keeps_its_colour(symbol, name):
     picture, notes = shown(lockup(symbol, f'fill="{name}"'), "--background", DARK)
     assert has_colour(picture[:, :60], tuple(bytes.fromhex(symbol[1:])))
@@ -114,8 +116,8 @@ def test_a_faint_name_goes_white_and_its_symbol_keeps_its_colour(symbol, name):
     assert "white, to show on #0d1117" in notes
 
 
-def test_a_name_in_a_vivid_colour_stays():
-    assert "note" not in shown(lockup("#f43", 'fill="#003dff"'), "--background", DARK)[1]
+def test_a_name_in_a_vivid_red_stays():
+    assert "note" not in shown(lockup("#f43", 'fill="#cc0000"'), "--background", "#1e1e1e")[1]
 
 
 def test_a_mid_grey_is_reversed_only_beside_white_words():
