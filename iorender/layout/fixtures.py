@@ -9,18 +9,21 @@ from iorender.artwork.text.clusters import draw_clusters
 from iorender.artwork.text.graphemes import graphemes
 from iorender.config.job import Job
 from iorender.core.canvas import draw
-from iorender.core.colour import Colour
+from iorender.core.colour import WHITE, Colour
 from iorender.core.frame import Frame, Pixels, stack
 from iorender.core.geometry import Box
 from iorender.core.nodes import Path
 from iorender.core.paths import rounded_box
 from iorender.core.shapes import as_picture
+from iorender.layout.brand import logo_of
 from iorender.layout.composition import wording_of
 from iorender.layout.inks import CONTRAST, USUAL_FILL, button_fill, ink_for, label_on, monogram_colours, quieter
 from iorender.layout.layout import Layout
 from iorender.layout.slots import CAPITAL, Slot
 from iorender.layout.words import Words, set_words
 
+# In luminance.
+NEAR_BLACK = 0.03
 # Corner radii, as shares of the shorter side.
 PHOTO_CORNERS = {"circle": 0.5, "rounded": 0.07, "square": 0}
 BUTTON_CORNERS = {"pill": 0.5, "rounded": 0.2, "square": 0}
@@ -52,6 +55,9 @@ class Fixtures:
         own = logo.main_colours if logo and not logo.takes_colour and layout.composition.caption is None else ()
         ink = next(iter(scheme.inks.values()), None) if scheme else pass_ink
         ink = ink or ink_for([self._page], own)
+        if own == (WHITE,) and self._page.luminance < NEAR_BLACK and (given_logo := logo_of(job, "logo")):
+            # A colour too dim for the logo's lines may still fill a button, and keep the brand on the page.
+            own += given_logo.main_colours
 
         def fill_at(box: Box, label: Colour | None) -> Colour:
             page = scheme.page.colours if scheme and scheme.page else self._behind(box)
@@ -115,11 +121,9 @@ class Fixtures:
             ring = self._ring(pixels, box, side * PHOTO_CORNERS[table.shape], ink)
             return stack([photo, ring]) if ring else photo
 
-        names = (job.options.headline or "").partition(",")[0].split()
-        if not (names := [name for name in names if name[0].isalpha() and not NO_PART_OF_A_NAME.fullmatch(name)]):
+        if not (initials := _initials(job.options.headline or "")):
             return None
         self.exact_colours.append(fill)
-        initials = "".join(map(_initial, names[:: max(1, len(names) - 1)]))
         monogram = Slot(box.grown(-side // 6), em=0.27 * side / CAPITAL)
         words = set_words("headline", wording_of(job, "headline", initials), monogram)
         return stack([plate, self._letters(words, letters)])
@@ -140,6 +144,17 @@ class Fixtures:
         inner = box._replace(right=box.right - width, bottom=box.bottom - width)
         line = rounded_box(inner, max(0, radius - width / 2)) + width / 2
         return draw([Path(line, page.mixed(ink, RING_SHADE), width)], self._canvas)
+
+
+def _initials(headline: str) -> str:
+    """Those of the first and last name, or of two people's first names."""
+    people = [
+        [name for name in person.split() if name[0].isalpha() and not NO_PART_OF_A_NAME.fullmatch(name)]
+        for person in re.split(r" (?:&|and) ", headline.partition(",")[0])
+    ]
+    if len(people) == 2 and all(people):
+        return "&".join(_initial(names[0]) for names in people)
+    return "".join(map(_initial, people[0][:: max(1, len(people[0]) - 1)]))
 
 
 def _initial(name: str) -> str:

@@ -83,3 +83,11 @@ def test_a_many_coloured_logo_gives_the_button_its_blue():
         "".join(f'<rect x="{11 * at}" width="{10 - at}" height="20" fill="{fill}"/>' for at, fill in enumerate(fills))
     )
     assert has_colour(still("still", logo=logo, **PIECE)[BUTTON], (0x1A, 0x66, 0xD8))
+
+
+def test_a_dim_wordmark_goes_white_on_a_dark_page_and_leaves_its_colour_to_the_button():
+    name = svg('<text y="20" font-size="9" font-weight="800" fill="#003dff">Market</text>')
+    picture = still("still", logo=name, background="#0d1117", **PIECE)
+    assert not has_colour(picture[LOGO], (0, 61, 255))
+    assert has_colour(picture[BUTTON], (0, 61, 255))
+    assert has_colour(still("still", logo=disc("#003dff"), background="#0d1117", **PIECE)[LOGO], (0, 61, 255))

@@ -575,3 +575,10 @@ def test_a_cards_caption_stays_readable_under_a_long_name_and_keeps_off_the_foot
     short, long, wordy = (box_of(card, "caption") for card in cards_of(rows, "1200x675"))
     assert long.height > 0.8 * short.height
     assert wordy.bottom < 675 - 70
+
+
+def test_two_speakers_get_an_initial_each(job):
+    rows = ["Priya Raman & Tom Ode,,", "Pia and Ted,,", "Priya Ode,,"]
+    pair, same, one = (card[:, 170:] for card in cards_of(rows, "300x158"))
+    assert np.array_equal(pair, same)
+    assert not np.array_equal(pair, one)
