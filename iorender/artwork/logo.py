@@ -12,7 +12,7 @@ from iorender.artwork.bitmap.drawing import BitmapDrawing, resized
 from iorender.artwork.parts import find_parts
 from iorender.artwork.visibility import Page
 from iorender.core.assets import Asset
-from iorender.core.colour import BLACK, PAPER, Colour
+from iorender.core.colour import BLACK, PAPER, WHITE, Colour
 from iorender.core.files import is_raster
 from iorender.core.frame import OPAQUE, Floats, Frame, Pixels, box_of, channels, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Box, Size
@@ -29,6 +29,8 @@ STUDY_AREA = 360 * 360
 LOST = 48
 # In the study's pixels.
 THIN_BORDER = 10
+# A share of an outline that leaves no room for an accent in another colour.
+ALL_BUT_FRINGE = 0.99
 # The share of a shape that must show on white for its white parts not to be missed, and how far off centre.
 ENOUGH_INK, MOST_LEAN = 0.3, 0.08
 
@@ -164,8 +166,11 @@ class Logo:
 
         if (lift := lift_for(logo._study, page)) is None:
             return logo
-        lifted = logo._recoloured(lift)
-        lifted.keyline, lifted.notices = logo.keyline, (*logo.notices, self._notice("has its name in white", page))
+        # A logo in one colour stays in one, as its brand has no version in two.
+        whole = len(logo.main_colours) == 1 and page.too_deep_to_read(logo.edge).mean() > ALL_BUT_FRINGE
+        lifted = copy(logo.in_one_colour(WHITE)) if whole else logo._recoloured(lift)
+        change = "is drawn all in white" if whole else "has its name in white"
+        lifted.keyline, lifted.notices = logo.keyline, (*logo.notices, self._notice(change, page))
         return lifted
 
     def _with_lost_ink_changed(self, page: Page, ink: Colour) -> "Logo":

@@ -22,7 +22,7 @@ GREY_SPREAD, DARK_GREY_SPREAD, DARK = 32, 64, 100
 # On a busy photo, hue alone does not part a logo from the detail behind it.
 BUSY_CONTRAST = 3
 # By the share of its box that a logo covers, the contrast below which it is dim: thin lines need more.
-DENSITIES, DIM_CONTRAST, DIM_SHARE = (0.2, 0.35), (3, 2.4), 0.97
+DENSITIES, DIM_CONTRAST, DIM_SHARE = (0.22, 0.35), (3.6, 2.4), 0.97
 # Letters in a hue need this contrast on a near-black page, unless its red or green is this strong.
 LETTER_CONTRAST, VIVID = 3, 200
 # From this contrast, white is clear enough for a logo.

@@ -106,14 +106,25 @@ def lockup(symbol, name):
     return svg(body, attributes='viewBox="0 0 300 80"')
 
 
-@pytest.mark.parametrize(
-    ("symbol", "name"), [("#ff4433", "#565656"), ("#ff4433", "#425066"), ("#8a4182", "#8a4182"), ("#ff4433", "#003dff")]
-)
+@pytest.mark.parametrize(("symbol", "name"), [("#ff4433", "#565656"), ("#ff4433", "#425066"), ("#ff4433", "#003dff")])
 def test_a_faint_name_goes_white_and_its_symbol_keeps_its_colour(symbol, name):
     picture, notes = shown(lockup(symbol, f'fill="{name}"'), "--background", DARK)
     assert has_colour(picture[:, :60], tuple(bytes.fromhex(symbol[1:])))
     assert has_colour(picture[:, 80:], (255, 255, 255))
     assert "white, to show on #0d1117" in notes
+
+
+def test_a_logo_in_one_deep_colour_goes_white_whole():
+    picture, notes = shown(lockup("#8a4182", 'fill="#8a4182"'), "--background", DARK)
+    assert has_colour(picture[:, :60], (255, 255, 255))
+    assert not has_colour(picture, (138, 65, 130))
+    assert "drawn all in white" in notes
+
+
+def test_hairlines_go_white_in_a_colour_that_a_solid_logo_keeps():
+    paints = 'fill="none" stroke="#6762a6"', 'fill="#6762a6"'
+    notes = (shown(svg(f'<circle cx="20" cy="20" r="19" {paint}/>'), "--background", DARK)[1] for paint in paints)
+    assert ["drawn all in white" in note for note in notes] == [True, False]
 
 
 def test_a_name_in_a_vivid_red_stays():
