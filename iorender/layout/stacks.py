@@ -34,7 +34,7 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
     if brief.headline_ems < SHORT_HEADLINE and area.height >= LOW:
         largest *= 1.35
     em, rows = fitted_rows(brief, width, room, largest, spacing)
-    if pictures == 1 and measured and is_one_line(rows[0].wrap) and em < WISPY * brief.small_print:
+    if pictures == 1 and "headline" in slots and is_one_line(rows[0].wrap) and em < WISPY * brief.small_print:
         # The picture gives up some height if that lets a thin line of headline fold and grow.
         roomier = (fitted_rows(brief, width, more * room, largest, spacing) for more in (1.04, 1.08, 1.13))
         em, rows = next((fit for fit in roomier if fit[0] > 1.1 * em), (em, rows))

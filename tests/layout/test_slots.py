@@ -582,3 +582,10 @@ def test_two_speakers_get_an_initial_each(job):
     pair, same, one = (card[:, 170:] for card in cards_of(rows, "300x158"))
     assert np.array_equal(pair, same)
     assert not np.array_equal(pair, one)
+
+
+def test_a_photo_takes_the_room_that_a_boxed_headline_and_logo_leave(job):
+    boxes = {"artwork": {"box": [2, 2, 25, 25]}, "headline": {"box": [5, 75, 90, 20], "color": "red"}}
+    found = boxes_of(still("still", size="300x250", **job | {"caption": None, "button": None, "layout": boxes}))
+    assert found.keys() == {"artwork", "headline", "photo"}
+    assert all(first.intersection(second).empty for first, second in combinations(found.values(), 2))
