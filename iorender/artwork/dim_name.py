@@ -9,7 +9,7 @@ from iorender.artwork.pieces.labels import Mask, nearest, stretched
 from iorender.artwork.pieces.lettering import find_lines, islands_of
 from iorender.artwork.visibility import Page
 from iorender.core.colour import WHITE
-from iorender.core.frame import Pixels, tinted, unpremultiply
+from iorender.core.frame import Pixels, solid_of, tinted, unpremultiply
 
 # The share of a shape that must be dim, and the fewest such letters that make a name.
 DIM_SHAPE, FEWEST_LETTERS = 0.9, 2
@@ -30,7 +30,7 @@ class Lift:
 
 def lift_for(study: Pixels, page: Page) -> Lift | None:
     """Of the dim letters, if there are any, and of their dots and marks. A symbol beside them keeps its colours."""
-    solid = np.asarray(study[..., 3] > study[..., 3].max() // 2)
+    solid = solid_of(study[..., 3])
     symbol = find_mark(study)
     name = solid if symbol is None else solid & ~symbol
     labels, shapes = islands_of(name)

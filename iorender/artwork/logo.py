@@ -14,7 +14,7 @@ from iorender.artwork.visibility import Page
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, PAPER, WHITE, Colour
 from iorender.core.files import is_raster
-from iorender.core.frame import OPAQUE, Floats, Frame, Pixels, box_of, channels, unpremultiply, words
+from iorender.core.frame import OPAQUE, Floats, Frame, Pixels, box_of, channels, solid_of, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.palette import choose_palette, flat_colours, nearest, unpack
 from iorender.core.shapes import Outlines
@@ -106,7 +106,7 @@ class Logo:
     @cached_property
     def main_colours(self) -> tuple[Colour, ...]:
         """A handful, commonest first."""
-        ink = self._study[self._study[..., 3] > self._study[..., 3].max() // 2]
+        ink = self._study[solid_of(self._study[..., 3])]
         seen = words(unpremultiply(ink)) | OPAQUE
         # Two shades of one colour would crowd out a smaller colour.
         flat = self.flat_colours[:5]
@@ -129,7 +129,7 @@ class Logo:
         from iorender.artwork.pieces.labels import components, grown, shrunk
 
         study = np.pad(self._study, ((1, 1), (1, 1), (0, 0)))
-        solid = study[..., 3] > study[..., 3].max() // 2
+        solid = solid_of(study[..., 3])
         shown = solid.copy()
         shown[solid] = ~page.loses(unpremultiply(study[solid]))
         lean = np.subtract(box_of(shown), box_of(solid)).reshape(2, 2).mean(axis=0) / box_of(solid).size
@@ -245,7 +245,7 @@ class Logo:
     def edge(self) -> Pixels:
         """The straight colours along its outline, as a list of pixels."""
         alpha = self._study[..., 3]
-        solid = np.pad(alpha > alpha.max() // 2, 2)
+        solid = np.pad(solid_of(alpha), 2)
         inner = solid[:-4, 2:-2] & solid[4:, 2:-2] & solid[2:-2, :-4] & solid[2:-2, 4:]
         return unpremultiply(self._study[solid[2:-2, 2:-2] & ~inner])
 

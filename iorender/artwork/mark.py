@@ -8,7 +8,7 @@ import numpy as np
 
 from iorender.artwork.pieces.labels import Mask, components, nearest
 from iorender.artwork.pieces.lettering import find_lines, islands_of, letter_height
-from iorender.core.frame import Pixels, box_of, unpremultiply
+from iorender.core.frame import Pixels, box_of, solid_of, unpremultiply
 from iorender.core.geometry import NOWHERE
 
 MOST_CUTS = 12
@@ -57,7 +57,7 @@ class _Side:
 
 def find_mark(study: Pixels) -> Mask | None:
     """The symbol's part of the study, if it stands apart from a name beside, above or below it."""
-    solid = np.asarray(study[..., 3] > study[..., 3].max() // 2)
+    solid = solid_of(study[..., 3])
     total = solid.sum()
     for beside, half in chain(_clear_cuts(solid), _text_rows(solid)):
         sides = _Side(study, solid & half), _Side(study, solid & ~half)

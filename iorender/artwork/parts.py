@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from iorender.core.frame import Floats, Pixels
+from iorender.core.frame import Floats, Pixels, solid_of
 
 SPECK = 0.0005
 # Dots, accents and stripes join what they sit this near above or below, as a share of the logo's height.
@@ -20,7 +20,7 @@ def find_parts(pixels: Pixels) -> Floats:
     """Rows of left, top, right and bottom as shares of the picture, from left to right."""
     height, width = pixels.shape[:2]
     alpha = pixels[..., 3]
-    _, _, stats, _ = cv2.connectedComponentsWithStats((alpha > alpha.max() // 2).view(np.uint8))
+    _, _, stats, _ = cv2.connectedComponentsWithStats(solid_of(alpha).view(np.uint8))
     found = np.asarray(stats[1:], np.float64)
     found = found[found[:, 4] >= SPECK * found[:, 4].sum()]
     boxes = np.hstack([found[:, :2], found[:, :2] + found[:, 2:4]]) if len(found) else np.array([[0, 0, width, height]])

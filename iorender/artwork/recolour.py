@@ -14,7 +14,7 @@ from iorender.artwork.pieces.colours import unmix
 from iorender.artwork.pieces.labels import Indices, Labels, Mask, components, grown, nearest, shrunk, stretched
 from iorender.artwork.visibility import LOST_SHARE, Page, is_neutral
 from iorender.core.colour import Colour
-from iorender.core.frame import Floats, Pixels, premultiply, tinted, unpremultiply
+from iorender.core.frame import Floats, Pixels, premultiply, solid_of, tinted, unpremultiply
 
 # Ink stands on the page, rather than on other ink, when this share of its edge meets the page.
 EXPOSED = 0.45
@@ -68,7 +68,7 @@ class OneColour:
 
     def __init__(self, study: Pixels, colour: Colour) -> None:
         self.colour = colour
-        solid, tone = _solid(study), _lightness(unpremultiply(study))
+        solid, tone = solid_of(study[..., 3]), _lightness(unpremultiply(study))
         count, islands = components(solid)
         rim, inner = solid & ~_inside(solid, 2), _inside(solid, 2)
         limits = np.tile([-1.0, 256.0], (count + 1, 1))
@@ -120,7 +120,7 @@ def _seam_reach(pixels: Pixels) -> int:
 
 def _seams(pixels: Pixels) -> NDArray[np.float32]:
     """From 0 to 1, a thin line along each sharp edge between two colours."""
-    solid, colours = _solid(pixels)[..., None], unpremultiply(pixels)[..., :3]
+    solid, colours = solid_of(pixels[..., 3])[..., None], unpremultiply(pixels)[..., :3]
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * _seam_reach(pixels) + 1,) * 2)
     high, low = cv2.dilate(colours * solid, disc), cv2.erode(np.where(solid, colours, np.uint8(255)), disc)
     step = np.asarray(cv2.subtract(high, low), np.float32).max(axis=2)
@@ -129,7 +129,7 @@ def _seams(pixels: Pixels) -> NDArray[np.float32]:
 
 def recolouring_for(study: Pixels, page: Page) -> tuple[Reversal | OneColour | None, Colour | None]:
     """The least change that makes a logo show on a page, and a keyline's colour if that change cannot do it all."""
-    solid, straight, colour = _solid(study), unpremultiply(study), page.clearest
+    solid, straight, colour = solid_of(study[..., 3]), unpremultiply(study), page.clearest
     losses = np.zeros(solid.shape)
     losses[solid] = 1 if page.dims(straight[solid], float(solid.mean())) else page.lost_share(straight[solid])
     # On a busy photo, white and black may do no better.
@@ -226,10 +226,6 @@ def _purest(ink: Mask, rival: Mask, reach: int) -> Indices:
     """For each pixel, the flat index of nearby ink that is clear of its rival, or as clear as a thin line gets."""
     core = ink & ~grown(rival, reach - 1)
     return nearest(core | (ink & ~grown(core, 2 * reach)))[1]
-
-
-def _solid(pixels: Pixels) -> Mask:
-    return np.asarray(pixels[..., 3] > pixels[..., 3].max() // 2)
 
 
 def _inside(mask: Mask, depth: int) -> Mask:

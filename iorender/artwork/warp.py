@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.clock import eased
-from iorender.core.frame import Floats, Frame, Pixels, box_of, words
+from iorender.core.frame import Floats, Frame, Pixels, box_of, solid_of, words
 from iorender.core.geometry import NOWHERE, Box, Size
 
 SPRINGS = 6
@@ -167,7 +167,7 @@ class Warp:
 
     def _sparing_neighbours(self, parts: Floats, moving: Collection[int]) -> Freedom:
         """Only the `moving` parts pull, and each one's pull fades out near shapes that are not its own."""
-        _, shapes = cv2.connectedComponents((self.pixels[..., 3] > self.pixels[..., 3].max() // 2).view(np.uint8))
+        _, shapes = cv2.connectedComponents(solid_of(self.pixels[..., 3]).view(np.uint8))
         areas, cell = np.bincount(shapes.ravel()), self.step * self.zoom
         boxes = np.rint((parts - np.tile(self.box[:2], 2)) * self.zoom).astype(int).clip(0).tolist()
 

@@ -209,6 +209,11 @@ def difference(first: Pixels, second: Pixels) -> NDArray[np.uint8]:
     return np.maximum(np.maximum(gap[..., 0], gap[..., 1]), np.maximum(gap[..., 2], gap[..., 3]))
 
 
+def solid_of(alpha: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """The pixels with over half of the greatest cover, so that translucent artwork has a shape too."""
+    return np.asarray(alpha > alpha.max() // 2)
+
+
 def box_of(mask: NDArray[np.bool_]) -> Box:
     """The smallest box that holds every true cell."""
     rows = np.flatnonzero(mask.any(axis=1))

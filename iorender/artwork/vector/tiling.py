@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from iorender.artwork.pieces.labels import Indices
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
 from iorender.core.nodes import Transform
@@ -15,7 +15,6 @@ from iorender.core.shapes import Bitmap
 
 Motion = Callable[[Floats], Floats]
 """From rows of points to where they have gone."""
-Indices = NDArray[np.intp]
 
 # In pixels, how far an edge in a tile may stray from the warped one.
 TOLERANCE = 0.5
