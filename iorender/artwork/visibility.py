@@ -53,6 +53,10 @@ class Page:
         return self.colours[len(self.colours) // 2]
 
     @property
+    def is_near_black(self) -> bool:
+        return self.typical.luminance < PAGE_LUMINANCES[0]
+
+    @property
     def has_light_words(self) -> bool:
         ink, page = self.lettering, self.typical
         return ink is not None and ink.luminance > page.luminance and ink.contrast(page) >= CLEAR_WHITE
@@ -87,18 +91,20 @@ class Page:
             losses += np.where(neutral, grey_lost, (contrast < hue) & near) | (contrast < BUSY_CONTRAST * self.busy)
         return np.asarray(losses[places] / len(sampled))
 
+    def contrasts(self, ink: Pixels) -> Floats:
+        """With its typical colour; under 1 for ink that is darker."""
+        return (luminances(ink[:, :3]) + 0.05) / (self.typical.luminance + 0.05)
+
     def dims(self, ink: Pixels, density: float) -> bool:
         """Whether this ink is all a deep hue on a near-black page, where it shows but only dimly."""
-        page = self.typical.luminance
-        dim = (luminances(ink[:, :3]) + 0.05) / (page + 0.05) < np.interp(density, DENSITIES, DIM_CONTRAST)
+        dim = self.contrasts(ink) < np.interp(density, DENSITIES, DIM_CONTRAST)
         dim &= ~is_neutral(ink)
-        return bool(page < PAGE_LUMINANCES[0] and dim.mean() > DIM_SHARE)
+        return bool(self.is_near_black and dim.mean() > DIM_SHARE)
 
     def too_deep_to_read(self, ink: Pixels) -> NDArray[np.bool_]:
         """Which of this ink is a hue that would make faint letters on a near-black page."""
-        page = self.typical.luminance
-        faint = (luminances(ink[:, :3]) + 0.05) / (page + 0.05) < LETTER_CONTRAST
-        return np.asarray(faint & ~is_neutral(ink) & (ink[:, :2].max(axis=1) < VIVID) & (page < PAGE_LUMINANCES[0]))
+        faint = self.contrasts(ink) < LETTER_CONTRAST
+        return np.asarray(faint & ~is_neutral(ink) & (ink[:, :2].max(axis=1) < VIVID) & self.is_near_black)
 
     def loses(self, ink: Pixels) -> NDArray[np.bool_]:
         return self.lost_share(ink) >= LOST_SHARE

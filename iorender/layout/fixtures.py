@@ -7,6 +7,7 @@ import numpy as np
 
 from iorender.artwork.text.clusters import draw_clusters
 from iorender.artwork.text.graphemes import graphemes
+from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.core.canvas import draw
 from iorender.core.colour import WHITE, Colour
@@ -22,8 +23,6 @@ from iorender.layout.layout import Layout
 from iorender.layout.slots import CAPITAL, Slot
 from iorender.layout.words import Words, set_words
 
-# In luminance.
-NEAR_BLACK = 0.03
 # Corner radii, as shares of the shorter side.
 PHOTO_CORNERS = {"circle": 0.5, "rounded": 0.07, "square": 0}
 BUTTON_CORNERS = {"pill": 0.5, "rounded": 0.2, "square": 0}
@@ -55,7 +54,7 @@ class Fixtures:
         own = logo.main_colours if logo and not logo.takes_colour and layout.composition.caption is None else ()
         ink = next(iter(scheme.inks.values()), None) if scheme else pass_ink
         ink = ink or ink_for([self._page], own)
-        if own == (WHITE,) and self._page.luminance < NEAR_BLACK and (given_logo := logo_of(job, "logo")):
+        if own == (WHITE,) and Page((self._page,)).is_near_black and (given_logo := logo_of(job, "logo")):
             # A colour too dim for the logo's lines may still fill a button, and keep the brand on the page.
             own += given_logo.main_colours
 

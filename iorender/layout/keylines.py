@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from iorender.artwork.visibility import DIM_SHARE, Page, luminances
+from iorender.artwork.visibility import DIM_SHARE, Page
 from iorender.core.colour import BLACK, NIGHT, WHITE, Colour
 from iorender.core.frame import Pixels
 from iorender.layout.background import BEARABLE_LOSS, SLATE
@@ -28,8 +28,7 @@ def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     on_light, on_dark = (loss > BEARABLE_LOSS for loss in losses)
     on_dark = on_dark or bool(logo and Page((DARKEST_THEME,)).dims(logo.edge, logo.density))
     if logo and logo.density < LINE_ART:
-        contrasts = (luminances(logo.edge[:, :3]) + 0.05) / (DARK_THEME.luminance + 0.05)
-        on_dark = on_dark or (contrasts < LINE_CONTRAST).mean() > DIM_SHARE
+        on_dark = on_dark or (Page((DARK_THEME,)).contrasts(logo.edge) < LINE_CONTRAST).mean() > DIM_SHARE
     if not (on_light or on_dark):
         return None, []
     colour, theme = (SLATE, "either") if on_light and on_dark else (NIGHT, "a light") if on_light else (WHITE, "a dark")
