@@ -19,7 +19,7 @@ def convex_parts(piece: Piece) -> list[Floats]:
     if not piece.solid.any():
         return [piece.centre + np.array([[0, 0], [1, 0], [0, 1]])]
     cover = cv2.resize(piece.solid * 255, size.tolist(), interpolation=cv2.INTER_AREA)
-    solid = solid_of(cover).view(np.uint8)
+    solid = solid_of(np.asarray(cover, np.uint8)).view(np.uint8)
     cv2.drawContours(
         solid, cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), cv2.FILLED
     )
