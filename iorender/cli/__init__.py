@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -26,6 +26,14 @@ COMMANDS = {
     "schema": ("presets", "Print the JSON Schema of a preset."),
 }
 INTERRUPTED = 130
+
+
+class Interrupted(KeyboardInterrupt):
+    """If a plain one passes through `exec`, as in any dataclass, `python -m` ends by SIGINT though it was handled."""
+
+
+def _interrupt(*_: object) -> NoReturn:
+    raise Interrupted
 
 
 class Commands(click.Group):
@@ -93,9 +101,10 @@ def main() -> None:
     # Looking for them reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # A cancelled CI job or a closed terminal should tidy up as Ctrl-C does. Under nohup, the latter stays ignored.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _interrupt)
+    for number in (signal.SIGINT, getattr(signal, "SIGHUP", signal.SIGINT)):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _interrupt)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

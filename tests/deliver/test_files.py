@@ -71,6 +71,20 @@ def test_an_interruption_leaves_the_old_file_whole_and_no_litter(name, sent):
 
 
 @unix_only
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_inside_generated_code_has_the_same_status(sent):
+    # A dataclass runs such code as its module is imported.
+    Path("launcher.py").write_text(
+        "import signal\n"
+        "from iorender.cli import Commands, main\n"
+        f"Commands.get_command = lambda *_: exec('signal.raise_signal({sent.value})')\n"
+        "main()\n"
+    )
+    result = subprocess.run([sys.executable, "-m", "launcher", "tap"], capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (130, "interrupted\n")
+
+
+@unix_only
 @pytest.mark.parametrize("name", ["old.gif", "old.apng", "old.mp4"])
 def test_a_full_disk_leaves_the_old_file_whole(name):
     import resource
