@@ -19,7 +19,7 @@ Focus = tuple[float, float]
 # The most that is cut from the top of a tall picture, as a share of what shows.
 HEADROOM = 0.03
 # The most that a close-up magnifies a picture, and the most that it enlarges its pixels.
-MOST_ZOOM, MOST_ENLARGED = 2, 1.3
+MOST_ZOOM, MOST_ENLARGED = 3, 1.7
 
 
 @lru_cache(maxsize=2)
@@ -47,14 +47,22 @@ def covering(
     page = np.array(upright.size, np.float64)
     view = _view(page, size, focus)
     if focus is None:
-        from iorender.artwork.portrait import faces_in, view_of
+        from iorender.artwork.portrait import close_up_of, faces_in, view_of
 
-        if len(faces := faces_in(upright)):
-            least_share = max(1 / MOST_ZOOM, size.width / MOST_ENLARGED / view[2]) if close_up else 1
-            view = view_of(faces, page, view[2:], least_share)
-    left, top, width, height = view.tolist()
-    area = left, top, min(left + width, upright.width), min(top + height, upright.height)
-    return premultiply(np.asarray(upright.resize(size, Image.Resampling.LANCZOS, area)))
+        if len(faces := faces_in(upright)) == 1 and close_up:
+            view = close_up_of(faces[0], upright, max(view[2] / MOST_ZOOM, size.width / MOST_ENLARGED))
+        elif len(faces):
+            view = view_of(faces, page, view[2:])
+    wanted = np.array([view[:2], view[:2] + view[2:]])
+    area = wanted.clip(0, page)
+    (left, top), (right, _) = np.rint(np.abs(wanted - area) * size / view[2:]).astype(int).tolist()
+    within = size.width - left - right, size.height - top
+    pixels = premultiply(np.asarray(upright.resize(within, Image.Resampling.LANCZOS, tuple(area.ravel().tolist()))))
+    if within == size:
+        return pixels
+    from iorender.artwork.portrait import continued
+
+    return continued(pixels, left, top, right)
 
 
 def enlargement(asset: Asset, size: Size) -> float:

@@ -1,5 +1,6 @@
 """Framing a photo round its faces."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
@@ -7,16 +8,20 @@ import numpy as np
 from PIL import Image
 
 from iorender.core.errors import InputError
-from iorender.core.frame import Floats
+from iorender.core.frame import Floats, Pixels
 
 # In pixels, the side of the copy that is searched.
 STUDY = 288
 # A face smaller than this share of the largest is a bystander's.
 BYSTANDER = 0.6
-# How far down the frame a face's middle looks best, and the highest that leaves room for hair in a circle.
-EYE_LINE, HIGHEST = 0.44, 0.37
+# How far down the frame a face's middle looks best, and the highest and lowest that it may be in a circle.
+EYE_LINE, HIGHEST, LOWEST = 0.45, 0.39, 0.54
 # In a close-up, a face's usual share of the frame, and the most that it may take to come nearer the middle.
-USUAL_FACE, LARGEST_FACE = 0.37, 0.52
+USUAL_FACE, LARGEST_FACE = 0.37, 0.48
+# The share of a close-up that may lie beyond the picture's top or side, where that is plain backdrop.
+OVERHANG = 0.11
+# Against the face's size, how much of that edge then shows each way; and the most that its levels may vary there.
+EDGE_SHOWN, PLAIN = 0.85, 48
 
 
 def faces_in(picture: Image.Image) -> Floats:
@@ -33,11 +38,42 @@ def faces_in(picture: Image.Image) -> Floats:
     return np.asarray(faces[faces[:, 2] >= BYSTANDER * faces[:, 2].max(initial=0)])
 
 
-def view_of(faces: Floats, page: Floats, shown: Floats, least_share: float) -> Floats:
-    """The left, top, width and height to show. For one face it may close in, down to this share of `shown`."""
+def view_of(faces: Floats, page: Floats, shown: Floats) -> Floats:
+    """The left, top, width and height to show."""
     middle = (faces[:, :2].min(axis=0) + (faces[:, :2] + faces[:, 2:]).max(axis=0)) / 2
-    if len(faces) == 1:
-        face, centred = faces[0, 2], min(2 * middle[0], 2 * (page[0] - middle[0]), middle[1] / HIGHEST)
-        side = np.clip(centred, face / LARGEST_FACE, face / USUAL_FACE)
-        shown = shown * min(1, max(least_share, side / shown.min()))
     return np.array([*np.clip(middle - shown * (0.5, EYE_LINE), 0, page - shown), *shown])
+
+
+def close_up_of(face: Floats, picture: Image.Image, least: float) -> Floats:
+    """The same for a circle round one face, no smaller than `least` if it can be. It may overhang the picture."""
+    page, size, middle = np.array(picture.size), face[2], face[:2] + face[2:] / 2
+    left, top, right = (OVERHANG * _is_plain(edge) for edge in _edges_near(middle, EDGE_SHOWN * size, picture))
+    centred = min(middle[0] / (0.5 - left), (page[0] - middle[0]) / (0.5 - right), middle[1] / (HIGHEST - top))
+    side = max(least, np.clip(centred, size / LARGEST_FACE, size / USUAL_FACE))
+    # Only a face that would crowd the circle is worth drawing back from the picture's edges.
+    side = min(side, max(page.min(), size / LARGEST_FACE), page[0] / (1 - left - right), page[1] / (1 - top))
+    first, last = side * np.array([-left, -top]), page - side * np.array([1 - right, 1])
+    # Hair may reach a face's size above its middle.
+    down = np.clip(1.05 * size / side, EYE_LINE, LOWEST)
+    return np.array([*np.clip(middle - side * np.array([0.5, down]), first, last), side, side])
+
+
+def continued(pixels: Pixels, left: int, top: int, right: int) -> Pixels:
+    """With its backdrop drawn out by so many pixels, and out of focus there, so that its grain makes no streaks."""
+    widths = (top, 0), (left, right)
+    sharp = np.pad(pixels, (*widths, (0, 0)), "edge")
+    soft = cv2.blur(sharp, (max(left, top, right) | 1,) * 2)
+    beyond = np.pad(np.zeros(pixels.shape[:2], np.float32), widths, "linear_ramp", end_values=6).clip(0, 1)
+    return np.asarray(cv2.blendLinear(soft, sharp, beyond, 1 - beyond), np.uint8)
+
+
+def _edges_near(middle: Floats, reach: float, picture: Image.Image) -> Iterator[Image.Image]:
+    """The stretches of its left, top and right edges that are level with a point."""
+    (left, top), (right, bottom) = np.clip([middle - reach, middle + reach], 0, picture.size).astype(int).tolist()
+    width = picture.width
+    return map(picture.crop, ((0, top, 1, bottom), (left, 0, right, 1), (width - 1, top, width, bottom)))
+
+
+def _is_plain(edge: Image.Image) -> bool:
+    """An ear or hair that the picture cuts through must not be drawn out."""
+    return bool(np.ptp(np.asarray(edge.resize((16, 16), Image.Resampling.BOX)), axis=(0, 1)).max() < PLAIN)

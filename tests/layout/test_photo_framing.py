@@ -51,6 +51,23 @@ def test_only_a_circle_closes_in_and_never_on_one_of_two():
     assert np.ptp(face_in_frame(card(shape="circle")), axis=0) == pytest.approx([400 / 700, whole], abs=0.02)
 
 
+@pytest.mark.parametrize("corner", [(50, 200), (530, 200), (290, 20)])
+def test_a_plain_backdrop_is_continued_to_centre_a_face_at_its_edge(corner):
+    portrait((700, 700), corner)
+    (left, top), (right, _) = face_in_frame(card(shape="circle"))
+    assert (left + right) / 2 == pytest.approx(0.5, abs=0.06)
+    assert top > 0.15
+
+
+def test_what_the_edge_of_a_photo_cuts_through_is_not_drawn_out():
+    portrait((700, 700), (30, 200))
+    with Image.open("photo.png") as photo:
+        photo.paste("blue", (0, 255, 20, 295))
+        photo.save("photo.png")
+    width, height = np.ptp(np.argwhere((card(shape="circle") == (0, 0, 255)).all(axis=2)), axis=0)[::-1]
+    assert 0 < width < 0.55 * height
+
+
 @pytest.mark.parametrize(("focus", "kept"), [(None, "blue"), ("50,100", "red")])
 def test_a_tall_photo_with_no_face_keeps_its_top_unless_it_has_a_focus(focus, kept):
     tall = Image.new("RGB", (200, 600), "grey")
