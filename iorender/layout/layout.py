@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 # The room that a strip gives moving words, whatever they say.
 TEXT_ASPECT = 4
 IO_LOGO_ASPECT = 1.45
+WIDEST_SYMBOL = 2.3
 # In pixels: the least `name_size` that can be read, and the height of a logo whose name is sure to have it.
 LEGIBLE_NAME, AMPLE_LOGO = 20, 48
 
@@ -54,6 +55,8 @@ class Layout:
     """The colour of the keyline round the artwork."""
     is_backed: bool
     """Whether that keyline is a sticker's paper."""
+    is_plated: bool
+    """Whether that paper is a plain plate, as it is for a wordmark."""
     notices: tuple[str, ...]
 
 
@@ -92,7 +95,7 @@ def lay_out(job: Job) -> Layout:
     if is_backed:
         bolder = keyline_width(options.size, is_backing=True) - keyline_width(options.size, is_backing=False)
         composition = replace(composition, artwork=Slot(composition.artwork.box.grown(-bolder)))
-    extent_in = partial(_extent, brand.artwork)
+    extent_in, scenery = partial(_extent, brand.artwork), job.scene.load().has_scenery
     return Layout(
         canvas=options.size,
         background=brand.background,
@@ -100,12 +103,13 @@ def lay_out(job: Job) -> Layout:
         whole_logo=whole_logo,
         sprite=brand.sprite,
         composition=composition,
-        placement=place_scene(composition, options.layout, extent_in, job.scene.load().has_scenery),
+        placement=place_scene(composition, options.layout, extent_in, scenery),
         particle=brand.particle,
         backdrop=backdrop,
         scheme=scheme,
         outline=brand.outline,
         is_backed=is_backed,
+        is_plated=is_backed and not scenery and brand.artwork is not None and _is_wordmark(brand.artwork, has_text),
         notices=(*brand.notices, *remarks, *composition.notices, *(scheme.notices if scheme else ())),
     )
 
@@ -120,6 +124,10 @@ def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo |
         return None
     mark = logo.showing_on(options.background_colour or logo.backdrop or PAPER).mark
     return mark if mark and mark.name_size * height < LEGIBLE_NAME else None
+
+
+def _is_wordmark(artwork: "Artwork", has_text: bool) -> bool:
+    return not has_text and artwork.logo is not None and artwork.logo.aspect > WIDEST_SYMBOL
 
 
 def _flat_page(job: Job, background: Colour, composition: Composition) -> Page:

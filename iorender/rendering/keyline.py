@@ -4,20 +4,28 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from iorender.core.canvas import draw_shapes
 from iorender.core.colour import Colour
-from iorender.core.frame import Frame, stack, tinted, unpremultiply
+from iorender.core.frame import Frame, box_of, stack, tinted, unpremultiply
 from iorender.core.geometry import Size
+from iorender.core.paths import rounded_box
+from iorender.core.shapes import Shape
 from iorender.layout.fill import keyline_width
 
 HAIRLINE_GAIN = 5
 # Half the widest gap that a sticker's backing spans. As a share of the ink's size, no gap opens when the ink swells.
 GAP_REACH = 0.2
+# A plate's corner radius, against the line's width.
+PLATE_CORNERS = 1.7
 
 
 class Keyline:
-    def __init__(self, colour: Colour, canvas: Size, solid: bool) -> None:
-        """`solid` fills the ink's holes too, or on a dark theme a black mark would be a hollow drawing."""
-        self.solid = solid
+    def __init__(self, colour: Colour, canvas: Size, solid: bool, plated: bool) -> None:
+        """`solid` fills the ink's holes too, or on a dark theme a black mark would be a hollow drawing.
+
+        `plated` makes it a rounded plate, as a line round a row of letters is lumpy.
+        """
+        self.colour, self.solid, self.plated = colour, solid, plated
         self.width = keyline_width(canvas, solid)
         # A GIF shows a pixel that is half covered as solid, so those get only covers that keep the colour exact.
         shades = tinted(np.arange(256, dtype=np.uint8), colour)
@@ -30,11 +38,23 @@ class Keyline:
         """The ink on its keyline."""
         if ink.box.empty:
             return ink
-        cover = self.spread(ink)
-        if self.solid:
-            cover = np.maximum(cover, self.backing(cover))
+        if self.plated:
+            cover = draw_shapes(self.plate(ink), ink.box.grown(self.width))[..., 3]
+        else:
+            cover = self.spread(ink)
+            cover = np.maximum(cover, self.backing(cover)) if self.solid else cover
         line = self._shades.take(cover)[..., None].view(np.uint8)
         return stack([Frame.placed(ink.size, ink.box.grown(self.width)[:2], line), ink])
+
+    def plate(self, ink: Frame) -> list[Shape]:
+        """None where there is no ink. Fading ink fades its plate."""
+        alpha = ink.patch[..., 3]
+        if not alpha.any():
+            return []
+        box = box_of(alpha > alpha.max() // 4).moved(*ink.box[:2]).grown(self.width)
+        return [
+            Shape([rounded_box(box, PLATE_CORNERS * self.width)], self.colour.faded(min(1, int(alpha.max()) / 128)))
+        ]
 
     def spread(self, ink: Frame) -> NDArray[np.uint8]:
         """The line's opacity over the ink's box, grown by the width."""

@@ -56,7 +56,7 @@ class Layers:
         if layout.outline and (job.options.outline or not isinstance(last, TextEffect)):
             from iorender.rendering import keyline
 
-            self.keyline = keyline.Keyline(layout.outline, self.size, layout.is_backed)
+            self.keyline = keyline.Keyline(layout.outline, self.size, layout.is_backed, layout.is_plated)
             self._rasterise_artwork = Rasteriser(self.size, self._rasterise.within)
 
         self.below = [last.underlay] if last and last.underlay else []

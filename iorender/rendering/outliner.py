@@ -30,9 +30,8 @@ class Outliner:
         """The reason for each bitmap among the frames outlined so far."""
         self._known: WeakKeyDictionary[Node | Frame, Layer | Drawing] = WeakKeyDictionary()
         self._grounds = {layers: self._ground(layers) for layers in compositor.layers.values()}
-        colour = compositor.layout.outline
         keyline = next(iter(compositor.layers.values())).keyline
-        self._keyline = VectorKeyline(colour, keyline) if colour and keyline else None
+        self._keyline = VectorKeyline(keyline) if keyline else None
         self._last: tuple[object, Layer] | None = None
 
     def layer(self, time: Fraction) -> Layer:
@@ -51,14 +50,22 @@ class Outliner:
     def _scene(self, run: Run, time: Fraction) -> Layer:
         key = run, run.state(time).tobytes(), run.host is not run and time
         if self._last is None or self._last[0] != key:
-            nodes, behind = run.nodes(time), list[Layer | Drawing]()
+            nodes = run.nodes(time)
             ink = Layer([self._node(node) for node in nodes], id=f"{run.stage.phase} {run.name}")
-            if self._keyline:
-                behind.append(self._keyline.under(ink))
-            if self._keyline and self._keyline.keyline.solid:
-                behind.append(self._keyline.plugs(Rasteriser(self._compositor.size)(nodes)))
-            self._last = key, Layer([Layer(behind), ink])
+            self._last = key, Layer([Layer(self._behind(ink, nodes)), ink])
         return self._last[1]
+
+    def _behind(self, ink: Layer, nodes: Sequence[Node]) -> list[Layer | Drawing]:
+        if (line := self._keyline) is None:
+            return []
+        if not line.keyline.solid:
+            return [line.under(ink)]
+        frame = Rasteriser(self._compositor.size)(nodes)
+        return (
+            [Drawing(line.keyline.plate(frame), "plate")]
+            if line.keyline.plated
+            else [line.under(ink), line.plugs(frame)]
+        )
 
     def _node(self, node: Node) -> Layer | Drawing:
         if (known := self._known.get(node)) is None:

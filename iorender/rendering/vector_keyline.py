@@ -11,7 +11,6 @@ import numpy as np
 from iorender.artwork.pieces.labels import grown
 from iorender.artwork.vector.exposure import traced
 from iorender.core.canvas import draw_shapes
-from iorender.core.colour import Colour
 from iorender.core.drawings import Drawing, Layer
 from iorender.core.frame import Frame, Pixels, tinted
 from iorender.core.geometry import Box
@@ -27,8 +26,8 @@ Role = Literal["hidden", "showing", "clip"]
 
 
 class VectorKeyline:
-    def __init__(self, colour: Colour, keyline: Keyline) -> None:
-        self.colour, self.width, self.keyline = colour, keyline.width, keyline
+    def __init__(self, keyline: Keyline) -> None:
+        self.colour, self.width, self.keyline = keyline.colour, keyline.width, keyline
         self._stroked = lru_cache(maxsize=512)(self._stroke)
         self._plugs, self._count = Drawing([]), count()
         self._spread: dict[int, tuple[Bitmap, Pixels, int]] = {}

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from iorender.core.frame import box_of
 from tests.support import WORDMARK, compositor_of, decode, has_colour, ink_box, rgba, run, svg
 
 DISC = '<circle cx="20" cy="20" r="20" fill="{}"/>'
@@ -143,3 +144,13 @@ def test_a_square_symbol_drawn_like_its_letters_is_a_mark_if_it_stands_well_apar
     ring = '<circle cx="20" cy="48" r="15" fill="none" stroke="#f43" stroke-width="4"/>'
     logo = svg(f'{ring}<text x="56" y="60" font-size="40" fill="#f43">algebra</text>', attributes=WIDE)
     assert aspect(emoji("--logo", logo)[0]) == pytest.approx(1, abs=0.05)
+
+
+def test_a_wordmark_stands_on_a_plate_in_every_frame():
+    logo = svg('<text y="60" font-size="40">highway</text>', attributes=WIDE)
+    run("pop", "--logo", logo, "--for", "slack-emoji", "-o", "a.gif")
+    for frame in decode("a.gif")[0]:
+        left, top, right, bottom = box_of(frame[..., 3] > 0)
+        assert frame[top:bottom, left + 11 : right - 11, 3].all()
+        assert not frame[top, left, 3]
+        assert np.abs(np.array(list(rim(frame))) - 255).max() <= 2

@@ -112,8 +112,13 @@ def test_the_judge_tells_one_moment_from_another():
 
 @pytest.mark.parametrize(
     ("scene", "logo"),
-    [("pop", FACETS), ("pop", RING), ("draw", RAINBOW)],
-    ids=["facets", "keyline", "gradient-line"],
+    [
+        ("pop", FACETS),
+        ("pop", RING),
+        ("pop", '<path d="M2 10h20v18H2zM28 14h20v14H28zM54 10h18v18H54z"/>'),
+        ("draw", RAINBOW),
+    ],
+    ids=["facets", "keyline", "plate", "gradient-line"],
 )
 def test_rlottie_plays_a_sticker(scene, logo):
     compositor, _ = players.written(scene, ["out.tgs"], duration=1, logo=svg(logo, attributes='viewBox="0 0 74 40"'))
