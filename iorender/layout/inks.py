@@ -81,7 +81,8 @@ def button_fill(
         crisp = 70 if WHITE.contrast(colour) >= CONTRAST else 60 * (BLACK.contrast(colour) >= 7.5)
         return min(_chroma(colour), 150) - 10 * own.index(colour) + crisp
 
-    lively = [colour for colour in own if _chroma(colour) > 50 and suits(colour) and appeal(colour) > DULL]
+    # A logo's only colour is its brand's, however muted.
+    lively = [each for each in own if _chroma(each) > 50 and suits(each) and (appeal(each) > DULL or len(own) == 1)]
     best = sorted(lively, key=appeal, reverse=True)
     # No one colour of a rainbow is the brand's, and blue is the one that reads as a button rather than an alert.
     if len({round(_hue(colour) / 60) % 6 for colour in own if _chroma(colour) > 90}) >= RAINBOW:

@@ -91,3 +91,8 @@ def test_a_dim_wordmark_goes_white_on_a_dark_page_and_leaves_its_colour_to_the_b
     assert not has_colour(picture[LOGO], (0, 61, 255))
     assert has_colour(picture[BUTTON], (0, 61, 255))
     assert has_colour(still("still", logo=disc("#003dff"), background="#0d1117", **PIECE)[LOGO], (0, 61, 255))
+
+
+def test_a_logos_only_colour_fills_the_button_however_muted():
+    red, green, blue = still("still", logo=disc("#47848f"), **PIECE)[BUTTON][..., :3].reshape(-1, 3).min(axis=0)
+    assert 100 < green < blue > red + 50
