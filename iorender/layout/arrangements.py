@@ -31,8 +31,8 @@ def arrange(area: Box, brief: Brief) -> dict[str, Slot]:
     if slots >= {"artwork", "photo", "headline"} and aspect >= SQUARE and brief.align is None and not brief.scenery:
         return photo_square(area, brief)
     # Over a short headline, all but a long wordmark would leave both ends of the page empty.
-    widest_icon = 2 * ICON if brief.headline_ems < SHORT_HEADLINE else ICON
-    is_icon = brief.logo_aspect < widest_icon and brief.align is None and "headline" in slots
+    is_icon = brief.is_icon or (brief.headline_ems < SHORT_HEADLINE and brief.logo_aspect < 2 * ICON)
+    is_icon = is_icon and brief.align is None and "headline" in slots
     if "artwork" in slots and aspect >= (PHOTO_CARD if brief.scenery else ICON_CARD if is_icon else CARD):
         wide = aspect >= BILLBOARD and area.height >= LOW and slots >= {"headline", "button"}
         return billboard(area, brief) if wide else card(area, brief)

@@ -12,7 +12,7 @@ from iorender.core.errors import the_listed
 from iorender.layout.arrangements import is_crowded
 from iorender.layout.boxes import place_slots
 from iorender.layout.slots import ALIGNS, USUAL_DENSITY, Brief, Slot
-from iorender.layout.words import WEIGHTS, Words, button_ems, set_words, wraps_of
+from iorender.layout.words import UNDER_A_HEADLINE, WEIGHTS, Words, button_ems, set_words, wraps_of
 
 if TYPE_CHECKING:
     from iorender.artwork.text.wrap import Wording
@@ -48,7 +48,9 @@ class Composition:
         return (self.caption.under(lowest),) if self.caption else self.words
 
 
-def compose(job: Job, logo_aspect: float, logo_density: float = USUAL_DENSITY) -> Composition:
+def compose(
+    job: Job, logo_aspect: float, logo_density: float = USUAL_DENSITY, name_size: float | None = None
+) -> Composition:
     options, table = job.options, job.options.layout
     wordings = {slot: wording_of(job, slot, text) for slot, text in options.still_words.items()}
     if not options.has_slots:
@@ -66,6 +68,7 @@ def compose(job: Job, logo_aspect: float, logo_density: float = USUAL_DENSITY) -
         wraps=None if job.in_series else {slot: wraps_of(wording) for slot, wording in wordings.items()},
         scale=table.scale,
         logo_density=logo_density,
+        name_size=name_size,
         small_print=SMALL_PRINT * math.sqrt(options.size.width * options.size.height),
         round_photo=table.photo.shape == "circle",
     )
@@ -95,7 +98,8 @@ def wording_of(job: Job, slot: str, text: str) -> "Wording":
     from iorender.artwork.text.wrap import Wording
 
     font = job.assets.get(font_key(slot)) or job.assets.get("font")
-    return Wording(text, load_font(font, WEIGHTS[slot]))
+    is_under_headline = slot == "caption" and job.options.headline is not None
+    return Wording(text, load_font(font, UNDER_A_HEADLINE if is_under_headline else WEIGHTS[slot]))
 
 
 def _captioned(job: Job, wording: "Wording") -> Composition:

@@ -19,7 +19,7 @@ from iorender.layout.composition import Composition, compose
 from iorender.layout.fill import keyline_width
 from iorender.layout.inks import ink_for
 from iorender.layout.placement import Placement, place_scene
-from iorender.layout.slots import Slot
+from iorender.layout.slots import STACKED, Slot
 
 # These load their libraries only for a job that has them.
 if TYPE_CHECKING:
@@ -64,7 +64,8 @@ def lay_out(job: Job) -> Layout:
     options, has_text = job.options, bool((job.options.text or "").strip())
     logo = None if has_text else logo_of(job, "logo")
     if logo and options.has_slots:
-        composition = compose(job, logo.aspect, logo.density)
+        stacked = logo.mark if logo.aspect < STACKED else None
+        composition = compose(job, logo.aspect, logo.density, stacked.name_size if stacked else None)
     else:
         composition = compose(job, TEXT_ASPECT if has_text else IO_LOGO_ASPECT)
     if mark := logo and _mark_for_strip(job, logo, composition):

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from iorender.layout.slots import (
     BOTTOM,
     BUTTON,
@@ -33,6 +35,10 @@ MOST_LINES, PER_SURPLUS_LINE = 4, 0.8
 SLIGHT_IN_A_ROW, SLIGHT = 0.28, 2.2
 # How far a caption may shrink to save a line or a poor break.
 SQUEEZE = 0.84
+# A long caption would outweigh its headline, so these widths in ems get these shares of the size.
+LONG_CAPTIONS = (18, 32), (1, 0.82)
+# In pixels, the size below which a caption shrinks for neither reason.
+FINE_PRINT = 12
 # However large the headline, a caption is at most this many times its usual size.
 LARGEST_PRINT = 1.35
 # How much the caption's neatness counts against the headline's.
@@ -91,9 +97,12 @@ def rows_for(brief: Brief, width: float, em: float, spacing: Spacing) -> list[Ro
         small = max(small, min(14, 0.68 * em), min(11.5, 0.76 * em))
     else:
         small = max(0.52 * em, min(16, 0.8 * em))
-    for slot, size, gap in (("headline", em, 0.0), ("caption", small, spacing.caption_gap * small)):
+    unwrapped = wraps["caption"][0] if "caption" in wraps and "headline" in slots else None
+    length = unwrapped.ems * unwrapped.lines if unwrapped else 0
+    caption = _shrunk(small, float(np.interp(length, *LONG_CAPTIONS)))
+    for slot, size, gap in (("headline", em, 0.0), ("caption", caption, spacing.caption_gap * small)):
         if slot in slots and slot in wraps:
-            least = size * (SQUEEZE if slot == "caption" and size > 13 else 1)
+            least = _shrunk(size, SQUEEZE) if slot == "caption" else size
             # A long caption should not stick out past a block of headline.
             most = min(width, max(MEASURE * least, rows[0].width)) if rows and not is_one_line(rows[0].wrap) else width
             merits = {
@@ -160,6 +169,10 @@ def in_column(
         placed[row.slot] = Slot(box_at(left, top, width, row.height), align, down, row.em, wrap=row.wrap)
         top += row.height
     return placed
+
+
+def _shrunk(caption: float, share: float) -> float:
+    return max(caption * share, min(caption, FINE_PRINT))
 
 
 def _ems_high(lines: int) -> float:

@@ -18,6 +18,8 @@ ALIGNS = {"left": LEFT, "center": MIDDLE, "right": RIGHT}
 LEGIBLE = {"headline": 11, "caption": 10, "button": 9}
 # A logo narrower than this is an icon, which looks best large.
 ICON = 1.7
+# The widest that a lockup can be and still need an icon's height, as its name is under its symbol.
+STACKED = 2.6
 # In ems, a headline of a word or so, and a usual one.
 SHORT_HEADLINE, USUAL_HEADLINE = 4.5, 9.3
 # In pixels, the height below which words are set close.
@@ -77,6 +79,8 @@ class Brief:
     scale: float = 1
     logo_density: float = USUAL_DENSITY
     """The share of the logo's box that is ink."""
+    name_size: float | None = None
+    """For a stacked lockup, its `Logo.name_size`."""
     small_print: float = 0
     """In pixels, the size that suits a caption on this canvas."""
     round_photo: bool = False
@@ -84,6 +88,10 @@ class Brief:
     """Whether the area is the safe part of an upright screen, so that all round it is margin already."""
     in_a_row: bool = False
     """Whether the words stand in a low row, where they have more width to spare than height."""
+
+    @property
+    def is_icon(self) -> bool:
+        return self.logo_aspect < ICON or self.name_size is not None
 
     @property
     def logo_share(self) -> float:

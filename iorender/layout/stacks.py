@@ -3,8 +3,10 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from iorender.core.geometry import Box
-from iorender.layout.rows import BOLD, LOOSE, TIGHT, USUAL, WIDE, fitted_rows, height_of, in_column, is_one_line
+from iorender.layout.rows import BOLD, LOOSE, TIGHT, USUAL, WIDE, fitted_rows, height_of, in_column
 from iorender.layout.slots import ICON, LOW, MIDDLE, PADDING, SHORT_HEADLINE, UPRIGHT, Brief, Slot, box_at, margin_of
 
 # In ems, the width that is kept for one word of a headline that is not known.
@@ -13,6 +15,8 @@ LONG_WORD = 4.6
 LONG_LABEL = 10.4
 # Against the small print, a headline that is too small to stay on one line.
 WISPY = 1.7
+# Sizes of a stacked lockup's name, and the share of their usual room that each leaves to the words.
+SMALL_NAMES = (0.3, 0.7), (0.92, 1)
 
 
 def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) -> tuple[dict[str, Slot], float]:
@@ -34,14 +38,16 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
     if brief.headline_ems < SHORT_HEADLINE and area.height >= LOW:
         largest *= 1.35
     em, rows = fitted_rows(brief, width, room, largest, spacing)
-    if pictures == 1 and "headline" in slots and is_one_line(rows[0].wrap) and em < WISPY * brief.small_print:
-        # The picture gives up some height if that lets a thin line of headline fold and grow.
-        roomier = (fitted_rows(brief, width, more * room, largest, spacing) for more in (1.04, 1.08, 1.13))
+    if pictures == 1 and "headline" in slots and rows[0].wrap and em < WISPY * brief.small_print:
+        # The picture gives up some height if that lets a thin headline fold and grow.
+        gains = (1.04, 1.08, 1.13) if brief.name_size else (1.04, 1.08, 1.13, 1.19)
+        roomier = (fitted_rows(brief, width, more * room, largest, spacing) for more in gains)
         em, rows = next((fit for fit in roomier if fit[0] > 1.1 * em), (em, rows))
 
     below = margin * (1.3 if pictures and align == MIDDLE else 1)
     # A name in the logo must not read as the headline's first line.
-    gap = (0.85 * margin if "photo" in slots else (0.3 if align == MIDDLE else 0.65) * em * pictures) * bool(rows)
+    apart = 0.65 if align != MIDDLE else 0.42 if brief.name_size else 0.3
+    gap = (0.85 * margin if "photo" in slots else apart * em * pictures) * bool(rows)
     free = area.height - height_of(rows) - below - gap
     photo = zone = 0.0
     # Off the middle, the artwork is a signature, which must not outweigh the headline.
@@ -96,10 +102,15 @@ def _words_share(area: Box, brief: Brief, pictures: int) -> float:
     """The most of a stack's height, within its margins, that words take."""
     if pictures != 1:
         return 0.42 if pictures else 0.98 if area.height < LOW else 0.9
-    share = 0.52 if brief.scenery else 0.56 if brief.logo_aspect < ICON else 0.63
+    share = 0.52 if brief.scenery else 0.56 * _left_by_name(brief) if brief.is_icon else 0.63
     # Small words need more of a low canvas, and a tall one has room for a larger picture.
     share += 0.08 * (area.height < LOW)
     return share - 0.04 * _is_upright(area)
+
+
+def _left_by_name(brief: Brief) -> float:
+    """Of the words' usual room, as a lockup with a small name has to be tall."""
+    return float(np.interp(brief.name_size or 1, *SMALL_NAMES))
 
 
 def tower(area: Box, brief: Brief) -> dict[str, Slot]:
@@ -135,12 +146,16 @@ def story(area: Box, brief: Brief) -> dict[str, Slot]:
     margin, align = margin_of(area), brief.align_or(MIDDLE)
     left, width = area.left + 0.9 * margin, area.width - 1.8 * margin
     top, bottom = area.top + 0.4 * margin, area.bottom - 0.9 * margin
-    share = (0.52 if brief.scenery else 0.6 if brief.logo_aspect < ICON else 0.68) / max(1, brief.scale) ** 0.5
-    largest = width / (4.2 if brief.headline_ems < SHORT_HEADLINE else 5.6 if brief.wraps else 7.5)
+    share = 0.52 if brief.scenery else 0.6 * _left_by_name(brief) if brief.is_icon else 0.68
+    share /= max(1, brief.scale) ** 0.5
+    largest = width / (5 if brief.headline_ems < SHORT_HEADLINE else 5.6 if brief.wraps else 7.5)
     em, rows = fitted_rows(brief, width, share * (bottom - top), largest, BOLD)
     words_top = bottom - height_of(rows)
-    box = box_at(left, top, width, words_top - top - (0.42 if brief.logo_aspect < ICON else 0.55) * em)
-    side = min(0.8 * box.height * max(1, brief.logo_aspect) ** 0.35, 0.4 * brief.logo_share * width)
+    box = box_at(left, top, width, words_top - top - (0.42 if brief.is_icon else 0.55) * em)
+    side = min(
+        0.8 * box.height * max(1, brief.logo_aspect) ** 0.35,
+        0.4 * brief.logo_share * width,
+    )
     side = min(side, 0.72 * width / brief.logo_aspect**0.5)
     artwork = Slot(box, align, MIDDLE, side)
     return {"artwork": artwork} | in_column(rows, left, words_top, width, align)

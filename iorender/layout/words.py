@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from iorender.artwork.text.wrap import Block, Wording
 
 WEIGHTS = {"headline": 800, "caption": 700, "button": 800}
+# A caption's weight where it must not compete.
+UNDER_A_HEADLINE = 600
 # How much larger the letters must come out for a second line to be worth it, and for each line after that.
 LINE_COSTS = {"headline": (0, 0.06), "caption": (0.03, 0.1)}
 
@@ -59,16 +62,19 @@ def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
     def size_of(block: "Block") -> float:
         return min(slot.em, box.width / block.rough_width, box.height / (block.rough_height + CAPITAL + DESCENT - 0.8))
 
-    def merit(block: "Block") -> tuple[bool, float]:
+    def merit(block: "Block", lenient: bool = False) -> tuple[bool, float]:
         size, (second, further), lines = size_of(block), LINE_COSTS[name], len(block.lines)
-        # However poor its breaks, an awkward name wraps rather than shrink to one tiny line.
-        grace = max(block.grace, 0.6 + 0.25 * block.grace)
+        grace = max(block.grace, lenient * (0.6 + 0.25 * block.grace))
         return size >= LEGIBLE[name], size * grace / (1 + second * (lines > 1) + further * max(0, lines - 2))
 
     if slot.wrap:
         block = wording.phrased_blocks[wraps_of(wording).index(slot.wrap)]
+    elif name == "button":
+        block = wording.blocks[0]
     else:
-        block = wording.blocks[0] if name == "button" else max(wording.phrased_blocks, key=merit)
+        # However poor its breaks, an awkward name wraps rather than shrink to one tiny line.
+        unwrapped, *wrapped = wording.phrased_blocks
+        block = max(unwrapped, max(wrapped, key=merit, default=unwrapped), key=partial(merit, lenient=True))
     clusters, last_baseline = block.on_baselines(MIDDLE if name == "button" else slot.across)
     boxes = np.array([cluster.box for cluster in clusters])
     (left, top), (right, bottom) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)

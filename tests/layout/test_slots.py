@@ -589,3 +589,37 @@ def test_a_photo_takes_the_room_that_a_boxed_headline_and_logo_leave(job):
     found = boxes_of(still("still", size="300x250", **job | {"caption": None, "button": None, "layout": boxes}))
     assert found.keys() == {"artwork", "headline", "photo"}
     assert all(first.intersection(second).empty for first, second in combinations(found.values(), 2))
+
+
+def test_a_wide_stacked_lockup_stands_beside_the_words_as_an_icon_does(job):
+    name = '<text x="80" y="75" font-size="34" text-anchor="middle">harbourside</text>'
+    logo = svg(f'<g fill="#00f"><circle cx="80" cy="4" r="27"/>{name}</g>', attributes='viewBox="-30 -30 220 120"')
+    found = boxes_of(still("still", size="640x360", **job | {"logo": logo, "photo": None}))
+    assert found["artwork"].width > 1.7 * found["artwork"].height
+    assert found["artwork"].right < found["headline"].left
+
+
+def test_a_lockup_with_a_small_name_is_taller_than_an_icon_of_its_shape(job):
+    def height(logo):
+        words = {"headline": "Think big, build fast", "photo": None, "logo": logo}
+        return box_of(next(iorender.frames("still", for_="reel", **job | words)), "artwork").height
+
+    symbol, name = '<rect x="30" width="40" height="90"/>', '<text x="20" y="112" font-size="17">harbour</text>'
+    lockup = height(svg(f'<g fill="#00f">{symbol}{name}</g>', attributes='viewBox="0 0 100 120"'))
+    assert lockup > 1.05 * height(svg('<path d="M0 0h22v4H4v32h18v4H0z" fill="#00f"/>'))
+
+
+def test_a_long_caption_is_set_smaller_than_a_short_one(job):
+    def capital_height(caption):
+        picture = still("still", size="1200x630", **job | {"headline": "Hello", "caption": caption, "photo": None})
+        rows = (picture[..., :3] == COLOURS["caption"]).all(axis=2).any(axis=1)
+        return np.diff(np.flatnonzero(np.diff(rows))[:2])[0]
+
+    assert 0.65 < capital_height("HHH HH HHH\nHHH HH HHH HH HHH HH HHH HH") / capital_height("HHH\nHH") < 0.95
+
+
+def test_a_long_headline_in_a_small_ad_takes_height_from_the_logo_to_lead(job):
+    headline = "Earn 10% cashback at over 3,000 shops and restaurants across Japan"
+    words = {"headline": headline, "caption": "1 March to 31 May. Registration required. Terms apply.", "photo": None}
+    picture = still("still", size="300x250", **job | words)
+    assert [len(lines_of(picture, slot)) for slot in ("headline", "caption")] == [3, 2]

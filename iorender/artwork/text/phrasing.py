@@ -7,8 +7,8 @@ from itertools import pairwise
 BEFORE_PHRASE, MID_PHRASE = 0.99, 0.91
 # For a line that runs on past the end of a clause or a sentence, in words that are wrapped anyway.
 PAST_CLAUSE, PAST_SENTENCE = 0.8, 0.72
-# For a line of several whole clauses, and further for one that starts or ends with a scrap of a clause.
-WHOLE_CLAUSES, STUB = 0.95, 0.85
+# For a line of several whole clauses or sentences, and further for one that starts or ends with a scrap of a clause.
+WHOLE_CLAUSES, WHOLE_SENTENCES, STUB = 0.95, 0.88, 0.85
 IN_DATE, IN_WORD, IN_FIGURE, IN_NAME, AFTER_NUMBER = 0.5, 0.62, 0.66, 0.78, 0.75
 AFTER_ARTICLE, AFTER_LINK, IN_SURNAME = 0.55, 0.85, 0.4
 # For a line of one short word, where there are enough words to avoid it.
@@ -19,8 +19,8 @@ WAIST = 0.8
 STRANDED = 0.4
 # In ems, the width of a line with nothing on it.
 BLANK = 0.01
-# The most words in an item of a list.
-LONGEST_ITEM = 2
+# The most words in an item of a list, and in a slogan, whose sentences must be treated alike.
+LONGEST_ITEM, LONGEST_SLOGAN = 2, 8
 
 CLOSERS = r"[\"'”’»)」』]*$"
 SENTENCE_END = re.compile(r"[.!?…。！？؟।]" + CLOSERS)  # noqa: RUF001
@@ -86,9 +86,15 @@ class Phrasing:
         closes = end == len(self._words) or self._run_ons[end - 1] < 1
         if run_on == PAST_CLAUSE and opens and closes:
             return WHOLE_CLAUSES
+        is_slogan = len(self._words) <= LONGEST_SLOGAN
+        if run_on == PAST_SENTENCE and not is_slogan and all(self._ends_sentence(edge - 1) for edge in (start, end)):
+            return WHOLE_SENTENCES
         has_stub = not opens and min(self._run_ons[start : end - 1][:2], default=1) < 1
         has_stub |= not closes and end - start > 1 and self._run_ons[end - 2] < 1
         return run_on * (STUB if has_stub else 1)
+
+    def _ends_sentence(self, index: int) -> bool:
+        return not 0 <= index < len(self._words) - 1 or self._run_ons[index] == PAST_SENTENCE
 
     def _word(self, index: int) -> str:
         return self._words[index] if 0 <= index < len(self._words) else ""
