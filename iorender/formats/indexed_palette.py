@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from iorender.core.colour import Colour
 from iorender.core.frame import OPAQUE, Picture, Pixels, Words, channels, words
 from iorender.core.geometry import NOWHERE, Box
-from iorender.core.palette import choose_palette, flat_colours, nearest, pack
+from iorender.core.palette import choose_palette, flat_colours, nearest, pack, run_lengths
 from iorender.formats.colour_lookup import ColourLookup, Entries
 
 PIXELS_SAMPLED = 40_000
@@ -25,6 +25,8 @@ WORST_COUNTED = 8
 BANDING_ERROR = 0.6
 # A dithered colour is a mix of this many entries, each no further from it than this many levels.
 MIXED, WIDEST_MIX = 8, 40
+# In levels, how far a colour is from its nearest entry when its dither has a grain.
+GRAINY = 5
 BAYER = np.array([[0, 4, 1, 5], [6, 2, 7, 3], [1, 5, 0, 4], [7, 3, 6, 2]], np.uint8)
 
 
@@ -119,20 +121,22 @@ class IndexedPalette:
 
     def dithered(self, packed: Words, ranks: NDArray[np.uint8]) -> Entries:
         """Entries that average to each colour over a few pixels. A colour that has an entry gets only that."""
-        ordered = np.sort(packed, axis=None)
-        distinct = ordered[np.diff(ordered, prepend=~ordered[:1]) != 0]
-        places = np.searchsorted(distinct, packed.ravel())
-        wanted = channels(distinct).astype(np.int16)
+        runs, lengths = run_lengths(packed.ravel())
+        distinct, places = np.unique(runs, return_inverse=True)
         levels = channels(self.colours).astype(np.int16)
+        # A photo has a great many colours. Those far from any entry are rounded, which their grain hides.
+        is_grainy = np.abs(channels(distinct) - levels[self.entries(distinct)]).max(axis=1) > GRAINY
+        distinct, first, merged = np.unique(_rounded(distinct, is_grainy), return_index=True, return_inverse=True)
+        wanted, is_grainy = channels(distinct).astype(np.int16), is_grainy[first]
         mixes, owed = np.empty((len(distinct), MIXED), np.uint8), np.zeros_like(wanted)
         for turn in range(MIXED):
             aim = (wanted + owed.clip(-WIDEST_MIX, WIDEST_MIX)).clip(0, 255)
-            mixes[:, turn] = self.entries(words(aim.astype(np.uint8)))
+            mixes[:, turn] = self.entries(_rounded(words(aim.astype(np.uint8)), is_grainy))
             owed += wanted - levels[mixes[:, turn]]
         # In order of lightness, so that neighbouring colours share a pattern.
         order = np.argsort((levels * (3, 6, 1, 0)).sum(axis=1), kind="stable").astype(np.uint8)
         mixes = order[np.sort(np.argsort(order).astype(np.uint8)[mixes], axis=1)]
-        return np.asarray(mixes[places, ranks.ravel()].reshape(packed.shape))
+        return np.asarray(mixes.take((MIXED * merged[places]).repeat(lengths) + ranks.ravel()).reshape(packed.shape))
 
     def outworn_by(self, picture: Picture) -> bool:
         """Whether the picture's colours have moved far enough from it to be worth a new palette."""
@@ -145,6 +149,11 @@ class IndexedPalette:
     def _error_on(self, picture: Picture) -> float:
         seen = sample(picture, PIXELS_CHECKED)
         return _error(seen, self.colours.take(self.entries(seen)))
+
+
+def _rounded(packed: Words, where: NDArray[np.bool_]) -> Words:
+    """To the middle of each four levels."""
+    return np.where(where, packed & np.uint32(0xFFFCFCFC) | np.uint32(0x020202), packed)
 
 
 def _error(true: Words, shown: Words) -> float:
