@@ -20,6 +20,8 @@ Focus = tuple[float, float]
 HEADROOM = 0.03
 # The most that a close-up magnifies a picture, and the most that it enlarges its pixels.
 MOST_ZOOM, MOST_ENLARGED = 3, 1.7
+# A large JPEG is decoded at less than its size, but at least this much larger than it is shown.
+OVERSAMPLING = 1.5
 
 
 @lru_cache(maxsize=2)
@@ -42,7 +44,8 @@ def covering(
     from iorender.artwork.bitmap.decode import decoding, open_image, straight_rgba
 
     with open_image(asset.data, asset.name) as image, decoding(asset.name):
-        image.draft(None, (2 * max(size), 2 * max(size)))
+        side = round(max(size) * (MOST_ZOOM if close_up else OVERSAMPLING))
+        image.draft(None, (side, side))
         upright = Image.fromarray(straight_rgba(image))
     page = np.array(upright.size, np.float64)
     view = _view(page, size, focus)
