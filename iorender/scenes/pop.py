@@ -11,7 +11,7 @@ from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
 from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.bonds import as_symbol_and_name, bonded, with_whole_emblems
-from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, key_beats
+from iorender.scenes.figures.order import Direction, Stagger, Strength, delays
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, Y, clocks, settled
 from iorender.scenes.figures.placing import place_figure
 from iorender.scenes.figures.roles import icon_of
@@ -24,6 +24,8 @@ SECOND_BEAT = 0.46
 ICON_BEAT = 0.36
 # The most of its box that a piece alone swells to.
 WIDEST = 0.92
+# At a few frames a second: the growth in each of two held poses, and the seconds from one to the next.
+PULSE, PULSE_STEP = (0.13, 0.05), 0.25
 ACCELERATION, BOUNCE = 10, 1.34
 
 
@@ -42,6 +44,8 @@ class Pop(PieceScene):
         return place_figure(self.stage, lambda extent: np.full(4, 0.14 * self.options.strength * extent.min()), scale)
 
     def parts(self) -> list[Piece]:
+        if self.stage.stepped and self.stage.phase == "main":
+            return [self.figure.whole]
         pieces = with_whole_emblems(bonded(self.figure.pieces, tiles_part=True))
         return as_symbol_and_name(pieces) if self.stage.stepped else pieces
 
@@ -57,7 +61,16 @@ class Pop(PieceScene):
         # Wide pieces tilt less, as their ends would swing too far.
         slenderness = np.array([min(1, piece.extent[1] / max(piece.extent[0], 1)) for piece in self.pieces])
         self.tilts = slenderness * (-1.0) ** np.argsort(np.argsort(self.waits, kind="stable")) * self.options.strength
-        return {"main": self._swell, "intro": self._spring_up, "outro": self._shrink_away}[phase]()
+        main = self._pulse if self.stage.stepped else self._swell
+        return {"main": main, "intro": self._spring_up, "outro": self._shrink_away}[phase]()
+
+    def _pulse(self) -> Floats:
+        """Whole, upright and slight, as a pose that is held has to pass for the logo itself."""
+        poses, self.keys = self.resting(3 * PULSE_STEP), [PULSE_STEP, 2 * PULSE_STEP]
+        growth = np.interp(np.arange(len(poses)) / TICK_RATE / PULSE_STEP, range(4), [0, *PULSE, 0])
+        poses[:, 0, SCALE] += growth * self.options.strength * self.calm.energy
+        self._hear(np.array([PULSE_STEP]))
+        return poses
 
     def _swell(self) -> Floats:
         alone, poise = len(self.pieces) == 1, self.calm.poise
@@ -85,15 +98,11 @@ class Pop(PieceScene):
         poses[..., :TURN] = self._making_room(growth, extents)
         # A line of letters also rises, so that the wave shows on a small canvas.
         spare = self.stage.size.height - 1.6 * whole[1]
-        # A name that was held up there would touch a symbol above it.
-        spare *= alone or not self.stage.stepped
         poses[..., Y] -= (
             np.maximum(swell, 0.4 * swell)
             * np.clip(spare / 2, 0, (0.2 + 0.4 * smallness(self.stage.size)) * whole[1])
             * min(1, max(0, whole[0] / whole[1] / 2 - 1))
         )
-        peaks = swell.argmax(axis=0) / TICK_RATE
-        self.keys = key_beats(peaks) if np.ptp(peaks) else [DRAW_IN, peaks[0]]
         self._hear(self.waits + DRAW_IN)
         self.heard += [Cue(DRAW_IN + SECOND_BEAT, "pop", semitones=5)] * twice
         return settled(poses)
@@ -103,6 +112,13 @@ class Pop(PieceScene):
         apart = self.centres[:, None] - self.centres
         headings = apart / np.hypot(apart[..., :1], apart[..., 1:]).clip(1e-9)
         pushes = headings * np.minimum(extents / 2, np.abs(apart))
+        if self.icon is not None:
+            # A name to one side of its icon gives way as one, or its baseline would sag and its letters part.
+            letters, reach = np.arange(len(apart)) != self.icon, extents[self.icon] / 2
+            offsets = apart[letters, self.icon]
+            side = (offsets > 0.8 * reach).all(axis=0) * 1.0 - (offsets < -0.8 * reach).all(axis=0)
+            if side.any():
+                pushes[letters, self.icon] = side * reach
         return np.asarray(np.einsum("tj,ijk->tik", growth.clip(0), pushes) * 0.9)
 
     def _spring_up(self) -> Floats:

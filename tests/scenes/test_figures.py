@@ -350,6 +350,29 @@ def test_at_four_frames_a_second_a_symbol_stays_in_one_piece(scene):
         assert areas.min() > 0.88 * areas.max()
 
 
+def test_at_four_frames_a_second_pop_shows_only_the_whole_logo_a_little_larger():
+    iorender.render("pop", "ad.gif", logo=WORDMARK, for_="google-ads")
+    masks = [ink(pose, 100) for pose in decode("ad.gif")[0]]
+    rest, *poses = (mask[np.ix_(*(np.arange(at.min(), at.max() + 1) for at in mask.nonzero()))] for mask in masks)
+    assert 1.04 < max(pose.shape[1] for pose in poses) / rest.shape[1] < 1.15
+    for pose in poses:
+        same = cv2.resize(pose.astype(np.float32), rest.shape[::-1], interpolation=cv2.INTER_AREA) > 0.5
+        assert (same == rest).mean() > 0.9
+
+
+def test_a_name_under_its_icon_gives_way_as_one_when_the_icon_pops():
+    name = '<text x="60" y="104" font-size="22" text-anchor="middle">HHHHHH</text>'
+    logo = svg(f'<circle cx="60" cy="40" r="38" fill="#f00"/>{name}', attributes='viewBox="0 0 120 110"')
+    frames = list(uncalmed_frames("pop", logo=logo, size="400x400", fps=20))
+    swollen = max(frames, key=lambda frame: (frame[..., :3] == (255, 0, 0)).all(axis=2).sum())
+    rest, pushed = (
+        cv2.connectedComponentsWithStats((frame[..., 0] < 100).view(np.uint8))[3][1:] for frame in (frames[0], swollen)
+    )
+    moves = pushed[pushed[:, 0].argsort()] - rest[rest[:, 0].argsort()]
+    assert moves[:, 1].min() > 5
+    assert np.ptp(moves, axis=0).max() < 2.5
+
+
 def test_help_groups_the_scenes_and_presets_says_what_each_does():
     scenes, commands = run("--help").stdout.partition("Scenes:")[2].split("Commands:")
     assert all(f"  {name} " in scenes and f"  {name} " not in commands.partition("Examples")[0] for name in SCENES)
