@@ -16,6 +16,8 @@ FILL_CONTRAST = 1.8
 DULL = 85
 # In percent: a given colour must look unchanged, and a logo's must read as a shade of it. Orange soon turns brown.
 MOST_DEEPENED_GIVEN, MOST_DEEPENED, MOST_DEEPENED_BLUE = 5, 19, 25
+# From this contrast with white, a colour can be deepened to take a white label.
+NEARLY_DEEP = 3.5
 # A page whose channels are this far apart is a colour, rather than a grey or a tint.
 COLOURED = 60
 # How many of the six main hues make a logo many-coloured.
@@ -78,7 +80,7 @@ def button_fill(
 
     def appeal(colour: Colour) -> float:
         # Earlier colours are more the brand's own. A label looks crisp in white, or dark on a bright colour.
-        crisp = 70 if WHITE.contrast(colour) >= CONTRAST else 60 * (BLACK.contrast(colour) >= 7.5)
+        crisp = 70 if WHITE.contrast(colour) >= NEARLY_DEEP else 45 * (BLACK.contrast(colour) >= 7.5)
         return min(_chroma(colour), 150) - 10 * own.index(colour) + crisp
 
     # A logo's only colour is its brand's, however muted.

@@ -96,3 +96,10 @@ def test_a_dim_wordmark_goes_white_on_a_dark_page_and_leaves_its_colour_to_the_b
 def test_a_logos_only_colour_fills_the_button_however_muted():
     red, green, blue = still("still", logo=disc("#47848f"), **PIECE)[BUTTON][..., :3].reshape(-1, 3).min(axis=0)
     assert 100 < green < blue > red + 50
+
+
+def test_a_main_colour_that_can_take_a_white_label_beats_a_brighter_accent():
+    logo = svg('<rect width="30" height="40" fill="#0089d6"/><rect x="32" width="8" height="40" fill="#fca326"/>')
+    button = still("still", logo=logo, **PIECE)[BUTTON]
+    assert not has_colour(button, (252, 163, 38))
+    assert darkest(button).blue > 170
