@@ -52,7 +52,7 @@ def covering(
     if focus is None:
         from iorender.artwork.portrait import close_up_of, faces_in, view_of
 
-        if len(faces := faces_in(upright)) == 1 and close_up:
+        if len(faces := faces_in(upright, profiles=close_up)) == 1 and close_up:
             view = close_up_of(faces[0], upright, max(view[2] / MOST_ZOOM, size.width / MOST_ENLARGED))
         elif len(faces):
             view = view_of(faces, page, view[2:])

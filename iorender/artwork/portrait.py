@@ -24,8 +24,8 @@ OVERHANG = 0.11
 EDGE_SHOWN, PLAIN = 0.85, 48
 
 
-def faces_in(picture: Image.Image) -> Floats:
-    """The left, top, width and height of each main face that is seen from the front."""
+def faces_in(picture: Image.Image, profiles: bool) -> Floats:
+    """The left, top, width and height of each main face. `profiles` count only if none looks to the front."""
     if not hasattr(cv2, "CascadeClassifier"):
         raise InputError(
             "another OpenCV has replaced the one that finds faces; set layout.photo.focus, "
@@ -33,9 +33,20 @@ def faces_in(picture: Image.Image) -> Floats:
         )
     study = picture.convert("L")
     study.thumbnail((STUDY, STUDY))
-    detector = cv2.CascadeClassifier(str(Path(cv2.__file__).with_name("data") / "haarcascade_frontalface_alt2.xml"))
-    faces = np.reshape(detector.detectMultiScale(np.asarray(study), 1.15, 4), (-1, 4)) * (picture.width / study.width)
-    return np.asarray(faces[faces[:, 2] >= BYSTANDER * faces[:, 2].max(initial=0)])
+    grey = np.asarray(study)
+    faces = _detected(grey, "frontalface_alt2")
+    if profiles and not len(faces):
+        faces = _detected(grey, "profileface")
+    if profiles and not len(faces):
+        # That cascade knows only faces that look one way.
+        faces = _detected(grey[:, ::-1], "profileface")
+        faces[:, 0] = study.width - faces[:, 0] - faces[:, 2]
+    return np.asarray(faces[faces[:, 2] >= BYSTANDER * faces[:, 2].max(initial=0)] * (picture.width / study.width))
+
+
+def _detected(grey: Pixels, cascade: str) -> Floats:
+    detector = cv2.CascadeClassifier(str(Path(cv2.__file__).with_name("data") / f"haarcascade_{cascade}.xml"))
+    return np.reshape(detector.detectMultiScale(grey, 1.15, 4), (-1, 4)).astype(np.float64)
 
 
 def view_of(faces: Floats, page: Floats, shown: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from tests.support import has_colour, refusal, still
 
@@ -57,6 +57,22 @@ def test_a_plain_backdrop_is_continued_to_centre_a_face_at_its_edge(corner):
     (left, top), (right, _) = face_in_frame(card(shape="circle"))
     assert (left + right) / 2 == pytest.approx(0.5, abs=0.06)
     assert top > 0.15
+
+
+@pytest.mark.parametrize("is_mirrored", [False, True])
+def test_a_circle_finds_a_face_in_profile(is_mirrored):
+    face, shade = Image.new("RGB", (150, 150), WALL), tuple(level // 3 for level in SKIN)
+    pen = ImageDraw.Draw(face)
+    pen.ellipse((20, 0, 149, 149), shade)
+    pen.ellipse((20, 10, 120, 149), SKIN)
+    pen.polygon([(28, 55), (10, 92), (30, 98)], SKIN)
+    pen.line((42, 46, 80, 46), shade, 4)
+    for feature in ((50, 54, 75, 70), (26, 108, 60, 116), (20, 90, 42, 97)):
+        pen.ellipse(feature, shade)
+    photo = Image.new("RGB", (800, 400), WALL)
+    photo.paste(face.filter(ImageFilter.GaussianBlur(2)), (160, 120))
+    (ImageOps.mirror(photo) if is_mirrored else photo).save("photo.png")
+    assert face_in_frame(card(shape="circle")).mean(axis=0)[0] == pytest.approx(0.5, abs=0.06)
 
 
 def test_what_the_edge_of_a_photo_cuts_through_is_not_drawn_out():
