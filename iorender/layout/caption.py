@@ -17,7 +17,7 @@ HEIGHT_SHARE = 0.24
 
 class Caption:
     def __init__(self, wording: Wording, size: Size, largest: float | None) -> None:
-        self.size, self.paragraphs = size, wording.paragraphs
+        self.size = size
         wanted = largest or max(SMALLEST_EM, EM_SHARE * math.sqrt(size.width * size.height))
         room = np.array([size.width * WIDTH_SHARE, size.height * HEIGHT_SHARE])
 
@@ -38,4 +38,4 @@ class Caption:
         top = round(min(self.size.height - self.room, row) + self.gap)
         extent = extent_of(self.clusters) * self.em
         corner = np.array([(self.size.width - extent[0]) / 2, top])
-        return Words("caption", self.paragraphs, self.clusters, self.em, corner, Box.around(*corner, *corner + extent))
+        return Words("caption", self.clusters, self.em, corner, Box.around(*corner, *corner + extent))

@@ -79,8 +79,8 @@ def photo_card(area: Box, brief: Brief) -> dict[str, Slot]:
             photo = Slot(photo.box.moved(0, top - photo.box.top))
             placed["artwork"] = _hung(artwork, area, top, artwork.box.bottom)
         if (caption := placed.get("caption")) and caption.wrap is None:
-            # The page's top margin is the photo's, so a long caption must leave a deep one too.
-            bottom = max(caption.box.top + 2.1 * caption.em, area.bottom - 1.2 * margin)
+            # The page's top margin is the photo's, so a long caption must leave a full one too.
+            bottom = max(caption.box.top + 2.1 * caption.em, area.bottom - margin)
             placed["caption"] = replace(caption, box=caption.box._replace(bottom=min(caption.box.bottom, int(bottom))))
     return {"photo": photo, **placed}
 

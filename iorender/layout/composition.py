@@ -1,6 +1,7 @@
 """A job's slots: which of them fit, where they go, and the words set in them."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -28,6 +29,8 @@ USUAL_BUTTON = 7
 # However a long headline shrinks, a caption stays below a share of its size. Small print may have a larger share,
 # so these are pairs of a share and the most pixels that it allows.
 LARGEST_CAPTIONS = ((0.56, math.inf), (0.76, 14), (math.inf, 11.5))
+# Only between letters is a keyboard's mark sure to be an apostrophe, rather than a quote or feet.
+TYPED_APOSTROPHE, APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])"), "\N{RIGHT SINGLE QUOTATION MARK}"
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,9 @@ def wording_of(job: Job, slot: str, text: str) -> "Wording":
 
     font = job.assets.get(font_key(slot)) or job.assets.get("font")
     is_under_headline = slot == "caption" and job.options.headline is not None
-    return Wording(text, load_font(font, UNDER_A_HEADLINE if is_under_headline else WEIGHTS[slot]))
+    face = load_font(font, UNDER_A_HEADLINE if is_under_headline else WEIGHTS[slot])
+    is_typeset = job.options.has_slots and face.typeface_for(APOSTROPHE) is face.typeface_for("'")
+    return Wording(TYPED_APOSTROPHE.sub(APOSTROPHE, text) if is_typeset else text, face)
 
 
 def _captioned(job: Job, wording: "Wording") -> Composition:

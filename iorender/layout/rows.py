@@ -36,7 +36,7 @@ SLIGHT_IN_A_ROW, SLIGHT = 0.28, 2.2
 # How far a caption may shrink to save a line or a poor break.
 SQUEEZE = 0.84
 # A long caption would outweigh its headline, so these widths in ems get these shares of the size.
-LONG_CAPTIONS = (18, 32), (1, 0.82)
+LONG_CAPTIONS = (18, 36), (1, 0.84)
 # In pixels, the size below which a caption shrinks for neither reason.
 FINE_PRINT = 12
 # However large the headline, a caption is at most this many times its usual size.
@@ -69,7 +69,7 @@ TIGHT = Spacing(0.4, 0.8, 2.15, 0.86, 15)
 USUAL = Spacing(0.6, 1.15, BUTTON, 0.9, 15, spread=0.12)
 LOOSE = Spacing(0.85, 1.3, 2.6, 1.1, 17, (0.44, 0.66), heed=0.85)
 WIDE = USUAL._replace(caption_gap=0.5, caption_shares=(0.54, 0.56))
-BOLD = Spacing(0.55, 0.85, 2.3, 1.02, 15, (0.46, 0.66), 16, 0.3)
+BOLD = Spacing(0.55, 0.95, 2.3, 1.02, 15, (0.46, 0.66), 16, 0.3)
 
 
 class Row(NamedTuple):
@@ -102,7 +102,7 @@ def rows_for(brief: Brief, width: float, em: float, spacing: Spacing) -> list[Ro
     caption = _shrunk(small, float(np.interp(length, *LONG_CAPTIONS)))
     for slot, size, gap in (("headline", em, 0.0), ("caption", caption, spacing.caption_gap * small)):
         if slot in slots and slot in wraps:
-            least = _shrunk(size, SQUEEZE) if slot == "caption" else size
+            least = _shrunk(size, SQUEEZE, 0.95 * brief.small_print) if slot == "caption" else size
             # A long caption should not stick out past a block of headline.
             most = min(width, max(MEASURE * least, rows[0].width)) if rows and not is_one_line(rows[0].wrap) else width
             merits = {
@@ -116,6 +116,8 @@ def rows_for(brief: Brief, width: float, em: float, spacing: Spacing) -> list[Ro
             rows.append(Row(slot, gap, wide, size * _ems_high(wrap.lines) + 1, size, wrap))
         elif slot in slots:
             ems, spare = USUAL_WORDS[slot]
+            # With no button to push away, a card's caption has room for a third line.
+            spare += 0.25 * (slot == "caption" and "button" not in slots)
             high = max(_ems_high(math.ceil(ems * size / width)), 1.1 if spacing is TIGHT else spare)
             rows.append(Row(slot, gap, width, size * high, size, None))
     if "button" in slots:
@@ -171,8 +173,8 @@ def in_column(
     return placed
 
 
-def _shrunk(caption: float, share: float) -> float:
-    return max(caption * share, min(caption, FINE_PRINT))
+def _shrunk(caption: float, share: float, least: float = 0) -> float:
+    return max(caption * share, min(caption, max(least, FINE_PRINT)))
 
 
 def _ems_high(lines: int) -> float:

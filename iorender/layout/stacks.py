@@ -30,6 +30,9 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
     measured = brief.wraps and "headline" in brief.wraps
     largest = min(1.22 * largest, width / 3.6) if measured else min(largest, width / LONG_WORD)
     spacing = TIGHT if area.height < LOW else WIDE if brief.in_a_row else LOOSE if _is_upright(area) else USUAL
+    if pictures and align == MIDDLE and spacing is USUAL:
+        # A narrow block under the picture would leave both sides empty.
+        spacing = spacing._replace(spread=0.24)
     if pictures and area.width > 1.4 * area.height and area.height >= 2 * LOW:
         # A headline that spanned a wide canvas would leave the logo too little of its height.
         largest = min(largest, 0.146 * area.height)

@@ -20,12 +20,13 @@ WEIGHTS = {"headline": 800, "caption": 700, "button": 800}
 UNDER_A_HEADLINE = 600
 # How much larger the letters must come out for a second line to be worth it, and for each line after that.
 LINE_COSTS = {"headline": (0, 0.06), "caption": (0.03, 0.1)}
+# Of their slot's em, the size down to which words still look as they were meant to.
+AMPLE = {"headline": 0.64, "caption": 0.9}
 
 
 @dataclass(frozen=True)
 class Words:
     slot: str
-    paragraphs: Sequence[str]
     clusters: "Sequence[Cluster]"
     em: float
     origin: Floats
@@ -65,6 +66,8 @@ def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
     def merit(block: "Block", lenient: bool = False) -> tuple[bool, float]:
         size, (second, further), lines = size_of(block), LINE_COSTS[name], len(block.lines)
         grace = max(block.grace, lenient * (0.6 + 0.25 * block.grace))
+        # Words that have shrunk far below their neighbours' in a batch need size more than neat breaks.
+        grace *= min(1, size / (AMPLE[name] * slot.em)) if not slot.fills else 1
         return size >= LEGIBLE[name], size * grace / (1 + second * (lines > 1) + further * max(0, lines - 2))
 
     if slot.wrap:
@@ -89,7 +92,7 @@ def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
         shape = Box(x, y, x + max(1, round(wide)), y + max(1, round(tall)))
         baseline = y + (shape.height + (0.68 - last_baseline) * em) / 2
         origin = np.array([x + (shape.width - (left + right) * em) / 2, round(baseline)])
-        return Words(name, wording.paragraphs, clusters, float(em), origin, box, shape, len(block.lines) > 1)
+        return Words(name, clusters, float(em), origin, box, shape, len(block.lines) > 1)
 
     em = min(slot.em, box.width / (right - left), box.height / (bottom - top))
     baseline = box.top + (box.height - (bottom - top) * em) * slot.down - top * em
@@ -100,4 +103,4 @@ def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
         # The eye centres capitals, not what hangs below them.
         baseline = min(baseline + DESCENT * em / 3, box.bottom - bottom * em)
     origin = np.array([box.left + (box.width - (right - left) * em) * slot.across - left * em, round(baseline)])
-    return Words(name, wording.paragraphs, clusters, float(em), origin, box)
+    return Words(name, clusters, float(em), origin, box)

@@ -78,12 +78,15 @@ class Compositor:
 
     def text(self, time: Fraction, coloured: bool) -> str:
         """The moment as characters. The whole clip stays in them, whatever a tap code unlocks."""
+        from iorender.artwork.text.font import tidied
+
         layers = self.layers_of(self.timeline.at(self.timeline.rest))
         if not isinstance(effect := layers.last_pass, TextEffect):
             raise InputError("this mode has no characters to write; use ascii")
         text = effect.text(layers.before_last_pass(self.timeline.at(time).run, time), coloured)
         columns = self.size.in_cells(effect.cell).width
-        paragraphs = [paragraph for words in self.layout.composition.words_under(0) for paragraph in words.paragraphs]
+        typed = (self.job.options.still_words[words.slot] for words in self.layout.composition.words_under(0))
+        paragraphs = [paragraph for words in typed for paragraph in tidied(words).split("\n")]
         return text + "".join(line.center(columns) + "\n" for part in paragraphs for line in wrap(part, columns))
 
     def layers_of(self, stretch: Stretch) -> Layers:

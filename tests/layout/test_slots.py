@@ -574,7 +574,7 @@ def test_a_cards_caption_stays_readable_under_a_long_name_and_keeps_off_the_foot
     rows = ["Ada,HHH,photo.png", "Prof. Annabella Connor-MacAllister PhD,HHH,photo.png", f"Ada,{talk},photo.png"]
     short, long, wordy = (box_of(card, "caption") for card in cards_of(rows, "1200x675"))
     assert long.height > 0.8 * short.height
-    assert wordy.bottom < 675 - 70
+    assert 675 - wordy.bottom >= wordy.left - 2
 
 
 def test_two_speakers_get_an_initial_each(job):
@@ -623,3 +623,18 @@ def test_a_long_headline_in_a_small_ad_takes_height_from_the_logo_to_lead(job):
     words = {"headline": headline, "caption": "1 March to 31 May. Registration required. Terms apply.", "photo": None}
     picture = still("still", size="300x250", **job | words)
     assert [len(lines_of(picture, slot)) for slot in ("headline", "caption")] == [3, 2]
+
+
+def test_a_very_long_name_on_a_card_breaks_at_its_hyphen_to_stay_large(job):
+    (card,) = cards_of(["Maximilian Alexander von Hohenzollern-Sigmaringen,HHH,photo.png"], "1200x675")
+    assert len(lines_of(card, "headline")) == 3
+
+
+def test_an_apostrophe_is_curled_in_the_picture_but_feet_and_written_text_are_as_typed(job):
+    def picture(headline):
+        return still("still", size="300x250", **job | {"headline": headline})
+
+    assert np.array_equal(picture("It's"), picture("It\u2019s"))
+    assert not np.array_equal(picture("6'2"), picture("6\u20192"))
+    iorender.render("still", "out.txt", mode="ascii", headline="It's here")
+    assert "It's here" in Path("out.txt").read_text(encoding="utf-8")

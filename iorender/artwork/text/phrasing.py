@@ -9,6 +9,8 @@ BEFORE_PHRASE, MID_PHRASE = 0.99, 0.91
 PAST_CLAUSE, PAST_SENTENCE = 0.8, 0.72
 # For a line of several whole clauses or sentences, and further for one that starts or ends with a scrap of a clause.
 WHOLE_CLAUSES, WHOLE_SENTENCES, STUB = 0.95, 0.88, 0.85
+# For a line with several of a slogan's sentences, but not all; and for a break at a double name's hyphen.
+UNEVEN_SLOGAN, IN_DOUBLE_NAME = 0.55, 0.8
 IN_DATE, IN_WORD, IN_FIGURE, IN_NAME, AFTER_NUMBER = 0.5, 0.62, 0.66, 0.78, 0.75
 AFTER_ARTICLE, AFTER_LINK, IN_SURNAME = 0.55, 0.85, 0.4
 # For a line of one short word, where there are enough words to avoid it.
@@ -19,7 +21,7 @@ WAIST = 0.8
 STRANDED = 0.4
 # In ems, the width of a line with nothing on it.
 BLANK = 0.01
-# The most words in an item of a list, and in a slogan, whose sentences must be treated alike.
+# The most words in an item of a list, and in a slogan.
 LONGEST_ITEM, LONGEST_SLOGAN = 2, 8
 
 CLOSERS = r"[\"'”’»)」』]*$"
@@ -86,9 +88,8 @@ class Phrasing:
         closes = end == len(self._words) or self._run_ons[end - 1] < 1
         if run_on == PAST_CLAUSE and opens and closes:
             return WHOLE_CLAUSES
-        is_slogan = len(self._words) <= LONGEST_SLOGAN
-        if run_on == PAST_SENTENCE and not is_slogan and all(self._ends_sentence(edge - 1) for edge in (start, end)):
-            return WHOLE_SENTENCES
+        if run_on == PAST_SENTENCE and all(self._ends_sentence(edge - 1) for edge in (start, end)):
+            return WHOLE_SENTENCES if len(self._words) > LONGEST_SLOGAN else UNEVEN_SLOGAN
         has_stub = not opens and min(self._run_ons[start : end - 1][:2], default=1) < 1
         has_stub |= not closes and end - start > 1 and self._run_ons[end - 2] < 1
         return run_on * (STUB if has_stub else 1)
@@ -133,6 +134,8 @@ class Phrasing:
         word, after = self._word(index), self._word(index + 1)
         if self._run_ons[index] < 1 or self._is_in_list(index):
             return 1
+        if word.endswith("-") and word[:1].isupper() and after[:1].isupper():
+            return IN_DOUBLE_NAME
         if TRAILING.match(after) or (word == self._pieces[index] and after[:1].lower() != after[:1].upper()):
             return IN_WORD
         if PARTICLE.fullmatch(word) and PARTICLE.fullmatch(after):
