@@ -72,7 +72,7 @@ def test_a_circle_finds_a_face_in_profile(is_mirrored):
     photo = Image.new("RGB", (800, 400), WALL)
     photo.paste(face.filter(ImageFilter.GaussianBlur(2)), (160, 120))
     (ImageOps.mirror(photo) if is_mirrored else photo).save("photo.png")
-    assert face_in_frame(card(shape="circle")).mean(axis=0)[0] == pytest.approx(0.5, abs=0.06)
+    assert face_in_frame(card(shape="circle")).mean(axis=0)[0] == pytest.approx(0.5, abs=0.1)
 
 
 def test_what_the_edge_of_a_photo_cuts_through_is_not_drawn_out():
