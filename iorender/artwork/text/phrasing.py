@@ -10,7 +10,7 @@ PAST_CLAUSE, PAST_SENTENCE = 0.8, 0.72
 # For a line of several whole clauses or sentences, and further for one that starts or ends with a scrap of a clause.
 WHOLE_CLAUSES, WHOLE_SENTENCES, STUB = 0.95, 0.88, 0.85
 # For a line with several of a slogan's sentences, but not all; and for a break at a double name's hyphen.
-UNEVEN_SLOGAN, IN_DOUBLE_NAME = 0.55, 0.8
+UNEVEN_SLOGAN, IN_DOUBLE_NAME = 0.35, 0.8
 IN_DATE, IN_WORD, IN_FIGURE, IN_NAME, AFTER_NUMBER = 0.5, 0.62, 0.66, 0.78, 0.75
 AFTER_ARTICLE, AFTER_LINK, IN_SURNAME = 0.55, 0.85, 0.4
 # For a line of one short word, where there are enough words to avoid it.
