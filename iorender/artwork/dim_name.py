@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from iorender.artwork.mark import find_mark
-from iorender.artwork.pieces.labels import Mask, nearest, stretched
+from iorender.artwork.pieces.labels import Mask, components, nearest, stretched
 from iorender.artwork.pieces.lettering import find_lines, islands_of
 from iorender.artwork.visibility import Page
 from iorender.core.colour import WHITE
-from iorender.core.frame import Pixels, solid_of, tinted, unpremultiply
+from iorender.core.frame import Floats, Pixels, solid_of, tinted, unpremultiply
 
 # The share of a shape that must be dim, and the fewest such letters that make a name.
 DIM_SHAPE, FEWEST_LETTERS = 0.9, 2
@@ -17,6 +17,8 @@ DIM_SHAPE, FEWEST_LETTERS = 0.9, 2
 SHORTEST_LINE = 4
 # In levels. Letters that differ by more are steps of a gradient, which lifting some of them would break.
 ONE_COLOUR = 14
+# Of a symbol's ink, the most that goes white with the name rather than stay dim beside it.
+LARGEST_ACCENT = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Lift:
 
 
 def lift_for(study: Pixels, page: Page) -> Lift | None:
-    """Of the dim letters, if there are any, and of their dots and marks. A symbol beside them keeps its colours."""
+    """Of the dim letters, if there are any, and of their dots and marks. A symbol keeps all but its accents."""
     solid = solid_of(study[..., 3])
     symbol = find_mark(study)
     name = solid if symbol is None else solid & ~symbol
@@ -48,4 +50,15 @@ def lift_for(study: Pixels, page: Page) -> Lift | None:
     stays = ~lifted[owners] & (np.abs(ink[:, :3] - colour).max(axis=1) < ONE_COLOUR)
     if not lifted[letters].all() or stays.sum() > areas[letters].mean() / 2:
         return None
-    return Lift(lifted[labels.take(nearest(solid)[1])])
+    zone = lifted[labels] & name
+    if symbol is not None:
+        zone |= _accents(study, solid & symbol, colour)
+    return Lift(zone.take(nearest(solid)[1]))
+
+
+def _accents(study: Pixels, symbol: Mask, colour: Floats) -> Mask:
+    """The symbol's separate shapes in the name's colour, if they are a small part of it."""
+    labels = components(symbol)[1]
+    ink, owners = unpremultiply(study[symbol])[:, :3], labels[symbol]
+    alike = np.bincount(owners, np.abs(ink - colour).max(axis=1) < ONE_COLOUR) > DIM_SHAPE * np.bincount(owners)
+    return np.asarray(alike[labels] & (alike[owners].mean() < LARGEST_ACCENT))

@@ -142,3 +142,14 @@ def test_lost_ink_that_would_merge_with_a_white_neighbour_is_left_as_it_is():
     picture, notes = shown(svg(badge + '<rect x="18" y="8" width="20" height="4"/>'), "--background", DARK)
     assert has_colour(picture, (0, 0, 0))
     assert "reversed" not in notes
+
+
+@pytest.mark.parametrize(("radius", "is_lifted"), [(6, True), (15, False)])
+def test_a_small_accent_in_a_dim_names_colour_goes_white_with_it(radius, is_lifted):
+    ring = '<circle cx="32" cy="40" r="25" fill="none" stroke="#e87d0d" stroke-width="10"/>'
+    navy = f'<circle cx="32" cy="40" r="{radius}"/><text x="80" y="52" font-size="34">harbour</text>'
+    logo = svg(f'{ring}<g fill="#265787">{navy}</g>', attributes='viewBox="0 0 240 80"')
+    picture = shown(logo, "--background", DARK)[0]
+    assert has_colour(picture, (232, 125, 13))
+    assert has_colour(picture, (255, 255, 255))
+    assert has_colour(picture, (38, 87, 135)) != is_lifted
