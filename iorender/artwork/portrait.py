@@ -17,11 +17,14 @@ BYSTANDER = 0.6
 # How far down the frame a face's middle looks best, and the highest and lowest that it may be in a circle.
 EYE_LINE, HIGHEST, LOWEST = 0.45, 0.39, 0.54
 # In a close-up, a face's usual share of the frame, and the most that it may take to come nearer the middle.
-USUAL_FACE, LARGEST_FACE = 0.37, 0.48
+USUAL_FACE, LARGEST_FACE = 0.37, 0.45
 # The share of a close-up that may lie beyond the picture's top or side, where that is plain backdrop.
-OVERHANG = 0.11
-# Against the face's size, how much of that edge then shows each way; and the most that its levels may vary there.
-EDGE_SHOWN, PLAIN = 0.85, 48
+OVERHANG = 0.13
+# Against the face's size, how far that edge must be plain from its middle: to each side and up, and down past the ears.
+PLAIN_ROUND, PLAIN_BELOW = 0.85, 0.35
+# The most that its levels may vary there.
+PLAIN = 48
+WIDEST_MEDIAN = 31
 
 
 def faces_in(picture: Image.Image, profiles: bool) -> Floats:
@@ -58,7 +61,7 @@ def view_of(faces: Floats, page: Floats, shown: Floats) -> Floats:
 def close_up_of(face: Floats, picture: Image.Image, least: float) -> Floats:
     """The same for a circle round one face, no smaller than `least` if it can be. It may overhang the picture."""
     page, size, middle = np.array(picture.size), face[2], face[:2] + face[2:] / 2
-    left, top, right = (OVERHANG * _is_plain(edge) for edge in _edges_near(middle, EDGE_SHOWN * size, picture))
+    left, top, right = (OVERHANG * _is_plain(edge) for edge in _edges_near(middle, size, picture))
     centred = min(middle[0] / (0.5 - left), (page[0] - middle[0]) / (0.5 - right), middle[1] / (HIGHEST - top))
     side = max(least, np.clip(centred, size / LARGEST_FACE, size / USUAL_FACE))
     # Only a face that would crowd the circle is worth drawing back from the picture's edges.
@@ -70,17 +73,21 @@ def close_up_of(face: Floats, picture: Image.Image, least: float) -> Floats:
 
 
 def continued(pixels: Pixels, left: int, top: int, right: int) -> Pixels:
-    """With its backdrop drawn out by so many pixels, and out of focus there, so that its grain makes no streaks."""
+    """With its backdrop drawn out by so many pixels, and smoothed there, so that its grain makes no streaks."""
     widths = (top, 0), (left, right)
     sharp = np.pad(pixels, (*widths, (0, 0)), "edge")
-    soft = cv2.blur(sharp, (max(left, top, right) | 1,) * 2)
+    # At the sides, a median leaves a shoulder's outline as sharp as it is within the picture.
+    soft = cv2.medianBlur(sharp, min(max(left, top, right) // 2, WIDEST_MEDIAN) | 1)
+    if top:
+        soft[:top] = cv2.blur(sharp[:top], (top | 1, 1))
     beyond = np.pad(np.zeros(pixels.shape[:2], np.float32), widths, "linear_ramp", end_values=6).clip(0, 1)
     return np.asarray(cv2.blendLinear(soft, sharp, beyond, 1 - beyond), np.uint8)
 
 
-def _edges_near(middle: Floats, reach: float, picture: Image.Image) -> Iterator[Image.Image]:
-    """The stretches of its left, top and right edges that are level with a point."""
-    (left, top), (right, bottom) = np.clip([middle - reach, middle + reach], 0, picture.size).astype(int).tolist()
+def _edges_near(middle: Floats, face: float, picture: Image.Image) -> Iterator[Image.Image]:
+    """The stretches of its left, top and right edges that are level with a head."""
+    corners = middle + face * np.array([(-PLAIN_ROUND, -PLAIN_ROUND), (PLAIN_ROUND, PLAIN_BELOW)])
+    (left, top), (right, bottom) = corners.clip(0, picture.size).astype(int).tolist()
     width = picture.width
     return map(picture.crop, ((0, top, 1, bottom), (left, 0, right, 1), (width - 1, top, width, bottom)))
 
