@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 TEXT_ASPECT = 4
 IO_LOGO_ASPECT = 1.45
 WIDEST_SYMBOL = 2.3
+# An open mark covers less than this share of its box.
+OPEN_MARK = 0.6
 # In pixels: the least `name_size` that can be read, and the height of a logo whose name is sure to have it.
 LEGIBLE_NAME, AMPLE_LOGO = 20, 48
 
@@ -56,7 +58,7 @@ class Layout:
     is_backed: bool
     """Whether that keyline is a sticker's paper."""
     is_plated: bool
-    """Whether that paper is a plain plate, as it is for a wordmark."""
+    """Whether that paper is a plain plate."""
     notices: tuple[str, ...]
 
 
@@ -110,7 +112,7 @@ def lay_out(job: Job) -> Layout:
         scheme=scheme,
         outline=brand.outline,
         is_backed=is_backed,
-        is_plated=is_backed and not scenery and brand.artwork is not None and _is_wordmark(brand.artwork, has_text),
+        is_plated=is_backed and not scenery and not has_text and _needs_plate(brand.artwork),
         notices=(*brand.notices, *remarks, *composition.notices, *(scheme.notices if scheme else ())),
     )
 
@@ -127,8 +129,11 @@ def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo |
     return mark if mark and mark.name_size * height < LEGIBLE_NAME else None
 
 
-def _is_wordmark(artwork: "Artwork", has_text: bool) -> bool:
-    return not has_text and artwork.logo is not None and artwork.logo.aspect > WIDEST_SYMBOL
+def _needs_plate(artwork: "Artwork | None") -> bool:
+    """A line round a wordmark is lumpy, and one round an open mark in one colour is all that a chat's theme shows."""
+    if not (logo := artwork and artwork.logo):
+        return False
+    return logo.aspect > WIDEST_SYMBOL or (len(logo.main_colours) == 1 and logo.density < OPEN_MARK)
 
 
 def _flat_page(job: Job, background: Colour, composition: Composition) -> Page:

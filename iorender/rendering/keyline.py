@@ -53,7 +53,10 @@ class Keyline:
             return []
         box = box_of(alpha > alpha.max() // 4).moved(*ink.box[:2]).grown(self.width)
         return [
-            Shape([rounded_box(box, PLATE_CORNERS * self.width)], self.colour.faded(min(1, int(alpha.max()) / 128)))
+            Shape(
+                [rounded_box(box, PLATE_CORNERS * self.width)],
+                self.colour.faded(min(1, HAIRLINE_GAIN * int(alpha.max()) / 255)),
+            )
         ]
 
     def spread(self, ink: Frame) -> NDArray[np.uint8]:

@@ -154,3 +154,12 @@ def test_a_wordmark_stands_on_a_plate_in_every_frame():
         assert frame[top:bottom, left + 11 : right - 11, 3].all()
         assert not frame[top, left, 3]
         assert np.abs(np.array(list(rim(frame))) - 255).max() <= 2
+
+
+@pytest.mark.parametrize(
+    ("mark", "is_plated"), [('<path d="M20 0 40 20 20 40 0 20z"/>', True), (DISC.format("#000"), False)]
+)
+def test_an_open_black_mark_gets_a_plate_and_a_solid_one_a_line(mark, is_plated):
+    paper = emoji("--logo", svg(mark))[0][..., 3] > 0
+    box = box_of(paper)
+    assert (paper.sum() > 0.95 * box.width * box.height) == is_plated
