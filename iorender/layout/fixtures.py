@@ -138,7 +138,9 @@ class Fixtures:
         columns, rows = (half + 0.97 * (half - 0.5) * ways).astype(int).T
         rim = [Colour(*pixel) for pixel in photo[rows, columns].tolist()]
         lost = sum(colour.alpha == 255 and colour.contrast(page) < RIM_CONTRAST for colour in rim)
-        if page.alpha < 255 or lost < LOST_RIM * len(rim):
+        # The cards of a batch must be alike.
+        is_in_set = self._job.in_series and all(colour.alpha == 255 for colour in rim)
+        if page.alpha < 255 or not (is_in_set or lost >= LOST_RIM * len(rim)):
             return None
         inner = box._replace(right=box.right - width, bottom=box.bottom - width)
         line = rounded_box(inner, max(0, radius - width / 2)) + width / 2

@@ -105,8 +105,9 @@ def label_on(fill: Colour, ink: Colour) -> Colour:
 
 
 def monogram_colours(page: Colour, accent: Colour, ink: Colour) -> tuple[Colour, Colour]:
-    """For the plate and the initials. A tint of the brand's colour suits a pale page, but turns to mud on any other."""
-    plate = accent.mixed(page, 0.75) if page.luminance > 0.7 else page.mixed(WHITE, 0.12 if page.dark else 0.35)
+    """For the plate and the initials. The brand's tint suits a pale page, but only a blue stays clean on a dark one."""
+    is_tinted = page.luminance > 0.7 or (page.dark and accent.blue == max(accent[:3]))
+    plate = accent.mixed(page, 0.75 - 0.1 * page.dark) if is_tinted else page.mixed(WHITE, 0.12 if page.dark else 0.35)
     return plate, next((each for each in (accent, ink) if each.contrast(plate) >= CONTRAST), ink_for([plate]))
 
 
