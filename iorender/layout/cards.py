@@ -72,15 +72,21 @@ def photo_card(area: Box, brief: Brief) -> dict[str, Slot]:
         placed = card(rest, others, centred=False)
     else:
         placed = stack(rest, (rest.left + margin, rest.right - 0.8 * margin), others, brief.align_or(LEFT))[0]
+        rise = 0
         if (artwork := placed.get("artwork")) and "headline" in placed and not brief.scenery:
             # The two hang from one line. The photo rises to it if the artwork would lose much by coming down.
             tall = min(artwork.em * brief.scale / brief.logo_aspect**0.5, 0.8 * artwork.box.height)
             top = round(max(area.top + margin, min(photo.box.top, artwork.box.bottom - 0.85 * tall)))
             photo = Slot(photo.box.moved(0, top - photo.box.top))
-            placed["artwork"] = _hung(artwork, area, top, artwork.box.bottom)
+            # Words that are not known rise towards the artwork, so that a long caption ends near the photo's foot.
+            headline = placed["headline"]
+            clearance = headline.box.top - top - tall - 0.72 * headline.em
+            rise = 0 if headline.wrap or "button" in placed else round(min(max(0, clearance), 0.5 * headline.em))
+            placed = {name: replace(slot, box=slot.box.moved(0, -rise)) for name, slot in placed.items()}
+            placed["artwork"] = _hung(artwork, area, top, min(artwork.box.bottom, placed["headline"].box.top))
         if (caption := placed.get("caption")) and caption.wrap is None:
             # The page's top margin is the photo's, so a long caption must leave a full one too.
-            bottom = max(caption.box.top + 2.1 * caption.em, area.bottom - margin)
+            bottom = max(caption.box.top + 2.1 * caption.em, area.bottom - margin - rise)
             placed["caption"] = replace(caption, box=caption.box._replace(bottom=min(caption.box.bottom, int(bottom))))
     return {"photo": photo, **placed}
 

@@ -113,6 +113,9 @@ def rows_for(brief: Brief, width: float, em: float, spacing: Spacing) -> list[Ro
             wrap = max(merits, key=merits.__getitem__, default=min(wraps[slot]))
             size = max(least, min(size, most / wrap.ems))
             wide = max(wrap.ems * least, min(wrap.ems * size, most))
+            if rows and rows[0].wrap and rows[0].wrap.lines > 1 and spacing is not TIGHT:
+                # Or it would be no further from the headline than that one's own lines are from each other.
+                gap *= 1.25
             rows.append(Row(slot, gap, wide, size * _ems_high(wrap.lines) + 1, size, wrap))
         elif slot in slots:
             ems, spare = USUAL_WORDS[slot]

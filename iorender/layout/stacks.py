@@ -15,6 +15,8 @@ LONG_WORD = 4.6
 LONG_LABEL = 10.4
 # Against the small print, a headline that is too small to stay on one line.
 WISPY = 1.7
+# In the headline's ems: the most height for a wide logo and for a stacked one, and the most size for that one's name.
+TALLEST_WORDMARK, TALLEST_LOCKUP, LOUDEST_NAME = 2.25, 4.1, 2.1
 # Sizes of a stacked lockup's name, and the share of their usual room that each leaves to the words.
 SMALL_NAMES = (0.3, 0.7), (0.92, 1)
 
@@ -62,10 +64,12 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
         zone = min(free - photo, (0.6 if photo else 1.25 if brief.scenery else 0.95) * area.width)
         if "headline" in slots and not brief.scenery:
             # More room than its motion needs would only part it from the words.
-            zone = min(zone, (3 * em if signature else 1.5 * largest_side) * brief.scale)
+            roomy = largest_side * min(1.5, 0.75 + brief.logo_aspect**-0.5)
+            zone = min(zone, (3 * em if signature else roomy) * brief.scale)
     spare = free - photo - zone
     # A tall canvas spreads its slots out. Words alone stay together in the middle.
-    before_button = 0.18 * spare * bool(pictures and "button" in slots and len(rows) > 1)
+    before_button = min(0.18 * spare, math.inf if _is_upright(area) else 0.2 * em)
+    before_button *= bool(pictures and "button" in slots and len(rows) > 1)
     after_pictures = 0.18 * spare * bool(pictures and rows and not signature)
     top = area.top + (spare - before_button - after_pictures + below * (not zone)) * (0.44 if zone else 0.5)
 
@@ -76,7 +80,7 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
         box = box_at(area.left, top + above, area.width, zone - above)
         # A wide logo leaves more of the height for its motion, so it can be larger.
         side = (0.62 if photo else 0.76) * box.height * max(1, brief.logo_aspect) ** 0.22
-        side = min(side, largest_side, 1.9 * em if signature else math.inf)
+        side = min(side, largest_side, 1.75 * em if signature else math.inf)
         if brief.scenery:
             box = box_at(left - 0.3 * margin, box.top, width + 0.6 * margin, box.height - 0.35 * margin)
         placed["artwork"] = Slot(box, align, MIDDLE, side, left - area.left)
@@ -95,10 +99,18 @@ def _largest_side(area: Box, brief: Brief, em: float) -> float:
     side, mean = 0.52 * area.width, math.sqrt(area.width * area.height)
     if "headline" not in brief.slots:
         return side
+    side = min(side, _modest_side(brief, em))
     if brief.logo_aspect > ICON:
         widest = max(0.9 * em * brief.logo_aspect, 0.56 * min(mean, 1.15 * area.height))
         side = min(side, widest / math.sqrt(brief.logo_aspect))
     return min(side, (0.39 if len(brief.slots) > 2 else 0.44) * brief.logo_share * mean)
+
+
+def _modest_side(brief: Brief, em: float) -> float:
+    """For a logo with lettering, which must not be louder than a headline of this em."""
+    if brief.name_size:
+        return min(TALLEST_LOCKUP, LOUDEST_NAME / brief.name_size) * em * math.sqrt(brief.logo_aspect)
+    return math.inf if brief.is_icon else TALLEST_WORDMARK * em * math.sqrt(brief.logo_aspect)
 
 
 def _words_share(area: Box, brief: Brief, pictures: int) -> float:
@@ -159,7 +171,7 @@ def story(area: Box, brief: Brief) -> dict[str, Slot]:
         0.8 * box.height * max(1, brief.logo_aspect) ** 0.35,
         0.4 * brief.logo_share * width,
     )
-    side = min(side, 0.72 * width / brief.logo_aspect**0.5)
+    side = min(side, 0.72 * width / brief.logo_aspect**0.5, _modest_side(brief, em))
     artwork = Slot(box, align, MIDDLE, side)
     return {"artwork": artwork} | in_column(rows, left, words_top, width, align)
 

@@ -638,3 +638,10 @@ def test_an_apostrophe_is_curled_in_the_picture_but_feet_and_written_text_are_as
     assert not np.array_equal(picture("6'2"), picture("6\u20192"))
     iorender.render("still", "out.txt", mode="ascii", headline="It's here")
     assert "It's here" in Path("out.txt").read_text(encoding="utf-8")
+
+
+def test_a_short_wordmark_does_not_shout_down_a_line_of_headline(job):
+    logo = svg('<path d="M0 0h40v3H0zM0 13h40v3H0z" fill="#00f"/>')
+    words = {"headline": "HHHHHHHHHHHHH", "photo": None, "logo": logo}
+    found = boxes_of(still("still", size="540x540", **job | words))
+    assert found["artwork"].height < 3.3 * found["headline"].height
