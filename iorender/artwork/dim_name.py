@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from iorender.artwork.mark import find_mark
-from iorender.artwork.pieces.labels import Mask, components, nearest, stretched
+from iorender.artwork.pieces.labels import Mask, components, grown, nearest, stretched
 from iorender.artwork.pieces.lettering import find_lines, islands_of
 from iorender.artwork.visibility import Page
 from iorender.core.colour import WHITE
@@ -17,21 +17,22 @@ DIM_SHAPE, FEWEST_LETTERS = 0.9, 2
 SHORTEST_LINE = 4
 # In levels. Letters that differ by more are steps of a gradient, which lifting some of them would break.
 ONE_COLOUR = 14
-# Of a symbol's ink, the most that goes white with the name rather than stay dim beside it.
-LARGEST_ACCENT = 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class Lift:
     zone: Mask
     """On the study, where ink becomes white."""
+    backing: Mask
+    """Where white goes behind the ink, as the paper did that the logo was drawn for."""
 
     def __call__(self, pixels: Pixels) -> Pixels:
-        return np.where(stretched(self.zone, pixels)[..., None], tinted(pixels[..., 3], WHITE), pixels)
+        lifted = np.where(stretched(self.zone, pixels)[..., None], tinted(pixels[..., 3], WHITE), pixels)
+        return np.asarray(lifted + (255 - lifted[..., 3:]) * stretched(self.backing, pixels)[..., None], np.uint8)
 
 
 def lift_for(study: Pixels, page: Page) -> Lift | None:
-    """Of the dim letters, if there are any, and of their dots and marks. A symbol keeps all but its accents."""
+    """Of the dim letters, if there are any, and of their dots and marks. A symbol beside them keeps its colours."""
     solid = solid_of(study[..., 3])
     symbol = find_mark(study)
     name = solid if symbol is None else solid & ~symbol
@@ -50,15 +51,17 @@ def lift_for(study: Pixels, page: Page) -> Lift | None:
     stays = ~lifted[owners] & (np.abs(ink[:, :3] - colour).max(axis=1) < ONE_COLOUR)
     if not lifted[letters].all() or stays.sum() > areas[letters].mean() / 2:
         return None
-    zone = lifted[labels] & name
-    if symbol is not None:
-        zone |= _accents(study, solid & symbol, colour)
-    return Lift(zone.take(nearest(solid)[1]))
+    backing = np.zeros_like(solid) if symbol is None else _round_accents(study, solid & symbol, colour)
+    return Lift(lifted[labels.take(nearest(solid)[1])] & ~backing, backing)
 
 
-def _accents(study: Pixels, symbol: Mask, colour: Floats) -> Mask:
-    """The symbol's separate shapes in the name's colour, if they are a small part of it."""
+def _round_accents(study: Pixels, symbol: Mask, colour: Floats) -> Mask:
+    """The symbol's holes in which a separate shape of the name's colour floats, as a pupil does in an eye."""
     labels = components(symbol)[1]
     ink, owners = unpremultiply(study[symbol])[:, :3], labels[symbol]
     alike = np.bincount(owners, np.abs(ink - colour).max(axis=1) < ONE_COLOUR) > DIM_SHAPE * np.bincount(owners)
-    return np.asarray(alike[labels] & (alike[owners].mean() < LARGEST_ACCENT))
+    accents = alike[labels]
+    spaces = components(np.pad(~symbol | accents, 1, constant_values=True))[1]
+    page, spaces = spaces[0, 0], spaces[1:-1, 1:-1]
+    # Under the rim of the hole too, so that no seam shows.
+    return grown(np.isin(spaces, spaces[accents]) & (spaces != page), 2)

@@ -144,12 +144,15 @@ def test_lost_ink_that_would_merge_with_a_white_neighbour_is_left_as_it_is():
     assert "reversed" not in notes
 
 
-@pytest.mark.parametrize(("radius", "is_lifted"), [(6, True), (15, False)])
-def test_a_small_accent_in_a_dim_names_colour_goes_white_with_it(radius, is_lifted):
-    ring = '<circle cx="32" cy="40" r="25" fill="none" stroke="#e87d0d" stroke-width="10"/>'
-    navy = f'<circle cx="32" cy="40" r="{radius}"/><text x="80" y="52" font-size="34">harbour</text>'
+@pytest.mark.parametrize(("dashes", "is_backed"), [("none", True), ("140 20", False)])
+def test_an_accent_in_a_dim_names_colour_keeps_it_and_is_backed_if_the_symbol_encloses_it(dashes, is_backed):
+    ring = (
+        f'<circle cx="32" cy="40" r="25" fill="none" stroke="#e87d0d" stroke-width="10" stroke-dasharray="{dashes}"/>'
+    )
+    navy = '<circle cx="32" cy="40" r="9"/><text x="80" y="52" font-size="34">harbour</text>'
     logo = svg(f'{ring}<g fill="#265787">{navy}</g>', attributes='viewBox="0 0 240 80"')
     picture = shown(logo, "--background", DARK)[0]
-    assert has_colour(picture, (232, 125, 13))
-    assert has_colour(picture, (255, 255, 255))
-    assert has_colour(picture, (38, 87, 135)) != is_lifted
+    end = np.nonzero((picture[..., :3] == (232, 125, 13)).all(axis=2))[1].max() + 2
+    assert has_colour(picture[:, :end], (38, 87, 135))
+    assert has_colour(picture[:, :end], (255, 255, 255)) == is_backed
+    assert has_colour(picture[:, end:], (255, 255, 255))
