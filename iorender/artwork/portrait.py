@@ -15,16 +15,14 @@ STUDY = 288
 # A face smaller than this share of the largest is a bystander's.
 BYSTANDER = 0.6
 # How far down the frame a face's middle looks best, and the highest and lowest that it may be in a circle.
-EYE_LINE, HIGHEST, LOWEST = 0.45, 0.39, 0.54
+EYE_LINE, HIGHEST, LOWEST = 0.45, 0.39, 0.59
 # In a close-up, a face's usual share of the frame, and the most that it may take to come nearer the middle.
 USUAL_FACE, LARGEST_FACE = 0.37, 0.45
-# The share of a close-up that may lie beyond the picture's top or side, where that is plain backdrop.
-OVERHANG = 0.13
-# Against the face's size, how far that edge must be plain from its middle: to each side and up, and down past the ears.
-PLAIN_ROUND, PLAIN_BELOW = 0.85, 0.35
-# The most that its levels may vary there.
+# Shares of a circle that may lie beyond the picture's top or side. For each, how much of that edge then shows
+# each way from the face's middle, against the face's size. All of that must be plain backdrop.
+OVERHANGS = {0.13: 0.9, 0.08: 0.72, 0.04: 0.5, 0.02: 0.35}
+# The most that a plain edge's levels vary.
 PLAIN = 48
-WIDEST_MEDIAN = 31
 
 
 def faces_in(picture: Image.Image, profiles: bool) -> Floats:
@@ -61,14 +59,21 @@ def view_of(faces: Floats, page: Floats, shown: Floats) -> Floats:
 def close_up_of(face: Floats, picture: Image.Image, least: float) -> Floats:
     """The same for a circle round one face, no smaller than `least` if it can be. It may overhang the picture."""
     page, size, middle = np.array(picture.size), face[2], face[:2] + face[2:] / 2
-    left, top, right = (OVERHANG * _is_plain(edge) for edge in _edges_near(middle, size, picture))
-    centred = min(middle[0] / (0.5 - left), (page[0] - middle[0]) / (0.5 - right), middle[1] / (HIGHEST - top))
-    side = max(least, np.clip(centred, size / LARGEST_FACE, size / USUAL_FACE))
+    allowed = [
+        [share * _is_plain(edge) for edge in _edges_near(middle, reach * size, picture)]
+        for share, reach in OVERHANGS.items()
+    ]
+    left, top, right = np.max(allowed, axis=0)
+    centred = min(middle[0] / (0.5 - left), (page[0] - middle[0]) / (0.5 - right))
+    side = max(least, np.clip(min(centred, middle[1] / (HIGHEST - top)), size / LARGEST_FACE, size / USUAL_FACE))
     # Only a face that would crowd the circle is worth drawing back from the picture's edges.
-    side = min(side, max(page.min(), size / LARGEST_FACE), page[0] / (1 - left - right), page[1] / (1 - top))
+    side = min(
+        side, max(page.min(), min(centred, size / LARGEST_FACE)), page[0] / (1 - left - right), page[1] / (1 - top)
+    )
     first, last = side * np.array([-left, -top]), page - side * np.array([1 - right, 1])
-    # Hair may reach a face's size above its middle.
-    down = np.clip(1.05 * size / side, EYE_LINE, LOWEST)
+    # Hair may reach a face's size above its middle. A passport's photo ends just above that, so its top is kept.
+    is_passport = top == max(OVERHANGS) and size > side / 2
+    down = np.clip(1.05 * size / side, EYE_LINE, LOWEST if is_passport else 0.49)
     return np.array([*np.clip(middle - side * np.array([0.5, down]), first, last), side, side])
 
 
@@ -76,22 +81,18 @@ def continued(pixels: Pixels, left: int, top: int, right: int) -> Pixels:
     """With its backdrop drawn out by so many pixels, and smoothed there, so that its grain makes no streaks."""
     widths = (top, 0), (left, right)
     sharp = np.pad(pixels, (*widths, (0, 0)), "edge")
-    # At the sides, a median leaves a shoulder's outline as sharp as it is within the picture.
-    soft = cv2.medianBlur(sharp, min(max(left, top, right) // 2, WIDEST_MEDIAN) | 1)
-    if top:
-        soft[:top] = cv2.blur(sharp[:top], (top | 1, 1))
+    soft = cv2.blur(sharp, (max(left, top, right) | 1,) * 2)
     beyond = np.pad(np.zeros(pixels.shape[:2], np.float32), widths, "linear_ramp", end_values=6).clip(0, 1)
     return np.asarray(cv2.blendLinear(soft, sharp, beyond, 1 - beyond), np.uint8)
 
 
-def _edges_near(middle: Floats, face: float, picture: Image.Image) -> Iterator[Image.Image]:
-    """The stretches of its left, top and right edges that are level with a head."""
-    corners = middle + face * np.array([(-PLAIN_ROUND, -PLAIN_ROUND), (PLAIN_ROUND, PLAIN_BELOW)])
-    (left, top), (right, bottom) = corners.clip(0, picture.size).astype(int).tolist()
+def _edges_near(middle: Floats, reach: float, picture: Image.Image) -> Iterator[Image.Image]:
+    """The stretches of its left, top and right edges that are level with a point."""
+    (left, top), (right, bottom) = np.clip([middle - reach, middle + reach], 0, picture.size).astype(int).tolist()
     width = picture.width
     return map(picture.crop, ((0, top, 1, bottom), (left, 0, right, 1), (width - 1, top, width, bottom)))
 
 
 def _is_plain(edge: Image.Image) -> bool:
-    """An ear or hair that the picture cuts through must not be drawn out."""
+    """An ear or a collar that the picture cuts through must not be drawn out."""
     return bool(np.ptp(np.asarray(edge.resize((16, 16), Image.Resampling.BOX)), axis=(0, 1)).max() < PLAIN)
