@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from iorender.artwork.visibility import DIM_SHARE, Page
+from iorender.artwork.visibility import DIM_SHARE, Page, is_neutral
 from iorender.core.colour import BLACK, NIGHT, WHITE, Colour
 from iorender.core.frame import Pixels
 from iorender.layout.background import BEARABLE_LOSS, SLATE
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 LIGHT_THEME, DARK_THEME, DARKEST_THEME = WHITE, Colour(49, 51, 56), Colour(26, 29, 33)
 # Line art covers less than this share of its box, and fades in a message below this contrast.
 LINE_ART, LINE_CONTRAST = 0.45, 2.4
+# A badge covers more than this share of its box.
+BADGE = 0.75
 # The share of a logo's outline that may merge with a photo, on average.
 BEARABLE_ON_PHOTO = 0.22
 # An illustration's inner detail carries it until this share of its outline is lost.
@@ -29,6 +31,9 @@ def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     on_dark = on_dark or bool(logo and Page((DARKEST_THEME,)).dims(logo.edge, logo.density))
     if logo and logo.density < LINE_ART:
         on_dark = on_dark or (Page((DARK_THEME,)).contrasts(logo.edge) < LINE_CONTRAST).mean() > DIM_SHARE
+    if on_dark and logo and logo.density > BADGE and is_neutral(logo.edge).all():
+        # What is on a black badge shows without it, and a keyline would be the loudest part.
+        on_dark = logo.visible_on(themes[1], WHITE) is not logo
     if not (on_light or on_dark):
         return None, []
     colour, theme = (SLATE, "either") if on_light and on_dark else (NIGHT, "a light") if on_light else (WHITE, "a dark")

@@ -163,3 +163,8 @@ def test_an_open_black_mark_gets_a_plate_and_a_solid_one_a_line(mark, is_plated)
     paper = emoji("--logo", svg(mark))[0][..., 3] > 0
     box = box_of(paper)
     assert (paper.sum() > 0.95 * box.width * box.height) == is_plated
+
+
+def test_a_black_badge_whose_contents_show_needs_no_keyline():
+    card = '<rect width="40" height="26" rx="3"/><circle cx="20" cy="13" r="9" fill="#f43"/>'
+    assert rim(emoji("--logo", svg(card))[0]) == {(0, 0, 0)}
