@@ -41,6 +41,9 @@ def card(area: Box, brief: Brief, centred: bool = True) -> dict[str, Slot]:
         area.right - 1.2 * margin,
     )
     placed, used = stack(area._replace(left=split), column, brief.without("artwork"), align)
+    if (headline := placed.get("headline")) and headline.wrap and area.height >= 2 * LOW:
+        # It must not overpower a headline that came out small.
+        artwork = replace(artwork, em=min(side, max(0.82 * side, 3.9 * headline.em)))
     return shifted({"artwork": artwork, **placed}, (column[1] - column[0] - used) / 2 * (align == LEFT and centred))
 
 

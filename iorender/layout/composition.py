@@ -12,7 +12,7 @@ from iorender.config.slots import font_key
 from iorender.core.errors import the_listed
 from iorender.layout.arrangements import is_crowded
 from iorender.layout.boxes import place_slots
-from iorender.layout.slots import ALIGNS, USUAL_DENSITY, Brief, Slot
+from iorender.layout.slots import ALIGNS, CAPTION_LEADING, LEADING, USUAL_DENSITY, Brief, Slot
 from iorender.layout.words import UNDER_A_HEADLINE, WEIGHTS, Words, button_ems, set_words, wraps_of
 
 if TYPE_CHECKING:
@@ -103,8 +103,9 @@ def wording_of(job: Job, slot: str, text: str) -> "Wording":
     font = job.assets.get(font_key(slot)) or job.assets.get("font")
     is_under_headline = slot == "caption" and job.options.headline is not None
     face = load_font(font, UNDER_A_HEADLINE if is_under_headline else WEIGHTS[slot])
+    leading = CAPTION_LEADING if is_under_headline else LEADING
     is_typeset = job.options.has_slots and face.typeface_for(APOSTROPHE) is face.typeface_for("'")
-    return Wording(TYPED_APOSTROPHE.sub(APOSTROPHE, text) if is_typeset else text, face)
+    return Wording(TYPED_APOSTROPHE.sub(APOSTROPHE, text) if is_typeset else text, face, leading)
 
 
 def _captioned(job: Job, wording: "Wording") -> Composition:

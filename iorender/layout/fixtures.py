@@ -123,7 +123,7 @@ class Fixtures:
         if not (initials := _initials(job.options.headline or "")):
             return None
         self.exact_colours.append(fill)
-        monogram = Slot(box.grown(-side // 6), em=0.27 * side / CAPITAL)
+        monogram = Slot(box.grown(-side // 6), em=0.23 * side / CAPITAL)
         words = set_words("headline", wording_of(job, "headline", initials), monogram)
         return stack([plate, self._letters(words, letters)])
 

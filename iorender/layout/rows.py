@@ -11,6 +11,7 @@ from iorender.layout.slots import (
     BOTTOM,
     BUTTON,
     CAPITAL,
+    CAPTION_LEADING,
     DESCENT,
     LEADING,
     LEGIBLE,
@@ -29,8 +30,8 @@ USUAL_WORDS = {"headline": (USUAL_HEADLINE, 1.62), "caption": (11.5, 1.7)}
 MEASURE = 23
 # What each further line multiplies the neatness of words by.
 PER_LINE, PER_LINE_IN_A_ROW = {"headline": 0.965, "caption": 0.88}, 0.7
-# Past so many lines, words read as a list, and each costs more.
-MOST_LINES, PER_SURPLUS_LINE = 4, 0.8
+# The same for each line past the brief's most.
+PER_SURPLUS_LINE = 0.8
 # A headline is slight below this share of a row's height, or elsewhere below this many times the small print.
 SLIGHT_IN_A_ROW, SLIGHT = 0.28, 2.2
 # How far a caption may shrink to save a line or a poor break.
@@ -69,7 +70,7 @@ TIGHT = Spacing(0.4, 0.8, 2.15, 0.86, 15)
 USUAL = Spacing(0.6, 1.15, BUTTON, 0.9, 15, spread=0.12)
 LOOSE = Spacing(0.85, 1.3, 2.6, 1.1, 17, (0.44, 0.66), heed=0.85)
 WIDE = USUAL._replace(caption_gap=0.5, caption_shares=(0.54, 0.56))
-BOLD = Spacing(0.55, 0.95, 2.3, 1.02, 15, (0.46, 0.66), 16, 0.3)
+BOLD = Spacing(0.55, 1.12, 2.3, 1.02, 15, (0.46, 0.66), 16, 0.3)
 
 
 class Row(NamedTuple):
@@ -101,6 +102,7 @@ def rows_for(brief: Brief, width: float, em: float, spacing: Spacing) -> list[Ro
     length = unwrapped.ems * unwrapped.lines if unwrapped else 0
     caption = _shrunk(small, float(np.interp(length, *LONG_CAPTIONS)))
     for slot, size, gap in (("headline", em, 0.0), ("caption", caption, spacing.caption_gap * small)):
+        leading = CAPTION_LEADING if slot == "caption" and "headline" in slots else LEADING
         if slot in slots and slot in wraps:
             least = _shrunk(size, SQUEEZE, 0.95 * brief.small_print) if slot == "caption" else size
             # A long caption should not stick out past a block of headline.
@@ -116,12 +118,12 @@ def rows_for(brief: Brief, width: float, em: float, spacing: Spacing) -> list[Ro
             if rows and rows[0].wrap and rows[0].wrap.lines > 1 and spacing is not TIGHT:
                 # Or it would be no further from the headline than that one's own lines are from each other.
                 gap *= 1.25
-            rows.append(Row(slot, gap, wide, size * _ems_high(wrap.lines) + 1, size, wrap))
+            rows.append(Row(slot, gap, wide, size * _ems_high(wrap.lines, leading) + 1, size, wrap))
         elif slot in slots:
             ems, spare = USUAL_WORDS[slot]
             # With no button to push away, a card's caption has room for a third line.
             spare += 0.25 * (slot == "caption" and "button" not in slots)
-            high = max(_ems_high(math.ceil(ems * size / width)), 1.1 if spacing is TIGHT else spare)
+            high = max(_ems_high(math.ceil(ems * size / width), leading), 1.1 if spacing is TIGHT else spare)
             rows.append(Row(slot, gap, width, size * high, size, None))
     if "button" in slots:
         # With no caption over it, it has only the headline to stand up to.
@@ -180,11 +182,11 @@ def _shrunk(caption: float, share: float, least: float = 0) -> float:
     return max(caption * share, min(caption, max(least, FINE_PRINT)))
 
 
-def _ems_high(lines: int) -> float:
-    return CAPITAL + DESCENT + LEADING * (lines - 1)
+def _ems_high(lines: int, leading: float) -> float:
+    return CAPITAL + DESCENT + leading * (lines - 1)
 
 
 def _neatness(brief: Brief, slot: str, wrap: Wrap) -> float:
     """Less than 1 for each further line, and for poor breaks."""
     per_line = PER_LINE_IN_A_ROW if brief.in_a_row else PER_LINE[slot]
-    return wrap.grace * per_line ** (wrap.lines - 1) * PER_SURPLUS_LINE ** max(0, wrap.lines - MOST_LINES)
+    return wrap.grace * per_line ** (wrap.lines - 1) * PER_SURPLUS_LINE ** max(0, wrap.lines - brief.most_lines)

@@ -9,6 +9,8 @@ from iorender.core.geometry import Box
 
 # In ems: a capital's height, what hangs below the baseline, the step between lines, and a button's height.
 CAPITAL, DESCENT, LEADING, BUTTON = 0.74, 0.2, 1.12, 2.5
+# Small print under a headline needs a longer step.
+CAPTION_LEADING = 1.24
 # In ems, at each end of a button's label.
 PADDING = 1.15
 LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
@@ -84,6 +86,8 @@ class Brief:
     small_print: float = 0
     """In pixels, the size that suits a caption on this canvas."""
     round_photo: bool = False
+    most_lines: int = 4
+    """Past so many, words read as a list."""
     for_phone: bool = False
     """Whether the area is the safe part of an upright screen, so that all round it is margin already."""
     in_a_row: bool = False

@@ -11,6 +11,8 @@ from iorender.layout.slots import ICON, LOW, MIDDLE, PADDING, SHORT_HEADLINE, UP
 
 # In ems, the width that is kept for one word of a headline that is not known.
 LONG_WORD = 4.6
+# In ems, the width of a line of a long headline in a tower.
+TOWER_LINE = 5.2
 # In ems, a button that is too wide for a tower with its label on one line.
 LONG_LABEL = 10.4
 # Against the small print, a headline that is too small to stay on one line.
@@ -139,7 +141,8 @@ def tower(area: Box, brief: Brief) -> dict[str, Slot]:
     zone = min((1.25 if brief.scenery else 0.95) * area.width, (0.2 if photo else 0.3) * area.height)
     room = max(1, 0.88 * area.height - zone - photo - 1.5 * button)
     largest = width / (3.9 if brief.wraps else LONG_WORD)
-    em, rows = fitted_rows(brief.without("button"), width, room, largest, LOOSE)
+    lines = max(brief.most_lines, int(brief.headline_ems / TOWER_LINE))
+    em, rows = fitted_rows(replace(brief.without("button"), most_lines=lines), width, room, largest, LOOSE)
     label = min(label, max(14, 0.74 * em))
     spare = area.height - zone - photo - height_of(rows) - button
     # The button stays with the words, and what is left goes above and below them all.

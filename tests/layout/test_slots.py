@@ -640,6 +640,11 @@ def test_an_apostrophe_is_curled_in_the_picture_but_feet_and_written_text_are_as
     assert "It's here" in Path("out.txt").read_text(encoding="utf-8")
 
 
+def test_a_very_long_headline_takes_more_lines_of_a_tower(job):
+    words = {"headline": "Earn 10% cashback at over 3,000 shops and restaurants across Japan", "photo": None}
+    assert len(lines_of(still("still", size="160x600", **job | words), "headline")) > 4
+
+
 def test_a_short_wordmark_does_not_shout_down_a_line_of_headline(job):
     logo = svg('<path d="M0 0h40v3H0zM0 13h40v3H0z" fill="#00f"/>')
     words = {"headline": "HHHHHHHHHHHHH", "photo": None, "logo": logo}

@@ -19,6 +19,8 @@ LONE_WORD = 0.88
 WAIST = 0.8
 # A first or last line below this share of the widest is stranded.
 STRANDED = 0.4
+# Over several lines, a first one below this share of the widest makes a staircase.
+STAIRCASE = 0.68
 # In ems, the width of a line with nothing on it.
 BLANK = 0.01
 # The most words in an item of a list, and in a slogan.
@@ -74,6 +76,8 @@ class Phrasing:
         by_sense = all(self._run_ons[end - 1] < 1 for end in ends[:-1])
         grace *= (sum(widths) / (widest * len(widths))) ** (0.5 if not by_sense else 0.2 if len(ends) == 2 else 0.35)
         grace *= min(1, max(BLANK, min(widths[0], widths[-1])) / (STRANDED * widest)) ** 0.6
+        if not by_sense and len(ends) > 2:
+            grace *= min(1, max(BLANK, widths[0]) / (STAIRCASE * widest)) ** 0.6
         if not by_sense and ends[-1] > 3:
             lines = zip(pairwise([0, *ends]), widths, strict=True)
             grace *= LONE_WORD ** sum(

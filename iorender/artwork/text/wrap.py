@@ -26,7 +26,7 @@ LONGEST_WORD = 32
 WRAP_COSTS = (1, 1.4, 1.55, 1.65)
 MOST_PIECES = 32
 # How many pieces an even break may move by to read better, for up to so many lines.
-SHIFTS = {3: (0, -1, 1, -2, 2, -3), 4: (0, -1, 1, -2), 5: (0, -1, 1), 7: (0, -1)}
+SHIFTS = {3: (0, -1, 1, -2, 2, -3, 3), 4: (0, -1, 1, -2), 5: (0, -1, 1), 7: (0, -1)}
 WORD_GAP = 0.2
 # Arabic, Syriac and the scripts of India, whose letters touch.
 JOINED_SCRIPTS = re.compile("[\u0600-\u0dff]")
@@ -44,10 +44,11 @@ class Block:
     rough_width: float
     grace: float = 1
     """How well its breaks read, up to 1."""
+    leading: float = LINE_HEIGHT
 
     @property
     def rough_height(self) -> float:
-        return 0.8 + LINE_HEIGHT * (len(self.lines) - 1)
+        return 0.8 + self.leading * (len(self.lines) - 1)
 
     @property
     def cost(self) -> float:
@@ -65,11 +66,11 @@ class Block:
         for text, right_to_left in self.lines:
             line = self.face.set_line(text, right_to_left)
             if not line:
-                baseline += LINE_HEIGHT / 2
+                baseline += self.leading / 2
                 continue
             left, top, right, bottom = _around(line)
             # Tall scripts and stacked accents push the lines apart rather than collide.
-            baseline = max(baseline + LINE_HEIGHT, lowest + LINE_GAP - top) if placed else 0
+            baseline = max(baseline + self.leading, lowest + LINE_GAP - top) if placed else 0
             lowest = baseline + bottom
             placed += _moved(line, np.array([-left - (right - left) * align, baseline]))
         if not placed:
@@ -78,9 +79,9 @@ class Block:
 
 
 class Wording:
-    def __init__(self, text: str, face: Font) -> None:
+    def __init__(self, text: str, face: Font, leading: float = LINE_HEIGHT) -> None:
         face.require(text)
-        self.face = face
+        self.face, self._leading = face, leading
         self.paragraphs = tidied(text).split("\n")
 
     @cached_property
@@ -149,7 +150,7 @@ class Wording:
     def _block(self, ends: Sequence[int], grace: float = 1) -> Block:
         lines = (self._pieces[start:end] for start, end in pairwise([0, *ends]))
         texts = tuple(("".join(piece for piece, _ in line).rstrip(), line[0][1]) for line in lines)
-        return Block(self.face, texts, max(self._widths(ends)), grace)
+        return Block(self.face, texts, max(self._widths(ends)), grace, self._leading)
 
     def moving_runs(self, clusters: Sequence[Cluster]) -> list[slice]:
         """What moves as one: letters; or words and emoji, if the letters are many or joined; or lines."""
