@@ -2,7 +2,7 @@
 
 from copy import copy
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -24,11 +24,18 @@ MOST_ZOOM, MOST_ENLARGED = 3, 1.7
 OVERSAMPLING = 1.5
 
 
+class Cover(NamedTuple):
+    pixels: Pixels
+    """Premultiplied."""
+    face: float = 0
+    """In a close-up, the face's share of the width."""
+
+
 @lru_cache(maxsize=2)
 def covering(
     asset: Asset, font: Asset | None, size: Size, focus: Focus | None = (0.5, 0.5), close_up: bool = False
-) -> Pixels:
-    """Premultiplied. The whole page counts, however little of it has ink. `font` is for an SVG's live text.
+) -> Cover:
+    """The whole page counts, however little of it has ink. `font` is for an SVG's live text.
 
     `focus` is kept as near the middle as can be. Without one, the crop keeps the faces, or else the top.
     `close_up` lets it close in on a single face.
@@ -37,7 +44,7 @@ def covering(
         drawing = copy(_svg(asset, font))
         page = np.array(drawing.page)
         drawing.view = _view(page, size, focus)
-        return drawing.render(size)
+        return Cover(drawing.render(size))
 
     from PIL import Image
 
@@ -48,12 +55,13 @@ def covering(
         image.draft(None, (side, side))
         upright = Image.fromarray(straight_rgba(image))
     page = np.array(upright.size, np.float64)
-    view = _view(page, size, focus)
+    view, face = _view(page, size, focus), 0.0
     if focus is None:
         from iorender.artwork.portrait import close_up_of, faces_in, view_of
 
         if len(faces := faces_in(upright, profiles=close_up)) == 1 and close_up:
             view = close_up_of(faces[0], upright, max(view[2] / MOST_ZOOM, size.width / MOST_ENLARGED))
+            face = float(faces[0, 2] / view[2])
         elif len(faces):
             view = view_of(faces, page, view[2:])
     wanted = np.array([view[:2], view[:2] + view[2:]])
@@ -62,10 +70,10 @@ def covering(
     within = size.width - left - right, size.height - top
     pixels = premultiply(np.asarray(upright.resize(within, Image.Resampling.LANCZOS, tuple(area.ravel().tolist()))))
     if within == size:
-        return pixels
+        return Cover(pixels, face)
     from iorender.artwork.portrait import continued
 
-    return continued(pixels, left, top, right)
+    return Cover(continued(pixels, left, top, right), face)
 
 
 def enlargement(asset: Asset, size: Size) -> float:

@@ -54,4 +54,4 @@ def painted(source: CssGradient | Asset, font: Asset | None, size: Size) -> Back
         return Backdrop(paint_gradient(source, size), source)
     from iorender.artwork.cover import covering
 
-    return Backdrop(Frame(size, (0, 0), covering(source, font, size)).on(WHITE).patch)
+    return Backdrop(Frame(size, (0, 0), covering(source, font, size).pixels).on(WHITE).patch)

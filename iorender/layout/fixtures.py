@@ -31,6 +31,8 @@ FOLDED_CORNERS = 0.26
 # Below this, words in a colour of the user's are probably a mistake.
 FAINTEST_CHOSEN = 1.5
 BLURRY = 2.5
+# A face of this share of a circle leaves no room for hair and shoulders.
+CROWDING_FACE = 0.56
 # A photo gets a ring if this share of its rim has less than this contrast with the page.
 LOST_RIM, RIM_CONTRAST = 0.04, 1.2
 # The ring's width as a share of the photo's, and how far its colour is from the page's towards the words'.
@@ -114,7 +116,11 @@ class Fixtures:
             if (times := enlargement(asset, box.size)) > BLURRY:
                 self.notices.append(f"{asset.name} is enlarged {times:.0f} times, and will look soft; use a larger one")
             focus = table.focus and (table.focus[0] / 100, table.focus[1] / 100)
-            pixels = covering(asset, job.assets.get("font"), box.size, focus, close_up=table.shape == "circle")
+            pixels, face = covering(asset, job.assets.get("font"), box.size, focus, close_up=table.shape == "circle")
+            if face > CROWDING_FACE:
+                self.notices.append(
+                    f"{asset.name} is cropped close for a circle; use one with more room round the head"
+                )
             cut = (pixels * plate.crop(box)[..., 3:].astype(np.uint16) + 127) // 255
             photo = as_picture(Frame.placed(self._canvas, box[:2], cut.astype(np.uint8)), "the layout has a photo")
             ring = self._ring(pixels, box, side * PHOTO_CORNERS[table.shape], ink)

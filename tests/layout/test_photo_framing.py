@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from tests.support import has_colour, refusal, still
+from tests.support import has_colour, refusal, run, still
 
 WALL, SKIN = (112, 128, 144), (198, 140, 100)
 
@@ -73,6 +73,15 @@ def test_a_circle_finds_a_face_in_profile(is_mirrored):
     photo.paste(face.filter(ImageFilter.GaussianBlur(2)), (160, 120))
     (ImageOps.mirror(photo) if is_mirrored else photo).save("photo.png")
     assert face_in_frame(card(shape="circle")).mean(axis=0)[0] == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_portrait_too_tight_for_a_circle_gets_a_notice():
+    def notes(size, corner):
+        portrait(size, corner)
+        return run("render", "speaker-card", "--photo", "photo.png", "--size", "300x170", "-o", "a.png").stderr
+
+    assert "cropped close" in notes((150, 170), (15, 10))
+    assert "cropped close" not in notes((400, 400), (140, 90))
 
 
 def test_what_the_edge_of_a_photo_cuts_through_is_not_drawn_out():
