@@ -83,7 +83,7 @@ def photo_card(area: Box, brief: Brief) -> dict[str, Slot]:
             photo = Slot(photo.box.moved(0, top - photo.box.top))
             # Words that are not known rise towards the artwork, so that a long caption ends near the photo's foot.
             headline = placed["headline"]
-            clearance = headline.box.top - top - tall - 0.72 * headline.em
+            clearance = headline.box.top - top - tall - 1.1 * headline.em
             rise = 0 if headline.wrap or "button" in placed else round(min(max(0, clearance), 0.5 * headline.em))
             placed = {name: replace(slot, box=slot.box.moved(0, -rise)) for name, slot in placed.items()}
             placed["artwork"] = _hung(artwork, area, top, min(artwork.box.bottom, placed["headline"].box.top))

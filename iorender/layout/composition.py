@@ -126,7 +126,7 @@ def _set(wordings: "Mapping[str, Wording]", slots: Mapping[str, Slot], small_pri
                 and not slot.fills
                 and not (slot.wrap and slots["headline"].wrap)
             ):
-                limits = (*LARGEST_CAPTIONS, (0.7, 0.85 * small_print))
+                limits = (*LARGEST_CAPTIONS, (0.72, small_print))
                 largest = max(min(share * words["headline"].em, pixels) for share, pixels in limits)
                 slot = replace(slot, em=min(slot.em, largest))
             words[name] = set_words(name, wording, slot)

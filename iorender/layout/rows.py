@@ -70,7 +70,7 @@ TIGHT = Spacing(0.4, 0.8, 2.15, 0.86, 15)
 USUAL = Spacing(0.6, 1.15, BUTTON, 0.9, 15, spread=0.12)
 LOOSE = Spacing(0.85, 1.3, 2.6, 1.1, 17, (0.44, 0.66), heed=0.85)
 WIDE = USUAL._replace(caption_gap=0.5, caption_shares=(0.54, 0.56))
-BOLD = Spacing(0.55, 1.12, 2.3, 1.02, 15, (0.46, 0.66), 16, 0.3)
+BOLD = Spacing(0.55, 1.12, 2.3, 1.02, 15, (0.44, 0.58), 16, 0.3)
 
 
 class Row(NamedTuple):

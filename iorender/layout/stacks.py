@@ -164,7 +164,7 @@ def story(area: Box, brief: Brief) -> dict[str, Slot]:
     margin, align = margin_of(area), brief.align_or(MIDDLE)
     left, width = area.left + 0.9 * margin, area.width - 1.8 * margin
     top, bottom = area.top + 0.4 * margin, area.bottom - 0.9 * margin
-    share = 0.52 if brief.scenery else 0.6 * _left_by_name(brief) if brief.is_icon else 0.68
+    share = 0.52 if brief.scenery else 0.57 * _left_by_name(brief) if brief.is_icon else 0.68
     share /= max(1, brief.scale) ** 0.5
     largest = width / (5 if brief.headline_ems < SHORT_HEADLINE else 5.6 if brief.wraps else 7.5)
     em, rows = fitted_rows(brief, width, share * (bottom - top), largest, BOLD)

@@ -21,7 +21,7 @@ UNDER_A_HEADLINE = 600
 # How much larger the letters must come out for a second line to be worth it, and for each line after that.
 LINE_COSTS = {"headline": (0, 0.06), "caption": (0.03, 0.1)}
 # Of their slot's em, the size down to which words still look as they were meant to.
-AMPLE = {"headline": 0.64, "caption": 0.9}
+AMPLE = {"headline": 0.8, "caption": 0.9}
 
 
 @dataclass(frozen=True)

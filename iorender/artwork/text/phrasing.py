@@ -109,6 +109,9 @@ class Phrasing:
         word = self._word(index)
         if LEANING.fullmatch(word) or self._is_in_list(index) or self._has_suffix(index):
             return 1
+        # Two people's full names.
+        if self._word(index + 1) == "&" and not self._is_prose and 0 < index < len(self._words) - 3:
+            return PAST_CLAUSE
         return PAST_SENTENCE if SENTENCE_END.search(word) else PAST_CLAUSE if CLAUSE_END.search(word) else 1
 
     def _is_in_list(self, index: int) -> bool:

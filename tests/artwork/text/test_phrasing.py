@@ -36,6 +36,7 @@ def lines_of(block):
         "Stop threats / before they stop your business",
         "InkJet IDE / 2027.1",
         "Introducing / Acme 2.0",
+        "Ada Obi / & Konstantin Vasquez",
         "What we learned from migrating / 4,000 services to a new region / in one weekend",
         "Live aus New York / am 3. Juni",
         "Prêts à tout ? / Venez nous voir demain",
