@@ -10,7 +10,7 @@ import numpy as np
 
 from iorender.artwork.bitmap.drawing import BitmapDrawing, resized
 from iorender.artwork.parts import find_parts
-from iorender.artwork.visibility import Page
+from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, PAPER, WHITE, Colour
 from iorender.core.files import is_raster
@@ -33,6 +33,8 @@ THIN_BORDER = 10
 ALL_BUT_FRINGE = 0.99
 # The share of a shape that must show on white for its white parts not to be missed, and how far off centre.
 ENOUGH_INK, MOST_LEAN = 0.3, 0.08
+# A card fills this share of its box, and is wider than an app's icon, which is an emoji as it is.
+CARD_DENSITY, SQUAREST_CARD = 0.93, 1.25
 
 
 class Logo:
@@ -223,6 +225,19 @@ class Logo:
 
         mark._draw = draw
         return mark
+
+    @cached_property
+    def mark_on_card(self) -> "Logo | None":
+        """The same for an SVG whose symbol and name stand on a black or white card, as a payment logo's do."""
+        is_card = self.density > CARD_DENSITY and self.aspect > SQUAREST_CARD and is_neutral(self.edge).all()
+        if not is_card or isinstance(self._drawing, BitmapDrawing):
+            return None
+        from iorender.artwork.svg.plate import without_plate
+
+        contents = Logo(self._asset, without_plate(self._drawing))
+        mark = contents.mark if 0 < contents.density < self.density / 2 else None
+        # Grey shapes may be only the details of a picture of a card.
+        return mark if mark and not is_neutral(mark.edge).all() else None
 
     def _recoloured(self, change: Callable[[Pixels], Pixels]) -> "Logo":
         def draw(size: Size, colour: Colour) -> Pixels:

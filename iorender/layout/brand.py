@@ -74,7 +74,7 @@ def _logo_or_mark(job: Job, given: Colour | None) -> tuple["Logo | None", list[s
     """The logo, or for an emoji its symbol alone, and a notice."""
     logo = logo_of(job, "logo")
     if logo and job.for_chat and not (job.options.icon or job.options.names_parts):
-        if mark := logo.showing_on(given or logo.backdrop or PAPER).mark:
+        if mark := logo.showing_on(given or logo.backdrop or PAPER).mark or logo.mark_on_card:
             return mark, ["emoji and stickers show the logo's mark without its name; --icon gives them another picture"]
         if logo.aspect > WIDEST_EMOJI:
             return logo, ["so wide a logo is hard to read as an emoji; --icon gives emoji and stickers another picture"]

@@ -168,3 +168,11 @@ def test_an_open_black_mark_gets_a_plate_and_a_solid_one_a_line(mark, is_plated)
 def test_a_black_badge_whose_contents_show_needs_no_keyline():
     card = '<rect width="40" height="26" rx="3"/><circle cx="20" cy="13" r="9" fill="#f43"/>'
     assert rim(emoji("--logo", svg(card))[0]) == {(0, 0, 0)}
+
+
+@pytest.mark.parametrize(("card", "is_kept"), [("#000", False), ("#fff", False), ("#1a1f71", True)])
+def test_a_lockup_on_a_card_shows_its_mark_unless_the_card_has_the_brands_colour(card, is_kept):
+    lockup = '<circle cx="75" cy="36" r="27"/><text x="75" y="86" font-size="18" text-anchor="middle">harbour</text>'
+    body = f'<g><rect width="150" height="96" rx="8" fill="{card}"/><g fill="#f43">{lockup}</g></g>'
+    frame = emoji("--logo", svg(body, attributes='viewBox="0 0 150 96"'))[0]
+    assert aspect(frame) == pytest.approx(1.5 if is_kept else 1, abs=0.1)

@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+from copy import copy
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
@@ -53,6 +54,12 @@ class SvgDrawing:
     def render(self, size: Size, colour: Colour = BLACK) -> Pixels:
         """Premultiplied. `colour` is what currentColor means."""
         return premultiply(self._draw(self._body, self.view, size, colour))
+
+    def of_tree(self, tree: Element) -> "SvgDrawing":
+        """A drawing of another version of `tree`."""
+        other = copy(self)
+        other.tree, other._body = tree, tostring(tree, encoding="unicode")
+        return other
 
     def render_tree(self, tree: Element, size: Size, window: Box, colour: Colour = BLACK) -> Pixels:
         """Another version of `tree` as `render` would draw it at `size`, but only within `window`."""
