@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from iorender.core.canvas import draw_shapes
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, box_of, stack, tinted, unpremultiply
-from iorender.core.geometry import Size
+from iorender.core.geometry import Box, Size
 from iorender.core.paths import rounded_box
 from iorender.core.shapes import Shape
 from iorender.layout.fill import keyline_width
@@ -20,13 +20,14 @@ PLATE_CORNERS = 1.7
 
 
 class Keyline:
-    def __init__(self, colour: Colour, canvas: Size, solid: bool, plated: bool) -> None:
+    def __init__(self, colour: Colour, canvas: Size, solid: bool, plate: Box | None) -> None:
         """`solid` fills the ink's holes too, or on a dark theme a black mark would be a hollow drawing.
 
-        `plated` makes it a rounded plate, as a line round a row of letters is lumpy.
+        With `plate`, it is a rounded plate round at least that box, as a line round a row of letters is lumpy.
         """
-        self.colour, self.solid, self.plated = colour, solid, plated
+        self.colour, self.solid = colour, solid
         self.width = keyline_width(canvas, solid)
+        self.plate_box = plate and plate.intersection(canvas.box.grown(-self.width))
         # A GIF shows a pixel that is half covered as solid, so those get only covers that keep the colour exact.
         shades = tinted(np.arange(256, dtype=np.uint8), colour)
         exact = np.flatnonzero((unpremultiply(shades)[:, :3] == colour[:3]).all(axis=1))
@@ -38,20 +39,21 @@ class Keyline:
         """The ink on its keyline."""
         if ink.box.empty:
             return ink
-        if self.plated:
-            cover = draw_shapes(self.plate(ink), ink.box.grown(self.width))[..., 3]
+        box = ink.box.union(self.plate_box or ink.box).grown(self.width)
+        if self.plate_box:
+            cover = draw_shapes(self.plate(ink), box)[..., 3]
         else:
             cover = self.spread(ink)
             cover = np.maximum(cover, self.backing(cover)) if self.solid else cover
         line = self._shades.take(cover)[..., None].view(np.uint8)
-        return stack([Frame.placed(ink.size, ink.box.grown(self.width)[:2], line), ink])
+        return stack([Frame.placed(ink.size, box[:2], line), ink])
 
     def plate(self, ink: Frame) -> list[Shape]:
         """None where there is no ink. Fading ink fades its plate."""
         alpha = ink.patch[..., 3]
-        if not alpha.any():
+        if self.plate_box is None or not alpha.any():
             return []
-        box = box_of(alpha > alpha.max() // 4).moved(*ink.box[:2]).grown(self.width)
+        box = box_of(alpha > alpha.max() // 4).moved(*ink.box[:2]).union(self.plate_box).grown(self.width)
         return [
             Shape(
                 [rounded_box(box, PLATE_CORNERS * self.width)],

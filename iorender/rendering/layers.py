@@ -56,7 +56,8 @@ class Layers:
         if layout.outline and (job.options.outline or not isinstance(last, TextEffect)):
             from iorender.rendering import keyline
 
-            self.keyline = keyline.Keyline(layout.outline, self.size, layout.is_backed, layout.is_plated)
+            plate = _plate_box(layout, self._reach) if layout.is_plated else None
+            self.keyline = keyline.Keyline(layout.outline, self.size, layout.is_backed, plate)
             self._rasterise_artwork = Rasteriser(self.size, self._rasterise.within)
 
         self.below = [last.underlay] if last and last.underlay else []
@@ -102,7 +103,9 @@ class Layers:
         """Where known, the box outside which every frame is plain background."""
         if self.passes or self._roams or self._reach is None or self.backdrop is not None:
             return None
-        inked = self._reach.grown(1 + (self.keyline.width if self.keyline else 0))
+        inked = ((self.keyline and self.keyline.plate_box) or self._reach).grown(
+            1 + (self.keyline.width if self.keyline else 0)
+        )
         return reduce(Box.union, (layer.box for layer in self.stills + self.photo + self.above), inked)
 
     @property
@@ -143,6 +146,17 @@ class Layers:
         pictures = [ink, *photo, *stills] if self._covers else [*photo, *stills, ink]
         picture = stack([*self.below, *pictures, *words, *overlays]).on(self.background, self.ground)
         return replace(picture, backdrop=self.backdrop) if baked else picture
+
+
+def _plate_box(layout: Layout, reach: Box | None) -> Box:
+    """Round all of the motion, so that the plate stands still, and even on each side of where the artwork rests."""
+    box = layout.placement.box
+    reach = reach or box
+    across, down = (
+        min(reach.left - box.left, box.right - reach.right),
+        min(reach.top - box.top, box.bottom - reach.bottom),
+    )
+    return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)
 
 
 def _wiped(layer: Frame, share: float) -> Frame:

@@ -63,7 +63,7 @@ class Outliner:
         frame = Rasteriser(self._compositor.size)(nodes)
         return (
             [Drawing(line.keyline.plate(frame), "plate")]
-            if line.keyline.plated
+            if line.keyline.plate_box
             else [line.under(ink), line.plugs(frame)]
         )
 
