@@ -11,10 +11,15 @@ from iorender.layout.background import BEARABLE_LOSS, SLATE
 
 if TYPE_CHECKING:
     from iorender.artwork.lockup import Artwork
+    from iorender.artwork.logo import Logo
 
 LIGHT_THEME, DARK_THEME, DARKEST_THEME = WHITE, Colour(49, 51, 56), Colour(26, 29, 33)
 # Line art covers less than this share of its box, and fades in a message below this contrast.
 LINE_ART, LINE_CONTRAST = 0.45, 2.4
+# A dark theme may take this share of a logo's outline, as that is mostly its shading.
+BEARABLE_ON_DARK = 0.19
+# How far a lost badge's keyline is from the page's colour, towards white or black.
+QUIET_LINE = 0.13
 # A badge covers more than this share of its box.
 BADGE = 0.75
 # The share of a logo's outline that may merge with a photo, on average.
@@ -27,11 +32,11 @@ def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     """The colour that keeps the artwork visible on both of a chat's themes, if it needs one, and a notice."""
     logo, themes = artwork.logo and artwork.logo.in_ink(artwork.ink), (Page((LIGHT_THEME,)), Page((DARK_THEME,)))
     losses = (logo.shape_lost_on(theme) if logo else theme.loses(_edge_of(artwork)).mean() for theme in themes)
-    on_light, on_dark = (loss > BEARABLE_LOSS for loss in losses)
+    on_light, on_dark = (loss > most for loss, most in zip(losses, (BEARABLE_LOSS, BEARABLE_ON_DARK), strict=True))
     on_dark = on_dark or bool(logo and Page((DARKEST_THEME,)).dims(logo.edge, logo.density))
     if logo and logo.density < LINE_ART:
         on_dark = on_dark or (Page((DARK_THEME,)).contrasts(logo.edge) < LINE_CONTRAST).mean() > DIM_SHARE
-    if on_dark and logo and logo.density > BADGE and is_neutral(logo.edge).all():
+    if on_dark and logo and _is_plain_badge(logo):
         # What is on a black badge shows without it, and a keyline would be the loudest part.
         on_dark = logo.visible_on(themes[1], WHITE) is not logo
     if not (on_light or on_dark):
@@ -45,6 +50,10 @@ def page_keyline(artwork: "Artwork", page: Page) -> tuple[Colour | None, list[st
     notice = "the artwork gets a keyline, to show on all of this background; --outline none leaves it off"
     spare = artwork.logo and artwork.logo.keyline
     if not spare and len(page.colours) == 1:
+        # Beside still words, a badge that is nearly the page's colour looks like a backdrop that was left in.
+        logo = artwork.logo
+        if page.lettering and logo and _is_plain_badge(logo) and page.loses(logo.edge).all():
+            return page.typical.mixed(page.clearest, QUIET_LINE), [notice]
         return None, []
     edge = _edge_of(artwork)
     if spare and page.loses(edge).mean() > LOST_ILLUSTRATION:
@@ -54,6 +63,10 @@ def page_keyline(artwork: "Artwork", page: Page) -> tuple[Colour | None, list[st
         return None, []
     colour = min((WHITE, BLACK), key=lambda line: Page((line,)).lost_share(edge).mean())
     return colour, [notice]
+
+
+def _is_plain_badge(logo: "Logo") -> bool:
+    return logo.density > BADGE and bool(is_neutral(logo.edge).all())
 
 
 def _edge_of(artwork: "Artwork") -> Pixels:

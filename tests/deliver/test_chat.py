@@ -146,10 +146,13 @@ def test_a_square_symbol_drawn_like_its_letters_is_a_mark_if_it_stands_well_apar
     assert aspect(emoji("--logo", logo)[0]) == pytest.approx(1, abs=0.05)
 
 
-def test_a_wordmark_stands_on_a_plate_in_every_frame():
+def test_a_wordmark_stands_on_the_same_plate_in_every_frame():
     logo = svg('<text y="60" font-size="40">highway</text>', attributes=WIDE)
     run("pop", "--logo", logo, "--for", "slack-emoji", "-o", "a.gif")
-    for frame in decode("a.gif")[0]:
+    frames = decode("a.gif")[0]
+    assert len(frames) > 3
+    assert (frames[..., 3] == frames[0, ..., 3]).all()
+    for frame in frames:
         left, top, right, bottom = box_of(frame[..., 3] > 0)
         assert frame[top:bottom, left + 11 : right - 11, 3].all()
         assert not frame[top, left, 3]
@@ -176,3 +179,10 @@ def test_a_lockup_on_a_card_shows_its_mark_unless_the_card_has_the_brands_colour
     body = f'<g><rect width="150" height="96" rx="8" fill="{card}"/><g fill="#f43">{lockup}</g></g>'
     frame = emoji("--logo", svg(body, attributes='viewBox="0 0 150 96"'))[0]
     assert aspect(frame) == pytest.approx(1.5 if is_kept else 1, abs=0.1)
+
+
+@pytest.mark.parametrize(("radius", "is_lined"), [(5, False), (10, True)])
+def test_a_small_dark_part_is_not_worth_a_keyline(radius, is_lined):
+    ring = '<circle cx="20" cy="20" r="15" fill="none" stroke="#f80" stroke-width="7"/>'
+    notes = emoji("--logo", svg(f'{ring}<circle cx="20" cy="20" r="{radius}" fill="#333"/>'))[1]
+    assert ("keyline" in notes) == is_lined

@@ -1,6 +1,5 @@
 """A job with every slot filled."""
 
-
 import pytest
 from PIL import Image
 

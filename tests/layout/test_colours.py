@@ -103,3 +103,12 @@ def test_a_main_colour_that_can_take_a_white_label_beats_a_brighter_accent():
     button = still("still", logo=logo, **PIECE)[BUTTON]
     assert not has_colour(button, (252, 163, 38))
     assert darkest(button).blue > 170
+
+
+@pytest.mark.parametrize(("page", "is_lined"), [("#0d1117", True), ("white", False)])
+def test_a_black_badge_beside_words_gets_a_quiet_keyline_on_a_page_that_hides_it(page, is_lined):
+    logo = svg('<rect width="40" height="26" rx="3"/><circle cx="20" cy="13" r="9" fill="#f43"/>')
+    picture = still("still", logo=logo, background=page, **PIECE)[LOGO]
+    row = picture[(picture[..., :3] == (255, 68, 51)).all(axis=2).sum(axis=1).argmax()]
+    before_badge = row[(row[:, :3] == 0).all(axis=1).argmax() - 3]
+    assert (1.25 < Colour(*before_badge.tolist()).contrast(Colour(*row[0].tolist())) < 2) == is_lined
