@@ -89,7 +89,7 @@ def photo_card(area: Box, brief: Brief) -> dict[str, Slot]:
             placed["artwork"] = _hung(artwork, area, top, min(artwork.box.bottom, placed["headline"].box.top))
         if (caption := placed.get("caption")) and caption.wrap is None:
             # The page's top margin is the photo's, so a long caption must leave a full one too.
-            bottom = max(caption.box.top + 2.1 * caption.em, area.bottom - margin - rise)
+            bottom = max(caption.box.top + 2.1 * caption.em, area.bottom - margin - rise / 2)
             placed["caption"] = replace(caption, box=caption.box._replace(bottom=min(caption.box.bottom, int(bottom))))
     return {"photo": photo, **placed}
 

@@ -53,7 +53,7 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
 
     below = margin * (1.3 if pictures and align == MIDDLE else 1)
     # A name in the logo must not read as the headline's first line.
-    apart = 0.65 if align != MIDDLE else 0.42 if brief.name_size else 0.3
+    apart = 0.65 if align != MIDDLE else 0.42 if brief.name_size else 0.3 if brief.is_icon else 0.52
     gap = (0.85 * margin if "photo" in slots else apart * em * pictures) * bool(rows)
     free = area.height - height_of(rows) - below - gap
     photo = zone = 0.0
