@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from iorender.artwork.mark import find_mark
-from iorender.artwork.pieces.labels import Mask, components, grown, nearest, stretched
+from iorender.artwork.pieces.labels import Mask, nearest, stretched
 from iorender.artwork.pieces.lettering import find_lines, islands_of
 from iorender.artwork.visibility import Page
 from iorender.core.colour import WHITE
-from iorender.core.frame import Floats, Pixels, solid_of, tinted, unpremultiply
+from iorender.core.frame import Pixels, solid_of, tinted, unpremultiply
 
 # The share of a shape that must be dim, and the fewest such letters that make a name.
 DIM_SHAPE, FEWEST_LETTERS = 0.9, 2
@@ -23,12 +23,9 @@ ONE_COLOUR = 14
 class Lift:
     zone: Mask
     """On the study, where ink becomes white."""
-    backing: Mask
-    """Where white goes behind the ink, as the paper did that the logo was drawn for."""
 
     def __call__(self, pixels: Pixels) -> Pixels:
-        lifted = np.where(stretched(self.zone, pixels)[..., None], tinted(pixels[..., 3], WHITE), pixels)
-        return np.asarray(lifted + (255 - lifted[..., 3:]) * stretched(self.backing, pixels)[..., None], np.uint8)
+        return np.where(stretched(self.zone, pixels)[..., None], tinted(pixels[..., 3], WHITE), pixels)
 
 
 def lift_for(study: Pixels, page: Page) -> Lift | None:
@@ -51,17 +48,4 @@ def lift_for(study: Pixels, page: Page) -> Lift | None:
     stays = ~lifted[owners] & (np.abs(ink[:, :3] - colour).max(axis=1) < ONE_COLOUR)
     if not lifted[letters].all() or stays.sum() > areas[letters].mean() / 2:
         return None
-    backing = np.zeros_like(solid) if symbol is None else _round_accents(study, solid & symbol, colour)
-    return Lift(lifted[labels.take(nearest(solid)[1])] & ~backing, backing)
-
-
-def _round_accents(study: Pixels, symbol: Mask, colour: Floats) -> Mask:
-    """The symbol's holes in which a separate shape of the name's colour floats, as a pupil does in an eye."""
-    labels = components(symbol)[1]
-    ink, owners = unpremultiply(study[symbol])[:, :3], labels[symbol]
-    alike = np.bincount(owners, np.abs(ink - colour).max(axis=1) < ONE_COLOUR) > DIM_SHAPE * np.bincount(owners)
-    accents = alike[labels]
-    spaces = components(np.pad(~symbol | accents, 1, constant_values=True))[1]
-    page, spaces = spaces[0, 0], spaces[1:-1, 1:-1]
-    # Under the rim of the hole too, so that no seam shows.
-    return grown(np.isin(spaces, spaces[accents]) & (spaces != page), 2)
+    return Lift(lifted[labels.take(nearest(solid)[1])])

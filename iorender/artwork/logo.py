@@ -161,7 +161,7 @@ class Logo:
     @lru_cache(maxsize=4)  # noqa: B019
     def visible_on(self, page: Page, ink: Colour) -> "Logo":
         """Itself if it shows on the page, or else recoloured so that it does, with a notice."""
-        logo = self._with_lost_ink_changed(page, ink)
+        logo = self._with_lost_ink_changed(page, ink).papered_for(page)
         if logo.takes_colour or not page.too_deep_to_read(logo.edge).any():
             return logo
         from iorender.artwork.dim_name import lift_for
@@ -174,6 +174,18 @@ class Logo:
         change = "is drawn all in white" if whole else "has its name in white"
         lifted.keyline, lifted.notices = logo.keyline, (*logo.notices, self._notice(change, page))
         return lifted
+
+    def papered_for(self, page: Page) -> "Logo":
+        """Itself, or with white behind any enclosed shape that would be dim on the page."""
+        if self.takes_colour or not page.too_deep_to_read(self.edge).any():
+            return self
+        from iorender.artwork.paper import paper_for
+
+        if (paper := paper_for(self._study, page)) is None:
+            return self
+        logo = self._recoloured(paper)
+        logo.keyline, logo.notices = self.keyline, (*self.notices, self._notice("has white behind a dim part", page))
+        return logo
 
     def _with_lost_ink_changed(self, page: Page, ink: Colour) -> "Logo":
         inked = self.in_ink(ink)

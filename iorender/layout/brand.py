@@ -60,6 +60,11 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
         if sprite and not sprite.takes_colour:
             sprite = sprite.visible_on(page, ink_on(page.typical))
 
+    elif options.logo_color == "auto" and job.for_chat and logo:
+        from iorender.layout.keylines import DARKEST_THEME
+
+        logo = logo.papered_for(Page((DARKEST_THEME,)))
+
     artwork = None
     if logo or text:
         from iorender.artwork.lockup import Artwork

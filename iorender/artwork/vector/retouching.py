@@ -1,4 +1,4 @@
-"""Carrying over to a logo's outlines what was done to its pixels: other colours, and ink cut out."""
+"""Carrying over to a logo's outlines what was done to its pixels: other colours, ink cut out, and paper added."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from iorender.artwork.vector.booleans import difference, filled, islands
 from iorender.artwork.vector.exposure import exposures, traced
 from iorender.artwork.vector.fidelity import LEVELS
 from iorender.core.canvas import draw_shapes
-from iorender.core.colour import Colour
+from iorender.core.colour import WHITE, Colour
 from iorender.core.frame import Floats, Frame, Pixels, unpremultiply
 from iorender.core.frame import difference as gap
 from iorender.core.shapes import Bitmap, Outlines, Ramp, Shape
@@ -40,6 +40,10 @@ def retouched(shapes: Sequence[Shape], frame: Frame) -> list[Shape]:
     if surplus.any():
         gaps = traced(grown(bare & grown(surplus, 4)) & (frame.patch[..., 3] < 230), frame.box)
         kept = [rest for shape in kept if (rest := difference(shape, gaps)).contours]
+    # Or paper put behind it.
+    opaque = frame.patch[..., 3] == 255
+    if (paper := shrunk(opaque & (before[..., 3] == 0))).any():
+        kept.insert(0, replace(traced(grown(paper, 4) & opaque, frame.box), paint=WHITE))
     return kept
 
 
