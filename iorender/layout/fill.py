@@ -1,9 +1,14 @@
 """How much of its box a scene should fill."""
 
+from typing import Literal
+
 import numpy as np
 
 from iorender.core.frame import Floats
 from iorender.core.geometry import Size
+
+KeylineStyle = Literal["hairline", "line", "paper", "plate"]
+"""A sticker's paper fills the ink's holes and gaps too. A plate is a rounded box."""
 
 FILL = 0.95
 """The most of the box, each way, that a scene may ever cover."""
@@ -31,10 +36,12 @@ def artwork_room(size: Size) -> Floats:
     return np.asarray(np.minimum(rest, comfortable_fill(size)) * size)
 
 
-def keyline_width(size: Size, is_backing: bool) -> int:
-    """A plain one fits the margin that scenes leave. A backing is bolder, as an emoji is shown so small."""
+def keyline_width(size: Size, style: KeylineStyle) -> int:
+    """A line fits the margin that scenes leave. Paper and plates are bolder, as an emoji is shown so small."""
     side = min(size)
-    if is_backing:
+    if style == "hairline":
+        return max(1, round(side / 400))
+    if style != "line":
         return max(1, round(min(0.047 * side, 4 + side / 64)))
     wanted = max(np.interp(side, [128, 512], [3, 7]), side / 110)
     return max(1, min(round(wanted), int(side * (1 - FILL) / 2)))

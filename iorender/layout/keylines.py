@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 LIGHT_THEME, DARK_THEME, DARKEST_THEME = WHITE, Colour(49, 51, 56), Colour(26, 29, 33)
 # Line art covers less than this share of its box, and fades in a message below this contrast.
 LINE_ART, LINE_CONTRAST = 0.45, 2.4
-# A dark theme may take this share of a logo's outline, as that is mostly its shading.
-BEARABLE_ON_DARK = 0.19
+# Of a logo's outline, the share that a dark theme may dim, and the share that it may hide under this contrast.
+BEARABLE_SHADING, BEARABLE_SUNK, SUNK_CONTRAST = 0.3, 0.19, 1.25
 # How far a lost badge's keyline is from the page's colour, towards white or black.
-QUIET_LINE = 0.13
+QUIET_LINE = 0.2
 # A badge covers more than this share of its box.
 BADGE = 0.75
 # The share of a logo's outline that may merge with a photo, on average.
@@ -32,7 +32,9 @@ def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     """The colour that keeps the artwork visible on both of a chat's themes, if it needs one, and a notice."""
     logo, themes = artwork.logo and artwork.logo.in_ink(artwork.ink), (Page((LIGHT_THEME,)), Page((DARK_THEME,)))
     losses = (logo.shape_lost_on(theme) if logo else theme.loses(_edge_of(artwork)).mean() for theme in themes)
-    on_light, on_dark = (loss > most for loss, most in zip(losses, (BEARABLE_LOSS, BEARABLE_ON_DARK), strict=True))
+    light_loss, dark_loss = losses
+    is_sunk = (themes[1].contrasts(_edge_of(artwork)) < SUNK_CONTRAST).mean() > BEARABLE_SUNK
+    on_light, on_dark = light_loss > BEARABLE_LOSS, dark_loss > (BEARABLE_SUNK if is_sunk else BEARABLE_SHADING)
     on_dark = on_dark or bool(logo and Page((DARKEST_THEME,)).dims(logo.edge, logo.density))
     if logo and logo.density < LINE_ART:
         on_dark = on_dark or (Page((DARK_THEME,)).contrasts(logo.edge) < LINE_CONTRAST).mean() > DIM_SHARE

@@ -9,14 +9,14 @@ import numpy as np
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.config.slots import LayoutOptions
-from iorender.core.colour import PAPER, Colour
+from iorender.core.colour import BLACK, PAPER, WHITE, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
 from iorender.layout.arrangements import STRIP
 from iorender.layout.backdrop import Backdrop, backdrop_of
-from iorender.layout.brand import brand_on, logo_of
+from iorender.layout.brand import Brand, brand_on, logo_of
 from iorender.layout.composition import Composition, compose
-from iorender.layout.fill import keyline_width
+from iorender.layout.fill import KeylineStyle, keyline_width
 from iorender.layout.inks import ink_for
 from iorender.layout.placement import Placement, place_scene
 from iorender.layout.slots import STACKED, Slot
@@ -55,10 +55,7 @@ class Layout:
     scheme: "Scheme | None"
     outline: Colour | None
     """The colour of the keyline round the artwork."""
-    is_backed: bool
-    """Whether that keyline is a sticker's paper."""
-    is_plated: bool
-    """Whether that paper is a plain plate."""
+    outline_style: KeylineStyle
     notices: tuple[str, ...]
 
 
@@ -94,11 +91,10 @@ def lay_out(job: Job) -> Layout:
         # The whole logo still chooses the page and the inks, so that the files of a kit agree.
         brand = brand_on(job, brand.background, page, mark)
 
-    is_backed = bool(brand.outline and job.for_chat and not options.outline)
-    if is_backed:
-        bolder = keyline_width(options.size, is_backing=True) - keyline_width(options.size, is_backing=False)
+    style = _outline_style(job, brand, has_text)
+    if (bolder := keyline_width(options.size, style) - keyline_width(options.size, "line")) > 0:
         composition = replace(composition, artwork=Slot(composition.artwork.box.grown(-bolder)))
-    extent_in, scenery = partial(_extent, brand.artwork), job.scene.load().has_scenery
+    extent_in = partial(_extent, brand.artwork)
     return Layout(
         canvas=options.size,
         background=brand.background,
@@ -106,13 +102,12 @@ def lay_out(job: Job) -> Layout:
         whole_logo=whole_logo,
         sprite=brand.sprite,
         composition=composition,
-        placement=place_scene(composition, options.layout, extent_in, scenery),
+        placement=place_scene(composition, options.layout, extent_in, job.scene.load().has_scenery),
         particle=brand.particle,
         backdrop=backdrop,
         scheme=scheme,
         outline=brand.outline,
-        is_backed=is_backed,
-        is_plated=is_backed and not scenery and not has_text and _needs_plate(brand.artwork),
+        outline_style=style,
         notices=(*brand.notices, *remarks, *composition.notices, *(scheme.notices if scheme else ())),
     )
 
@@ -129,11 +124,17 @@ def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo |
     return mark if mark and mark.name_size * height < LEGIBLE_NAME else None
 
 
-def _needs_plate(artwork: "Artwork | None") -> bool:
-    """A line round a wordmark is lumpy, and one round an open mark in one colour is all that a chat's theme shows."""
-    if not (logo := artwork and artwork.logo):
-        return False
-    return logo.aspect > WIDEST_SYMBOL or (len(logo.main_colours) == 1 and logo.density < OPEN_MARK)
+def _outline_style(job: Job, brand: Brand, has_text: bool) -> KeylineStyle:
+    if brand.outline is None or job.options.outline:
+        return "line"
+    if not job.for_chat:
+        return "line" if brand.outline in (WHITE, BLACK) else "hairline"
+    logo = brand.artwork.logo if brand.artwork else None
+    if logo is None or has_text or job.scene.load().has_scenery:
+        return "paper"
+    # A line round a wordmark is lumpy, and one round an open mark in one colour is all that a chat's theme shows.
+    is_open = len(logo.main_colours) == 1 and logo.density < OPEN_MARK
+    return "plate" if is_open or logo.aspect > WIDEST_SYMBOL else "paper"
 
 
 def _flat_page(job: Job, background: Colour, composition: Composition) -> Page:

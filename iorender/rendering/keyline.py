@@ -10,7 +10,7 @@ from iorender.core.frame import Frame, box_of, stack, tinted, unpremultiply
 from iorender.core.geometry import Box, Size
 from iorender.core.paths import rounded_box
 from iorender.core.shapes import Shape
-from iorender.layout.fill import keyline_width
+from iorender.layout.fill import KeylineStyle, keyline_width
 
 HAIRLINE_GAIN = 5
 # Half the widest gap that a sticker's backing spans. As a share of the ink's size, no gap opens when the ink swells.
@@ -20,14 +20,12 @@ PLATE_CORNERS = 1.7
 
 
 class Keyline:
-    def __init__(self, colour: Colour, canvas: Size, solid: bool, plate: Box | None) -> None:
-        """`solid` fills the ink's holes too, or on a dark theme a black mark would be a hollow drawing.
-
-        With `plate`, it is a rounded plate round at least that box, as a line round a row of letters is lumpy.
-        """
-        self.colour, self.solid = colour, solid
-        self.width = keyline_width(canvas, solid)
-        self.plate_box = plate and plate.intersection(canvas.box.grown(-self.width))
+    def __init__(self, colour: Colour, canvas: Size, style: KeylineStyle, reach: Box) -> None:
+        """`reach` is the least that a plate goes round."""
+        self.colour, self.width = colour, keyline_width(canvas, style)
+        self.solid = style in ("paper", "plate")
+        """Whether it fills the ink's holes too, as on a dark theme a black mark would be a hollow drawing."""
+        self.plate_box = reach.intersection(canvas.box.grown(-self.width)) if style == "plate" else None
         # A GIF shows a pixel that is half covered as solid, so those get only covers that keep the colour exact.
         shades = tinted(np.arange(256, dtype=np.uint8), colour)
         exact = np.flatnonzero((unpremultiply(shades)[:, :3] == colour[:3]).all(axis=1))

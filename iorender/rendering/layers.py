@@ -56,8 +56,8 @@ class Layers:
         if layout.outline and (job.options.outline or not isinstance(last, TextEffect)):
             from iorender.rendering import keyline
 
-            plate = _plate_box(layout, self._reach) if layout.is_plated else None
-            self.keyline = keyline.Keyline(layout.outline, self.size, layout.is_backed, plate)
+            reach = _plate_box(layout, self._reach)
+            self.keyline = keyline.Keyline(layout.outline, self.size, layout.outline_style, reach)
             self._rasterise_artwork = Rasteriser(self.size, self._rasterise.within)
 
         self.below = [last.underlay] if last and last.underlay else []

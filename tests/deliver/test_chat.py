@@ -168,6 +168,12 @@ def test_an_open_black_mark_gets_a_plate_and_a_solid_one_a_line(mark, is_plated)
     assert (paper.sum() > 0.95 * box.width * box.height) == is_plated
 
 
+@pytest.mark.parametrize(("shade", "is_lined"), [("#35495e", False), ("#343741", True)])
+def test_a_dim_corner_needs_a_keyline_only_if_the_dark_theme_hides_it(shade, is_lined):
+    logo = svg(f'<rect width="40" height="40" fill="#41b883"/><rect width="20" height="20" fill="{shade}"/>')
+    assert ("keyline" in emoji("--logo", logo)[1]) == is_lined
+
+
 def test_a_black_badge_whose_contents_show_needs_no_keyline():
     card = '<rect width="40" height="26" rx="3"/><circle cx="20" cy="13" r="9" fill="#f43"/>'
     assert rim(emoji("--logo", svg(card))[0]) == {(0, 0, 0)}

@@ -110,5 +110,5 @@ def test_a_black_badge_beside_words_gets_a_quiet_keyline_on_a_page_that_hides_it
     logo = svg('<rect width="40" height="26" rx="3"/><circle cx="20" cy="13" r="9" fill="#f43"/>')
     picture = still("still", logo=logo, background=page, **PIECE)[LOGO]
     row = picture[(picture[..., :3] == (255, 68, 51)).all(axis=2).sum(axis=1).argmax()]
-    before_badge = row[(row[:, :3] == 0).all(axis=1).argmax() - 3]
-    assert (1.25 < Colour(*before_badge.tolist()).contrast(Colour(*row[0].tolist())) < 2) == is_lined
+    before_badge = row[(row[:, :3] == 0).all(axis=1).argmax() - 1]
+    assert (1.1 < Colour(*before_badge.tolist()).contrast(Colour(*row[0].tolist())) < 2) == is_lined
