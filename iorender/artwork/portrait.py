@@ -74,6 +74,8 @@ def close_up_of(face: Floats, picture: Image.Image, least: float) -> Floats:
     # Hair may reach a face's size above its middle. A passport's photo ends just above that, so its top is kept.
     is_passport = top == max(OVERHANGS) and size > side / 2
     down = np.clip(1.05 * size / side, EYE_LINE, LOWEST if is_passport else 0.49)
+    # No more backdrop is made up above the head than it needs.
+    first[1] = max(first[1], min(0, middle[1] - max(HIGHEST * side, 1.15 * size)))
     return np.array([*np.clip(middle - side * np.array([0.5, down]), first, last), side, side])
 
 
