@@ -81,6 +81,9 @@ def photo_card(area: Box, brief: Brief) -> dict[str, Slot]:
             tall = min(artwork.em * brief.scale / brief.logo_aspect**0.5, 0.8 * artwork.box.height)
             top = round(max(area.top + margin, min(photo.box.top, artwork.box.bottom - 0.85 * tall)))
             photo = Slot(photo.box.moved(0, top - photo.box.top))
+            if brief.name_size and brief.round_photo and not brief.wraps:
+                # A tall lockup would crowd a long name, and a circle has no top edge for it to miss.
+                top = round(area.top + margin)
             # Words that are not known rise towards the artwork, so that a long caption ends near the photo's foot.
             headline = placed["headline"]
             clearance = headline.box.top - top - tall - 1.1 * headline.em

@@ -29,7 +29,7 @@ USUAL_WORDS = {"headline": (USUAL_HEADLINE, 1.62), "caption": (11.5, 1.7)}
 # In ems, the longest line of a caption that can go under a headline of several lines.
 MEASURE = 23
 # What each further line multiplies the neatness of words by.
-PER_LINE, PER_LINE_IN_A_ROW = {"headline": 0.965, "caption": 0.88}, 0.7
+PER_LINE, PER_LINE_IN_A_ROW = {"headline": 0.965, "caption": 0.83}, 0.7
 # The same for each line past the brief's most.
 PER_SURPLUS_LINE = 0.8
 # A headline is slight below this share of a row's height, or elsewhere below this many times the small print.

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from iorender.core.geometry import Box
-from iorender.layout.rows import BOLD, LOOSE, TIGHT, USUAL, WIDE, fitted_rows, height_of, in_column
+from iorender.layout.rows import BOLD, LOOSE, TIGHT, USUAL, WIDE, Row, Spacing, fitted_rows, height_of, in_column
 from iorender.layout.slots import ICON, LOW, MIDDLE, PADDING, SHORT_HEADLINE, UPRIGHT, Brief, Slot, box_at, margin_of
 
 # In ems, the width that is kept for one word of a headline that is not known.
@@ -44,12 +44,7 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
         spacing = spacing._replace(spread=0.3)
     if brief.headline_ems < SHORT_HEADLINE and area.height >= LOW:
         largest *= 1.35
-    em, rows = fitted_rows(brief, width, room, largest, spacing)
-    if pictures == 1 and "headline" in slots and rows[0].wrap and em < WISPY * brief.small_print:
-        # The picture gives up some height if that lets a thin headline fold and grow.
-        gains = (1.04, 1.08, 1.13) if brief.name_size else (1.04, 1.08, 1.13, 1.19)
-        roomier = (fitted_rows(brief, width, more * room, largest, spacing) for more in gains)
-        em, rows = next((fit for fit in roomier if fit[0] > 1.1 * em), (em, rows))
+    em, rows = (_rows_under_picture if pictures == 1 else fitted_rows)(brief, width, room, largest, spacing)
 
     below = margin * (1.3 if pictures and align == MIDDLE else 1)
     # A name in the logo must not read as the headline's first line.
@@ -90,6 +85,18 @@ def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) ->
         placed["photo"] = Slot(box_at(left + (width - photo) * align, top + zone, photo, photo))
     placed |= in_column(rows, left, top + zone + photo + gap + after_pictures, width, align, before_button)
     return running_on(placed, area.bottom - 0.9 * margin), max((row.width for row in rows), default=width)
+
+
+def _rows_under_picture(
+    brief: Brief, width: float, room: float, largest: float, spacing: Spacing
+) -> tuple[float, list[Row]]:
+    """As `fitted_rows`, but the picture gives up some height if that lets a thin headline fold and grow."""
+    em, rows = fitted_rows(brief, width, room, largest, spacing)
+    if "headline" not in brief.slots or not rows[0].wrap or em >= WISPY * brief.small_print:
+        return em, rows
+    gains = (1.04, 1.08, 1.13) if brief.name_size else (1.04, 1.08, 1.13, 1.19)
+    roomier = (fitted_rows(brief, width, more * room, largest, spacing) for more in gains)
+    return next((fit for fit in roomier if fit[0] > 1.1 * em), (em, rows))
 
 
 def _is_upright(area: Box) -> bool:
@@ -167,7 +174,9 @@ def story(area: Box, brief: Brief) -> dict[str, Slot]:
     share = 0.52 if brief.scenery else 0.57 * _left_by_name(brief) if brief.is_icon else 0.68
     share /= max(1, brief.scale) ** 0.5
     largest = width / (5 if brief.headline_ems < SHORT_HEADLINE else 5.6 if brief.wraps else 7.5)
-    em, rows = fitted_rows(brief, width, share * (bottom - top), largest, BOLD)
+    # A logo with lettering has no height left to give.
+    fit = _rows_under_picture if brief.is_icon and not brief.name_size else fitted_rows
+    em, rows = fit(brief, width, share * (bottom - top), largest, BOLD)
     words_top = bottom - height_of(rows)
     box = box_at(left, top, width, words_top - top - (0.42 if brief.is_icon else 0.55) * em)
     side = min(
