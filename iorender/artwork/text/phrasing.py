@@ -9,8 +9,9 @@ BEFORE_PHRASE, MID_PHRASE = 0.99, 0.91
 PAST_CLAUSE, PAST_SENTENCE = 0.8, 0.72
 # For a line of several whole clauses or sentences, and further for one that starts or ends with a scrap of a clause.
 WHOLE_CLAUSES, WHOLE_SENTENCES, STUB = 0.95, 0.88, 0.85
-# For a line with several of a slogan's sentences, but not all; and for a break at a double name's hyphen.
-UNEVEN_SLOGAN, IN_DOUBLE_NAME = 0.35, 0.8
+# For a line with several of a slogan's sentences. The last may stand alone as its punch, but the first may not.
+SLOGAN_START, SLOGAN_END = 0.82, 0.35
+IN_DOUBLE_NAME = 0.8
 IN_DATE, IN_WORD, IN_FIGURE, IN_NAME, AFTER_NUMBER = 0.5, 0.62, 0.66, 0.78, 0.75
 AFTER_ARTICLE, AFTER_LINK, IN_SURNAME = 0.55, 0.85, 0.4
 # For a line of one short word, where there are enough words to avoid it.
@@ -93,7 +94,7 @@ class Phrasing:
         if run_on == PAST_CLAUSE and opens and closes:
             return WHOLE_CLAUSES
         if run_on == PAST_SENTENCE and all(self._ends_sentence(edge - 1) for edge in (start, end)):
-            return WHOLE_SENTENCES if len(self._words) > LONGEST_SLOGAN else UNEVEN_SLOGAN
+            return WHOLE_SENTENCES if len(self._words) > LONGEST_SLOGAN else SLOGAN_END if start else SLOGAN_START
         has_stub = not opens and min(self._run_ons[start : end - 1][:2], default=1) < 1
         has_stub |= not closes and end - start > 1 and self._run_ons[end - 2] < 1
         return run_on * (STUB if has_stub else 1)
