@@ -18,9 +18,10 @@ BYSTANDER = 0.6
 EYE_LINE, HIGHEST, LOWEST = 0.45, 0.39, 0.59
 # In a close-up, a face's usual share of the frame, and the most that it may take to come nearer the middle.
 USUAL_FACE, LARGEST_FACE = 0.37, 0.45
-# Shares of a circle that may lie beyond the picture's top or side. For each, how much of that edge then shows
-# each way from the face's middle, against the face's size. All of that must be plain backdrop.
-OVERHANGS = {0.13: 0.9, 0.08: 0.72, 0.04: 0.5, 0.02: 0.35}
+# Shares of a circle that may lie beyond the picture's top or side. For each, how far that edge must be plain backdrop,
+# in faces from the face's middle: up and across, and down. Only a little of a shoulder may show below that.
+OVERHANGS = {0.13: (0.9, 0.9), 0.08: (0.72, 0.35), 0.04: (0.5, 0.35)}
+SHOULDER_SLOPE = 0.45
 # The most that a plain edge's levels vary.
 PLAIN = 48
 
@@ -60,8 +61,8 @@ def close_up_of(face: Floats, picture: Image.Image, least: float) -> Floats:
     """The same for a circle round one face, no smaller than `least` if it can be. It may overhang the picture."""
     page, size, middle = np.array(picture.size), face[2], face[:2] + face[2:] / 2
     allowed = [
-        [share * _is_plain(edge) for edge in _edges_near(middle, reach * size, picture)]
-        for share, reach in OVERHANGS.items()
+        [share * _is_plain(edge) for edge in _edges_near(middle, reach * size, drop * size, picture)]
+        for share, (reach, drop) in OVERHANGS.items()
     ]
     left, top, right = np.max(allowed, axis=0)
     centred = min(middle[0] / (0.5 - left), (page[0] - middle[0]) / (0.5 - right))
@@ -82,19 +83,27 @@ def close_up_of(face: Floats, picture: Image.Image, least: float) -> Floats:
 def continued(pixels: Pixels, left: int, top: int, right: int) -> Pixels:
     """With its backdrop drawn out by so many pixels, and smoothed there, so that its grain makes no streaks."""
     widths = (top, 0), (left, right)
-    sharp = np.pad(pixels, (*widths, (0, 0)), "edge")
+    height, width = pixels.shape[:2]
+    rows, columns = np.mgrid[-top:height, -left : width + right].astype(np.float32)
+    rows -= SHOULDER_SLOPE * np.abs(columns - columns.clip(0, width - 1))
+    sharp = cv2.remap(pixels, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     soft = cv2.blur(sharp, (max(left, top, right) | 1,) * 2)
     beyond = np.pad(np.zeros(pixels.shape[:2], np.float32), widths, "linear_ramp", end_values=6).clip(0, 1)
+    # A shoulder's outline stays sharp.
+    contrast = cv2.blur(np.asarray(cv2.absdiff(soft, sharp)).max(axis=2), (max(left, top, right) // 2 | 1,) * 2)
+    beyond *= np.interp(contrast, [PLAIN / 6, PLAIN / 3], [1, 0]).astype(np.float32)
     return np.asarray(cv2.blendLinear(soft, sharp, beyond, 1 - beyond), np.uint8)
 
 
-def _edges_near(middle: Floats, reach: float, picture: Image.Image) -> Iterator[Image.Image]:
+def _edges_near(middle: Floats, reach: float, drop: float, picture: Image.Image) -> Iterator[Image.Image]:
     """The stretches of its left, top and right edges that are level with a point."""
-    (left, top), (right, bottom) = np.clip([middle - reach, middle + reach], 0, picture.size).astype(int).tolist()
+    (left, top), (right, bottom) = (
+        np.clip([middle - reach, middle + np.array([reach, drop])], 0, picture.size).astype(int).tolist()
+    )
     width = picture.width
     return map(picture.crop, ((0, top, 1, bottom), (left, 0, right, 1), (width - 1, top, width, bottom)))
 
 
 def _is_plain(edge: Image.Image) -> bool:
-    """An ear or a collar that the picture cuts through must not be drawn out."""
+    """An ear or hair that the picture cuts through must not be drawn out."""
     return bool(np.ptp(np.asarray(edge.resize((16, 16), Image.Resampling.BOX)), axis=(0, 1)).max() < PLAIN)

@@ -84,6 +84,16 @@ def test_a_portrait_too_tight_for_a_circle_gets_a_notice():
     assert "cropped close" not in notes((400, 400), (140, 90))
 
 
+def test_a_shoulder_that_meets_the_photos_edge_slopes_on():
+    portrait((700, 700), (40, 200))
+    with Image.open("photo.png") as photo:
+        photo.paste("blue", (0, 335, 35, 700))
+        photo.save("photo.png")
+    shoulder = (card(shape="circle") == (0, 0, 255)).all(axis=2)
+    tops = shoulder.argmax(axis=0)[shoulder.any(axis=0)]
+    assert tops[0] > tops[-2] + 2
+
+
 def test_what_the_edge_of_a_photo_cuts_through_is_not_drawn_out():
     portrait((700, 700), (30, 200))
     with Image.open("photo.png") as photo:
