@@ -59,7 +59,6 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
             logo = logo.visible_on(page, ink_on(page.typical))
         if sprite and not sprite.takes_colour:
             sprite = sprite.visible_on(page, ink_on(page.typical))
-
     elif options.logo_color == "auto" and job.for_chat and logo:
         from iorender.layout.keylines import DARKEST_THEME
 

@@ -128,6 +128,7 @@ def _outline_style(job: Job, brand: Brand, has_text: bool) -> KeylineStyle:
     if brand.outline is None or job.options.outline:
         return "line"
     if not job.for_chat:
+        # A keyline that has to carry the artwork is white or black. A quiet one only parts a badge from the page.
         return "line" if brand.outline in (WHITE, BLACK) else "hairline"
     logo = brand.artwork.logo if brand.artwork else None
     if logo is None or has_text or job.scene.load().has_scenery:

@@ -47,17 +47,13 @@ class Keyline:
         return stack([Frame.placed(ink.size, box[:2], line), ink])
 
     def plate(self, ink: Frame) -> list[Shape]:
-        """None where there is no ink. Fading ink fades its plate."""
+        """No shape where there is no ink. Fading ink fades its plate."""
         alpha = ink.patch[..., 3]
         if self.plate_box is None or not alpha.any():
             return []
         box = box_of(alpha > alpha.max() // 4).moved(*ink.box[:2]).union(self.plate_box).grown(self.width)
-        return [
-            Shape(
-                [rounded_box(box, PLATE_CORNERS * self.width)],
-                self.colour.faded(min(1, HAIRLINE_GAIN * int(alpha.max()) / 255)),
-            )
-        ]
+        opacity = min(1, HAIRLINE_GAIN * int(alpha.max()) / 255)
+        return [Shape([rounded_box(box, PLATE_CORNERS * self.width)], self.colour.faded(opacity))]
 
     def spread(self, ink: Frame) -> NDArray[np.uint8]:
         """The line's opacity over the ink's box, grown by the width."""

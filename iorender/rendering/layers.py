@@ -103,9 +103,9 @@ class Layers:
         """Where known, the box outside which every frame is plain background."""
         if self.passes or self._roams or self._reach is None or self.backdrop is not None:
             return None
-        inked = ((self.keyline and self.keyline.plate_box) or self._reach).grown(
-            1 + (self.keyline.width if self.keyline else 0)
-        )
+        inked = self._reach.grown(1)
+        if self.keyline:
+            inked = inked.union(self.keyline.plate_box or inked).grown(self.keyline.width)
         return reduce(Box.union, (layer.box for layer in self.stills + self.photo + self.above), inked)
 
     @property
@@ -152,10 +152,8 @@ def _plate_box(layout: Layout, reach: Box | None) -> Box:
     """Round all of the motion, so that the plate stands still, and even on each side of where the artwork rests."""
     box = layout.placement.box
     reach = reach or box
-    across, down = (
-        min(reach.left - box.left, box.right - reach.right),
-        min(reach.top - box.top, box.bottom - reach.bottom),
-    )
+    across = min(reach.left - box.left, box.right - reach.right)
+    down = min(reach.top - box.top, box.bottom - reach.bottom)
     return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)
 
 

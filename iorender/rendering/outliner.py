@@ -61,11 +61,9 @@ class Outliner:
         if not line.keyline.solid:
             return [line.under(ink)]
         frame = Rasteriser(self._compositor.size)(nodes)
-        return (
-            [Drawing(line.keyline.plate(frame), "plate")]
-            if line.keyline.plate_box
-            else [line.under(ink), line.plugs(frame)]
-        )
+        if line.keyline.plate_box:
+            return [Drawing(line.keyline.plate(frame), "plate")]
+        return [line.under(ink), line.plugs(frame)]
 
     def _node(self, node: Node) -> Layer | Drawing:
         if (known := self._known.get(node)) is None:
