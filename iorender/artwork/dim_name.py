@@ -11,8 +11,8 @@ from iorender.artwork.visibility import Page
 from iorender.core.colour import WHITE
 from iorender.core.frame import Pixels, solid_of, tinted, unpremultiply
 
-# The share of a shape that must be dim, and the fewest such letters that make a name.
-DIM_SHAPE, FEWEST_LETTERS = 0.9, 2
+# The fewest dim letters that make a name.
+FEWEST_LETTERS = 2
 # Fewer shapes in a row may well be parts of a symbol.
 SHORTEST_LINE = 4
 # In levels. Letters that differ by more are steps of a gradient, which lifting some of them would break.
@@ -36,7 +36,7 @@ def lift_for(study: Pixels, page: Page) -> Lift | None:
     labels, shapes = islands_of(name)
     ink, owners = unpremultiply(study[name]), labels[name]
     areas = np.bincount(owners).clip(1)
-    is_dim = np.bincount(owners, page.too_deep_to_read(ink)) > DIM_SHAPE * areas
+    is_dim = page.deep_shapes(ink, owners)
     lines = (line for line in find_lines(shapes) if len(line) >= SHORTEST_LINE)
     letters = [letter.islands[0] for line in lines for letter in line if is_dim[letter.islands[0]]]
     if len(letters) < FEWEST_LETTERS:

@@ -33,6 +33,8 @@ THIN_BORDER = 10
 ALL_BUT_FRINGE = 0.99
 # The share of a shape that must show on white for its white parts not to be missed, and how far off centre.
 ENOUGH_INK, MOST_LEAN = 0.3, 0.08
+# A badge covers more than this share of its box.
+BADGE = 0.75
 # A card fills this share of its box, and is wider than an app's icon, which is an emoji as it is.
 CARD_DENSITY, SQUAREST_CARD = 0.93, 1.25
 
@@ -100,6 +102,11 @@ class Logo:
     def density(self) -> float:
         """The share of its box that is ink."""
         return float(self._study[..., 3].mean() / 255)
+
+    @property
+    def is_plain_badge(self) -> bool:
+        """Whether it is a solid shape with a black, white or grey rim."""
+        return self.density > BADGE and bool(is_neutral(self.edge).all())
 
     @cached_property
     def flat_colours(self) -> tuple[Colour, ...]:
@@ -241,12 +248,12 @@ class Logo:
     @cached_property
     def mark_on_card(self) -> "Logo | None":
         """The same for an SVG whose symbol and name stand on a black or white card, as a payment logo's do."""
-        is_card = self.density > CARD_DENSITY and self.aspect > SQUAREST_CARD and is_neutral(self.edge).all()
+        is_card = self.is_plain_badge and self.density > CARD_DENSITY and self.aspect > SQUAREST_CARD
         if not is_card or isinstance(self._drawing, BitmapDrawing):
             return None
-        from iorender.artwork.svg.plate import without_plate
+        from iorender.artwork.svg.card import without_card
 
-        contents = Logo(self._asset, without_plate(self._drawing))
+        contents = Logo(self._asset, without_card(self._drawing))
         mark = contents.mark if 0 < contents.density < self.density / 2 else None
         # Grey shapes may be only the details of a picture of a card.
         return mark if mark and not is_neutral(mark.edge).all() else None

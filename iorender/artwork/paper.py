@@ -8,8 +8,8 @@ from iorender.artwork.pieces.labels import Mask, components, grown, stretched
 from iorender.artwork.visibility import Page
 from iorender.core.frame import Pixels, solid_of, unpremultiply
 
-# The share of a shape that must be dim, and the least share of its hole that it fills.
-DIM_SHAPE, SMALLEST_PUPIL = 0.9, 0.15
+# The least share of its hole that it fills.
+SMALLEST_PUPIL = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +24,7 @@ class Paper:
 def paper_for(study: Pixels, page: Page) -> Paper | None:
     solid = solid_of(study[..., 3])
     labels = components(solid)[1]
-    owners, dim = labels[solid], page.too_deep_to_read(unpremultiply(study[solid]))
-    pupils = (np.bincount(owners, dim) > DIM_SHAPE * np.bincount(owners))[labels]
+    pupils = page.deep_shapes(unpremultiply(study[solid]), labels[solid])[labels]
     # Padded, so that all the page round the logo is one space.
     spaces = components(np.pad(~solid | pupils, 1, constant_values=True))[1]
     outside, spaces = spaces[0, 0], spaces[1:-1, 1:-1]

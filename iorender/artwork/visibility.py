@@ -25,6 +25,8 @@ BUSY_CONTRAST = 3
 DENSITIES, DIM_CONTRAST, DIM_SHARE = (0.22, 0.35), (3.6, 2.4), 0.97
 # Letters in a hue need this contrast on a near-black page, unless its red or green is this strong.
 LETTER_CONTRAST, VIVID = 3, 200
+# The share of a shape that must be so deep for all of it to count.
+DEEP_SHAPE = 0.9
 # From this contrast, white is clear enough for a logo.
 CLEAR_WHITE = 2.8
 
@@ -105,6 +107,10 @@ class Page:
         """Which of this ink is a hue that would make faint letters on a near-black page."""
         faint = self.contrasts(ink) < LETTER_CONTRAST
         return np.asarray(faint & ~is_neutral(ink) & (ink[:, :2].max(axis=1) < VIVID) & self.is_near_black)
+
+    def deep_shapes(self, ink: Pixels, owners: NDArray[np.integer]) -> NDArray[np.bool_]:
+        """For each label in `owners`, whether nearly all of its ink is too deep to read."""
+        return np.asarray(np.bincount(owners, self.too_deep_to_read(ink)) > DEEP_SHAPE * np.bincount(owners))
 
     def loses(self, ink: Pixels) -> NDArray[np.bool_]:
         return self.lost_share(ink) >= LOST_SHARE

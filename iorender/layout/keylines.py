@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from iorender.artwork.visibility import DIM_SHARE, Page, is_neutral
+from iorender.artwork.visibility import DIM_SHARE, Page
 from iorender.core.colour import BLACK, NIGHT, WHITE, Colour
 from iorender.core.frame import Pixels
 from iorender.layout.background import BEARABLE_LOSS, SLATE
 
 if TYPE_CHECKING:
     from iorender.artwork.lockup import Artwork
-    from iorender.artwork.logo import Logo
 
 LIGHT_THEME, DARK_THEME, DARKEST_THEME = WHITE, Colour(49, 51, 56), Colour(26, 29, 33)
 # Line art covers less than this share of its box, and fades in a message below this contrast.
@@ -20,8 +19,6 @@ LINE_ART, LINE_CONTRAST = 0.45, 2.4
 BEARABLE_SHADING, BEARABLE_SUNK, SUNK_CONTRAST = 0.3, 0.19, 1.25
 # How far a lost badge's keyline is from the page's colour, towards white or black.
 QUIET_LINE = 0.2
-# A badge covers more than this share of its box.
-BADGE = 0.75
 # The share of a logo's outline that may merge with a photo, on average.
 BEARABLE_ON_PHOTO = 0.22
 # An illustration's inner detail carries it until this share of its outline is lost.
@@ -37,8 +34,8 @@ def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     on_light, on_dark = light_loss > BEARABLE_LOSS, dark_loss > (BEARABLE_SUNK if is_sunk else BEARABLE_SHADING)
     on_dark = on_dark or bool(logo and Page((DARKEST_THEME,)).dims(logo.edge, logo.density))
     if logo and logo.density < LINE_ART:
-        on_dark = on_dark or (Page((DARK_THEME,)).contrasts(logo.edge) < LINE_CONTRAST).mean() > DIM_SHARE
-    if on_dark and logo and _is_plain_badge(logo):
+        on_dark = on_dark or (themes[1].contrasts(logo.edge) < LINE_CONTRAST).mean() > DIM_SHARE
+    if on_dark and logo and logo.is_plain_badge:
         # What is on a black badge shows without it, and a keyline would be the loudest part.
         on_dark = logo.visible_on(themes[1], WHITE) is not logo
     if not (on_light or on_dark):
@@ -54,7 +51,7 @@ def page_keyline(artwork: "Artwork", page: Page) -> tuple[Colour | None, list[st
     if not spare and len(page.colours) == 1:
         # Beside still words, a badge that is nearly the page's colour looks like a backdrop that was left in.
         logo = artwork.logo
-        if page.lettering and logo and _is_plain_badge(logo) and page.loses(logo.edge).all():
+        if page.lettering and logo and logo.is_plain_badge and page.loses(logo.edge).all():
             return page.typical.mixed(page.clearest, QUIET_LINE), [notice]
         return None, []
     edge = _edge_of(artwork)
@@ -65,10 +62,6 @@ def page_keyline(artwork: "Artwork", page: Page) -> tuple[Colour | None, list[st
         return None, []
     colour = min((WHITE, BLACK), key=lambda line: Page((line,)).lost_share(edge).mean())
     return colour, [notice]
-
-
-def _is_plain_badge(logo: "Logo") -> bool:
-    return logo.density > BADGE and bool(is_neutral(logo.edge).all())
 
 
 def _edge_of(artwork: "Artwork") -> Pixels:

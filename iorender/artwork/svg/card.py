@@ -8,12 +8,13 @@ from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.layers import NOT_PAINTED, PAINTED
 
 
-def without_plate(drawing: SvgDrawing) -> SvgDrawing:
+def without_card(drawing: SvgDrawing) -> SvgDrawing:
     """Less its hindmost shape, in the same view."""
     tree = deepcopy(drawing.tree)
     # The tree's first child is the page's own colour.
-    if plate := next(_shapes(tree[1]), ()):
-        plate[0].remove(plate[1])
+    if hindmost := next(_shapes(tree[1]), None):
+        parent, card = hindmost
+        parent.remove(card)
     return drawing.of_tree(tree)
 
 
