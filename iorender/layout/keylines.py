@@ -35,9 +35,10 @@ def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     on_dark = on_dark or bool(logo and Page((DARKEST_THEME,)).dims(logo.edge, logo.density))
     if logo and logo.density < LINE_ART:
         on_dark = on_dark or (themes[1].contrasts(logo.edge) < LINE_CONTRAST).mean() > DIM_SHARE
-    if on_dark and logo and logo.is_plain_badge:
-        # What is on a black badge shows without it, and a keyline would be the loudest part.
-        on_dark = logo.visible_on(themes[1], WHITE) is not logo
+    if logo and logo.is_plain_badge:
+        # What is on a black or white badge shows without it, and a keyline would be the loudest part.
+        on_light = on_light and logo.visible_on(themes[0], BLACK) is not logo
+        on_dark = on_dark and logo.visible_on(themes[1], WHITE) is not logo
     if not (on_light or on_dark):
         return None, []
     colour, theme = (SLATE, "either") if on_light and on_dark else (NIGHT, "a light") if on_light else (WHITE, "a dark")

@@ -192,3 +192,10 @@ def test_a_small_dark_part_is_not_worth_a_keyline(radius, is_lined):
     ring = '<circle cx="20" cy="20" r="15" fill="none" stroke="#f80" stroke-width="7"/>'
     notes = emoji("--logo", svg(f'{ring}<circle cx="20" cy="20" r="{radius}" fill="#333"/>'))[1]
     assert ("keyline" in notes) == is_lined
+
+
+def test_a_white_card_with_little_on_it_needs_no_keyline():
+    card = '<rect width="40" height="26" rx="3" fill="#fff"/><circle cx="20" cy="13" r="6" fill="#036"/>'
+    frame, notes = emoji("--logo", svg(card))
+    assert np.abs(np.array(list(rim(frame))) - 255).max() <= 2
+    assert "keyline" not in notes
