@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from iorender.artwork.pieces.labels import filled_in
 from iorender.core.canvas import draw_shapes
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, box_of, stack, tinted, unpremultiply
@@ -73,9 +74,9 @@ class Keyline:
         bare = cv2.resize(np.pad(cover, reach + 1), None, fx=zoom, fy=zoom) < 128
         near = cv2.distanceTransform(bare.view(np.uint8), cv2.DIST_L2, 5) <= zoom * reach
         closed = cv2.distanceTransform(near.view(np.uint8), cv2.DIST_L2, 5) > zoom * reach + 0.5
-        outlines, _ = cv2.findContours(closed.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        inside = cv2.drawContours(np.zeros(bare.shape, np.uint8), outlines, -1, (255,), cv2.FILLED)
-        paper = cv2.resize(inside, None, fx=1 / zoom, fy=1 / zoom, interpolation=cv2.INTER_AREA)
+        paper = cv2.resize(
+            filled_in(closed) * np.uint8(255), None, fx=1 / zoom, fy=1 / zoom, interpolation=cv2.INTER_AREA
+        )
         return np.asarray(paper[reach + 1 : -reach - 1, reach + 1 : -reach - 1], np.uint8)
 
 

@@ -31,6 +31,12 @@ def shrunk(mask: Mask, radius: int = 1) -> Mask:
     return ~grown(~mask, radius)
 
 
+def filled_in(mask: Mask) -> Mask:
+    """Without its holes."""
+    outlines = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return np.asarray(cv2.drawContours(np.zeros(mask.shape, np.uint8), outlines, -1, (1,), cv2.FILLED)).view(np.bool_)
+
+
 def nearest(mask: Mask) -> tuple[NDArray[np.float32], Indices]:
     """For each pixel, the distance to the nearest true one, and that one's flat index. There must be one."""
     distance, order = cv2.distanceTransformWithLabels(

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.artwork.figure import Piece
+from iorender.artwork.pieces.labels import filled_in
 from iorender.core.frame import Floats, solid_of
 
 # A piece is halved, at most this often, until each part fills this much of its convex hull.
@@ -19,10 +20,7 @@ def convex_parts(piece: Piece) -> list[Floats]:
     if not piece.solid.any():
         return [piece.centre + np.array([[0, 0], [1, 0], [0, 1]])]
     cover = cv2.resize(piece.solid * 255, size.tolist(), interpolation=cv2.INTER_AREA)
-    solid = solid_of(np.asarray(cover, np.uint8)).view(np.uint8)
-    cv2.drawContours(
-        solid, cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), cv2.FILLED
-    )
+    solid = filled_in(solid_of(np.asarray(cover, np.uint8)))
     points = np.argwhere(solid)[:, ::-1].astype(np.int32)
     return [(hull + 0.5) * piece.extent / size + piece.low for hull in _halved(points, MOST_HALVINGS)]
 
