@@ -50,6 +50,10 @@ class _Side:
     def ends_in_letters(self) -> bool:
         return any(letter.bottom >= self.box.height for line in self.lines for letter in line)
 
+    def share_unlike(self, other: "_Side") -> float:
+        """Of its ink, that which is not in the other's usual colour."""
+        return float((np.linalg.norm(self.colours - np.median(other.colours, axis=0), axis=1) > OTHER_COLOUR).mean())
+
     @property
     def stroke(self) -> float:
         return float(cv2.distanceTransform(np.pad(self.ink, 1).view(np.uint8), cv2.DIST_L2, 3).max())
@@ -59,7 +63,7 @@ def find_mark(study: Pixels) -> Mask | None:
     """The symbol's part of the study, if it stands apart from a name beside, above or below it."""
     solid = solid_of(study[..., 3])
     total = solid.sum()
-    for beside, half in chain(_clear_cuts(solid), _text_rows(solid)):
+    for beside, half in chain(_clear_cuts(solid), _text_rows(solid), _leading_colour(study, solid)):
         sides = _Side(study, solid & half), _Side(study, solid & ~half)
         for symbol, name in (sides, sides[::-1]):
             if symbol.area < SMALLEST_SYMBOL * total or name.area < SMALLEST_NAME * total:
@@ -85,6 +89,18 @@ def _text_rows(solid: Mask) -> Iterator[tuple[bool, Mask]]:
         below = [shape for shape in shapes if shape.top + shape.bottom > 2 * top]
         if len(line) > 3 and len(below) < len(shapes) and all(s.height < 1.7 * letter_height(line) for s in below):
             yield False, np.isin(labels, [shape.islands[0] for shape in below])
+
+
+def _leading_colour(study: Pixels, solid: Mask) -> Iterator[tuple[bool, Mask]]:
+    """The same for a symbol in a colour of its own, into whose box the name's first letter is tucked."""
+    labels = components(solid)[1]
+    owners, ink = labels[solid] - 1, unpremultiply(study[solid])[:, :3]
+    facts = np.column_stack([np.nonzero(solid)[1], ink])
+    means = np.column_stack([np.bincount(owners, fact) for fact in facts.T]) / np.bincount(owners)[:, None]
+    middles, colours = means[:, 0], means[:, 1:]
+    is_alike = np.linalg.norm(colours - colours[middles.argmin()], axis=1) < OTHER_COLOUR
+    if not is_alike.all() and middles[is_alike].max() < middles[~is_alike].min():
+        yield True, is_alike[labels - 1]
 
 
 def _gaps(ink: Mask, axis: int) -> list[tuple[int, int]]:
@@ -130,21 +146,27 @@ def _stands_beside(symbol: _Side, name: _Side) -> bool:
     spacing = float(np.median([stop - start for start, stop in _gaps(name.ink, 0)] or [0]))
     height = name.letter_height
     overhang = min(name.box.top - symbol.box.top, symbol.box.bottom - name.box.bottom)
-    if symbol.box.height < 0.8 * height or (_runs_on(symbol, name) and gap < 3 * spacing):
+    if symbol.box.height < 0.8 * height or gap < -0.5 * height or (_runs_on(symbol, name) and gap < 3 * spacing):
         return False
+    is_word = symbol.lettered > 0.8 and abs(symbol.letter_height / height - 1) < 0.4 and overhang < 0.08 * height
+    weight, coloured = symbol.stroke / name.stroke, symbol.share_unlike(name) > 0.5
+    # No letter's strokes are so much heavier than its size explains.
+    is_heavy = weight > max(1.9, 1.1 * symbol.box.height / height) and not (symbol.lines or _runs_on(symbol, name))
+    if is_heavy and gap > max(0.9 * spacing, 0.16 * height):
+        return True
+    # A word's space and a colour of its own set even a letter apart.
+    is_spaced = gap > max(2.5 * spacing, 0.35 * height, 0.23 * symbol.box.height)
+    if is_spaced and coloured and not is_word and name.share_unlike(name) < 0.1:
+        return True
     if _is_initial(symbol, name) and gap < max(3 * spacing, 0.55 * height):
         return False
     if overhang > 0.2 * height and symbol.box.height > 1.7 * height:
-        return gap > spacing
-    is_word = symbol.lettered > 0.8 and abs(symbol.letter_height / height - 1) < 0.4 and overhang < 0.08 * height
-    # No letter is a solid shape with strokes so much heavier than the rest.
-    if not is_word and symbol.stroke > 3 * name.stroke:
+        return gap > spacing or symbol.share_unlike(name) > 0.97
+    if not is_word and weight > 3:
         return True
     if is_word or gap < max(1.7 * spacing, 0.16 * height):
         return False
     # A square shape further off than a word would be is a symbol, however like the letters it is drawn.
     if gap > max(3 * spacing, 0.4 * height) and 0.85 < symbol.aspect < 1.2:
         return True
-    usual = np.median(name.colours, axis=0)
-    coloured = (np.linalg.norm(symbol.colours - usual, axis=1) > OTHER_COLOUR).mean() > 0.5
-    return bool(overhang > 0.06 * height or symbol.stroke > 1.8 * name.stroke or (coloured and symbol.aspect > 0.75))
+    return bool(overhang > 0.06 * height or weight > 1.8 or (coloured and symbol.aspect > 0.75))
