@@ -17,6 +17,8 @@ FEWEST_LETTERS = 2
 SHORTEST_LINE = 4
 # In levels. Letters that differ by more are steps of a gradient, which lifting some of them would break.
 ONE_COLOUR = 14
+# A share of a symbol that leaves no room for an accent in another colour.
+ALL_BUT_FRINGE = 0.99
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Lift:
 
 
 def lift_for(study: Pixels, page: Page) -> Lift | None:
-    """Of the dim letters, if there are any, and of their dots and marks. A symbol beside them keeps its colours."""
+    """Of the dim letters, if there are any, and of their dots and marks. Of a symbol only if it is all that colour."""
     solid = solid_of(study[..., 3])
     symbol = find_mark(study)
     name = solid if symbol is None else solid & ~symbol
@@ -48,4 +50,9 @@ def lift_for(study: Pixels, page: Page) -> Lift | None:
     stays = ~lifted[owners] & (np.abs(ink[:, :3] - colour).max(axis=1) < ONE_COLOUR)
     if not lifted[letters].all() or stays.sum() > areas[letters].mean() / 2:
         return None
-    return Lift(lifted[labels.take(nearest(solid)[1])])
+    zone = lifted[labels]
+    if symbol is not None:
+        # Half a colour changed would make a logo of more colours than its brand has.
+        is_same = np.abs(unpremultiply(study[solid & symbol])[:, :3] - colour).max(axis=1) < ONE_COLOUR
+        zone |= symbol & (is_same.mean() > ALL_BUT_FRINGE)
+    return Lift(zone.take(nearest(solid)[1]))

@@ -29,8 +29,6 @@ STUDY_AREA = 360 * 360
 LOST = 48
 # In the study's pixels.
 THIN_BORDER = 10
-# A share of an outline that leaves no room for an accent in another colour.
-ALL_BUT_FRINGE = 0.99
 # The share of a shape that must show on white for its white parts not to be missed, and how far off centre.
 ENOUGH_INK, MOST_LEAN = 0.3, 0.08
 # A badge covers more than this share of its box.
@@ -175,10 +173,8 @@ class Logo:
 
         if (lift := lift_for(logo._study, page)) is None:
             return logo
-        # A logo in one colour stays in one, as its brand has no version in two.
-        whole = len(logo.main_colours) == 1 and page.too_deep_to_read(logo.edge).mean() > ALL_BUT_FRINGE
-        lifted = copy(logo.in_one_colour(WHITE)) if whole else logo._recoloured(lift)
-        change = "is drawn all in white" if whole else "has its name in white"
+        lifted = logo._recoloured(lift)
+        change = "is drawn all in white" if lift.zone.all() else "has its dim parts in white"
         lifted.keyline, lifted.notices = logo.keyline, (*logo.notices, self._notice(change, page))
         return lifted
 
@@ -186,9 +182,9 @@ class Logo:
         """Itself, or with white behind any enclosed shape that would be dim on the page."""
         if self.takes_colour or not page.too_deep_to_read(self.edge).any():
             return self
-        from iorender.artwork.paper import paper_for
+        from iorender.artwork.paper import paper_for_pupils
 
-        if (paper := paper_for(self._study, page)) is None:
+        if (paper := paper_for_pupils(self._study, page)) is None:
             return self
         logo = self._recoloured(paper)
         logo.keyline, logo.notices = self.keyline, (*self.notices, self._notice("has white behind a dim part", page))
@@ -203,6 +199,8 @@ class Logo:
         change, keyline = recolouring_for(inked._study, page)
         if not (change or keyline):
             return self
+        if change and change.colour == WHITE and (mascot := self._as_mascot(page)):
+            return mascot
         logo = inked._recoloured(change) if change else inked._changed(inked._draw)
         logo.keyline = keyline
         if change is None:
@@ -210,6 +208,17 @@ class Logo:
         shade = "black" if change.colour.dark else "white"
         what = "is drawn all in" if isinstance(change, OneColour) else "has some neutral ink reversed to"
         logo.notices = (*self.notices, self._notice(f"{what} {shade}", page))
+        return logo
+
+    def _as_mascot(self, page: Page) -> "Logo | None":
+        """On white, if it is a drawing in one colour, of which a reversal would be the negative."""
+        from iorender.artwork.paper import paper_for_mascot
+
+        paper = None if self.takes_colour or len(self.main_colours) > 1 else paper_for_mascot(self._study)
+        if paper is None:
+            return None
+        logo = self._recoloured(paper)
+        logo.keyline, logo.notices = WHITE, (*self.notices, self._notice("has white behind it", page))
         return logo
 
     def _notice(self, change: str, page: Page) -> str:
@@ -251,12 +260,18 @@ class Logo:
         is_card = self.is_plain_badge and self.density > CARD_DENSITY and self.aspect > SQUAREST_CARD
         if not is_card or isinstance(self._drawing, BitmapDrawing):
             return None
+        from iorender.artwork.paper import paper_for_tile
         from iorender.artwork.svg.card import without_card
 
         contents = Logo(self._asset, without_card(self._drawing))
         mark = contents.mark if 0 < contents.density < self.density / 2 else None
         # Grey shapes may be only the details of a picture of a card.
-        return mark if mark and not is_neutral(mark.edge).all() else None
+        if mark is None or is_neutral(mark.edge).all():
+            return None
+        paper = None if self.loss_on(WHITE) < 0.5 else paper_for_tile(mark._study)
+        backed = mark._recoloured(paper) if paper else mark
+        backed.name_size = mark.name_size
+        return backed
 
     def _recoloured(self, change: Callable[[Pixels], Pixels]) -> "Logo":
         def draw(size: Size, colour: Colour) -> Pixels:

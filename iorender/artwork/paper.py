@@ -1,15 +1,20 @@
-"""White behind a dim shape that floats in a hole of a logo, as a pupil does in an eye."""
+"""White behind the parts of a logo that were drawn to have it there."""
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from iorender.artwork.pieces.labels import Mask, components, grown, stretched
+from iorender.artwork.pieces.labels import Mask, components, filled_in, grown, shrunk, stretched
 from iorender.artwork.visibility import Page
 from iorender.core.frame import Pixels, solid_of, unpremultiply
 
 # The least share of its hole that it fills.
 SMALLEST_PUPIL = 0.15
+# In the study's pixels, half the widest break in a mascot's outline.
+BREAK = 7
+# A tile's ink covers this share of its box, and its hull this share.
+TILE_INK, TILE_HULL = 0.65, 0.92
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +26,28 @@ class Paper:
         return np.asarray(pixels + (255 - pixels[..., 3:]) * stretched(self.zone, pixels)[..., None], np.uint8)
 
 
-def paper_for(study: Pixels, page: Page) -> Paper | None:
+def paper_for_mascot(study: Pixels) -> Paper | None:
+    from iorender.artwork.mascot import is_mascot
+
+    solid = solid_of(study[..., 3])
+    if not is_mascot(solid):
+        return None
+    # Padded, so that a break at the picture's border is judged as any other.
+    pad = BREAK + 2
+    return Paper(shrunk(filled_in(grown(np.pad(solid, pad), BREAK)), BREAK + 1)[pad:-pad, pad:-pad])
+
+
+def paper_for_tile(study: Pixels) -> Paper | None:
+    """Behind what is cut out of it, if it is a tile."""
+    solid = solid_of(study[..., 3])
+    corners = cv2.convexHull(cv2.findNonZero(solid.view(np.uint8))) + 1
+    hull = np.asarray(cv2.fillConvexPoly(np.zeros(np.add(solid.shape, 2), np.uint8), corners, (1,))).view(np.bool_)
+    is_tile = solid.mean() > TILE_INK and hull.sum() > TILE_HULL * solid.size
+    return Paper(shrunk(hull, 2)[1:-1, 1:-1]) if is_tile else None
+
+
+def paper_for_pupils(study: Pixels, page: Page) -> Paper | None:
+    """Behind each dim shape that floats in a hole."""
     solid = solid_of(study[..., 3])
     labels = components(solid)[1]
     pupils = page.deep_shapes(unpremultiply(study[solid]), labels[solid])[labels]

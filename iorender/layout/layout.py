@@ -120,7 +120,7 @@ def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo |
     height = _resting_box(composition, options.layout, logo).height
     if height >= AMPLE_LOGO:
         return None
-    mark = logo.showing_on(options.background_colour or logo.backdrop or PAPER).mark
+    mark = logo.showing_on(options.background_colour or logo.backdrop or PAPER).mark or logo.mark_on_card
     return mark if mark and mark.name_size * height < LEGIBLE_NAME else None
 
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -156,3 +158,37 @@ def test_an_accent_in_a_dim_names_colour_keeps_it_and_is_backed_if_the_symbol_en
     assert has_colour(picture[:, :end], (38, 87, 135))
     assert has_colour(picture[:, :end], (255, 255, 255)) == is_backed
     assert has_colour(picture[:, end:], (255, 255, 255))
+
+
+def test_a_symbol_that_is_all_in_its_names_dim_colour_goes_white_with_it():
+    name = 'fill="#00618a">Mel<tspan fill="#e48e00">lon</tspan></text><text'
+    picture = shown(lockup("#00618a", name), "--background", DARK)[0]
+    assert has_colour(picture[:, :50], (255, 255, 255))
+    assert has_colour(picture, (228, 142, 0))
+    assert not has_colour(picture, (0, 97, 138))
+
+
+def lion(eyes):
+    """Line art: a face in a mane of curls."""
+    curls = "".join(f'<circle cx="50" cy="16" r="10" transform="rotate({turn} 50 50)"/>' for turn in range(0, 360, 30))
+    body = f'<g fill="none" stroke="#000" stroke-width="3">{curls}<circle cx="50" cy="50" r="25"/></g>'
+    body += "".join(f'<circle cx="{across}" cy="42" r="3"/>' for across in eyes)
+    return svg(body, attributes='viewBox="0 0 100 100"')
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.svg"])
+def test_a_mascot_stands_on_white_rather_than_become_its_negative(name):
+    notes = run("still", "--logo", lion([40, 60]), "--background", DARK, "--size", "300x300", "-o", name).stderr
+    assert "has white behind it" in notes
+    assert "keyline" in notes
+    if name == "a.svg":
+        assert "<image" not in Path(name).read_text()
+    else:
+        assert rgba(name)[160, 150, :3].tolist() == [255, 255, 255]
+        assert has_colour(rgba(name)[125:145, 120:145], (0, 0, 0))
+
+
+def test_an_ornament_without_a_face_is_reversed():
+    picture, notes = shown(lion([]), "--background", DARK)
+    assert "reversed" in notes
+    assert picture[50, 100].tolist() == [13, 17, 23]

@@ -199,3 +199,26 @@ def test_a_white_card_with_little_on_it_needs_no_keyline():
     frame, notes = emoji("--logo", svg(card))
     assert np.abs(np.array(list(rim(frame))) - 255).max() <= 2
     assert "keyline" not in notes
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<path d="M0 14h56v12H38v52H18V26H0z" fill="#f60"/><text x="52" y="60" font-size="30">tessellate</text>',
+        '<ellipse cx="27" cy="44" rx="11" ry="15" fill="none" stroke="#f43" stroke-width="3"/>'
+        '<text x="50" y="60" font-size="44">Kindle</text>',
+    ],
+    ids=["tucked against its name", "drawn like a letter, a word's space away"],
+)
+def test_a_symbol_in_a_colour_of_its_own_is_a_mark(body):
+    assert aspect(emoji("--logo", svg(body, attributes=WIDE))[0]) < 1.1
+
+
+@pytest.mark.parametrize(("shape", "middle"), [("M48 9h54v54H48z", 255), ("M75 9 102 36 75 63 48 36z", 0)])
+def test_a_tile_taken_off_a_white_card_keeps_white_in_its_cut_outs(shape, middle):
+    mark = f'<path d="{shape}M68 29v14h14V29z" fill="#29d"/>'
+    name = '<text x="75" y="86" font-size="18" text-anchor="middle">harbour</text>'
+    logo = svg(f'<rect width="150" height="96" rx="8" fill="#fff"/>{mark}{name}', attributes='viewBox="0 0 150 96"')
+    frame = emoji("--logo", logo)[0]
+    assert aspect(frame) == pytest.approx(1, abs=0.1)
+    assert frame[64, 64].tolist() == [middle] * 4

@@ -1,0 +1,34 @@
+"""Telling a mascot or an emblem, which would be a negative in white, from a symbol, which can be reversed."""
+
+import math
+
+import cv2
+import numpy as np
+
+from iorender.artwork.pieces.labels import Mask, components, filled_in
+
+# The least length of all its outlines, against the side of a square as large as its hull.
+INTRICATE = 11
+# A line of this share of that side is straight, and a drawing has less than this share of its outlines in those.
+LONG_LINE, MOST_STRAIGHT = 0.16, 0.22
+# Eyes and the like float in its holes. They are under this share of that side across, and over this many pixels.
+LARGEST_FEATURE, SPECK = 0.2, 6
+# Its share of all the ink, which leaves no room for a name.
+ALL_BUT_TRIMMINGS = 0.9
+
+
+def is_mascot(solid: Mask) -> bool:
+    """Whether the ink is one intricate shape of curves, with two or more small features inside it."""
+    bodies = components(filled_in(solid))[1][solid]
+    if np.bincount(bodies).max() < ALL_BUT_TRIMMINGS * len(bodies):
+        return False
+    outlines, tree = cv2.findContours(solid.view(np.uint8), cv2.RETR_TREE, cv2.CHAIN_APPROX_NONE)
+    side, length = math.sqrt(cv2.contourArea(cv2.convexHull(np.vstack(outlines)))), sum(map(len, outlines))
+    parents = tree[0, :, 3]
+    floating = (each for each, hole in zip(outlines, parents, strict=True) if hole >= 0 and parents[hole] >= 0)
+    features = [each for each in floating if max(cv2.boundingRect(each)[2:]) < LARGEST_FEATURE * side]
+    if sum(cv2.contourArea(each) > SPECK for each in features) < 2 or length < INTRICATE * side:
+        return False
+    corners = (cv2.approxPolyDP(each, 1.2, True)[:, 0] for each in outlines)
+    lines = np.concatenate([np.hypot(*(each - np.roll(each, 1, axis=0)).T) for each in corners])
+    return bool(lines[lines > LONG_LINE * side].sum() < MOST_STRAIGHT * length)
