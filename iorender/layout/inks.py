@@ -14,8 +14,9 @@ TONE_CONTRAST = 4.8
 FILL_CONTRAST = 1.8
 # The appeal of a greyish mid-tone, such as an illustration's shading.
 DULL = 85
-# In percent: a given colour must look unchanged, and a logo's must read as a shade of it. Orange soon turns brown.
-MOST_DEEPENED_GIVEN, MOST_DEEPENED, MOST_DEEPENED_BLUE = 5, 19, 25
+# In levels: a given colour must look unchanged, and a logo's must read as a shade of it. Orange soon turns to rust.
+MOST_DEEPENED_GIVEN, MOST_DEEPENED_ORANGE, MOST_DEEPENED = 10, 20, 36
+ORANGES = 15, 50
 # From this contrast with white, a colour can be deepened to take a white label.
 NEARLY_DEEP = 3.5
 # A page whose channels are this far apart is a colour, rather than a grey or a tint.
@@ -93,8 +94,10 @@ def button_fill(
     echo = [WHITE] * (WHITE in own[:1] and ink.dark)
     fill = next(filter(suits, (*given, *best, *echo, ink, WHITE, BLACK)), ink)
     # A dark label on a strong colour looks like a warning, so one that is near to suiting white is deepened.
-    most = MOST_DEEPENED_GIVEN if fill in given else MOST_DEEPENED_BLUE if fill.blue == max(fill[:3]) else MOST_DEEPENED
-    deeper = (fill.mixed(BLACK, share / 100) for share in range(most + 1) if label is None)
+    is_orange = ORANGES[0] < _hue(fill) < ORANGES[1]
+    most = MOST_DEEPENED_GIVEN if fill in given else MOST_DEEPENED_ORANGE if is_orange else MOST_DEEPENED
+    # Taking as much from each channel keeps it vivid, where mixing in black would dull it.
+    deeper = (Colour(*(max(0, level - step) for level in fill[:3])) for step in range(most + 1) if label is None)
     return next((colour for colour in deeper if WHITE.contrast(colour) >= CONTRAST), fill)
 
 

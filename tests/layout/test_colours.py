@@ -1,5 +1,6 @@
 """The logo, the words and the button as one design, on pages that make that hard."""
 
+from colorsys import rgb_to_hsv
 from pathlib import Path
 
 import numpy as np
@@ -74,7 +75,15 @@ def test_a_strong_colour_is_deepened_for_a_white_label(brand):
     fill, own = colours[counts.argmax()], np.array([*bytes.fromhex(brand[1:])])
     assert has_colour(button, (255, 255, 255))
     assert WHITE.contrast(Colour(*fill.tolist())) >= 4.5
-    assert fill[:3] / fill[:3].max() == pytest.approx(own / own.max(), abs=0.01)
+    assert rgb_to_hsv(*fill[:3] / 255)[0] == pytest.approx(rgb_to_hsv(*own / 255)[0], abs=0.02)
+    assert np.ptp(fill[:3]) >= min(np.ptp(own), fill[:3].max())
+
+
+@pytest.mark.parametrize("brand", [(242, 99, 34), (43, 166, 223)])
+def test_a_colour_that_deepening_would_spoil_stays_exact_under_a_dark_label(brand):
+    button = still("still", logo=disc(f"rgb{brand}"), background="#222", **PIECE)[BUTTON]
+    assert has_colour(button, brand)
+    assert not has_colour(button, (255, 255, 255))
 
 
 def test_a_many_coloured_logo_gives_the_button_its_blue():
