@@ -72,6 +72,9 @@ class LayoutOptions(Table):
     safe_area: PercentBox | None = Field(
         default=None, description="The box, in percent, within which slots are arranged. Default: the canvas."
     )
+    border: bool | None = Field(
+        default=None, description="Draw a hairline round the page. Default: for an ad whose page is one colour."
+    )
     shade: bool = Field(default=True, description="Shade a gradient or photo where words could not be read on it.")
     artwork: SlotOptions = Field(default_factory=SlotOptions.model_construct, description="Where the scene plays.")
     headline: WordsOptions = Field(default_factory=WordsOptions.model_construct, description="The large, still words.")

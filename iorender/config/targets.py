@@ -78,6 +78,7 @@ class TargetOptions(Limits):
     safe_area: PercentBox | None = Field(
         default=None, description="The box, in percent, that the platform's own controls leave for a layout."
     )
+    bordered: bool = Field(default=False, description="A layout needs a border, to stand apart from the site.")
     opens_at_rest: bool = Field(
         default=False, description="The first frame must be the finished picture, even with an intro."
     )

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from iorender.config.job import Job
+from iorender.config.options import Options
 from iorender.config.preset import WORD_SLOTS, Settings
+from iorender.config.targets import TargetOptions
 from iorender.core.colour import TRANSPARENT
 from iorender.core.errors import Problem, the_listed
 from iorender.core.files import describe_bytes
@@ -46,8 +48,8 @@ def for_target(
         notices.append(f"stands on {rules.background}, as a light background would not suit it")
     elif rules.background and given == TRANSPARENT and options.matte is None:
         settings["matte"] = rules.background
-    if rules.safe_area and options.has_slots and options.layout.safe_area is None:
-        settings["layout"] = {"safe_area": rules.safe_area}
+    if options.has_slots:
+        settings |= _for_layout(options, rules)
     if rules.max_fps and rules.max_fps < STEPPED_FPS:
         job = replace(job, stepped=True)
     if rules.silent and options.sound:
@@ -65,6 +67,17 @@ def for_target(
     if asked or rules.size or rules.sizes or rules.max_width or rules.long_side or rules.min_side:
         fixed |= {"size"}
     return PlannedFile(job.changed(settings), output, target.at_size(size), fixed, tuple(notices))
+
+
+def _for_layout(options: Options, rules: TargetOptions) -> Settings:
+    """What the target asks of a layout, where the user has not said."""
+    layout = Settings()
+    if rules.safe_area and options.layout.safe_area is None:
+        layout["safe_area"] = rules.safe_area
+    # A gradient or a picture has an edge of its own.
+    if rules.bordered and options.layout.border is None and options.background == options.background_colour:
+        layout["border"] = True
+    return {"layout": layout} if layout else {}
 
 
 def _for_chat(job: Job, notices: list[str]) -> Job:

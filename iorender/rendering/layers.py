@@ -13,6 +13,7 @@ from iorender.core.geometry import Box
 from iorender.core.nodes import Image, Path
 from iorender.core.registry import Entry
 from iorender.effects.effect import TextEffect
+from iorender.layout.border import border_colour, border_of
 from iorender.layout.layout import Layout
 from iorender.rendering.passes import prepare_passes, through
 from iorender.rendering.rasteriser import Rasteriser, flatten
@@ -78,6 +79,10 @@ class Layers:
             self.photo, self.above = [*filter(None, [fixtures.photo])], fixtures.lettering
             self.notices, backdrop = fixtures.notices, fixtures.backdrop
             self.exact_colours[:0] = fixtures.exact_colours
+        self.border: list[Frame] = []
+        if job.options.layout.border:
+            self.exact_colours.append(line := border_colour(self.background))
+            self.border = [border_of(self.size, line)]
 
         # What never moves is painted once, so that each frame is only as large as what does.
         self.ground = backdrop.pixels if backdrop else None
@@ -88,10 +93,10 @@ class Layers:
             self.below = [replace(layer, patch=layer.on(self.background).patch) for layer in self.below]
         fixed = job.options.has_slots and layout.composition.has_fixtures and self.background.alpha == 255
         fixed = fixed and not (self.below or self._covers or overlaid)
-        self.backdrop = self._on_ground([*self.photo, *self.above]) if fixed else self.ground
+        self.backdrop = self._on_ground([*self.photo, *self.above, *self.border]) if fixed else self.ground
         """What frames show outside their patch: the ground, with the photo and the words where they can be on it."""
         # Drawing straight onto the background rounds edges differently, so all frames do it or none does.
-        self._bare = not (self.stills or self.photo or self.above or self.keyline or layout.backdrop)
+        self._bare = not (self.stills or self.photo or self.above or self.border or self.keyline or layout.backdrop)
         bare = self._bare and not (overlaid or self.below) and self.background.alpha == 255
         self._direct = bare and plain_paths and len(self.passes) <= 1
 
@@ -106,7 +111,7 @@ class Layers:
         inked = self._reach.grown(1)
         if self.keyline:
             inked = inked.union(self.keyline.plate_box or inked).grown(self.keyline.width)
-        return reduce(Box.union, (layer.box for layer in self.stills + self.photo + self.above), inked)
+        return reduce(Box.union, (layer.box for layer in self.stills + self.photo + self.above + self.border), inked)
 
     @property
     def block(self) -> int:
@@ -138,9 +143,9 @@ class Layers:
             ink = self.keyline.around(ink) if self.keyline else ink
         stills = [layer.faded(run.presence(time)) for layer in self.stills]
         photo = [_wiped(layer, run.presence(time)) for layer in self.photo]
-        words = [layer.faded(run.presence(time, turn)) for turn, layer in enumerate(self.above)]
+        words = [layer.faded(run.presence(time, turn)) for turn, layer in enumerate(self.above)] + self.border
         baked = self.backdrop is not self.ground
-        if baked and run.presence(time, len(words)) == 1:
+        if baked and run.presence(time, len(self.above)) == 1:
             box = reduce(Box.union, (layer.box for layer in (*stills, *overlays)), ink.box)
             photo, words = ([layer.within(box) for layer in layers] for layers in (photo, words))
         pictures = [ink, *photo, *stills] if self._covers else [*photo, *stills, ink]

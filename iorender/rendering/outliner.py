@@ -43,6 +43,7 @@ class Outliner:
         words = [
             Layer(self._frames([frame]), opacity=run.presence(time, turn)) for turn, frame in enumerate(layers.above)
         ]
+        words += [Layer(self._frames([frame])) for frame in layers.border]
         overlays = Layer(self._frames(self._compositor.overlays(stretch, time)), id="overlays")
         moving = self._node(behind), self._scene(run, time), self._node(in_front)
         return Layer([self._grounds[layers], photo, stills, *moving, *words, overlays])
