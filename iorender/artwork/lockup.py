@@ -81,7 +81,7 @@ class Artwork:
         if self.logo is None:
             return ()
         shown = [colour for colour in self.logo.main_colours if math.dist(colour[:3], self.background[:3]) > 60]
-        hues = [colour for colour in shown if max(colour[:3]) - min(colour[:3]) > 30]
+        hues = [colour for colour in shown if colour.chroma > 30]
         return tuple(hues or shown or [self.ink])
 
     def arrange(self, aspect: float) -> Lockup:

@@ -1,5 +1,6 @@
 """CSS colours as sRGB bytes."""
 
+import colorsys
 import re
 from typing import NamedTuple
 
@@ -28,6 +29,16 @@ class Colour(NamedTuple):
     def luminance(self) -> float:
         """WCAG's relative luminance."""
         return LUMINANCE[0] * LINEAR[self.red] + LUMINANCE[1] * LINEAR[self.green] + LUMINANCE[2] * LINEAR[self.blue]
+
+    @property
+    def hue(self) -> float:
+        """In degrees."""
+        return 360 * colorsys.rgb_to_hsv(*self[:3])[0]
+
+    @property
+    def chroma(self) -> int:
+        """The spread of its channels."""
+        return max(self[:3]) - min(self[:3])
 
     @property
     def dark(self) -> bool:

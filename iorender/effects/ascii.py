@@ -204,6 +204,6 @@ def _cell(height: int) -> Size:
 
 
 def _usual_ink(background: Colour) -> Colour:
-    if background.alpha > 127 and max(background[:3]) - min(background[:3]) >= SATURATED:
+    if background.alpha > 127 and background.chroma >= SATURATED:
         return WHITE if WHITE.contrast(background) >= 3 else BLACK
     return PHOSPHOR if background.dark else usual_ink(background)

@@ -159,7 +159,7 @@ def _least_contrast(colour: Colour, background: Colour) -> float:
 
 
 def _is_grey(colour: Colour) -> bool:
-    return max(colour[:3]) - min(colour[:3]) < 30
+    return colour.chroma < 30
 
 
 def _legible(colour: Colour, analysis: Analysis, contrast: float) -> Colour:

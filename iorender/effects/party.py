@@ -216,7 +216,7 @@ def _black(straight: Pixels) -> Plane:
 def _pale_fills(analysis: Analysis) -> list[Colour]:
     """The pale fills of an illustration, such as a face. Artwork that has no stronger colour has none to spare."""
     flat = () if analysis.fills_canvas else analysis.exact_colours or flat_colours(analysis.subject.patch)
-    coloured = [colour for colour in flat if max(colour[:3]) - min(colour[:3]) > 2 * GREY]
+    coloured = [colour for colour in flat if colour.chroma > 2 * GREY]
     skin = [colour for colour in coloured if is_skin(colour)]
     return skin if len(skin) < len(coloured) else []
 

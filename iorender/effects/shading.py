@@ -38,7 +38,7 @@ def main_colour(analysis: Analysis) -> Colour:
     colours, counts = tally(packed[packed >= OPAQUE])
     common, page = np.argsort(-counts, kind="stable")[:32], analysis.background
     scores = {
-        colour: count * (40 + max(colour[:3]) - min(colour[:3]))
+        colour: count * (40 + colour.chroma)
         for colour, count in zip(unpack(colours[common]), counts[common].tolist(), strict=True)
         if not analysis.flat_page or math.dist(colour, page) > 100
     }

@@ -66,7 +66,7 @@ def _clearest(borders: Borders, palette: Words, lightness: Floats, gap: int, mas
     choices = np.array(list(product((FULL, HALF, LOW, NONE), repeat=len(main))))
     colours = unpack(palette[main])
     white = np.array([min(colour[:3]) >= WHITE_LEVEL for colour in colours])
-    hued = np.array([max(colour[:3]) - min(colour[:3]) > 1.5 * EDGE for colour in colours])
+    hued = np.array([colour.chroma > 1.5 * EDGE for colour in colours])
     broad = borders.breadths[main] > 1.2 * gap
     sturdy = borders.breadths[main] > 0.7 * gap
     # The steps of a gradient are one ink, and the borders between them matter little.

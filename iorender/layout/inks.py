@@ -1,6 +1,5 @@
 """Colours for still words, with the contrast of 4.5:1 that WCAG asks for."""
 
-import colorsys
 from collections.abc import Sequence
 
 from iorender.core.colour import BLACK, WHITE, Colour, ink_on, parse_colour
@@ -14,9 +13,9 @@ TONE_CONTRAST = 4.8
 FILL_CONTRAST = 1.8
 # The appeal of a greyish mid-tone, such as an illustration's shading.
 DULL = 85
-# In levels: a given colour must look unchanged, and a logo's must read as a shade of it. Orange soon turns to rust.
-MOST_DEEPENED_GIVEN, MOST_DEEPENED_ORANGE, MOST_DEEPENED = 10, 20, 36
-ORANGES = 15, 50
+# In levels: a given colour must look unchanged, and a logo's must read as a shade of it. Blue bears it best.
+MOST_DEEPENED_GIVEN, MOST_DEEPENED = 10, 32
+MOST_DEEPENED_HUES = {(15, 50): 20, (195, 250): 50}
 # From this contrast with white, a colour can be deepened to take a white label.
 NEARLY_DEEP = 3.5
 # A page whose channels are this far apart is a colour, rather than a grey or a tint.
@@ -35,9 +34,9 @@ def ink_for(page: Sequence[Colour], brand: Sequence[Colour] = ()) -> Colour:
     middle = page[len(page) // 2]
     if middle.alpha < 128:
         return ink_on(middle)
-    own = [colour for colour in brand if colour.dark and _chroma(colour) > 30]
+    own = [colour for colour in brand if colour.dark and colour.chroma > 30]
     own = [colour for colour in own if least_contrast(colour, page) >= BRAND_INK_CONTRAST]
-    if page[0] == page[-1] and WHITE.contrast(middle) < CONTRAST and _chroma(middle) > COLOURED:
+    if page[0] == page[-1] and WHITE.contrast(middle) < CONTRAST and middle.chroma > COLOURED:
         # Charcoal looks pasted on to a colour. The logo's own black belongs there, and so does a deep tone of the page.
         own += [colour for colour in brand if colour.luminance < 0.02 and colour.contrast(middle) >= CONTRAST]
         tones = [deepened(middle, percent / 100) for percent in range(70, 101, 2)]
@@ -75,30 +74,36 @@ def button_fill(
 
     def suits(colour: Colour) -> bool:
         # A bright colour shows on a pale page by its hue, where a deep one is lost on a dark page.
-        least = 2.6 if page[0].dark else 1.25 if _chroma(colour) > 140 and page[0].luminance > 0.8 else FILL_CONTRAST
+        least = 2.6 if page[0].dark else 1.25 if colour.chroma > 140 and page[0].luminance > 0.8 else FILL_CONTRAST
         stands_out = page[0].alpha < 128 or least_contrast(colour, page) >= least
         return stands_out and colour.alpha == 255 and (label is None or label.contrast(colour) >= 3)
 
     def appeal(colour: Colour) -> float:
         # Earlier colours are more the brand's own. A label looks crisp in white, or dark on a bright colour.
         crisp = 70 if WHITE.contrast(colour) >= NEARLY_DEEP else 45 * (BLACK.contrast(colour) >= 7.5)
-        return min(_chroma(colour), 150) - 10 * own.index(colour) + crisp
+        return min(colour.chroma, 150) - 10 * own.index(colour) + crisp
 
     # A logo's only colour is its brand's, however muted.
-    lively = [each for each in own if _chroma(each) > 50 and suits(each) and (appeal(each) > DULL or len(own) == 1)]
+    lively = [each for each in own if each.chroma > 50 and suits(each) and (appeal(each) > DULL or len(own) == 1)]
     best = sorted(lively, key=appeal, reverse=True)
     # No one colour of a rainbow is the brand's, and blue is the one that reads as a button rather than an alert.
-    if len({round(_hue(colour) / 60) % 6 for colour in own if _chroma(colour) > 90}) >= RAINBOW:
-        best[:0] = [colour for colour in own if _chroma(colour) > 90 and 200 < _hue(colour) < 250]
+    if len({round(colour.hue / 60) % 6 for colour in own if colour.chroma > 90}) >= RAINBOW:
+        best[:0] = [colour for colour in own if colour.chroma > 90 and 200 < colour.hue < 250]
     # Where words have to be dark beside a white logo, a white button ties the two together.
     echo = [WHITE] * (WHITE in own[:1] and ink.dark)
     fill = next(filter(suits, (*given, *best, *echo, ink, WHITE, BLACK)), ink)
     # A dark label on a strong colour looks like a warning, so one that is near to suiting white is deepened.
-    is_orange = ORANGES[0] < _hue(fill) < ORANGES[1]
-    most = MOST_DEEPENED_GIVEN if fill in given else MOST_DEEPENED_ORANGE if is_orange else MOST_DEEPENED
-    # Taking as much from each channel keeps it vivid, where mixing in black would dull it.
-    deeper = (Colour(*(max(0, level - step) for level in fill[:3])) for step in range(most + 1) if label is None)
+    most = next((most for (low, high), most in MOST_DEEPENED_HUES.items() if low < fill.hue < high), MOST_DEEPENED)
+    most = MOST_DEEPENED_GIVEN if fill in given else most
+    deeper = (_lowered(fill, levels) for levels in range(most + 1) if label is None)
     return next((colour for colour in deeper if WHITE.contrast(colour) >= CONTRAST), fill)
+
+
+def _lowered(colour: Colour, levels: int) -> Colour:
+    """As vivid and of the same hue, where mixing in black would dull it."""
+    high, low = (max(0, end - levels) for end in (max(colour[:3]), min(colour[:3])))
+    shares = ((level - min(colour[:3])) / max(1, colour.chroma) for level in colour[:3])
+    return Colour(*(round(low + share * (high - low)) for share in shares))
 
 
 def label_on(fill: Colour, ink: Colour) -> Colour:
@@ -112,12 +117,3 @@ def monogram_colours(page: Colour, accent: Colour, ink: Colour) -> tuple[Colour,
     is_tinted = page.luminance > 0.7 or (page.dark and accent.blue == max(accent[:3]))
     plate = accent.mixed(page, 0.75 - 0.1 * page.dark) if is_tinted else page.mixed(WHITE, 0.12 if page.dark else 0.35)
     return plate, next((each for each in (accent, ink) if each.contrast(plate) >= CONTRAST), ink_for([plate]))
-
-
-def _hue(colour: Colour) -> float:
-    """In degrees."""
-    return 360 * colorsys.rgb_to_hsv(*colour[:3])[0]
-
-
-def _chroma(colour: Colour) -> int:
-    return max(colour[:3]) - min(colour[:3])

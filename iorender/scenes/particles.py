@@ -198,7 +198,7 @@ def _snow_colours(background: Colour) -> list[Colour]:
 
 def festive(brand: Sequence[Colour]) -> list[Colour]:
     """Those fit for confetti. Black, grey and very dark flakes look like debris."""
-    return [colour for colour in brand if max(colour[:3]) - min(colour[:3]) > 40 and max(colour[:3]) > 110]
+    return [colour for colour in brand if colour.chroma > 40 and max(colour[:3]) > 110]
 
 
 def _confetti_colours(brand: Sequence[Colour], background: Colour) -> list[Colour]:
