@@ -149,7 +149,7 @@ class Logo:
         """Itself, or the whole tile if lifting it off its backdrop would leave nothing to see, as with an app icon."""
         if self.backdrop is None or background == self.backdrop or not self._is_whole:
             return self
-        coloured = max(self.backdrop[:3]) - min(self.backdrop[:3]) > LOST
+        coloured = self.backdrop.chroma > LOST
         lost = self.loss_on(background) > 0.5 if background.alpha == 255 else coloured and self.loss_on(PAPER) > 0.5
         return load_logo(self._asset, None, as_tile=True) if lost else self
 
@@ -179,15 +179,24 @@ class Logo:
         return lifted
 
     def papered_for(self, page: Page) -> "Logo":
-        """Itself, or with white behind any enclosed shape that would be dim on the page."""
-        if self.takes_colour or not page.too_deep_to_read(self.edge).any():
-            return self
-        from iorender.artwork.paper import paper_for_pupils
+        """Itself, or with white behind any enclosed shape that would be dim on the page.
 
-        if (paper := paper_for_pupils(self._study, page)) is None:
+        Beside white words, letters that are cut out of a badge get it too, or they would be the only dark ones.
+        """
+        has_dim_ink, has_white_words = page.too_deep_to_read(self.edge).any(), page.has_light_words
+        if self.takes_colour or not (page.is_near_black and (has_dim_ink or has_white_words)):
             return self
+        from iorender.artwork.paper import paper_for_badges, paper_for_pupils
+
+        if has_dim_ink and (paper := paper_for_pupils(self._study, page)):
+            return self._papered(paper, "has white behind a dim part", page)
+        if has_white_words and (paper := paper_for_badges(self._study)):
+            return self._papered(paper, "has white behind its badge", page)
+        return self
+
+    def _papered(self, paper: Callable[[Pixels], Pixels], change: str, page: Page) -> "Logo":
         logo = self._recoloured(paper)
-        logo.keyline, logo.notices = self.keyline, (*self.notices, self._notice("has white behind a dim part", page))
+        logo.keyline, logo.notices = self.keyline, (*self.notices, self._notice(change, page))
         return logo
 
     def _with_lost_ink_changed(self, page: Page, ink: Colour) -> "Logo":
@@ -217,8 +226,8 @@ class Logo:
         paper = None if self.takes_colour or len(self.main_colours) > 1 else paper_for_mascot(self._study)
         if paper is None:
             return None
-        logo = self._recoloured(paper)
-        logo.keyline, logo.notices = WHITE, (*self.notices, self._notice("has white behind it", page))
+        logo = self._papered(paper, "has white behind it", page)
+        logo.keyline = WHITE
         return logo
 
     def _notice(self, change: str, page: Page) -> str:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from iorender.artwork.bitmap.holes import knocked_out
 from iorender.artwork.pieces.labels import Mask, components, filled_in, grown, shrunk, stretched
-from iorender.artwork.visibility import Page
+from iorender.artwork.visibility import Page, is_neutral
+from iorender.core.colour import WHITE
 from iorender.core.frame import Pixels, solid_of, unpremultiply
 
 # The least share of its hole that it fills.
@@ -15,6 +17,12 @@ SMALLEST_PUPIL = 0.15
 BREAK = 7
 # A tile's ink covers this share of its box, and its hull this share.
 TILE_INK, TILE_HULL = 0.65, 0.92
+# A badge is at least this share of all the ink, and this share of it is not cut out.
+SMALLEST_BADGE, SOLID_BADGE = 0.15, 0.62
+# A bold letter fills less than this share of its hull.
+PLAIN_HOLE = 0.9
+# Brands in a brighter colour mean the dark page to show through it.
+WHITE_CONTRAST = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +52,22 @@ def paper_for_tile(study: Pixels) -> Paper | None:
     hull = np.asarray(cv2.fillConvexPoly(np.zeros(np.add(solid.shape, 2), np.uint8), corners, (1,))).view(np.bool_)
     is_tile = solid.mean() > TILE_INK and hull.sum() > TILE_HULL * solid.size
     return Paper(shrunk(hull, 2)[1:-1, 1:-1]) if is_tile else None
+
+
+def paper_for_badges(study: Pixels) -> Paper | None:
+    """Behind the letters and marks that are cut out of a badge in a colour on which white reads well."""
+    solid = solid_of(study[..., 3])
+    count, badges = components(knocked_out(solid, PLAIN_HOLE))
+    if not count:
+        return None
+    ink, owners = unpremultiply(study[solid]), badges[solid]
+    suits_white = ~is_neutral(ink) & (Page((WHITE,)).contrasts(ink) < 1 / WHITE_CONTRAST)
+    whole, inked, suited = (
+        np.bincount(each, minlength=count + 1) for each in (badges.ravel(), owners, owners[suits_white])
+    )
+    is_backed = (whole > SMALLEST_BADGE * solid.sum()) & (inked > SOLID_BADGE * whole) & (suited > 0.95 * inked)
+    zone = is_backed[badges] & (badges > 0)
+    return Paper(shrunk(np.pad(zone, 1), 2)[1:-1, 1:-1]) if zone.any() else None
 
 
 def paper_for_pupils(study: Pixels, page: Page) -> Paper | None:

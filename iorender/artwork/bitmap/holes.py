@@ -28,13 +28,13 @@ LEAST_SHADING = 16
 LIGHTEST_PUPIL = 110
 
 
-def knocked_out(ink: Mask) -> Mask:
-    """Letters and marks cut from a badge are part of it. The plain holes of O, D and B are not."""
+def knocked_out(ink: Mask, plain: float = 0.75) -> Mask:
+    """Letters and marks cut from a badge are part of it. A hole that fills `plain` of its hull, as in O, is not."""
     badges = np.zeros(ink.shape, np.uint8)
     for outline, holes in _shapes(ink):
         area = cv2.contourArea(outline)
         marks = (hole for hole in holes if cv2.contourArea(hole) >= 0.01 * area)
-        if area > 0.92 * _hull(outline) and any(_bare(hole, ink) < 0.75 * _hull(hole) for hole in marks):
+        if area > 0.92 * _hull(outline) and any(_bare(hole, ink) < plain * _hull(hole) for hole in marks):
             cv2.drawContours(badges, [outline], 0, (1,), cv2.FILLED)
     return badges.view(np.bool_)
 
