@@ -30,12 +30,27 @@ def place_slots(table: LayoutOptions, size: Size, brief: Brief) -> dict[str, Slo
             inset, drop = slot.inset - (box.left - slot.box.left), slot.drop - (box.top - slot.box.top)
             slots[name] = replace(slot, box=box, inset=max(0, inset), drop=max(0, drop))
     slots |= fixed
+    if brief.right_to_left and brief.align is None and not fixed:
+        slots = _mirrored(slots, safe, stay_put=brief.wraps is None)
     for name in slots.keys() & set(WORD_SLOTS):
         own, slot = getattr(table, name), slots[name]
         if own.size:
             slot = replace(slot, em=own.size, wrap=None, fills=True)
         slots[name] = replace(slot, across=ALIGNS.get(own.align, slot.across))
     return slots
+
+
+def _mirrored(slots: dict[str, Slot], area: Box, stay_put: bool) -> dict[str, Slot]:
+    """For words that read from the right. Slots that stay put, as down a batch, only have their words turned."""
+    if stay_put:
+        words = slots.keys() & set(WORD_SLOTS)
+        return slots | {name: replace(slots[name], across=1 - slots[name].across) for name in words}
+    return {
+        name: replace(
+            slot, box=slot.box.moved(area.left + area.right - slot.box.left - slot.box.right, 0), across=1 - slot.across
+        )
+        for name, slot in slots.items()
+    }
 
 
 def in_pixels(percents: tuple[float, ...], canvas: Size) -> Box:

@@ -74,6 +74,7 @@ def compose(
         name_size=name_size,
         small_print=SMALL_PRINT * math.sqrt(options.size.width * options.size.height),
         round_photo=table.photo.shape == "circle",
+        right_to_left="headline" in wordings and wordings["headline"].right_to_left,
     )
     optional = [slot for slot in given if slot not in table.boxes]
     choices = [left_out for count in range(len(optional) + 1) for left_out in combinations(optional, count)]

@@ -86,6 +86,8 @@ class Brief:
     small_print: float = 0
     """In pixels, the size that suits a caption on this canvas."""
     round_photo: bool = False
+    right_to_left: bool = False
+    """Whether the headline reads that way."""
     most_lines: int = 4
     """Past so many, words read as a list."""
     for_phone: bool = False

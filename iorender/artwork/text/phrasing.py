@@ -46,6 +46,8 @@ DOUBLE_LINKS = ("up to", "out of", "more than", "less than")
 OPENER = re.compile("any|each|every|my|no|not|our|their|they|we|your")
 # Japanese endings and particles, and marks that stand between spaces.
 TRAILING = re.compile(r"[ぁ-ゖ]|[-–—·•|/:;!?»%]$")
+# Japanese has no spaces, but a run of kanji or of katakana is a word.
+KANA, ONE_SCRIPT = re.compile("[ぁ-ヿ]"), re.compile("[一-鿿々]{2}|[ァ-ヿ]{2}")
 NUMBER = re.compile(r"[$€£¥v]?\d")
 YEAR = re.compile(r"\d{4}\b")
 MONTH = re.compile(r"Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|O[ck]t|Nov|De[cz]")
@@ -58,6 +60,7 @@ class Phrasing:
         self._pieces, self._words = pieces, [piece.rstrip() for piece in pieces]
         # In a name or a title, where every word has a capital, capitals tell nothing.
         self._is_prose = any(piece[:1].islower() or piece[:1].isdigit() for piece in pieces)
+        self._is_japanese = any(map(KANA.match, pieces))
         self._run_ons = [self._run_on(index) for index in range(len(pieces))]
         self._breaks = [self._break_after(index) for index in range(len(pieces) - 1)]
 
@@ -145,6 +148,8 @@ class Phrasing:
         if word.endswith("-") and word[:1].isupper() and after[:1].isupper():
             return IN_DOUBLE_NAME
         if TRAILING.match(after) or (word == self._pieces[index] and after[:1].lower() != after[:1].upper()):
+            return IN_WORD
+        if self._is_japanese and ONE_SCRIPT.fullmatch(self._pieces[index][-1:] + after[:1]):
             return IN_WORD
         if PARTICLE.fullmatch(word) and PARTICLE.fullmatch(after):
             return IN_SURNAME

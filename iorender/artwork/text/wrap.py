@@ -84,6 +84,10 @@ class Wording:
         self.face, self._leading = face, leading
         self.paragraphs = tidied(text).split("\n")
 
+    @property
+    def right_to_left(self) -> bool:
+        return reads_right_to_left(self.paragraphs[0])
+
     @cached_property
     def blocks(self) -> list[Block]:
         """Ways to wrap it, from no wrapping down to a word a line; each is as even as its line count allows."""
