@@ -7,7 +7,19 @@ import numpy as np
 
 from iorender.core.geometry import Box
 from iorender.layout.rows import BOLD, LOOSE, TIGHT, USUAL, WIDE, Row, Spacing, fitted_rows, height_of, in_column
-from iorender.layout.slots import ICON, LOW, MIDDLE, PADDING, SHORT_HEADLINE, UPRIGHT, Brief, Slot, box_at, margin_of
+from iorender.layout.slots import (
+    ICON,
+    LOW,
+    MIDDLE,
+    PADDING,
+    SHORT_HEADLINE,
+    UPRIGHT,
+    USUAL_HEADLINE,
+    Brief,
+    Slot,
+    box_at,
+    margin_of,
+)
 
 # In ems, the width that is kept for one word of a headline that is not known.
 LONG_WORD = 4.6
@@ -21,6 +33,8 @@ WISPY = 1.7
 TALLEST_WORDMARK, TALLEST_LOCKUP, LOUDEST_NAME = 2.25, 4.1, 2.1
 # Sizes of a stacked lockup's name, and the share of their usual room that each leaves to the words.
 SMALL_NAMES = (0.3, 0.7), (0.92, 1)
+# The same for that size times the canvas's height in pixels, where a short headline would dwarf it on a small ad.
+NAMES_ON_SMALL_CANVASES = (90, 160), (0.9, 1)
 
 
 def stack(area: Box, column: tuple[float, float], brief: Brief, align: float) -> tuple[dict[str, Slot], float]:
@@ -127,6 +141,8 @@ def _words_share(area: Box, brief: Brief, pictures: int) -> float:
     if pictures != 1:
         return 0.42 if pictures else 0.98 if area.height < LOW else 0.9
     share = 0.52 if brief.scenery else 0.56 * _left_by_name(brief) if brief.is_icon else 0.63
+    if brief.name_size and brief.headline_ems < USUAL_HEADLINE:
+        share *= float(np.interp(brief.name_size * area.height, *NAMES_ON_SMALL_CANVASES))
     # Small words need more of a low canvas, and a tall one has room for a larger picture.
     share += 0.08 * (area.height < LOW)
     return share - 0.04 * _is_upright(area)
