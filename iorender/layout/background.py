@@ -12,13 +12,32 @@ SLATE = Colour(124, 134, 152)
 # The share of its outline that a logo may lose before it gets another background.
 BEARABLE_LOSS = 0.12
 FAINTEST_CONTRAST = 1.2
+# A tint of any other hue is pink, which is no shade of a red.
+TINTED_HUES = 18, 275
+# In degrees, how far apart the hues of a brand with one colour may be.
+ONE_FAMILY = 45
+# In levels: the least spread of a colour's channels that has a hue, and how far a tint's weakest is from white.
+FAINTEST_HUE, TINT_DEPTH = 40, 15
 
 
-def fitting_background(logos: "Sequence[Logo]", colours: Sequence[Colour]) -> Colour:
-    """The first of ours on which these logos and colours all show, or else the one that loses least."""
+def tint_of(colours: Sequence[Colour]) -> Colour | None:
+    """A wash of the first of these that has a hue, if any others are like it."""
+    hued = [colour for colour in colours if colour.chroma > FAINTEST_HUE]
+    if not hued or any(abs(colour.hue - hued[0].hue) > ONE_FAMILY for colour in hued):
+        return None
+    lead, top = hued[0], max(hued[0][:3])
+    if not TINTED_HUES[0] < lead.hue < TINTED_HUES[1]:
+        return None
+    # Green is so bright a channel that a wash of it looks stronger.
+    depth = TINT_DEPTH * (0.7 if lead.green == top else 1)
+    return Colour(*(round(254 - 3 * (lead.green == top) - depth * (top - level) / lead.chroma) for level in lead[:3]))
+
+
+def fitting_background(logos: "Sequence[Logo]", colours: Sequence[Colour], tint: Colour | None = None) -> Colour:
+    """The tint or the first of ours on which these logos and colours all show, or else the one that loses least."""
 
     def loss(page: Colour) -> float:
         lost = [colour.contrast(page) < FAINTEST_CONTRAST for colour in colours]
         return max([*(logo.loss_on(page) for logo in logos), sum(lost) / max(1, len(lost))])
 
-    return min((PAPER, NIGHT, SLATE), key=lambda page: max(loss(page), BEARABLE_LOSS))
+    return min(filter(None, (tint, PAPER, NIGHT, SLATE)), key=lambda page: max(loss(page), BEARABLE_LOSS))

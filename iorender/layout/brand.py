@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
-from iorender.core.colour import PAPER, Colour, ink_on
-from iorender.layout.background import fitting_background
+from iorender.core.colour import PAPER, WHITE, Colour, ink_on
+from iorender.layout.background import fitting_background, tint_of
 
 # These load their libraries only for a job that has them.
 if TYPE_CHECKING:
@@ -50,7 +50,10 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     # A sprite is small, so it sways the choice only where no logo does.
     logos = [logo] if logo and not logo.takes_colour else [*filter(None, [sprite])]
     worn = colours if text else colours[: bool(logo and logo.takes_colour)]
-    background = given or (logo.backdrop if logo else None) or fitting_background(logos, worn)
+    # A page of words is a finished piece, which looks the brand's own in a wash of its colour.
+    is_tinted = options.headline is not None and given is None
+    tint = tint_of(colours or (logo.main_colours if logo else ())) if is_tinted else None
+    background = given or (logo.backdrop if logo else None) or fitting_background(logos, worn, tint)
     logo, particle = (each and each.showing_on(background) for each in (logo, logo_of(job, "particles")))
     page = page or Page((background,))
     if options.logo_color == "auto" and page.typical.alpha == 255:
@@ -62,7 +65,7 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     elif options.logo_color == "auto" and job.for_chat and logo:
         from iorender.layout.keylines import DARKEST_THEME
 
-        logo = logo.papered_for(Page((DARKEST_THEME,)))
+        logo = logo.papered_for(Page((DARKEST_THEME,), WHITE))
 
     artwork = None
     if logo or text:

@@ -79,7 +79,7 @@ def test_a_strong_colour_is_deepened_for_a_white_label(brand):
     assert np.ptp(fill[:3]) >= min(np.ptp(own), fill[:3].max())
 
 
-@pytest.mark.parametrize("brand", [(242, 99, 34), (43, 166, 223)])
+@pytest.mark.parametrize("brand", [(242, 99, 34), (0, 173, 216)])
 def test_a_colour_that_deepening_would_spoil_stays_exact_under_a_dark_label(brand):
     button = still("still", logo=disc(f"rgb{brand}"), background="#222", **PIECE)[BUTTON]
     assert has_colour(button, brand)
@@ -121,3 +121,45 @@ def test_a_black_badge_beside_words_gets_a_quiet_keyline_on_a_page_that_hides_it
     row = picture[(picture[..., :3] == (255, 68, 51)).all(axis=2).sum(axis=1).argmax()]
     before_badge = row[(row[:, :3] == 0).all(axis=1).argmax() - 1]
     assert (1.1 < Colour(*before_badge.tolist()).contrast(Colour(*row[0].tolist())) < 2) == is_lined
+
+
+def halves(left, right):
+    return svg(f'<rect width="22" height="40" fill="{left}"/><rect x="24" width="16" height="40" fill="{right}"/>')
+
+
+@pytest.mark.parametrize(("colours", "strongest"), [(("#2f66e8", "#1aa3e8"), 2), (("#222", "#1db954"), 1)])
+def test_a_page_of_words_is_a_wash_of_the_brands_one_colour(colours, strongest):
+    page = still("still", logo=halves(*colours), **PIECE)[0, 0, :3]
+    assert (page.argmax(), np.ptp(page) > 8, page.min() > 235) == (strongest, True, True)
+
+
+@pytest.mark.parametrize(
+    ("colours", "settings"),
+    [
+        (("#e50914", "#e50914"), PIECE),
+        (("#2f66e8", "#fc0"), PIECE),
+        (("#2f66e8", "#2f66e8"), {"size": "400x400", "caption": "Hello"}),
+        (("#2f66e8", "#2f66e8"), {"headline": "HHH", "for_": "readme"}),
+    ],
+    ids=["a red", "two colours", "no headline", "the target's own page"],
+)
+def test_other_pages_stay_neutral(colours, settings):
+    assert np.ptp(next(iorender.frames("still", logo=halves(*colours), **settings))[0, 0, :3]) == 0
+
+
+@pytest.mark.parametrize(
+    ("fill", "cut", "words", "is_white"),
+    [
+        ("#0a66c2", "M10 10v7h7v15h6V17h7v-7z", PIECE, True),
+        ("#0a66c2", "M10 10v7h7v15h6V17h7v-7z", {"size": "400x400"}, False),
+        ("#1ed760", "M10 10v7h7v15h6V17h7v-7z", PIECE, False),
+        ("#0a66c2", "M14 14v12h12V14z", PIECE, False),
+    ],
+    ids=["a letter", "no words", "too bright for white", "a plain hole"],
+)
+def test_beside_white_words_a_letter_cut_out_of_a_badge_is_white(fill, cut, words, is_white):
+    logo = svg(f'<path d="M0 0h40v40H0z{cut}" fill="{fill}"/>')
+    picture = still("still", logo=logo, background="#0d1117", **words)
+    rows, columns = np.nonzero((picture[..., :3] == tuple(bytes.fromhex(fill[1:]))).all(axis=2)[:280])
+    middle = picture[(rows.min() + rows.max()) // 2, (columns.min() + columns.max()) // 2, :3]
+    assert middle.tolist() == ([255, 255, 255] if is_white else [13, 17, 23])
