@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from copy import copy
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
@@ -221,17 +220,16 @@ class Logo:
 
     def _as_mascot(self, page: Page) -> "Logo | None":
         """On white, if it is a drawing in one colour, of which a reversal would be the negative."""
-        from iorender.artwork.paper import paper_for_mascot
+        from iorender.artwork.mascot import RIM, Sticker, is_mascot
 
-        paper = None if self.takes_colour or len(self.main_colours) > 1 else paper_for_mascot(self._study)
-        if paper is None:
+        if self.takes_colour or len(self.main_colours) > 1 or not is_mascot(solid_of(self._study[..., 3])):
             return None
-        logo = self._papered(paper, "has white behind it", page)
-        logo.keyline = WHITE
-        return logo
+        roomy = self._within(Box(0, 0, *self._study.shape[1::-1]).grown(RIM + 2))
+        roomy.parts, roomy.notices = self.parts, self.notices
+        return roomy._papered(Sticker(roomy._study), "has white behind it", page)
 
     def _notice(self, change: str, page: Page) -> str:
-        behind = page.typical if len(page.colours) == 1 else "this background"
+        behind = page.name or (page.typical if len(page.colours) == 1 else "this background")
         return f"{self._asset.name} {change}, to show on {behind}; --logo-color original keeps it as it is"
 
     @cached_property
@@ -243,21 +241,13 @@ class Logo:
         if (territory := find_mark(self._study)) is None:
             return None
         box = box_of(territory & (self._study[..., 3] > 2))
-        drawing, shares = copy(self._drawing), np.reshape(box, (2, 2)) / self._study.shape[1::-1]
-        if isinstance(drawing, BitmapDrawing):
-            window = Box.around(*(shares * drawing.pixels.shape[1::-1]).ravel())
-            drawing.pixels = np.ascontiguousarray(drawing.pixels[window.within(NOWHERE)])
-            drawing.aspect = drawing.pixels.shape[1] / drawing.pixels.shape[0]
-        else:
-            corner, extent = drawing.view.reshape(2, 2)
-            drawing.view = np.concatenate([corner + shares[0] * extent, (shares[1] - shares[0]) * extent])
-        mark = Logo(self._asset, drawing)
+        mark = self._within(box)
         name = box_of(~territory & (self._study[..., 3] > 2))
-        mark._is_whole, mark.name_size = False, math.sqrt(name.width * name.height) / len(territory)
+        mark.name_size = math.sqrt(name.width * name.height) / len(territory)
 
         def draw(size: Size, colour: Colour) -> Pixels:
             # The tip of a letter can reach into the symbol's box.
-            pixels = drawing.render(size, colour)
+            pixels = mark._drawing.render(size, colour)
             return channels(words(pixels) * stretched(territory[box.within(NOWHERE)], pixels))
 
         mark._draw = draw
@@ -281,6 +271,12 @@ class Logo:
         backed = mark._recoloured(paper) if paper else mark
         backed.name_size = mark.name_size
         return backed
+
+    def _within(self, box: Box) -> "Logo":
+        """Its drawing, cropped or widened to this box of the study."""
+        logo = Logo(self._asset, self._drawing.within(np.reshape(box, (2, 2)) / self._study.shape[1::-1]))
+        logo._is_whole = False
+        return logo
 
     def _recoloured(self, change: Callable[[Pixels], Pixels]) -> "Logo":
         def draw(size: Size, colour: Colour) -> Pixels:

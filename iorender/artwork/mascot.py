@@ -1,11 +1,12 @@
-"""Telling a mascot or an emblem, which would be a negative in white, from a symbol, which can be reversed."""
+"""A mascot or an emblem, which would be a negative in white, and so stands on white instead."""
 
 import math
 
 import cv2
 import numpy as np
 
-from iorender.artwork.pieces.labels import Mask, components, filled_in
+from iorender.artwork.pieces.labels import Mask, components, filled_in, nearest
+from iorender.core.frame import Pixels, solid_of
 
 # The least length of all its outlines, against the side of a square as large as its hull.
 INTRICATE = 11
@@ -15,6 +16,8 @@ LONG_LINE, MOST_STRAIGHT = 0.16, 0.22
 LARGEST_FEATURE, SPECK = 0.2, 6
 # Its share of all the ink, which leaves no room for a name.
 ALL_BUT_TRIMMINGS = 0.9
+# In the study's pixels: the width of its white rim, half the widest gap that the white spans, and the blur of its edge.
+RIM, SPAN, SMOOTHING = 7, 14, 2
 
 
 def is_mascot(solid: Mask) -> bool:
@@ -32,3 +35,20 @@ def is_mascot(solid: Mask) -> bool:
     corners = (cv2.approxPolyDP(each, 1.2, True)[:, 0] for each in outlines)
     lines = np.concatenate([np.hypot(*(each - np.roll(each, 1, axis=0)).T) for each in corners])
     return bool(lines[lines > LONG_LINE * side].sum() < MOST_STRAIGHT * length)
+
+
+class Sticker:
+    """White behind all of the ink, and a rim round it. The study has a margin for that."""
+
+    def __init__(self, study: Pixels) -> None:
+        pad = SPAN + 2
+        near = filled_in(nearest(np.pad(solid_of(study[..., 3]), pad))[0] <= RIM + SPAN)
+        zone = (nearest(~near)[0] > SPAN).astype(np.float32)
+        self._blurred = cv2.GaussianBlur(zone, (0, 0), SMOOTHING)[pad:-pad, pad:-pad]
+
+    def __call__(self, pixels: Pixels) -> Pixels:
+        # The blur is sharpened to one pixel at this size, which gives a smooth edge at any.
+        steepness = SMOOTHING * math.sqrt(math.tau) * len(pixels) / len(self._blurred)
+        blurred = np.asarray(cv2.resize(self._blurred, pixels.shape[1::-1]), np.float32)
+        cover = ((blurred - 0.5) * steepness + 0.5).clip(0, 1)[..., None]
+        return np.asarray(pixels + np.rint((255 - pixels[..., 3:]) * cover), np.uint8)

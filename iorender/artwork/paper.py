@@ -6,15 +6,13 @@ import cv2
 import numpy as np
 
 from iorender.artwork.bitmap.holes import knocked_out
-from iorender.artwork.pieces.labels import Mask, components, filled_in, grown, shrunk, stretched
+from iorender.artwork.pieces.labels import Mask, components, grown, shrunk, stretched
 from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.colour import WHITE
 from iorender.core.frame import Pixels, solid_of, unpremultiply
 
 # The least share of its hole that it fills.
 SMALLEST_PUPIL = 0.15
-# In the study's pixels, half the widest break in a mascot's outline.
-BREAK = 7
 # A tile's ink covers this share of its box, and its hull this share.
 TILE_INK, TILE_HULL = 0.65, 0.92
 # A badge is at least this share of all the ink, and this share of it is not cut out.
@@ -32,17 +30,6 @@ class Paper:
 
     def __call__(self, pixels: Pixels) -> Pixels:
         return np.asarray(pixels + (255 - pixels[..., 3:]) * stretched(self.zone, pixels)[..., None], np.uint8)
-
-
-def paper_for_mascot(study: Pixels) -> Paper | None:
-    from iorender.artwork.mascot import is_mascot
-
-    solid = solid_of(study[..., 3])
-    if not is_mascot(solid):
-        return None
-    # Padded, so that a break at the picture's border is judged as any other.
-    pad = BREAK + 2
-    return Paper(shrunk(filled_in(grown(np.pad(solid, pad), BREAK)), BREAK + 1)[pad:-pad, pad:-pad])
 
 
 def paper_for_tile(study: Pixels) -> Paper | None:

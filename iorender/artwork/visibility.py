@@ -15,8 +15,8 @@ MOST_PAGE_COLOURS = 24
 # without it. Pale ink on white is a designer's choice long before the same ratio can be read on black.
 PAGE_LUMINANCES = (0.03, 0.2, 0.8)
 GREY_CONTRAST, HUE_CONTRAST, HUE_DISTANCE = (3, 1.8, 1.25), (1.7, 1.6, 1.25), (125, 125, 48)
-# The same for greys beside light words, where a name has to be read as they are.
-NAME_CONTRAST = (4.5, 1.8, 1.25)
+# The same for greys and for hues beside light words, where a name has to be read as they are.
+NAME_CONTRAST, HUED_NAME_CONTRAST = (4.5, 1.8, 1.25), (1.7, 2.7, 1.25)
 # The spread of channels that still reads as grey. Near black, a tint is harder to see.
 GREY_SPREAD, DARK_GREY_SPREAD, DARK = 32, 64, 100
 # On a busy photo, hue alone does not part a logo from the detail behind it.
@@ -49,6 +49,8 @@ class Page:
     lettering: Colour | None = None
     """The ink of the still words that share it with the artwork."""
     busy: bool = False
+    name: str = ""
+    """What notices call it, if it is no background of the job's."""
 
     @property
     def typical(self) -> Colour:
@@ -80,7 +82,7 @@ class Page:
         for behind in sampled:
             grey, hue, apart = (
                 np.interp(behind.luminance, PAGE_LUMINANCES, limits)
-                for limits in (GREY_CONTRAST, HUE_CONTRAST, HUE_DISTANCE)
+                for limits in (GREY_CONTRAST, HUED_NAME_CONTRAST if light_words else HUE_CONTRAST, HUE_DISTANCE)
             )
             ratio = luminance / (behind.luminance + 0.05)
             contrast = np.maximum(ratio, 1 / ratio)

@@ -65,7 +65,7 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     elif options.logo_color == "auto" and job.for_chat and logo:
         from iorender.layout.keylines import DARKEST_THEME
 
-        logo = logo.papered_for(Page((DARKEST_THEME,), WHITE))
+        logo = logo.papered_for(Page((DARKEST_THEME,), WHITE, name="a dark theme, as an emoji or sticker"))
 
     artwork = None
     if logo or text:

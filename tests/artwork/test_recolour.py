@@ -180,12 +180,13 @@ def lion(eyes):
 def test_a_mascot_stands_on_white_rather_than_become_its_negative(name):
     notes = run("still", "--logo", lion([40, 60]), "--background", DARK, "--size", "300x300", "-o", name).stderr
     assert "has white behind it" in notes
-    assert "keyline" in notes
     if name == "a.svg":
         assert "<image" not in Path(name).read_text()
     else:
         assert rgba(name)[160, 150, :3].tolist() == [255, 255, 255]
         assert has_colour(rgba(name)[125:145, 120:145], (0, 0, 0))
+        column = rgba(name)[:, 150, 0]
+        assert column[np.argmax(column != 13) + 1] == 255
 
 
 def test_an_ornament_without_a_face_is_reversed():

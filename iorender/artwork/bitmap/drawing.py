@@ -1,5 +1,7 @@
 """A raster logo, lifted off its backdrop if it has a plain one."""
 
+from copy import copy
+
 import cv2
 import numpy as np
 
@@ -8,8 +10,8 @@ from iorender.artwork.bitmap.decode import decoding, open_image, straight_rgba
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, Colour
 from iorender.core.errors import InputError
-from iorender.core.frame import OPAQUE, Pixels, box_of, channels, premultiply, words
-from iorender.core.geometry import NOWHERE, Size
+from iorender.core.frame import OPAQUE, Floats, Frame, Pixels, box_of, channels, premultiply, words
+from iorender.core.geometry import NOWHERE, Box, Size
 
 LONGEST_SIDE = 6000
 # Some exporters leave opaque pictures a level or two short.
@@ -37,6 +39,14 @@ class BitmapDrawing:
 
     def render(self, size: Size, colour: Colour = BLACK) -> Pixels:
         return resized(self.pixels, size)
+
+    def within(self, corners: Floats) -> "BitmapDrawing":
+        """Between two corners, in shares of its size. They may lie outside it."""
+        drawing, size = copy(self), Size(*self.pixels.shape[1::-1])
+        window = Box.around(*(corners * size).ravel())
+        drawing.pixels = np.ascontiguousarray(Frame(size, (0, 0), self.pixels).crop(window))
+        drawing.aspect = window.width / window.height
+        return drawing
 
 
 def resized(pixels: Pixels, size: Size) -> Pixels:

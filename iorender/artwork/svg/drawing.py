@@ -55,6 +55,12 @@ class SvgDrawing:
         """Premultiplied. `colour` is what currentColor means."""
         return premultiply(self._draw(self._body, self.view, size, colour))
 
+    def within(self, corners: Floats) -> "SvgDrawing":
+        """Between two corners, in shares of its view. They may lie outside it."""
+        drawing, (corner, extent) = copy(self), self.view.reshape(2, 2)
+        drawing.view = np.concatenate([corner + corners[0] * extent, (corners[1] - corners[0]) * extent])
+        return drawing
+
     def of_tree(self, tree: Element) -> "SvgDrawing":
         """A drawing of another version of `tree`."""
         other = copy(self)

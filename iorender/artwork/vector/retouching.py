@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from iorender.artwork.pieces.labels import grown, shrunk
+from iorender.artwork.pieces.labels import components, grown, shrunk
 from iorender.artwork.vector.booleans import difference, filled, islands
 from iorender.artwork.vector.exposure import exposures, traced
 from iorender.artwork.vector.fidelity import LEVELS
@@ -22,6 +22,9 @@ def retouched(shapes: Sequence[Shape], frame: Frame) -> list[Shape]:
     """Each island of ink takes the colour that the frame has where it shows."""
     parts = [island for shape in shapes for island in islands(shape)]
     before = draw_shapes(parts, frame.box)
+    if paper := _paper(before, frame):
+        parts = paper + parts
+        before = draw_shapes(parts, frame.box)
     kept: list[Shape] = []
     for part, (window, _, shows) in zip(parts, exposures(parts, frame.box), strict=True):
         if not shows.any():
@@ -40,11 +43,17 @@ def retouched(shapes: Sequence[Shape], frame: Frame) -> list[Shape]:
     if surplus.any():
         gaps = traced(grown(bare & grown(surplus, 4)) & (frame.patch[..., 3] < 230), frame.box)
         kept = [rest for shape in kept if (rest := difference(shape, gaps)).contours]
-    # Or paper put behind it.
-    opaque = frame.patch[..., 3] == 255
-    if (paper := shrunk(opaque & (before[..., 3] == 0))).any():
-        kept.insert(0, replace(traced(grown(paper, 4) & opaque, frame.box), paint=WHITE))
     return kept
+
+
+def _paper(drawn: Pixels, frame: Frame) -> list[Shape]:
+    """White behind each area of the frame that has ink where none was drawn."""
+    covered = frame.patch[..., 3] > 180
+    areas = components(covered)[1]
+    papered = np.isin(areas, areas[shrunk(covered) & (drawn[..., 3] < 64)])
+    # Short of the ink's own edge, or white would fringe it.
+    papered &= ~grown(~covered) | (drawn[..., 3] < 128)
+    return [replace(traced(papered, frame.box, 0.6), paint=WHITE)] if papered.any() else []
 
 
 def in_rim_colours(outlines: Outlines, frame: Frame) -> Outlines:
