@@ -34,7 +34,7 @@ class _Side:
     @property
     def is_name(self) -> bool:
         # Joined-up writing is one long shape, with much of its box empty.
-        joined = self.aspect > 2.4 and self.ink.mean() < 0.6 and _crossings(self.ink) >= 5
+        joined = self.aspect > 1.6 and self.ink.mean() < 0.6 and _crossings(self.ink) >= (5 if self.aspect > 2.4 else 8)
         return joined or (self.lettered > 0.6 and self.aspect > SHORTEST_NAME and _crossings(self.ink) >= 3)
 
     @property
@@ -70,8 +70,16 @@ def find_mark(study: Pixels) -> Mask | None:
                 continue
             compact = 1 / LONGEST_SYMBOL < symbol.aspect < LONGEST_SYMBOL
             if compact and name.is_name and (_stands_beside if beside else _stands_over)(symbol, name):
-                return symbol.solid.take(nearest(solid)[1])
+                return (symbol.solid if beside else _without_dots(symbol, name)).take(nearest(solid)[1])
     return None
+
+
+def _without_dots(symbol: _Side, name: _Side) -> Mask:
+    """Less the dot of an i, which a clear strip above the name's other letters can leave on the symbol's side."""
+    labels, shapes = islands_of(symbol.solid)
+    above = (shape for shape in shapes if 0 <= name.box.top - shape.top < 0.6 * name.letter_height)
+    dots = [shape.islands[0] for shape in above if shape.width < 1.5 * shape.height < 0.6 * name.letter_height]
+    return symbol.solid & ~np.isin(labels, dots) if len(dots) <= 2 else symbol.solid
 
 
 def _clear_cuts(solid: Mask) -> Iterator[tuple[bool, Mask]]:
