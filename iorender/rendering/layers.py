@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from iorender.rendering.keyline import Keyline
     from iorender.scenes.particles import Particles
 
+NEARLY_SQUARE = 1.35
+
 
 class Layers:
     def __init__(
@@ -120,7 +122,7 @@ class Layers:
 
     def before_last_pass(self, run: Run, time: Fraction) -> Frame:
         nodes = run.nodes(time)
-        if self.keyline and not self.passes:
+        if self.keyline and (self._covers or not self.passes):
             # Before the particles join it, as they are no part of the artwork.
             nodes = [Image(self.keyline.around(self._rasterise_artwork(nodes)))]
         if self.particles:
@@ -140,7 +142,7 @@ class Layers:
         ink = self.before_last_pass(run, time)
         if self.last_pass:
             ink = self.last_pass.apply(ink, time)
-            ink = self.keyline.around(ink) if self.keyline else ink
+            ink = self.keyline.around(ink) if self.keyline and not self._covers else ink
         stills = [layer.faded(run.presence(time)) for layer in self.stills]
         photo = [_wiped(layer, run.presence(time)) for layer in self.photo]
         words = [layer.faded(run.presence(time, turn)) for turn, layer in enumerate(self.above)] + self.border
@@ -159,6 +161,10 @@ def _plate_box(layout: Layout, reach: Box | None) -> Box:
     reach = reach or box
     across = min(reach.left - box.left, box.right - reach.right)
     down = min(reach.top - box.top, box.bottom - reach.bottom)
+    # A plate that is nearly square looks like a mistake.
+    width, height = box.width - 2 * across, box.height - 2 * down
+    if max(width, height) < NEARLY_SQUARE * min(width, height):
+        across, down = across - max(0, height - width) // 2, down - max(0, width - height) // 2
     return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)
 
 

@@ -222,3 +222,12 @@ def test_a_tile_taken_off_a_white_card_keeps_white_in_its_cut_outs(shape, middle
     frame = emoji("--logo", logo)[0]
     assert aspect(frame) == pytest.approx(1, abs=0.1)
     assert frame[64, 64].tolist() == [middle] * 4
+
+
+def test_the_dot_of_an_i_stays_with_the_name_under_a_symbol():
+    body = '<circle cx="45" cy="22" r="22" fill="#6b3"/><text x="4" y="80" font-size="32" fill="#6b3">premix</text>'
+    assert aspect(emoji("--logo", svg(body, attributes='viewBox="0 0 120 100"'))[0]) == pytest.approx(1, abs=0.03)
+
+
+def test_a_plate_that_would_be_nearly_square_is_square():
+    assert aspect(emoji("--logo", svg('<path d="M16 0 32 20 16 40 0 20z"/>'))[0]) == pytest.approx(1, abs=0.02)

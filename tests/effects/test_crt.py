@@ -145,3 +145,9 @@ def test_a_hairline_is_about_as_bright_on_any_row():
     lines = "".join(f'<rect y="{y}" width="40" height=".5" fill="#fff"/>' for y in np.arange(0, 40, 2.5))
     rows = tube(lines, "128x128", "eightbit,crt")[40:88, 64, 1]
     assert rows[rows > 150].min() > 0.85 * rows.max()
+
+
+def test_a_keyline_is_shown_on_the_screen():
+    logo = svg('<circle cx="20" cy="20" r="20" fill="#0c9"/>')
+    pictures = (still("still", logo=logo, mode="crt", size="240x180", outline=line) for line in ("none", "red"))
+    assert [(each[..., 0].astype(int) - each[..., 1] > 100).any() for each in pictures] == [False, True]
