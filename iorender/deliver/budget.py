@@ -173,9 +173,12 @@ def too_large(
         *["shorten --duration"] * (not format.still),
         *["choose a scene that bends nothing, such as pop"] * (format.is_vector and file.job.scene.name == "tap"),
         *["write MP4"] * (format.animated and "sound" not in format.takes and not file.target),
+        *["write WebM with --for telegram-sticker"] * (format.name == "tgs"),
     ]
+    # A platform's own limit is not the user's to raise.
+    last = "raise the limit" if budget == file.job.options.max_size or not file.target else "use simpler artwork"
     return IorenderError(
         f"{file.output.path}: nothing fits in {describe_bytes(budget)}, so nothing was written. "
         f"The nearest was {describe_bytes(nearest)}{tried}.\n"
-        f"It would help to {', '.join(advice)}{' or ' * bool(advice)}raise the limit."
+        f"It would help to {', '.join(advice)}{' or ' * bool(advice)}{last}."
     )

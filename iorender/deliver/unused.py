@@ -27,6 +27,9 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
         needs[key] = f"an output ending in {' or '.join(endings)}"
     if "matte" in given and not options.for_ and (options.background_colour or WHITE).alpha == 255:
         needs["matte"] = "a GIF with --background transparent"
+    elif options.logo or options.still_words:
+        # Their colours are chosen to show on it.
+        needs.pop("matte", None)
     if "font" in given and not (options.text or options.still_words or options.logo or options.sprite):
         needs["font"] = "--text, --headline, --caption or --button"
     if "layout" in given and options.layout.position != "center" and (options.still_words or options.photo):
@@ -56,6 +59,7 @@ def _colours_are_used(job: Job, shown: set[str]) -> bool:
     # A plugin may use them for anything.
     scenes = {name for name in shown if name in SCENES}
     worded = (options.text or "").strip() or "button" in options.still_words
+    worded = worded or (options.headline is not None and options.background is None)
     if "logo" not in job.assets or worded or scenes - (SCENES.built_in.keys() - COLOURED_SCENES):
         return True
     from iorender.artwork.logo import load_logo

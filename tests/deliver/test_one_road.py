@@ -187,3 +187,9 @@ def test_a_loop_of_links_gets_a_message():
         assert "loop of symbolic links" in refusal("tap", *words)
     Path("assets.toml").write_text('out = "loop"\n[[jobs]]\noutput = "a.gif"')
     assert "loop of symbolic links" in refusal("batch", "assets.toml")
+
+
+def test_a_platforms_limit_is_not_offered_to_be_raised():
+    Path("a.toml").write_text('scene = "tap"\nfor = "tiny"\n[targets.tiny]\nsize = "64x36"\nmax_size = 100\n')
+    assert "or use simpler artwork." in run("render", "a.toml", "-o", "x.gif", status=1).stderr
+    assert "write WebM" in run("still", "--max-size", 100, "-o", "x.tgs", status=1).stderr
