@@ -7,6 +7,7 @@ import numpy as np
 
 from iorender.artwork.text.clusters import draw_clusters
 from iorender.artwork.text.graphemes import graphemes
+from iorender.artwork.text.wrap import JOINED_SCRIPTS
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.core.canvas import draw
@@ -161,7 +162,9 @@ def _initials(headline: str) -> str:
     ]
     if len(people) == 2 and all(people):
         return "&".join(_initial(names[0]) for names in people)
-    return "".join(map(_initial, people[0][:: max(1, len(people[0]) - 1)]))
+    initials = [_initial(name) for name in people[0][:: max(1, len(people[0]) - 1)]]
+    # Two letters that join would spell a word.
+    return "".join(initials[: 1 if JOINED_SCRIPTS.search(headline) else 2])
 
 
 def _initial(name: str) -> str:

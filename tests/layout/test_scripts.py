@@ -36,3 +36,18 @@ def test_japanese_breaks_after_a_particle_rather_than_within_a_word(job):
     job |= {"font": ["Nunito", bar_font("bars.ttf")], "headline": "漢漢漢漢漢漢の漢漢漢漢漢漢漢漢の", "photo": None}
     first, second = lines_of(still("still", size="300x400", **job), "headline")
     assert first / second == pytest.approx(7 / 9, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("headline", "is_turned"), [("ab אאב אבב", True), ("ab ba אבב", False), ("\u200eab אאב אבב", False)]
+)
+def test_most_of_the_words_decide_the_direction(job, headline, is_turned):
+    boxes = boxes_of(
+        still("still", size="728x90", **job | {"font": ["Nunito", bar_font("bars.ttf")], "headline": headline})
+    )
+    assert (boxes["button"].left < boxes["artwork"].left) == is_turned
+
+
+def test_initials_in_a_joined_script_are_one_letter(job):
+    cards = cards_of(["بب بب,1,", "بب,1,"], "640x360", f'font = "{bar_font("bars.ttf")}"')
+    assert (cards[0][:, 400:] == cards[1][:, 400:]).all()

@@ -4,14 +4,18 @@ import unicodedata
 from itertools import groupby
 
 RIGHT_TO_LEFT = ("R", "AL")
+STRONG = ("L", *RIGHT_TO_LEFT)
 # The bidi library deletes or rejects these classes. As marks they keep their place, and follow their neighbour.
 INVISIBLE = {"BN", "LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI", ""}
 A_MARK = "\u0301"
 
 
 def reads_right_to_left(paragraph: str) -> bool:
-    kinds = map(unicodedata.bidirectional, paragraph)
-    return next((kind for kind in kinds if kind in ("L", *RIGHT_TO_LEFT)), "L") != "L"
+    """By its first letter, or else by most of its words, as a sentence may open with a brand's Latin name."""
+    words = ([*filter(STRONG.__contains__, map(unicodedata.bidirectional, word))] for word in paragraph.split())
+    ways = [kinds[0] != "L" for kinds in words if kinds]
+    is_forced = paragraph.startswith("\N{LEFT-TO-RIGHT MARK}")
+    return bool(ways) and not is_forced and (ways[0] or 2 * sum(ways) > len(ways))
 
 
 def visual_runs(line: str, right_to_left: bool) -> list[tuple[int, int, bool]]:
