@@ -14,7 +14,7 @@ FILL_CONTRAST = 1.8
 # The appeal of a greyish mid-tone, such as an illustration's shading.
 DULL = 85
 # In levels: a given colour must look unchanged, and a logo's must read as a shade of it. Blue bears it best.
-MOST_DEEPENED_GIVEN, MOST_DEEPENED = 10, 32
+MOST_DEEPENED_GIVEN, MOST_DEEPENED, MOST_RAISED = 10, 32, 26
 MOST_DEEPENED_HUES = {(15, 50): 20, (195, 250): 50}
 # From this contrast with white, a colour can be deepened to take a white label.
 NEARLY_DEEP = 3.5
@@ -89,6 +89,9 @@ def button_fill(
     # No one colour of a rainbow is the brand's, and blue is the one that reads as a button rather than an alert.
     if len({round(colour.hue / 60) % 6 for colour in own if colour.chroma > 90}) >= RAINBOW:
         best[:0] = [colour for colour in own if colour.chroma > 90 and 200 < colour.hue < 250]
+    if page[0].dark:
+        # A colour that is a little too deep for the page is still more the brand's than white is.
+        best += [_lowered(each, -levels) for each in own[:3] if each.chroma > 60 for levels in range(MOST_RAISED)]
     # Where words have to be dark beside a white logo, a white button ties the two together.
     echo = [WHITE] * (WHITE in own[:1] and ink.dark)
     fill = next(filter(suits, (*given, *best, *echo, ink, WHITE, BLACK)), ink)
@@ -101,7 +104,7 @@ def button_fill(
 
 def _lowered(colour: Colour, levels: int) -> Colour:
     """As vivid and of the same hue, where mixing in black would dull it."""
-    high, low = (max(0, end - levels) for end in (max(colour[:3]), min(colour[:3])))
+    high, low = (min(255, max(0, end - levels)) for end in (max(colour[:3]), min(colour[:3])))
     shares = ((level - min(colour[:3])) / max(1, colour.chroma) for level in colour[:3])
     return Colour(*(round(low + share * (high - low)) for share in shares))
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 import iorender
 from iorender.core.colour import WHITE, Colour
-from tests.support import has_colour, still, svg
+from tests.support import has_colour, run, still, svg
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*to show on")
 PIECE = {"size": "400x400", "headline": "HHH", "button": "Go"}
@@ -163,3 +163,19 @@ def test_beside_white_words_a_letter_cut_out_of_a_badge_is_white(fill, cut, word
     rows, columns = np.nonzero((picture[..., :3] == tuple(bytes.fromhex(fill[1:]))).all(axis=2)[:280])
     middle = picture[(rows.min() + rows.max()) // 2, (columns.min() + columns.max()) // 2, :3]
     assert middle.tolist() == ([255, 255, 255] if is_white else [13, 17, 23])
+
+
+def test_a_colour_a_little_too_deep_for_a_dark_page_is_raised_for_the_button():
+    button = still("still", logo=disc("#663399"), background="#0d1117", **PIECE)[BUTTON][..., :3].reshape(-1, 3)
+    red, green, blue = button[np.ptp(button, axis=1).argmax()].tolist()
+    assert (red - green, blue - red) == (51, 51)
+    assert 51 < green < 77
+
+
+def test_beside_white_words_a_hue_that_is_faint_on_a_grey_goes_white():
+    assert has_colour(still("still", logo=disc("#009688"), background="#565a64", **PIECE)[LOGO], (255, 255, 255))
+
+
+@pytest.mark.parametrize("flags", [("--matte", "#0d1117", "--background", "transparent"), ("--colors", "teal")])
+def test_a_setting_that_colours_the_words_or_the_page_is_not_called_unused(flags):
+    assert "no effect" not in run("still", "--logo", disc("#f43"), "--headline", "Go", *flags, "-o", "a.png").stderr
