@@ -104,13 +104,23 @@ def photo_square(area: Box, brief: Brief) -> dict[str, Slot]:
     share = 0.5 if "button" in brief.slots else 0.4
     # Room for a usual name on two lines would leave the photo too small.
     largest = 0.125 * width if brief.wraps else 0.99 * width / USUAL_HEADLINE
-    em, rows = fitted_rows(brief, width, share * height, largest, BOLD if brief.for_phone else USUAL)
+    # A tall card has height to spare for larger words.
+    tallness = max(1, height / width)
+    em, rows = fitted_rows(brief, width, share * height, largest * tallness**0.8, BOLD if brief.for_phone else USUAL)
     words_top = top + height - height_of(rows)
-    side = min((0.6 if brief.logo_aspect < ICON else 0.52) * width, words_top - top - 0.75 * margin)
-    photo = box_at(left + width - side, top, side, side)
+    free = words_top - top - 0.75 * margin
+    side = min((0.6 * tallness**0.5 if brief.logo_aspect < ICON else 0.52) * width, free)
     logo = min(max(1.9 * em, 0.18 * width), 0.2 * width)
-    corner = Slot(box_at(area.left, top, photo.left - 0.8 * margin - area.left, side), LEFT, em=logo, inset=margin)
-    placed = {"artwork": _hung(corner, area, top, top + side), "photo": Slot(photo)}
+    under_logo = min(0.72 * width, free - logo / brief.logo_aspect**0.5 - 0.6 * margin)
+    if tallness > 1.1 and under_logo > side:
+        photo = box_at(left + width - under_logo, top + free - under_logo, under_logo, under_logo)
+        right, bottom = left + 0.5 * width, photo.top - 0.1 * margin
+    else:
+        # On a tall card it comes down towards the words, or the middle would be empty.
+        photo = box_at(left + width - side, top + 0.6 * (free - side) * (tallness > 1.1), side, side)
+        right, bottom = photo.left - 0.8 * margin, top + side
+    corner = Slot(box_at(area.left, top, right - area.left, side), LEFT, em=logo, inset=margin)
+    placed = {"artwork": _hung(corner, area, top, bottom), "photo": Slot(photo)}
     return running_on(placed | in_column(rows, left, words_top, width, LEFT), area.bottom - 0.7 * margin)
 
 

@@ -194,7 +194,7 @@ def story(area: Box, brief: Brief) -> dict[str, Slot]:
     fit = _rows_under_picture if brief.is_icon and not brief.name_size else fitted_rows
     em, rows = fit(brief, width, share * (bottom - top), largest, BOLD)
     words_top = bottom - height_of(rows)
-    box = box_at(left, top, width, words_top - top - (0.42 if brief.is_icon else 0.55) * em)
+    box = box_at(left, top, width, words_top - top - (0.6 if brief.name_size else 0.42 if brief.is_icon else 0.55) * em)
     side = min(0.8 * box.height * max(1, brief.logo_aspect) ** 0.35, 0.4 * brief.logo_share * width)
     side = min(side, 0.72 * width / brief.logo_aspect**0.5, _modest_side(brief, em))
     artwork = Slot(box, align, MIDDLE, side)

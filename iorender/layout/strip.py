@@ -59,7 +59,11 @@ def _row(area: Box, brief: Brief, label: float) -> dict[str, Slot]:
     both = "headline" in slots and "caption" in slots
     largest = height * (0.37 if both else 0.42 if "headline" in slots else 0.58)
     _, rows = fitted_rows(
-        replace(words, in_a_row=both), width, (0.76 if height < 70 else 0.73) * height, largest, TIGHT
+        replace(words, in_a_row=both),
+        width,
+        (0.73 if height >= 70 else 0.76 if both else 0.69) * height,
+        largest,
+        TIGHT,
     )
     if len(rows) == 1 and not rows[0].wrap:
         rows = [rows[0]._replace(height=0.7 * height)]
