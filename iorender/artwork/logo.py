@@ -44,6 +44,7 @@ class Logo:
 
     def __init__(self, asset: Asset, drawing: "BitmapDrawing | svg.SvgDrawing") -> None:
         self._asset, self._drawing, self.aspect = asset, drawing, drawing.aspect
+        self.name = asset.name
         self._draw: Callable[[Size, Colour], Pixels] = drawing.render
         self.backdrop = drawing.backdrop if isinstance(drawing, BitmapDrawing) else None
         """The plain colour that a raster was lifted off."""
@@ -75,7 +76,7 @@ class Logo:
         from iorender.artwork.vector.logos import logo_outlines
 
         is_changed = self._draw != self._drawing.render
-        return logo_outlines(self._asset.name, self._drawing, self.render(size, colour), colour, is_changed)
+        return logo_outlines(self.name, self._drawing, self.render(size, colour), colour, is_changed)
 
     @cached_property
     def _split(self) -> "Split":
@@ -93,12 +94,12 @@ class Logo:
 
     @cached_property
     def parts(self) -> Floats:
-        return find_parts(self._study)
+        return find_parts(self.study)
 
     @property
     def density(self) -> float:
         """The share of its box that is ink."""
-        return float(self._study[..., 3].mean() / 255)
+        return float(self.study[..., 3].mean() / 255)
 
     @property
     def is_plain_badge(self) -> bool:
@@ -107,12 +108,12 @@ class Logo:
 
     @cached_property
     def flat_colours(self) -> tuple[Colour, ...]:
-        return flat_colours(self._study)
+        return flat_colours(self.study)
 
     @cached_property
     def main_colours(self) -> tuple[Colour, ...]:
         """A handful, commonest first."""
-        ink = self._study[solid_of(self._study[..., 3])]
+        ink = self.study[solid_of(self.study[..., 3])]
         seen = words(unpremultiply(ink)) | OPAQUE
         # Two shades of one colour would crowd out a smaller colour.
         flat = self.flat_colours[:5]
@@ -134,7 +135,7 @@ class Logo:
         """
         from iorender.artwork.pieces.labels import components, grown, shrunk
 
-        study = np.pad(self._study, ((1, 1), (1, 1), (0, 0)))
+        study = np.pad(self.study, ((1, 1), (1, 1), (0, 0)))
         solid = solid_of(study[..., 3])
         shown = solid.copy()
         shown[solid] = ~page.loses(unpremultiply(study[solid]))
@@ -160,77 +161,7 @@ class Logo:
     def in_one_colour(self, colour: Colour) -> "Logo":
         from iorender.artwork.recolour import OneColour
 
-        return self._recoloured(OneColour(self._study, colour))
-
-    @lru_cache(maxsize=4)  # noqa: B019
-    def visible_on(self, page: Page, ink: Colour) -> "Logo":
-        """Itself if it shows on the page, or else recoloured so that it does, with a notice."""
-        logo = self._with_lost_ink_changed(page, ink).papered_for(page)
-        if logo.takes_colour or not page.too_deep_to_read(logo.edge).any():
-            return logo
-        from iorender.artwork.dim_name import lift_for
-
-        if (lift := lift_for(logo._study, page)) is None:
-            return logo
-        lifted = logo._recoloured(lift)
-        change = "is drawn all in white" if lift.zone.all() else "has its dim parts in white"
-        lifted.keyline, lifted.notices = logo.keyline, (*logo.notices, self._notice(change, page))
-        return lifted
-
-    def papered_for(self, page: Page) -> "Logo":
-        """Itself, or with white behind any enclosed shape that would be dim on the page.
-
-        Beside white words, letters that are cut out of a badge get it too, or they would be the only dark ones.
-        """
-        has_dim_ink, has_white_words = page.too_deep_to_read(self.edge).any(), page.has_light_words
-        if self.takes_colour or not (page.is_near_black and (has_dim_ink or has_white_words)):
-            return self
-        from iorender.artwork.paper import paper_for_badges, paper_for_pupils
-
-        if has_dim_ink and (paper := paper_for_pupils(self._study, page)):
-            return self._papered(paper, "has white behind a dim part", page)
-        if has_white_words and (paper := paper_for_badges(self._study)):
-            return self._papered(paper, "has white behind its badge", page)
-        return self
-
-    def _papered(self, paper: Callable[[Pixels], Pixels], change: str, page: Page) -> "Logo":
-        logo = self._recoloured(paper)
-        logo.keyline, logo.notices = self.keyline, (*self.notices, self._notice(change, page))
-        return logo
-
-    def _with_lost_ink_changed(self, page: Page, ink: Colour) -> "Logo":
-        inked = self.in_ink(ink)
-        if not (page.loses(inked.edge).any() or page.dims(inked.edge, self.density)):
-            return self
-        from iorender.artwork.recolour import OneColour, recolouring_for
-
-        change, keyline = recolouring_for(inked._study, page)
-        if not (change or keyline):
-            return self
-        if change and change.colour == WHITE and (mascot := self._as_mascot(page)):
-            return mascot
-        logo = inked._recoloured(change) if change else inked._changed(inked._draw)
-        logo.keyline = keyline
-        if change is None:
-            return logo
-        shade = "black" if change.colour.dark else "white"
-        what = "is drawn all in" if isinstance(change, OneColour) else "has some neutral ink reversed to"
-        logo.notices = (*self.notices, self._notice(f"{what} {shade}", page))
-        return logo
-
-    def _as_mascot(self, page: Page) -> "Logo | None":
-        """On white, if it is a drawing in one colour, of which a reversal would be the negative."""
-        from iorender.artwork.mascot import RIM, Sticker, is_mascot
-
-        if self.takes_colour or len(self.main_colours) > 1 or not is_mascot(solid_of(self._study[..., 3])):
-            return None
-        roomy = self._within(Box(0, 0, *self._study.shape[1::-1]).grown(RIM + 2))
-        roomy.parts, roomy.notices = self.parts, self.notices
-        return roomy._papered(Sticker(roomy._study), "has white behind it", page)
-
-    def _notice(self, change: str, page: Page) -> str:
-        behind = page.name or (page.typical if len(page.colours) == 1 else "this background")
-        return f"{self._asset.name} {change}, to show on {behind}; --logo-color original keeps it as it is"
+        return self.recoloured(OneColour(self.study, colour))
 
     @cached_property
     def mark(self) -> "Logo | None":
@@ -238,11 +169,11 @@ class Logo:
         from iorender.artwork.mark import find_mark
         from iorender.artwork.pieces.labels import stretched
 
-        if (territory := find_mark(self._study)) is None:
+        if (territory := find_mark(self.study)) is None:
             return None
-        box = box_of(territory & (self._study[..., 3] > 2))
-        mark = self._within(box)
-        name = box_of(~territory & (self._study[..., 3] > 2))
+        box = box_of(territory & (self.study[..., 3] > 2))
+        mark = self.within(box)
+        name = box_of(~territory & (self.study[..., 3] > 2))
         mark.name_size = math.sqrt(name.width * name.height) / len(territory)
 
         def draw(size: Size, colour: Colour) -> Pixels:
@@ -267,18 +198,18 @@ class Logo:
         # Grey shapes may be only the details of a picture of a card.
         if mark is None or is_neutral(mark.edge).all():
             return None
-        paper = None if self.loss_on(WHITE) < 0.5 else paper_for_tile(mark._study)
-        backed = mark._recoloured(paper) if paper else mark
+        paper = None if self.loss_on(WHITE) < 0.5 else paper_for_tile(mark.study)
+        backed = mark.recoloured(paper) if paper else mark
         backed.name_size = mark.name_size
         return backed
 
-    def _within(self, box: Box) -> "Logo":
+    def within(self, box: Box) -> "Logo":
         """Its drawing, cropped or widened to this box of the study."""
-        logo = Logo(self._asset, self._drawing.within(np.reshape(box, (2, 2)) / self._study.shape[1::-1]))
+        logo = Logo(self._asset, self._drawing.within(np.reshape(box, (2, 2)) / self.study.shape[1::-1]))
         logo._is_whole = False
         return logo
 
-    def _recoloured(self, change: Callable[[Pixels], Pixels]) -> "Logo":
+    def recoloured(self, change: Callable[[Pixels], Pixels]) -> "Logo":
         def draw(size: Size, colour: Colour) -> Pixels:
             # In a small picture, too few pixels are of one ink alone to tell the inks apart.
             zoom = math.ceil(math.sqrt(STUDY_AREA / (size.width * size.height)))
@@ -286,7 +217,7 @@ class Logo:
             return resized(pixels, size) if zoom > 1 else pixels
 
         logo = self._changed(draw)
-        logo._study = change(self._study)
+        logo.study = change(self.study)
         return logo
 
     def _changed(self, draw: Callable[[Size, Colour], Pixels]) -> "Logo":
@@ -298,13 +229,14 @@ class Logo:
     @cached_property
     def edge(self) -> Pixels:
         """The straight colours along its outline, as a list of pixels."""
-        alpha = self._study[..., 3]
+        alpha = self.study[..., 3]
         solid = np.pad(solid_of(alpha), 2)
         inner = solid[:-4, 2:-2] & solid[4:, 2:-2] & solid[2:-2, :-4] & solid[2:-2, 4:]
-        return unpremultiply(self._study[solid[2:-2, 2:-2] & ~inner])
+        return unpremultiply(self.study[solid[2:-2, 2:-2] & ~inner])
 
     @cached_property
-    def _study(self) -> Pixels:
+    def study(self) -> Pixels:
+        """Its picture at the size at which it is judged."""
         side = math.sqrt(STUDY_AREA * self.aspect)
         return self._draw(self.fitted(min(side, 2000), 2000), BLACK)
 

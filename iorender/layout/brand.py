@@ -56,16 +56,19 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     background = given or (logo.backdrop if logo else None) or fitting_background(logos, worn, tint)
     logo, particle = (each and each.showing_on(background) for each in (logo, logo_of(job, "particles")))
     page = page or Page((background,))
-    if options.logo_color == "auto" and page.typical.alpha == 255:
+    if options.logo_color == "auto" and page.typical.alpha == 255 and (logo or sprite):
+        from iorender.artwork.adapting import visible_on
+
         # A background of our own choosing already suits the logo.
         if given and logo and not (logo.takes_colour and colours):
-            logo = logo.visible_on(page, ink_on(page.typical))
+            logo = visible_on(logo, page, ink_on(page.typical))
         if sprite and not sprite.takes_colour:
-            sprite = sprite.visible_on(page, ink_on(page.typical))
+            sprite = visible_on(sprite, page, ink_on(page.typical))
     elif options.logo_color == "auto" and job.for_chat and logo:
+        from iorender.artwork.adapting import papered_for
         from iorender.layout.keylines import DARKEST_THEME
 
-        logo = logo.papered_for(Page((DARKEST_THEME,), WHITE, name="a dark theme, as an emoji or sticker"))
+        logo = papered_for(logo, Page((DARKEST_THEME,), WHITE, name="a dark theme, as an emoji or sticker"))
 
     artwork = None
     if logo or text:

@@ -36,9 +36,11 @@ def chat_keyline(artwork: "Artwork") -> tuple[Colour | None, list[str]]:
     if logo and logo.density < LINE_ART:
         on_dark = on_dark or (themes[1].contrasts(logo.edge) < LINE_CONTRAST).mean() > DIM_SHARE
     if logo and logo.is_plain_badge:
+        from iorender.artwork.adapting import visible_on
+
         # What is on a black or white badge shows without it, and a keyline would be the loudest part.
-        on_light = on_light and logo.visible_on(themes[0], BLACK) is not logo
-        on_dark = on_dark and logo.visible_on(themes[1], WHITE) is not logo
+        on_light = on_light and visible_on(logo, themes[0], BLACK) is not logo
+        on_dark = on_dark and visible_on(logo, themes[1], WHITE) is not logo
     if not (on_light or on_dark):
         return None, []
     colour, theme = (SLATE, "either") if on_light and on_dark else (NIGHT, "a light") if on_light else (WHITE, "a dark")
