@@ -18,6 +18,8 @@ LARGEST_FEATURE, SPECK = 0.2, 6
 ALL_BUT_TRIMMINGS = 0.9
 # In the study's pixels: the width of its white rim, half the widest gap that the white spans, and the blur of its edge.
 RIM, SPAN, SMOOTHING = 7, 14, 2
+# A ring of its own starts within so many pixels of its edge, and ink crosses less than this share of it.
+DEEPEST_RING, RING_GAPS = 24, 0.03
 
 
 def is_mascot(solid: Mask) -> bool:
@@ -42,8 +44,12 @@ class Sticker:
 
     def __init__(self, study: Pixels) -> None:
         pad = SPAN + 2
-        near = filled_in(nearest(np.pad(solid_of(study[..., 3]), pad))[0] <= RIM + SPAN)
-        zone = (nearest(~near)[0] > SPAN).astype(np.float32)
+        solid = np.pad(solid_of(study[..., 3]), pad)
+        depth = nearest(~filled_in(nearest(solid)[0] <= RIM + SPAN))[0] - SPAN
+        # Where it has a white ring of its own, a second would change it. The white then stops under the outermost ink.
+        rings = np.rint(depth).astype(np.intp).clip(0).ravel()
+        inked = (np.bincount(rings, solid.ravel()) / np.bincount(rings).clip(1))[RIM + 4 : RIM + DEEPEST_RING]
+        zone = (depth > (RIM + 2 if (inked < RING_GAPS).any() else 0)).astype(np.float32)
         self._blurred = cv2.GaussianBlur(zone, (0, 0), SMOOTHING)[pad:-pad, pad:-pad]
 
     def __call__(self, pixels: Pixels) -> Pixels:

@@ -168,12 +168,12 @@ def test_a_symbol_that_is_all_in_its_names_dim_colour_goes_white_with_it():
     assert not has_colour(picture, (0, 97, 138))
 
 
-def lion(eyes):
+def lion(eyes, ring=""):
     """Line art: a face in a mane of curls."""
     curls = "".join(f'<circle cx="50" cy="16" r="10" transform="rotate({turn} 50 50)"/>' for turn in range(0, 360, 30))
-    body = f'<g fill="none" stroke="#000" stroke-width="3">{curls}<circle cx="50" cy="50" r="25"/></g>'
+    body = f'<g fill="none" stroke="#000" stroke-width="3">{ring}{curls}<circle cx="50" cy="50" r="25"/></g>'
     body += "".join(f'<circle cx="{across}" cy="42" r="3"/>' for across in eyes)
-    return svg(body, attributes='viewBox="0 0 100 100"')
+    return svg(body, attributes='viewBox="-5 -5 110 110"')
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.svg"])
@@ -193,3 +193,10 @@ def test_an_ornament_without_a_face_is_reversed():
     picture, notes = shown(lion([]), "--background", DARK)
     assert "reversed" in notes
     assert picture[50, 100].tolist() == [13, 17, 23]
+
+
+def test_an_emblem_with_a_ring_of_its_own_gets_no_second():
+    picture = shown(lion([40, 60], '<circle cx="50" cy="50" r="52"/>'), "--background", DARK, "--size", "400x400")[0]
+    column = picture[:, 200, 0]
+    assert column[np.argmax(column != 13) + 2] == 0
+    assert picture[215, 200].tolist() == [255, 255, 255]
