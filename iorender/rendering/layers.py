@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from iorender.rendering.keyline import Keyline
     from iorender.scenes.particles import Particles
 
-NEARLY_SQUARE = 1.35
+NEARLY_SQUARE = 1.6
 
 
 class Layers:
@@ -161,7 +161,7 @@ def _plate_box(layout: Layout, reach: Box | None) -> Box:
     reach = reach or box
     across = min(reach.left - box.left, box.right - reach.right)
     down = min(reach.top - box.top, box.bottom - reach.bottom)
-    # A plate that is nearly square looks like a mistake.
+    # A plate that is nearly square looks like a label, where a square one is a tile.
     width, height = box.width - 2 * across, box.height - 2 * down
     if max(width, height) < NEARLY_SQUARE * min(width, height):
         across, down = across - max(0, height - width) // 2, down - max(0, width - height) // 2
