@@ -14,6 +14,8 @@ BEARABLE_LOSS = 0.12
 FAINTEST_CONTRAST = 1.2
 # A tint of any other hue is pink, which is no shade of a red.
 TINTED_HUES = 18, 275
+# A colour with less contrast than this would fade into a wash of itself.
+PALEST_TINTED = 2.2
 # In degrees, how far apart the hues of a brand with one colour may be.
 ONE_FAMILY = 45
 # In levels: the least spread of a colour's channels that has a hue, and how far a tint's weakest is from white.
@@ -26,7 +28,7 @@ def tint_of(colours: Sequence[Colour]) -> Colour | None:
     if not hued or any(abs(colour.hue - hued[0].hue) > ONE_FAMILY for colour in hued):
         return None
     lead, top = hued[0], max(hued[0][:3])
-    if not TINTED_HUES[0] < lead.hue < TINTED_HUES[1]:
+    if not TINTED_HUES[0] < lead.hue < TINTED_HUES[1] or lead.contrast(PAPER) < PALEST_TINTED:
         return None
     # Green is so bright a channel that a wash of it looks stronger.
     depth = TINT_DEPTH * (0.7 if lead.green == top else 1)

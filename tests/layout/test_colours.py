@@ -137,11 +137,12 @@ def test_a_page_of_words_is_a_wash_of_the_brands_one_colour(colours, strongest):
     ("colours", "settings"),
     [
         (("#e50914", "#e50914"), PIECE),
+        (("#61dafb", "#61dafb"), PIECE),
         (("#2f66e8", "#fc0"), PIECE),
         (("#2f66e8", "#2f66e8"), {"size": "400x400", "caption": "Hello"}),
         (("#2f66e8", "#2f66e8"), {"headline": "HHH", "for_": "readme"}),
     ],
-    ids=["a red", "two colours", "no headline", "the target's own page"],
+    ids=["a red", "a pale colour", "two colours", "no headline", "the target's own page"],
 )
 def test_other_pages_stay_neutral(colours, settings):
     assert np.ptp(next(iorender.frames("still", logo=halves(*colours), **settings))[0, 0, :3]) == 0
