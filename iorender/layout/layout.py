@@ -33,8 +33,10 @@ IO_LOGO_ASPECT = 1.45
 WIDEST_SYMBOL = 2.3
 # An open mark covers less than this share of its box.
 OPEN_MARK = 0.6
-# In pixels: the least `name_size` that can be read, and the height of a logo whose name is sure to have it.
-LEGIBLE_NAME, AMPLE_LOGO = 20, 48
+# In pixels: heights of a strip, and the least `name_size` that holds its own beside the words of each.
+LEGIBLE_NAMES = (60, 90), (20, 24)
+# The height of a logo whose name is sure to have it.
+AMPLE_LOGO = 70
 
 
 @dataclass(frozen=True)
@@ -121,7 +123,7 @@ def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo |
     if height >= AMPLE_LOGO:
         return None
     mark = logo.showing_on(options.background_colour or logo.backdrop or PAPER).mark or logo.mark_on_card
-    return mark if mark and mark.name_size * height < LEGIBLE_NAME else None
+    return mark if mark and mark.name_size * height < np.interp(options.size.height, *LEGIBLE_NAMES) else None
 
 
 def _outline_style(job: Job, brand: Brand, has_text: bool) -> KeylineStyle:

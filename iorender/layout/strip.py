@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from iorender.core.geometry import Box
 from iorender.layout.rows import TIGHT, fitted_rows, height_of, in_column
 from iorender.layout.slots import (
@@ -21,6 +23,8 @@ from iorender.layout.slots import (
 STRIP_LABEL = 11
 # In pixels, the size that the headline keeps, on two lines, before the artwork gives way.
 STRIP_HEADLINE = 12
+# Shares of a logo's box that are ink, and its size at each, as hairlines fade in so low a row.
+HAIRLINES = (0.1, 0.22), (1.3, 1)
 
 
 def strip(area: Box, brief: Brief) -> dict[str, Slot]:
@@ -46,9 +50,10 @@ def _row(area: Box, brief: Brief, label: float) -> dict[str, Slot]:
         placed["button"].wrap or two_lines * STRIP_HEADLINE > right - left - 0.27 * area.width
     )
     if "artwork" in slots:
-        wanted = 2 * height if brief.scenery else 0.7 * height * brief.logo_aspect**0.5 + 1.9 * margin
+        side = 0.7 * height * float(np.interp(brief.logo_density, *HAIRLINES))
+        wanted = 2 * height if brief.scenery else side * brief.logo_aspect**0.5 + 1.9 * margin
         width = min(wanted, (0.45 if "headline" not in slots else 0.215 if pressed else 0.27) * area.width)
-        placed["artwork"] = Slot(box_at(area.left + 0.2 * margin, area.top, width, height), em=0.7 * height)
+        placed["artwork"] = Slot(box_at(area.left + 0.2 * margin, area.top, width, height), em=side)
         # A name in the logo must not read as the headline's first word.
         apart = min(1.2, 0.4 * (brief.logo_aspect - 1)) * (1 if lengthy else 0 if pressed else 1.15)
         left = area.left + width + (0.5 + apart) * margin

@@ -278,3 +278,10 @@ def test_a_short_wordmark_does_not_shout_down_a_line_of_headline(job):
     words = {"headline": "HHHHHHHHHHHHH", "photo": None, "logo": logo}
     found = boxes_of(still("still", size="540x540", **job | words))
     assert found["artwork"].height < 3.3 * found["headline"].height
+
+
+def test_a_logo_of_hairlines_is_larger_in_a_row(job):
+    paints = 'fill="none" stroke="#00f" stroke-width="0.6"', 'fill="none" stroke="#00f" stroke-width="2"'
+    logos = (svg(f'<rect x="2" y="2" width="36" height="12" {paint}/>') for paint in paints)
+    thin, bold = (box_of(still("still", size="728x90", **job | {"logo": logo}), "artwork") for logo in logos)
+    assert thin.width > 1.15 * bold.width
