@@ -12,7 +12,7 @@ SLATE = Colour(124, 134, 152)
 # The share of its outline that a logo may lose before it gets another background.
 BEARABLE_LOSS = 0.12
 FAINTEST_CONTRAST = 1.2
-# A tint of any other hue is pink, which is no shade of a red.
+# In degrees. A tint of any other hue is pink, which a red brand would not use.
 TINTED_HUES = 18, 275
 # A colour with less contrast than this would fade into a wash of itself.
 PALEST_TINTED = 2.2
