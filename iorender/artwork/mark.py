@@ -1,6 +1,7 @@
 """Finding the symbol of a logo that is a symbol and a name."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 
 import cv2
@@ -54,7 +55,7 @@ class _Side:
         """Of its ink, that which is not in the other's usual colour."""
         return float((np.linalg.norm(self.colours - np.median(other.colours, axis=0), axis=1) > OTHER_COLOUR).mean())
 
-    @property
+    @cached_property
     def stroke(self) -> float:
         return float(cv2.distanceTransform(np.pad(self.ink, 1).view(np.uint8), cv2.DIST_L2, 3).max())
 
