@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from iorender.artwork.bitmap.holes import knocked_out
-from iorender.artwork.pieces.labels import Mask, components, grown, shrunk, stretched
+from iorender.artwork.pieces.labels import Mask, components, grown, interior, stretched
 from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.colour import WHITE
 from iorender.core.frame import Pixels, solid_of, unpremultiply
@@ -35,10 +35,10 @@ class Paper:
 def paper_for_tile(study: Pixels) -> Paper | None:
     """Behind what is cut out of it, if it is a tile."""
     solid = solid_of(study[..., 3])
-    corners = cv2.convexHull(cv2.findNonZero(solid.view(np.uint8))) + 1
-    hull = np.asarray(cv2.fillConvexPoly(np.zeros(np.add(solid.shape, 2), np.uint8), corners, (1,))).view(np.bool_)
+    corners = cv2.convexHull(cv2.findNonZero(solid.view(np.uint8)))
+    hull = np.asarray(cv2.fillConvexPoly(np.zeros(solid.shape, np.uint8), corners, (1,))).view(np.bool_)
     is_tile = solid.mean() > TILE_INK and hull.sum() > TILE_HULL * solid.size
-    return Paper(shrunk(hull, 2)[1:-1, 1:-1]) if is_tile else None
+    return Paper(interior(hull, 2)) if is_tile else None
 
 
 def paper_for_badges(study: Pixels) -> Paper | None:
@@ -54,7 +54,7 @@ def paper_for_badges(study: Pixels) -> Paper | None:
     )
     is_backed = (whole > SMALLEST_BADGE * solid.sum()) & (inked > SOLID_BADGE * whole) & (suited > 0.95 * inked)
     zone = is_backed[badges] & (badges > 0)
-    return Paper(shrunk(np.pad(zone, 1), 2)[1:-1, 1:-1]) if zone.any() else None
+    return Paper(interior(zone, 2)) if zone.any() else None
 
 
 def paper_for_pupils(study: Pixels, page: Page) -> Paper | None:

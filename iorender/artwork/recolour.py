@@ -11,7 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.artwork.pieces.colours import unmix
-from iorender.artwork.pieces.labels import Indices, Labels, Mask, components, grown, nearest, shrunk, stretched
+from iorender.artwork.pieces.labels import (
+    Indices,
+    Labels,
+    Mask,
+    components,
+    grown,
+    interior,
+    nearest,
+    shrunk,
+    stretched,
+)
 from iorender.artwork.visibility import LOST_SHARE, Page, is_neutral
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Pixels, premultiply, solid_of, tinted, unpremultiply
@@ -70,7 +80,7 @@ class OneColour:
         self.colour = colour
         solid, tone = solid_of(study[..., 3]), _lightness(unpremultiply(study))
         count, islands = components(solid)
-        rim, inner = solid & ~_inside(solid, 2), _inside(solid, 2)
+        rim, inner = solid & ~interior(solid, 2), interior(solid, 2)
         limits = np.tile([-1.0, 256.0], (count + 1, 1))
         for island in np.flatnonzero(np.bincount(islands[inner]) > SPECK * solid.sum()):
             own = islands == island
@@ -94,7 +104,7 @@ class OneColour:
         cut = sharp & (_exposure(shapes, count, solid) < EXPOSED)
         self._zone = grown(cut[shapes], 2)
         depth = 2 * _seam_reach(study) + 2
-        seams = (_seams(study) > 0.5) & _inside(solid, depth) & ~grown(self._zone, 3)
+        seams = (_seams(study) > 0.5) & interior(solid, depth) & ~grown(self._zone, 3)
         count, lines = components(seams)
         seams &= (_counts(lines, seams, count) > 2 * SPECK * solid.sum())[lines]
         self.garbles = bool(seams.sum() > MOST_SEAMS * solid.sum())
@@ -151,11 +161,11 @@ def _reversal(straight: Pixels, solid: Mask, lost: Mask, colour: Colour) -> Reve
     clashing[shown] = Page((colour,)).loses(straight[shown])
     holds, holds_clashing = (_held(shapes, count, solid, ink) > HELD * areas for ink in (shown, clashing))
     # A shape's own soft edge can differ from it, and is no ink of its own.
-    fringe = _counts(shapes, grown(shown & _inside(solid, 1), FRINGE) & ~_inside(solid, FRINGE), count) > 0.8 * areas
+    fringe = _counts(shapes, grown(shown & interior(solid, 1), FRINGE) & ~interior(solid, FRINGE), count) > 0.8 * areas
     # Nor is the dark side of a shaded shape, which fades into the rest of it.
     steps = cv2.morphologyEx(_lightness(straight), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    fading = grown(solid & (shapes == 0), 1) & _inside(solid, 1) & (steps < SLACK)
-    shading = _counts(shapes, fading, count) > 0.1 * _counts(shapes, ~_inside(shapes > 0, 1), count)
+    fading = grown(solid & (shapes == 0), 1) & interior(solid, 1) & (steps < SLACK)
+    shading = _counts(shapes, fading, count) > 0.1 * _counts(shapes, ~interior(shapes > 0, 1), count)
     free = (exposure >= EXPOSED) & ~fringe & ~shading
     if areas[free & ~holds & ~holds_clashing].sum() < SPECK * solid.sum():
         return None
@@ -168,7 +178,7 @@ def _reversal(straight: Pixels, solid: Mask, lost: Mask, colour: Colour) -> Reve
 
 
 def _brand_vanishes(lost: Mask, solid: Mask) -> bool:
-    rim = solid & ~_inside(solid, 2)
+    rim = solid & ~interior(solid, 2)
     if (lost & rim).sum() > BEARABLE_LOSS * rim.sum():
         return True
     count, islands = components(solid)
@@ -177,14 +187,14 @@ def _brand_vanishes(lost: Mask, solid: Mask) -> bool:
     if _counts(islands, lost, count)[sunk].sum() > SMALLEST_BADGE * solid.sum():
         return True
     count, shapes = components(lost)
-    alone = (_exposure(shapes, count, solid) > 0.8) & (_counts(shapes, _inside(lost, 1), count) > 0)
+    alone = (_exposure(shapes, count, solid) > 0.8) & (_counts(shapes, interior(lost, 1), count) > 0)
     return bool(_counts(shapes, solid, count)[alone].sum() > DETAIL * solid.sum())
 
 
 def _exposure(shapes: Labels, count: int, solid: Mask) -> Floats:
     """For each shape, the share of its edge that meets the page."""
-    edge = ~_inside(shapes > 0, 1)
-    return np.asarray(_counts(shapes, edge & ~_inside(solid, 2), count) / _counts(shapes, edge, count).clip(1))
+    edge = ~interior(shapes > 0, 1)
+    return np.asarray(_counts(shapes, edge & ~interior(solid, 2), count) / _counts(shapes, edge, count).clip(1))
 
 
 def _held(shapes: Labels, count: int, solid: Mask, ink: Mask) -> Floats:
@@ -226,11 +236,6 @@ def _purest(ink: Mask, rival: Mask, reach: int) -> Indices:
     """For each pixel, the flat index of nearby ink that is clear of its rival, or as clear as a thin line gets."""
     core = ink & ~grown(rival, reach - 1)
     return nearest(core | (ink & ~grown(core, 2 * reach)))[1]
-
-
-def _inside(mask: Mask, depth: int) -> Mask:
-    """Shrunk from the picture's border too."""
-    return np.ascontiguousarray(shrunk(np.pad(mask, 1), depth)[1:-1, 1:-1])
 
 
 def _counts(labels: Labels, mask: Mask, count: int) -> Indices:

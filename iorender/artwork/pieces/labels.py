@@ -31,6 +31,11 @@ def shrunk(mask: Mask, radius: int = 1) -> Mask:
     return ~grown(~mask, radius)
 
 
+def interior(mask: Mask, depth: int) -> Mask:
+    """Shrunk from the picture's border too."""
+    return np.ascontiguousarray(shrunk(np.pad(mask, 1), depth)[1:-1, 1:-1])
+
+
 def filled_in(mask: Mask) -> Mask:
     """Without its holes."""
     outlines = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from iorender.artwork.pieces.labels import components, grown, shrunk
+from iorender.artwork.pieces.labels import components, grown, interior, shrunk
 from iorender.artwork.vector.booleans import difference, filled, islands
 from iorender.artwork.vector.exposure import exposures, traced
 from iorender.artwork.vector.fidelity import LEVELS
@@ -64,7 +64,7 @@ def in_rim_colours(outlines: Outlines, frame: Frame) -> Outlines:
     parts = [island for shape in shapes if shape.contours for island in islands(shape)]
     straight = unpremultiply(frame.patch)
     inked = straight[..., 3] > 64
-    weights = inked * (1.01 - shrunk(np.pad(inked, 1), 2)[1:-1, 1:-1])
+    weights = inked * (1.01 - interior(inked, 2))
     painted = []
     for part, (window, _, shows) in zip(parts, exposures(parts, frame.box), strict=True):
         own = weights[window] * shows
