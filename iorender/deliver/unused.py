@@ -9,6 +9,7 @@ from iorender.core.colour import WHITE
 from iorender.core.registry import EFFECTS, FORMATS, SCENES
 from iorender.deliver.planned import Plan
 from iorender.deliver.summary import Summary
+from iorender.layout.background import tint_of
 
 # These have things of their own to colour, beside the artwork.
 COLOURED_SCENES = {"apple", "metaball"}
@@ -59,8 +60,8 @@ def _colours_are_used(job: Job, shown: set[str]) -> bool:
     # A plugin may use them for anything.
     scenes = {name for name in shown if name in SCENES}
     worded = (options.text or "").strip() or "button" in options.still_words
-    worded = worded or (options.headline is not None and options.background is None)
-    if "logo" not in job.assets or worded or scenes - (SCENES.built_in.keys() - COLOURED_SCENES):
+    tinted = options.headline is not None and options.background is None and tint_of(options.colors or ())
+    if "logo" not in job.assets or worded or tinted or scenes - (SCENES.built_in.keys() - COLOURED_SCENES):
         return True
     from iorender.artwork.logo import load_logo
 

@@ -180,3 +180,9 @@ def test_beside_white_words_a_hue_that_is_faint_on_a_grey_goes_white():
 @pytest.mark.parametrize("flags", [("--matte", "#0d1117", "--background", "transparent"), ("--colors", "teal")])
 def test_a_setting_that_colours_the_words_or_the_page_is_not_called_unused(flags):
     assert "no effect" not in run("still", "--logo", disc("#f43"), "--headline", "Go", *flags, "-o", "a.png").stderr
+
+
+def test_colors_that_give_no_wash_and_fill_no_button_are_called_unused():
+    assert (
+        "no effect" in run("still", "--logo", disc("#f43"), "--headline", "Go", "--colors", "red", "-o", "a.png").stderr
+    )
