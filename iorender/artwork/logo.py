@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from iorender.artwork.bitmap.drawing import BitmapDrawing, resized
+from iorender.artwork.drawings import Drawing, open_drawing
 from iorender.artwork.parts import find_parts
 from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, PAPER, WHITE, Colour
-from iorender.core.files import is_raster
 from iorender.core.frame import OPAQUE, Floats, Frame, Pixels, box_of, channels, solid_of, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.palette import choose_palette, flat_colours, nearest, unpack
@@ -20,7 +20,6 @@ from iorender.core.shapes import Outlines
 
 if TYPE_CHECKING:
     from iorender.artwork.pieces import Split
-    from iorender.artwork.svg import drawing as svg
 
 # Parts and colours are read at one size, so that they are the same for every output.
 STUDY_AREA = 360 * 360
@@ -42,14 +41,14 @@ class Logo:
     name_size = 0.0
     """For a mark, the side of a square as large as the name that it was parted from, over the whole logo's height."""
 
-    def __init__(self, asset: Asset, drawing: "BitmapDrawing | svg.SvgDrawing") -> None:
-        self._asset, self._drawing, self.aspect = asset, drawing, drawing.aspect
+    def __init__(self, asset: Asset, font: Asset | None, drawing: Drawing) -> None:
+        self._asset, self._font, self._drawing, self.aspect = asset, font, drawing, drawing.aspect
         self.name = asset.name
         self._draw: Callable[[Size, Colour], Pixels] = drawing.render
-        self.backdrop = drawing.backdrop if isinstance(drawing, BitmapDrawing) else None
-        """The plain colour that a raster was lifted off."""
-        self.takes_colour = not isinstance(drawing, BitmapDrawing) and drawing.takes_colour
-        self.notices: Sequence[str] = () if isinstance(drawing, BitmapDrawing) else drawing.notices
+        self.backdrop = drawing.backdrop
+        """The plain colour that it was lifted off."""
+        self.takes_colour = drawing.takes_colour
+        self.notices: Sequence[str] = drawing.notices
         self._is_whole = True
         self._last: tuple[object, Pixels] | None = None
 
@@ -151,7 +150,7 @@ class Logo:
             return self
         coloured = self.backdrop.chroma > LOST
         lost = self.loss_on(background) > 0.5 if background.alpha == 255 else coloured and self.loss_on(PAPER) > 0.5
-        return load_logo(self._asset, None, as_tile=True) if lost else self
+        return load_logo(self._asset, self._font, as_tile=True) if lost else self
 
     def in_ink(self, colour: Colour) -> "Logo":
         """With this for good wherever it leaves its colour to the page."""
@@ -193,7 +192,7 @@ class Logo:
         from iorender.artwork.paper import paper_for_tile
         from iorender.artwork.svg.card import without_card
 
-        contents = Logo(self._asset, without_card(self._drawing))
+        contents = Logo(self._asset, self._font, without_card(self._drawing))
         mark = contents.mark if 0 < contents.density < self.density / 2 else None
         # Grey shapes may be only the details of a picture of a card.
         if mark is None or is_neutral(mark.edge).all():
@@ -205,7 +204,7 @@ class Logo:
 
     def within(self, box: Box) -> "Logo":
         """Its drawing, cropped or widened to this box of the study."""
-        logo = Logo(self._asset, self._drawing.within(np.reshape(box, (2, 2)) / self.study.shape[1::-1]))
+        logo = Logo(self._asset, self._font, self._drawing.within(np.reshape(box, (2, 2)) / self.study.shape[1::-1]))
         logo._is_whole = False
         return logo
 
@@ -222,7 +221,7 @@ class Logo:
 
     def _changed(self, draw: Callable[[Size, Colour], Pixels]) -> "Logo":
         """The same shapes in other colours. Its parts stay the same, so that taps keep their numbers."""
-        logo = Logo(self._asset, self._drawing)
+        logo = Logo(self._asset, self._font, self._drawing)
         logo._draw, logo.takes_colour, logo.backdrop, logo.parts = draw, False, None, self.parts
         return logo
 
@@ -244,8 +243,4 @@ class Logo:
 @lru_cache(maxsize=4)
 def load_logo(asset: Asset, font: Asset | None, as_tile: bool = False) -> Logo:
     """`font` is for an SVG's live text."""
-    if is_raster(asset.data):
-        return Logo(asset, BitmapDrawing(asset, as_tile))
-    from iorender.artwork.svg.drawing import SvgDrawing
-
-    return Logo(asset, SvgDrawing(asset, font))
+    return Logo(asset, font, open_drawing(asset, font, as_tile))

@@ -19,6 +19,9 @@ OPAQUE_ENOUGH = 250
 
 
 class BitmapDrawing:
+    takes_colour = False
+    notices: tuple[str, ...] = ()
+
     def __init__(self, asset: Asset, as_tile: bool) -> None:
         with open_image(asset.data, asset.name) as image, decoding(asset.name):
             lossy = image.format != "PNG"

@@ -26,6 +26,8 @@ LARGEST_TILE = 16384**2
 
 
 class SvgDrawing:
+    backdrop: Colour | None = None
+
     def __init__(self, asset: Asset, font: Asset | None) -> None:
         self.name = asset.name
         self.notices: list[str] = []
