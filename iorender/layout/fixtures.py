@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from iorender.artwork.text.clusters import draw_clusters
+from iorender.artwork.text.font import JOINED_SCRIPTS
 from iorender.artwork.text.graphemes import graphemes
-from iorender.artwork.text.wrap import JOINED_SCRIPTS
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.core.canvas import draw

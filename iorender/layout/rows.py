@@ -43,7 +43,7 @@ FINE_PRINT = 12
 # However large the headline, a caption is at most this many times its usual size.
 LARGEST_PRINT = 1.35
 # How much the caption's neatness counts against the headline's.
-CAPTION_HEED = 0.4
+CAPTION_BREAK_WEIGHT = 0.4
 
 
 class Spacing(NamedTuple):
@@ -62,13 +62,13 @@ class Spacing(NamedTuple):
     """In its ems, the widest that its column should look."""
     spread: float = 0
     """How much it counts that the headline spans its column."""
-    heed: float = 1
+    break_weight: float = 1
     """How much the headline's breaks count against its size."""
 
 
 TIGHT = Spacing(0.4, 0.8, 2.15, 0.86, 15)
 USUAL = Spacing(0.6, 1.15, BUTTON, 0.9, 15, spread=0.12)
-LOOSE = Spacing(0.85, 1.3, 2.6, 1.1, 17, (0.44, 0.66), heed=0.85)
+LOOSE = Spacing(0.85, 1.3, 2.6, 1.1, 17, (0.44, 0.66), break_weight=0.85)
 WIDE = USUAL._replace(caption_gap=0.5, caption_shares=(0.54, 0.56))
 BOLD = Spacing(0.55, 1.12, 2.3, 1.02, 15, (0.44, 0.58), 16, 0.3)
 
@@ -156,7 +156,7 @@ def fitted_rows(brief: Brief, width: float, height: float, largest: float, spaci
 def _appeal(brief: Brief, rows: Sequence[Row], em: float, width: float, height: float, spacing: Spacing) -> float:
     """Up to 1, for neat lines that span their column under a headline that is not slight."""
     neatness = {row.slot: _neatness(brief, row.slot, row.wrap) for row in rows if row.wrap}
-    neat = (neatness.get("headline", 1) * neatness.get("caption", 1) ** CAPTION_HEED) ** spacing.heed
+    neat = (neatness.get("headline", 1) * neatness.get("caption", 1) ** CAPTION_BREAK_WEIGHT) ** spacing.break_weight
     strong = em / max(em, SLIGHT_IN_A_ROW * height if brief.in_a_row else SLIGHT * brief.small_print)
     return float(neat * strong * ((rows[0].width / width) ** spacing.spread if rows else 1))
 
@@ -189,4 +189,4 @@ def _ems_high(lines: int, leading: float) -> float:
 def _neatness(brief: Brief, slot: str, wrap: Wrap) -> float:
     """Less than 1 for each further line, and for poor breaks."""
     per_line = PER_LINE_IN_A_ROW if brief.in_a_row else PER_LINE[slot]
-    return wrap.grace * per_line ** (wrap.lines - 1) * PER_SURPLUS_LINE ** max(0, wrap.lines - brief.most_lines)
+    return wrap.break_score * per_line ** (wrap.lines - 1) * PER_SURPLUS_LINE ** max(0, wrap.lines - brief.most_lines)

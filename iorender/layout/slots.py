@@ -38,7 +38,7 @@ class Wrap(NamedTuple):
     ems: float
     """Its width."""
     lines: int
-    grace: float
+    break_score: float
     """How well its breaks read, up to 1."""
 
 
@@ -113,7 +113,7 @@ class Brief:
     def folded_label(self) -> Wrap | None:
         """The best way to set the button's label on two lines."""
         folds = (wrap for wrap in (self.wraps or {}).get("button", ()) if wrap.lines == 2)
-        return max(folds, key=lambda wrap: wrap.grace / wrap.ems, default=None)
+        return max(folds, key=lambda wrap: wrap.break_score / wrap.ems, default=None)
 
     def align_or(self, usual: float) -> float:
         return usual if self.align is None else self.align

@@ -53,7 +53,7 @@ def button_ems(wording: "Wording") -> float:
 
 
 def wraps_of(wording: "Wording") -> list[Wrap]:
-    return [Wrap(block.rough_width, len(block.lines), block.grace) for block in wording.phrased_blocks]
+    return [Wrap(block.rough_width, len(block.lines), block.break_score) for block in wording.phrased_blocks]
 
 
 def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
@@ -65,10 +65,10 @@ def set_words(name: str, wording: "Wording", slot: Slot) -> Words:
 
     def merit(block: "Block", lenient: bool = False) -> tuple[bool, float]:
         size, (second, further), lines = size_of(block), LINE_COSTS[name], len(block.lines)
-        grace = max(block.grace, lenient * (0.6 + 0.25 * block.grace))
+        break_score = max(block.break_score, lenient * (0.6 + 0.25 * block.break_score))
         # Words that have shrunk far below their neighbours' in a batch need size more than neat breaks.
-        grace *= min(1, size / (AMPLE[name] * slot.em)) if not slot.fills else 1
-        return size >= LEGIBLE[name], size * grace / (1 + second * (lines > 1) + further * max(0, lines - 2))
+        break_score *= min(1, size / (AMPLE[name] * slot.em)) if not slot.fills else 1
+        return size >= LEGIBLE[name], size * break_score / (1 + second * (lines > 1) + further * max(0, lines - 2))
 
     if slot.wrap:
         block = wording.phrased_blocks[wraps_of(wording).index(slot.wrap)]

@@ -20,6 +20,8 @@ BOLD = 800
 ARROWS = frozenset("←↑→↓↖↗↘↙►▶●")
 # A word in Greek or Cyrillic. Latin fonts have a few of their letters, such as π, which would not match the rest.
 SHARED_ALPHABETS = re.compile("[\u0370-\u03ff\u1f00-\u1fff]+|[\u0400-\u052f]+")
+# Arabic, Syriac, Mongolian and the scripts of India, whose letters touch.
+JOINED_SCRIPTS = re.compile("[\u0600-\u0dff\u1800-\u18af\ufb50-\ufdff\ufe70-\ufefc]")
 
 
 class Font:
@@ -47,18 +49,27 @@ class Font:
         if missing := [each for each in distinct if each not in (" ", "\n") and not self.typeface_for(each)]:
             raise missing_characters(missing, self.typefaces)
 
-    def advance(self, text: str) -> float:
-        return sum(shaped.advance for _, shaped in self._shape(text, False))
+    def advance(self, text: str, tracking: float = 0) -> float:
+        return sum(shaped.advance for _, shaped in self._tracked(text, False, tracking))
 
-    def set_line(self, text: str, right_to_left: bool) -> list[Cluster]:
+    def set_line(self, text: str, right_to_left: bool, tracking: float = 0) -> list[Cluster]:
         """The inked clusters from left to right, on a baseline at y = 0."""
         groups: dict[int, list[Glyph]] = {}
         pen = 0.0
-        for typeface, shaped in self._shape(text, right_to_left):
+        for typeface, shaped in self._tracked(text, right_to_left, tracking):
             if (drawing := typeface.drawing(shaped.glyph)) is not None:
                 groups.setdefault(shaped.cluster, []).append((drawing, np.add((pen, 0), shaped.offset)))
             pen += shaped.advance
         return list(map(cluster_of, groups.values()))
+
+    def _tracked(self, text: str, right_to_left: bool, tracking: float) -> Iterator[tuple[Typeface, Shaped]]:
+        """Every glyph from the left, with `tracking` added after each cluster that is not of a joined script."""
+        for cluster, group in groupby(self._shape(text, right_to_left), lambda glyph: glyph[1].cluster):
+            *others, (typeface, last) = group
+            is_spaced = any(shaped.advance for _, shaped in (*others, (typeface, last)))
+            is_spaced &= not JOINED_SCRIPTS.match(text, cluster)
+            yield from others
+            yield typeface, last._replace(advance=last.advance + tracking * is_spaced)
 
     def _shape(self, text: str, right_to_left: bool) -> Iterator[tuple[Typeface, Shaped]]:
         """Every glyph from the left. Each run of one direction and script is cut again where the typeface changes."""

@@ -64,30 +64,30 @@ class Phrasing:
         self._run_ons = [self._run_on(index) for index in range(len(pieces))]
         self._breaks = [self._break_after(index) for index in range(len(pieces) - 1)]
 
-    def grace(self, ends: Sequence[int], widths: Sequence[float]) -> float:
+    def score(self, ends: Sequence[int], widths: Sequence[float]) -> float:
         """Up to 1, for lines of these widths that end before these pieces."""
         if len(ends) == 1:
             return 1
-        grace, widest = 1.0, max(widths)
+        score, widest = 1.0, max(widths)
         for start, end in pairwise([0, *ends]):
-            grace *= self._line(start, end)
+            score *= self._line(start, end)
         for end in ends[:-1]:
-            grace *= self._breaks[end - 1]
+            score *= self._breaks[end - 1]
         for above, width, below in zip(widths, widths[1:], widths[2:], strict=False):
             if BLANK < width < WAIST * min(above, below):
-                grace *= width / (WAIST * min(above, below))
+                score *= width / (WAIST * min(above, below))
         # Lines that are whole phrases may be ragged.
         by_sense = all(self._run_ons[end - 1] < 1 for end in ends[:-1])
-        grace *= (sum(widths) / (widest * len(widths))) ** (0.5 if not by_sense else 0.2 if len(ends) == 2 else 0.35)
-        grace *= min(1, max(BLANK, min(widths[0], widths[-1])) / (STRANDED * widest)) ** 0.6
+        score *= (sum(widths) / (widest * len(widths))) ** (0.5 if not by_sense else 0.2 if len(ends) == 2 else 0.35)
+        score *= min(1, max(BLANK, min(widths[0], widths[-1])) / (STRANDED * widest)) ** 0.6
         if not by_sense and len(ends) > 2:
-            grace *= min(1, max(BLANK, widths[0]) / (STAIRCASE * widest)) ** 0.6
+            score *= min(1, max(BLANK, widths[0]) / (STAIRCASE * widest)) ** 0.6
         if not by_sense and ends[-1] > 3:
             lines = zip(pairwise([0, *ends]), widths, strict=True)
-            grace *= LONE_WORD ** sum(
+            score *= LONE_WORD ** sum(
                 end - start == 1 and BLANK < width < 0.7 * widest for (start, end), width in lines
             )
-        return float(grace)
+        return float(score)
 
     def _line(self, start: int, end: int) -> float:
         """Less than 1 if a line of these pieces runs on past punctuation."""

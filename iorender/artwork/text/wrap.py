@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise, product
 import numpy as np
 
 from iorender.artwork.text.clusters import Cluster
-from iorender.artwork.text.font import Font, tidied
+from iorender.artwork.text.font import JOINED_SCRIPTS, Font, tidied
 from iorender.artwork.text.graphemes import graphemes
 from iorender.artwork.text.phrasing import Phrasing
 from iorender.artwork.text.runs import reads_right_to_left
@@ -28,8 +28,6 @@ MOST_PIECES = 32
 # How many pieces an even break may move by to read better, for up to so many lines.
 SHIFTS = {3: (0, -1, 1, -2, 2, -3, 3), 4: (0, -1, 1, -2), 5: (0, -1, 1), 7: (0, -1)}
 WORD_GAP = 0.2
-# Arabic, Syriac and the scripts of India, whose letters touch.
-JOINED_SCRIPTS = re.compile("[\u0600-\u0dff]")
 NEVER_FIRST = "、。，．！？：；）」』】〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ…!?,.:;)"  # noqa: RUF001
 NEVER_LAST = "（「『【〈《("  # noqa: RUF001
 
@@ -42,9 +40,10 @@ class Block:
     lines: tuple[tuple[str, bool], ...]
     """Each with whether its paragraph reads right to left."""
     rough_width: float
-    grace: float = 1
+    break_score: float = 1
     """How well its breaks read, up to 1."""
     leading: float = LINE_HEIGHT
+    tracking: float = 0
 
     @property
     def rough_height(self) -> float:
@@ -64,7 +63,7 @@ class Block:
         placed: list[Cluster] = []
         baseline = lowest = -np.inf
         for text, right_to_left in self.lines:
-            line = self.face.set_line(text, right_to_left)
+            line = self.face.set_line(text, right_to_left, self.tracking)
             if not line:
                 baseline += self.leading / 2
                 continue
@@ -79,9 +78,10 @@ class Block:
 
 
 class Wording:
-    def __init__(self, text: str, face: Font, leading: float = LINE_HEIGHT) -> None:
+    def __init__(self, text: str, face: Font, leading: float = LINE_HEIGHT, tracking: float = 0) -> None:
+        """`leading` is the ems between baselines, and `tracking` the ems added between letters that do not join."""
         face.require(text)
-        self.face, self._leading = face, leading
+        self.face, self._leading, self._tracking = face, leading, tracking
         self.paragraphs = tidied(text).split("\n")
 
     @property
@@ -104,8 +104,8 @@ class Wording:
             ways = (ends for ends in product(*choices) if all(start < end for start, end in pairwise([0, *ends])))
             best = 0.0
             for widths, ends in sorted(((self._widths(ends), ends) for ends in ways), key=lambda way: max(way[0])):
-                if (grace := phrasing.grace(ends, widths)) > best:
-                    blocks.append(_without_dangling_dots(self._block(ends, best := grace), self.paragraphs))
+                if (score := phrasing.score(ends, widths)) > best:
+                    blocks.append(_without_dangling_dots(self._block(ends, best := score), self.paragraphs))
         return blocks
 
     @cached_property
@@ -123,7 +123,7 @@ class Wording:
     @cached_property
     def _advances(self) -> dict[str, float]:
         forms = {form for piece, _ in self._pieces for form in (piece, piece.rstrip())}
-        return {form: self.face.advance(form) for form in forms}
+        return {form: self.face.advance(form, self._tracking) for form in forms}
 
     @cached_property
     def _edges(self) -> tuple[list[float], list[float]]:
@@ -151,10 +151,10 @@ class Wording:
         starts, stops = self._edges
         return [max(1e-6, stops[end - 1] - starts[start]) for start, end in pairwise([0, *ends])]
 
-    def _block(self, ends: Sequence[int], grace: float = 1) -> Block:
+    def _block(self, ends: Sequence[int], break_score: float = 1) -> Block:
         lines = (self._pieces[start:end] for start, end in pairwise([0, *ends]))
         texts = tuple(("".join(piece for piece, _ in line).rstrip(), line[0][1]) for line in lines)
-        return Block(self.face, texts, max(self._widths(ends)), grace, self._leading)
+        return Block(self.face, texts, max(self._widths(ends)), break_score, self._leading, self._tracking)
 
     def moving_runs(self, clusters: Sequence[Cluster]) -> list[slice]:
         """What moves as one: letters; or words and emoji, if the letters are many or joined; or lines."""

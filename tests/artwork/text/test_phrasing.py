@@ -45,7 +45,7 @@ def lines_of(block):
 def test_words_break_by_sense(wanted):
     lines = wanted.split(" / ")
     blocks = Wording(" ".join(lines), load_font(None, 800)).phrased_blocks
-    assert lines_of(max((b for b in blocks if len(b.lines) == len(lines)), key=lambda b: b.grace)) == lines
+    assert lines_of(max((b for b in blocks if len(b.lines) == len(lines)), key=lambda b: b.break_score)) == lines
 
 
 def test_a_dot_between_phrases_is_dropped_only_at_a_break():
