@@ -47,6 +47,11 @@ class Job:
         return self.own_scene or SCENES[self.options.scene]
 
     @property
+    def only_moves_artwork(self) -> bool:
+        """Whether its scene is known to draw nothing but the artwork."""
+        return SCENES.built_in.get(self.scene.name) is self.scene and not self.scene.load().has_scenery
+
+    @property
     def passes(self) -> tuple[Entry, ...]:
         return self.own_passes or tuple(EFFECTS[name] for name in self.options.mode)
 

@@ -117,7 +117,7 @@ class Options(Table):
         None, "COLOUR", "A keyline round the artwork, or none. Default: only where the artwork would be lost."
     )
     icon: str | None = flag(None, "FILE", "Stands in for the logo on emoji and sticker targets.")
-    logo: str | None = flag(None, "FILE", "Your artwork: SVG, SVGZ, PNG, JPEG or WebP.")
+    logo: str | None = flag(None, "FILE", "Your artwork: SVG, SVGZ, PNG, JPEG or WebP, or none for no artwork.")
     text: str | None = flag(None, "TEXT", "Words that move, alone or with the logo.", max_length=MAX_CHARACTERS)
     font: Fonts = flag(
         (), "FILE", "A font file or fontpkg family. Repeat it to supply what one lacks. Default: Nunito."
@@ -170,11 +170,26 @@ class Options(Table):
         return {slot: text for slot in WORD_SLOTS if (text := getattr(self, slot) or "").strip()}
 
     @property
+    def has_own_artwork(self) -> bool:
+        """Whether the user gave a logo or moving text."""
+        return names_file("logo", self.logo) or bool((self.text or "").strip())
+
+    @property
+    def has_artwork(self) -> bool:
+        """Whether there is a logo or moving text to show: the user's own, or else the built-in I/O logo."""
+        return self.has_own_artwork or not (self.logo or (self.scene == "still" and self.has_content))
+
+    @property
+    def has_content(self) -> bool:
+        """Whether it has a headline, a button or a photo, even an empty one."""
+        return (self.headline, self.button, self.photo) != (None, None, None)
+
+    @property
     def has_slots(self) -> bool:
         """Whether it needs arranging, as artwork in the middle with at most a caption under it does not."""
         layout = self.layout
         moved = layout.align or layout.caption.align or layout.safe_area or layout.boxes or layout.position != "center"
-        return bool(moved) or (self.headline, self.button, self.photo) != (None, None, None)
+        return bool(moved) or self.has_content
 
     @property
     def background_colour(self) -> Colour | None:

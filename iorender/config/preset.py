@@ -19,6 +19,9 @@ LARGEST_PRESET = 1_000_000
 INPUT_KEYS = ("logo", "font", "sprite", "particles", "icon", "photo", "background")
 WORD_SLOTS = ("headline", "caption", "button")
 PARTICLE_KINDS = ("confetti", "snow")
+NO_LOGO = "none"
+# The words that these keys take in place of a file's name.
+KEYWORDS = {"particles": PARTICLE_KINDS, "logo": (NO_LOGO,)}
 OUTPUT_KEYS = ("output", "poster")
 # The keys of these tables are the user's own words.
 FREE_TABLES = ("codes", "targets", "matrix")
@@ -131,7 +134,7 @@ def names_file(key: str, value: object) -> bool:
     if named and key == "background":
         # No colour or gradient has a file's ending, or a slash outside its brackets.
         return bool(re.search(r"\.[a-z][a-z0-9]*\s*\Z|\A[^(]*[/\\]", str(value), re.IGNORECASE))
-    return named and not (key == "particles" and str(value).strip().lower() in PARTICLE_KINDS)
+    return named and str(value).strip().lower() not in KEYWORDS.get(key, ())
 
 
 def names_family(font: str, folder: Path = Path()) -> bool:
@@ -156,7 +159,10 @@ def rooted(settings: Settings, folder: Path) -> Settings:
         if not isinstance(value, str) or not value.strip():
             return value
         name = value.replace("\\", "/")
-        return str(folder / name) + ("/" if name.endswith("/") else "")
+        path = str(folder / name)
+        # Without its folder, a file such as ./none would be read as a keyword.
+        is_keyword = any(path.lower() in words for words in KEYWORDS.values())
+        return "./" * is_keyword + path + ("/" if name.endswith("/") else "")
 
     return {
         key: root(value) if key in OUTPUT_KEYS or names_file(key, value) else value for key, value in settings.items()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from iorender.config.job import Job
 from iorender.config.options import Options
-from iorender.config.preset import WORD_SLOTS, Settings
+from iorender.config.preset import NO_LOGO, WORD_SLOTS, Settings
 from iorender.config.targets import TargetOptions
 from iorender.core.colour import TRANSPARENT
 from iorender.core.errors import Problem, the_listed
@@ -88,6 +88,12 @@ def _for_chat(job: Job, notices: list[str]) -> Job:
         notices.append(f"shows {job.assets['icon'].name} in place of the logo")
     wordy = [*WORD_SLOTS, "photo", *["text"] * ("logo" in job.assets)]
     settings |= dict.fromkeys([*WORD_SLOTS, "photo", "layout"])
+    if "logo" not in settings and not options.has_artwork:
+        settings["logo"] = NO_LOGO
+        if job.only_moves_artwork and (slot := next(iter(options.still_words), None)):
+            settings["text"] = options.still_words[slot]
+            wordy.remove(slot)
+            notices.append(f"shows the {slot}, as there is no logo")
     if dropped := [key for key in wordy if (getattr(options, key) or "").strip()]:
         settings |= dict.fromkeys(dropped)
         notices.append(f"left out {the_listed(dropped)}, which would be too small to read")

@@ -20,6 +20,7 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
     given = job.overridden - ({"sound"} if not options.sound else set())
     shown = {name for entry in summary["timeline"] for name in (entry["scene"], *entry["mode"].split(","))}
     used = [entry for entry in job.entries if entry.name in shown]
+    has_logo = "logo" in job.assets
     needs: dict[str, str] = {}
 
     read = {key for file in plan.files for key in file.output.format.reads}
@@ -28,16 +29,16 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
         needs[key] = f"an output ending in {' or '.join(endings)}"
     if "matte" in given and not options.for_ and (options.background_colour or WHITE).alpha == 255:
         needs["matte"] = "a GIF with --background transparent"
-    elif options.logo or options.still_words:
+    elif has_logo or options.still_words:
         # Their colours are chosen to show on it.
         needs.pop("matte", None)
-    if "font" in given and not (options.text or options.still_words or options.logo or options.sprite):
+    if "font" in given and not (options.text or options.still_words or has_logo or options.sprite):
         needs["font"] = "--text, --headline, --caption or --button"
     if "layout" in given and options.layout.position != "center" and (options.still_words or options.photo):
         needs["layout.position"] = "the artwork alone; place it with layout.artwork.box"
     if "icon" in given and not any(file.job.for_chat for file in plan.files):
         needs["icon"] = "an emoji or sticker target, such as --for slack-emoji"
-    if "logo_color" in given and not (options.logo or options.sprite or options.icon):
+    if "logo_color" in given and not (has_logo or options.sprite or options.icon):
         needs["logo_color"] = "--logo or --sprite; --colors is for text and the I/O logo"
 
     read = {key for entry in used for key in getattr(entry.load(), "reads", ())}

@@ -40,6 +40,7 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     options = job.options
     text, colours = (options.text or "").strip(), options.colors or ()
     logo, remarks = (mark, []) if mark else _logo_or_mark(job, given)
+    remarks += _missing_artwork_notices(job)
     uses_sprite = "sprite" in job.assets and any("sprite" in getattr(each.load(), "reads", ()) for each in job.entries)
     sprite = logo_of(job, "sprite") if uses_sprite else None
     if isinstance(options.logo_color, Colour):
@@ -78,6 +79,17 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     outline, outline_notices = _outline(job, artwork, page)
     own_notices = (notice for each in (sprite, particle, logo) if each for notice in each.notices)
     return Brand(background, artwork, sprite, particle, outline, (*own_notices, *remarks, *outline_notices))
+
+
+def _missing_artwork_notices(job: Job) -> list[str]:
+    options = job.options
+    if options.has_own_artwork or not job.only_moves_artwork:
+        return []
+    if options.has_artwork:
+        notice = "shows the built-in I/O logo; give yours with --logo FILE, or leave it out with --logo none"
+        return [notice] * options.has_content
+    notice = f"{job.scene.name} has no artwork to move, so it draws nothing; give --logo FILE or --text"
+    return [notice] * (job.scene.name != "still")
 
 
 def _logo_or_mark(job: Job, given: Colour | None) -> tuple["Logo | None", list[str]]:

@@ -26,7 +26,12 @@ SCENERY_FADE = 0.35
 class Run:
     def __init__(self, job: Job, entry: Entry, stage: Stage) -> None:
         self.name, self.stage = entry.name, stage
-        self.scene: Scene = entry.load().create(stage, job.options.table(entry))
+        scene = entry.load()
+        if _is_blank(job):
+            from iorender.scenes.still import Blank
+
+            scene = Blank
+        self.scene: Scene = scene.create(stage, job.options.table(entry))
         self.start = Fraction(0)
         """The moment of the clip at which the scene's own clock starts."""
         self.host: Run = self
@@ -87,8 +92,11 @@ class Transition(Run):
         at = next((index for index, node in enumerate(resting) if node.id == ARTWORK), None)
         self._behind, self._in_front = ([], []) if at is None else (resting[:at], resting[at + 1 :])
         artwork = resting if at is None else [resting[at]]
-        figure = host.scene.figure if isinstance(host.scene, HasFigure) else _figure_of(artwork, host.scene, stage.size)
-        super().__init__(job, entry, replace(stage, figure=figure))
+        if isinstance(host.scene, HasFigure):
+            stage = replace(stage, figure=host.scene.figure)
+        elif not _is_blank(job):
+            stage = replace(stage, figure=_figure_of(artwork, host.scene, stage.size))
+        super().__init__(job, entry, stage)
         self.host = host
 
     def own_nodes(self, time: Fraction) -> Sequence[Node]:
@@ -108,6 +116,10 @@ class Transition(Run):
         """0 with the artwork away, and 1 with it at rest."""
         elapsed = float((time - self.start) / self.scene.seconds)
         return elapsed if self.stage.phase == "intro" else 1 - elapsed
+
+
+def _is_blank(job: Job) -> bool:
+    return not job.options.has_artwork and job.only_moves_artwork
 
 
 def _figure_of(nodes: Sequence[Node], scene: Scene, size: Size) -> "Figure":

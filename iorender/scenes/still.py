@@ -16,6 +16,26 @@ from iorender.scenes.scene import Scene, Stage, State
 SECONDS_ALONE, SECONDS_IN_COMPANY = Fraction(3), Fraction(3, 2)
 
 
+class Blank(Scene):
+    """Stands in for a scene, an intro or an outro that has no artwork to move."""
+
+    sample_count = 1
+    slows = False
+    shortest = Fraction(3, 10)
+
+    def __init__(self, stage: Stage, options: Table) -> None:
+        self.seconds = stage.seconds or (SECONDS_IN_COMPANY if stage.hands_over else SECONDS_ALONE)
+
+    def simulate(self) -> Iterator[State]:
+        yield np.zeros(1)
+
+    def draw(self, state: State) -> list[Node]:
+        return []
+
+    def record(self, state: State) -> dict[str, object]:
+        return {"points": []}
+
+
 class Still(Scene):
     sample_count = 1
     slows = False
