@@ -30,12 +30,13 @@ def for_target(
         notices.append(f"laid out at {size}, the target's size")
     settings: Settings = {"size": size, "for": ()}
 
-    # In a kit of layouts, the background is their page, and an emoji has no page.
-    on_page = options.background is not None and not (rules.chat and options.has_slots and not alone)
+    # A layout's background is its page, and an emoji has no page.
+    on_page = options.background is not None and not (rules.chat and options.has_slots)
     if rules.transparent and not on_page and output.format.alpha:
         settings["background"] = TRANSPARENT
         if options.background is not None and options.background_colour != TRANSPARENT:
-            notices.append("left out the background, which is the layout's page")
+            keeps = f"--set targets.{target.name}.transparent=false keeps it"
+            notices.append(f"left out the background, which is the layout's page; {keeps}")
     elif not output.format.alpha and options.background_colour and options.background_colour.alpha < 255 and not alone:
         settings["background"] = None
         notices.append(f"given a solid background, as {output.format.name.upper()} cannot be transparent")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -57,6 +59,20 @@ def test_a_kits_page_does_not_reach_its_emoji():
     assert decode("kit/slack-emoji.gif")[0][0, 0, 0, 3] == 0
     assert "left out the background" in result.stderr
     assert tuple(rgba("kit/og.png")[0, 0]) == (0, 0, 128, 255)
+
+
+@pytest.mark.parametrize(
+    ("settings", "alpha"),
+    [('headline = "Hi"', 0), ("", 255), ('headline = "Hi"\ntargets.slack-emoji.transparent = false', 255)],
+)
+def test_an_emoji_is_the_same_alone_and_in_a_kit(settings, alpha):
+    Path("job.toml").write_text(
+        f'scene = "still"\nlogo = "{svg(DISC.format("#f43"))}"\nbackground = "navy"\n{settings}'
+    )
+    run("render", "job.toml", "--for", "slack-emoji", "-o", "a.gif")
+    run("render", "job.toml", "--for", "slack-emoji,discord-emoji", "-o", "kit/")
+    assert Path("a.gif").read_bytes() == Path("kit/slack-emoji.gif").read_bytes()
+    assert decode("a.gif")[0][0, 0, 0, 3] == alpha
 
 
 def test_the_icon_stands_in_only_for_chat():
