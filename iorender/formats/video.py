@@ -113,7 +113,7 @@ def _encode(
     clock: int,
     transfer: str = WEB_TRANSFER,
 ) -> None:
-    box = _worth_sending(clip)
+    box = _piped_box(clip)
     filters = [CONVERT, f"format={pixel_format}", TAG.format(transfer)]
     if box != clip.size.box:
         # Converting colour costs more than encoding it, so the bare margins are added afterwards.
@@ -172,8 +172,11 @@ def _opens_with_sound(clip: Clip) -> bool:
     return False
 
 
-def _worth_sending(clip: Clip) -> Box:
-    """The part of the canvas that ffmpeg needs; it can fill in the bare margins itself."""
-    if clip.bounds is None or clip.bounds.empty or clip.size.width % 2 or clip.size.height % 2:
+def _piped_box(clip: Clip) -> Box:
+    """The part of each frame that is piped to ffmpeg, which fills the margins round it with the background."""
+    width, height = clip.size
+    if clip.bounds is None or width % 2 or height % 2:
         return clip.size.box
-    return clip.bounds.grown(RIM).snapped(2, 2).intersection(clip.size.box)
+    # fillborders refuses a margin that is over half of the frame.
+    centre = Box(width // 2, height // 2, width // 2 + 1, height // 2 + 1)
+    return clip.bounds.union(centre).grown(RIM).snapped(2, 2).intersection(clip.size.box)

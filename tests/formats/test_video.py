@@ -1,13 +1,20 @@
 import errno
 import sys
 import tempfile
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import iorender
+from iorender.core.colour import TRANSPARENT, Colour
+from iorender.core.frame import Picture
+from iorender.core.geometry import Size
+from iorender.formats.clip import Clip
 from iorender.formats.ffmpeg import FfmpegError, feeding
+from iorender.formats.format import Encoding
+from iorender.formats.output import format_named
 from tests.support import ffmpeg, listing, refusal, run, samples, steps, video_frames
 
 
@@ -29,6 +36,33 @@ def test_mp4_is_tagged_h264_with_its_index_first_and_true_colours():
         (200, 90): (17, 168, 96),
     }.items():
         assert np.abs(frames[:, y, x, :3] - colour).max() <= 3
+
+
+def test_a_logo_in_a_corner_is_where_its_frames_have_it():
+    settings = {"size": "320x180", "duration": 0.3, "fps": 10, "layout": {"position": "top-left", "scale": 0.3}}
+    iorender.render("tap", "out.mp4", **settings)
+    source = np.array(list(iorender.frames("tap", **settings))).astype(int)
+    assert (source[:, :, 160:] == source[0, -1, -1]).all()
+    error = np.abs(video_frames("out.mp4", 320, 180) - source)
+    assert error[:, :, 160:].max() <= 3
+    assert error[(source != source[0, -1, -1]).any(axis=3)].mean() < 12
+
+
+@pytest.mark.parametrize("corner", [(-6, 0), (101, 3), (5, 75), (130, 100)], ids=str)
+@pytest.mark.parametrize(
+    ("ending", "page"), [("mp4", Colour(68, 135, 252)), ("webm", TRANSPARENT), ("mov", TRANSPARENT)]
+)
+def test_ink_may_lie_anywhere_on_the_canvas_or_off_it(ending, page, corner):
+    # Half of each side is odd, as is the ink's box.
+    size, path = Size(122, 90), Path(f"out.{ending}")
+    picture = Picture(size, corner, np.full((15, 15, 4), 255, np.uint8), page)
+    clip = Clip(size, Fraction(10), 1, lambda: iter([picture]), list, transparent=not page.alpha, bounds=picture.box)
+    format_named(ending).write(clip, path, Encoding(100))
+    # Red and alpha both tell the white ink from its page.
+    shown, channel = video_frames(path, *size)[0].astype(int), 0 if page.alpha else 3
+    assert np.array_equal(shown[..., channel] > 160, picture.full()[..., channel] > 160)
+    shown[picture.box.grown(8).intersection(size.box).within(size.box)] = page
+    assert np.abs(shown - page).max() <= 3
 
 
 def test_mp4_refuses_what_it_cannot_hold_before_rendering():
