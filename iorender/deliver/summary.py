@@ -42,6 +42,7 @@ def figures(written: Written, between: str) -> str:
 
 
 def describe(clip: "Clip", output: "Output", files: Sequence[Path]) -> Written:
+    clip = clip.resampled(clip.fps) if output.format.even_rate else clip
     digest = hashlib.sha256()
     for path in files:
         with path.open("rb") as file:

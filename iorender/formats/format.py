@@ -51,6 +51,8 @@ class Format(ABC):
     still: ClassVar[bool] = False
     alpha: ClassVar[bool] = True
     one_file: ClassVar[bool] = True
+    even_rate: ClassVar[bool] = False
+    """Whether uneven timing is written by repeating frames."""
     usual_fps: ClassVar[int] = 60
     max_fps: ClassVar[int | None] = None
     reads: ClassVar[frozenset[str]] = frozenset()

@@ -89,6 +89,8 @@ class Webm(Video):
 class Mov(Video):
     """ProRes 4444 with straight alpha, for video editors."""
 
+    even_rate = True
+
     def knobs(self, clip: Clip) -> Knobs:
         # Every frame is coded alone, so bytes follow the rate. These are the rates that timelines have.
         return Knobs(unseen_quality=62, quality_saving=0.04, frame_rates=(50, 30, 25, 24), rate_saving=1, resizes=True)
@@ -100,6 +102,7 @@ class Mov(Video):
         video += ["-alpha_bits", "16" if clip.transparent else "0"]
         video += ["-movflags", "+faststart+write_colr", "-use_editlist", "0", "-f", "mov"]
         pixel_format = "yuva444p10le" if clip.transparent else "yuv444p10le"
+        clip = clip.resampled(clip.fps)
         _encode(clip, path, encoding, pixel_format, video, ["-c:a", "pcm_s16le"], MP4_CLOCK, EDITING_TRANSFER)
 
 

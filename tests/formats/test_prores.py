@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import iorender
 from iorender.formats.readers import read_media
@@ -57,6 +58,18 @@ def test_fx_keeps_prores_as_prores_but_not_a_phones_video():
     ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x48:d=0.2", "-pix_fmt", "yuv420p", "phone.mov")
     run("fx", "phone.mov", "--mode", "home")
     assert "h264" in described("phone-home.mp4")
+
+
+@pytest.mark.parametrize(
+    ("delays", "rate", "repeats"), [([40, 200, 80], 25, [1, 5, 2]), ([30, 200, 70], 30, [1, 6, 2])]
+)
+def test_fx_repeats_the_frames_of_an_uneven_source_at_one_rate(delays, rate, repeats):
+    first, *rest = (Image.new("RGB", (32, 32), (level,) * 3) for level in (100, 110, 120))
+    first.save("in.gif", save_all=True, append_images=rest, duration=delays)
+    (written,) = json.loads(run("fx", "in.gif", "--mode", "home", "-o", "x.mov", "--json").stdout)["outputs"]
+    assert set(np.diff(read_media(Path("x.mov")).starts)) == {Fraction(1, rate)}
+    assert video_frames("x.mov", 32, 32)[:, 0, 0, 0] == pytest.approx(np.repeat([100, 110, 120], repeats), abs=1)
+    assert (written["fps"], written["frames"]) == (rate, sum(repeats))
 
 
 def test_plays_and_targets():
