@@ -10,10 +10,11 @@ from iorender.core.files import describe_bytes
 from iorender.deliver.targets import known_targets
 
 WORDING = {
-    "max_size": "up to {bytes}",
-    "min_size": "at least {bytes}",
+    "max_size": "up to {}",
+    "min_size": "at least {}",
     "max_width": "up to {:g} px wide",
     "max_height": "up to {:g} px high",
+    "max_resolution": "up to {} in either orientation",
     "min_side": "at least {:g} px a side",
     "long_side": "longer side {:g} px",
     "max_aspect": "sides within {:g}:1",
@@ -52,7 +53,7 @@ def targets(as_json: bool) -> None:
         for format, limits in rules.also.items():
             first, *rest = _worded(limits, ()) or ["the same limits"]
             lines.append([f"as {format.upper()}: {first}", *rest])
-        if others := [f"{size}{'*' * (str(size) in rules.reported)}" for size in rules.sizes if size != rules.size]:
+        if others := [str(size) for size in rules.sizes if size != rules.size]:
             lines.append([f"by --size: {others[0]}", *others[1:]])
         margin = f"{name:<18}{' '.join(filter(None, file))}"
         for line in (line for phrases in [*lines, [f"source: {rules.source}"]] for line in _wrapped(phrases)):
@@ -64,7 +65,7 @@ def targets(as_json: bool) -> None:
 def _worded(limits: Limits, reported: tuple[str, ...]) -> list[str]:
     given = ((key, getattr(limits, key)) for key in WORDING)
     return [
-        WORDING[key].format(value, bytes=describe_bytes(value)) + "*" * (key in reported)
+        WORDING[key].format(describe_bytes(value) if key.endswith("_size") else value) + "*" * (key in reported)
         for key, value in given
         if value
     ]

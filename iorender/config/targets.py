@@ -45,6 +45,7 @@ class Limits(Table):
     sizes: tuple[SizeValue, ...] = Field(default=(), description="The only canvases that it takes. Default: any.")
     max_width: int | None = Field(default=None, ge=2, description="In pixels.")
     max_height: int | None = Field(default=None, ge=2, description="In pixels.")
+    max_resolution: SizeValue | None = Field(default=None, description="The largest canvas, landscape or portrait.")
     min_side: int | None = Field(default=None, ge=2, description="The least width and height, in pixels.")
     long_side: int | None = Field(default=None, ge=2, description="What the longer side must be, in pixels.")
     max_aspect: float | None = Field(default=None, ge=1, description="The longer side over the shorter.")
@@ -93,4 +94,4 @@ class TargetOptions(Limits):
         default={}, description="Other formats that it takes, and how their limits differ."
     )
     source: str = Field(default="", description="Where the figures come from.")
-    reported: Names = Field(default=(), description="The limits, and the sizes, that are second-hand.")
+    reported: Names = Field(default=(), description="The limits that are second-hand.")

@@ -56,6 +56,8 @@ class Target:
             return f"{size} is wider than the {rules.max_width} px that {self.name} takes"
         if size.height > (rules.max_height or size.height):
             return f"{size} is taller than the {rules.max_height} px that {self.name} takes"
+        if (most := rules.max_resolution) and (max(size) > max(most) or min(size) > min(most)):
+            return f"{size} is larger than the {most}, landscape or portrait, that {self.name} takes"
         if min(size) < (rules.min_side or 0):
             return f"{size} is under the {rules.min_side} px a side that {self.name} takes"
         if rules.long_side and max(size) != rules.long_side:
@@ -72,6 +74,8 @@ class Target:
         if rules.sizes:
             return rules.sizes[0]
         scale = min((rules.max_width or math.inf) / size.width, (rules.max_height or math.inf) / size.height, 1)
+        if most := rules.max_resolution:
+            scale = min(scale, max(most) / max(size), min(most) / min(size))
         size = size.scaled(rules.long_side / max(size) if rules.long_side else scale)
         least = math.ceil(max(rules.min_side or 0, max(size) / (rules.max_aspect or math.inf)) / 2) * 2
         return Size(max(size.width, least), max(size.height, least))
@@ -176,7 +180,8 @@ def known_targets(own: Mapping[str, TargetOptions]) -> dict[str, Target]:
     for name, rules in own.items():
         given = rules.model_dump(exclude_unset=True)
         # A size of the user's own is one that the target takes.
-        tables[name] = merged(tables.get(name, {}), {"sizes": [], "long_side": None} if "size" in given else {}) | given
+        lifted: dict[str, Any] = {"sizes": [], "long_side": None, "max_resolution": None} if "size" in given else {}
+        tables[name] = merged(tables.get(name, {}), lifted) | given
     return {name: Target(name, TargetOptions.model_validate(table)) for name, table in tables.items()}
 
 

@@ -110,6 +110,7 @@ def test_a_preset_adds_and_overrides_targets():
         (["--for", "reel", "-o", "a.gif"], ".mp4"),
         (["--for", "google-ads", "--size", "500x500"], "728x90"),
         (["--for", "x", "--size", "60x30"], "32 px"),
+        (["--for", "x", "--size", "3840x2160"], "1920x1080"),
         (["--for", "reel", "--size", "2160x3840"], "1920 px"),
         (["--for", "linkedin", "--size", "1000x400"], "2.4:1"),
         (["--for", "telegram-sticker", "--size", "500x500"], "longer side 512"),
@@ -131,15 +132,24 @@ def test_a_kit_leaves_someone_elses_page_alone():
 def test_targets_are_listed_with_second_hand_figures_marked():
     assert set(json.loads(run("targets", "--json").stdout)) == {*EXPECTED, "readme-dark", "og", "youtube", "obs", "web"}
     listed = run("targets").stdout
-    for phrase in ("50 frames*", "2.4:1*", "970x250", "468x60*", "128 kb/s", "300,000,000 pixels", "as WEBP"):
+    for phrase in (
+        "50 frames*",
+        "2.4:1*",
+        "980x120",
+        "1920x1080 in",
+        "15.00 MB",
+        "128 kb/s",
+        "300,000,000 pixels",
+        "as WEBP",
+    ):
         assert phrase in listed
-    assert "970x250*" not in listed
+    assert "980x120*" not in listed
 
 
 def test_every_limit_has_its_wording_and_every_reported_name_is_a_figure():
     assert {*WORDING, "sizes"} == set(Limits.model_fields)
     for target in known_targets({}).values():
-        assert set(target.rules.reported) <= {*target.rules.model_fields_set, *map(str, target.rules.sizes)}
+        assert set(target.rules.reported) <= target.rules.model_fields_set
 
 
 @pytest.mark.parametrize(
@@ -173,6 +183,12 @@ def test_our_sound_meets_a_reels_limits():
         ("linkedin", (1200, 500), (1200, 500)),
         ("linkedin", (1200, 300), (1200, 500)),
         ("x", (40, 20), (40, 32)),
+        ("x", (1280, 1024), (1280, 1024)),
+        ("x", (1080, 1920), (1080, 1920)),
+        ("x", (2160, 3840), (1080, 1920)),
+        ("x", (1920, 1920), (1080, 1080)),
+        ("x", (2400, 1000), (1920, 800)),
+        ("google-ads", (300, 1050), (300, 1050)),
         ("google-ads", (500, 500), (300, 250)),
     ],
 )
@@ -180,6 +196,12 @@ def test_a_size_is_fitted_to_one_that_the_target_takes(name, size, fitted):
     target = find_target(name, {})
     assert target.fit(Size(*size)) == fitted
     assert target.size_fault(Size(*fitted)) is None
+
+
+def test_a_video_too_large_for_x_fails_its_check_unless_a_preset_gives_x_that_size():
+    Path("a.toml").write_text('scene = "still"\nduration = 0.5\nfps = 2\n[targets.x]\nsize = "1922x642"')
+    run("render", "a.toml", "--for", "x", "-o", "a.mp4")
+    assert "1922x642 is larger than the 1920x1080" in run("check", "a.mp4", "--for", "x", status=1).stdout
 
 
 def test_a_limit_on_pixels_rations_frames():
