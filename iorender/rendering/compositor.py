@@ -6,6 +6,7 @@ from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from iorender.config.job import Job
+from iorender.config.slots import font_key
 from iorender.core.errors import InputError
 from iorender.core.frame import Frame, Picture
 from iorender.effects.effect import TextEffect
@@ -28,7 +29,7 @@ class Compositor:
         self.layout = layout = lay_out(job)
         self.timeline = timeline = Timeline(job, layout)
         self.seconds = timeline.seconds
-        self.notices = [*job.notices, *layout.notices, *timeline.notices]
+        self.notices = [*job.notices, *layout.notices, *timeline.notices, *_font_notices(job)]
         main = timeline.main.scene
         self._switching = main if isinstance(main, Switching) and main.switches() else None
         self.overlaid = job.options.show_points or self._switching is not None
@@ -91,3 +92,13 @@ class Compositor:
 
     def layers_of(self, stretch: Stretch) -> Layers:
         return self.layers[stretch.run.host, stretch.passes]
+
+
+def _font_notices(job: Job) -> list[str]:
+    notices = []
+    for slot, text in {"text": job.options.text, **job.options.still_words}.items():
+        if text and (font := job.assets.get(font_key(slot)) or job.assets.get("font")):
+            from iorender.artwork.text.regional import doubtful_forms
+
+            notices += doubtful_forms(font, text)
+    return list(dict.fromkeys(notices))

@@ -11,6 +11,7 @@ import numpy as np
 from iorender.artwork.text.clusters import Cluster, Glyph, cluster_of
 from iorender.artwork.text.graphemes import graphemes, is_emoji
 from iorender.artwork.text.missing import missing_characters
+from iorender.artwork.text.regional import face_for
 from iorender.artwork.text.runs import visual_runs
 from iorender.artwork.text.typeface import Shaped, Typeface, arrows_font, default_font, load_typeface
 from iorender.core.assets import Asset
@@ -28,6 +29,13 @@ class Font:
     def __init__(self, typefaces: Sequence[Typeface], weight: int = BOLD) -> None:
         self.typefaces, self._weight = typefaces, weight
         self._chosen: dict[str, Typeface | None] = {}
+
+    def for_text(self, text: str) -> "Font":
+        """The same stack, with the face of each CJK collection that has this text's regional forms."""
+        numbers = [face_for(typeface.file, text) for typeface in self.typefaces]
+        faces = zip(self.typefaces, numbers, strict=True)
+        regional = [load_typeface(face.file, self._weight, number) if number else face for face, number in faces]
+        return Font(regional, self._weight) if any(numbers) else self
 
     def typeface_for(self, grapheme: str) -> Typeface | None:
         """The first that has all of it. Emoji try the colour fonts first, and text tries emoji fonts last."""
@@ -52,39 +60,46 @@ class Font:
     def advance(self, text: str, tracking: float = 0) -> float:
         return sum(shaped.advance for _, shaped in self._tracked(text, False, tracking))
 
-    def set_line(self, text: str, right_to_left: bool, tracking: float = 0) -> list[Cluster]:
+    def set_line(
+        self, text: str, right_to_left: bool, tracking: float = 0, levels: Sequence[int] = ()
+    ) -> list[Cluster]:
         """The inked clusters from left to right, on a baseline at y = 0."""
         groups: dict[int, list[Glyph]] = {}
         pen = 0.0
-        for typeface, shaped in self._tracked(text, right_to_left, tracking):
+        for typeface, shaped in self._tracked(text, right_to_left, tracking, levels):
             if (drawing := typeface.drawing(shaped.glyph)) is not None:
                 groups.setdefault(shaped.cluster, []).append((drawing, np.add((pen, 0), shaped.offset)))
             pen += shaped.advance
         return list(map(cluster_of, groups.values()))
 
-    def _tracked(self, text: str, right_to_left: bool, tracking: float) -> Iterator[tuple[Typeface, Shaped]]:
+    def _tracked(
+        self, text: str, right_to_left: bool, tracking: float, levels: Sequence[int] = ()
+    ) -> Iterator[tuple[Typeface, Shaped]]:
         """Every glyph from the left, with `tracking` added after each cluster that is not of a joined script."""
-        for cluster, group in groupby(self._shape(text, right_to_left), lambda glyph: glyph[1].cluster):
+        ligatures = not tracking or bool(JOINED_SCRIPTS.search(text))
+        glyphs = self._shape(text, visual_runs(text, right_to_left, levels), ligatures)
+        for cluster, group in groupby(glyphs, lambda glyph: glyph[1].cluster):
             *others, (typeface, last) = group
             is_spaced = any(shaped.advance for _, shaped in (*others, (typeface, last)))
             is_spaced &= not JOINED_SCRIPTS.match(text, cluster)
             yield from others
             yield typeface, last._replace(advance=last.advance + tracking * is_spaced)
 
-    def _shape(self, text: str, right_to_left: bool) -> Iterator[tuple[Typeface, Shaped]]:
+    def _shape(
+        self, text: str, runs: Sequence[tuple[int, int, bool]], ligatures: bool
+    ) -> Iterator[tuple[Typeface, Shaped]]:
         """Every glyph from the left. Each run of one direction and script is cut again where the typeface changes."""
         chosen = [self.typeface_for(each) or self.typefaces[0] for each in graphemes(text) for _ in each]
         for word in SHARED_ALPHABETS.finditer(text):
             whole = (typeface for typeface in self.typefaces if all(map(typeface.draws, word[0])))
             if len(set(chosen[slice(*word.span())])) > 1 and (one := next(whole, None)):
                 chosen[slice(*word.span())] = [one] * len(word[0])
-        for start, stop, backwards in visual_runs(text, right_to_left):
+        for start, stop, backwards in runs:
             stretches = [list(indices) for _, indices in groupby(range(start, stop), chosen.__getitem__)]
             for indices in reversed(stretches) if backwards else stretches:
                 typeface = chosen[indices[0]]
-                yield from (
-                    (typeface, shaped) for shaped in typeface.shape(text, indices[0], indices[-1] + 1, backwards)
-                )
+                glyphs = typeface.shape(text, indices[0], indices[-1] + 1, backwards, ligatures)
+                yield from ((typeface, shaped) for shaped in glyphs)
 
 
 @lru_cache(maxsize=8)

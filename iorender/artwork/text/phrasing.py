@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
+
+from iorender.artwork.text.breaks import SOFT_HYPHEN, UNSPACED_SCRIPTS, Segment, visible
 
 BEFORE_PHRASE, MID_PHRASE = 0.99, 0.91
 # For a line that runs on past the end of a clause or a sentence, in words that are wrapped anyway.
@@ -11,7 +13,7 @@ PAST_CLAUSE, PAST_SENTENCE = 0.8, 0.72
 WHOLE_CLAUSES, WHOLE_SENTENCES, STUB = 0.95, 0.88, 0.85
 # For a line with several of a slogan's sentences. The last may stand alone as its punch, but the first may not.
 SLOGAN_START, SLOGAN_END = 0.82, 0.35
-IN_DOUBLE_NAME = 0.8
+AT_SOFT_HYPHEN, IN_DOUBLE_NAME = 0.85, 0.8
 IN_DATE, IN_WORD, IN_FIGURE, IN_NAME, AFTER_NUMBER = 0.5, 0.62, 0.66, 0.78, 0.75
 AFTER_ARTICLE, AFTER_LINK, IN_SURNAME = 0.55, 0.85, 0.4
 # For a line of one short word, where there are enough words to avoid it.
@@ -44,10 +46,11 @@ LINK = re.compile(
 DOUBLE_LINKS = ("up to", "out of", "more than", "less than")
 # These lean on the next word too, but less.
 OPENER = re.compile("any|each|every|my|no|not|our|their|they|we|your")
-# Japanese endings and particles, and marks that stand between spaces.
-TRAILING = re.compile(r"[ぁ-ゖ]|[-–—·•|/:;!?»%]$")
-# Japanese has no spaces, but a run of kanji or of katakana is a word.
-KANA, ONE_SCRIPT = re.compile("[ぁ-ヿ]"), re.compile("[一-鿿々]{2}|[ァ-ヿ]{2}")
+# Marks that stand between spaces, but belong to the word before them.
+TRAILING = re.compile(r"[-–—·•|/:;!?»%]$")
+# A Japanese phrase ends in a particle or an ending, which are in hiragana.
+HIRAGANA = re.compile("[ぁ-ゖ]")
+ISOLATE_START, ISOLATE_END = re.compile("[\u2066-\u2068]"), "\u2069"
 NUMBER = re.compile(r"[$€£¥v]?\d")
 YEAR = re.compile(r"\d{4}\b")
 MONTH = re.compile(r"Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|O[ck]t|Nov|De[cz]")
@@ -55,17 +58,18 @@ CLOCK = re.compile(r"(?i)[ap]\.?m\b")
 
 
 class Phrasing:
-    def __init__(self, pieces: Sequence[str]) -> None:
-        """`pieces` are the stretches between possible breaks, each with the spaces after it."""
-        self._pieces, self._words = pieces, [piece.rstrip() for piece in pieces]
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self._segments, self._words = segments, [visible(segment.text) for segment in segments]
         # In a name or a title, where every word has a capital, capitals tell nothing.
-        self._is_prose = any(piece[:1].islower() or piece[:1].isdigit() for piece in pieces)
-        self._is_japanese = any(map(KANA.match, pieces))
-        self._run_ons = [self._run_on(index) for index in range(len(pieces))]
-        self._breaks = [self._break_after(index) for index in range(len(pieces) - 1)]
+        self._is_prose = any(word[:1].islower() or word[:1].isdigit() for word in self._words)
+        self._is_japanese = any(map(HIRAGANA.search, self._words))
+        opened = (len(ISOLATE_START.findall(text)) - text.count(ISOLATE_END) for text, _ in segments)
+        self._open_isolates = list(accumulate(opened))
+        self._run_ons = [self._run_on(index) for index in range(len(segments))]
+        self._breaks = [self._break_after(index) for index in range(len(segments) - 1)]
 
     def score(self, ends: Sequence[int], widths: Sequence[float]) -> float:
-        """Up to 1, for lines of these widths that end before these pieces."""
+        """Up to 1, for lines of these widths that end before these segments."""
         if len(ends) == 1:
             return 1
         score, widest = 1.0, max(widths)
@@ -90,7 +94,7 @@ class Phrasing:
         return float(score)
 
     def _line(self, start: int, end: int) -> float:
-        """Less than 1 if a line of these pieces runs on past punctuation."""
+        """Less than 1 if a line of these segments runs on past punctuation."""
         run_on = min(self._run_ons[start : end - 1], default=1)
         opens = start == 0 or self._run_ons[start - 1] < 1
         closes = end == len(self._words) or self._run_ons[end - 1] < 1
@@ -109,7 +113,7 @@ class Phrasing:
         return self._words[index] if 0 <= index < len(self._words) else ""
 
     def _run_on(self, index: int) -> float:
-        """For a line that goes on past this piece."""
+        """For a line that goes on past this segment."""
         word = self._word(index)
         if LEANING.fullmatch(word) or self._is_in_list(index) or self._has_suffix(index):
             return 1
@@ -130,7 +134,7 @@ class Phrasing:
         return word.endswith(",") and (is_degree or bool(NUMBER.match(word) and YEAR.match(after)))
 
     def _is_numbered(self, index: int) -> bool:
-        """Whether the next piece is its number, as in "Acme 2.0" and "May 14"."""
+        """Whether the next segment is its number, as in "Acme 2.0" and "May 14"."""
         word, after = self._word(index), self._word(index + 1)
         # A sentence's first word has a capital anyway, so "Save 20%" is no name.
         is_amount = not after[:1].isdigit() or after.endswith("%")
@@ -143,14 +147,23 @@ class Phrasing:
 
     def _break_after(self, index: int) -> float:
         word, after = self._word(index), self._word(index + 1)
+        text, parts_word = self._segments[index]
+        if text.endswith(SOFT_HYPHEN):
+            return AT_SOFT_HYPHEN
+        # An isolate holds one thing, such as a telephone number.
+        if self._open_isolates[index] > 0:
+            return IN_FIGURE
         if self._run_ons[index] < 1 or self._is_in_list(index):
             return 1
         if word.endswith("-") and word[:1].isupper() and after[:1].isupper():
             return IN_DOUBLE_NAME
-        if TRAILING.match(after) or (word == self._pieces[index] and after[:1].lower() != after[:1].upper()):
+        if parts_word or TRAILING.match(after):
             return IN_WORD
-        if self._is_japanese and ONE_SCRIPT.fullmatch(self._pieces[index][-1:] + after[:1]):
-            return IN_WORD
+        if self._is_japanese and text == word:
+            return BEFORE_PHRASE if HIRAGANA.match(word[-1:]) else IN_NAME
+        # Thai and its neighbours put spaces only between phrases.
+        if text.endswith(" ") and UNSPACED_SCRIPTS.match(word[-1:]):
+            return BEFORE_PHRASE
         if PARTICLE.fullmatch(word) and PARTICLE.fullmatch(after):
             return IN_SURNAME
         if LEANING.fullmatch(word) or (len(word) == 1 and word.lower() != word.upper()):

@@ -25,9 +25,9 @@ class Shaped(NamedTuple):
 
 
 class Typeface:
-    def __init__(self, file: Asset, weight: int) -> None:
+    def __init__(self, file: Asset, weight: int, face_number: int = 0) -> None:
         self.file = file
-        self._face = face = harfbuzz.Face(file.data)
+        self._face = face = harfbuzz.Face(file.data, face_number)
         if not face.glyph_count or not len(face.unicodes):
             raise InputError(f"{file.name} is damaged: it has no characters; download it again")
         self._font = harfbuzz.Font(face)
@@ -44,7 +44,7 @@ class Typeface:
         names = (harfbuzz.OTNameIdPredefined.TYPOGRAPHIC_FAMILY, harfbuzz.OTNameIdPredefined.FONT_FAMILY)
         return next(filter(None, map(self._face.get_name, names)), "")
 
-    def shape(self, text: str, start: int, stop: int, right_to_left: bool) -> list[Shaped]:
+    def shape(self, text: str, start: int, stop: int, right_to_left: bool, ligatures: bool = True) -> list[Shaped]:
         """The glyphs of a run, from the left. The text around the run decides how its ends join."""
         buffer = harfbuzz.Buffer()
         buffer.add_codepoints([ord(character) for character in text], start, stop - start)
@@ -53,7 +53,7 @@ class Typeface:
         buffer.language = "und"
         buffer.guess_segment_properties()
         # A ligature would make one part, and one colour, of two letters.
-        harfbuzz.shape(self._font, buffer, {"liga": not text[start:stop].isascii()})
+        harfbuzz.shape(self._font, buffer, {"liga": ligatures and not text[start:stop].isascii()})
         em = self._em
         return [
             Shaped(info.codepoint, info.cluster, place.x_advance / em, (place.x_offset / em, -place.y_offset / em))
@@ -86,8 +86,8 @@ class Typeface:
 
 
 @lru_cache(maxsize=16)
-def load_typeface(file: Asset, weight: int) -> Typeface:
-    return Typeface(file, weight)
+def load_typeface(file: Asset, weight: int, face_number: int = 0) -> Typeface:
+    return Typeface(file, weight, face_number)
 
 
 @cache

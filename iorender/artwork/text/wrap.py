@@ -1,35 +1,34 @@
 """Text wrapped into a block of lines."""
 
 import re
-import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import accumulate, pairwise, product
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import accumulate, chain, islice, pairwise, product
 
 import numpy as np
 
+from iorender.artwork.text.breaks import SOFT_HYPHEN, Segment, segments
 from iorender.artwork.text.clusters import Cluster
+from iorender.artwork.text.direction import bidi_levels, reads_right_to_left, with_opening_name_closed
 from iorender.artwork.text.font import JOINED_SCRIPTS, Font, tidied
-from iorender.artwork.text.graphemes import graphemes
 from iorender.artwork.text.phrasing import Phrasing
-from iorender.artwork.text.runs import reads_right_to_left
 from iorender.core.errors import InputError
 from iorender.core.frame import Floats
 
 LINE_HEIGHT = 1.12
 LINE_GAP = 0.1
-LONGEST_UNPARTED = 16
-# A longer word with no joint in it, such as a line of Thai, may be broken between letters.
-LONGEST_WORD = 32
 # How much larger the letters must come out for one, two, three or more lines to be worth it.
 WRAP_COSTS = (1, 1.4, 1.55, 1.65)
+# The score of evenly wrapped lines that part a word.
+PARTED_WORD = 0.85
 MOST_PIECES = 32
-# How many pieces an even break may move by to read better, for up to so many lines.
+# How many segments an even break may move by to read better, for up to so many lines.
 SHIFTS = {3: (0, -1, 1, -2, 2, -3, 3), 4: (0, -1, 1, -2), 5: (0, -1, 1), 7: (0, -1)}
 WORD_GAP = 0.2
-NEVER_FIRST = "、。，．！？：；）」』】〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ…!?,.:;)"  # noqa: RUF001
-NEVER_LAST = "（「『【〈《("  # noqa: RUF001
+
+Ends = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,12 @@ class Block:
     lines: tuple[tuple[str, bool], ...]
     """Each with whether its paragraph reads right to left."""
     rough_width: float
-    break_score: float = 1
+    break_score: float
     """How well its breaks read, up to 1."""
-    leading: float = LINE_HEIGHT
-    tracking: float = 0
+    leading: float
+    tracking: float
+    levels: tuple[tuple[int, ...], ...]
+    """For each line, the bidi levels that its characters have in their paragraph."""
 
     @property
     def rough_height(self) -> float:
@@ -51,7 +52,8 @@ class Block:
 
     @property
     def cost(self) -> float:
-        return WRAP_COSTS[min(len(WRAP_COSTS), len(self.lines)) - 1]
+        """How much larger its letters must come out than those of one line, to be worth it."""
+        return WRAP_COSTS[min(len(WRAP_COSTS), len(self.lines)) - 1] / self.break_score
 
     def clusters(self, align: float = 0.5) -> list[Cluster]:
         """Line by line from the left, with the block's ink starting at the origin."""
@@ -59,11 +61,11 @@ class Block:
         return _moved(placed, -_around(placed)[:2])
 
     def on_baselines(self, align: float) -> tuple[list[Cluster], float]:
-        """The same with the first baseline at 0, and where the last one is."""
+        """Return the clusters with the first baseline at 0, and the last baseline. `align` is 0 for flush left."""
         placed: list[Cluster] = []
         baseline = lowest = -np.inf
-        for text, right_to_left in self.lines:
-            line = self.face.set_line(text, right_to_left, self.tracking)
+        for (text, right_to_left), levels in zip(self.lines, self.levels, strict=True):
+            line = self.face.set_line(text, right_to_left, self.tracking, levels)
             if not line:
                 baseline += self.leading / 2
                 continue
@@ -78,11 +80,13 @@ class Block:
 
 
 class Wording:
+    """A text in a font, and the ways to break it into lines. A way is the segments before which its lines end."""
+
     def __init__(self, text: str, face: Font, leading: float = LINE_HEIGHT, tracking: float = 0) -> None:
         """`leading` is the ems between baselines, and `tracking` the ems added between letters that do not join."""
         face.require(text)
-        self.face, self._leading, self._tracking = face, leading, tracking
-        self.paragraphs = tidied(text).split("\n")
+        self.face, self._leading, self._tracking = face.for_text(text), leading, tracking
+        self.paragraphs = [with_opening_name_closed(paragraph) for paragraph in tidied(text).split("\n")]
 
     @property
     def right_to_left(self) -> bool:
@@ -91,70 +95,109 @@ class Wording:
     @cached_property
     def blocks(self) -> list[Block]:
         """Ways to wrap it, from no wrapping down to a word a line; each is as even as its line count allows."""
-        return [self._block(ends) for ends in self._even_ends]
+        ways = sorted(dict.fromkeys(ends for ends, _ in self._even_ways), key=len)
+        return [self._block(ends, PARTED_WORD if self._parts_word(ends) else 1) for ends in ways]
 
     @cached_property
     def phrased_blocks(self) -> list[Block]:
         """Ways to wrap it by sense, from the fewest lines. Of two with as many lines, the wider reads better."""
-        phrasing, blocks = Phrasing([piece for piece, _ in self._pieces]), []
-        forced = set(accumulate(map(len, self._paragraph_pieces)))
-        for even in self._even_ends:
-            shifts = next((shifts for most, shifts in SHIFTS.items() if len(even) <= most), (0,))
-            choices = ([end] if end in forced else [end + shift for shift in shifts] for end in even)
-            ways = (ends for ends in product(*choices) if all(start < end for start, end in pairwise([0, *ends])))
-            best = 0.0
-            for widths, ends in sorted(((self._widths(ends), ends) for ends in ways), key=lambda way: max(way[0])):
-                if (score := phrasing.score(ends, widths)) > best:
-                    blocks.append(_without_dangling_dots(self._block(ends, best := score), self.paragraphs))
+        phrasing, blocks = Phrasing(self._segments), []
+        ways = dict.fromkeys(ends for even, allowed in self._even_ways for ends in self._ways_near(even, allowed))
+        best: dict[int, float] = {}
+        measured = ((ends, self._widths(ends)) for ends in ways)
+        for ends, widths in sorted(measured, key=lambda way: (len(way[0]), max(way[1]))):
+            if (score := phrasing.score(ends, widths)) > best.get(len(ends), 0):
+                best[len(ends)] = score
+                blocks.append(self._block(ends, score, drops_dots=True))
         return blocks
 
     @cached_property
-    def _paragraph_pieces(self) -> list[list[str]]:
-        return [_unbreakable(paragraph) or [""] for paragraph in self.paragraphs]
+    def _paragraph_segments(self) -> list[list[Segment]]:
+        return list(map(segments, self.paragraphs))
 
     @cached_property
-    def _pieces(self) -> list[tuple[str, bool]]:
-        """Each with whether its paragraph reads right to left."""
-        directions = map(reads_right_to_left, self.paragraphs)
-        return [
-            (piece, way) for way, pieces in zip(directions, self._paragraph_pieces, strict=True) for piece in pieces
-        ]
+    def _segments(self) -> list[Segment]:
+        return list(chain.from_iterable(self._paragraph_segments))
 
     @cached_property
-    def _advances(self) -> dict[str, float]:
-        forms = {form for piece, _ in self._pieces for form in (piece, piece.rstrip())}
-        return {form: self.face.advance(form, self._tracking) for form in forms}
+    def _paragraph_ends(self) -> list[int]:
+        return list(accumulate(map(len, self._paragraph_segments)))
+
+    @cached_property
+    def _directions(self) -> list[tuple[bool, list[int]]]:
+        """For each segment, whether its paragraph reads right to left, and its characters' bidi levels."""
+        directions = []
+        for paragraph, parts in zip(self.paragraphs, self._paragraph_segments, strict=True):
+            right_to_left = reads_right_to_left(paragraph)
+            levels = iter(bidi_levels(paragraph, right_to_left))
+            directions += [(right_to_left, list(islice(levels, len(text)))) for text, _ in parts]
+        return directions
 
     @cached_property
     def _edges(self) -> tuple[list[float], list[float]]:
-        """Where each piece starts and where its letters stop, if all were on one line."""
-        pieces, widths = [piece for piece, _ in self._pieces], self._advances
-        starts = list(accumulate((widths[piece] for piece in pieces[:-1]), initial=0.0))
-        return starts, [start + widths[piece.rstrip()] for start, piece in zip(starts, pieces, strict=True)]
+        """Where each segment starts if all are on one line, and where it stops if a line ends with it."""
+        advance = cache(lambda text: self.face.advance(text.replace(SOFT_HYPHEN, ""), self._tracking))
+        starts = list(accumulate((advance(text) for text, _ in self._segments[:-1]), initial=0.0))
+        last_forms = map(self._at_line_end, range(len(starts)))
+        # The tracking after a line's last letter is no part of its width.
+        widths = (advance(text) - self._tracking * (not JOINED_SCRIPTS.match(text[-1:])) for text in last_forms)
+        return starts, [start + width for start, width in zip(starts, widths, strict=True)]
 
     @cached_property
-    def _even_ends(self) -> list[list[int]]:
-        """For each count of lines, the pieces before which its narrowest lines end."""
-        starts, stops = self._edges
-        forced = list(accumulate(map(len, self._paragraph_pieces)))
-        widest_piece = max(1e-6, *self._advances.values())
-        by_count = {}
-        for limit in np.geomspace(max(self._widths(forced)) + 1e-6, widest_piece, 80).tolist():
+    def _even_ways(self) -> list[tuple[Ends, list[int]]]:
+        """The narrowest way for each count of lines, first with whole words, and the ends that it could choose from."""
+        every = list(range(1, len(self._segments) + 1))
+        whole_words = [end for end in every if not self._parts_word([end])]
+        choices = [whole_words] if whole_words == every else [whole_words, every]
+        return [(ends, allowed) for allowed in choices for ends in self._narrowest(allowed)]
+
+    def _narrowest(self, allowed: Sequence[int]) -> list[Ends]:
+        """For each count of lines, the narrowest way that breaks only at the allowed ends."""
+        (starts, stops), forced, by_count = self._edges, set(self._paragraph_ends), {}
+        unwrapped, widest_word = max(self._widths(self._paragraph_ends)), max(self._widths(allowed))
+        # A soft hyphen near its end can make part of a word wider than the whole.
+        for limit in np.geomspace(max(unwrapped, widest_word) + 1e-6, widest_word, 80).tolist():
             ends = [0]
-            for index in range(1, len(starts)):
-                if index in forced or stops[index] - starts[ends[-1]] > limit:
-                    ends.append(index)
-            by_count[len(ends)] = [*ends[1:], len(starts)]
+            for end, following in pairwise(allowed):
+                if end in forced or stops[following - 1] - starts[ends[-1]] > limit:
+                    ends.append(end)
+            by_count[len(ends)] = (*ends[1:], allowed[-1])
         return list(by_count.values())
+
+    def _ways_near(self, even: Ends, allowed: Sequence[int]) -> Iterator[Ends]:
+        """The ways whose breaks are within a few allowed ends of these."""
+        shifts = next((shifts for most, shifts in SHIFTS.items() if len(even) <= most), (0,))
+        choices = []
+        for end in even:
+            indices = (bisect_left(allowed, end) + shift for shift in shifts)
+            near = [allowed[index] for index in indices if 0 <= index < len(allowed)]
+            choices.append([end] if end in self._paragraph_ends else near)
+        return (ends for ends in product(*choices) if all(start < end for start, end in pairwise(ends)))
+
+    def _parts_word(self, ends: Sequence[int]) -> bool:
+        return any(self._segments[end - 1].parts_word for end in ends)
+
+    def _at_line_end(self, index: int) -> str:
+        """A segment's text when it ends a line: without its spaces, and with a hyphen if it parts at a soft one."""
+        text, parts_word = self._segments[index]
+        return text[:-1] + "-" if parts_word and text.endswith(SOFT_HYPHEN) else text.rstrip()
 
     def _widths(self, ends: Sequence[int]) -> list[float]:
         starts, stops = self._edges
         return [max(1e-6, stops[end - 1] - starts[start]) for start, end in pairwise([0, *ends])]
 
-    def _block(self, ends: Sequence[int], break_score: float = 1) -> Block:
-        lines = (self._pieces[start:end] for start, end in pairwise([0, *ends]))
-        texts = tuple(("".join(piece for piece, _ in line).rstrip(), line[0][1]) for line in lines)
-        return Block(self.face, texts, max(self._widths(ends)), break_score, self._leading, self._tracking)
+    def _block(self, ends: Ends, break_score: float, drops_dots: bool = False) -> Block:
+        lines, levels = [], []
+        for start, end in pairwise([0, *ends]):
+            text = "".join(text for text, _ in self._segments[start : end - 1]) + self._at_line_end(end - 1)
+            # A break parts two phrases as well as the dot between them did.
+            if drops_dots and end not in self._paragraph_ends:
+                text = re.sub(r" [·•|]$", "", text)
+            own_levels = chain.from_iterable(each for _, each in self._directions[start:end])
+            levels.append(tuple(level for each, level in zip(text, own_levels, strict=False) if each != SOFT_HYPHEN))
+            lines.append((text.replace(SOFT_HYPHEN, ""), self._directions[start][0]))
+        width = max(self._widths(ends))
+        return Block(self.face, tuple(lines), width, break_score, self._leading, self._tracking, tuple(levels))
 
     def moving_runs(self, clusters: Sequence[Cluster]) -> list[slice]:
         """What moves as one: letters; or words and emoji, if the letters are many or joined; or lines."""
@@ -163,20 +206,11 @@ class Wording:
         new_line = boxes[1:, 0] < boxes[:-1, 0] - LINE_GAP
         joined = bool(JOINED_SCRIPTS.search("".join(self.paragraphs)))
         emoji = np.array([not cluster.outlines for cluster in clusters])
-        new_word = new_line | (gaps > WORD_GAP) | emoji[1:] | emoji[:-1]
+        new_word = new_line | (gaps > WORD_GAP + self._tracking) | emoji[1:] | emoji[:-1]
         breaks = [np.ones(len(gaps), bool), new_word, new_line][joined:]
         chosen = next((marks for marks in breaks if marks.sum() < MOST_PIECES), new_line)
         starts = [0, *(np.flatnonzero(chosen) + 1).tolist()]
         return [slice(*ends) for ends in pairwise([*starts[:: -(-len(starts) // MOST_PIECES)], len(clusters)])]
-
-
-def _without_dangling_dots(block: Block, paragraphs: Sequence[str]) -> Block:
-    """A break parts two phrases as well as the dot between them did."""
-    lines = (
-        (text if any(each.endswith(text) for each in paragraphs) else re.sub(r" [·•|]$", "", text), way)
-        for text, way in block.lines
-    )
-    return replace(block, lines=tuple(lines))
 
 
 def extent_of(clusters: Sequence[Cluster]) -> Floats:
@@ -190,28 +224,3 @@ def _around(clusters: Sequence[Cluster]) -> Floats:
 
 def _moved(clusters: Sequence[Cluster], by: Floats) -> list[Cluster]:
     return [cluster.moved(by) for cluster in clusters]
-
-
-def _words(paragraph: str) -> Iterator[str]:
-    """Long ones, such as double names and addresses, part at their own joints."""
-    for word in re.findall(r"[^ \u200b]+[ \u200b]*", paragraph):
-        yield from re.split(r"(?<=\w[-/–])(?=\w)|(?<=\w)(?=\.\w\w)", word) if len(word) > LONGEST_UNPARTED else [word]
-
-
-def _unbreakable(paragraph: str) -> list[str]:
-    """The stretches between the places where a line may break."""
-    pieces = []
-    for word in _words(paragraph):
-        anywhere, start = len(word) > LONGEST_WORD, 0
-        for index in accumulate(map(len, graphemes(word.rstrip())[:-1])):
-            before, here = word[index - 1], word[index]
-            # Korean is set wide too, but breaks at its spaces.
-            wide = any(
-                unicodedata.east_asian_width(side) == "W" and not "가" <= side <= "힣" for side in (before, here)
-            )
-            joined = here in NEVER_FIRST or before in NEVER_LAST or unicodedata.category(here)[0] in "MC"
-            if (wide or anywhere) and not joined:
-                pieces.append(word[start:index])
-                start = index
-        pieces.append(word[start:])
-    return pieces
