@@ -1,13 +1,11 @@
 """What stands still round a scene, drawn: the photo, the words and the button."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from iorender.artwork.text.clusters import draw_clusters
-from iorender.artwork.text.font import JOINED_SCRIPTS
-from iorender.artwork.text.graphemes import graphemes
+from iorender.artwork.text.initials import initials
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.core.canvas import draw
@@ -38,7 +36,6 @@ CROWDING_FACE = 0.56
 LOST_RIM, RIM_CONTRAST = 0.04, 1.2
 # The ring's width as a share of the photo's, and how far its colour is from the page's towards the words'.
 RING_WIDTH, RING_SHADE = 0.007, 0.22
-NO_PART_OF_A_NAME = re.compile(r".*\.|[IVX]+|Jr|Sr|PhD|MD|Dr|Prof|Sir|Dame")
 
 
 class Fixtures:
@@ -127,11 +124,11 @@ class Fixtures:
             ring = self._ring(pixels, box, side * PHOTO_CORNERS[table.shape], ink)
             return stack([photo, ring]) if ring else photo
 
-        if not (initials := _initials(job.options.headline or "")):
+        if not (monogram_text := initials(job.options.headline or "")):
             return None
         self.exact_colours.append(fill)
         monogram = Slot(box.grown(-side // 6), em=0.23 * side / CAPITAL)
-        words = set_words("headline", wording_of(job, "headline", initials), monogram)
+        words = set_words("headline", wording_of(job, "headline", monogram_text), monogram)
         return stack([plate, self._letters(words, letters)])
 
     def _ring(self, photo: Pixels, box: Box, radius: float, ink: Colour) -> Frame | None:
@@ -152,22 +149,3 @@ class Fixtures:
         inner = box._replace(right=box.right - width, bottom=box.bottom - width)
         line = rounded_box(inner, max(0, radius - width / 2)) + width / 2
         return draw([Path(line, page.mixed(ink, RING_SHADE), width)], self._canvas)
-
-
-def _initials(headline: str) -> str:
-    """Those of the first and last name, or of two people's first names."""
-    people = [
-        [name for name in person.split() if name[0].isalpha() and not NO_PART_OF_A_NAME.fullmatch(name)]
-        for person in re.split(r" (?:&|and) ", headline.partition(",")[0])
-    ]
-    if len(people) == 2 and all(people):
-        return "&".join(_initial(names[0]) for names in people)
-    initials = [_initial(name) for name in people[0][:: max(1, len(people[0]) - 1)]]
-    # Two letters that join would spell a word.
-    return "".join(initials[: 1 if JOINED_SCRIPTS.search(headline) else 2])
-
-
-def _initial(name: str) -> str:
-    """Its first capital if it has one, as "al-Saud" and "d'Artagnan" are filed under S and A."""
-    letters = graphemes(name)
-    return next(filter(str.isupper, letters), letters[0])
