@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
+from iorender.batch.pictures import Picture
 from iorender.core.errors import closest
 
 # Tab is first so that a file of one column keeps the commas in its cells.
@@ -19,6 +21,12 @@ class Record(NamedTuple):
     cells: list[str]
     faults: tuple[tuple[int, str], ...] = ()
     """A workbook's cells that have no text to give: each one's place in `cells`, and why."""
+    pictures: tuple[tuple[int, Picture], ...] = ()
+    """The pictures in or over a workbook's cells, each after its place in `cells`."""
+    merged_across: bool = False
+    """Whether one of its cells spans several columns, as a title or the heading of a group of columns does."""
+    unticked: str = "FALSE"
+    """The text of a checkbox that is not ticked."""
 
     @property
     def keys(self) -> list[str]:
@@ -58,7 +66,12 @@ def find_header(openings: Mapping[str, Sequence[Record]], wanted: Collection[str
         exact, near = sum(name in keys for name in wanted), sum(bool(closest(name, keys)) for name in wanted)
         return exact, near, 0 if exact else record.filled, -record.line, record.filled
 
-    candidates = [(separator, record) for separator, records in openings.items() for record in records]
+    candidates = [
+        (separator, record)
+        for separator, records in openings.items()
+        for record, following in zip_longest(records, records[1:])
+        if not (following and _heads_groups(record, following, wanted))
+    ]
     best = max(candidates, key=fit)
     if best[1].filled > 1:
         return best
@@ -71,6 +84,11 @@ def find_header(openings: Mapping[str, Sequence[Record]], wanted: Collection[str
     return max(wider, key=fit, default=best)
 
 
+def _heads_groups(record: Record, following: Record, wanted: Collection[str]) -> bool:
+    """Return whether a record is the upper tier of a header, above the one that names the columns."""
+    return record.merged_across and set(following.names(wanted)) >= set(record.names(wanted) or wanted or [""])
+
+
 def doubtful_title(above: Sequence[Record], header: Record, used: Collection[str]) -> Record | None:
     """The first record above the header that may be a row, or another sheet's header, rather than a title."""
     if earlier := [record for record in above[:-1] if record.names(used)]:
@@ -78,7 +96,8 @@ def doubtful_title(above: Sequence[Record], header: Record, used: Collection[str
     like_rows = [
         record
         for record in above
-        if len(record.cells) >= header.filled
+        if not record.merged_across
+        and len(record.cells) >= header.filled
         and record.filled >= min(2, header.filled)
         and not any(record.cells[len(header.cells) :])
     ]

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
 from iorender.batch.header import column_key
 from iorender.batch.rows import Row, Sheet, read_sheet
-from iorender.batch.templates import filled, placeholders
+from iorender.batch.templates import filled, picture_columns, placeholders
 from iorender.config.choices import table_owner
 from iorender.config.options import FORMAT_VERSION, TOP_LEVEL_KEYS, FormatVersion
 from iorender.config.preset import LARGEST_PRESET, OUTPUT_KEYS, Settings, merged, nested, parse_toml, tidy_key
 from iorender.config.problems import problems_in
 from iorender.config.values import Table
 from iorender.core.errors import InputError, Problem, ProblemsError, suggest
-from iorender.core.filenames import safe_name
+from iorender.core.filenames import as_stored, safe_name
 from iorender.core.files import read_bytes
 from iorender.core.progress import Deduplicating, Progress
 from iorender.core.text import decode_text
@@ -50,6 +50,7 @@ class Sources(Table):
 
     data: str | None = None
     sheet: str | None = None
+    hidden: Literal["keep", "skip"] | None = None
     encoding: str | None = None
     matrix: Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], BeforeValidator(_dotted)] = Field(
         default={}
@@ -133,7 +134,7 @@ class Manifest:
 
 def read_manifest(path: Path, progress: Progress) -> Manifest:
     # Several jobs may read one file of rows.
-    progress = Deduplicating(progress)
+    progress, path = Deduplicating(progress), as_stored(path)
     text, notices = decode_text(read_bytes(path, LARGEST_PRESET, "a manifest"), str(path))
     for notice in notices:
         progress.notice(notice)
@@ -181,9 +182,12 @@ def _group(name: str, defaults: Settings, own: Settings, folder: Path, progress:
 
     sheet = None
     if sources.data:
-        path = folder / sources.data.replace("\\", "/")
+        path = as_stored(folder / sources.data.replace("\\", "/"))
         wanted = {word for word, _ in used} - varied
-        sheet = read_sheet(path, wanted, sources.encoding, _plain_values(settings), sources.sheet)
+        pictured = picture_columns([settings, matrix])
+        sheet = read_sheet(
+            path, wanted, sources.encoding, _plain_values(settings), sources.sheet, sources.hidden, pictured
+        )
         for notice in sheet.notices:
             progress.notice(notice)
     columns = sheet.columns if sheet else []

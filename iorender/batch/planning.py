@@ -9,7 +9,9 @@ from iorender.batch.outputs import Claims, within_out
 from iorender.batch.records import Record, Records, origin_of
 from iorender.config.job import Job
 from iorender.config.preset import OUTPUT_KEYS, WORD_SLOTS, load_preset, merged, rooted
+from iorender.core.assets import Asset
 from iorender.core.errors import InputError, Problem, ProblemsError
+from iorender.core.filenames import as_stored
 from iorender.core.files import resolved
 from iorender.deliver.planned import KIT_PAGE
 from iorender.deliver.prepare import drawing_problems, prepare, read_asset
@@ -37,9 +39,11 @@ class Planner:
         """About how presets were read and which libraries differ: said once, rather than by every job."""
         self._folder = manifest.path.parent
         self._preset = lru_cache(RECENT_FILES)(load_preset)
-        self._asset = lru_cache(RECENT_FILES)(read_asset)
+        self._asset = lru_cache(RECENT_FILES)(self._read_asset)
+        sheets = [group.sheet for group in manifest.groups if group.sheet]
+        self._pictures = {name: (sheet.path, picture) for sheet in sheets for name, picture in sheet.pictures.items()}
         self._claims = Claims(manifest.out)
-        self._inputs = {manifest.path, *(group.sheet.path for group in manifest.groups if group.sheet)}
+        self._inputs = {manifest.path, *(sheet.path for sheet in sheets)}
 
     def plan(self) -> list[Planned]:
         """Raises ProblemsError naming every mistake."""
@@ -76,8 +80,11 @@ class Planner:
         defaults, own = entry.settings()
         given = merged(defaults, own)
         names = {key: within_out(key, given[key]) for key in OUTPUT_KEYS if key in given}
+        name = str(given.get("preset", "tap")).replace("\\", "/")
         try:
-            preset = self._preset(str(given.get("preset", "tap")).replace("\\", "/"), self._folder)
+            preset = (
+                self._preset(name, self._folder) if name.isascii() else self._preset(as_stored(self._folder / name))
+            )
         except InputError as error:
             raise ProblemsError(str(entry), [Problem("preset", str(error))]) from None
         self.notices |= dict.fromkeys(preset.notices)
@@ -99,6 +106,12 @@ class Planner:
         return replace(plan.job, in_series=bool(blanks)).changed(names), [
             path.relative_to(self.manifest.out).as_posix() for path in files
         ]
+
+    def _read_asset(self, key: str, *paths: Path) -> Asset:
+        if paths[0].name in self._pictures:
+            workbook, picture = self._pictures[paths[0].name]
+            return picture.read(workbook)
+        return read_asset(key, *map(as_stored, paths))
 
 
 def _other_libraries(record: Record) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from pathlib import Path
@@ -18,6 +19,7 @@ from iorender.batch.header import (
     is_row_despite_name,
     recurring_values,
 )
+from iorender.batch.pictures import Picture
 from iorender.core.errors import InputError, Problem, counted
 from iorender.core.files import read_bytes
 
@@ -39,6 +41,10 @@ class Sheet:
     unit: str
     """What messages call a record: a text file has lines, and a workbook rows."""
     notices: list[str]
+    picture_columns: Collection[str] = ()
+    """The columns in which a cell's picture stands for a file."""
+    pictures: dict[str, Picture] = field(default_factory=dict)
+    """The pictures of those columns, by the file name that a row has for each."""
     columns: list[str] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -48,21 +54,29 @@ class Sheet:
 
 
 def read_sheet(
-    path: Path, wanted: Collection[str], encoding: str | None, optional: Collection[str] = (), name: str | None = None
+    path: Path,
+    wanted: Collection[str],
+    encoding: str | None,
+    optional: Collection[str] = (),
+    name: str | None = None,
+    hidden: str | None = None,
+    picture_columns: Collection[str] = (),
 ) -> Sheet:
     """The header is found by the columns `wanted` of it, which also settles the separator.
 
-    Those that are also `optional` have values of their own to fall back on. `name` picks a sheet of a workbook.
+    Those that are also `optional` have values of their own to fall back on. `name` picks a sheet of a workbook, and
+    `hidden` says whether to "skip" or "keep" its hidden rows.
     """
     data = read_bytes(path, LARGEST_ROWS_FILE, "a file of rows")
     if data.startswith(WORKBOOK_STARTS):
-        return _workbook_sheet(data, path, name, wanted, optional)
+        return _workbook_sheet(data, path, name, wanted, optional, hidden, picture_columns)
     if b"\0" in data and path.suffix.lower() in (".xlsx", ".ods"):
         raise InputError(f"{path} is a damaged workbook; save it or download it again")
     text, notices = text_of(data, path, encoding)
     sheet = Sheet(path, str(path), "line", list(notices))
-    if name:
-        sheet.notices.append(f'sheet = "{name}" has no effect on {path}, which is not a workbook')
+    for key, value in (("sheet", name), ("hidden", hidden)):
+        if value:
+            sheet.notices.append(f'{key} = "{value}" has no effect on {path}, which is not a workbook')
     openings = {mark: list(islice(records_in(text, mark, path), HEADER_WITHIN)) for mark in SEPARATORS}
 
     def below(separator: str, line: int) -> list[Record]:
@@ -73,20 +87,47 @@ def read_sheet(
 
 
 def _workbook_sheet(
-    data: bytes, path: Path, name: str | None, wanted: Collection[str], optional: Collection[str]
+    data: bytes,
+    path: Path,
+    name: str | None,
+    wanted: Collection[str],
+    optional: Collection[str],
+    hidden: str | None,
+    picture_columns: Collection[str],
 ) -> Sheet:
     from iorender.batch.workbook import read_workbook
 
-    grid = read_workbook(data, path, name)
-    sheet, records = Sheet(path, grid.name, "row", []), grid.records()
-    openings = {"": records[:HEADER_WITHIN]}
-    _fill(sheet, openings, lambda _, line: [record for record in records if record.line > line], wanted, optional)
-    lines = {row.line for row in sheet.rows}
-    last = max(lines, default=0)
-    if hidden := [row + 1 for rows in grid.hidden_rows for row in rows[:last] if row + 1 in lines]:
-        found = f"{counted(len(hidden), 'hidden row')} taken too, from row {hidden[0]}"
-        sheet.notices.append(f"{sheet.name}: {found}; delete those that you do not want")
+    grid, needed = read_workbook(data, path, name), set(wanted).difference(optional)
+    sheet, records = Sheet(path, grid.name, "row", [], picture_columns), grid.records()
+    if needed and not name and not _has_columns(records, needed):
+        for other in grid.other_sheets:
+            found = False
+            with suppress(InputError):
+                found = _has_columns(read_workbook(data, path, other).records(), needed)
+            if found:
+                lacks = f"has no header with {', '.join(sorted(needed))}"
+                raise InputError(f'{grid.name} {lacks}, but another sheet has; to read that, add sheet = "{other}"')
+    last = records[-1].line if records else 0
+    hidden_lines = {row + 1 for rows in grid.hidden_rows for row in range(rows.start, min(rows.stop, last))}
+    skipped = hidden_lines if hidden == "skip" else set()
+
+    def below(_: str, line: int) -> list[Record]:
+        return [record for record in records if record.line > line and record.line not in skipped]
+
+    _fill(sheet, {"": _opening(records)}, below, wanted, optional)
+    if not hidden and (taken := [row.line for row in sheet.rows if row.line in hidden_lines]):
+        count = f"{counted(len(taken), 'hidden row')} taken too, from row {taken[0]}"
+        sheet.notices.append(f'{sheet.name}: {count}; hidden = "skip" leaves such rows out')
     return sheet
+
+
+def _opening(records: Sequence[Record]) -> list[Record]:
+    """Return the records among which a workbook's header may be."""
+    return list(islice((record for record in records if record.filled), HEADER_WITHIN))
+
+
+def _has_columns(records: Sequence[Record], columns: set[str]) -> bool:
+    return any(columns.issubset(record.keys) for record in _opening(records))
 
 
 def _fill(
@@ -129,8 +170,18 @@ def _add_rows(sheet: Sheet, header: Record, records: list[Record], wanted: Colle
     used = [name for name in columns if name in wanted]
     naming = {record.line: record for record in records if record.names(used)}
     recurring, previous = recurring_values(list(naming.values())), header
+    spare = []
     for record in records:
-        line, cells, faults = record
+        line, cells = record.line, record.cells
+        if not any(columns[index] in sheet.picture_columns for index, _ in record.pictures):
+            if not record.filled:
+                continue
+            # A column of checkboxes often runs on below the last row.
+            if set(cells) == {"", record.unticked} and not all(
+                cell for name, cell in zip(columns, cells, strict=False) if name in used
+            ):
+                spare.append(line)
+                continue
         if line in naming and is_new_header(record, header, used):
             if sheet.rows and sheet.rows[-1].line == previous.line and previous.filled == 1:
                 found = (
@@ -154,14 +205,34 @@ def _add_rows(sheet: Sheet, header: Record, records: list[Record], wanted: Colle
         elif short := [name for name in columns[len(cells) :] if name in wanted or (name and len(cells) == 1)]:
             found = f"is not there; add a {separator!r} for an empty cell, or delete the line if it is no row"
             sheet.problems.append(Problem(f'{sheet.place(line)}, column "{short[0]}"', found))
-        elif faulty := [(columns[index], fault) for index, fault in faults if columns[index] in wanted]:
-            sheet.problems.extend(Problem(f'{sheet.place(line)}, column "{name}"', fault) for name, fault in faulty)
         else:
             if line in naming and any(record.keys[columns.index(name)] == name for name in used):
                 sheet.notices.append(f"{sheet.place(line)} ({_quoted(record)}) was taken for a row, not a header")
-            named = zip(columns, cells, strict=False)
-            sheet.rows.append(Row(line, {name: cell for name, cell in named if name in wanted}))
+            _add_row(sheet, record, columns, wanted)
         previous = record
+    if spare:
+        skipped = f"{counted(len(spare), sheet.unit)} with only an unticked box, from {sheet.unit} {spare[0]}"
+        sheet.notices.append(f"{sheet.name}: skipped {skipped}")
+
+
+def _add_row(sheet: Sheet, record: Record, columns: list[str], wanted: Collection[str]) -> None:
+    """Add a record as a row, or its cells that have nothing to give as problems."""
+    cells = {name: cell for name, cell in zip(columns, record.cells, strict=False) if name in wanted}
+    faults = {columns[index]: fault for index, fault in record.faults if columns[index] in wanted}
+    strays = []
+    for index, picture in record.pictures:
+        if (name := columns[index]) in sheet.picture_columns:
+            cells[name], sheet.pictures[picture.file_name] = picture.file_name, picture
+            faults.pop(name, None)
+        elif cells.get(name) == "":
+            faults[name] = f'{picture.cell} holds a picture, not text; use it only whole, as in photo = "{{{name}}}"'
+        else:
+            strays.append(picture)
+    if strays and (empty := [name for name in cells if name in sheet.picture_columns and not cells[name]]):
+        sheet.notices.append(f'the picture over {strays[0].cell} is not used; move it to the column "{empty[0]}"')
+    sheet.problems.extend(Problem(f'{sheet.place(record.line)}, column "{name}"', why) for name, why in faults.items())
+    if not faults:
+        sheet.rows.append(Row(record.line, cells))
 
 
 def _columns(sheet: Sheet, header: Record, wanted: Collection[str]) -> list[str]:

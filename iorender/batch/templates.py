@@ -5,20 +5,37 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from iorender.batch.header import column_key
+from iorender.config.preset import INPUT_KEYS
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
+PICTURE_KEYS = set(INPUT_KEYS) - {"font"}
+
+
+def strings(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each string within a value, and the dotted key that it stands in."""
+    if isinstance(value, str):
+        yield value, key
+    elif isinstance(value, Mapping):
+        for name, item in value.items():
+            yield from strings(item, f"{key}.{name}".lstrip("."))
+    elif isinstance(value, list):
+        for item in value:
+            yield from strings(item, key)
 
 
 def placeholders(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
-    """Each one's name, and the dotted key that it stands in."""
-    if isinstance(value, str):
-        yield from ((column_key(name), key) for name in PLACEHOLDER.findall(value) if name)
-    elif isinstance(value, Mapping):
-        for name, item in value.items():
-            yield from placeholders(item, f"{key}.{name}".lstrip("."))
-    elif isinstance(value, list):
-        for item in value:
-            yield from placeholders(item, key)
+    """Yield each placeholder's name, and the dotted key that it stands in."""
+    for text, place in strings(value, key):
+        yield from ((column_key(name), place) for name in PLACEHOLDER.findall(text) if name)
+
+
+def picture_columns(settings: Any) -> set[str]:
+    """Return the columns that a picture can fill: those used only as the whole value of a key such as `photo`."""
+    as_picture, as_text = set[str](), set[str]()
+    for text, key in strings(settings):
+        is_picture = key.rpartition(".")[2] in PICTURE_KEYS and PLACEHOLDER.fullmatch(text)
+        (as_picture if is_picture else as_text).update(name for name, _ in placeholders(text))
+    return as_picture - as_text
 
 
 def filled(value: Any, cells: Mapping[str, str]) -> Any:

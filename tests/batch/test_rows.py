@@ -1,6 +1,8 @@
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
+from PIL import Image
 
 from iorender.batch.rows import read_sheet
 from tests.batch.support import batch, manifest
@@ -89,3 +91,28 @@ def test_a_last_line_of_totals_is_kept_and_pointed_out():
     sheet = sheet_of("name,seats\nShell,2\nTotal,2")
     assert [row.cells["name"] for row in sheet.rows] == ["Shell", "Total"]
     assert "line 3" in sheet.notices[0]
+
+
+def test_lines_with_only_an_unticked_box_are_skipped_unless_the_box_is_all_that_is_used():
+    text = "name,paid\nAda,TRUE\nBob,FALSE\n,FALSE\n,FALSE"
+    sheet = sheet_of(text)
+    assert [row.cells["name"] for row in sheet.rows] == ["Ada", "Bob"]
+    assert "2 lines with only an unticked box, from line 4" in sheet.notices[0]
+    assert len(sheet_of(text, ["paid"]).rows) == 4
+
+
+def test_direction_marks_stay_in_a_cell():
+    assert sheet_of("name\n\u202aCy Dorn\u202c").rows[0].cells["name"] == "\u202aCy Dorn\u202c"
+
+
+@pytest.mark.parametrize(("typed", "stored"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_name_finds_its_file_however_its_accents_are_spelled(typed, stored):
+    folder = Path(normalize(stored, "Équipe"))
+    folder.mkdir()
+    Image.new("RGB", (8, 8), "red").save(folder / normalize(stored, "Zoë.png"))
+    (folder / "rows.csv").write_text(normalize(typed, "photo\nÉquipe/Zoë.png"), encoding="utf-8")
+    (folder / "card.toml").write_text("fps = 10")
+    manifest(
+        normalize(typed, 'preset = "Équipe/card.toml"\ndata = "Équipe/rows.csv"\nphoto = "{photo}"\noutput = "a.png"')
+    )
+    assert list(batch("--dry-run")) == ["a.png"]

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
 from iorender.batch.workbook.grid import Grid
+from iorender.batch.workbook.package import Package
 from iorender.core.errors import InputError
 from iorender.core.files import describe_bytes
 
@@ -22,26 +23,31 @@ def read_workbook(data: bytes, path: Path, sheet: str | None) -> Grid:
         encrypted = "EncryptedPackage".encode("utf-16-le") in data
         raise InputError(f"{path} {ENCRYPTED if encrypted else 'is in the old .xls format; save it as .xlsx'}")
     try:
-        with ZipFile(io.BytesIO(data)) as archive:
-            _check_packing(archive, path)
-            names = archive.namelist()
-            if "xl/workbook.xml" in names:
-                from iorender.batch.workbook.xlsx import read_xlsx
+        # It stays open for its pictures, and holds only memory.
+        archive = ZipFile(io.BytesIO(data))
+        _check_packing(archive, path)
+        names, package = archive.namelist(), Package(archive)
+        if (
+            (book := package.linked("", "officeDocument"))
+            and not book.endswith(".bin")
+            and package.xml(book).tag.endswith("}workbook")
+        ):
+            from iorender.batch.workbook.xlsx import read_xlsx
 
-                return read_xlsx(data, archive, path, sheet)
-            if "META-INF/manifest.xml" in names and b"encryption-data" in archive.read("META-INF/manifest.xml"):
-                raise InputError(f"{path} {ENCRYPTED}")
-            if "content.xml" in names and b"spreadsheet" in archive.read("mimetype"):
-                from iorender.batch.workbook.ods import read_ods
+            return read_xlsx(package, book, path, sheet)
+        if "META-INF/manifest.xml" in names and b"encryption-data" in archive.read("META-INF/manifest.xml"):
+            raise InputError(f"{path} {ENCRYPTED}")
+        if "content.xml" in names and b"spreadsheet" in archive.read("mimetype"):
+            from iorender.batch.workbook.ods import read_ods
 
-                return read_ods(archive, path, sheet)
+            return read_ods(archive, path, sheet)
     except (BadZipFile, ParseError, zlib.error, EOFError, LookupError, ValueError, RuntimeError) as error:
         raise InputError(f"{path} is a damaged workbook ({error}); open it and save it again") from None
     raise InputError(f"{path} is not an .xlsx or .ods workbook; save it as one, or as CSV UTF-8")
 
 
 def _check_packing(archive: ZipFile, path: Path) -> None:
-    """Pictures and the like are never unpacked, so only the XML counts."""
+    """Only the XML counts: a picture has a limit of its own."""
     parts = [part for part in archive.infolist() if part.filename.lower().endswith((".xml", ".rels", "mimetype"))]
     if any(part.flag_bits & 1 for part in parts):
         raise InputError(f"{path} {ENCRYPTED}")
@@ -53,7 +59,3 @@ def _check_packing(archive: ZipFile, path: Path) -> None:
         if part.file_size > max(SMALL_PART, TIGHTEST_PACKING * part.compress_size):
             found = f"{part.filename} unpacks to {describe_bytes(part.file_size)}"
             raise InputError(f"{path}: {found}, past the limit of {TIGHTEST_PACKING} times its packed size; {advice}")
-        # Reading it to the end checks its checksum and stated size, which Calamine takes on trust.
-        with archive.open(part) as file:
-            while file.read(SMALL_PART):
-                pass

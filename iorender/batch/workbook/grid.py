@@ -1,24 +1,57 @@
 """A sheet's filled cells, whichever kind of workbook they came from."""
 
+import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from iorender.batch.header import Record
+from iorender.batch.pictures import Picture
 from iorender.core.errors import InputError, suggest
 
 MOST_CELLS = 5_000_000
 NO_SAVED_VALUE = "is a formula with no saved value; open the workbook in a spreadsheet, recalculate it and save it"
+# A formula that shows a picture from the web, or from WPS Office's own store.
+PICTURE_FORMULA = re.compile(r"[\w.:=]*(IMAGE|DISPIMG)\(", re.IGNORECASE)
+
+
+class Axis:
+    """The heights of a sheet's rows or the widths of its columns, in points."""
+
+    def __init__(self, default: float) -> None:
+        self.default = default
+        self._sizes: list[tuple[range, float, float]] = []
+        """Each run of resized rows or columns, with its size and where it starts."""
+
+    def resize(self, indices: range, size: float) -> None:
+        """Call it for each run in order."""
+        if size != self.default:
+            self._sizes.append((indices, size, self.start_of(indices.start)))
+
+    def start_of(self, index: int) -> float:
+        if not (before := bisect(self._sizes, index, key=lambda run: run[0].start)):
+            return index * self.default
+        indices, size, start = self._sizes[before - 1]
+        return start + (min(index, indices.stop) - indices.start) * size + max(0, index - indices.stop) * self.default
+
+    def index_at(self, position: float) -> int:
+        return max(0, bisect(range(MOST_CELLS), position, key=self.start_of) - 1)
 
 
 class Grid:
     """Rows and columns count from 0."""
 
-    def __init__(self, path: Path, sheet: str) -> None:
+    def __init__(self, path: Path, sheet: str, visible: Mapping[str, bool]) -> None:
         self.name = f'{path} sheet "{sheet}"'
+        self.other_sheets = [name for name, shows in visible.items() if shows and name != sheet]
+        self.unticked = "FALSE"
         self.hidden_rows: list[range] = []
         self._rows: dict[int, dict[int, str]] = defaultdict(dict)
         self._faults: dict[int, dict[int, str]] = defaultdict(dict)
+        self._pictures: dict[int, dict[int, Picture]] = defaultdict(dict)
+        self._merged_across: set[int] = set()
         self._height = self._width = 0
 
     def reach(self, row: int, column: int) -> None:
@@ -40,23 +73,39 @@ class Grid:
     def put_error(self, row: int, column: int, error: str) -> None:
         self.put_fault(row, column, f"shows the error {error}; mend its formula, or type a value")
 
-    def merge_down(self, top: int, bottom: int, column: int) -> None:
-        """A cell that is merged down several rows shows in each of them."""
-        for cells in (self._rows, self._faults):
-            if column in cells.get(top, ()):
-                for row in filter(self._rows.__contains__, range(top + 1, min(bottom + 1, self._height))):
-                    cells[row][column] = cells[top][column]
+    def put_picture(self, row: int, column: int, picture: Picture) -> None:
+        self.reach(row, column)
+        if self._pictures[row].get(column, picture) != picture:
+            picture = replace(picture, fault="has several pictures; move each to the middle of its own cell")
+        self._pictures[row][column] = replace(picture, cell=f"cell {cell_name(row, column)} of {self.name}")
+
+    def merge(self, rows: range, columns: range) -> None:
+        """A merged cell belongs to its first column, and shows in each of its rows."""
+        top, left = rows.start, columns.start
+        if len(columns) > 1 and left in self._rows.get(top, ()):
+            self._merged_across.add(top)
+        rows = range(top, min(rows.stop, self._height))
+        for row in filter(self._pictures.__contains__, rows):
+            for column in [column for column in self._pictures[row] if column in columns]:
+                self.put_picture(top, left, self._pictures[row].pop(column))
+        for cells in (self._rows, self._faults, self._pictures):
+            if left in cells.get(top, ()):
+                for row in filter(self._rows.__contains__, rows[1:]):
+                    cells[row][left] = cells[top][left]  # type: ignore[assignment]
 
     def records(self) -> list[Record]:
         """Without the empty rows and columns."""
-        columns = sorted({column for cells in self._rows.values() for column in cells})
+        columns = sorted(set[int]().union(*self._rows.values(), *self._pictures.values()))
         return [
             Record(
                 row + 1,
-                [cells.get(column, "") for column in columns],
+                [self._rows.get(row, {}).get(column, "") for column in columns],
                 tuple((columns.index(column), fault) for column, fault in self._faults.get(row, {}).items()),
+                tuple((columns.index(column), picture) for column, picture in self._pictures.get(row, {}).items()),
+                row in self._merged_across,
+                self.unticked,
             )
-            for row, cells in sorted(self._rows.items())
+            for row in sorted({*self._rows, *self._pictures})
         ]
 
 

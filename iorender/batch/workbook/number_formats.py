@@ -1,97 +1,84 @@
-"""A number as a spreadsheet shows it, by its format code (ECMA-376 part 1, 18.8.31).
+"""A cell's value as a spreadsheet shows it, by its format code.
 
 The marks for decimals and thousands come from the reader's computer rather than the file, so they are always . and ,
 """
 
-import locale
 import operator
 import re
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import lru_cache
 
-DAY_ZERO = datetime(1899, 12, 30)
-# The codes that a workbook gives only by number. 14 and 22 are the reader's own short date, so ISO 8601 stands in.
-BUILT_IN = {
-    **{1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00", 12: "# ?/?", 13: "# ??/??"},
-    **{5: "$#,##0;($#,##0)", 6: "$#,##0;($#,##0)", 7: "$#,##0.00;($#,##0.00)", 8: "$#,##0.00;($#,##0.00)"},
-    **dict.fromkeys((14, *range(27, 32), 36, *range(50, 59)), "yyyy-mm-dd"),
-    **{15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 18: "h:mm AM/PM", 19: "h:mm:ss AM/PM", 20: "h:mm", 21: "h:mm:ss"},
-    **{22: "yyyy-mm-dd h:mm", 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0", 48: "##0.0E+0"},
-    **dict.fromkeys((37, 38, 41), "#,##0;(#,##0)"),
-    **dict.fromkeys((39, 40, 43), "#,##0.00;(#,##0.00)"),
-    **{42: "$#,##0;$(#,##0)", 44: "$#,##0.00;$(#,##0.00)"},
-}
-TOKEN = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].|general|am/pm|a/p|e[+-]|y+|m+|d+|h+|s+|a{3,4}|.', re.IGNORECASE)
+from iorender.batch.workbook.date_formats import DAY_ZERO, FIELD, format_date
+from iorender.batch.workbook.format_codes import DIGITS, Tokens, literal, sections_of
+
 CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?\d*\.?\d+)]")
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
-CLOCK = re.compile(r"y+|m+|d+|h+|s+|a{3,4}|\[(h+|m+|s+)]", re.IGNORECASE)
-SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
-DIGITS = ("0", "#", "?")
+PADDING = {"0": "0", "#": "", "?": " "}
 # Room for every digit of the largest float.
 EXACT = Context(prec=700, rounding=ROUND_HALF_UP)
 
-Tokens = Sequence[str]
+
+def format_text(text: str, code: str) -> str:
+    """Raise ValueError for a code that cannot be shown as in the sheet."""
+    sections = sections_of(code)
+    if len(sections) < 4 and "@" not in sections[-1]:
+        return text
+    return "".join(text if token.lower() in ("@", "general") else literal(token) for token in sections[-1])
 
 
-def shown(number: float, code: str) -> str:
-    """Raises OverflowError for a date that is in no calendar."""
-    tokens, signed = _section_for(number, _sections(code))
-    if any(map(CLOCK.fullmatch, tokens)):
-        text = _moment(
-            abs(number) if any(token[0] == "[" and CLOCK.match(token) for token in tokens) else number, tokens
-        )
+def format_number(number: float, code: str, day_zero: datetime = DAY_ZERO) -> str:
+    """Raise ValueError or ArithmeticError for a number or a code that cannot be shown as in the sheet."""
+    sections = [section for section in sections_of(code)[:3] if "@" not in section]
+    tokens, signed = _section_for(number, sections or [["General"]])
+    if any(map(FIELD.fullmatch, tokens)):
+        is_duration = any(token[0] == "[" and FIELD.match(token) for token in tokens)
+        text = format_date(abs(number) if is_duration else number, tokens, day_zero)
     else:
         # Spreadsheets keep 15 digits, which is what makes 0.1 + 0.2 read 0.3.
         text = _number(Decimal(f"{abs(number):.15g}"), tokens)
-    minus = signed and number < 0 and re.search("[1-9]", text)
+    minus = signed and number < 0 and re.search("[1-9]", text.partition("/")[0])
     return ("-" if minus else "") + " ".join(filter(None, text.split(" ")))
 
 
-@lru_cache(maxsize=256)
-def _sections(code: str) -> list[list[str]]:
-    sections: list[list[str]] = [[]]
-    for token in TOKEN.findall(code or "General"):
-        if token == ";":
-            sections.append([])
-        else:
-            sections[-1].append(token)
-    return [section for section in sections[:3] if "@" not in section] or [["General"]]
-
-
 def _section_for(number: float, sections: Sequence[Tokens]) -> tuple[Tokens, bool]:
-    """With whether it needs a minus sign. Without conditions, the sections are for positive, negative and zero."""
+    """Return the section that shows a number, and whether it needs a minus sign."""
     conditions = [next(filter(None, map(CONDITION.fullmatch, section)), None) for section in sections]
     if any(conditions):
         for section, condition in zip(sections, conditions, strict=True):
             if not condition or COMPARISONS.get(condition[1], operator.ne)(number, float(condition[2])):
                 return section, not (condition and condition[1][0] == "<" and float(condition[2]) <= 0)
         return ["General"], True
+    # Without conditions, the sections are for positive, negative and zero.
     index = 1 if number < 0 else 2 if number == 0 else 0
     return (sections[index], False) if 0 < index < len(sections) else (sections[0], True)
 
 
-def _literal(token: str) -> str:
-    if token.startswith("[$"):
-        return token[2:-1].partition("-")[0]
-    # Colours, conditions and the padding that lines a column up.
-    if token[0] in "[_*" and len(token) > 1:
-        return ""
-    return token[1:-1] if token[0] == '"' else token.removeprefix("\\")
+def _general(value: Decimal) -> str:
+    """Return at most ten digits, as Excel does, but a long whole number in full, as other spreadsheets do."""
+    rounded = value.quantize(Decimal(1).scaleb(min(0, max(0, value.adjusted()) - 9)), context=EXACT)
+    if value >= 10**15 or (value < Decimal("1e-4") and rounded != value):
+        return _number(value, sections_of("0.#####E+00")[0])
+    return f"{rounded.normalize():f}"
 
 
 def _number(value: Decimal, tokens: Tokens) -> str:
     value *= 100 ** tokens.count("%")
     places = [index for index, token in enumerate(tokens) if token in DIGITS]
     if not places:
-        return "".join(f"{value.normalize():f}" if token.lower() == "general" else _literal(token) for token in tokens)
-    if "/" in tokens[places[0] :]:
+        return "".join(_general(value) if token.lower() == "general" else literal(token) for token in tokens)
+    if tokens[: places[-1]].count(".") > 1:
+        raise ValueError("two decimal points")
+    if "/" in tokens[places[0] : places[-1]] or re.search(r"[0#?]/[1-9]", "".join(token[0] for token in tokens)):
         return _fraction(value, tokens, places[0])
     if (mark := next((at for at, token in enumerate(tokens) if token.lower() in ("e+", "e-")), None)) is not None:
         step = max(1, sum(token in DIGITS for token in tokens[: tokens.index(".") if "." in tokens else mark]))
         power = value.adjusted() // step * step if value else 0
+        # Rounding may carry into another digit, as in 9.999.
+        precision = sum(token in DIGITS for token in tokens[:mark]) - step
+        if value.scaleb(-power).quantize(Decimal(1).scaleb(-precision), context=EXACT) >= 10**step:
+            power += step
         sign = "-" if power < 0 else tokens[mark][1].strip("-")
         exponent = _whole(str(abs(power)), tokens[mark + 1 :])
         return _number(value.scaleb(-power), tokens[:mark]) + tokens[mark][0] + sign + exponent
@@ -104,77 +91,38 @@ def _number(value: Decimal, tokens: Tokens) -> str:
     decimals = [token for token in after if token in DIGITS]
     rounded = value.scaleb(-3 * thousands).quantize(Decimal(1).scaleb(-len(decimals)), context=EXACT)
     whole, _, part = f"{rounded:f}".partition(".")
-    digits = iter(part.rstrip("0").ljust(decimals.count("0"), "0"))
-    tail = "".join(next(digits, "") if token in DIGITS else _literal(token) for token in after)
-    return _whole(whole, before, grouped) + "." * tail[:1].isdigit() + tail
+    digits = iter(part.rstrip("0"))
+    tail = "".join(next(digits, PADDING[token]) if token in DIGITS else literal(token) for token in after)
+    # Programs differ on a point with only empty # places after it.
+    has_point = "." in tokens and (part.strip("0") or set(decimals) != {"#"})
+    return _whole(whole, before, grouped) + "." * bool(has_point) + tail
 
 
 def _whole(digits: str, tokens: Tokens, grouped: bool = False) -> str:
     """The digits fill their places from the right, and the first place takes all that are left."""
     places = [index for index, token in enumerate(tokens) if token in DIGITS]
-    left = digits.lstrip("0").zfill(tokens.count("0"))
-    parts = ["" if token in DIGITS else _literal(token) for token in tokens]
+    left = digits.lstrip("0")
+    parts = [PADDING[token] if token in DIGITS else literal(token) for token in tokens]
     if grouped:
-        left = re.sub(r"(?<=\d)(?=(\d{3})+$)", ",", left)
-    else:
-        for place in reversed(places[1:]):
-            left, parts[place] = left[:-1], left[-1:]
-    parts.insert(places[0] if places else len(parts), left)
-    return "".join(parts)
+        left = re.sub(r"(?<=\d)(?=(\d{3})+$)", ",", left.zfill(tokens.count("0")))
+        parts = ["" if token in DIGITS else part for token, part in zip(tokens, parts, strict=True)]
+        places = places[:1]
+    for place in reversed(places):
+        taken = left if place == places[0] else left[-1:]
+        left, parts[place] = left.removesuffix(taken), taken or parts[place]
+    return "".join(parts) + left
 
 
 def _fraction(value: Decimal, tokens: Tokens, first: int) -> str:
     slash = tokens.index("/", first)
     below = re.split(r"[^\d#?]", "".join(tokens[slash + 1 :]))[0]
+    if "0" in tokens[first:slash] or "," in tokens:
+        raise ValueError("a padded or grouped fraction")
     mixed = any(token not in DIGITS for token in tokens[first:slash])
     if below.isdecimal() and int(below):
         numerator, denominator = round(value * int(below)), int(below)
     else:
         numerator, denominator = Fraction(value).limit_denominator(max(1, 10 ** len(below) - 1)).as_integer_ratio()
     whole, numerator = divmod(numerator, denominator) if mixed else (0, numerator)
-    text = f"{whole or ''} {numerator}/{denominator}" if numerator else str(whole)
-    return "".join([*map(_literal, tokens[:first]), text.strip(), *map(_literal, tokens[slash + 1 + len(below) :])])
-
-
-def _moment(days: float, tokens: Tokens) -> str:
-    moment = DAY_ZERO + timedelta(days, milliseconds=0.5 if "0" in tokens else 500)
-    fields = {index: token.lower() for index, token in enumerate(tokens) if CLOCK.fullmatch(token)}
-    kinds = ["", *(field.strip("[")[0] for field in fields.values()), ""]
-    twelve_hours = any(token.lower() in ("am/pm", "a/p") for token in tokens)
-    clock = {"h": (moment.hour - 1) % 12 + 1 if twelve_hours else moment.hour, "m": moment.minute, "s": moment.second}
-    fraction, parts = iter(f"{moment.microsecond:06d}"), []
-    for token in tokens:
-        if token.lower() in ("am/pm", "a/p"):
-            parts.append(token.split("/")[moment.hour >= 12])
-        else:
-            parts.append(next(fraction, "0") if token == "0" else _literal(token))
-    for (index, field), before, kind, after in zip(fields.items(), kinds, kinds[1:], kinds[2:], strict=False):
-        if field[0] == "[":
-            parts[index] = str((moment - DAY_ZERO) // timedelta(seconds=SECONDS_IN[kind])).zfill(len(field) - 2)
-        # An m is minutes only beside hours or seconds.
-        elif kind in "hs" or (field in ("m", "mm") and (before == "h" or after == "s")):
-            parts[index] = str(clock[kind]).zfill(min(2, len(field)))
-        elif kind == "y":
-            parts[index] = str(moment.year)[-4 if len(field) > 2 else -2 :]
-        elif len(field) <= 2:
-            parts[index] = str(moment.month if kind == "m" else moment.day).zfill(len(field))
-        else:
-            parts[index] = _name(moment, field, tokens)
-    return "".join(parts)
-
-
-def _name(moment: datetime, field: str, tokens: Tokens) -> str:
-    """Of the month or the weekday, in the language that the code names, or else in English."""
-    from babel import Locale, UnknownLocaleError
-    from babel.dates import format_date
-
-    language = "en"
-    if named := re.search(r"\[\$[^]-]*-(?:([0-9a-f]{1,8})]|([a-z]{2,3})\b)", "".join(tokens), re.IGNORECASE):
-        language = named[2] or locale.windows_locale.get(int(named[1], 16) & 0xFFFF, "en").partition("_")[0]
-    # Some languages decline a month's name after a day's number.
-    month = "M" if any(token.lower() in ("d", "dd") for token in tokens) else "L"
-    pattern = month * min(5, len(field)) if field[0] == "m" else "E" * min(4, len(field))
-    try:
-        return format_date(moment, pattern, Locale(language.lower()))
-    except UnknownLocaleError:
-        return format_date(moment, pattern, "en")
+    text = f"{whole or ''} {numerator}/{denominator}" if numerator or not mixed else str(whole)
+    return "".join([*map(literal, tokens[:first]), text.strip(), *map(literal, tokens[slash + 1 + len(below) :])])

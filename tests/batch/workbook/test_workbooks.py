@@ -1,8 +1,6 @@
-"""The files in data/workbooks are named for the programs that saved them."""
-
 import shutil
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -10,9 +8,11 @@ import pytest
 from iorender.batch.rows import read_sheet
 from iorender.core.errors import InputError
 from tests.batch.support import batch, manifest
-from tests.support import ROOT, refusal, rgba, still
+from tests.batch.workbook.support import BOOKS, columns, edited
+from tests.support import refusal, rgba, still
 
-BOOKS = ROOT / "tests/data/workbooks"
+UNTIDY = [BOOKS / "xlsxwriter-untidy.xlsx", BOOKS / "libreoffice-untidy.ods"]
+TALKS = {"name": ["Ida", "Bo"], "talk": ["Tides", "Maps"]}
 CALCULATED = ["libreoffice.xlsx", "libreoffice.ods"]
 SHEET = "xl/worksheets/sheet2.xml"
 SHOWN = {
@@ -25,20 +25,6 @@ SHOWN = {
     "badge": ["007", "120"],
     "share": ["12.5%", "100.0%"],
 }
-
-
-def columns(path, wanted, name=None):
-    sheet = read_sheet(path, wanted, None, name=name)
-    assert not sheet.problems
-    return {key: [row.cells[key] for row in sheet.rows] for key in wanted}
-
-
-def edited(book, part, old, new):
-    with ZipFile(BOOKS / book) as source, ZipFile(book, "w", ZIP_DEFLATED) as copy:
-        assert old in source.read(part)
-        for name in source.namelist():
-            copy.writestr(name, source.read(name).replace(old, new, int(name == part)))
-    return Path(book)
 
 
 def refused(book, column="name", more=""):
@@ -75,6 +61,62 @@ def test_an_error_cell_is_named(book):
 @pytest.mark.parametrize(("book", "cell"), [("openpyxl.xlsx", "J4"), ("xlsxwriter.xlsx", "A2")])
 def test_a_formula_that_was_never_calculated_is_named(book, cell):
     assert f"cell {cell} is a formula with no saved value" in refused(BOOKS / book, "twice")
+
+
+@pytest.mark.parametrize("book", UNTIDY, ids=lambda book: book.suffix)
+class TestUntidySheets:
+    @pytest.mark.parametrize("sheet", ["Spare", "Groups", "Tiers"])
+    def test_unticked_spare_rows_and_headings_of_groups_are_no_rows(self, book, sheet):
+        assert columns(book, TALKS, sheet) == TALKS
+        assert columns(book, {"name"}, sheet) == {"name": TALKS["name"]}
+        assert "skipped" in read_sheet(book, TALKS, None, name=sheet).notices[0]
+
+    @pytest.mark.parametrize(("hidden", "names"), [("skip", ["Ida", "Bo"]), ("keep", ["Ida", "Cy", "Bo"])])
+    def test_hidden_rows_are_skipped_or_kept(self, book, hidden, names):
+        manifest(f"data = '{book}'\nsheet = 'Filtered'\nhidden = '{hidden}'\noutput = '{{name}}.png'")
+        assert list(batch("--dry-run")) == [f"{name}.png" for name in names]
+
+    def test_the_sheet_that_has_the_columns_is_named(self, book):
+        assert 'add sheet = "Filtered"' in refused(book)
+
+    def test_text_has_its_format(self, book):
+        assert columns(book, {"title"}, "Formats") == {"title": ["Dr. Marsh"]}
+
+
+@pytest.mark.parametrize(("column", "cell"), [("regional", "B2"), ("ruled", "C2"), ("numerals", "D2")])
+def test_a_format_that_cannot_be_shown_names_its_cell_and_a_mend_that_works(column, cell):
+    said = refused(UNTIDY[0], column, "sheet = 'Formats'")
+    assert f"cell {cell}" in said
+    assert "save the workbook as .ods" in said
+    assert columns(UNTIDY[1], {column}, "Formats")[column][0]
+
+
+@pytest.mark.parametrize(
+    "rename",
+    [lambda name: name.replace("/", "\\"), str.upper, lambda name: name.replace("workbook.", "workbook2.")],
+    ids=["backslashes", "capitals", "another name"],
+)
+def test_parts_are_found_by_their_links(rename):
+    with ZipFile(BOOKS / "libreoffice.xlsx") as source, ZipFile("book.xlsx", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(
+                rename(name), source.read(name).replace(b"xl/workbook.xml", rename("xl/workbook.xml").encode())
+            )
+    assert columns(Path("book.xlsx"), SHOWN) == SHOWN
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ('t="inlineStr"><is><r><t>山</t></r><r><t>田</t></r><rPh><t>ヤマダ</t></rPh></is>', "山田"),
+        ('t="str"><v>a_x000D_\nb_xD83D__xDE00__x005F_x0041_</v>', "a\nb😀_x0041_"),
+        ('t="inlineStr"><is><t>\u202aCy Dorn\u202c</t></is>', "\u202aCy Dorn\u202c"),
+        ('t="d"><v>2027-06-01T00:00:00Z</v>', "1 Jun 2027"),
+    ],
+)
+def test_each_way_of_saving_a_value_is_read(cell, text):
+    book = edited("libreoffice.xlsx", SHEET, b't="n"><v>46521</v>', cell.encode())
+    assert columns(book, {"day"})["day"][0] == text
 
 
 def test_a_changed_byte_is_noticed():
