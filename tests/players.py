@@ -64,18 +64,19 @@ def in_chromium(page, path, size, moments):
         yield screenshot(page)
 
 
-def in_lottie_web(page, text, size, frames):
+def in_lottie_web(page, text, size, frames, renderer="svg"):
     show(page, size, '<div style="width:100vw;height:100vh"></div>')
     if not page.evaluate("'lottie' in window"):
         page.add_script_tag(path=LOTTIE_WEB)
     page.evaluate(
-        """text => new Promise(loaded => {
+        """([text, renderer]) => new Promise(loaded => {
             const container = document.querySelector('div');
             window.player?.destroy();
-            window.player = lottie.loadAnimation({container, animationData: JSON.parse(text), autoplay: false});
+            const animationData = JSON.parse(text);
+            window.player = lottie.loadAnimation({container, renderer, animationData, autoplay: false});
             player.addEventListener('DOMLoaded', loaded);
         })""",
-        text,
+        [text, renderer],
     )
     page.evaluate("Promise.all([...document.querySelectorAll('image')].map(image => image.decode()))")
     for frame in frames:

@@ -60,6 +60,8 @@ class Format(ABC):
     target: ClassVar[str | None] = None
     """The platform whose limits always apply, if no other accepts this format."""
     holds_bitmaps: ClassVar[bool] = True
+    contained: ClassVar[bool] = False
+    """Whether nothing may leave its canvas."""
 
     def __init__(self, name: str) -> None:
         self.name = name

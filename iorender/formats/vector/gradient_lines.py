@@ -1,4 +1,7 @@
-"""Telegram takes no line that is painted with a gradient, so each becomes the gradient seen through a plain line."""
+"""Lines that are painted with a gradient, as the gradient seen through a plain line.
+
+Telegram takes no other kind, and lottie-web's canvas renderer gives it the wrong width.
+"""
 
 from dataclasses import replace
 

@@ -13,7 +13,6 @@ from iorender.formats.vector.gradient_lines import without_gradient_lines
 from iorender.formats.vector.lottie_layers import Document
 from iorender.formats.vector.lottie_shapes import Json
 from iorender.formats.vector.precision import Precision
-from iorender.formats.vector.tracks import Track
 
 ANIMATION_ID = "animation"
 
@@ -25,14 +24,11 @@ class LottieJson(VectorFormat):
     def animation(self, clip: Clip, encoding: Encoding) -> Json:
         assert clip.layers is not None
         precision = Precision.of(clip.size, encoding.quality)
-        document = Document(clip.size, clip.count, precision, self.adapted(Fitter(precision.tolerance)(clip.layers())))
+        root = without_gradient_lines(Fitter(precision.tolerance)(clip.layers()))
+        document = Document(clip.size, clip.count, precision, root)
         (width, height), fps = clip.size, int(clip.fps) if clip.fps.denominator == 1 else float(clip.fps)
         header = {"v": "5.5.2", "fr": fps, "ip": 0, "op": clip.count, "w": width, "h": height, "ddd": 0}
         return header | {"assets": document.assets, "layers": document.layers}
-
-    def adapted(self, root: Track) -> Track:
-        """The same picture, in only the features that this format's players have."""
-        return root
 
 
 class DotLottie(LottieJson):
@@ -50,13 +46,11 @@ class DotLottie(LottieJson):
 class Tgs(LottieJson):
     target = "telegram-sticker"
     holds_bitmaps = False
+    contained = True
 
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
         with path.open("wb") as file, gzip.GzipFile("", "wb", 9, file, mtime=0) as packed:
             packed.write(_json({"tgs": 1, **self.animation(clip, encoding)}))
-
-    def adapted(self, root: Track) -> Track:
-        return without_gradient_lines(root)
 
 
 def _json(content: object) -> bytes:

@@ -76,7 +76,9 @@ class Composition:
             if track.opacity:
                 keys["ks"] = transform(o=animated(track.opacity, lambda share: rounded(100 * share, 1)))
             span = [(track.shown[0][0], track.shown[-1][1])]
-            self._layer(PRECOMPOSITION, None, span, keys | ({"tt": ALPHA_MATTE} if track.clip else {}))
+            # The matte is the next layer, which lottie-web's canvas renderer finds only by its index.
+            matted = {"tt": ALPHA_MATTE, "tp": len(self.layers) + 2} if track.clip else {}
+            self._layer(PRECOMPOSITION, None, span, keys | matted)
             if track.clip:
                 self._layer(PRECOMPOSITION, None, span, self._apart([track.clip], poses) | {"td": 1})
         else:

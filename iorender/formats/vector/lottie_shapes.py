@@ -93,7 +93,7 @@ def _paths(track: ShapeTrack, into: Transform, precision: Precision) -> list[Jso
 def _paint(track: ShapeTrack, into: Transform) -> Json:
     shape = track.shape
     if isinstance(shape.paint, Ramp):
-        paint = {"ty": "gs" if shape.stroke else "gf", **_gradient(shape.paint, track, into)}
+        paint = {"ty": "gf", **_gradient(shape.paint, track, into)}
     else:
         paint = {
             "ty": "st" if shape.stroke else "fl",

@@ -54,14 +54,14 @@ class Smil:
         return f"<{tag}{fixed}{attributes}" + (f">{animations}</{tag}>" if animations else "/>")
 
     def animated(self, animated: Iterable[Animated]) -> tuple[str, str]:
-        """Attributes for the values that hold still, and <animate> elements for the others."""
+        """Return an attribute for each first value, and an <animate> element for each value that changes."""
         attributes = animations = ""
         for name, curve, spell in animated:
             first = spell(curve[0].value)
+            # WebKit does not animate an attribute that has no base value.
+            attributes += f' {name}="{first}"'
             if any(spell(key.value) != first for key in curve[1:]):
                 animations += f'<animate attributeName="{name}" {self._values(curve, spell)}/>'
-            else:
-                attributes += f' {name}="{first}"'
         return attributes, animations
 
     def _values(self, curve: Curve, spell: Spelling) -> str:

@@ -6,6 +6,7 @@ from contextlib import chdir
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -97,6 +98,18 @@ def test_chromium_plays_the_svg(job, shared_page):
 @pytest.mark.skipif(not players.LOTTIE_WEB.exists(), reason="needs lottie-web, which `make test` installs with npm")
 def test_lottie_web_plays_the_json(job, shared_page):
     job.assert_shown(players.in_lottie_web(shared_page, job.lottie, job.size, job.frames))
+
+
+@pytest.mark.skipif(not players.LOTTIE_WEB.exists(), reason="needs lottie-web, which `make test` installs with npm")
+@pytest.mark.parametrize("job", ["draw", "shine"], indirect=True)
+def test_lottie_webs_canvas_renderer_plays_mattes(job, shared_page):
+    job.assert_shown(players.in_lottie_web(shared_page, job.lottie, job.size, job.frames, "canvas"))
+
+
+def test_every_animated_attribute_has_the_base_value_that_webkit_needs(job):
+    for element in ElementTree.parse(job.svg).iter():
+        animated = {child.get("attributeName") for child in element if child.tag.endswith("}animate")}
+        assert animated - {"display"} <= set(element.attrib)
 
 
 def test_rlottie_plays_the_json(job):
