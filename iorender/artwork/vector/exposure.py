@@ -8,11 +8,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from iorender.artwork.vector.booleans import islands
 from iorender.core.canvas import draw_shapes
 from iorender.core.colour import BLACK
 from iorender.core.geometry import Box
 from iorender.core.paths import lines
 from iorender.core.shapes import Shape
+
+EDGE_NOISE = 8
 
 
 class Exposure(NamedTuple):
@@ -34,6 +37,26 @@ def exposures(shapes: Sequence[Shape], picture: Box) -> list[Exposure]:
         if shape.opaque:
             hidden[window] |= cover > 127
     return found[::-1]
+
+
+def visible(shapes: Sequence[Shape], picture: Box) -> list[Shape]:
+    """Return the shapes without those of their islands that lie outside the picture or wholly under opaque ink."""
+    hiding = np.zeros((picture.height, picture.width), np.int32)
+    kept = []
+    for shape in reversed(shapes):
+        parts, showing = islands(shape), []
+        for part in parts:
+            box = Box.around(*part.corners.ravel()).intersection(picture)
+            cover, above = draw_shapes([part], box)[..., 3], hiding[box.within(picture)]
+            # An edge that is drawn twice may differ by a few levels.
+            if (cover > np.where(above < 255 - EDGE_NOISE, above + EDGE_NOISE * (above > 0), 255)).any():
+                showing.append(part)
+                above += cover * shape.opaque
+        if len(showing) == len(parts):
+            kept.append(shape)
+        elif showing:
+            kept.append(replace(shape, contours=[contour for part in showing for contour in part.contours]))
+    return kept[::-1]
 
 
 def traced(mask: NDArray[np.bool_], box: Box, tolerance: float = 0.8) -> Shape:

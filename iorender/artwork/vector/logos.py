@@ -10,7 +10,7 @@ from iorender.artwork.pieces.labels import components, grown
 from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.flatten import Flattener, TooIntricateError
 from iorender.artwork.vector.booleans import BooleanError, islands, merged
-from iorender.artwork.vector.exposure import exposures
+from iorender.artwork.vector.exposure import exposures, visible
 from iorender.artwork.vector.fidelity import is_faithful, strays
 from iorender.artwork.vector.retouching import retouched
 from iorender.artwork.vector.seams import sealed
@@ -60,7 +60,8 @@ def _partly_outlined(shapes: list[Shape], frame: Frame, reason: str) -> Outlines
 
 
 def _seamless(shapes: list[Shape], frame: Frame) -> list[Shape]:
-    """Sealed, unless their seams are part of the design."""
+    """Return the shapes that show, sealed unless their seams are part of the design."""
+    shapes = visible(shapes, frame.box)
     with suppress(BooleanError):
         mended = sealed(shapes, frame.box)
         if mended == shapes or is_faithful(mended, frame):
