@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from iorender.config.job import Job
 from iorender.deliver.flashes import SAFE_SHARE, Flashing, measure_flashing
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.playback import Playback, playback_of
@@ -32,7 +33,7 @@ def calmed(file: PlannedFile, playback: Playback, flashes: bool = False) -> Play
     if not _can_calm(file, playback):
         return playback
     calm = playback
-    while (share := 1 if flashes and calm is playback else _flashing_share(calm)) >= AIM:
+    while (share := 1 if flashes and calm is playback else _flashing_share(file, calm)) >= AIM:
         # Each try is a whole render, so the further over it is, the more steps are skipped.
         # The first is always tried: it changes the timing, which does far more than its size suggests.
         motion = calm.compositor.job.motion
@@ -48,13 +49,31 @@ def calming_notices(playback: Playback) -> tuple[str, ...]:
     return (f"calmed its motion to {motion:.0%}, as it flashed",) * (motion < 1)
 
 
-def flashing_in(file: PlannedFile, path: Path, clip: Clip, plays: int | None) -> Flashing:
-    """As `check` would find it, where it can read the file."""
-    if file.output.format.one_file and not file.output.format.is_vector:
-        from iorender.deliver.check import file_flashing
+def flashing_in(file: PlannedFile, path: Path, playback: Playback) -> Flashing:
+    """Return the worst flashing that `check` or a viewer would find in the written file."""
+    from iorender.deliver.check import file_flashing
 
-        return file_flashing(path)
-    return _measure(clip, plays)
+    format = file.output.format
+    found = [file_flashing(path)] if format.one_file and format.name != "svg" else []
+    if not found or (format.is_vector and playback.on_screen().fps > playback.fps):
+        found.append(_measure(_as_seen(file, playback), playback.plays()))
+    return max(found, key=lambda flashing: flashing.share)
+
+
+def flashing_advice(job: Job) -> str:
+    """Return what the user could change so that the job does not flash."""
+    options = job.options
+    changes = {
+        "fewer or slower taps": options.taps or "tap" in options.model_fields_set,
+        "a lower particle_count": options.particles,
+        "a longer duration": options.duration,
+        "another mode": job.passes,
+    }
+    return f"use {', '.join([*(change for change in changes if changes[change]), 'smaller artwork'])} or less contrast"
+
+
+def _as_seen(file: PlannedFile, playback: Playback) -> Clip:
+    return (playback.on_screen() if file.output.format.is_vector else playback).clip()
 
 
 def _can_calm(file: PlannedFile, playback: Playback) -> bool:
@@ -62,12 +81,12 @@ def _can_calm(file: PlannedFile, playback: Playback) -> bool:
     compositor = playback.compositor
     scenes = [run.scene for run in compositor.timeline.runs if run.scene.calms]
     brief = (compositor.job.options.duration or BRIEF_LOOP) < BRIEF_LOOP
-    their_own = not file.target and (brief or all(scene.scripted for scene in scenes))
-    return file.output.format.animated and bool(scenes) and not their_own
+    their_own = not file.target and (brief or (bool(scenes) and all(scene.scripted for scene in scenes)))
+    return file.output.format.animated and bool(scenes or compositor.particles) and not their_own
 
 
-def _flashing_share(playback: Playback) -> float:
-    whole = playback.clip()
+def _flashing_share(file: PlannedFile, playback: Playback) -> float:
+    whole = _as_seen(file, playback)
     count = min(whole.count, round(SECONDS_JUDGED * whole.fps))
     clip = replace(whole, count=count, pictures=lambda: islice(whole.pictures(), count))
     return _measure(clip, playback.plays()).share

@@ -12,7 +12,7 @@ from iorender.core.files import describe_bytes, scratch_name, writing
 from iorender.core.frame import Picture
 from iorender.core.progress import Collecting, Progress
 from iorender.deliver.budget import Rung, ladder, search, too_large
-from iorender.deliver.calming import AIM, calmed, calmer, calming_notices, flashing_in
+from iorender.deliver.calming import AIM, calmed, calmer, calming_notices, flashing_advice, flashing_in
 from iorender.deliver.flashes import Flashing
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.playback import Playback, playback_of
@@ -145,18 +145,18 @@ def _within_budget(
 
 def _without_flashing(file: PlannedFile, playback: Playback, draft: Draft, path: Path, progress: Progress) -> Draft:
     """The draft, or a calmer one if it flashes. One that cannot be calmed gets a notice, or for a target is refused."""
-    flashing = flashing_in(file, path, draft.clip, draft.playback.plays())
+    flashing = flashing_in(file, path, draft.playback)
     # Calmed as the preview would show it, and then further if the file itself still flashes.
     calm = calmed(file, playback, flashing.share > 1.25 * AIM) if flashing.share > 0.9 * AIM else playback
     steps = chain([calm] * (calm is not playback), calmer(file, calm))
     while flashing.unsafe or draft.playback.compositor.job.motion > calm.compositor.job.motion:
         if (step := next(steps, None)) is None:
-            advice = "use fewer or slower taps, smaller artwork or less contrast"
+            advice = flashing_advice(file.job)
             if file.target:
                 raise IorenderError(f"{file.output.path} was not written, as it flashes: {flashing}; {advice}")
             return replace(draft, notices=(*draft.notices, f"it flashes, and will fail check: {flashing}; {advice}"))
         draft = _draft(file, step, path, progress)
-        flashing = flashing_in(file, path, draft.clip, draft.playback.plays()) if draft.may_flash else Flashing()
+        flashing = flashing_in(file, path, draft.playback) if draft.may_flash else Flashing()
     return replace(draft, notices=(*draft.notices, *calming_notices(draft.playback)))
 
 

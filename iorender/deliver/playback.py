@@ -16,6 +16,8 @@ from iorender.rendering.footage import Footage
 
 # Where frames are rationed, a scene that can be shortened is, rather than fall below this rate.
 SMOOTH_FPS = 15
+# Vector players blend between keyframes at the screen's own rate, whatever the file's.
+SCREEN_FPS = Fraction(60)
 NO_LIMITS = TargetOptions()
 
 
@@ -33,6 +35,10 @@ class Playback:
         if self.speed == 1:
             return clip_of(self.compositor, self.fps, self.still)
         return replace(clip_of(self.compositor, self.fps / self.speed), fps=self.fps, sound=None)
+
+    def on_screen(self) -> "Playback":
+        """Return it at the rate at which a vector file is seen."""
+        return replace(self, fps=max(self.fps, SCREEN_FPS))
 
     def allows(self, fps: Fraction) -> bool:
         """Whether whole frames at this rate keep within the limits."""

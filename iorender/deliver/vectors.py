@@ -1,7 +1,6 @@
 """Whether a job can be a vector file, and what to say of the parts that cannot."""
 
 from collections import deque
-from dataclasses import replace
 from fractions import Fraction
 from weakref import WeakKeyDictionary
 
@@ -16,7 +15,6 @@ from iorender.rendering.compositor import Compositor
 
 # Keyframes are fitted to all of the frames at once, so memory grows with the length.
 LONGEST = 60
-SCREENING_FPS = Fraction(30)
 
 # A budget's tries, and a job's other vector files, all stand for the same frames.
 _screened: WeakKeyDictionary[Compositor, dict[tuple[Fraction, Fraction], bool]] = WeakKeyDictionary()
@@ -69,13 +67,13 @@ def bitmap_notices(file: PlannedFile, compositor: Compositor) -> tuple[str, ...]
 
 def may_flash(playback: Playback) -> bool:
     """A vector file has no pixels to screen, so the frames that it stands for are screened instead."""
-    known, fps = _screened.setdefault(playback.compositor, {}), min(playback.fps, SCREENING_FPS)
-    if (fps, playback.speed) not in known:
-        clip = replace(playback, fps=fps).clip()
+    known, playback = _screened.setdefault(playback.compositor, {}), playback.on_screen()
+    if (pace := (playback.fps, playback.speed)) not in known:
+        clip = playback.clip()
         screening = Screening(clip.size, clip.fps)
         deque(screening.watch(clip.pictures()), maxlen=0)
-        known[fps, playback.speed] = screening.suspect
-    return known[fps, playback.speed]
+        known[pace] = screening.suspect
+    return known[pace]
 
 
 def _refused_bitmaps(compositor: Compositor, format: Format) -> str | None:
