@@ -38,6 +38,8 @@ class Job:
     """Whether it has so few frames a second that each should be a finished pose."""
     for_chat: bool = False
     """Whether it is an emoji or a sticker: shown small, on a light theme and a dark one."""
+    contained: bool = False
+    """Whether nothing may leave the canvas, not even particles, props, an intro or an outro."""
     own_scene: Entry | None = None
     own_passes: tuple[Entry, ...] = ()
     """These two stand in for the options' scene and mode with classes that are in no registry."""

@@ -1,6 +1,7 @@
 """Which files a job asks for."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from iorender.config.job import Job
@@ -25,6 +26,9 @@ def plan(job: Job) -> Plan:
     else:
         outputs = (_named("output", name, problems) for name in options.output or [f"{job.name}.gif"])
         files, kits = [_plain(job, output, fixed, problems) for output in dict.fromkeys(outputs) if output], []
+    files = [
+        replace(each, job=replace(each.job, contained=True)) if each.output.format.contained else each for each in files
+    ]
     if options.max_size and not all(file.output.format.one_file for file in files):
         problems.append(Problem("max_size", "a PNG sequence is many files; write an animation to give it a budget"))
     if options.poster and (output := _named("poster", options.poster, problems)):

@@ -35,6 +35,7 @@ class Compositor:
         self.overlaid = job.options.show_points or self._switching is not None
         """Whether any frame has something drawn over its layers."""
         self.particles = particles_of(job, layout, timeline)
+        self.notices += self.particles.notices if self.particles else []
         self.layers = {
             (host, passes): Layers(job, layout, timeline, host, passes, self.particles, self.overlaid)
             for host, passes in dict.fromkeys((stretch.run.host, stretch.passes) for stretch in timeline.stretches)

@@ -29,6 +29,8 @@ def particles_of(job: Job, layout: Layout, timeline: Timeline) -> "Particles | N
         options.seed,
         colours,
         layout.background,
+        job.motion,
+        job.contained,
     )
     resting = [node for node in timeline.main.nodes(timeline.rest) if node.id == ARTWORK]
     words = [words.box for words in layout.composition.words_under(timeline.lowest(timeline.main))]

@@ -11,6 +11,7 @@ from iorender.core.geometry import Box, Size
 from iorender.core.nodes import ARTWORK, Group, Node, Transform
 from iorender.core.registry import Entry
 from iorender.layout.placement import Placement
+from iorender.rendering.containment import contained
 from iorender.rendering.rasteriser import Rasteriser
 from iorender.rendering.replay import Replay
 from iorender.scenes.protocols import HasFigure
@@ -36,6 +37,8 @@ class Run:
         """The moment of the clip at which the scene's own clock starts."""
         self.host: Run = self
         """The run whose passes it goes through."""
+        self.limit: Box | None = None
+        """If set, the box on the canvas that its ink is kept in."""
         self._replay = Replay(self.scene)
         self._moved: dict[Node, Node] = {}
 
@@ -66,7 +69,8 @@ class Run:
 
     def nodes(self, time: Fraction) -> Sequence[Node]:
         """On the canvas."""
-        return self.on_canvas(self.own_nodes(time))
+        nodes = self.on_canvas(self.own_nodes(time))
+        return [contained(node, self.limit) for node in nodes] if self.limit else nodes
 
     def own_nodes(self, time: Fraction) -> Sequence[Node]:
         return self.scene.draw(self.state(time))

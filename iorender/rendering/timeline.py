@@ -13,6 +13,7 @@ from iorender.core.clock import exact
 from iorender.core.errors import InputError
 from iorender.core.hints import Hints
 from iorender.core.registry import EFFECTS, SCENES, Entry
+from iorender.layout.fill import keyline_width
 from iorender.layout.layout import Layout
 from iorender.rendering.runs import Run, Transition
 from iorender.scenes.protocols import Switching
@@ -62,6 +63,10 @@ class Timeline:
             raise InputError(f"with its hold it lasts {float(self.seconds):g} s, past the limit of {MAX_SECONDS} s")
         self.rest = self.main.start + (self.main.scene.rest or 0)
         self.runs = list(dict.fromkeys(stretch.run for stretch in self.stretches))
+        if job.contained:
+            keyline = keyline_width(layout.canvas, layout.outline_style) if layout.outline else 0
+            for run in self.runs:
+                run.limit = layout.canvas.box.grown(-keyline - 1)
         self.notices += [notice for run in self.runs for notice in run.scene.notices]
 
     def _fitted(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -51,14 +52,23 @@ IN_FRONT_SHARE, IN_FRONT_SECONDS = 0.3, (0.15, 0.9)
 MOST_SPARED, LEAST_SHOWN = 0.3, 0.45
 # In pixels. Anything finer looks like dirt.
 FINEST = 3
+# Unless the usual number does more, the squares round them cover at most this share of the canvas,
+# and at most so many pass each place in a second. More would hide the artwork, and flash.
+MOST_COVER, MOST_PASSING = 0.16, 1.8
+# In pixels: the half size below which a crowd is thinned rather than shrunk.
+SMALLEST = 2
+# In a fully calmed clip, the share that is left of their speed and of the burst.
+CALMEST = 0.25
 GOLD, FROST = Colour(255, 190, 40), Colour(150, 184, 226)
 FESTIVE = (GOLD, Colour(255, 84, 112), Colour(48, 160, 255), Colour(32, 200, 150), Colour(160, 108, 255))
 SHAPES = (
     lines([(-1, -0.55), (1, -0.55), (1, 0.55), (-1, 0.55), (-1, -0.55)]),
     lines([(-1.3, -0.36), (1.3, -0.36), (1.3, 0.36), (-1.3, 0.36), (-1.3, -0.36)]),
     ellipse((0, 0), 0.68),
+    ellipse((0, 0), 1),
 )
-SNOWFLAKE = ellipse((0, 0), 1)
+SNOWFLAKE = 3
+"""The index of its shape. The others are confetti."""
 
 
 class Particles:
@@ -72,27 +82,40 @@ class Particles:
         seed: int,
         colours: Sequence[Colour],
         background: Colour,
+        motion: float = 1,
+        contained: bool = False,
     ) -> None:
-        """`seconds` is the clip's length, and `start` the moment at which its main scene starts."""
+        """`seconds` is the clip's length, and `start` the moment at which its main scene starts.
+
+        `motion` and `contained` are the job's.
+        """
         self.kind = kind if isinstance(kind, str) else "picture"
         usual, half, speed, sway, variety, burst, longest_period = KINDS[self.kind]
         random = Random(f"{seed}/particles")
-        self.start, self.canvas = float(start), canvas
+        self.start, self.canvas, self.contained = float(start), canvas, contained
         unit = math.sqrt(canvas.width * canvas.height)
         # On a small canvas they are fewer and larger, so that each can be seen.
         boost = float(np.interp(unit, [128, 600], [2.3, 1]))
-        self.half = half * unit * boost
+        usual, speed = usual / boost**1.5, speed * min(1, (canvas.height / unit) ** 0.5 * 1.15)
+        showing, self.half, pace = _crowd(count or usual, usual, half * unit * boost, speed * unit, unit)
+        self.is_crowd = showing > usual
+        thinned = f"particle_count {count} became {showing:.0f}, as no more fit on {canvas}"
+        self.notices = [thinned] if count and showing < count else []
+        calm = float(np.interp(motion, [0, 0.8], [CALMEST, 1]))
         self.margin = 3 * self.half
         self.depth = canvas.height + 2 * self.margin
-        self.falls = flutter(
-            FALLS, self.depth / unit, speed * min(1, (canvas.height / unit) ** 0.5 * 1.15), sway, variety, random
-        )
+        self.falls = flutter(FALLS, self.depth / unit, speed, sway, variety, random)
         self.falls[..., :2] *= unit
         lives = (self.falls[..., 1] <= self.depth).sum(axis=0) / TICK_RATE
 
         # Each source lets one fall every period, and the period divides the clip, so the loop closes.
         self.period = float(seconds / math.ceil(seconds / longest_period))
-        sources = max(3, round((count or usual / boost**1.5) * self.period / lives.mean()))
+        sources = max(3, round(showing * self.period / lives.mean()))
+        # A burst is dense and fast, so it is no larger for a crowd.
+        shot = round(burst * calm * sources * min(1, usual / showing))
+        falling = max(1, round((sources - shot) * pace * calm))
+        sources = falling + shot
+        self.paces = np.where(np.arange(sources) < falling, pace * calm, 1)
         draws = np.array([[random.random() for _ in range(sources)] for _ in range(6)])
         self.fall = np.arange(sources) % FALLS
         self.sizes = self.half * (0.5 + 1.0 * draws[2] ** 2 if self.kind == "snow" else 0.72 + 0.56 * draws[2])
@@ -100,9 +123,8 @@ class Particles:
         self.shown = np.ones(sources, bool)
 
         # Spread evenly in place and time, with a little jitter, as pure chance leaves clumps and holes.
-        falling = sources - round(burst * sources)
         # A stride that visits every column once, so that the last of a period is as far from the first as any two.
-        columns = max(1, falling)
+        columns = falling
         stride = min(
             (step for step in range(1, columns + 1) if math.gcd(step, columns) == 1),
             key=lambda step: abs(step - 0.382 * columns),
@@ -111,7 +133,7 @@ class Particles:
         self.starts = (np.arange(sources) + draws[0] * variety) / columns * self.period
         self.origins = np.stack([across * canvas.width, np.full(sources, -self.margin)], axis=1)
         self.throws = np.zeros((sources, 2))
-        self.lives = lives[self.fall]
+        self.lives = lives[self.fall] / self.paces
         self._shoot(np.arange(falling, sources), draws[[0, 1, 4, 5], falling:])
 
         self.colours = _snow_colours(background) if self.kind == "snow" else _confetti_colours(colours, background)
@@ -141,7 +163,8 @@ class Particles:
         sources, _, rows = self._at(float(rest))
         self.in_front[sources[self._touching(sources, rows, [artwork])]] = False
         on_words, on_either = (sources[self._touching(sources, rows, boxes)] for boxes in (words, [*words, artwork]))
-        for unwanted in (on_words, worst[behind_words[worst] > 1], on_either):
+        # A crowd stays behind the artwork: to clear that would empty whole columns.
+        for unwanted in (on_words, worst[behind_words[worst] > 1], on_words if self.is_crowd else on_either):
             # Round artwork that fills the canvas, or in a very short loop, there might be none left.
             if np.delete(self.shown, unwanted).sum() >= LEAST_SHOWN * len(self.shown):
                 self.shown[unwanted] = False
@@ -150,33 +173,50 @@ class Particles:
         """Those behind the scene, and those in front of it."""
         sources, births, rows = self._at(float(time))
         layers: tuple[list[Node], list[Node]] = [], []
-        for source, birth, row in zip(sources.tolist(), births.tolist(), rows.tolist(), strict=True):
-            layers[int(self.in_front[source])].append(self._node(source, f"{source}/{birth}", *row))
+        columns = sources, births, self.in_front[sources], np.cos(rows[:, 3]) > 0, self._matrices(sources, rows)
+        for source, birth, in_front, face_up, matrix in zip(*(column.tolist() for column in columns), strict=True):
+            layers[in_front].append(Group([self._face(source, face_up)], Transform(*matrix), id=f"{source}/{birth}"))
         return Group(layers[0], id="particles behind"), Group(layers[1], id="particles in front")
 
     def points(self, time: Fraction) -> Floats:
         return self._at(float(time))[2][:, :2]
 
-    def _node(self, source: int, id: str, x: float, y: float, turn: float, roll: float) -> Node:
-        size = max(float(self.sizes[source]), FINEST / 2)
-        colour, place = self.colours[source % len(self.colours)], Transform.translate(x, y)
-        if self.kind == "snow":
-            return Group([Path(SNOWFLAKE, colour)], place @ Transform.scale(size), id=id)
+    def _face(self, source: int, face_up: bool) -> Node:
         if self.sprite:
+            return self.sprite.node
+        colour = self.colours[source % len(self.colours)]
+        return _flake(SNOWFLAKE if self.kind == "snow" else source // 2 % 3, colour, face_up or self.kind == "snow")
+
+    def _matrices(self, sources: Indices, rows: Floats) -> Floats:
+        """Return a row for each particle: the numbers of its Transform."""
+        x, y, turn, roll = rows.T
+        across = down = np.maximum(self.sizes[sources], FINEST / 2)
+        reach = across
+        if self.kind == "snow":
+            turn = 0 * turn
+        elif self.sprite:
             # A picture only rocks, so that it stays the right way up.
-            rocked = Transform.rotate(0.5 * math.sin(turn + roll / 3)) @ Transform.scale(size / self.half)
-            return Group([self.sprite.node], place @ rocked, id=id)
-        facing, shape = math.cos(roll), SHAPES[source // 2 % 3]
-        least = FINEST / np.ptp(shape, axis=0)
-        turned = Transform.rotate(turn) @ Transform.scale(*np.maximum((size, size * (0.3 + 0.7 * abs(facing))), least))
-        return Group([Path(shape, colour if facing > 0 else colour.mixed(WHITE, 0.22))], place @ turned, id=id)
+            turn, across = 0.5 * np.sin(turn + roll / 3), across / self.half
+            down, reach = across, across * math.hypot(*self.sprite.half)
+        else:
+            least = (FINEST / np.array([np.ptp(shape, axis=0) for shape in SHAPES]))[sources // 2 % 3]
+            across, down = np.maximum((across, across * (0.3 + 0.7 * np.abs(np.cos(roll)))), least.T)
+            reach = 1.35 * np.maximum(across, down)
+        if self.contained:
+            # They grow out of one edge and shrink into another.
+            clearance = np.min([x, y, self.canvas.width - x, self.canvas.height - y], axis=0) - 2
+            share = (clearance / reach).clip(0, 1)
+            across, down = across * share, down * share
+            x, y = x.clip(2, self.canvas.width - 2), y.clip(2, self.canvas.height - 2)
+        cos, sin = np.cos(turn), np.sin(turn)
+        return np.stack([across * cos, across * sin, -down * sin, down * cos, x, y], axis=1)
 
     def _at(self, time: float) -> tuple[Indices, Indices, Floats]:
         """For each particle in the air: its source, which of that source's it is, and its x, y, turn and roll."""
         newest, age = np.divmod(time - self.starts, self.period)
         ages = age + self.period * np.arange(math.ceil(self.lives.max() / self.period))[:, None]
-        older, sources = np.nonzero((ages < self.lives - 1 / TICK_RATE) & self.shown)
-        ticks, share = np.divmod(ages[older, sources] * TICK_RATE, 1)
+        older, sources = np.nonzero((ages < self.lives - 1 / TICK_RATE / self.paces) & self.shown)
+        ticks, share = np.divmod(ages[older, sources] * self.paces[sources] * TICK_RATE, 1)
         before, after = (self.falls[ticks.astype(np.intp) + step, self.fall[sources]] for step in (0, 1))
         rows = before + (after - before) * share[:, None]
         rows[:, :2] += self.origins[sources] + self.throws[sources] * thrown(ages[older, sources, None])
@@ -188,6 +228,24 @@ class Particles:
             outside = np.maximum(box[:2] - rows[:, :2], rows[:, :2] - box[2:]).max(axis=1)
             touching |= (outside < 1.5 * self.sizes[sources]) & (not box.empty)
         return touching
+
+
+def _crowd(count: float, usual: float, half: float, speed: float, unit: float) -> tuple[float, float, float]:
+    """Return how many fit, their half size, and the share of their speed that is left. Lengths are in pixels."""
+    if count <= usual:
+        return count, half, 1
+    cover = max(MOST_COVER * unit**2 / 4, usual * half**2)
+    count = min(count, max(usual, cover / SMALLEST**2))
+    shrunk = min(half, math.sqrt(cover / count))
+    # The eye blurs each by about this much.
+    blur = unit / 400
+    passing = max(MOST_PASSING * unit**2 / speed, usual * (2 * half + blur))
+    return count, shrunk, min(1, passing / (count * (2 * shrunk + blur)))
+
+
+@lru_cache(maxsize=256)
+def _flake(shape: int, colour: Colour, face_up: bool) -> Path:
+    return Path(SHAPES[shape], colour if face_up else colour.mixed(WHITE, 0.22))
 
 
 def _snow_colours(background: Colour) -> list[Colour]:

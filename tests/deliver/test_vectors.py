@@ -5,13 +5,16 @@ import json
 import random
 import re
 import zipfile
+from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PIL import Image
 
 import iorender
+from tests import players
 from tests.support import WORDMARK, listing, refusal, run, svg
 
 SMALL = "--size", "96x64", "--duration", 1
@@ -99,6 +102,59 @@ def test_a_sticker_meets_telegrams_limits_unasked():
     assert [sticker[key] for key in ("tgs", "w", "h", "fr", "op")] == [1, 512, 512, 60, 180]
     assert not re.search(r'masksProperties|"ty":(1|2|5|"mm"|"gs"|"rp"|"sr")[,}]', text)
     assert "512x512" in refusal("pop", "--size", "512x256", "-o", "b.tgs")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["still", "--particles", "confetti", "--set", "particle_count=20"],
+        ["still", "--particles", "logo.svg", "--set", "particle_count=6"],
+        ["still", "--text", "Hi", "--intro", "tumble", "--outro", "tumble"],
+        ["apple", "--logo", "logo.svg"],
+    ],
+    ids=["confetti", "pictures", "intro-and-outro", "apple"],
+)
+def test_nothing_leaves_a_stickers_canvas(words):
+    svg('<rect width="40" height="30" fill="#c04"/>')
+    run(*words, "--duration", 1.5, "-o", "a.tgs")
+    # On a larger canvas, what lay outside would show.
+    sticker = json.loads(gzip.decompress(Path("a.tgs").read_bytes()))
+    place = {"p": {"a": 0, "k": [256, 256]}}
+    inner = {"ddd": 0, "ty": 3, "ind": 9999, "ip": 0, "op": 999, "st": 0, "ks": place}
+    for layer in sticker["layers"]:
+        layer.setdefault("parent", 9999)
+    sticker |= {"w": 1024, "h": 1024, "layers": [*sticker["layers"], inner]}
+    shown = players.in_rlottie(json.dumps(sticker), (512, 512), range(0, sticker["op"], 3))
+    inked = np.max([frame[..., 3] for frame in shown], axis=0) > 0
+    assert inked.sum() == inked[128:384, 128:384].sum() > 0
+
+
+@pytest.mark.parametrize("scene", ["still", "tap", "pop", "spin", "shine", "draw", "tumble"])
+def test_hidden_shapes_are_left_out(scene):
+    hidden = '<path fill="#00c853" d="M6 6h4v12H6zM50 6h9v9h-9z"/><path fill="#fff" d="M12 8h5v9h-5z"/>'
+    covers = '<path d="M0 0h8v30H0z" fill="#e11d48"/><path d="M8 0h32v30H8z" fill="#e11d48"/>'
+    run(scene, "--logo", svg(f'{hidden}{covers}<circle cx="28" cy="15" r="1" fill="#00f"/>'), *SMALL, "-o", "a.svg")
+    text = Path("a.svg").read_text()
+    assert 'fill="#0000ff"' in text
+    assert "#00c853" not in text
+    assert scene in ("shine", "draw") or 'fill="#ffffff"' not in text
+
+
+@pytest.mark.parametrize("fps", [10, 60])
+def test_flashing_is_screened_at_the_rate_that_players_show(fps):
+    class Strobe(iorender.Scene):
+        def __init__(self, stage, options):
+            self.seconds, self.figure = Fraction(1), iorender.place_figure(stage)
+
+        def simulate(self):
+            return (np.array([tick % 2.0]) for tick in range(61))
+
+        def draw(self, state):
+            return [iorender.Group([self.figure.node], opacity=1 - state[0], id="artwork")]
+
+    logo = svg('<rect width="40" height="40"/>')
+    with pytest.warns(UserWarning, match="it flashes.*use smaller artwork or less contrast"):
+        iorender.render(Strobe, "a.svg", logo=logo, size="64x64", fps=fps)
 
 
 def test_a_budget_loosens_the_keyframes_or_writes_nothing():

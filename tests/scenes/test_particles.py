@@ -68,6 +68,20 @@ def test_a_preset_finds_its_picture_beside_it_and_a_kind_is_no_file():
         assert has_colour(decode("out.gif")[0], (0, 170, 102)) == (particles == "star.svg")
 
 
+@pytest.mark.parametrize(("kind", "page", "count"), [("confetti", "white", 500), ("snow", "black", 5000)])
+def test_a_crowd_fills_the_canvas_without_flashing_or_calming_the_scene(kind, page, count):
+    words = "still", "--text", "I", "--particles", kind, "--background", page, "--size", "320x180", "--fps", 25
+    notes = run(*words, "--duration", 1.2, "--set", f"particle_count={count}", "-o", "out.gif").stderr
+    assert "flash" not in notes
+    assert ("as no more fit" in notes) == (count == 5000)
+    run("check", "out.gif")
+    flakes = ink(
+        np.pad(decode("out.gif")[0][0], ((1, 0), (1, 0), (0, 0)), constant_values=255 * (page == "white"))[..., :3]
+    )
+    assert cv2.connectedComponents(flakes.astype(np.uint8))[0] > 250
+    assert all(column.any() for column in np.array_split(flakes[:30], 10, axis=1))
+
+
 def test_mistakes_are_refused_by_name():
     assert "confetti, snow" in refusal("pop", "--particles", "glitter")
     assert "5,000" in refusal("pop", "--particles", "snow", "--set", "particle_count=5001")
