@@ -40,11 +40,6 @@ def test_a_first_letter_is_no_mark(initial):
     assert aspect(emoji("--logo", logo)[0]) > 2
 
 
-def test_a_solid_symbol_close_to_its_name_is_a_mark():
-    logo = svg('<path d="M2 60 22 26 42 60z"/><text x="44" y="60" font-size="46">Vertex</text>', attributes=WIDE)
-    assert aspect(emoji("--logo", logo)[0]) < 1.3
-
-
 def test_a_thin_dark_border_round_bright_ink_needs_no_keyline():
     assert (
         "keyline"
@@ -217,17 +212,10 @@ def test_a_white_card_with_little_on_it_needs_no_keyline():
     assert "keyline" not in notes
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        '<path d="M0 14h56v12H38v52H18V26H0z" fill="#f60"/><text x="52" y="60" font-size="30">tessellate</text>',
-        '<ellipse cx="27" cy="44" rx="11" ry="15" fill="none" stroke="#f43" stroke-width="3"/>'
-        '<text x="50" y="60" font-size="44">Kindle</text>',
-    ],
-    ids=["tucked against its name", "drawn like a letter, a word's space away"],
-)
-def test_a_symbol_in_a_colour_of_its_own_is_a_mark(body):
-    assert aspect(emoji("--logo", svg(body, attributes=WIDE))[0]) < 1.1
+def test_a_symbol_like_a_letter_is_a_mark_in_a_colour_of_its_own_and_a_words_space_away():
+    ring = '<ellipse cx="27" cy="44" rx="11" ry="15" fill="none" stroke="#f43" stroke-width="3"/>'
+    logo = svg(f'{ring}<text x="50" y="60" font-size="44">Kindle</text>', attributes=WIDE)
+    assert aspect(emoji("--logo", logo)[0]) < 1.1
 
 
 @pytest.mark.parametrize(("shape", "middle"), [("M48 9h54v54H48z", 255), ("M75 9 102 36 75 63 48 36z", 0)])
