@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from iorender.core.clock import eased
 from iorender.core.frame import Floats, Frame, Pixels, box_of, solid_of, words
 from iorender.core.geometry import NOWHERE, Box, Size
+from iorender.core.resizing import enlarge, resize_linear
 
 SPRINGS = 6
 ANGLES = np.radians(-150 + 60 * np.arange(SPRINGS))
@@ -113,7 +114,7 @@ class Warp:
         """
         if max(size) <= LARGEST_DOUBLED:
             # Sampled at every other pixel, thin lines look like ropes. This spreads every sample alike.
-            pixels, zoom = np.asarray(cv2.resize(pixels, None, fx=2, fy=2), np.uint8), 2 * zoom
+            pixels, zoom = enlarge(pixels, 2), 2 * zoom
         self.pixels, self.zoom, self.box, self.step, self.size = pixels, zoom, box, step, size
         self._ink = box_of(words(pixels) != 0)
         grid = np.meshgrid(np.arange(box.width // step), np.arange(box.height // step))
@@ -130,7 +131,7 @@ class Warp:
         if inked.empty:
             return Frame.blank(self.size)
         box = Box(*(edge * self.step for edge in inked)).moved(*self.box[:2])
-        fine = cv2.resize(sources[inked.within(NOWHERE)], box.size, interpolation=cv2.INTER_LINEAR)
+        fine = resize_linear(sources[inked.within(NOWHERE)], box.size)
         patch = cv2.remap(self.pixels, fine, None, cv2.INTER_LINEAR)
         return Frame.placed(self.size, box[:2], np.asarray(patch, np.uint8))
 

@@ -14,11 +14,11 @@ from iorender.config.values import Table
 from iorender.core.colour import BLACK, Colour
 from iorender.core.frame import Frame, Pixels, tinted, words
 from iorender.core.geometry import NOWHERE, Box, Size
+from iorender.core.resizing import enlarge
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
 from iorender.effects.phosphor import DarkScreen, off_black
 from iorender.effects.recolouring import luma, over
-from iorender.effects.shading import smoothly_enlarged
 from iorender.effects.tube import FINEST_BENT, Tube
 
 BEZEL = Colour(5, 6, 9)
@@ -138,7 +138,7 @@ class Crt(Effect):
             small[..., :3] -= (white * (1 - np.array(WHITE_GLOW, np.float32))).astype(np.uint8)
         whole = inked.grown(margin * self.cell)
         box = whole.intersection(ink.size.box)
-        glow = smoothly_enlarged(cv2.LUT(small, self.glows), self.cell)
+        glow = enlarge(np.asarray(cv2.LUT(small, self.glows), np.uint8), self.cell)
         return box, glow[box.within(whole)] & np.uint8(256 - GLOW_STEP)
 
 

@@ -2,9 +2,7 @@
 
 import math
 
-import cv2
 import numpy as np
-from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from iorender.core.colour import Colour, ink_on
@@ -59,8 +57,3 @@ def is_skin(colour: Colour) -> bool:
     """Whether it is a pale, warm fill, as a drawn face has."""
     red, green, blue = colour[:3]
     return red >= green >= blue >= SKIN_LEVEL and SKIN_CHROMA[0] < red - blue <= SKIN_CHROMA[1]
-
-
-def smoothly_enlarged(cells: MatLike, factor: int) -> NDArray[np.uint8]:
-    # On bytes, OpenCV's plain linear filter rounds differently with one thread than with several.
-    return np.asarray(cv2.resize(cells, None, fx=factor, fy=factor, interpolation=cv2.INTER_LINEAR_EXACT), np.uint8)

@@ -10,6 +10,7 @@ from iorender.core.colour import Colour
 from iorender.core.frame import Frame, box_of, stack, tinted, unpremultiply
 from iorender.core.geometry import Box, Size
 from iorender.core.paths import rounded_box
+from iorender.core.resizing import enlarge
 from iorender.core.shapes import Shape
 from iorender.layout.fill import KeylineStyle, keyline_width
 
@@ -71,7 +72,7 @@ class Keyline:
         reach = round(GAP_REACH * max(cover.shape)) + 1
         # A small one is enlarged, so that the edge across a gap is as smooth as the line's own.
         zoom = 2 if self.width < 8 else 1
-        bare = cv2.resize(np.pad(cover, reach + 1), None, fx=zoom, fy=zoom) < 128
+        bare = enlarge(np.pad(cover, reach + 1), zoom) < 128
         near = cv2.distanceTransform(bare.view(np.uint8), cv2.DIST_L2, 5) <= zoom * reach
         closed = cv2.distanceTransform(near.view(np.uint8), cv2.DIST_L2, 5) > zoom * reach + 0.5
         paper = cv2.resize(

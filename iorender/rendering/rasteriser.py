@@ -104,6 +104,8 @@ def _masked(pixels: Pixels, mask: Pixels) -> Pixels:
 def _warped(frame: Frame, transform: Transform, box: Box) -> Pixels:
     import cv2
 
+    from iorender.core.resizing import enlarge
+
     pixels, (height, width) = frame.patch, frame.patch.shape[:2]
     scales = math.hypot(transform.a, transform.b), math.hypot(transform.c, transform.d)
     if min(scales) < SMALLEST_SAMPLED:
@@ -114,7 +116,7 @@ def _warped(frame: Frame, transform: Transform, box: Box) -> Pixels:
         transform = transform @ Transform.scale(width / small.width, height / small.height)
     elif max(scales) < LARGEST_DOUBLED:
         if frame not in _doubled:
-            _doubled[frame] = np.asarray(cv2.resize(frame.crop(frame.box.grown(1)), None, fx=2, fy=2), np.uint8)
+            _doubled[frame] = enlarge(frame.crop(frame.box.grown(1)), 2)
         pixels, transform = _doubled[frame], transform @ Transform.translate(-1, -1) @ Transform.scale(0.5)
     # OpenCV counts from pixel centres.
     matrix = np.array(transform.about(-0.5, -0.5)).reshape(3, 2).T

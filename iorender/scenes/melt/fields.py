@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from iorender.core.frame import Pixels, box_of, channels, words
 from iorender.core.geometry import NOWHERE, Box
+from iorender.core.resizing import enlarge, resize_linear
 
 Field = NDArray[Any]
 """Rows × columns of cells, with RGB in each if it is a paint."""
@@ -44,16 +45,16 @@ def _enlarged(paint: Field, size: tuple[int, int]) -> Pixels:
     small = np.asarray(cv2.cvtColor((paint + 0.5).astype(np.uint8), cv2.COLOR_RGB2RGBA), np.uint8)
     if (words(small) == (first := words(small)[0, 0])).all():
         return channels(np.full(size[::-1], first))
-    return np.asarray(cv2.resize(small, size), np.uint8)
+    return resize_linear(small, size)
 
 
 def _cover(field: Field, cell: int) -> NDArray[np.uint8]:
     """From 0 to 255, how much of each pixel lies where the field is positive."""
     if cell > 2:
         # Straight lines between large cells would show as facets.
-        field, cell = cv2.GaussianBlur(cv2.resize(field, None, fx=2, fy=2), (0, 0), 1.2), cell // 2
+        field, cell = cv2.GaussianBlur(enlarge(field, 2), (0, 0), 1.2), cell // 2
     slope = cv2.magnitude(*(cv2.Sobel(field, -1, *way, ksize=1, scale=0.5) for way in ((1, 0), (0, 1))))
     distance = (field / (slope + 1e-12)).clip(-3, 3)
     if cell > 1:
-        distance = cv2.resize(distance, None, fx=cell, fy=cell)
+        distance = enlarge(distance, cell)
     return np.asarray(cv2.addWeighted(distance, 255 * cell, distance, 0, 127.5, dtype=cv2.CV_8U), np.uint8)

@@ -14,6 +14,7 @@ from iorender.artwork.regions import SQUARE, Regions
 from iorender.core.clock import ease
 from iorender.core.frame import Floats, Frame, Pixels, channels, words
 from iorender.core.geometry import Box
+from iorender.core.resizing import resize_linear
 from iorender.scenes.melt.drops import Drops
 from iorender.scenes.melt.fields import LEVEL, Field, draw_fields
 
@@ -157,7 +158,7 @@ class Liquid:
     def _sources(self, flow: Field, box: Box, cell: int) -> tuple[Field, Field]:
         """For each cell of a box, the column and row of the artwork's cell that has flowed there."""
         size = box.width // cell, box.height // cell
-        across, down = (np.asarray(cv2.resize(flow[..., axis] / -cell, size), np.float32) for axis in (0, 1))
+        across, down = (resize_linear(np.asarray(flow[..., axis] / -cell, np.float32), size) for axis in (0, 1))
         across += np.arange(size[0], dtype=np.float32) + (box.left - self.box.left) // cell
         down += np.arange(size[1], dtype=np.float32)[:, None] + (box.top - self.box.top) // cell
         return across, down

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from iorender.core.frame import Floats, Pixels, channels, words
 from iorender.core.geometry import Box
+from iorender.core.resizing import enlarge
 
 Plane = NDArray[np.float32]
 
@@ -48,7 +49,7 @@ class Lattice:
         rows, columns = self.shape
         nodes = np.full((rows, columns, 4), 255, np.uint8)
         nodes[..., :3] = (colours + 0.5).transpose(1, 2, 0)
-        fine = cv2.resize(nodes, None, fx=self.step, fy=self.step, interpolation=cv2.INTER_LINEAR_EXACT)
+        fine = enlarge(nodes, self.step)
         # OpenCV puts each node in the middle of a cell, not at its corner.
         return np.array(fine[self.step // 2 :, self.step // 2 :][: self.box.height, : self.box.width], np.uint8)
 
