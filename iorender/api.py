@@ -9,6 +9,7 @@ from iorender.config.choices import read_mode
 from iorender.config.preset import Preset, load_preset, tidy_keys
 from iorender.core.errors import InputError
 from iorender.core.frame import Pixels
+from iorender.core.opencv import explaining_opencv_failure
 from iorender.core.progress import Progress
 from iorender.core.registry import EFFECTS, Entry
 from iorender.deliver.calming import calmed, calming_notices
@@ -33,11 +34,13 @@ class _Warnings(Progress):
         warnings.warn(message, stacklevel=2)
 
 
+@explaining_opencv_failure()
 def render(preset: Source, output: Name | Sequence[Name] | None = None, **settings: Any) -> Summary:
     """Render a preset, by name or file, or your own scene. Returns what `--json` prints."""
     return write(_prepare(preset, settings | {"output": output}), _Warnings())
 
 
+@explaining_opencv_failure()
 def frames(preset: Source, **settings: Any) -> Iterator[Pixels]:
     """Each frame as height × width × straight RGBA, painted only when it is asked for."""
     plan = _prepare(preset, settings, writes=False)
@@ -46,7 +49,12 @@ def frames(preset: Source, **settings: Any) -> Iterator[Pixels]:
     playback = calmed(plan.files[0], playback_of(plan.files[0]))
     for notice in (*playback.notices, *plan.files[0].notices, *playback.compositor.notices, *calming_notices(playback)):
         _Warnings().notice(notice)
-    return (picture.full().copy() for picture in playback.clip().pictures())
+
+    def painted() -> Iterator[Pixels]:
+        with explaining_opencv_failure():
+            yield from (picture.full().copy() for picture in playback.clip().pictures())
+
+    return painted()
 
 
 def _prepare(preset: Source, given: dict[str, Any], writes: bool = True) -> Plan:

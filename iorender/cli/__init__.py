@@ -11,6 +11,7 @@ import click
 
 from iorender.cli.console import echo
 from iorender.core.errors import IorenderError, suggest
+from iorender.core.opencv import explaining_opencv_failure
 from iorender.core.registry import SCENES
 from iorender.core.version import __version__
 
@@ -62,7 +63,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with explaining_opencv_failure():
+                return super().invoke(ctx)
         except IorenderError as error:
             echo(str(error), err=True)
             ctx.exit(error.exit_status)

@@ -6,6 +6,7 @@ from functools import partial
 import click
 
 from iorender.cli.flags import examples_text
+from iorender.core.opencv import require_opencv
 
 
 @click.command(epilog=examples_text(["preview tap", "preview launch.toml --port 8013 --no-open"]))
@@ -27,5 +28,7 @@ def preview(preset: str, port: int, no_open: bool) -> None:
             with suppress(OSError):
                 stack.enter_context(opening(address))
 
+    # Almost any edit would need it, where a failure could only be logged.
+    require_opencv()
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         serve(preset, port, announce, partial(click.echo, err=True))

@@ -12,6 +12,7 @@ from iorender.config.job import Job
 from iorender.config.preset import OUTPUT_KEYS, rooted
 from iorender.core.assets import Asset
 from iorender.core.errors import IorenderError
+from iorender.core.opencv import explaining_opencv_failure
 from iorender.core.progress import Collecting
 from iorender.core.version import __version__
 from iorender.workers.installation import code_digest, library_versions, package_version
@@ -50,6 +51,7 @@ def _content_of(asset: Asset) -> Asset:
     return Asset(asset.data, asset.name, fallbacks=tuple(map(_content_of, asset.fallbacks)))
 
 
+@explaining_opencv_failure()
 def render_into(folder: Path, packed_job: bytes) -> Product:
     """The job's outputs are relative to `folder`, which is empty."""
     from iorender.deliver.page import figures_line
