@@ -10,19 +10,19 @@ from pathlib import Path
 from iorender.config.preset import names_family
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError, counted
-from iorender.core.files import is_raster, read_bytes
+from iorender.core.files import picture_format, read_bytes
 
 LARGEST_PICTURE = 500_000_000
 LARGEST_FONT = 100_000_000
-NOT_FOR_THE_WEB = {b"%PDF": "a PDF or Illustrator file", b"%!PS": "an EPS file", b"8BPS": "a Photoshop file"}
+UNREAD_FORMATS = {b"%!PS": "an EPS file", b"\xc5\xd0\xd3\xc6": "an EPS file", b"8BPS": "a Photoshop file"}
 
 
 def read_picture(path: Path) -> Asset:
     data = read_bytes(path, LARGEST_PICTURE, "a picture")
-    if is_raster(data):
+    if picture_format(data):
         return Asset(data, str(path), (path,))
-    if data[:4] in NOT_FOR_THE_WEB:
-        raise InputError(f"{path} is {NOT_FOR_THE_WEB[data[:4]]}; export it as SVG or PNG")
+    if data[:4] in UNREAD_FORMATS:
+        raise InputError(f"{path} is {UNREAD_FORMATS[data[:4]]}; export it as SVG, PDF or PNG")
     from iorender.artwork.svg.bundle import bundle
 
     text, linked, notices = bundle(data, path)

@@ -1,11 +1,26 @@
 """Reading users' files within limits, and writing ours whole or not at all."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from iorender.core.errors import InputError, IorenderError, suggest
+
+SIGNATURES = {
+    "PNG": rb"\x89PNG",
+    "JPEG": rb"\xff\xd8",
+    "WEBP": rb".{8}WEBP",
+    "GIF": rb"GIF8",
+    # An AVIF may give HEIF's brand first, and its own among the compatible ones.
+    "AVIF": rb".{4}ftyp(avi[fs]|m[is]f1(....){1,8}avi[fs])",
+    "HEIC": rb".{4}ftyp(hei[cxms]|hev[cx]|m[is]f1)",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "ICO": rb"\0\0\x01\0[^\0]\0",
+    "PDF": rb"(\xef\xbb\xbf)?\s{0,99}%PDF",
+}
+PICTURE_FORMATS = "SVG, PDF, PNG, JPEG, WebP, GIF, HEIC, AVIF, TIFF or ICO"
 
 
 def describe_bytes(count: int) -> str:
@@ -49,9 +64,13 @@ def read_bytes(path: Path, limit: int, kind: str) -> bytes:
         return path.read_bytes()
 
 
+def picture_format(data: bytes) -> str | None:
+    """Return the format that a file's first bytes show, as a key of SIGNATURES. An SVG has none."""
+    return next((name for name, start in SIGNATURES.items() if re.match(start, data, re.DOTALL)), None)
+
+
 def is_raster(data: bytes) -> bool:
-    """Whether a file starts as a GIF, PNG, JPEG or WebP does."""
-    return data.startswith((b"GIF8", b"\x89PNG", b"\xff\xd8")) or data[8:12] == b"WEBP"
+    return picture_format(data) not in (None, "PDF")
 
 
 @contextmanager

@@ -9,13 +9,16 @@ from iorender.config.options import Options
 from iorender.config.preset import names_family
 from iorender.core.errors import InputError
 from iorender.core.filenames import safe_name
-from iorender.core.files import is_raster, replacing
+from iorender.core.files import picture_format, replacing
 from iorender.deliver.prepare import read_asset
 from iorender.preview.document import unused_name
 from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, attached, overrides_of
 from iorender.preview.session import Session
 
-PICTURE_ENDINGS = (".svg", ".svgz", ".png", ".jpg", ".jpeg", ".webp", ".gif")
+PICTURE_ENDINGS = (
+    *(".svg", ".svgz", ".pdf", ".ai", ".png", ".jpg", ".jpeg", ".webp", ".gif"),
+    *(".heic", ".heif", ".avif", ".tif", ".tiff", ".ico"),
+)
 FONT_ENDINGS = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
 
 
@@ -25,8 +28,8 @@ def upload(session: Session, key: str, name: str, data: bytes) -> None:
         raise InputError(f'"{key}" takes no file')
     is_font = key in FONT_KEYS
     given = Path(safe_name(name.replace("\\", "/").rpartition("/")[2]))
-    endings, usual = (FONT_ENDINGS, ".ttf") if is_font else (PICTURE_ENDINGS, ".png" if is_raster(data) else ".svg")
-    file = Path(given.stem + (given.suffix if given.suffix.lower() in endings else usual))
+    endings, usual = (FONT_ENDINGS, ".ttf") if is_font else (PICTURE_ENDINGS, f".{picture_format(data) or 'svg'}")
+    file = Path(given.stem + (given.suffix if given.suffix.lower() in endings else usual.lower()))
     with tempfile.TemporaryDirectory() as folder:
         (trial := folder / file).write_bytes(data)
         try:

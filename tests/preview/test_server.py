@@ -18,7 +18,7 @@ from iorender.preview.recovery import keep_unsaved
 from iorender.preview.session import Session
 from iorender.preview.state import state_of
 from iorender.preview.uploads import upload
-from tests.support import COMMAND, WORDMARK, listing, refusal, run, svg
+from tests.support import COMMAND, INPUTS, WORDMARK, listing, refusal, run, svg
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -147,6 +147,17 @@ def test_a_dropped_file_lands_beside_the_preset_and_replaces_nothing():
             upload(session, key, "notes.txt", b"hello")
     assert listing() == ["work/a.svg", "work/a.toml", "work/logo-2.svg", "work/logo.svg"]
     assert Path("work/logo.svg").read_text() == "mine"
+
+
+def test_an_upload_keeps_a_pictures_ending_or_gets_that_of_its_format():
+    session = Session("still")
+    for key, name, source in (
+        ("logo", "a.ai", "logo.pdf"),
+        ("icon", "b", "logo.pdf"),
+        ("photo", "c.HEIC", "photo.heic"),
+    ):
+        upload(session, key, name, (INPUTS / source).read_bytes())
+    assert listing() == ["a.ai", "b.pdf", "c.HEIC"]
 
 
 def test_editing_taps_keeps_the_others_their_comments_and_any_past_the_end():

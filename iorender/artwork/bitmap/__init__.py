@@ -1,1 +1,1 @@
-"""PNG, JPEG and WebP logos."""
+"""Raster pictures: decoding them, and lifting a logo off its backdrop."""

@@ -12,14 +12,15 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from iorender.artwork.bitmap.colour_spaces import from_profile, from_space
 from iorender.artwork.bitmap.gif import Gif
+from iorender.artwork.bitmap.heif import open_avif, open_heic
 from iorender.artwork.bitmap.metadata import Info, split_metadata
 from iorender.core.errors import InputError
+from iorender.core.files import picture_format
 from iorender.core.frame import Pixels
 from iorender.core.geometry import Size
 
 MOST_PIXELS = 100_000_000
-# Naming them keeps Pillow from handing a file to an outside program, as it does EPS.
-FORMATS = ("PNG", "JPEG", "WEBP")
+START_OF_SCAN, END_OF_IMAGE = b"\xff\xda", b"\xff\xd9"
 # What makes each EXIF orientation upright.
 TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -43,9 +44,9 @@ def decoding(name: str) -> Iterator[None]:
     except Image.DecompressionBombError:
         raise _too_large(name) from None
     except UnidentifiedImageError:
-        raise InputError(f"{name} is not a PNG, JPEG, WebP or GIF that can be read; export it as one") from None
-    except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error) as error:
-        raise InputError(f"{name} is damaged ({error}); export it again") from None
+        raise InputError(f"{name} is damaged, or of a kind that cannot be read; export it as PNG or JPEG") from None
+    except (OSError, ValueError, SyntaxError, EOFError, LookupError, RuntimeError, TypeError, struct.error) as error:
+        raise InputError(f"{name} is damaged ({str(error).strip()}); export it again") from None
 
 
 def open_image(data: bytes, name: str) -> Image.Image:
@@ -60,12 +61,40 @@ def open_image(data: bytes, name: str) -> Image.Image:
 def open_bare(bare: bytes, info: Info, name: str) -> Image.Image:
     """The image from the two halves that `split_metadata` gives. Only its header is read."""
     with decoding(name):
-        image = Image.open(io.BytesIO(bare), formats=FORMATS)
-    if image.width * image.height > MOST_PIXELS:
-        image.close()
-        raise _too_large(name)
+        image = _open_header(bare)
+        if image.width * image.height > MOST_PIXELS:
+            raise _too_large(name)
+        if image.format == "JPEG" and bare.rfind(END_OF_IMAGE) < bare.find(START_OF_SCAN):
+            image = _open_unended_jpeg(bare)
+        if image.format == "TIFF":
+            _require_finished_tiff(image, name)
     image.info.update(info)
     return image
+
+
+def _open_header(data: bytes) -> Image.Image:
+    kind = picture_format(data)
+    if kind in ("HEIC", "AVIF"):
+        return open_heic(data) if kind == "HEIC" else open_avif(data)
+    # Naming them keeps Pillow from handing a file to an outside program, as it does EPS.
+    return Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP", "TIFF", "ICO"))
+
+
+def _open_unended_jpeg(data: bytes) -> Image.Image:
+    """A JPEG that lacks only its end marker looks the same whatever follows its data; one cut short does not."""
+    first, second = (_open_header(data + filler * 64 + END_OF_IMAGE).tobytes() for filler in (b"\0", b"\xaa"))
+    if first != second:
+        raise EOFError("it is cut short")
+    return _open_header(data + END_OF_IMAGE)
+
+
+def _require_finished_tiff(image: Image.Image, name: str) -> None:
+    tags = image.getexif()
+    # A camera's raw file is a TIFF whose first image is a thumbnail.
+    if ExifTags.Base.DNGVersion in tags or tags.get(ExifTags.Base.NewSubfileType, 0) & 1:
+        raise InputError(f"{name} is a camera's raw file; export it as JPEG")
+    if image.mode in ("I", "F"):
+        raise InputError(f"{name} has 32-bit or signed samples; export it with 8 or 16 bits a channel")
 
 
 def open_gif(file: BinaryIO, name: str) -> Gif:

@@ -1,5 +1,6 @@
 """A raster logo, lifted off its backdrop if it has a plain one."""
 
+from collections.abc import Sequence
 from copy import copy
 
 import cv2
@@ -20,13 +21,10 @@ OPAQUE_ENOUGH = 250
 
 class BitmapDrawing:
     takes_colour = False
-    notices: tuple[str, ...] = ()
+    notices: Sequence[str] = ()
 
-    def __init__(self, asset: Asset, as_tile: bool) -> None:
-        with open_image(asset.data, asset.name) as image, decoding(asset.name):
-            lossy = image.format != "PNG"
-            image.draft(None, (LONGEST_SIDE // 2, LONGEST_SIDE // 2))
-            straight = straight_rgba(image)
+    def __init__(self, straight: Pixels, name: str, lossy: bool, as_tile: bool = False) -> None:
+        """`straight` is RGBA that is not premultiplied, and `lossy` whether it may have compression noise."""
         opaque = straight[..., 3].min() >= OPAQUE_ENOUGH
         pixels = channels(words(straight) | OPAQUE) if opaque else premultiply(straight)
         if (shrink := LONGEST_SIDE / max(pixels.shape)) < 1:
@@ -36,7 +34,7 @@ class BitmapDrawing:
             pixels = lift(pixels, self.backdrop, lossy)
         ink = box_of(pixels[..., 3] > 2)
         if ink.empty:
-            raise InputError(f"{asset.name} is wholly transparent; export it with its layers visible")
+            raise InputError(f"{name} is wholly transparent; export it with its layers visible")
         self.pixels = np.ascontiguousarray(pixels[ink.within(NOWHERE)])
         self.aspect = ink.width / ink.height
 
@@ -50,6 +48,14 @@ class BitmapDrawing:
         drawing.pixels = np.ascontiguousarray(Frame(size, (0, 0), self.pixels).crop(window))
         drawing.aspect = window.width / window.height
         return drawing
+
+
+def open_bitmap(asset: Asset, as_tile: bool) -> BitmapDrawing:
+    with open_image(asset.data, asset.name) as image, decoding(asset.name):
+        is_lossless = image.format in ("PNG", "ICO", "TIFF") and "jpeg" not in image.info.get("compression", "")
+        image.draft(None, (LONGEST_SIDE // 2, LONGEST_SIDE // 2))
+        straight = straight_rgba(image)
+    return BitmapDrawing(straight, asset.name, not is_lossless, as_tile)
 
 
 def resized(pixels: Pixels, size: Size) -> Pixels:

@@ -2,7 +2,8 @@
 
 import io
 import tempfile
-from copy import copy
+from copy import copy, deepcopy
+from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
@@ -13,14 +14,13 @@ from PIL import Image
 from iorender.artwork.svg.limits import EFFECTS, HUGE_PATTERN
 from iorender.artwork.svg.parse import SVG, parse_bundle
 from iorender.artwork.svg.viewport import page_size
+from iorender.artwork.views import PROBE, ink_view, view_within
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, Colour
 from iorender.core.errors import InputError
-from iorender.core.frame import Floats, Pixels, box_of, premultiply
+from iorender.core.frame import Floats, Pixels, premultiply
 from iorender.core.geometry import Box, Size
 
-PROBE_SIDE = 512
-PROBE = Size(PROBE_SIDE, PROBE_SIDE)
 # The most pixels that resvg is asked to find memory for, for one tile of a pattern.
 LARGEST_TILE = 16384**2
 
@@ -47,7 +47,7 @@ class SvgDrawing:
         self._fonts: list[bytes] = []
         self._set_text(root, font)
         self._body = tostring(self.tree, encoding="unicode")
-        self._trim()
+        self.trim()
 
     @property
     def aspect(self) -> float:
@@ -59,9 +59,23 @@ class SvgDrawing:
 
     def within(self, corners: Floats) -> "SvgDrawing":
         """Between two corners, in shares of its view. They may lie outside it."""
-        drawing, (corner, extent) = copy(self), self.view.reshape(2, 2)
-        drawing.view = np.concatenate([corner + corners[0] * extent, (corners[1] - corners[0]) * extent])
+        drawing = copy(self)
+        drawing.view = view_within(self.view, corners)
         return drawing
+
+    def without_hindmost(self) -> "SvgDrawing":
+        """A copy that leaves out the first thing painted: the page's own colour, or else a shape."""
+        from iorender.artwork.svg.card import without_card
+
+        if self.tree[0].get("fill") == "none":
+            return without_card(self)
+        tree = deepcopy(self.tree)
+        tree[0].set("fill", "none")
+        return self.of_tree(tree)
+
+    def trim(self) -> None:
+        """Close the view in on the ink."""
+        self.view, self.fills_page = ink_view(partial(self._draw, self._body, colour=BLACK), self.view, self.name)
 
     def of_tree(self, tree: Element) -> "SvgDrawing":
         """A drawing of another version of `tree`."""
@@ -101,17 +115,6 @@ class SvgDrawing:
                 raise InputError(f"{self.name} cannot be drawn ({error}); export it again, or as a PNG") from None
         with Image.open(io.BytesIO(png)) as image:
             return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
-
-    def _trim(self) -> None:
-        """Close in on the ink, again while it is a small part of the view."""
-        for _ in range(4):
-            ink = box_of(self._draw(self._body, self.view, PROBE, BLACK)[..., 3] > 0)
-            if ink.empty:
-                raise InputError(f"{self.name} draws nothing on its page; check that its layers are visible")
-            pixel = self.view[2:] / PROBE_SIDE
-            self.view = np.array([*(self.view[:2] + pixel * ink[:2]), *(pixel * (ink.width, ink.height))])
-            if min(ink.width, ink.height) > PROBE_SIDE / 2:
-                return
 
     def _set_text(self, root: Element, font: Asset | None) -> None:
         rules = root.findall("font-face")

@@ -10,6 +10,7 @@ from xml.parsers import expat
 
 from iorender.artwork.svg.limits import SHAPES, require_within_limits
 from iorender.core.errors import InputError
+from iorender.core.files import PICTURE_FORMATS
 
 LARGEST_SVG = 20_000_000
 SVG = "http://www.w3.org/2000/svg"
@@ -35,7 +36,7 @@ def parse(data: bytes, name: str) -> Element:
             raise InputError(f"{name} is a damaged SVGZ ({error}); export it again") from None
     _require_small(len(data), name)
     if not re.search(rb"<\0?([\w.\0-]+:\0?)?s\0?v\0?g", data):
-        raise InputError(f"{name} is not an SVG, PNG, JPEG or WebP picture; export it as one")
+        raise InputError(f"{name} is not an {PICTURE_FORMATS} picture; export it as one")
     root = _Reader(LEADING_SPACE.sub(rb"\1\2\3", data), name).read()
     if local(root.tag) != "svg":
         raise InputError(f"{name} holds <{local(root.tag)}>, not <svg>; save the picture, not the page around it")

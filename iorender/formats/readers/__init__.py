@@ -4,7 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from iorender.core.errors import InputError
-from iorender.core.files import is_raster, reading, require_file
+from iorender.core.files import picture_format, reading, require_file
 from iorender.formats.readers.images import read_gif, read_image
 from iorender.formats.readers.lottie import lottie_format, read_lottie
 from iorender.formats.readers.media import Media
@@ -29,4 +29,4 @@ def read_media(path: Path, fps: Fraction | None = None) -> Media:
         raise InputError(f"{path} is an SVG, which only a browser can play; write the same job as .webp and give that")
     if lottie_format(start):
         return read_lottie(path)
-    return read_image(path) if is_raster(start) else read_video(path)
+    return read_image(path) if picture_format(start) in ("PNG", "JPEG", "WEBP") else read_video(path)

@@ -49,7 +49,7 @@ def softened(picture):
 
 @pytest.mark.parametrize("name", DRAWN)
 def test_it_is_drawn_as_chromium_draws_it(name, chromium_pictures, monkeypatch):
-    monkeypatch.setattr(SvgDrawing, "_trim", lambda _: None)
+    monkeypatch.setattr(SvgDrawing, "trim", lambda _: None)
     Path("logo.svg").write_text(document(DRAWN[name]), encoding="utf-8")
     ours = whole_page(SvgDrawing(read_picture(Path("logo.svg")), None))
     difference = np.abs(softened(ours) - softened(chromium_pictures[name])).max(axis=2)
