@@ -1,17 +1,22 @@
 """A picture file, scaled and cropped to cover an area."""
 
+from collections.abc import Iterator
 from copy import copy
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from iorender.core.assets import Asset
-from iorender.core.files import is_raster
-from iorender.core.frame import Floats, Pixels, premultiply
+from iorender.core.files import is_raster, picture_format
+from iorender.core.frame import Floats, Frame, Pixels, premultiply
 from iorender.core.geometry import Size
 
 if TYPE_CHECKING:
+    from PIL import Image
+
+    from iorender.artwork.pdf import PdfDrawing
     from iorender.artwork.svg.drawing import SvgDrawing
 
 Focus = tuple[float, float]
@@ -22,13 +27,22 @@ HEADROOM = 0.03
 MOST_ZOOM, MOST_ENLARGED = 3, 1.7
 # A large JPEG is decoded at less than its size, but at least this much larger than it is shown.
 OVERSAMPLING = 1.5
+# Nor is it decoded smaller than the copy that is searched for faces.
+SMALLEST_DRAFT = 640
 
 
-class Cover(NamedTuple):
+@dataclass(frozen=True)
+class Cover:
     pixels: Pixels
     """Premultiplied."""
     face: float = 0
     """In a close-up, the face's share of the width."""
+    has_gaps: bool = False
+    """Whether keeping the faces whole took the view past the photo's edge. The pixels are clear there."""
+    notices: tuple[str, ...] = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.pixels, self.face))
 
 
 @lru_cache(maxsize=2)
@@ -37,13 +51,12 @@ def covering(
 ) -> Cover:
     """The whole page counts, however little of it has ink. `font` is for an SVG's live text.
 
-    `focus` is kept as near the middle as can be. Without one, the crop keeps the faces, or else the top.
-    `close_up` lets it close in on a single face.
+    `focus` is kept as near the middle as can be. Without one, the crop keeps the faces whole, or else keeps the top.
+    `close_up` is for a circle, and lets it close in on a single face.
     """
     if not is_raster(asset.data):
-        drawing = copy(_svg(asset, font))
-        page = np.array(drawing.page)
-        drawing.view = _view(page, size, focus)
+        drawing = copy(_vector_drawing(asset, font))
+        drawing.view = _view(np.array(drawing.page), size, focus)
         return Cover(drawing.render(size))
 
     from PIL import Image
@@ -52,32 +65,34 @@ def covering(
 
     with open_image(asset.data, asset.name) as image, decoding(asset.name):
         side = round(max(size) * (MOST_ZOOM if close_up else OVERSAMPLING))
-        image.draft(None, (side, side))
-        upright = Image.fromarray(straight_rgba(image))
-    page = np.array(upright.size, np.float64)
-    view, face = _view(page, size, focus), 0.0
-    if focus is None:
-        from iorender.artwork.portrait import close_up_of, faces_in, view_of
+        image.draft(None, (max(side, SMALLEST_DRAFT),) * 2)
+        photo = Image.fromarray(straight_rgba(image))
+    page = np.array(photo.size, np.float64)
+    view = _view(page, size, focus)
+    if focus is not None:
+        return Cover(_cropped(photo, view, size))
 
-        if len(faces := faces_in(upright, profiles=close_up)) == 1 and close_up:
-            view = close_up_of(faces[0], upright, max(view[2] / MOST_ZOOM, size.width / MOST_ENLARGED))
-            face = float(faces[0, 2] / view[2])
-        elif len(faces):
-            view = view_of(faces, page, view[2:])
-    wanted = np.array([view[:2], view[:2] + view[2:]])
-    area = wanted.clip(0, page)
-    (left, top), (right, _) = np.rint(np.abs(wanted - area) * size / view[2:]).astype(int).tolist()
-    within = size.width - left - right, size.height - top
-    pixels = premultiply(np.asarray(upright.resize(within, Image.Resampling.LANCZOS, tuple(area.ravel().tolist()))))
-    if within == size:
-        return Cover(pixels, face)
-    from iorender.artwork.portrait import continued
+    from iorender.artwork.faces import NoDetectorError, faces_in
+    from iorender.artwork.portrait import close_up_of, view_of, with_whole_faces
 
-    return Cover(continued(pixels, left, top, right), face)
+    try:
+        faces = faces_in(photo, profiles=close_up)
+    except NoDetectorError as error:
+        return Cover(_cropped(photo, view, size), notices=(str(error),))
+    if not len(faces):
+        return Cover(_cropped(photo, view, size))
+    is_close_up = close_up and len(faces) == 1
+    if is_close_up:
+        view = close_up_of(faces[0], page, max(view[2] / MOST_ZOOM, size.width / MOST_ENLARGED))
+    else:
+        view = view_of(faces, page, view[2:])
+    view = with_whole_faces(view, faces, page, is_round=close_up)
+    has_gaps = bool(min(*view[:2], *(page - view[:2] - view[2:])) < -0.5)
+    return Cover(_cropped(photo, view, size), float(faces[0, 2] / view[2]) if is_close_up else 0, has_gaps)
 
 
 def enlargement(asset: Asset, size: Size) -> float:
-    """At least how many times larger than itself a raster comes out, whichever way up it is; 0 for an SVG."""
+    """At least how many times larger than itself a raster comes out, whichever way up it is; 0 for an SVG or PDF."""
     if not is_raster(asset.data):
         return 0
     from iorender.artwork.bitmap.decode import open_image
@@ -87,11 +102,26 @@ def enlargement(asset: Asset, size: Size) -> float:
 
 
 @lru_cache(maxsize=2)
-def _svg(asset: Asset, font: Asset | None) -> "SvgDrawing":
+def _vector_drawing(asset: Asset, font: Asset | None) -> "SvgDrawing | PdfDrawing":
     """Opening one costs as much as drawing it, and each is drawn at several sizes."""
+    if picture_format(asset.data) == "PDF":
+        from iorender.artwork.pdf import PdfDrawing
+
+        return PdfDrawing(asset)
     from iorender.artwork.svg.drawing import SvgDrawing
 
     return SvgDrawing(asset, font)
+
+
+def _cropped(photo: "Image.Image", view: Floats, size: Size) -> Pixels:
+    """Return that view of the photo at `size`, premultiplied, and clear where the view passes the photo's edge."""
+    from PIL import Image
+
+    area = np.array([view[:2], view[:2] + view[2:]]).clip(0, photo.size)
+    left, top, right, bottom = np.rint((area - view[:2]) * size / view[2:]).astype(int).ravel().tolist()
+    shown = max(1, right - left), max(1, bottom - top)
+    pixels = premultiply(np.asarray(photo.resize(shown, Image.Resampling.LANCZOS, tuple(area.ravel().tolist()))))
+    return Frame(size, (left, top), pixels).crop(size.box)
 
 
 def _view(page: Floats, size: Size, focus: Focus | None) -> Floats:

@@ -1,11 +1,10 @@
 """Which part of a photo shows."""
 
-import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from tests.support import has_colour, refusal, run, still
+from tests.support import has_colour, run, still
 
 WALL, SKIN = (112, 128, 144), (198, 140, 100)
 
@@ -51,14 +50,6 @@ def test_only_a_circle_closes_in_and_never_on_one_of_two():
     assert np.ptp(face_in_frame(card(shape="circle")), axis=0) == pytest.approx([400 / 700, whole], abs=0.02)
 
 
-@pytest.mark.parametrize("corner", [(50, 200), (530, 200), (290, 20)])
-def test_a_plain_backdrop_is_continued_to_centre_a_face_at_its_edge(corner):
-    portrait((700, 700), corner)
-    (left, top), (right, _) = face_in_frame(card(shape="circle"))
-    assert (left + right) / 2 == pytest.approx(0.5, abs=0.06)
-    assert top > 0.15
-
-
 @pytest.mark.parametrize("is_mirrored", [False, True])
 def test_a_circle_finds_a_face_in_profile(is_mirrored):
     face, shade = Image.new("RGB", (150, 150), WALL), tuple(level // 3 for level in SKIN)
@@ -84,25 +75,6 @@ def test_a_portrait_too_tight_for_a_circle_gets_a_notice():
     assert "cropped close" not in notes((400, 400), (140, 90))
 
 
-def test_a_shoulder_that_meets_the_photos_edge_slopes_on():
-    portrait((700, 700), (40, 200))
-    with Image.open("photo.png") as photo:
-        photo.paste("blue", (0, 335, 35, 700))
-        photo.save("photo.png")
-    shoulder = (card(shape="circle") == (0, 0, 255)).all(axis=2)
-    tops = shoulder.argmax(axis=0)[shoulder.any(axis=0)]
-    assert tops[0] > tops[-2] + 2
-
-
-def test_what_the_edge_of_a_photo_cuts_through_is_not_drawn_out():
-    portrait((700, 700), (30, 200))
-    with Image.open("photo.png") as photo:
-        photo.paste("blue", (0, 255, 20, 295))
-        photo.save("photo.png")
-    width, height = np.ptp(np.argwhere((card(shape="circle") == (0, 0, 255)).all(axis=2)), axis=0)[::-1]
-    assert 0 < width < 0.55 * height
-
-
 @pytest.mark.parametrize(("focus", "kept"), [(None, "blue"), ("50,100", "red")])
 def test_a_tall_photo_with_no_face_keeps_its_top_unless_it_has_a_focus(focus, kept):
     tall = Image.new("RGB", (200, 600), "grey")
@@ -111,9 +83,3 @@ def test_a_tall_photo_with_no_face_keeps_its_top_unless_it_has_a_focus(focus, ke
     tall.save("photo.png")
     picture = card(focus=focus)
     assert [has_colour(picture, colour) for colour in ((0, 0, 255), (255, 0, 0))] == [kept == "blue", kept == "red"]
-
-
-def test_an_opencv_without_the_detector_is_named(monkeypatch):
-    portrait((310, 300))
-    monkeypatch.delattr(cv2, "CascadeClassifier")
-    assert "opencv-contrib-python-headless" in refusal("still", "--photo", "photo.png", "-o", "out.png")
