@@ -92,7 +92,9 @@ class SheetReader:
 
     def _put(self, row: int, column: int, cell: Element) -> None:
         grid, kind = self.grid, cell.get("t", "n")
-        value, formula, inline = cell.findtext("{*}v", ""), cell.findtext("{*}f"), cell.find("{*}is")
+        # Naming the namespace is several times faster than matching any.
+        space = cell.tag.removesuffix("c")
+        value, formula, inline = cell.findtext(f"{space}v", ""), cell.findtext(f"{space}f"), cell.find(f"{space}is")
         blank = not value and kind != "str" and inline is None
         if picture := self.pictures.get(cell.get("vm", "")):
             grid.put_picture(row, column, picture)
