@@ -7,6 +7,8 @@ Cover = NDArray[np.uint8]
 
 # The crown of a curve is a ridge too, but one that leans on a cell this full.
 LEANED_ON = 210
+# How much the cover of neighbouring cells may differ along an edge that counts as straight.
+STRAIGHT = 14
 
 
 def solid_cells(cover: Cover, thinnest: int) -> NDArray[np.bool_]:
@@ -31,6 +33,20 @@ def _ridge(cover: Cover, sides: tuple[Cover, Cover], ends: tuple[Cover, Cover]) 
     spur = (np.minimum(*ends) < cover // 8) & (np.maximum(*ends) > cover)
     ridge: NDArray[np.bool_] = crest & ~spur
     return ridge
+
+
+def square_corners(cover: Cover) -> NDArray[np.bool_]:
+    """Return the cells where two straight edges meet, which are under half covered and would leave a notch."""
+    row, column = np.nonzero((cover >= 56) & (cover < 128))
+    around = np.zeros((cover.shape[0] + 4, cover.shape[1] + 4), np.int16)
+    around[2:-2, 2:-2] = cover
+    # Left, right, up and down: the next cell, and the one after it.
+    down, across = np.array([[0, 0, -1, 1], [-1, 1, 0, 0]])[:, :, None]
+    near, far = (around[row + 2 + down * reach, column + 2 + across * reach] for reach in (1, 2))
+    straight = (near >= 128) & (near < 250) & (np.abs(near - far) <= STRAIGHT)
+    notches = np.zeros(cover.shape, bool)
+    notches[row, column] = (straight[0] | straight[1]) & (straight[2] | straight[3])
+    return notches
 
 
 def see_through_areas(alpha: Cover, faintest: int) -> NDArray[np.bool_]:

@@ -186,11 +186,6 @@ def _blends(colours: Words, flat: Words) -> NDArray[np.bool_]:
     return between[np.searchsorted(distinct, colours)]
 
 
-def edge_colours(patch: Pixels) -> Words:
-    """The colours of the soft pixels where ink meets the page. Those blend with no other ink."""
-    return solid_colours(patch[(patch[..., 3] >= 128) & (patch[..., 3] < 240)])
-
-
 def _hairline_colours(patch: Pixels, palette: Words) -> tuple[Colour, ...]:
     """The colours, unlike any in the palette, of the artwork's edges on the page."""
     inked = np.pad(patch[..., 3] >= 128, 1)

@@ -22,7 +22,6 @@ from iorender.effects.halo import gap_kernel, halo
 from iorender.effects.inks import LEVELS, Inks
 from iorender.effects.recolouring import ColourTable, luma, straightened
 from iorender.effects.shading import slope
-from iorender.effects.tidying import close_outline, outline_colour
 
 SOURCE = "source"
 PALETTES = {
@@ -109,7 +108,6 @@ class Dither(Effect):
         self.page = inks.page
         self.mixes = ColourTable(inks.mixes)
         self.variants = pack([*inks.plain, *inks.lighter, *inks.darker]).reshape(3, -1)
-        self.outline = outline_colour(analysis, self.variants[0]) if options.palette == SOURCE else None
         self.exact_colours = tuple(dict.fromkeys([*unpack(self.variants.ravel()), *filter(None, [inks.halo])]))
 
         grid = analysis.rest.size.in_cells(self.cell)
@@ -135,9 +133,6 @@ class Dither(Effect):
             return frame
         room = held.box.grown(len(self.halo_gap) // 2).intersection(held.size.box)
         blocks = self._blocks(np.ascontiguousarray(held.crop(room)), room)
-        if self.outline:
-            own = self._cells(frame.artwork).crop(room)[..., 3] > 0 if frame.artwork else True
-            close_outline(blocks, (blocks > 0) & own, self.outline)
         if self.underlay:
             near = cv2.dilate((blocks > 0).view(np.uint8), self.halo_gap)
             blocks = np.where(blocks > 0, blocks, near * self.bare)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.canvas import draw
-from iorender.core.coverage import see_through_areas, solid_cells
+from iorender.core.coverage import see_through_areas, solid_cells, square_corners
 from iorender.core.frame import OPAQUE, Frame, Words, channels, difference, unpremultiply, words
 from iorender.core.geometry import Box, Size
 from iorender.core.nodes import Path
@@ -19,8 +19,8 @@ from iorender.effects.analysis import Analysis
 from iorender.effects.fitting import Fit
 from iorender.effects.grid import average, probe, solid_colours
 from iorender.effects.hinting import Lines
-from iorender.effects.tidying import FAINTEST_INK, close_outline, corners, joined, outline_colour, shave_nubs
 
+FAINTEST_INK = 24
 # A line thinner than half a block is kept where it covers this much of one.
 THIN_LINE_COVER = 56
 # The pixels across a block when paths are drawn just for this pass.
@@ -51,7 +51,6 @@ class Mosaic:
         self.cell = Size(fit.block, fit.block)
         self.fit = fit
         self.background = analysis.background if analysis.flat_page else None
-        self._tidies = analysis.has_artwork
         self.see_through = _has_see_through_areas(analysis.rest)
         solid = replace(analysis, rest=self._solid(analysis.rest), samples=lambda: map(self._solid, analysis.samples()))
         if limited:
@@ -61,7 +60,6 @@ class Mosaic:
             colours = max(colours, len(own) + SCENERY_COLOURS)
         self.palette = solid.with_scenery(own, colours)
         self.artwork_colours = len(own) or len(self.palette)
-        self._outline = outline_colour(analysis, self.palette[: self.artwork_colours])
 
     def refitted(self, fit: Fit) -> "Mosaic":
         """The same colours on another grid."""
@@ -93,8 +91,7 @@ class Mosaic:
         solid = self._solid(frame)
         box, cells = average(solid, cell)
         cover = cells[..., 3]
-        inked = solid_cells(cover, THIN_LINE_COVER) | corners(cover)
-        row, column = np.nonzero(joined(inked, cover) if self._tidies and self.fit.block > 2 else inked)
+        row, column = np.nonzero(solid_cells(cover, THIN_LINE_COVER) | square_corners(cover))
         away = distances(solid_colours(cells[row, column]), self.palette)
         probed = probe(solid, box, cell, row, column)
         block, spot = np.nonzero(probed >= OPAQUE)
@@ -115,10 +112,6 @@ class Mosaic:
             away[~others, self.artwork_colours :] = np.inf
         colours = np.zeros(cells.shape[:2], np.uint32)
         colours[row, column] = self.palette[away.argmin(axis=1)]
-        if self._tidies and self.fit.block > 1:
-            shave_nubs(colours, cells)
-        if self._outline:
-            close_outline(colours, (colours > 0) & ~scenery, self._outline)
         return Blocks(box, colours, scenery)
 
     def _solid(self, frame: Frame) -> Frame:

@@ -143,26 +143,6 @@ def test_hairlines_in_a_gradient_keep_their_colour(scene):
     assert picture[picture[..., 2] < 200, 1].max() < 70
 
 
-@pytest.mark.parametrize("radius", [9, 10, 11, 12, 13, 14])
-def test_a_white_disc_in_a_badge_has_no_nubs(radius):
-    logo = svg(f'<rect width="40" height="40"/><circle cx="20.4" cy="19.3" r="{radius + 0.3}" fill="#fff"/>')
-    blocks = still(logo=logo, size="128x128", mode="eightbit", eightbit={"block": 4})[::4, ::4]
-    white = (blocks == 255).all(axis=-1)
-    assert min(white.sum(axis=axis)[white.any(axis=axis)].min() for axis in (0, 1)) > 1
-
-
-@pytest.mark.parametrize("mode", ["eightbit", "dither"])
-def test_an_outline_thinner_than_a_block_stays_whole(mode):
-    logo = svg('<circle cx="20" cy="20" r="18" fill="#6de" stroke="#000" stroke-width=".4"/>')
-    tables = {"eightbit": {"block": 4}, "dither": {"block": 4, "shading": False}}
-    picture = still(logo=logo, size="320x240", mode=mode, **{mode: tables[mode]})
-    assert shapes(picture[..., 2] > 40) == 2
-
-
-def test_a_tapering_stroke_keeps_its_tip():
-    assert shapes(ink(still(logo=svg('<path d="M0 24 40 4 4 36z"/>'), mode="eightbit"))) == 1
-
-
 def test_the_apple_has_enough_blocks_for_its_shape():
     job = {"logo": svg('<circle cx="20" cy="20" r="20" fill="#26c"/>'), "mode": "eightbit"}
     picture = still("apple", **job).astype(int)
