@@ -1,13 +1,19 @@
 """Paths to pixels. The only file that knows ThorVG."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from ctypes import PyDLL, c_float, c_void_p
 from functools import cache, partial
 from threading import Lock
-from typing import Any
 
 import numpy as np
+from thorvg_python.animation import Animation
+from thorvg_python.base import Colorspace, ColorStop, FillRule, Matrix, PaintPointer, PathCommand, Result, StrokeCap
+from thorvg_python.canvas.sw import SwCanvas
+from thorvg_python.engine import THORVG_LIB, Engine
+from thorvg_python.gradient.linear import LinearGradient
+from thorvg_python.gradient.radial import RadialGradient
 
 from iorender.core.colour import TRANSPARENT, Colour
 from iorender.core.errors import InputError, IorenderError
@@ -17,13 +23,17 @@ from iorender.core.nodes import Gradient, Path, Transform
 from iorender.core.paths import extent
 from iorender.core.shapes import Ramp, Shape, shapes_of
 
-try:
-    import thorvg_cython as thorvg
-except ImportError as error:
-    # Windows says only "DLL load failed", and does not name what is missing.
+if THORVG_LIB is None:
+    # The binding does not say what is missing.
     runtime = "install the Microsoft Visual C++ Redistributable, which it needs"
-    advice = runtime if sys.platform == "win32" else "reinstall the package thorvg-cython"
-    raise IorenderError(f"ThorVG, which draws the pictures, cannot be loaded ({error}); {advice}") from None
+    advice = runtime if sys.platform == "win32" else "reinstall the package thorvg-python"
+    raise IorenderError(f"ThorVG, which draws the pictures, cannot be loaded; {advice}")
+
+# Shapes are built through the C API. The binding's methods declare their types and give up the GIL
+# on every call, which costs more than painting a particle.
+_c_api = PyDLL(THORVG_LIB._name)
+_c_api.tvg_shape_new.restype = PaintPointer
+MOVE, CUBIC, CLOSE = (bytes([verb]) for verb in (PathCommand.MOVE_TO, PathCommand.CUBIC_TO, PathCommand.CLOSE))
 
 # ThorVG's canvases share one memory pool.
 _drawing = Lock()
@@ -51,7 +61,7 @@ def draw_shapes(shapes: Sequence[Shape], box: Box) -> Pixels:
         return np.zeros((0, 0, 4), np.uint8)
     with _surface(box.size) as (canvas, drawn):
         for shape in shapes:
-            canvas.add(_filled(shape.transformed(Transform.translate(-box.left, -box.top))))
+            _c_api.tvg_canvas_add(canvas._canvas, _filled(shape.transformed(Transform.translate(-box.left, -box.top))))
         canvas.draw(True)
         canvas.sync()
         return channels(drawn.copy())
@@ -60,23 +70,24 @@ def draw_shapes(shapes: Sequence[Shape], box: Box) -> Pixels:
 def play_lottie(text: bytes, size: Size, count: int, name: str) -> Iterator[Pixels]:
     """Its frames, premultiplied."""
     with _drawing:
-        _engine()
-        animation = thorvg.LottieAnimation()
-        picture = animation.get_picture()
-        if picture.load_data(text, "lottie+json") != thorvg.Result.SUCCESS:
-            raise InputError(f"{name} cannot be played; export it again")
-        canvas = thorvg.SwCanvas(*size, thorvg.Colorspace.ABGR8888)
-        canvas.add(picture)
+        canvas, pixels = _canvas(size)
+        animation = Animation(_engine())
     try:
+        with _drawing:
+            picture = animation.get_picture()
+            if picture.load_data(text, "lottie+json", None, copy=True) != Result.SUCCESS:
+                raise InputError(f"{name} cannot be played; export it again")
+            canvas.add(picture)
         for frame in range(count):
             with _drawing:
                 animation.set_frame(frame)
                 canvas.update()
                 canvas.draw(True)
                 canvas.sync()
-            yield np.frombuffer(canvas, np.uint8).reshape(size.height, size.width, 4).copy()
+            yield channels(pixels.copy())
     finally:
         canvas.destroy()
+        animation._del()
 
 
 def _rasterised(paths: Sequence[Path], size: Size, within: Box | None, ground: Colour) -> tuple[Box, Pixels]:
@@ -91,7 +102,7 @@ def _rasterised(paths: Sequence[Path], size: Size, within: Box | None, ground: C
         if ground.alpha:
             drawn[...] = ground.word
         for path in paths:
-            canvas.add(_paint(path, corner))
+            _c_api.tvg_canvas_add(canvas._canvas, _paint(path, corner))
         canvas.draw(False)
         canvas.sync()
         # Blending leaves alpha a level short here and there. This is also the copy that outlives the canvas.
@@ -99,73 +110,87 @@ def _rasterised(paths: Sequence[Path], size: Size, within: Box | None, ground: C
 
 
 @contextmanager
-def _surface(size: Size) -> Iterator[tuple[Any, Words]]:
-    """A canvas and its pixels, which are freed when the block ends."""
+def _surface(size: Size) -> Iterator[tuple[SwCanvas, Words]]:
+    """A canvas, which is freed when the block ends, and its pixels."""
     with _drawing:
-        _engine()
-        canvas = thorvg.SwCanvas(*size, thorvg.Colorspace.ABGR8888)
+        canvas, pixels = _canvas(size)
         try:
-            yield canvas, np.frombuffer(canvas, np.uint32).reshape(size.height, size.width)
+            yield canvas, pixels
         finally:
             canvas.destroy()
 
 
+def _canvas(size: Size) -> tuple[SwCanvas, Words]:
+    """A canvas and the clear pixels that it paints, which must outlive it."""
+    canvas, pixels = SwCanvas(_engine()), np.zeros((size.height, size.width), np.uint32)
+    height, width = pixels.shape
+    # The binding's set_target makes a ctypes class for each size, and those are never freed.
+    _c_api.tvg_swcanvas_set_target(
+        canvas._canvas, c_void_p(pixels.ctypes.data), width, width, height, Colorspace.ABGR8888
+    )
+    return canvas, pixels
+
+
 @cache
-def _engine() -> Any:
-    return thorvg.Engine(threads=0)
+def _engine() -> Engine:
+    return Engine(threads=0)
 
 
-def _paint(path: Path, corner: Floats) -> Any:
-    paint = thorvg.Shape()
-    _trace(paint, path.chain - corner)
+def _paint(path: Path, corner: Floats) -> PaintPointer:
+    paint = _traced([path.chain - corner], closed=not path.stroke)
     if path.stroke:
-        paint.set_stroke_width(path.stroke)
-        paint.set_stroke_cap(thorvg.StrokeCap.ROUND)
-    else:
-        paint.close()
+        _c_api.tvg_shape_set_stroke_width(paint, c_float(path.stroke))
+        _c_api.tvg_shape_set_stroke_cap(paint, StrokeCap.ROUND)
     if isinstance(path.fill, Colour):
-        (paint.set_stroke_color if path.stroke else paint.set_fill_color)(*path.fill)
+        set_colour = _c_api.tvg_shape_set_stroke_color if path.stroke else _c_api.tvg_shape_set_fill_color
+        set_colour(paint, *map(int, path.fill))
     else:
-        (paint.set_stroke_gradient if path.stroke else paint.set_gradient)(_gradient(path.fill, corner))
+        set_gradient = _c_api.tvg_shape_set_stroke_gradient if path.stroke else _c_api.tvg_shape_set_gradient
+        set_gradient(paint, _gradient(path.fill, corner)._grad)
     return paint
 
 
-def _trace(paint: Any, chain: Floats) -> None:
-    points = chain.ravel().tolist()
-    paint.move_to(*points[:2])
-    for index in range(2, len(points), 6):
-        paint.cubic_to(*points[index : index + 6])
+def _traced(chains: Iterable[Floats], closed: bool) -> PaintPointer:
+    """A new shape with these outlines and no colour."""
+    paint: PaintPointer = _c_api.tvg_shape_new()
+    for chain in chains:
+        verbs = MOVE + CUBIC * (len(chain) // 3) + (CLOSE if closed else b"")
+        _c_api.tvg_shape_append_path(paint, verbs, len(verbs), chain.astype(np.float32).tobytes(), len(chain))
+    return paint
 
 
-def _filled(shape: Shape) -> Any:
-    paint = thorvg.Shape()
-    for contour in shape.contours:
-        _trace(paint, contour)
-        paint.close()
-    paint.set_fill_rule(thorvg.FillRule.EVEN_ODD if shape.even_odd else thorvg.FillRule.NON_ZERO)
+def _filled(shape: Shape) -> PaintPointer:
+    paint = _traced(shape.contours, closed=True)
+    _c_api.tvg_shape_set_fill_rule(paint, FillRule.EVEN_ODD if shape.even_odd else FillRule.NON_ZERO)
     if not isinstance(ramp := shape.paint, Ramp):
-        paint.set_fill_color(*ramp)
+        _c_api.tvg_shape_set_fill_color(paint, *map(int, ramp))
         return paint
     # ThorVG takes a very short gradient for one of no length, so it is not given in units of its own length.
     length = abs(ramp.end - ramp.start)
     focus, (a, b, c, d, x, y) = ramp.focus * length, ramp.matrix @ Transform.scale(1 / max(length, 1e-9))
-    if ramp.radial:
-        gradient = thorvg.RadialGradient(0, 0, length, focus.real, focus.imag, 0)
-    else:
-        gradient = thorvg.LinearGradient(0, 0, length, 0)
-    gradient.set_transform(thorvg.Matrix(a, c, x, b, d, y, 0, 0, 1))
+    gradient = _radial(0, 0, length, focus.real, focus.imag) if ramp.radial else _linear(0, 0, length, 0)
+    gradient.set_transform(Matrix(a, c, x, b, d, y, 0, 0, 1))
     stops = zip(ramp.offsets, ramp.colours, strict=True)
-    gradient.set_color_stops([thorvg.ColorStop(offset, *colour) for offset, colour in stops])
-    paint.set_gradient(gradient)
+    gradient.set_color_stops([ColorStop(offset, *colour) for offset, colour in stops])
+    _c_api.tvg_shape_set_gradient(paint, gradient._grad)
     return paint
 
 
-def _gradient(fill: Gradient, corner: Floats) -> Any:
-    start, end = np.asarray(fill.start) - corner, np.asarray(fill.end) - corner
-    if fill.radial:
-        gradient = thorvg.RadialGradient(*start, np.hypot(*(end - start)), *start, 0)
-    else:
-        gradient = thorvg.LinearGradient(*start, *end)
+def _gradient(fill: Gradient, corner: Floats) -> LinearGradient | RadialGradient:
+    (x, y), (end_x, end_y) = np.asarray(fill.start) - corner, np.asarray(fill.end) - corner
+    gradient = _radial(x, y, np.hypot(end_x - x, end_y - y), x, y) if fill.radial else _linear(x, y, end_x, end_y)
     last = len(fill.colours) - 1
-    gradient.set_color_stops([thorvg.ColorStop(at / last, *colour) for at, colour in enumerate(fill.colours)])
+    gradient.set_color_stops([ColorStop(at / last, *colour) for at, colour in enumerate(fill.colours)])
+    return gradient
+
+
+def _linear(x: float, y: float, end_x: float, end_y: float) -> LinearGradient:
+    gradient = LinearGradient(_engine())
+    gradient.set(x, y, end_x, end_y)
+    return gradient
+
+
+def _radial(x: float, y: float, radius: float, focus_x: float, focus_y: float) -> RadialGradient:
+    gradient = RadialGradient(_engine())
+    gradient.set(x, y, radius, focus_x, focus_y, 0)
     return gradient

@@ -32,7 +32,7 @@ LIBRARIES = (
     "regex",
     "resvg-py",
     "skia-pathops",
-    "thorvg-cython",
+    "thorvg-python",
     "tinycss2",
     "uharfbuzz",
 )
