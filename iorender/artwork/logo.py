@@ -12,7 +12,7 @@ from iorender.artwork.drawings import Drawing, open_drawing
 from iorender.artwork.parts import find_parts
 from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.assets import Asset
-from iorender.core.colour import BLACK, PAPER, WHITE, Colour
+from iorender.core.colour import BLACK, PAPER, Colour
 from iorender.core.frame import OPAQUE, Floats, Frame, Pixels, box_of, channels, solid_of, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.palette import choose_palette, flat_colours, nearest, unpack
@@ -25,24 +25,21 @@ if TYPE_CHECKING:
 STUDY_AREA = 360 * 360
 # In RGB distance, ink this near the background is lost in it.
 LOST = 48
-# In the study's pixels.
-THIN_BORDER = 10
-# The share of a shape that must show on white for its white parts not to be missed, and how far off centre.
-ENOUGH_INK, MOST_LEAN = 0.3, 0.08
 # A badge covers more than this share of its box.
 BADGE = 0.75
+# Shares of a logo's box: the least that a badge's contents cover, and that a compact logo does with its holes filled.
+LEAST_CONTENTS, COMPACT = 0.015, 0.55
+WIDEST_COMPACT = 1.8
 # A card fills this share of its box, and is wider than an app's icon, which is an emoji as it is.
 CARD_DENSITY, SQUAREST_CARD = 0.93, 1.25
 
 
 class Logo:
-    keyline: Colour | None = None
-    """What it needs round it to show on its page, where recolouring would spoil it."""
     name_size = 0.0
     """For a mark, the side of a square as large as the name that it was parted from, over the whole logo's height."""
 
     def __init__(self, asset: Asset, font: Asset | None, drawing: Drawing) -> None:
-        self._asset, self._font, self._drawing, self.aspect = asset, font, drawing, drawing.aspect
+        self.asset, self._font, self._drawing, self.aspect = asset, font, drawing, drawing.aspect
         self.name = asset.name
         self._draw: Callable[[Size, Colour], Pixels] = drawing.render
         self.backdrop = drawing.backdrop
@@ -105,6 +102,25 @@ class Logo:
         """Whether it is a solid shape with a black, white or grey rim."""
         return self.density > BADGE and bool(is_neutral(self.edge).all())
 
+    @property
+    def is_filled_badge(self) -> bool:
+        """Whether it is a plain badge whose contents are drawn on it, rather than cut out of it."""
+        if not self.is_plain_badge:
+            return False
+        from iorender.artwork.pieces.labels import filled_in
+
+        solid = solid_of(self.study[..., 3])
+        contents = Page((Colour(*self.edge[len(self.edge) // 2, :3].tolist()),)).visibility(self.study[solid]) >= 1
+        return bool(contents.mean() > LEAST_CONTENTS > (filled_in(solid) & ~solid).mean())
+
+    @property
+    def is_compact(self) -> bool:
+        """Whether it is one body with no deep bays, as a mascot or a tile is and a name is not."""
+        from iorender.artwork.pieces.labels import components, filled_in, grown
+
+        body = filled_in(grown(solid_of(self.study[..., 3]), 2))
+        return self.aspect < WIDEST_COMPACT and components(body)[0] == 1 and bool(body.mean() > COMPACT)
+
     @cached_property
     def flat_colours(self) -> tuple[Colour, ...]:
         return flat_colours(self.study)
@@ -126,31 +142,13 @@ class Logo:
         """The share of its outline that cannot be told from the page."""
         return float((((self.edge[:, :3].astype(np.int32) - page[:3]) ** 2).sum(axis=1) < LOST**2).mean())
 
-    def shape_lost_on(self, page: Page) -> float:
-        """The same, but a thin border is not missed where the ink just inside it shows.
-
-        Logos are drawn for white paper, so nor is the white of a shape that has enough other ink, unless
-        what is left stands to one side.
-        """
-        from iorender.artwork.pieces.labels import components, grown, shrunk
-
-        study = np.pad(self.study, ((1, 1), (1, 1), (0, 0)))
-        solid = solid_of(study[..., 3])
-        shown = solid.copy()
-        shown[solid] = ~page.loses(unpremultiply(study[solid]))
-        lean = np.subtract(box_of(shown), box_of(solid)).reshape(2, 2).mean(axis=0) / box_of(solid).size
-        if not page.typical.dark and np.abs(lean).max() < MOST_LEAN:
-            shapes = components(solid)[1][solid]
-            shown[solid] |= (np.bincount(shapes, shown[solid]) > ENOUGH_INK * np.bincount(shapes))[shapes]
-        return float((~(shown | grown(shrunk(shown), THIN_BORDER)))[solid & ~shrunk(solid)].mean())
-
     def showing_on(self, background: Colour) -> "Logo":
         """Itself, or the whole tile if lifting it off its backdrop would leave nothing to see, as with an app icon."""
         if self.backdrop is None or background == self.backdrop or not self._is_whole:
             return self
         coloured = self.backdrop.chroma > LOST
         lost = self.loss_on(background) > 0.5 if background.alpha == 255 else coloured and self.loss_on(PAPER) > 0.5
-        return load_logo(self._asset, self._font, as_tile=True) if lost else self
+        return load_logo(self.asset, self._font, as_tile=True) if lost else self
 
     def in_ink(self, colour: Colour) -> "Logo":
         """With this for good wherever it leaves its colour to the page."""
@@ -189,22 +187,16 @@ class Logo:
         is_card = self.is_plain_badge and self.density > CARD_DENSITY and self.aspect > SQUAREST_CARD
         if not is_card or isinstance(self._drawing, BitmapDrawing):
             return None
-        from iorender.artwork.paper import paper_for_tile
         from iorender.artwork.svg.card import without_card
 
-        contents = Logo(self._asset, self._font, without_card(self._drawing))
+        contents = Logo(self.asset, self._font, without_card(self._drawing))
         mark = contents.mark if 0 < contents.density < self.density / 2 else None
         # Grey shapes may be only the details of a picture of a card.
-        if mark is None or is_neutral(mark.edge).all():
-            return None
-        paper = None if self.loss_on(WHITE) < 0.5 else paper_for_tile(mark.study)
-        backed = mark.recoloured(paper) if paper else mark
-        backed.name_size = mark.name_size
-        return backed
+        return None if mark is None or is_neutral(mark.edge).all() else mark
 
     def within(self, box: Box) -> "Logo":
         """Its drawing, cropped or widened to this box of the study."""
-        logo = Logo(self._asset, self._font, self._drawing.within(np.reshape(box, (2, 2)) / self.study.shape[1::-1]))
+        logo = Logo(self.asset, self._font, self._drawing.within(np.reshape(box, (2, 2)) / self.study.shape[1::-1]))
         logo._is_whole = False
         return logo
 
@@ -221,7 +213,7 @@ class Logo:
 
     def _changed(self, draw: Callable[[Size, Colour], Pixels]) -> "Logo":
         """The same shapes in other colours. Its parts stay the same, so that taps keep their numbers."""
-        logo = Logo(self._asset, self._font, self._drawing)
+        logo = Logo(self.asset, self._font, self._drawing)
         logo._draw, logo.takes_colour, logo.backdrop, logo.parts = draw, False, None, self.parts
         return logo
 

@@ -4,7 +4,6 @@ What changes is chosen once, on a study in premultiplied pixels, and then applie
 """
 
 import math
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -22,49 +21,39 @@ from iorender.artwork.pieces.labels import (
     shrunk,
     stretched,
 )
-from iorender.artwork.visibility import LOST_SHARE, Page, is_neutral
+from iorender.artwork.visibility import is_neutral
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Pixels, premultiply, solid_of, tinted, unpremultiply
 
 # Ink stands on the page, rather than on other ink, when this share of its edge meets the page.
 EXPOSED = 0.45
-# Shares of all the ink: less than a speck is not worth a change, and nor is less than a detail in a brand's colour.
-SPECK, DETAIL = 0.002, 0.008
-# The share of the outline that a brand's colours may lose before the logo goes to one colour.
-BEARABLE_LOSS = 0.2
-# Giving up a brand's colours is a large step, so on a varied page they must be lost on more of it than a grey.
-HUE_LOST_SHARE = 0.35
-# A shape is a badge when it holds other ink of this share of its own area.
-HELD = 0.02
-# A badge of this share of all the ink is lost when this share of its outline is.
-SMALLEST_BADGE, SUNK_BADGE = 0.05, 0.35
+# A share of all the ink that is too small to matter.
+SPECK = 0.002
 # Reversed greys keep this much of their differences, so that facets can still be told apart.
 TONE_KEPT = 0.5
 # In levels of lightness, how far ink must be from a badge's rim to be cut out of it.
 LEAST_KNOCKOUT = 26
 SLACK = 12
-# In the study's pixels. A JPEG's edges are this wide.
-FRINGE = 5
 # Half the gap that parts touching colours, as a share of the logo's side, and the most of its ink that gaps may take.
 SEAM, MOST_SEAMS = 0.011, 0.12
 
 
-@dataclass(frozen=True, eq=False)
 class Reversal:
-    zone: Mask
-    """On the study, where greys are reversed."""
-    tones: tuple[float, float]
-    """The range of their lightness."""
-    main_tone: float
-    """The lightness that becomes `colour` itself."""
-    colour: Colour
+    """Turns the greys under a mask of the study to white or black. The commonest becomes `colour` itself."""
+
+    def __init__(self, study: Pixels, ink: Mask, colour: Colour) -> None:
+        # Sorted here, as numpy's median loads all of numpy.ma.
+        tones = np.sort(lightness(unpremultiply(study[ink])))
+        self.colour, self.main_tone = colour, float(tones[len(tones) // 2])
+        self.tones = float(tones[0]) - SLACK, float(tones[-1]) + SLACK
+        self.zone = ink.take(nearest(solid_of(study[..., 3]))[1]) | grown(ink, 2)
 
     def __call__(self, pixels: Pixels) -> Pixels:
         straight = unpremultiply(pixels)
-        tone = _lightness(straight)
+        tone = lightness(straight)
         own = stretched(self.zone, pixels) & is_neutral(straight) & (tone >= self.tones[0]) & (tone <= self.tones[1])
         where, share, pure = _shares(straight, own)
-        away = (np.abs(_lightness(pure) - self.main_tone) - SLACK).clip(0) * TONE_KEPT
+        away = (np.abs(lightness(pure) - self.main_tone) - SLACK).clip(0) * TONE_KEPT
         reverse = self.colour[:3] + away[:, None] * (1 if self.colour.dark else -1)
         flat = straight.reshape(-1, 4)
         flat[where, :3] = np.rint(flat[where, :3] + share[:, None] * (reverse - pure)).clip(0, 255)
@@ -78,7 +67,7 @@ class OneColour:
 
     def __init__(self, study: Pixels, colour: Colour) -> None:
         self.colour = colour
-        solid, tone = solid_of(study[..., 3]), _lightness(unpremultiply(study))
+        solid, tone = solid_of(study[..., 3]), lightness(unpremultiply(study))
         count, islands = components(solid)
         rim, inner = solid & ~interior(solid, 2), interior(solid, 2)
         limits = np.tile([-1.0, 256.0], (count + 1, 1))
@@ -100,22 +89,22 @@ class OneColour:
         # A highlight fades into its surroundings, where a letter has an edge.
         steps = cv2.morphologyEx(tone, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
         edge = (shapes > 0) & ~shrunk(shapes > 0)
-        sharp = _counts(shapes, edge & (steps > LEAST_KNOCKOUT), count) > 0.6 * _counts(shapes, edge, count)
-        cut = sharp & (_exposure(shapes, count, solid) < EXPOSED)
+        sharp = areas_in(shapes, edge & (steps > LEAST_KNOCKOUT), count) > 0.6 * areas_in(shapes, edge, count)
+        cut = sharp & (exposure_of(shapes, count, solid) < EXPOSED)
         self._zone = grown(cut[shapes], 2)
         depth = 2 * _seam_reach(study) + 2
         seams = (_seams(study) > 0.5) & interior(solid, depth) & ~grown(self._zone, 3)
         count, lines = components(seams)
-        seams &= (_counts(lines, seams, count) > 2 * SPECK * solid.sum())[lines]
-        self.garbles = bool(seams.sum() > MOST_SEAMS * solid.sum())
-        """Whether it is an illustration, of which one colour can show only the silhouette."""
-        self._seam_zone = grown(seams, depth + 1) & (not self.garbles)
+        seams &= (areas_in(lines, seams, count) > 2 * SPECK * solid.sum())[lines]
+        # Of an illustration, one colour can show only the silhouette.
+        is_illustration = seams.sum() > MOST_SEAMS * solid.sum()
+        self._seam_zone = grown(seams, depth + 1) & (not is_illustration)
 
     def __call__(self, pixels: Pixels) -> Pixels:
         cover = pixels[..., 3].copy()
         if self._zone.any():
             straight = unpremultiply(pixels)
-            tone = _lightness(straight)
+            tone = lightness(straight)
             beyond = (tone < stretched(self._low, pixels)) | (tone > stretched(self._high, pixels))
             where, share, _ = _shares(straight, stretched(self._zone, pixels) & beyond)
             cover.ravel()[where] = np.rint(cover.ravel()[where] * (1 - share))
@@ -137,75 +126,10 @@ def _seams(pixels: Pixels) -> NDArray[np.float32]:
     return np.asarray(cv2.GaussianBlur(((step - 45) / 30).clip(0, 1), (0, 0), 0.6), np.float32)
 
 
-def recolouring_for(study: Pixels, page: Page) -> tuple[Reversal | OneColour | None, Colour | None]:
-    """The least change that makes a logo show on a page, and a keyline's colour if that change cannot do it all."""
-    solid, straight, colour = solid_of(study[..., 3]), unpremultiply(study), page.clearest
-    losses = np.zeros(solid.shape)
-    losses[solid] = 1 if page.dims(straight[solid], float(solid.mean())) else page.lost_share(straight[solid])
-    # On a busy photo, white and black may do no better.
-    lost = (losses >= LOST_SHARE) & (losses > page.lost_share(np.array([colour], np.uint8))[0] + 0.1)
-    if not lost.any():
-        return None, None
-    if not _brand_vanishes(lost & ~is_neutral(straight) & (losses >= HUE_LOST_SHARE), solid):
-        return _reversal(straight, solid, lost, colour), None
-    whole = OneColour(study, colour)
-    return (_reversal(straight, solid, lost, colour), colour) if whole.garbles else (whole, None)
-
-
-def _reversal(straight: Pixels, solid: Mask, lost: Mask, colour: Colour) -> Reversal | None:
-    """Of the lost greys that stand on the page, if there are any."""
-    count, shapes = components(lost & is_neutral(straight))
-    areas, exposure = _counts(shapes, solid, count), _exposure(shapes, count, solid)
-    shown = solid & ~lost
-    clashing = np.zeros_like(shown)
-    clashing[shown] = Page((colour,)).loses(straight[shown])
-    holds, holds_clashing = (_held(shapes, count, solid, ink) > HELD * areas for ink in (shown, clashing))
-    # A shape's own soft edge can differ from it, and is no ink of its own.
-    fringe = _counts(shapes, grown(shown & interior(solid, 1), FRINGE) & ~interior(solid, FRINGE), count) > 0.8 * areas
-    # Nor is the dark side of a shaded shape, which fades into the rest of it.
-    steps = cv2.morphologyEx(_lightness(straight), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    fading = grown(solid & (shapes == 0), 1) & interior(solid, 1) & (steps < SLACK)
-    shading = _counts(shapes, fading, count) > 0.1 * _counts(shapes, ~interior(shapes > 0, 1), count)
-    free = (exposure >= EXPOSED) & ~fringe & ~shading
-    if areas[free & ~holds & ~holds_clashing].sum() < SPECK * solid.sum():
-        return None
-    reverse = (free & ~holds_clashing)[shapes]
-    # Sorted here, as numpy's median loads all of numpy.ma.
-    tones = np.sort(_lightness(straight[reverse]))
-    zone = reverse.take(nearest(solid)[1]) | grown(reverse, 2)
-    span = float(tones[0]) - SLACK, float(tones[-1]) + SLACK
-    return Reversal(zone, span, float(tones[len(tones) // 2]), colour)
-
-
-def _brand_vanishes(lost: Mask, solid: Mask) -> bool:
-    rim = solid & ~interior(solid, 2)
-    if (lost & rim).sum() > BEARABLE_LOSS * rim.sum():
-        return True
-    count, islands = components(solid)
-    # A badge whose letters still show is lost all the same.
-    sunk = _counts(islands, lost & rim, count) > SUNK_BADGE * _counts(islands, rim, count)
-    if _counts(islands, lost, count)[sunk].sum() > SMALLEST_BADGE * solid.sum():
-        return True
-    count, shapes = components(lost)
-    alone = (_exposure(shapes, count, solid) > 0.8) & (_counts(shapes, interior(lost, 1), count) > 0)
-    return bool(_counts(shapes, solid, count)[alone].sum() > DETAIL * solid.sum())
-
-
-def _exposure(shapes: Labels, count: int, solid: Mask) -> Floats:
+def exposure_of(shapes: Labels, count: int, solid: Mask) -> Floats:
     """For each shape, the share of its edge that meets the page."""
     edge = ~interior(shapes > 0, 1)
-    return np.asarray(_counts(shapes, edge & ~interior(solid, 2), count) / _counts(shapes, edge, count).clip(1))
-
-
-def _held(shapes: Labels, count: int, solid: Mask, ink: Mask) -> Floats:
-    """For each shape, the area of other ink that touches it and hardly meets the page."""
-    others, labels = components(ink)
-    enclosed = (_exposure(labels, others, solid) < EXPOSED)[labels] & ink
-    beside = np.asarray(cv2.dilate(shapes.astype(np.float32), np.ones((7, 7), np.uint8)), np.int32)
-    touching = enclosed & (beside > 0)
-    pairs = np.unique_counts(beside[touching].astype(np.int64) * (others + 1) + labels[touching]).values
-    host, guest = np.divmod(pairs, others + 1)
-    return np.asarray(np.bincount(host, _counts(labels, ink, others)[guest], count + 1), np.float64)
+    return np.asarray(areas_in(shapes, edge & ~interior(solid, 2), count) / areas_in(shapes, edge, count).clip(1))
 
 
 def _shares(straight: Pixels, own: Mask) -> tuple[Indices, Floats, Floats]:
@@ -238,11 +162,11 @@ def _purest(ink: Mask, rival: Mask, reach: int) -> Indices:
     return nearest(core | (ink & ~grown(core, 2 * reach)))[1]
 
 
-def _counts(labels: Labels, mask: Mask, count: int) -> Indices:
+def areas_in(labels: Labels, mask: Mask, count: int) -> Indices:
     """For each label, its pixels in the mask; none for 0."""
     return np.bincount(labels[mask & (labels > 0)], minlength=count + 1)
 
 
-def _lightness(colours: Pixels | Floats) -> NDArray[np.float32]:
+def lightness(colours: Pixels | Floats) -> NDArray[np.float32]:
     red, green, blue = (colours[..., channel].astype(np.float32) for channel in range(3))
     return np.asarray(0.3 * red + 0.59 * green + 0.11 * blue, np.float32)

@@ -9,7 +9,7 @@ import click
 
 from iorender.config.choices import mode_names
 from iorender.config.options import Options
-from iorender.config.preset import INPUT_KEYS, WORD_SLOTS, Settings, merged, parse_assignment
+from iorender.config.preset import INPUT_KEYS, WORD_SLOTS, Settings, merged, parse_assignment, tidy_key
 from iorender.config.problems import fields_of
 from iorender.core.errors import Problem, closest, suggest
 from iorender.core.registry import extensions
@@ -46,7 +46,7 @@ class Forgiving(click.Command):
                 if not equals and left and not left[0].startswith("-") and not (meant and meant.is_flag):
                     left.pop(0)
                 continue
-            if name[2:] in INPUT_KEYS and name[2:] not in (*REPEATABLE, "background") and name in seen:
+            if tidy_key(name[2:]) in INPUT_KEYS and name[2:] not in (*REPEATABLE, "background") and name in seen:
                 problems.append(Problem(name, "is given twice, but takes one file; render each apart, or use a batch"))
             seen.add(name)
             kept.append(word)

@@ -111,13 +111,14 @@ class Options(Table):
     sound: bool = flag(False, "", "Add the synthesised sound to MP4, MOV and WebM.")
 
     logo_color: LogoColour = flag(
-        "auto", "COLOUR", "One colour for the whole logo; original; or auto, which changes only ink that would vanish."
+        "auto", "COLOUR", "One colour for the whole logo; original; or auto, which reverses only greys that vanish."
     )
     outline: Outline | None = flag(
-        None, "COLOUR", "A keyline round the artwork, or none. Default: only where the artwork would be lost."
+        None, "COLOUR", "A keyline round the artwork, or none. Default: a keyline or plate where it would be lost."
     )
     icon: str | None = flag(None, "FILE", "Stands in for the logo on emoji and sticker targets.")
     logo: str | None = flag(None, "FILE", "Your artwork: SVG, SVGZ, PNG, JPEG or WebP, or none for no artwork.")
+    logo_on_dark: str | None = flag(None, "FILE", "Your logo's own version for dark pages, used there as it is.")
     text: str | None = flag(None, "TEXT", "Words that move, alone or with the logo.", max_length=MAX_CHARACTERS)
     font: Fonts = flag(
         (), "FILE", "A font file or fontpkg family. Repeat it to supply what one lacks. Default: Nunito."

@@ -16,7 +16,7 @@ from iorender.core.text import decode_text
 Settings = dict[str, Any]
 
 LARGEST_PRESET = 1_000_000
-INPUT_KEYS = ("logo", "font", "sprite", "particles", "icon", "photo", "background")
+INPUT_KEYS = ("logo", "logo_on_dark", "font", "sprite", "particles", "icon", "photo", "background")
 WORD_SLOTS = ("headline", "caption", "button")
 PARTICLE_KINDS = ("confetti", "snow")
 NO_LOGO = "none"

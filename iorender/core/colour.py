@@ -61,6 +61,7 @@ WHITE = Colour(255, 255, 255)
 TRANSPARENT = Colour(0, 0, 0, 0)
 PAPER = Colour(249, 249, 249)
 NIGHT = Colour(22, 24, 29)
+SLATE = Colour(124, 134, 152)
 
 
 def ink_on(background: Colour) -> Colour:

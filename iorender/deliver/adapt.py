@@ -85,7 +85,9 @@ def _for_chat(job: Job, notices: list[str]) -> Job:
     """With the icon for its logo, and without words that could not be read at an emoji's size."""
     options, settings = job.options, Settings()
     if "icon" in job.assets:
-        job, settings["logo"] = replace(job, assets={**job.assets, "logo": job.assets["icon"]}), options.icon
+        assets = {key: asset for key, asset in job.assets.items() if key != "logo_on_dark"}
+        job = replace(job, assets=assets | {"logo": assets["icon"]})
+        settings |= {"logo": options.icon, "logo_on_dark": None}
         notices.append(f"shows {job.assets['icon'].name} in place of the logo")
     wordy = [*WORD_SLOTS, "photo", *["text"] * ("logo" in job.assets)]
     settings |= dict.fromkeys([*WORD_SLOTS, "photo", "layout"])

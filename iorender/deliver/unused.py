@@ -7,9 +7,10 @@ from iorender.config.job import Job
 from iorender.config.options import TOP_LEVEL_KEYS
 from iorender.core.colour import WHITE
 from iorender.core.registry import EFFECTS, FORMATS, SCENES
-from iorender.deliver.planned import Plan
+from iorender.deliver.planned import Plan, PlannedFile
 from iorender.deliver.summary import Summary
 from iorender.layout.background import tint_of
+from iorender.layout.layout import lay_out
 
 # These have things of their own to colour, beside the artwork.
 COLOURED_SCENES = {"apple", "metaball"}
@@ -38,6 +39,11 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
         needs["layout.position"] = "the artwork alone; place it with layout.artwork.box"
     if "icon" in given and not any(file.job.for_chat for file in plan.files):
         needs["icon"] = "an emoji or sticker target, such as --for slack-emoji"
+    if "logo_on_dark" in given and not any(map(_shows_dark_logo, plan.files)):
+        has_own_colours = has_logo and isinstance(options.logo_color, str)
+        needs["logo_on_dark"] = (
+            "a dark background or --for readme-dark" if has_own_colours else "--logo, in its own colours"
+        )
     if "logo_color" in given and not (has_logo or options.sprite or options.icon):
         needs["logo_color"] = "--logo or --sprite; --colors is for text and the I/O logo"
 
@@ -53,6 +59,11 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
     yield from (f"{key} has no effect here; it needs {need}" for key, need in needs.items())
     if "colors" in given and options.colors and not _colours_are_used(job, shown):
         yield "colors has no effect here, as the logo has colours of its own; --logo-color gives it one colour"
+
+
+def _shows_dark_logo(file: PlannedFile) -> bool:
+    artwork = lay_out(file.job).artwork
+    return bool(artwork and artwork.logo and artwork.logo.asset == file.job.assets.get("logo_on_dark"))
 
 
 def _colours_are_used(job: Job, shown: set[str]) -> bool:

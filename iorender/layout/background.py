@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from iorender.core.colour import NIGHT, PAPER, Colour
+from iorender.core.colour import NIGHT, PAPER, SLATE, Colour
 
 if TYPE_CHECKING:
     from iorender.artwork.logo import Logo
 
-SLATE = Colour(124, 134, 152)
 # The share of its outline that a logo may lose before it gets another background.
 BEARABLE_LOSS = 0.12
 FAINTEST_CONTRAST = 1.2

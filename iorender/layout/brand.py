@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
-from iorender.core.colour import PAPER, WHITE, Colour, ink_on
+from iorender.core.colour import PAPER, Colour
 from iorender.layout.background import fitting_background, tint_of
+from iorender.layout.fill import KeylineStyle
+from iorender.layout.keylines import keyline_for
 
 # These load their libraries only for a job that has them.
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ class Brand:
     sprite: "Logo | None"
     particle: "Logo | None"
     outline: Colour | None
+    outline_style: KeylineStyle
     notices: tuple[str, ...]
 
 
@@ -56,29 +59,33 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     tint = tint_of(colours or (logo.main_colours if logo else ())) if is_tinted else None
     background = given or (logo.backdrop if logo else None) or fitting_background(logos, worn, tint)
     logo, particle = (each and each.showing_on(background) for each in (logo, logo_of(job, "particles")))
-    page = page or Page((background,))
-    if options.logo_color == "auto" and page.typical.alpha == 255 and (logo or sprite):
-        from iorender.artwork.adapting import visible_on
+    page, needed_line = page or Page((background,)), None
+    dark_logo = _dark_logo(job, background, mark is not None)
+    adapts, mode_page = page.typical.alpha == 255 and options.logo_color == "auto", _mode_background(job)
+    if dark_logo and (page.typical if options.background else mode_page or background).dark:
+        logo = dark_logo
+    # A background of our own choosing already suits the logo, and given colours are the user's choice.
+    elif logo and given and adapts and not (logo.takes_colour and colours):
+        from iorender.artwork.ladder import show_on
 
-        # A background of our own choosing already suits the logo.
-        if given and logo and not (logo.takes_colour and colours):
-            logo = visible_on(logo, page, ink_on(page.typical))
-        if sprite and not sprite.takes_colour:
-            sprite = visible_on(sprite, page, ink_on(page.typical))
-    elif options.logo_color == "auto" and job.for_chat and logo:
-        from iorender.artwork.adapting import papered_for
-        from iorender.layout.keylines import DARKEST_THEME
+        # Modes with a dark background of their own brighten dark ink, which a plate would then hide.
+        plates = options.outline is None and not (mode_page and mode_page.dark)
+        shown = show_on(logo, dark_logo, page, plates, plates and not (text or job.scene.load().has_scenery))
+        logo, needed_line, remarks = shown.logo, shown.keyline, [*remarks, *filter(None, [shown.notice])]
+    if sprite and adapts and not sprite.takes_colour:
+        from iorender.artwork.ladder import show_on
 
-        logo = papered_for(logo, Page((DARKEST_THEME,), WHITE, name="a dark theme, as an emoji or sticker"))
+        shown = show_on(sprite, None, page, plates=False)
+        sprite, remarks = shown.logo, [*remarks, *filter(None, [shown.notice])]
 
     artwork = None
     if logo or text:
         from iorender.artwork.lockup import Artwork
 
         artwork = Artwork(logo, text, job.assets.get("font"), colours, background, page.colours)
-    outline, outline_notices = _outline(job, artwork, page)
+    outline, style, outline_notices = keyline_for(job, artwork, page, needed_line)
     own_notices = (notice for each in (sprite, particle, logo) if each for notice in each.notices)
-    return Brand(background, artwork, sprite, particle, outline, (*own_notices, *remarks, *outline_notices))
+    return Brand(background, artwork, sprite, particle, outline, style, (*own_notices, *remarks, *outline_notices))
 
 
 def _missing_artwork_notices(job: Job) -> list[str]:
@@ -92,24 +99,25 @@ def _missing_artwork_notices(job: Job) -> list[str]:
     return [notice] * (job.scene.name != "still")
 
 
-def _logo_or_mark(job: Job, given: Colour | None) -> tuple["Logo | None", list[str]]:
+def _dark_logo(job: Job, background: Colour, as_mark: bool) -> "Logo | None":
+    """The brand's own logo for dark pages, where it may stand in for the logo."""
+    if "logo" not in job.assets or isinstance(job.options.logo_color, Colour):
+        return None
+    logo = _logo_or_mark(job, background, "logo_on_dark")[0]
+    return logo and ((as_mark and logo.mark) or logo)
+
+
+def _mode_background(job: Job) -> Colour | None:
+    """The background that a pass brings where the user gives none."""
+    return next(filter(None, (entry.load().background for entry in job.passes)), None)
+
+
+def _logo_or_mark(job: Job, given: Colour | None, key: str = "logo") -> tuple["Logo | None", list[str]]:
     """The logo, or for an emoji its symbol alone, and a notice."""
-    logo = logo_of(job, "logo")
+    logo = logo_of(job, key)
     if logo and job.for_chat and not (job.options.icon or job.options.names_parts):
         if mark := logo.showing_on(given or logo.backdrop or PAPER).mark or logo.mark_on_card:
             return mark, ["emoji and stickers show the logo's mark without its name; --icon gives them another picture"]
         if logo.aspect > WIDEST_EMOJI:
             return logo, ["so wide a logo is hard to read as an emoji; --icon gives emoji and stickers another picture"]
     return logo, []
-
-
-def _outline(job: Job, artwork: "Artwork | None", page: Page) -> tuple[Colour | None, list[str]]:
-    """The keyline's colour, and a notice if it is one that nobody asked for."""
-    given = job.options.outline
-    if given is not None or artwork is None:
-        return given if isinstance(given, Colour) and given.alpha else None, []
-    from iorender.layout.keylines import chat_keyline, page_keyline
-
-    if job.for_chat and artwork.background.alpha < 128:
-        return chat_keyline(artwork)
-    return page_keyline(artwork, page) if job.options.logo_color == "auto" else (None, [])

@@ -9,12 +9,12 @@ import numpy as np
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.config.slots import LayoutOptions
-from iorender.core.colour import BLACK, PAPER, WHITE, Colour
+from iorender.core.colour import PAPER, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
 from iorender.layout.arrangements import STRIP
 from iorender.layout.backdrop import Backdrop, backdrop_of
-from iorender.layout.brand import Brand, brand_on, logo_of
+from iorender.layout.brand import brand_on, logo_of
 from iorender.layout.composition import Composition, compose
 from iorender.layout.fill import KeylineStyle, keyline_width
 from iorender.layout.inks import ink_for
@@ -30,9 +30,6 @@ if TYPE_CHECKING:
 # The room that a strip gives moving words, whatever they say.
 TEXT_ASPECT = 4
 IO_LOGO_ASPECT = 1.45
-WIDEST_SYMBOL = 2.3
-# An open mark covers less than this share of its box.
-OPEN_MARK = 0.6
 # In pixels: heights of a strip, and the least `name_size` that holds its own beside the words of each.
 LEGIBLE_NAMES = (60, 90), (20, 24)
 # The height of a logo whose name is sure to have it.
@@ -93,7 +90,7 @@ def lay_out(job: Job) -> Layout:
         # The whole logo still chooses the page and the inks, so that the files of a kit agree.
         brand = brand_on(job, brand.background, page, mark)
 
-    style = _outline_style(job, brand, has_text)
+    style = brand.outline_style
     if (bolder := keyline_width(options.size, style) - keyline_width(options.size, "line")) > 0:
         composition = replace(composition, artwork=Slot(composition.artwork.box.grown(-bolder)))
     extent_in = partial(_extent, brand.artwork)
@@ -124,20 +121,6 @@ def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo |
         return None
     mark = logo.showing_on(options.background_colour or logo.backdrop or PAPER).mark or logo.mark_on_card
     return mark if mark and mark.name_size * height < np.interp(options.size.height, *LEGIBLE_NAMES) else None
-
-
-def _outline_style(job: Job, brand: Brand, has_text: bool) -> KeylineStyle:
-    if brand.outline is None or job.options.outline:
-        return "line"
-    if not job.for_chat:
-        # A keyline that has to carry the artwork is white or black. A quiet one only parts a badge from the page.
-        return "line" if brand.outline in (WHITE, BLACK) else "hairline"
-    logo = brand.artwork.logo if brand.artwork else None
-    if logo is None or has_text or job.scene.load().has_scenery:
-        return "paper"
-    # A line round a wordmark is lumpy, and one round an open mark in one colour is all that a chat's theme shows.
-    is_open = len(logo.main_colours) == 1 and logo.density < OPEN_MARK
-    return "plate" if is_open or logo.aspect > WIDEST_SYMBOL else "paper"
 
 
 def _flat_page(job: Job, background: Colour, composition: Composition) -> Page:

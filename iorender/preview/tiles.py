@@ -26,7 +26,7 @@ SEEDS_SHOWN = 12
 NONE = "none"
 # Words and photos could not be read at this size, so a tile is of the artwork alone.
 ARTWORK_KEYS = ("scene", "mode", "seed", "background", "colors", "logo", "logo_color", "outline", "text", "font")
-ASSET_KEYS = ("logo", "font", "sprite", "background")
+ASSET_KEYS = ("logo", "logo_on_dark", "font", "sprite", "background")
 
 
 class Tiles:
@@ -70,7 +70,7 @@ class Tiles:
 
     def _settings(self, key: str, name: str) -> Settings:
         # Only a seed's tile plays the user's own take, so that a tap does not redraw all the others.
-        kept = (*ARTWORK_KEYS, "sprite", *(("taps", "duration", "loop", "codes") if key == "seed" else ()))
+        kept = (*ARTWORK_KEYS, *ASSET_KEYS, *(("taps", "duration", "loop", "codes") if key == "seed" else ()))
         settings = {each: self.given[each] for each in kept if each in self.given} | {"size": SIZE}
         settings |= {"scene": self.job.scene.name, "mode": mode_name(self.job.options.mode)}
         if key in ("intro", "outro"):

@@ -137,20 +137,6 @@ def test_a_deep_colour_gets_a_keyline_only_in_thin_lines():
     assert ["keyline" in note for note in notes] == [True, False]
 
 
-def test_line_art_gets_a_keyline_in_a_colour_that_a_solid_logo_can_carry():
-    ring = '<circle cx="20" cy="20" r="19" fill="none" stroke="#6762a6" stroke-width="2"/>'
-    notes = (emoji("--logo", svg(shape))[1] for shape in (ring, DISC.format("#6762a6")))
-    assert ["keyline" in note for note in notes] == [True, False]
-
-
-@pytest.mark.parametrize(("left", "width", "edge"), [(7, 26, (255, 255, 255)), (0, 20, (22, 24, 29))])
-def test_white_needs_a_keyline_as_half_of_a_logo_but_not_as_a_card_round_it(left, width, edge):
-    logo = svg(
-        f'<rect width="40" height="30" fill="#fff"/><rect x="{left}" y="5" width="{width}" height="20" fill="#f43"/>'
-    )
-    assert np.abs(np.array(list(rim(emoji("--logo", logo)[0]))) - edge).max() <= 2
-
-
 def test_a_square_symbol_drawn_like_its_letters_is_a_mark_if_it_stands_well_apart():
     ring = '<circle cx="20" cy="48" r="15" fill="none" stroke="#f43" stroke-width="4"/>'
     logo = svg(f'{ring}<text x="56" y="60" font-size="40" fill="#f43">algebra</text>', attributes=WIDE)
@@ -179,12 +165,6 @@ def test_an_open_black_mark_gets_a_plate_and_a_solid_one_a_line(mark, is_plated)
     assert (paper.sum() > 0.95 * box.width * box.height) == is_plated
 
 
-@pytest.mark.parametrize(("shade", "is_lined"), [("#35495e", False), ("#343741", True)])
-def test_a_dim_corner_needs_a_keyline_only_if_the_dark_theme_hides_it(shade, is_lined):
-    logo = svg(f'<rect width="40" height="40" fill="#41b883"/><rect width="20" height="20" fill="{shade}"/>')
-    assert ("keyline" in emoji("--logo", logo)[1]) == is_lined
-
-
 def test_a_black_badge_whose_contents_show_needs_no_keyline():
     card = '<rect width="40" height="26" rx="3"/><circle cx="20" cy="13" r="9" fill="#f43"/>'
     assert rim(emoji("--logo", svg(card))[0]) == {(0, 0, 0)}
@@ -198,13 +178,6 @@ def test_a_lockup_on_a_card_shows_its_mark_unless_the_card_has_the_brands_colour
     assert aspect(frame) == pytest.approx(1.5 if is_kept else 1, abs=0.1)
 
 
-@pytest.mark.parametrize(("radius", "is_lined"), [(5, False), (10, True)])
-def test_a_small_dark_part_is_not_worth_a_keyline(radius, is_lined):
-    ring = '<circle cx="20" cy="20" r="15" fill="none" stroke="#f80" stroke-width="7"/>'
-    notes = emoji("--logo", svg(f'{ring}<circle cx="20" cy="20" r="{radius}" fill="#333"/>'))[1]
-    assert ("keyline" in notes) == is_lined
-
-
 def test_a_white_card_with_little_on_it_needs_no_keyline():
     card = '<rect width="40" height="26" rx="3" fill="#fff"/><circle cx="20" cy="13" r="6" fill="#036"/>'
     frame, notes = emoji("--logo", svg(card))
@@ -216,16 +189,6 @@ def test_a_symbol_like_a_letter_is_a_mark_in_a_colour_of_its_own_and_a_words_spa
     ring = '<ellipse cx="27" cy="44" rx="11" ry="15" fill="none" stroke="#f43" stroke-width="3"/>'
     logo = svg(f'{ring}<text x="50" y="60" font-size="44">Kindle</text>', attributes=WIDE)
     assert aspect(emoji("--logo", logo)[0]) < 1.1
-
-
-@pytest.mark.parametrize(("shape", "middle"), [("M48 9h54v54H48z", 255), ("M75 9 102 36 75 63 48 36z", 0)])
-def test_a_tile_taken_off_a_white_card_keeps_white_in_its_cut_outs(shape, middle):
-    mark = f'<path d="{shape}M68 29v14h14V29z" fill="#29d"/>'
-    name = '<text x="75" y="86" font-size="18" text-anchor="middle">harbour</text>'
-    logo = svg(f'<rect width="150" height="96" rx="8" fill="#fff"/>{mark}{name}', attributes='viewBox="0 0 150 96"')
-    frame = emoji("--logo", logo)[0]
-    assert aspect(frame) == pytest.approx(1, abs=0.1)
-    assert frame[64, 64].tolist() == [middle] * 4
 
 
 def test_the_dot_of_an_i_stays_with_the_name_under_a_symbol():

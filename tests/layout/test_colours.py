@@ -40,18 +40,6 @@ def test_on_a_mid_tone_words_take_a_black_logos_black():
     assert darkest(still("still", logo=disc("black"), background="#1db954", **PIECE)[WORDS]) == (0, 0, 0, 255)
 
 
-@pytest.mark.parametrize("background", ["#0a66c2", SUNSET])
-def test_beside_white_words_a_black_logo_is_reversed_but_alone_it_is_not(background):
-    assert not has_colour(still("still", logo=disc("black"), background=background, **PIECE), (0, 0, 0))
-    assert has_colour(still("still", logo=disc("black"), background=background, size="80x80"), (0, 0, 0))
-
-
-def test_a_badge_in_the_pages_colour_takes_the_logo_to_one_colour():
-    name = "".join(f'<rect x="{x}" width="1" height="10"/>' for x in range(0, 28, 2))
-    logo = svg(f'{name}<rect x="30" width="10" height="10" fill="#0077b5"/><circle cx="35" cy="5" r="2" fill="#fff"/>')
-    assert not has_colour(still("still", logo=logo, background="#0a66c2", size="300x100"), (0, 119, 181))
-
-
 def test_a_gradient_too_light_for_its_words_is_deepened_evenly_and_stays_a_gradient():
     picture = still("still", logo=disc("white"), background=SUNSET, **PIECE)
     assert np.array_equal(picture[0], picture[-1])
@@ -61,9 +49,10 @@ def test_a_gradient_too_light_for_its_words_is_deepened_evenly_and_stays_a_gradi
     assert "<image" not in Path("out.svg").read_text(encoding="utf-8")
 
 
-def test_a_busy_photo_is_held_back_and_a_dim_logo_on_it_goes_white():
+def test_a_busy_photo_is_held_back_and_a_dim_logo_on_it_is_backed():
     Image.fromarray(np.random.default_rng(1).integers(70, 130, (100, 100, 3), np.uint8)).save("busy.png")
     picture = still("still", logo=disc("#3070e0"), background="busy.png", **PIECE)
+    assert has_colour(picture[LOGO], (0x30, 0x70, 0xE0))
     assert has_colour(picture[LOGO], (255, 255, 255))
     assert np.quantile([WHITE.contrast(Colour(*pixel)) for pixel in picture[3].tolist()], 0.2) >= 6.5
 
@@ -94,14 +83,6 @@ def test_a_many_coloured_logo_gives_the_button_its_blue():
     assert has_colour(still("still", logo=logo, **PIECE)[BUTTON], (0x1A, 0x66, 0xD8))
 
 
-def test_a_dim_wordmark_goes_white_on_a_dark_page_and_leaves_its_colour_to_the_button():
-    name = svg('<text y="20" font-size="9" font-weight="800" fill="#003dff">Market</text>')
-    picture = still("still", logo=name, background="#0d1117", **PIECE)
-    assert not has_colour(picture[LOGO], (0, 61, 255))
-    assert has_colour(picture[BUTTON], (0, 61, 255))
-    assert has_colour(still("still", logo=disc("#003dff"), background="#0d1117", **PIECE)[LOGO], (0, 61, 255))
-
-
 def test_a_logos_only_colour_fills_the_button_however_muted():
     red, green, blue = still("still", logo=disc("#47848f"), **PIECE)[BUTTON][..., :3].reshape(-1, 3).min(axis=0)
     assert 100 < green < blue > red + 50
@@ -120,7 +101,7 @@ def test_a_black_badge_beside_words_gets_a_quiet_keyline_on_a_page_that_hides_it
     picture = still("still", logo=logo, background=page, **PIECE)[LOGO]
     row = picture[(picture[..., :3] == (255, 68, 51)).all(axis=2).sum(axis=1).argmax()]
     before_badge = row[(row[:, :3] == 0).all(axis=1).argmax() - 1]
-    assert (1.1 < Colour(*before_badge.tolist()).contrast(Colour(*row[0].tolist())) < 2) == is_lined
+    assert (1.1 < Colour(*before_badge.tolist()).contrast(Colour(*row[0].tolist())) < 2.5) == is_lined
 
 
 def halves(left, right):
@@ -148,33 +129,11 @@ def test_other_pages_stay_neutral(colours, settings):
     assert np.ptp(next(iorender.frames("still", logo=halves(*colours), **settings))[0, 0, :3]) == 0
 
 
-@pytest.mark.parametrize(
-    ("fill", "cut", "words", "is_white"),
-    [
-        ("#0a66c2", "M10 10v7h7v15h6V17h7v-7z", PIECE, True),
-        ("#0a66c2", "M10 10v7h7v15h6V17h7v-7z", {"size": "400x400"}, False),
-        ("#1ed760", "M10 10v7h7v15h6V17h7v-7z", PIECE, False),
-        ("#0a66c2", "M14 14v12h12V14z", PIECE, False),
-    ],
-    ids=["a letter", "no words", "too bright for white", "a plain hole"],
-)
-def test_beside_white_words_a_letter_cut_out_of_a_badge_is_white(fill, cut, words, is_white):
-    logo = svg(f'<path d="M0 0h40v40H0z{cut}" fill="{fill}"/>')
-    picture = still("still", logo=logo, background="#0d1117", **words)
-    rows, columns = np.nonzero((picture[..., :3] == tuple(bytes.fromhex(fill[1:]))).all(axis=2)[:280])
-    middle = picture[(rows.min() + rows.max()) // 2, (columns.min() + columns.max()) // 2, :3]
-    assert middle.tolist() == ([255, 255, 255] if is_white else [13, 17, 23])
-
-
 def test_a_colour_a_little_too_deep_for_a_dark_page_is_raised_for_the_button():
     button = still("still", logo=disc("#663399"), background="#0d1117", **PIECE)[BUTTON][..., :3].reshape(-1, 3)
     red, green, blue = button[np.ptp(button, axis=1).argmax()].tolist()
     assert (red - green, blue - red) == (51, 51)
     assert 51 < green < 77
-
-
-def test_beside_white_words_a_hue_that_is_faint_on_a_grey_goes_white():
-    assert has_colour(still("still", logo=disc("#009688"), background="#565a64", **PIECE)[LOGO], (255, 255, 255))
 
 
 @pytest.mark.parametrize("flags", [("--matte", "#0d1117", "--background", "transparent"), ("--colors", "teal")])

@@ -1,0 +1,67 @@
+"""The one way in which a logo is made to show on a page: its dark version, a reversal, or else a plate or keyline."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from iorender.artwork.logo import Logo
+from iorender.artwork.visibility import Page
+from iorender.core.colour import NIGHT, SLATE, WHITE, Colour, ink_on
+
+
+@dataclass(frozen=True)
+class Shown:
+    logo: Logo
+    keyline: Colour | None = None
+    """The colour of the line that the caller is to draw round it."""
+    notice: str | None = None
+
+
+@lru_cache(maxsize=4)
+def show_on(logo: Logo, dark_logo: Logo | None, page: Page, plates: bool = True, keylines: bool = False) -> Shown:
+    """Take the first rung that serves. `dark_logo` is the brand's own logo for dark pages.
+
+    `plates` allows a plate. `keylines` says that the caller can draw a keyline, which suits a compact logo better.
+    """
+    if dark_logo and (page.typical.dark or (not shows_on(logo, page) and shows_on(dark_logo, page))):
+        return Shown(dark_logo)
+    inked = logo.in_ink(ink_on(page.typical))
+    if _edge_shows(inked, page):
+        return Shown(logo)
+    from iorender.artwork.lost_ink import lost_ink
+    from iorender.artwork.plate import on_plate
+    from iorender.artwork.recolour import Reversal
+
+    def notice(change: str, undo: str) -> str:
+        behind = page.typical if len(page.colours) == 1 else "this background"
+        own = "--logo-on-dark gives your own version, and " * page.typical.dark
+        return f"{logo.name} {change}, to show on {behind}; {own}{undo} keeps it as it is"
+
+    lost = lost_ink(inked.study, page)
+    if lost.reversible is not None:
+        change = f"has some neutral ink reversed to {'white' if page.clearest == WHITE else 'black'}"
+        changed = inked.recoloured(Reversal(inked.study, lost.reversible, page.clearest))
+        return Shown(changed, None, notice(change, "--logo-color original"))
+    if lost.is_missed and keylines and logo.is_compact:
+        return Shown(logo, backing_for(inked), notice("gets a keyline", "--outline none"))
+    if lost.is_missed and plates:
+        return Shown(on_plate(inked, backing_for(inked)), None, notice("stands on a plate", "--outline none"))
+    return Shown(logo)
+
+
+def shows_on(logo: Logo, page: Page) -> bool:
+    """Whether the logo looks complete on the page as it is."""
+    if _edge_shows(logo, page):
+        return True
+    from iorender.artwork.lost_ink import lost_ink
+
+    return not lost_ink(logo.study, page).is_missed
+
+
+def backing_for(logo: Logo) -> Colour:
+    """Return the colour of a plate or keyline on which the logo shows."""
+    return next((colour for colour in (WHITE, NIGHT) if shows_on(logo, Page((colour,)))), SLATE)
+
+
+def _edge_shows(logo: Logo, page: Page) -> bool:
+    """A quick test, which spares most jobs the study of shapes and its libraries."""
+    return bool((page.visibility(logo.edge) >= 1).all())

@@ -1,0 +1,93 @@
+"""Finding the ink of a logo that a page hides, and whether reversing it would do harm."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from iorender.artwork.pieces.labels import Mask, components, filled_in, grown, interior, shrunk
+from iorender.artwork.recolour import SLACK, areas_in, exposure_of, lightness
+from iorender.artwork.visibility import Page, is_neutral
+from iorender.core.frame import Pixels, solid_of, unpremultiply
+
+# A broad area shows from this `Page.visibility`, where a letter needs 1.
+BROAD_VISIBILITY = 0.58
+# In the study's pixels: half the width of a broad area, and the widest border that is not missed round ink that shows.
+BROAD, THIN_BORDER = 11, 8
+# A shape stands free when this share of its edge meets the page.
+FREE = 0.8
+# Shares of all the ink: a speck is not worth reversing, and a detail is not worth a plate.
+SPECK, DETAIL = 0.001, 0.01
+# The share of its outline that a logo may lose where that is only the edge of shapes that show.
+BEARABLE_LOSS = 0.15
+# A drawing has a feature, such as an eye, under this share of its area, or this many holes and is no wider than this.
+LARGEST_FEATURE, MANY_HOLES, WIDEST_DRAWING = 0.025, 7, 2
+
+
+@dataclass(frozen=True, eq=False)
+class LostInk:
+    reversible: Mask | None = None
+    """On the study, the black, white or grey ink whose reversal mends the whole logo, if there is such ink."""
+    is_missed: bool = False
+    """Whether the logo looks incomplete as it is."""
+
+
+def lost_ink(study: Pixels, page: Page) -> LostInk:
+    solid, straight = solid_of(study[..., 3]), unpremultiply(study)
+    visibility = np.ones(solid.shape)
+    visibility[solid] = page.visibility(straight[solid])
+    faint, rim = visibility < 1, solid & ~interior(solid, 2)
+    if not (faint & rim).any():
+        return LostInk()
+    count, shapes = components(faint)
+    areas, exposure = areas_in(shapes, solid, count), exposure_of(shapes, count, solid)
+    shown = shrunk(solid & ~faint)
+    # A card, a badge or an outline has other ink within it.
+    holds = areas_in(shapes, grown(shown & filled_in(faint), 3), count) > 0
+    free = (exposure >= FREE) & ~holds
+    # Logos are drawn for white paper, so there only free shapes are missed, such as a name made for dark pages.
+    if page.is_near_white and (free[shapes] & rim).sum() < BEARABLE_LOSS * rim.sum():
+        return LostInk()
+
+    broad = grown(interior(solid, BROAD), BROAD + 4)
+    hidden = (visibility < BROAD_VISIBILITY) | (free[shapes] & ~broad)
+    missed = hidden & (exposure > 0)[shapes] & (free[shapes] | ~grown(shown, THIN_BORDER))
+
+    def is_missed(ink: Mask) -> bool:
+        return bool((ink & free[shapes]).sum() > DETAIL * solid.sum() or (ink & rim).sum() > BEARABLE_LOSS * rim.sum())
+
+    neutral = (areas_in(shapes, is_neutral(straight), count) > 0.9 * areas)[shapes]
+    spoilt = _merging(straight, solid, faint, page) | _drawings(solid)
+    reverse = neutral & (free & (areas_in(shapes, spoilt, count) == 0))[shapes]
+    # Grey that stays behind may be a letter that touches the symbol, and half a name is worse than none.
+    left = missed & ~reverse
+    mends = (left & neutral).sum() <= DETAIL * reverse.sum() and not is_missed(left)
+    is_worthwhile = reverse.sum() > SPECK * solid.sum() and page.shows(page.clearest)
+    return LostInk(reverse if mends and is_worthwhile else None, is_missed(missed))
+
+
+def _merging(straight: Pixels, solid: Mask, faint: Mask, page: Page) -> Mask:
+    """Return where faint ink fades into other ink, or touches ink that it would merge with once reversed."""
+    steps = cv2.morphologyEx(lightness(straight), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    shown = solid & ~faint
+    alike = np.zeros_like(shown)
+    alike[shown] = Page((page.clearest,)).visibility(straight[shown]) < 1
+    return (grown(shown) & grown(shrunk(shown), 2) & interior(solid, 1) & (steps < SLACK)) | grown(shrunk(alike), 3)
+
+
+def _drawings(solid: Mask) -> Mask:
+    """Return the pictures, such as faces and line art, of which a reversal would be the negative."""
+    count, islands = components(solid)
+    areas, found = areas_in(islands, solid, count), np.zeros_like(solid)
+    for island in np.flatnonzero(areas > 5 * DETAIL * solid.sum()):
+        own = islands == island
+        body, corners = filled_in(own), cv2.convexHull(cv2.findNonZero(own.view(np.uint8)))
+        hull = np.asarray(cv2.fillConvexPoly(np.zeros(solid.shape, np.uint8), corners, (1,))).view(np.bool_)
+        least, (_, _, width, height) = SPECK / 5 * hull.sum(), cv2.boundingRect(corners)
+        is_feature = (areas > least) & (areas < LARGEST_FEATURE * hull.sum())
+        enclosed, embraced = ((is_feature & (areas_in(islands, zone, count) == areas)).sum() for zone in (body, hull))
+        holes = (np.bincount(components(body & ~solid)[1].ravel())[1:] > least).sum()
+        # Joined letters have dots and holes too, but are wide.
+        if enclosed or (width < WIDEST_DRAWING * height and (embraced >= 2 or holes >= MANY_HOLES)):
+            found |= body
+    return found

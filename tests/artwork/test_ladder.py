@@ -1,0 +1,138 @@
+"""What is promised of a logo on its page, tested on drawn twins of real logos."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support import decode, has_colour, ink, refusal, rgba, run, svg
+
+DARK, WHITE, BLACK = "#0d1117", (255, 255, 255), (0, 0, 0)
+RED, NAVY, GREEN = (255, 68, 51), (37, 42, 110), (0, 168, 107)
+WIDE = 'viewBox="0 0 240 80"'
+
+
+def shown(logo, background, *flags):
+    result = run("still", "--logo", logo, "--background", background, "--size", "300x150", "-o", "a.png", *flags)
+    return rgba("a.png"), result.stderr
+
+
+def lockup(symbol, name, extra=""):
+    letters = f'<text x="80" y="55" font-size="44" fill="rgb{name}">Mellon</text>'
+    return svg(f'<circle cx="30" cy="40" r="30" fill="rgb{symbol}"/>{letters}{extra}', attributes=WIDE)
+
+
+def for_dark():
+    return svg(f'<rect width="40" height="20" fill="rgb{GREEN}"/><circle cx="9" cy="30" r="9"/>', "dark.svg")
+
+
+@pytest.mark.parametrize("page", ["white", DARK, "#9ab", "#ff4433", "#252a6e", "linear-gradient(#000, #f43)"])
+def test_vivid_colours_are_never_changed(page):
+    picture, _ = shown(lockup(RED, NAVY), page)
+    symbol, name = picture[60:90, 50:80], picture[50:100, 120:250]
+    assert has_colour(symbol, RED)
+    assert has_colour(name, NAVY)
+    assert ink(name, 60).mean() > 0.1
+
+
+@pytest.mark.parametrize(
+    ("name", "page", "becomes"), [(BLACK, DARK, WHITE), ((86, 86, 86), DARK, WHITE), (WHITE, "white", BLACK)]
+)
+def test_a_lost_neutral_name_is_reversed_and_its_symbol_kept(name, page, becomes):
+    picture, notes = shown(lockup(RED, name), page)
+    assert has_colour(picture[:, :100], RED)
+    assert has_colour(picture[:, 110:], becomes)
+    assert not has_colour(picture, name) or name == WHITE
+    assert "reversed" in notes
+
+
+def test_a_name_is_not_reversed_in_part():
+    picture, notes = shown(lockup(RED, BLACK, '<path d="M82 14h34v14H82z" fill="#fff"/>'), DARK)
+    assert "reversed" not in notes
+    letters = picture[..., :3].max(axis=2) == 0
+    assert letters[:, 200:].any()
+    assert has_colour(picture[:, 200:], WHITE)
+
+
+@pytest.mark.parametrize("outline", ['<circle cx="20" cy="20" r="18"/>', '<path d="M8 6a18 18 0 1 0 24 0"/>'])
+def test_a_face_is_backed_rather_than_made_a_negative(outline):
+    eyes = '<circle cx="14" cy="17" r="2"/><circle cx="26" cy="17" r="2"/>'
+    picture, notes = shown(svg(f'<g fill="none" stroke="#000" stroke-width="2">{outline}</g>{eyes}'), DARK)
+    assert "reversed" not in notes
+    assert tuple(picture[85, 150, :3]) == WHITE
+    assert has_colour(picture[50:80, 125:175], BLACK)
+
+
+@pytest.mark.parametrize("page", ["white", DARK, "#9ab"])
+def test_a_faceted_logo_that_shows_is_left_as_it_is(page):
+    facets = '<path d="M0 0h20v40L0 20z" fill="#47a3ff"/><path d="M20 0h20v20L20 40z" fill="#166ebd"/>'
+    logo = svg(f'<g stroke="#082744" stroke-width=".4">{facets}<path d="m8 12 8 3-8 3z" fill="#fff"/></g>')
+    picture, notes = shown(logo, page)
+    assert "note" not in notes
+    assert np.array_equal(picture, shown(logo, page, "--logo-color", "original")[0])
+
+
+@pytest.mark.parametrize("flags", [("--outline", "none"), ("--logo-color", "original")])
+def test_a_plate_can_be_turned_off(flags):
+    assert has_colour(shown(lockup(RED, NAVY), DARK)[0], WHITE)
+    assert not has_colour(shown(lockup(RED, NAVY), DARK, *flags)[0], WHITE)
+
+
+@pytest.mark.parametrize("scene", ["tap", "tumble", "bounce"])
+def test_a_plate_stays_behind_its_logo_in_motion(scene):
+    run(scene, "--logo", lockup(RED, NAVY), "--background", DARK, "--size", "160x90", "--fps", 3, "-o", "a.apng")
+    frames = decode("a.apng")[0]
+    assert len(frames) > 2
+    assert min((frame[..., :3] == 255).all(axis=2).sum() / ink(frame).sum() for frame in frames) > 0.4
+
+
+def test_a_plate_is_a_shape_in_a_vector_file():
+    logo = svg(f'<path d="M0 0h4v9H0zM12 0h4v9h-4zM24 0h4v9h-4z" fill="rgb{NAVY}"/>')
+    run("pop", "--logo", logo, "--background", DARK, "--size", "160x90", "-o", "a.svg")
+    written = Path("a.svg").read_text(encoding="utf-8")
+    assert "<image" not in written
+    assert '"#fff' in written
+
+
+@pytest.mark.parametrize(
+    ("background", "flags", "is_used"),
+    [
+        (DARK, (), True),
+        (DARK, ("--logo-color", "original"), True),
+        ("linear-gradient(#000, #234)", (), True),
+        ("night.png", ("--headline", "Hi"), True),
+        ("transparent", ("--matte", DARK), True),
+        ("transparent", (), False),
+        ("white", (), False),
+        (DARK, ("--logo-color", "#f43"), False),
+    ],
+)
+def test_the_dark_logo_is_used_as_it_is_on_dark_pages(background, flags, is_used):
+    Image.new("RGB", (30, 20), "#123").save("night.png")
+    picture, notes = shown(lockup(RED, NAVY), background, "--logo-on-dark", for_dark(), *flags)
+    assert has_colour(picture, GREEN) == is_used
+    assert has_colour(picture, RED) != is_used
+    assert has_colour(picture, BLACK) or not is_used
+    assert ("logo_on_dark has no effect" in notes) != is_used
+
+
+def test_a_kit_takes_each_logo_for_its_page():
+    logos = "--logo", lockup(RED, NAVY), "--logo-on-dark", for_dark()
+    run("still", *logos, "--size", "160x90", "--for", "readme,readme-dark,slack-emoji", "-o", "kit/")
+    files = (decode(f"kit/{name}.gif")[0][0] for name in ("readme", "readme-dark", "slack-emoji"))
+    assert [has_colour(picture, GREEN) for picture in files] == [False, True, False]
+
+
+def test_a_batch_renders_again_when_the_dark_logo_changes():
+    keys = f'logo = "{lockup(RED, NAVY)}"\nlogo_on_dark = "{for_dark()}"\nbackground = "{DARK}"\nsize = "80x40"'
+    Path("jobs.toml").write_text(f'[[jobs]]\npreset = "still"\n{keys}\noutput = "a.png"')
+    for colour in (GREEN, WHITE):
+        svg(f'<rect width="40" height="40" fill="rgb{colour}"/>', "dark.svg")
+        run("batch", "jobs.toml")
+        assert has_colour(rgba(next(Path().rglob("a.png"))), colour)
+
+
+def test_a_damaged_dark_logo_is_named():
+    Path("dark.svg").write_text("<svg")
+    assert "logo_on_dark" in refusal("still", "--logo", lockup(RED, NAVY), "--logo-on-dark", "dark.svg")
