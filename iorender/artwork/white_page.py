@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from iorender.artwork.bitmap.backdrop import NOISE, PAPER_WHITE, find_backdrop
+from iorender.artwork.bitmap.backdrop import PAPER_WHITE, find_backdrop
 from iorender.artwork.bitmap.drawing import OPAQUE_ENOUGH
 from iorender.artwork.views import PROBE
 from iorender.core.colour import Colour
-from iorender.core.frame import Frame, box_of, difference
+from iorender.core.frame import Frame, Pixels, box_of, difference
+from iorender.core.geometry import NOWHERE, Box
 
 if TYPE_CHECKING:
     from iorender.artwork.pdf import PdfDrawing
@@ -18,8 +19,8 @@ Vector = TypeVar("Vector", "SvgDrawing", "PdfDrawing")
 
 # Exporters stack a page, an artboard and a frame, with empty shapes among them.
 MOST_PAGE_SHAPES = 8
-# Blending rounds differently with and without the page.
-ROUNDING = 3
+# Blending rounds differently with and without the page: by a few levels anywhere, and more on a few edge pixels.
+ROUNDING, EDGE_ROUNDING, EDGE_SHARE = 3, 64, 0.005
 
 
 def white_page_of(drawing: Vector) -> Colour | None:
@@ -38,11 +39,22 @@ def without_page(drawing: Vector, page: Colour) -> Vector | None:
     for _ in range(MOST_PAGE_SHAPES):
         drawing = drawing.without_hindmost()
         pixels = drawing.render(PROBE)
-        if np.abs(Frame(PROBE, (0, 0), pixels).on(page).patch.astype(np.int16) - original).max() > ROUNDING:
+        if not _look_alike(Frame(PROBE, (0, 0), pixels).on(page).patch, original):
             return None
-        ink = box_of(pixels[..., 3] > NOISE)
-        if ink.intersection(visible) == ink and pixels[..., 3].min() < OPAQUE_ENOUGH:
+        if not _has_page(pixels[..., 3], visible):
             drawing.trim()
             drawing.backdrop = page
             return drawing
     return None
+
+
+def _look_alike(first: Pixels, second: Pixels) -> bool:
+    change = np.abs(first.astype(np.int16) - second).max(axis=2)
+    return bool(change.max() <= EDGE_ROUNDING and (change > ROUNDING).mean() < EDGE_SHARE)
+
+
+def _has_page(alpha: Pixels, visible: Box) -> bool:
+    """Whether a solid rectangle fills the view, or reaches past the box of what shows on white."""
+    ink = box_of(alpha >= OPAQUE_ENOUGH)
+    is_solid = not ink.empty and alpha[ink.within(NOWHERE)].min() >= OPAQUE_ENOUGH
+    return bool(is_solid and (ink == PROBE.box or ink.intersection(visible) != ink))

@@ -40,8 +40,9 @@ def test_it_is_the_same_logo_as_without_its_page(page, style):
     assert (paged == drawn(svg(MARK))).all()
 
 
-def test_white_paint_in_the_logo_stays():
-    face = '<circle cx="20" cy="20" r="9" fill="#fff"/><circle cx="20" cy="20" r="9" fill="none" stroke="red"/>'
+@pytest.mark.parametrize("radius", [9, 12])
+def test_white_paint_in_the_logo_stays(radius):
+    face = f'<circle cx="20" cy="20" r="{radius}" fill="#fff"/><circle cx="20" cy="20" r="9" fill="none" stroke="red"/>'
     assert tuple(drawn(svg(PAGE + face))[60, 60]) == (*WHITE, 255)
 
 
