@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Frame
 from iorender.core.geometry import Size
+from iorender.core.masks import mean_stroke
 from iorender.core.nodes import ARTWORK, Group, Image, Node, Transform
 from iorender.core.shapes import moved_outlines
 
@@ -19,12 +20,6 @@ LARGEST_OVERSAMPLED = 1000 * 1000
 
 def zoom_for(extent: Floats) -> int:
     return 2 if extent.prod() <= LARGEST_OVERSAMPLED else 1
-
-
-def stroke_of(solid: NDArray[np.uint8]) -> float:
-    """The mean width of a shape's strokes; for a disc, the radius."""
-    outlines, _ = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    return 2 * int(np.count_nonzero(solid)) / max(1, sum(cv2.arcLength(outline, closed=True) for outline in outlines))
 
 
 class Piece:
@@ -64,7 +59,7 @@ class Piece:
 
     @cached_property
     def stroke(self) -> float:
-        return stroke_of(self.solid) / self.zoom
+        return mean_stroke(self.solid > 0) / self.zoom
 
     @cached_property
     def circle(self) -> tuple[Floats, float]:

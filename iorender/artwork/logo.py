@@ -13,9 +13,11 @@ from iorender.artwork.parts import find_parts
 from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, PAPER, Colour
-from iorender.core.frame import OPAQUE, Floats, Frame, Pixels, box_of, channels, solid_of, unpremultiply, words
+from iorender.core.colour_arrays import distinct_colours, solid_colours
+from iorender.core.frame import Floats, Frame, Pixels, box_of, channels, solid_of, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.palette import choose_palette, flat_colours, nearest, unpack
+from iorender.core.rims import rim_of
 from iorender.core.shapes import Outlines
 
 if TYPE_CHECKING:
@@ -107,7 +109,7 @@ class Logo:
         """Whether it is a plain badge whose contents are drawn on it, rather than cut out of it."""
         if not self.is_plain_badge:
             return False
-        from iorender.artwork.pieces.labels import filled_in
+        from iorender.core.masks import filled_in
 
         solid = solid_of(self.study[..., 3])
         contents = Page((Colour(*self.edge[len(self.edge) // 2, :3].tolist()),)).visibility(self.study[solid]) >= 1
@@ -116,7 +118,8 @@ class Logo:
     @property
     def is_compact(self) -> bool:
         """Whether it is one body with no deep bays, as a mascot or a tile is and a name is not."""
-        from iorender.artwork.pieces.labels import components, filled_in, grown
+        from iorender.core.labels import components
+        from iorender.core.masks import filled_in, grown
 
         body = filled_in(grown(solid_of(self.study[..., 3]), 2))
         return self.aspect < WIDEST_COMPACT and components(body)[0] == 1 and bool(body.mean() > COMPACT)
@@ -129,11 +132,9 @@ class Logo:
     def main_colours(self) -> tuple[Colour, ...]:
         """A handful, commonest first."""
         ink = self.study[solid_of(self.study[..., 3])]
-        seen = words(unpremultiply(ink)) | OPAQUE
+        seen = solid_colours(ink)
         # Two shades of one colour would crowd out a smaller colour.
-        flat = self.flat_colours[:5]
-        distinct = [one for index, one in enumerate(flat) if all(math.dist(one, other) > 20 for other in flat[:index])]
-        palette = choose_palette(seen, 6, distinct, close_enough=20)
+        palette = choose_palette(seen, 6, distinct_colours(self.flat_colours[:5], 20), close_enough=20)
         areas = np.bincount(nearest(seen, palette), minlength=len(palette))
         order = np.argsort(-areas, kind="stable")
         return unpack(palette[order[areas[order] > 0.025 * len(seen)]])
@@ -164,7 +165,7 @@ class Logo:
     def mark(self) -> "Logo | None":
         """The symbol alone, if it is a symbol and a name."""
         from iorender.artwork.mark import find_mark
-        from iorender.artwork.pieces.labels import stretched
+        from iorender.core.labels import stretched
 
         if (territory := find_mark(self.study)) is None:
             return None
@@ -220,10 +221,7 @@ class Logo:
     @cached_property
     def edge(self) -> Pixels:
         """The straight colours along its outline, as a list of pixels."""
-        alpha = self.study[..., 3]
-        solid = np.pad(solid_of(alpha), 2)
-        inner = solid[:-4, 2:-2] & solid[4:, 2:-2] & solid[2:-2, :-4] & solid[2:-2, 4:]
-        return unpremultiply(self.study[solid[2:-2, 2:-2] & ~inner])
+        return unpremultiply(self.study[rim_of(solid_of(self.study[..., 3]), 2)])
 
     @cached_property
     def study(self) -> Pixels:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from iorender.artwork.pieces.labels import Mask, components, filled_in, grown, interior, shrunk
-from iorender.artwork.recolour import SLACK, areas_in, exposure_of, lightness
+from iorender.artwork.recolour import SLACK, exposure_of
 from iorender.artwork.visibility import Page, is_neutral
-from iorender.core.frame import Pixels, solid_of, unpremultiply
+from iorender.core.colour_arrays import luma
+from iorender.core.frame import Mask, Pixels, solid_of, unpremultiply
+from iorender.core.labels import areas_in, components
+from iorender.core.masks import filled_in, grown, interior, shrunk, square
 
 # A broad area shows from this `Page.visibility`, where a letter needs 1.
 BROAD_VISIBILITY = 0.58
@@ -68,7 +70,7 @@ def lost_ink(study: Pixels, page: Page) -> LostInk:
 
 def _merging(straight: Pixels, solid: Mask, faint: Mask, page: Page) -> Mask:
     """Return where faint ink fades into other ink, or touches ink that it would merge with once reversed."""
-    steps = cv2.morphologyEx(lightness(straight), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    steps = cv2.morphologyEx(luma(straight), cv2.MORPH_GRADIENT, square(1))
     shown = solid & ~faint
     alike = np.zeros_like(shown)
     alike[shown] = Page((page.clearest,)).visibility(straight[shown]) < 1

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-import cv2
 import numpy as np
 
 from iorender.artwork.pieces.islands import Group
-from iorender.artwork.pieces.labels import Mask, nearest
 from iorender.artwork.pieces.lettering import find_lines, islands_of, letter_height
-from iorender.core.frame import Pixels, box_of, solid_of, unpremultiply
+from iorender.core.frame import Mask, Pixels, box_of, solid_of, unpremultiply
 from iorender.core.geometry import NOWHERE
+from iorender.core.masks import depths, nearest
 
 MOST_CUTS = 12
 # A symbol is no longer than this for its breadth, and a name is at least this wide for its height.
@@ -62,16 +61,12 @@ class _Side:
 
     @cached_property
     def stroke(self) -> float:
-        return _stroke(self.ink)
+        return float(depths(self.ink).max())
 
 
 def _is_letterlike(shape: Group) -> bool:
     """Whether it is more than a plain block or dot."""
     return shape.area < 0.9 * shape.hull_area
-
-
-def _stroke(ink: Mask) -> float:
-    return float(cv2.distanceTransform(np.pad(ink, 1).view(np.uint8), cv2.DIST_L2, 3).max())
 
 
 def find_mark(study: Pixels) -> Mask | None:
@@ -140,7 +135,7 @@ def _holds_letter(symbol: _Side, name: _Side) -> bool:
         abs(symbol.box.top + shape.bottom - name.baseline) < 0.08 * height
         and 0.6 < shape.height / height < 1.7
         and symbol.unlike(name)[owners == shape.islands[0]].mean() < 0.5
-        and _stroke(symbol.labels == shape.islands[0]) < HEAVY * name.stroke
+        and depths(symbol.labels == shape.islands[0]).max() < HEAVY * name.stroke
         for shape in symbol.islands
     )
 

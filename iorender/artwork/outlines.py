@@ -8,9 +8,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.artwork.regions import Labels, Mask, Regions, typical
+from iorender.artwork.regions import Labels, Regions
 from iorender.core.colour import Colour
-from iorender.core.frame import Floats
+from iorender.core.colour_arrays import typical_colour
+from iorender.core.frame import Floats, Mask
+from iorender.core.labels import components
 from iorender.core.nodes import Gradient
 
 MOST_OUTLINES = 160
@@ -48,11 +50,11 @@ class _Parts:
         """Each with its part's number, and whether it is a hole."""
         labels, colouring = [0], _with_hairlines(regions)
         for label in range(1, regions.count + 1):
-            own = (colouring == label).view(np.uint8)
-            count, numbers = cv2.connectedComponents(own)
+            own = colouring == label
+            count, numbers = components(own)
             self.numbers += (numbers + len(labels) - 1) * own
-            labels += [label] * (count - 1)
-            contours, family = cv2.findContours(own, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+            labels += [label] * count
+            contours, family = cv2.findContours(own.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
             for contour, (*_, parent) in zip(contours, family[0] if contours else (), strict=True):
                 ring = np.ascontiguousarray(contour[::-1, 0], np.int32)
                 self.rings.append((int(self.numbers[ring[0, 1], ring[0, 0]]), ring, parent >= 0))
@@ -170,7 +172,9 @@ def _paint(regions: Regions, label: int) -> Colour | Gradient:
     heading = heading / max(float(np.hypot(*heading)), 1e-9)
     along = ((places - middle) * heading).sum(axis=1)
     stops = np.linspace(along.min(), along.max(), GRADIENT_STOPS)
-    colours = [typical(pixels[np.argsort(np.abs(along - stop), kind="stable")[: len(along) // 10]]) for stop in stops]
+    colours = [
+        typical_colour(pixels[np.argsort(np.abs(along - stop), kind="stable")[: len(along) // 10]]) for stop in stops
+    ]
     return Gradient(middle + heading * stops[0], middle + heading * stops[-1], colours) if heading.any() else usual
 
 

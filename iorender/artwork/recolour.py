@@ -9,21 +9,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.artwork.pieces.colours import unmix
-from iorender.artwork.pieces.labels import (
-    Indices,
-    Labels,
-    Mask,
-    components,
-    grown,
-    interior,
-    nearest,
-    shrunk,
-    stretched,
-)
 from iorender.artwork.visibility import is_neutral
 from iorender.core.colour import Colour
-from iorender.core.frame import Floats, Pixels, premultiply, solid_of, tinted, unpremultiply
+from iorender.core.colour_arrays import luma, unmix
+from iorender.core.frame import Floats, Mask, Pixels, premultiply, solid_of, tinted, unpremultiply
+from iorender.core.labels import Labels, areas_in, components, stretched
+from iorender.core.masks import disc, grown, interior, nearest, shrunk, square
+from iorender.core.palette import Indices
 
 # Ink stands on the page, rather than on other ink, when this share of its edge meets the page.
 EXPOSED = 0.45
@@ -43,17 +35,17 @@ class Reversal:
 
     def __init__(self, study: Pixels, ink: Mask, colour: Colour) -> None:
         # Sorted here, as numpy's median loads all of numpy.ma.
-        tones = np.sort(lightness(unpremultiply(study[ink])))
+        tones = np.sort(luma(unpremultiply(study[ink])))
         self.colour, self.main_tone = colour, float(tones[len(tones) // 2])
         self.tones = float(tones[0]) - SLACK, float(tones[-1]) + SLACK
         self.zone = ink.take(nearest(solid_of(study[..., 3]))[1]) | grown(ink, 2)
 
     def __call__(self, pixels: Pixels) -> Pixels:
         straight = unpremultiply(pixels)
-        tone = lightness(straight)
+        tone = luma(straight)
         own = stretched(self.zone, pixels) & is_neutral(straight) & (tone >= self.tones[0]) & (tone <= self.tones[1])
         where, share, pure = _shares(straight, own)
-        away = (np.abs(lightness(pure) - self.main_tone) - SLACK).clip(0) * TONE_KEPT
+        away = (np.abs(luma(pure) - self.main_tone) - SLACK).clip(0) * TONE_KEPT
         reverse = self.colour[:3] + away[:, None] * (1 if self.colour.dark else -1)
         flat = straight.reshape(-1, 4)
         flat[where, :3] = np.rint(flat[where, :3] + share[:, None] * (reverse - pure)).clip(0, 255)
@@ -67,7 +59,7 @@ class OneColour:
 
     def __init__(self, study: Pixels, colour: Colour) -> None:
         self.colour = colour
-        solid, tone = solid_of(study[..., 3]), lightness(unpremultiply(study))
+        solid, tone = solid_of(study[..., 3]), luma(unpremultiply(study))
         count, islands = components(solid)
         rim, inner = solid & ~interior(solid, 2), interior(solid, 2)
         limits = np.tile([-1.0, 256.0], (count + 1, 1))
@@ -87,7 +79,7 @@ class OneColour:
         self._low, self._high = limits[islands.take(nearest(solid)[1])].transpose(2, 0, 1).astype(np.float32)
         count, shapes = components(solid & ((tone < self._low) | (tone > self._high)))
         # A highlight fades into its surroundings, where a letter has an edge.
-        steps = cv2.morphologyEx(tone, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
+        steps = cv2.morphologyEx(tone, cv2.MORPH_GRADIENT, square(2))
         edge = (shapes > 0) & ~shrunk(shapes > 0)
         sharp = areas_in(shapes, edge & (steps > LEAST_KNOCKOUT), count) > 0.6 * areas_in(shapes, edge, count)
         cut = sharp & (exposure_of(shapes, count, solid) < EXPOSED)
@@ -104,7 +96,7 @@ class OneColour:
         cover = pixels[..., 3].copy()
         if self._zone.any():
             straight = unpremultiply(pixels)
-            tone = lightness(straight)
+            tone = luma(straight)
             beyond = (tone < stretched(self._low, pixels)) | (tone > stretched(self._high, pixels))
             where, share, _ = _shares(straight, stretched(self._zone, pixels) & beyond)
             cover.ravel()[where] = np.rint(cover.ravel()[where] * (1 - share))
@@ -120,8 +112,8 @@ def _seam_reach(pixels: Pixels) -> int:
 def _seams(pixels: Pixels) -> NDArray[np.float32]:
     """From 0 to 1, a thin line along each sharp edge between two colours."""
     solid, colours = solid_of(pixels[..., 3])[..., None], unpremultiply(pixels)[..., :3]
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * _seam_reach(pixels) + 1,) * 2)
-    high, low = cv2.dilate(colours * solid, disc), cv2.erode(np.where(solid, colours, np.uint8(255)), disc)
+    pen = disc(_seam_reach(pixels))
+    high, low = cv2.dilate(colours * solid, pen), cv2.erode(np.where(solid, colours, np.uint8(255)), pen)
     step = np.asarray(cv2.subtract(high, low), np.float32).max(axis=2)
     return np.asarray(cv2.GaussianBlur(((step - 45) / 30).clip(0, 1), (0, 0), 0.6), np.float32)
 
@@ -160,13 +152,3 @@ def _purest(ink: Mask, rival: Mask, reach: int) -> Indices:
     """For each pixel, the flat index of nearby ink that is clear of its rival, or as clear as a thin line gets."""
     core = ink & ~grown(rival, reach - 1)
     return nearest(core | (ink & ~grown(core, 2 * reach)))[1]
-
-
-def areas_in(labels: Labels, mask: Mask, count: int) -> Indices:
-    """For each label, its pixels in the mask; none for 0."""
-    return np.bincount(labels[mask & (labels > 0)], minlength=count + 1)
-
-
-def lightness(colours: Pixels | Floats) -> NDArray[np.float32]:
-    red, green, blue = (colours[..., channel].astype(np.float32) for channel in range(3))
-    return np.asarray(0.3 * red + 0.59 * green + 0.11 * blue, np.float32)

@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from iorender.artwork.figure import Piece
 from iorender.core.colour import Colour
-from iorender.core.frame import Floats, channels
+from iorender.core.colour_arrays import typical_colour
+from iorender.core.frame import Floats, Mask, channels
+from iorender.core.labels import rim_shares, spread
+from iorender.core.masks import disc, interior, mean_stroke, square
 
 Labels = NDArray[np.uint8]
 """For each pixel, the number of its colour from 1, or 0 where there is no ink."""
-Mask = NDArray[np.bool_]
 
 # Regions are found on a picture of at most this area.
 LARGEST_AREA = 900 * 500
@@ -24,7 +26,6 @@ MOST_SHADES, MOST_COLOURS = 24, 8
 LOST = 60
 # The widest outline, as a share of the artwork's size, and the largest speck, as a share of its ink.
 OUTLINE, SPECK = 0.036, 0.004
-SQUARE = np.ones((3, 3), np.uint8)
 
 
 class Regions:
@@ -52,7 +53,7 @@ class Regions:
         self.shows[0] = False
 
     def colour_of(self, area: Mask) -> Colour:
-        return typical(self.pixels[area & self.steady if (area & self.steady).any() else area])
+        return typical_colour(self.pixels[area & self.steady if (area & self.steady).any() else area])
 
     def flat(self, label: int) -> bool:
         """Whether it is all but one colour, rather than a gradient."""
@@ -62,8 +63,7 @@ class Regions:
     @cached_property
     def stroke(self) -> float:
         """About how thick the ink is, in the output's pixels."""
-        contours, _ = cv2.findContours(self.ink.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-        return float(2 * self.ink.sum() / sum(map(len, contours)) * self.pitch.mean())
+        return float(mean_stroke(self.ink) * self.pitch.mean())
 
     def placed(self, points: ArrayLike) -> Floats:
         """From columns and rows here to the output's pixels."""
@@ -71,7 +71,7 @@ class Regions:
 
     def feature_share(self) -> float:
         """The share of the ink that is dark lines and specks well inside a shape, as a face's are."""
-        reach = np.ones((2 * self._outline_width + 1,) * 2, np.uint8)
+        reach = square(self._outline_width)
         inside = cv2.erode(self.bodies, reach, borderValue=(0,)) == cv2.dilate(self.bodies, reach)
         lightness = np.array([colour.luminance for colour in self.colours])
         return float(((lightness[self.labels] < lightness[self.bodies]) & inside).sum() / self.ink.sum())
@@ -86,39 +86,22 @@ class Regions:
         if self.count == 1:
             return self.labels
         bodies = np.zeros_like(self.labels)
-        pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (self._outline_width,) * 2)
-        shore = cv2.dilate((~self.ink).view(np.uint8), SQUARE, borderValue=(1,)) > 0
+        pen = disc(self._outline_width // 2)
+        inland = interior(self.ink, 1)
         for label in range(1, self.count + 1):
-            own = (self.labels == label).view(np.uint8)
-            count, parts, stats, _ = cv2.connectedComponentsWithStats(own)
-            areas = stats[:, cv2.CC_STAT_AREA]
-            rim = own > cv2.erode(own, SQUARE, borderValue=(0,))
-            thick, around, inland = (
-                np.bincount(parts[where], minlength=count)
-                for where in (cv2.morphologyEx(own, cv2.MORPH_OPEN, pen, borderValue=(0,)) > 0, rim, rim & ~shore)
-            )
-            slight = ((thick < 0.4 * areas) | (areas < SPECK * self.ink.sum())) & (inland > 0.35 * around)
-            bodies[(own > 0) & ~slight.take(parts)] = label
+            own = self.labels == label
+            parts, inland_share = rim_shares(own, inland)
+            thick = cv2.morphologyEx(own.view(np.uint8), cv2.MORPH_OPEN, pen, borderValue=(0,)) > 0
+            areas = np.bincount(parts.ravel())
+            is_thin = np.bincount(parts[thick], minlength=len(areas)) < 0.4 * areas
+            slight = (is_thin | (areas < SPECK * self.ink.sum())) & (inland_share > 0.35)
+            bodies[own & ~slight.take(parts)] = label
         return spread(bodies) * self.ink if bodies.any() else self.labels
-
-
-def typical(pixels: NDArray[np.uint8]) -> Colour:
-    """The real colour nearest the median of some straight pixels."""
-    some = pixels[:: max(1, len(pixels) // 500), :3]
-    return Colour(*some[np.abs(some - np.median(some, axis=0)).sum(axis=1).argmin()].tolist())
-
-
-def spread(labels: Labels) -> Labels:
-    """Each pixel without a label takes the nearest."""
-    _, nearest = cv2.distanceTransformWithLabels(
-        (labels == 0).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    return np.asarray(labels[labels > 0].take(np.asarray(nearest, np.intp) - 1))
 
 
 def _steady(pixels: NDArray[np.uint8], ink: Mask) -> Mask:
     outside = channels(~ink * np.uint32(0xFFFFFFFF))
-    steps = cv2.subtract(cv2.dilate(pixels & ~outside, SQUARE), cv2.erode(pixels | outside, SQUARE))
+    steps = cv2.subtract(cv2.dilate(pixels & ~outside, square(1)), cv2.erode(pixels | outside, square(1)))
     steady: Mask = (np.maximum(np.maximum(steps[..., 0], steps[..., 1]), steps[..., 2]) <= EDGE) & ink
     return steady if steady.any() else ink
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from iorender.core.clock import eased
 from iorender.core.frame import Floats, Frame, Pixels, box_of, solid_of, words
 from iorender.core.geometry import NOWHERE, Box, Size
+from iorender.core.labels import components
 from iorender.core.resizing import enlarge, resize_linear
 
 SPRINGS = 6
@@ -168,7 +169,7 @@ class Warp:
 
     def _sparing_neighbours(self, parts: Floats, moving: Collection[int]) -> Freedom:
         """Only the `moving` parts pull, and each one's pull fades out near shapes that are not its own."""
-        _, shapes = cv2.connectedComponents(solid_of(self.pixels[..., 3]).view(np.uint8))
+        shapes = components(solid_of(self.pixels[..., 3]))[1]
         areas, cell = np.bincount(shapes.ravel()), self.step * self.zoom
         boxes = np.rint((parts - np.tile(self.box[:2], 2)) * self.zoom).astype(int).clip(0).tolist()
 

@@ -20,6 +20,9 @@ Pixels = NDArray[np.uint8]
 Words = NDArray[np.uint32]
 """The same memory with one number to a pixel, alpha in the top byte."""
 Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Plane = NDArray[np.uint8]
+"""One byte to a pixel."""
 
 OPAQUE = np.uint32(0xFF000000)
 

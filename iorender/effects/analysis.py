@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.colour import BLACK, Colour
+from iorender.core.colour_arrays import distinct_colours, solid_colours, unmix
 from iorender.core.frame import Frame, Pixels, Words, channels, difference, words
 from iorender.core.geometry import Box
-from iorender.core.palette import choose_palette, flat_colours, nearest, pack, tally, unpack
-from iorender.effects.grid import solid_colours
+from iorender.core.palette import Indices, choose_palette, flat_colours, nearest, pack, tally, unpack
+from iorender.core.rims import rim_of, runs_of
 
 # A step in any channel that the eye takes for an edge.
 EDGE = 40
@@ -26,7 +27,8 @@ CLOSE_COLOURS = 5
 NEW_SHARE, NEW_COLOUR, NEW_FLAT_COLOUR = 0.01, 48, 24
 # Artwork has gradients if this share of it is not flat.
 SHADED_SHARE = 0.004
-MOST_BLENDED = 8
+# Blends are sought between this many flat colours, and lie within this RGB distance of a true mix.
+MOST_BLENDED, BLEND_TOLERANCE = 8, 20
 # The share of the artwork's outline that makes a colour one of its own.
 HAIRLINE_SHARE = 0.15
 # A picture that fills the canvas holds about this many logo-sized things across.
@@ -100,28 +102,26 @@ class Analysis:
         """How wide the finer strokes and gaps are: what a grid has to resolve for the artwork to be read."""
         patch = np.pad(self.focus.patch, ((2, 2), (2, 2), (0, 0)))
         skip = max(1, min(patch.shape[:2]) // 60)
-        runs = np.concatenate([_runs(patch[::skip]), _runs(patch[:, ::skip].transpose(1, 0, 2))])
-        return float(np.sort(runs)[int(len(runs) * THIN_SHARE)]) if len(runs) else math.inf
+        return _thin_width(np.concatenate([_runs(patch[::skip]), _runs(patch[:, ::skip].transpose(1, 0, 2))]))
 
     @cached_property
     def breadth(self) -> float:
         """How wide the narrower parts of the subject's silhouette are, whatever detail lies inside it."""
-        solid = self.subject.patch[..., 3] >= 128
-        runs = np.diff(np.nonzero(np.diff(solid, prepend=False, append=False))[1])[::2]
-        return float(np.sort(runs)[int(len(runs) * THIN_SHARE)]) if len(runs) else math.inf
+        starts, stops = runs_of(self.subject.patch[..., 3] >= 128)
+        return _thin_width(stops - starts)
 
     def palette(self, size: int) -> Words:
-        """At most `size` colours, the artwork's first; none that only edges have."""
+        """Return at most `size` colours, the artwork's first, leaving out the blends along edges."""
         return self.with_scenery(self.artwork_palette(size, spare=size // 3), size)
 
     def artwork_palette(self, size: int, spare: int = 0) -> Words:
-        """The artwork's flat colours exactly, then some for its gradients. Those leave `spare` to any scenery."""
+        """Return the artwork's flat colours, then some for its gradients, leaving `spare` entries for any scenery."""
         if not (self.exact_colours or self.rest.artwork):
             return np.zeros(0, np.uint32)
         flat = [colour for colour in self.exact_colours if colour.alpha == 255] or flat_colours(self.subject.patch)
         patch = self.subject.patch
         # In small artwork, the blur between two flat colours can pass for a third.
-        seen = _calm_colours(patch, 20_000)
+        seen = _area_colours(patch, 20_000)
         seen = np.concatenate([seen[~_blends(seen, pack(flat))], _inner_colours(patch, 20_000)])
         if flat and np.count_nonzero(_distance(seen, pack(flat)) > CLOSE_COLOURS) <= SHADED_SHARE * len(seen):
             palette = pack(list(dict.fromkeys(flat))[:size])
@@ -131,7 +131,7 @@ class Analysis:
         return self._with_hairlines(palette, size, len(flat))
 
     def _with_hairlines(self, palette: Words, size: int, pinned: int) -> Words:
-        """Fine lettering is all edge, so its colour may have been missed. The first `pinned` colours stay."""
+        """Return the palette with any missed colour of fine lettering added. The first `pinned` colours stay."""
         missed = _hairline_colours(self.subject.patch, palette)
         return np.concatenate([palette[: max(pinned, size - len(missed))], pack(missed)])[:size] if missed else palette
 
@@ -140,11 +140,9 @@ class Analysis:
         frames = self._colourful_frames
         if len(artwork):
             frames = [_scenery(frame) for frame in frames if frame.artwork or frame is not self.rest]
-        flat = list(unpack(artwork))
-        for colour in (colour for frame in frames for colour in flat_colours(frame.patch)):
-            if all(math.dist(colour, other) > 2.5 * CLOSE_COLOURS for other in flat):
-                flat.append(colour)
-        seen = np.concatenate([artwork, *(_calm_colours(frame.patch, 20_000) for frame in frames)])
+        found = (colour for frame in frames for colour in flat_colours(frame.patch))
+        flat = distinct_colours(found, 2.5 * CLOSE_COLOURS, unpack(artwork))
+        seen = np.concatenate([artwork, *(_area_colours(frame.patch, 20_000) for frame in frames)])
         pinned = len(artwork) + max(1, (size - len(artwork)) * 3 // 4)
         palette = choose_palette(seen, size, flat[:pinned], CLOSE_COLOURS)
         if self.has_artwork and not len(artwork):
@@ -154,11 +152,11 @@ class Analysis:
     @cached_property
     def _colourful_frames(self) -> list[Frame]:
         """The resting picture, and each sample that brings a new colour."""
-        frames, known = [self.rest], choose_palette(_calm_colours(self.rest.patch, 4_000), 64)
+        frames, known = [self.rest], choose_palette(_area_colours(self.rest.patch, 4_000), 64)
         for sample in self.samples():
             if self.exact_colours and not sample.artwork:
                 continue
-            seen = _calm_colours(sample.patch, 4_000)
+            seen = _area_colours(sample.patch, 4_000)
             away = _distance(seen, known)
             new_area = (away > NEW_COLOUR).sum() > NEW_SHARE * len(seen)
             unlike = (away > NEW_FLAT_COLOUR).any()
@@ -176,21 +174,18 @@ def _scenery(frame: Frame) -> Frame:
 
 
 def _blends(colours: Words, flat: Words) -> NDArray[np.bool_]:
-    """Which colours lie between two of the main flat ones."""
+    """Return which colours lie between two of the main flat ones."""
     distinct = tally(colours)[0]
-    levels, ends = (channels(packed)[:, :3].astype(np.int32) for packed in (distinct, flat[:MOST_BLENDED]))
+    levels, ends = (channels(packed)[:, :3].astype(np.float64) for packed in (distinct, flat[:MOST_BLENDED]))
     between = np.zeros(len(distinct), bool)
     for start, end in combinations_with_replacement(ends, 2):
-        along = (((levels - start) * (end - start)).sum(axis=1) / max(1, ((end - start) ** 2).sum())).clip(0, 1)
-        between |= np.abs(start + along[:, None] * (end - start) - levels).max(axis=1) <= 3 * CLOSE_COLOURS
+        between |= unmix(levels, start, end)[1] <= BLEND_TOLERANCE
     return between[np.searchsorted(distinct, colours)]
 
 
 def _hairline_colours(patch: Pixels, palette: Words) -> tuple[Colour, ...]:
-    """The colours, unlike any in the palette, of the artwork's edges on the page."""
-    inked = np.pad(patch[..., 3] >= 128, 1)
-    inside = inked[:-2, 1:-1] & inked[2:, 1:-1] & inked[1:-1, :-2] & inked[1:-1, 2:]
-    edges = solid_colours(patch[inked[1:-1, 1:-1] & ~inside])
+    """Return the colours along the artwork's rim that the palette lacks."""
+    edges = solid_colours(patch[rim_of(patch[..., 3] >= 128)])
     missed = edges[_distance(edges, palette) > NEW_COLOUR]
     return unpack(choose_palette(missed, 2)) if len(missed) > HAIRLINE_SHARE * len(edges) else ()
 
@@ -212,6 +207,11 @@ def _distance(colours: Words, palette: Words) -> NDArray[np.uint8]:
     return difference(channels(colours), channels(palette[nearest(colours, palette)]))
 
 
+def _thin_width(runs: Indices) -> float:
+    """Return the length that the shorter runs stay under, and infinity if there are none."""
+    return float(np.sort(runs)[int(len(runs) * THIN_SHARE)]) if len(runs) else math.inf
+
+
 def _runs(lines: Pixels) -> NDArray[np.intp]:
     """The distances from each edge to the next, along every line."""
     edge = difference(lines[:, 1:], lines[:, :-1]) > EDGE
@@ -220,8 +220,8 @@ def _runs(lines: Pixels) -> NDArray[np.intp]:
     return np.diff(place).compress(np.diff(line) == 0)
 
 
-def _calm_colours(patch: Pixels, count: int) -> Words:
-    """The colours of the ink away from its edges, from about `count` pixels."""
+def _area_colours(patch: Pixels, count: int) -> Words:
+    """Return the colours of the ink away from its edges, from about `count` pixels."""
     skip = max(1, round(math.sqrt(patch.size / 4 / count)))
     here = patch[:-1:skip, :-1:skip]
     calm = (

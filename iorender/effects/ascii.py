@@ -10,7 +10,7 @@ from pydantic import Field, WithJsonSchema
 
 from iorender.config.values import Table, read_by, read_colour
 from iorender.core.colour import BLACK, WHITE, Colour
-from iorender.core.frame import Frame, Words, channels, tinted, words
+from iorender.core.frame import Frame, Plane, Words, channels, tinted, words
 from iorender.core.geometry import Box, Size
 from iorender.core.hints import Hints
 from iorender.core.palette import Indices
@@ -20,7 +20,7 @@ from iorender.effects.effect import TextEffect
 from iorender.effects.fitting import BLOCKS_ACROSS_PROP
 from iorender.effects.glyphs import PARTS, RAMP, Glyphs
 from iorender.effects.grid import clear_margins, on_whole_grid
-from iorender.effects.inking import Inking, Levels
+from iorender.effects.inking import Inking
 from iorender.effects.recolouring import over
 from iorender.effects.stencil import Stencil, halo_of_characters
 from iorender.effects.typeset import Typesetter, usual_ink
@@ -156,20 +156,20 @@ class Ascii(TextEffect):
         return self.typesetter.text(self._whole(frame), coloured)
 
     def _shades(self) -> Words:
-        """By ink, then by four levels of the pixel's tone, then by four of a character's cover."""
+        """Return a table of pixels, indexed by ink, then by four levels of tone, then by four of a glyph's cover."""
         strengths = np.array(STRENGTHS)[:, None]
         glow = self.glow * strengths
         cover = np.rint(255 * (glow + (np.sqrt(strengths) - glow) * np.linspace(0, 1, 4))).astype(np.uint8).ravel()
         return np.concatenate([words(tinted(cover, ink)) for ink in self.inking.inks])
 
-    def _inked(self, frame: Frame) -> tuple[Box, Levels, Levels]:
+    def _inked(self, frame: Frame) -> tuple[Box, Plane, Plane]:
         """The box of the cells that the frame touches, and the ink and tone of each pixel in it."""
         box = frame.box.snapped(*self.cell)
         planes = np.zeros((2, box.height, box.width), np.uint8)
         planes[:, *frame.box.within(box)] = self.inking.of(frame)
         return box, planes[0], planes[1]
 
-    def _sorts(self, box: Box, ink: Levels, tone: Levels) -> Indices:
+    def _sorts(self, box: Box, ink: Plane, tone: Plane) -> Indices:
         (width, height), rows, columns = self.cell, len(tone) // self.cell.height, tone.shape[1] // self.cell.width
         small = Image.fromarray(tone).resize((columns * PARTS.width, rows * PARTS.height), Image.Resampling.BOX)
         cells = np.asarray(small).reshape(rows, PARTS.height, columns, PARTS.width).transpose(0, 2, 1, 3)

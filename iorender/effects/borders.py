@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.colour import Colour
+from iorender.core.colour_arrays import solid_colours
 from iorender.core.frame import Frame, Words, channels, difference
+from iorender.core.masks import grown
 from iorender.core.palette import Indices, nearest, pack
 from iorender.effects.analysis import EDGE
-from iorender.effects.grid import solid_colours
 
 # A colour with this share of its outline against the background would vanish there if it had no ink.
 EXPOSED = 0.3
 # Colours this many levels apart make a border that is fully worth showing.
 UNLIKE = 130
-# An outline has no channel this bright, and all but this share of it is in a square of this side round a fill.
-DARKEST_FILL, LOOSE_OUTLINE, OUTLINE_REACH = 90, 0.1, 7
+# An outline has no channel this bright, and all but this share of it is within this many pixels of a fill.
+DARKEST_FILL, LOOSE_OUTLINE, OUTLINE_REACH = 90, 0.1, 3
 
 
 class Borders:
@@ -66,6 +66,6 @@ def _outlines(labels: Indices, palette: Words) -> NDArray[np.bool_]:
     """The dark colours that are hardly ever far from a lighter one. Labels past the palette are the page."""
     dark = channels(palette)[:, :3].max(axis=1) < DARKEST_FILL
     lighter = np.append(~dark, False).take(labels)
-    near = cv2.dilate(lighter.view(np.uint8), np.ones((OUTLINE_REACH,) * 2, np.uint8)) > 0
+    near = grown(lighter, OUTLINE_REACH)
     whole, loose = (np.bincount(each, minlength=len(palette) + 1)[:-1] for each in (labels.ravel(), labels[~near]))
     return np.asarray(dark & (loose < LOOSE_OUTLINE * whole))

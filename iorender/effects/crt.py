@@ -12,13 +12,15 @@ from pydantic import Field
 
 from iorender.config.values import Table
 from iorender.core.colour import BLACK, Colour
+from iorender.core.colour_arrays import luma
 from iorender.core.frame import Frame, Pixels, tinted, words
 from iorender.core.geometry import NOWHERE, Box, Size
+from iorender.core.masks import disc
 from iorender.core.resizing import enlarge
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
 from iorender.effects.phosphor import DarkScreen, off_black
-from iorender.effects.recolouring import luma, over
+from iorender.effects.recolouring import over
 from iorender.effects.tube import FINEST_BENT, Tube
 
 BEZEL = Colour(5, 6, 9)
@@ -70,7 +72,7 @@ class Crt(Effect):
         shows = block > 1 or tube.shift(analysis.ink.box) >= LEAST_SHIFT
         self.bends = bool(options.curve) and (self.photo or (shows and pitch >= FINEST_BENT))
 
-        dark = luma(np.array(face)) < DARK_FACE
+        dark = luma(face) < DARK_FACE
         self.raised: Callable[[Frame], Frame] = DarkScreen(analysis, tube.spot) if dark else off_black
         # On a pale backdrop a glow would be a stain, as its colour there is not known.
         strength = options.glow * (0 if backdrop and not dark else FAINT_GLOW if self.lit else STRONG_GLOW)
@@ -80,7 +82,7 @@ class Crt(Effect):
         self.softness = radius / self.cell
 
         border = max(4, round(BORDER * analysis.span / tube.spot)) if clear else 0
-        self.border = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * border + 1,) * 2) if clear else None
+        self.border = disc(border) if clear else None
         # A still screen round all of the motion flashes less than one that follows the ink.
         self.tile = _tile(analysis, tube, border) if clear and analysis.has_artwork else Frame.blank(tube.grid)
         self.face = tube.face(face, BLOOM if face == UNLIT else face) if analysis.flat_page else None

@@ -10,17 +10,19 @@ from pydantic import Field, WithJsonSchema
 
 from iorender.config.values import Table, read_by, read_colour, split_list
 from iorender.core.colour import WHITE, Colour
+from iorender.core.colour_arrays import luma
 from iorender.core.coverage import solid_cells
 from iorender.core.errors import suggest
 from iorender.core.frame import Frame, Pixels, Words, channels
 from iorender.core.geometry import NOWHERE, Box, Size
+from iorender.core.masks import square
 from iorender.core.palette import pack, unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
-from iorender.effects.grid import average, enlarge
+from iorender.effects.grid import as_blocks, average
 from iorender.effects.halo import gap_kernel, halo
 from iorender.effects.inks import LEVELS, Inks
-from iorender.effects.recolouring import ColourTable, luma, straightened
+from iorender.effects.recolouring import ColourTable, straightened
 from iorender.effects.shading import slope
 
 SOURCE = "source"
@@ -50,7 +52,7 @@ SHADOW_COVER, SHADOW_STEP = 96, 20
 # Levels of luma between neighbours that make an outline.
 OUTLINE_STEP = 56
 NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-SMALLEST_PATTERNED = np.ones((3, 3), np.uint8)
+SMALLEST_PATTERNED = square(1)
 
 Palette = str | tuple[Colour, ...]
 
@@ -122,10 +124,10 @@ class Dither(Effect):
         ).astype(np.uint8)
         if shades and inks.halo and (strength := halo(analysis, self.block)) is not None:
             dots = (HALO_LEVELS[np.digitize(strength, HALO_STEPS)] > self.thresholds) * np.uint32(inks.halo.word)
-            self.underlay = Frame.placed(analysis.rest.size, (0, 0), enlarge(dots, self.cell)).trimmed()
+            self.underlay = Frame.placed(analysis.rest.size, (0, 0), as_blocks(dots, self.cell)).trimmed()
         self.halo_gap = gap_kernel(analysis.rest.size, self.block)
         self.bare = np.uint32((inks.page or analysis.background).word)
-        self.paper_luma = round(float(luma(np.array(analysis.background if analysis.background.alpha else WHITE))))
+        self.paper_luma = round(float(luma(analysis.background if analysis.background.alpha else WHITE)))
 
     def apply(self, frame: Frame, time: Fraction) -> Frame:
         held = self._cells(frame)
@@ -136,7 +138,7 @@ class Dither(Effect):
         if self.underlay:
             near = cv2.dilate((blocks > 0).view(np.uint8), self.halo_gap)
             blocks = np.where(blocks > 0, blocks, near * self.bare)
-        return Frame.placed(frame.size, (room.left * self.block, room.top * self.block), enlarge(blocks, self.cell))
+        return Frame.placed(frame.size, (room.left * self.block, room.top * self.block), as_blocks(blocks, self.cell))
 
     def _cells(self, frame: Frame) -> Frame:
         """The frame at one pixel a block."""

@@ -6,9 +6,11 @@ from numpy.typing import NDArray
 
 from iorender.core.frame import Frame, Words, channels, difference, words
 from iorender.core.geometry import Size
+from iorender.core.labels import components
+from iorender.core.masks import grown
 from iorender.effects.analysis import EDGE
 from iorender.effects.fitting import Fit
-from iorender.effects.grid import clear_margins, enlarge
+from iorender.effects.grid import as_blocks, clear_margins
 from iorender.effects.mosaic import Mosaic
 
 # Strokes and gaps up to this many pixels wide are detail.
@@ -24,7 +26,7 @@ def doubled(mosaic: Mosaic, frame: Frame) -> Frame:
     fine = words(Frame(frame.size, held[:2], channels(blocks)).crop(box))
     artwork = np.zeros(fine.shape, bool)
     artwork[(frame.artwork or frame).box.within(box)] = True
-    pixels = words(enlarge(coarse, Size(2, 2)))
+    pixels = words(as_blocks(coarse, Size(2, 2)))
     np.copyto(pixels, fine, where=_detailed(fine, artwork))
     if frame.prop:
         np.copyto(pixels, fine, where=frame.prop.crop(box)[..., 3] > 0)
@@ -37,13 +39,12 @@ def _detailed(fine: Words, artwork: NDArray[np.bool_]) -> NDArray[np.bool_]:
     detail = (_between_edges(pixels)[1:-1] | _between_edges(pixels.transpose(1, 0, 2))[1:-1].T) & artwork
     # The tip of any corner is narrow too, but lettering has many narrow places together.
     crowd = cv2.boxFilter(detail.astype(np.uint8), -1, (7, 7), normalize=False, borderType=cv2.BORDER_CONSTANT)
-    needed = cv2.dilate((detail & (crowd >= 5)).astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    needed = grown(detail & (crowd >= 5))
     # A shape with both kinds of block along its outline looks lopsided, so a detailed one is all pixels.
     inked = (fine > 0) & artwork
-    count, found = cv2.connectedComponents(inked.view(np.uint8))
-    shapes = np.asarray(found, np.intp)
-    mostly = np.bincount(shapes[needed], minlength=count) > MOSTLY * np.bincount(shapes.ravel())
-    needed |= cv2.dilate((mostly.take(shapes) & inked).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    count, shapes = components(inked)
+    mostly = np.bincount(shapes[needed], minlength=count + 1) > MOSTLY * np.bincount(shapes.ravel())
+    needed |= grown(mostly.take(shapes) & inked)
     blocks = needed.reshape(len(fine) // 2, 2, -1, 2).any(axis=(1, 3))
     return np.asarray(blocks.repeat(2, axis=0).repeat(2, axis=1))
 

@@ -17,7 +17,7 @@ from iorender.effects.analysis import Analysis
 from iorender.effects.classic import ClassicEightbit, Sampler
 from iorender.effects.effect import Effect
 from iorender.effects.fitting import Fit, Grain, fit_grid
-from iorender.effects.grid import clear_margins, enlarge
+from iorender.effects.grid import as_blocks, clear_margins
 from iorender.effects.mosaic import SKETCH, Mosaic
 from iorender.effects.sparkles import sparkles
 
@@ -88,12 +88,12 @@ class Eightbit(Effect):
         box, blocks, _ = self.mosaic.blocks(frame)
         if self.keeps_margins:
             clear_margins(blocks, box, frame)
-        return Frame.placed(frame.size, box[:2], enlarge(blocks, self.mosaic.cell))
+        return Frame.placed(frame.size, box[:2], as_blocks(blocks, self.mosaic.cell))
 
     def apply_to_paths(self, paths: Sequence[Path], size: Size, background: Colour) -> Picture | None:
         if self.block <= SKETCH or self.mosaic.fit.lines:
             return None
         box, blocks, _ = self.mosaic.sketched(paths, size)
         blocks[blocks == 0] = background.word
-        flat = Frame.placed(size, box[:2], enlarge(blocks, self.mosaic.cell))
+        flat = Frame.placed(size, box[:2], as_blocks(blocks, self.mosaic.cell))
         return Picture(size, flat.origin, flat.patch, background)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from iorender.core.rims import runs_of
 from iorender.effects.analysis import Analysis
 from iorender.effects.hinting import Lines, hint
 
@@ -81,9 +82,7 @@ class _Axis:
     """Where the runs of ink along one direction start and stop."""
 
     def __init__(self, solid: NDArray[np.bool_], origin: int, extent: int) -> None:
-        lines = solid[:: max(1, len(solid) // 150)]
-        places = np.nonzero(np.diff(lines, axis=1, prepend=False, append=False))[1] + origin
-        self.starts, self.stops = places[::2], places[1::2]
+        self.starts, self.stops = (ends + origin for ends in runs_of(solid[:: max(1, len(solid) // 150)]))
         # Artwork that reaches the canvas's edge has nowhere to go.
         self.room = min(origin, extent - origin - solid.shape[1]) // 4
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from iorender.core.frame import OPAQUE, Frame, Pixels, Words, channels, unpremultiply, words
+from iorender.core.frame import Frame, Pixels, Words, channels, words
 from iorender.core.geometry import Box, Size
 from iorender.core.palette import Indices
 
@@ -33,7 +33,7 @@ def average(frame: Frame, cell: Size) -> tuple[Box, Pixels]:
 
 
 def probe(frame: Frame, box: Box, cell: Size, row: Indices, column: Indices) -> Words:
-    """Five true pixels from each of these cells of `box`. Where red meets white, the mean is a false pink."""
+    """Return five pixels from each of these cells of `box`, whose mean may be a colour that is not there."""
     y = (box.top - frame.box.top + row * cell.height)[:, None] + np.array([3, 1, 1, 5, 5]) * cell.height // 6
     x = (box.left - frame.box.left + column * cell.width)[:, None] + np.array([3, 1, 5, 1, 5]) * cell.width // 6
     probed: Words = words(frame.patch).take(
@@ -42,7 +42,8 @@ def probe(frame: Frame, box: Box, cell: Size, row: Indices, column: Indices) -> 
     return probed
 
 
-def enlarge(cells: Words, cell: Size) -> Pixels:
+def as_blocks(cells: Words, cell: Size) -> Pixels:
+    """Return the picture with each colour filling a whole cell."""
     return channels(cells.repeat(cell.width, axis=1).repeat(cell.height, axis=0))
 
 
@@ -67,8 +68,3 @@ def clear_margins(cells: NDArray[Any], box: Box, frame: Frame) -> None:
     ):
         if reaches and not frame.crop(side).any():
             line[:] = 0
-
-
-def solid_colours(cells: Pixels) -> Words:
-    """Each cell's colour as if the ink filled it."""
-    return words(unpremultiply(cells)) | OPAQUE

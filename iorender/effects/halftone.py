@@ -9,15 +9,16 @@ from pydantic import Field
 
 from iorender.config.values import Table
 from iorender.core.colour import BLACK, WHITE, Colour
-from iorender.core.frame import Frame, Pixels, channels, tinted, words
+from iorender.core.frame import Frame, Pixels, Plane, channels, tinted, words
 from iorender.core.geometry import NOWHERE
 from iorender.core.hints import Hints
+from iorender.core.masks import square
 from iorender.effects.analysis import EDGE, Analysis
 from iorender.effects.dots import RADIUS_UNITS, Screen
 from iorender.effects.effect import Effect
 from iorender.effects.halo import gap_kernel, halo, halo_colour
 from iorender.effects.recolouring import over, straightened, with_cover
-from iorender.effects.shading import Plane, main_colour, slope
+from iorender.effects.shading import main_colour, slope
 
 DOTS_ACROSS_ARTWORK = 22
 DOTS_ACROSS_STROKE = 2.2
@@ -38,7 +39,6 @@ PROCESS_ANGLES = (-30, 30, -45)
 # Once dots touch, they must grow faster to cover as much more.
 RADIUS_BY_ROOT_OF_AREA = ((0, 0.886, 0.975, 1), (0, 0.5, 0.6, 0.8))
 PHOTO_TINT = 0.4
-NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class HalftoneOptions(Table):
@@ -66,7 +66,7 @@ class Halftone(Effect):
         self.paper_by_alpha = words(tinted(np.arange(256, dtype=np.uint8), paper))
 
         # A stroke with no room for a whole dot would only be specked.
-        self.whole_dot = np.ones((round(NARROWEST_SCREENED * pitch) | 1,) * 2, np.uint8)
+        self.whole_dot = square(round(NARROWEST_SCREENED * pitch) // 2)
         self.halo_gap = gap_kernel(size, 1)
         if options.shadow:
             self.underlay = _halo_of_dots(analysis, options.pitch or max(pitch, SMALLEST_HALO_PITCH), options.angle)
@@ -85,7 +85,7 @@ class Halftone(Effect):
             return frame
         box = frame.box.grown(len(self.halo_gap) // 2 if self.underlay else 1).intersection(frame.size.box)
         ink = frame.crop(box)
-        calm = cv2.inRange(cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, NEIGHBOURS), (0,) * 4, (EDGE,) * 4)
+        calm = cv2.inRange(cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, square(1)), (0,) * 4, (EDGE,) * 4)
         broad = cv2.morphologyEx(calm, cv2.MORPH_OPEN, self.whole_dot)
         gaps = np.asarray(cv2.min(self.gaps[box.within(NOWHERE)], broad), np.uint8)
         place = np.flatnonzero((gaps > 0) & (words(ink) > 0))

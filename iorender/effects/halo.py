@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from iorender.core.colour import Colour, ink_on
 from iorender.core.geometry import Size
+from iorender.core.masks import square
 from iorender.effects.analysis import Analysis
 from iorender.effects.shading import accent, main_colour
 
@@ -64,7 +65,7 @@ def halo_colour(analysis: Analysis) -> Colour:
 
 
 def gap_kernel(size: Size, side: int) -> NDArray[np.uint8]:
-    """In square cells: ink dilated by this covers the gap that keeps a halo off its outline."""
+    """Return the kernel, in cells, by which ink is dilated to keep the halo off its outline."""
     reach = max(1, round(max(LEAST_GAP, GAP * min(size)) / side))
     # OpenCV dilates by a square several times quicker than by a disc.
-    return np.ones((2 * reach + 1,) * 2, np.uint8)
+    return square(reach)

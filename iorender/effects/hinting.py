@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from iorender.core.frame import Frame, Pixels, difference
 from iorender.core.palette import Indices
+from iorender.core.rims import runs_of
 
 # Against meeting a stem's edge, which scores 1: the costs of stretching a block, and of moving it, by its own side.
 STRETCH_COST, DRIFT_COST = 3.0, 0.3
@@ -17,7 +18,7 @@ Lines = tuple[Indices, Indices]
 
 
 def hint(artwork: Frame, stroke: float, sides: list[int]) -> tuple[int, Lines]:
-    """The first of these sides of a block that keeps stems even, or else the best, and its lines."""
+    """Return the first block size in `sides` that keeps stems even, or else the best, and its grid lines."""
     patch = np.pad(artwork.patch, ((1, 1), (1, 1), (0, 0)))
     stem = 4 * max(stroke, sides[0])
     across, down = _edges(patch) / stem, _edges(patch.transpose(1, 0, 2)) / stem
@@ -27,9 +28,9 @@ def hint(artwork: Frame, stroke: float, sides: list[int]) -> tuple[int, Lines]:
 
 
 def _evenness(artwork: Frame, columns: Indices, widest: int) -> float:
-    """Of the runs of ink about as wide as the commonest, the share that get the same number of blocks."""
+    """Return the share of the stems of the commonest width that get the same number of blocks."""
     solid = artwork.patch[:: max(1, len(artwork.patch) // 150), :, 3] >= 128
-    ends = np.nonzero(np.diff(solid, axis=1, prepend=False, append=False))[1].reshape(-1, 2) + artwork.box.left
+    ends = np.column_stack(runs_of(solid)) + artwork.box.left
     widths = ends[:, 1] - ends[:, 0]
     if not (widths <= widest).any():
         return 1

@@ -1,17 +1,15 @@
 """What each pixel becomes in ascii: which ink, and how much of it."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from iorender.core.colour import BLACK, WHITE, Colour
-from iorender.core.frame import OPAQUE, Floats, Frame, Words, channels, words
+from iorender.core.colour_arrays import distinct_colours, luma, solid_colours
+from iorender.core.frame import OPAQUE, Floats, Frame, Plane, Words, channels, words
 from iorender.core.palette import distances, nearest, pack, unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.borders import Borders
-from iorender.effects.grid import solid_colours
 from iorender.effects.knockouts import has_two_whites, knocked_out
 from iorender.effects.tones import faces, seams, tones
 
@@ -26,8 +24,6 @@ REVERSED_GREY, REVERSED_HUE = 14.0, 7.0
 # Colours are looked up by the top five bits of each channel.
 _FIVE_BITS = np.arange(32) * 255 // 31
 _EVERY_COLOUR = (_FIVE_BITS[:, None, None] << 16 | _FIVE_BITS[:, None] << 8 | _FIVE_BITS).astype(np.uint32).ravel()
-
-Levels = NDArray[np.uint8]
 
 
 class Inking:
@@ -51,27 +47,27 @@ class Inking:
             if analysis.fills_canvas:
                 tone = tones(analysis, borders, palette, gap)
             self._ink = nearest(_EVERY_COLOUR, palette).astype(np.uint8)
-            self._tone = _spread(palette, tone)
+            self._tone = _tone_table(palette, tone)
             commonest = unpack(palette)[int((borders.areas * tone).argmax())]
             self.main = _legible(commonest, analysis, _least_contrast(commonest, background))
             """For words that go with the artwork."""
         else:
-            distinct = own if analysis.fills_canvas else _distinct(own)
+            distinct = own if analysis.fills_canvas else pack(distinct_colours(unpack(own), ALIKE))
             inks, self.main = [ink], ink
             borders = Borders(subject, distinct, analysis.exact_colours)
             tone = tones(analysis, borders, distinct, gap)
             self.has_face = analysis.has_artwork and not analysis.fills_canvas and bool(faces(borders, distinct).any())
-            self._tone = _spread(distinct, tone)
+            self._tone = _tone_table(distinct, tone)
             self._ink = np.zeros(len(_EVERY_COLOUR), np.uint8)
             if not analysis.fills_canvas and (parted := seams(borders, tone, gap)).any():
                 # Entry 0 is for clear pixels and scenery.
                 self._parted = np.pad(parted, (1, 0))
                 self._entry = nearest(_EVERY_COLOUR, distinct).astype(np.uint8) + 1
         self.inks = [*inks, *(_fainter(colour, analysis) for colour in inks)]
-        lightness = channels(_EVERY_COLOUR)[:, :3] @ np.array([77, 150, 29]) / 256 / 255
+        lightness = luma(channels(_EVERY_COLOUR)) / 255
         self._scenery_tone = np.rint(255 * SCENERY_TONE * (0.7 + 0.3 * lightness)).astype(np.uint8)
 
-    def of(self, frame: Frame) -> tuple[Levels, Levels]:
+    def of(self, frame: Frame) -> tuple[Plane, Plane]:
         """For each pixel of the patch, its place in `inks` and its tone."""
         frame = knocked_out(frame) if self._knocks_out else frame
         packed = words(frame.patch)
@@ -101,7 +97,7 @@ class Inking:
             self._part(entries.reshape(packed.shape), levels)
         return inks, levels
 
-    def _part(self, entries: Levels, tone: Levels) -> None:
+    def _part(self, entries: Plane, tone: Plane) -> None:
         gap = self._gap
         for labels, levels in ((entries, tone), (entries.T, tone.T)):
             row, column = np.nonzero(labels[gap:] != labels[:-gap])
@@ -109,17 +105,8 @@ class Inking:
             levels[row[seam] + gap // 2, column[seam]] = 0
 
 
-def _distinct(palette: Words) -> Words:
-    """Without the colours that are much like an earlier one."""
-    kept: list[Colour] = []
-    for colour in unpack(palette):
-        if all(math.dist(colour, other) > ALIKE for other in kept):
-            kept.append(colour)
-    return pack(kept)
-
-
-def _spread(palette: Words, tone: Floats) -> Levels:
-    """The tone of every colour, from those of the nearest in a palette, so that edges stay smooth."""
+def _tone_table(palette: Words, tone: Floats) -> Plane:
+    """Return a tone for every colour, blended from the nearest in the palette so that edges stay smooth."""
     levels = channels(_EVERY_COLOUR)[:, :3].astype(np.float64)
     weights = 1 / (distances(_EVERY_COLOUR, palette) + (levels**2).sum(axis=1)[:, None] + 1) ** 2
     return np.asarray(np.rint(255 * (weights * tone).sum(axis=1) / weights.sum(axis=1)), np.uint8)
@@ -150,7 +137,7 @@ def _own_inks(palette: Words, borders: Borders, analysis: Analysis) -> tuple[lis
 
 
 def _least_contrast(colour: Colour, background: Colour) -> float:
-    """Black ink on black turns nearly white, as in a brand's reversed logo; a hue changes as little as it can."""
+    """Return the contrast to give a colour: much for a lost grey, as in a reversed logo, and less for a hue."""
     if not background.dark:
         return LEAST_CONTRAST_ON_LIGHT
     if colour.contrast(background) >= LEAST_CONTRAST_OF_GROUND:

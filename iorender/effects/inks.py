@@ -8,13 +8,13 @@ from itertools import combinations
 import numpy as np
 
 from iorender.core.colour import BLACK, WHITE, Colour
-from iorender.core.frame import Floats, Words, words
+from iorender.core.colour_arrays import distinct_colours, luma, solid_colours
+from iorender.core.frame import Floats, Words, channels, words
 from iorender.core.geometry import Size
 from iorender.core.palette import choose_palette, unpack
 from iorender.effects.analysis import Analysis
-from iorender.effects.grid import average, solid_colours
+from iorender.effects.grid import average
 from iorender.effects.halo import halo_colour
-from iorender.effects.recolouring import luma
 from iorender.effects.shading import main_colour
 
 LEVELS = 16
@@ -22,7 +22,7 @@ LEVELS = 16
 OWN_COLOURS, SCENERY_COLOURS = 12, 18
 # Strokes under this many blocks wide are fine detail.
 FINE_DETAIL = 3
-# The least distance between a photograph's colours, in levels.
+# In levels. A pattern of closer colours would not be seen.
 FAR_APART = 64
 HIGHLIGHT, SHADE = 0.5, 0.16
 # A colour this near an entry is that entry, and is not speckled.
@@ -53,7 +53,7 @@ class Inks:
         count = OWN_COLOURS + SCENERY_COLOURS * (analysis.rest.artwork is not None)
         plain, page = unpack(analysis.palette(count)), analysis.background
         if analysis.fills_canvas:
-            plain = _far_apart([BLACK, WHITE, *plain])
+            plain = tuple(distinct_colours([BLACK, WHITE, *plain], FAR_APART))
         else:
             plain += _detail_colours(analysis, block, plain)
         lighter = [colour.mixed(WHITE, HIGHLIGHT) for colour in plain]
@@ -65,7 +65,7 @@ class Inks:
 
     @staticmethod
     def given(analysis: Analysis, palette: Sequence[Colour]) -> "Inks":
-        plain = sorted(palette, key=_luma)
+        plain = sorted(palette, key=lambda colour: float(luma(colour)))
         dark = analysis.background.dark
         page = plain[0 if dark else -1]
         if len(plain) <= LONGEST_RAMP:
@@ -113,12 +113,8 @@ class Inks:
 
 
 def _deepened(colour: Colour) -> Colour:
-    """As if printed twice, which makes it richer. Black alone would make a pale ink look soiled."""
+    """Return the colour as if printed twice. Adding black would make a pale ink look soiled."""
     return Colour(*(round(255 * (1 - SHADE) * (level / 255) ** 1.5) for level in colour[:3]))
-
-
-def _luma(colour: Colour) -> float:
-    return float(luma(np.array(colour, np.float64)))
 
 
 def _detail_colours(analysis: Analysis, block: int, known: Sequence[Colour]) -> tuple[Colour, ...]:
@@ -129,30 +125,22 @@ def _detail_colours(analysis: Analysis, block: int, known: Sequence[Colour]) -> 
     if analysis.stroke >= FINE_DETAIL * block:
         # Blocks astride two broad areas would bring a false colour between theirs.
         taken += [first.mixed(second, step / 8) for first, second in combinations(known, 2) for step in range(1, 8)]
-    return _far_apart([colour for colour in found if all(math.dist(colour, other) > FAR_APART / 2 for other in taken)])
-
-
-def _far_apart(colours: Sequence[Colour]) -> tuple[Colour, ...]:
-    """A pattern of close colours would not be seen."""
-    kept: list[Colour] = []
-    for colour in colours:
-        if all(math.dist(colour, other) > FAR_APART for other in kept):
-            kept.append(colour)
-    return tuple(kept)
+    new = (colour for colour in found if all(math.dist(colour, other) > FAR_APART / 2 for other in taken))
+    return tuple(distinct_colours(new, FAR_APART))
 
 
 def _towards(colour: Colour, goal: Colour, palette: Sequence[Colour]) -> Colour:
-    """The other entry most like this one taken part of the way to a goal."""
+    """Return the entry that best stands for the colour mixed part of the way to `goal`."""
     wanted = colour.mixed(goal, 0.45)
     nearer = [entry for entry in palette if math.dist(entry, goal) < math.dist(colour, goal)]
     return min(nearer, key=lambda entry: math.dist(entry, wanted), default=colour)
 
 
 def _tones(analysis: Analysis) -> tuple[Sequence[float], Sequence[float]]:
-    """The artwork's strongest ink is put at the far end of the ramp, so that a mid-tone logo is not half page."""
+    """Return lumas and their places on the ramp, with the artwork's strongest ink at the far end from the page."""
     if analysis.fills_canvas:
         return (16, 240), (0, 1)
-    lumas = [_luma(colour) for colour in unpack(analysis.palette(4))]
+    lumas = luma(channels(analysis.palette(4))).tolist()
     if analysis.background.dark:
         return (36, max(80, *lumas) - 4), (0, 1)
     strongest = min(200, *lumas) + 4

@@ -17,7 +17,7 @@ from iorender.core.palette import unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
 from iorender.effects.fitting import Grain, fit_grid
-from iorender.effects.grid import clear_margins, enlarge
+from iorender.effects.grid import as_blocks, clear_margins
 from iorender.effects.mosaic import Mosaic
 from iorender.effects.tears import Bursts, Tear, tears_of
 
@@ -93,7 +93,7 @@ class Killscreen(Effect):
         box = Box(*(edge * self.block for edge in box))
         if self.keeps_margins:
             clear_margins(shown, box, frame)
-        pixels = enlarge(shown, self.mosaic.cell) if self.mosaic else channels(shown)
+        pixels = as_blocks(shown, self.mosaic.cell) if self.mosaic else channels(shown)
         result = Frame.placed(frame.size, box[:2], pixels)
         return result if jolt is None else result.trimmed()
 

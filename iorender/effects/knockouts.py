@@ -6,7 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Frame, channels, words
+from iorender.core.frame import Frame, Mask, channels, words
+from iorender.core.labels import rim_shares
+from iorender.core.masks import interior
 
 # Every channel of white is at least this.
 WHITE_LEVEL = 215
@@ -32,16 +34,12 @@ def knocked_out(frame: Frame) -> Frame:
     return replace(frame, patch=patch, source=None, artwork=alone)
 
 
-def _white(artwork: Frame) -> NDArray[np.uint8]:
-    return np.asarray(cv2.inRange(artwork.patch, np.full(4, WHITE_LEVEL), np.full(4, 255)), np.uint8)
+def _white(artwork: Frame) -> Mask:
+    return np.asarray(cv2.inRange(artwork.patch, np.full(4, WHITE_LEVEL), np.full(4, 255))) > 0
 
 
 def _enclosed(artwork: Frame) -> NDArray[np.bool_]:
     """The areas of white that have less than a third of their outline on the page."""
     white = _white(artwork)
-    count, labels = cv2.connectedComponents(white)
-    outline = np.flatnonzero(white > cv2.erode(white, np.ones((3, 3), np.uint8), borderValue=0))
-    alpha = cv2.erode(cv2.extractChannel(artwork.patch, 3), np.ones((5, 5), np.uint8), borderValue=0)
-    area = labels.take(outline)
-    enclosed = 3 * np.bincount(area, alpha.take(outline) < 128, count) < np.bincount(area, minlength=count)
-    return np.asarray(enclosed.take(np.asarray(labels, np.int32)))
+    labels, exposure = rim_shares(white, ~interior(artwork.patch[..., 3] >= 128, 2))
+    return white & (exposure < 1 / 3).take(labels)

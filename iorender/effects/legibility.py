@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Frame, Pixels, channels
+from iorender.core.frame import Frame, Mask, Pixels, channels
 from iorender.core.geometry import Box
 from iorender.core.palette import Indices
 from iorender.effects.analysis import Analysis
 from iorender.effects.fitting import MOST_ACROSS_CANVAS, Fit, Grain, fit_grid
 from iorender.effects.hinting import Lines
 from iorender.effects.mosaic import Mosaic
+from iorender.effects.recolouring import straightened
 
 # Inner detail is found by cutting the ink into light and dark, at up to this many levels.
 MOST_CUTS = 3
@@ -29,8 +30,6 @@ WORTH_HALVING = 0.16
 GARBLED = 0.2
 # A counter that closes or a dot that vanishes counts as this many faults.
 LOST = 3
-
-Mask = NDArray[np.bool_]
 
 
 def legible(mosaic: Mosaic, analysis: Analysis, grain: Grain) -> Mosaic:
@@ -117,8 +116,7 @@ class Shapes:
 
 
 def _lightness(pixels: Pixels) -> NDArray[np.uint8]:
-    straight = cv2.cvtColor(pixels, cv2.COLOR_mRGBA2RGBA)
-    return np.asarray(cv2.cvtColor(straight, cv2.COLOR_RGBA2GRAY), np.uint8)
+    return np.asarray(cv2.cvtColor(straightened(pixels), cv2.COLOR_RGBA2GRAY), np.uint8)
 
 
 def _cuts(pixels: Pixels) -> list[int]:

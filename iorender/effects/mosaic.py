@@ -10,14 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.canvas import draw
+from iorender.core.colour_arrays import solid_colours
 from iorender.core.coverage import see_through_areas, solid_cells, square_corners
 from iorender.core.frame import OPAQUE, Frame, Words, channels, difference, unpremultiply, words
 from iorender.core.geometry import Box, Size
 from iorender.core.nodes import Path
 from iorender.core.palette import Indices, distances, nearest
+from iorender.core.rims import rim_of
 from iorender.effects.analysis import Analysis
 from iorender.effects.fitting import Fit
-from iorender.effects.grid import average, probe, solid_colours
+from iorender.effects.grid import average, probe
 from iorender.effects.hinting import Lines
 
 FAINTEST_INK = 24
@@ -47,7 +49,7 @@ class Mosaic:
     """A frame as blocks, each either clear or one of the artwork's colours."""
 
     def __init__(self, analysis: Analysis, fit: Fit, colours: int, limited: bool = True) -> None:
-        """Unless `limited`, there are more than `colours` where the artwork's own leave too few for the rest."""
+        """Without `limited`, the palette grows past `colours` to hold all of the artwork's own."""
         self.cell = Size(fit.block, fit.block)
         self.fit = fit
         self.background = analysis.background if analysis.flat_page else None
@@ -62,32 +64,32 @@ class Mosaic:
         self.artwork_colours = len(own) or len(self.palette)
 
     def refitted(self, fit: Fit) -> "Mosaic":
-        """The same colours on another grid."""
+        """Return a mosaic with the same colours on another grid."""
         other = copy(self)
         other.fit, other.cell = fit, Size(fit.block, fit.block)
         return other
 
     def blocks(self, frame: Frame) -> Blocks:
         if self.fit.lines is None:
-            return self._chosen(_each_layer(frame, self._nudged), self.cell)
+            return self._choose_colours(_each_layer(frame, self._nudged), self.cell)
         side = min(self.cell.width + 1, MOST_SAMPLES)
         hinted = _each_layer(frame, partial(_resampled, lines=self.fit.lines, side=side))
-        return self._enlarged(self._chosen(hinted, Size(side, side)), side)
+        return self._at_full_size(self._choose_colours(hinted, Size(side, side)), side)
 
     def sketched(self, paths: Sequence[Path], size: Size) -> Blocks:
-        """The same from paths, which need be drawn with only a few pixels to a block."""
+        """Return the blocks of a scene that is only paths, which are drawn at just a few pixels to a block."""
         scale, grid = SKETCH / self.cell.width, size.box.snapped(*self.cell)
         small = Size(round(grid.width * scale), round(grid.height * scale))
         placed = [path.placed(scale, np.array(self.fit.nudge) * scale) for path in paths]
-        return self._enlarged(self._chosen(draw(placed, small, small.box), Size(SKETCH, SKETCH)), SKETCH)
+        return self._at_full_size(self._choose_colours(draw(placed, small, small.box), Size(SKETCH, SKETCH)), SKETCH)
 
     def _nudged(self, frame: Frame) -> Frame:
         return Frame.placed(frame.size, frame.box.moved(*self.fit.nudge)[:2], frame.patch)
 
-    def _enlarged(self, blocks: Blocks, side: int) -> Blocks:
+    def _at_full_size(self, blocks: Blocks, side: int) -> Blocks:
         return blocks._replace(box=Box(*(edge // side * self.cell.width for edge in blocks.box)))
 
-    def _chosen(self, frame: Frame, cell: Size) -> Blocks:
+    def _choose_colours(self, frame: Frame, cell: Size) -> Blocks:
         solid = self._solid(frame)
         box, cells = average(solid, cell)
         cover = cells[..., 3]
@@ -150,5 +152,5 @@ def _has_see_through_areas(rest: Frame) -> bool:
     alpha = rest.patch[..., 3]
     areas = see_through_areas(alpha, FAINTEST_INK)
     # A row of hairlines can be as even, but no part of it is three pixels wide.
-    broad = areas[1:-1, 1:-1] & areas[:-2, 1:-1] & areas[2:, 1:-1] & areas[1:-1, :-2] & areas[1:-1, 2:]
+    broad = areas & ~rim_of(areas)
     return bool(np.count_nonzero(broad) > 0.005 * np.count_nonzero(alpha))

@@ -11,14 +11,15 @@ from pydantic import Field
 
 from iorender.config.values import Table
 from iorender.core.colour import Colour
-from iorender.core.frame import Floats, Frame, Pixels, Words, words
+from iorender.core.colour_arrays import luma, opaque_words
+from iorender.core.frame import Floats, Frame, Pixels, Plane, Words, words
 from iorender.core.geometry import NOWHERE
 from iorender.core.palette import flat_colours
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
-from iorender.effects.recolouring import BEARABLE_LOSS, ColourTable, Edges, luma, opaque_words, recoloured, straightened
-from iorender.effects.regions import Regions
-from iorender.effects.shading import Plane, is_skin, main_colour
+from iorender.effects.ink_uses import InkUses
+from iorender.effects.recolouring import BEARABLE_LOSS, ColourTable, Edges, recoloured, straightened
+from iorender.effects.shading import is_skin, main_colour
 
 # Every band moves on to its neighbour's hue, so a GIF meets the same few colours again and again.
 HUES = 20
@@ -115,8 +116,8 @@ class Party(Effect):
         bright = analysis.background.dark and not tones.white
         wheel = _blended(LEVEL if brisk else ON_DARK if bright else ON_LIGHT)
         home = float(_place_of(np.array([main_colour(analysis)[:3]], np.float64))[0])
-        self.regions = _lettering_regions(analysis, tones)
-        uses = (tones, CHOICES[0]) if self.regions else (tones,)
+        self.ink_uses = _free_neutrals(analysis, tones)
+        uses = (tones, CHOICES[0]) if self.ink_uses else (tones,)
         self.table = ColourTable(
             partial(_every_shift, wheel, uses, Hues(home, _hue_gain(analysis)), _pale_fills(analysis)),
             2 * HUES * len(uses),
@@ -141,17 +142,17 @@ class Party(Effect):
         progress = min(1.0, max(0.0, float((time - linger) / (self.seconds - 2 * linger))))
         shift = -round(progress * self.turns * HUES) % HUES
         variants, packed = self.bands[frame.box.within(NOWHERE)] + shift, words(frame.patch)
-        if self.regions:
+        if self.ink_uses:
             straight = straightened(frame.patch)
-            for regions in self.regions:
-                variants += regions.free(straight) & 2 * HUES
+            for ink in self.ink_uses:
+                variants += ink.free(straight) & 2 * HUES
         inked = (packed != 0) & (packed != self.surround) if self.surround else packed != 0
         patch = recoloured(frame.patch, inked, partial(self.table.look_up, variant=variants[inked][None]))
         return Frame(frame.size, frame.origin, patch)
 
 
 def _fitting_tones(analysis: Analysis) -> Tones:
-    """Black and white take full colour, unless they are what sets one part of the artwork off from another."""
+    """Return the most colourful tones in which the artwork's edges still show."""
     if analysis.fills_canvas:
         return PHOTO
     if analysis.has_artwork and _hue_drift(analysis.subject) > PAINTED_DRIFT:
@@ -168,7 +169,7 @@ def _fitting_tones(analysis: Analysis) -> Tones:
 
 
 def _hue_gain(analysis: Analysis) -> float:
-    """Flat colours of neighbouring hues are spread apart, or the rainbow's bands would be stronger than their edges."""
+    """Return the factor that spreads near hues apart, so that their edges stay stronger than the rainbow's bands."""
     vivid = [colour[:3] for colour in analysis.exact_colours if np.ptp(colour[:3]) > COLOURED]
     if len(vivid) < 2:
         return 1
@@ -194,15 +195,15 @@ def _hue_drift(artwork: Frame) -> float:
     return drift / max(1, sum(places.shape))
 
 
-def _lettering_regions(analysis: Analysis, tones: Tones) -> list[Regions]:
-    """Where the tones hold white or black back, the regions of them that stand on the page and can take full colour."""
+def _free_neutrals(analysis: Analysis, tones: Tones) -> list[InkUses]:
+    """Return a finder for the black, and for the white, that stands free on the page and so takes full colour."""
     if analysis.fills_canvas:
         return []
     artwork, page = analysis.focus, analysis.background
-    found = [Regions(artwork, _black, BLACK_BOUND)] if tones.black else []
+    found = [InkUses(artwork, _black, BLACK_BOUND)] if tones.black else []
     if tones.white and (page.dark or not analysis.flat_page):
-        found.append(Regions(artwork, _white, WHITE_BOUND))
-    return [regions for regions in found if regions.any_free]
+        found.append(InkUses(artwork, _white, WHITE_BOUND))
+    return [ink for ink in found if ink.any_free]
 
 
 def _white(straight: Pixels) -> Plane:
@@ -222,7 +223,7 @@ def _pale_fills(analysis: Analysis) -> list[Colour]:
 
 
 def _every_shift(wheel: Floats, uses: Sequence[Tones], hues: Hues, spared: Sequence[Colour], colours: Floats) -> Words:
-    """Twice round in each of the tones, so that a band and a shift can be added without wrapping."""
+    """Return the colours at every shift of the wheel. It goes round twice, so a band plus a shift never wraps."""
     away = np.linalg.norm(colours[:, None] - np.reshape(spared, (-1, 4))[:, :3], axis=2).min(axis=1, initial=255)
     kept = np.interp(away, SPARED, (1, 0))[:, None]
     turns = (_in_tones(wheel, tones, hues, colours, np.arange(HUES) / HUES) for tones in uses)
@@ -230,7 +231,7 @@ def _every_shift(wheel: Floats, uses: Sequence[Tones], hues: Hues, spared: Seque
 
 
 def _in_tones(wheel: Floats, tones: Tones, hues: Hues, colours: Floats, shifts: Floats) -> Floats:
-    """Shifts × colours × RGB. Unshifted, greys and the main hue come out red."""
+    """Return the recoloured colours, as shifts × colours × RGB. Unshifted, greys and the main hue come out red."""
     light = luma(colours)[:, None] / 255
     coloured = np.interp(np.ptp(colours, axis=1), (GREY, COLOURED), (0, 1))[:, None]
     blackness = np.interp((light + colours.max(axis=1, keepdims=True) / 255) / 2, (0.26, 0.47), (1, 0))

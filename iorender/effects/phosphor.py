@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 
 from iorender.core.colour import Colour
-from iorender.core.frame import Floats, Frame, Pixels, Words, channels, tinted, words
+from iorender.core.colour_arrays import luma, opaque_words, solid_colours
+from iorender.core.frame import Floats, Frame, Pixels, Plane, Words, channels, tinted, words
+from iorender.core.masks import interior, square
+from iorender.core.rims import rim_of
 from iorender.effects.analysis import Analysis
-from iorender.effects.grid import solid_colours
-from iorender.effects.recolouring import ColourTable, luma, opaque_words, over, straightened, with_cover
-from iorender.effects.regions import Regions
-from iorender.effects.shading import Plane
+from iorender.effects.ink_uses import InkUses
+from iorender.effects.recolouring import ColourTable, over, straightened, with_cover
 
 # The brightness that dark inks are raised to: a true colour, one so deep that it serves as black, and black.
 RAISED_COLOUR, RAISED_DEEP, RAISED_BLACK = 132, 218, 244
@@ -37,32 +38,30 @@ class DarkScreen:
 
     def __init__(self, analysis: Analysis, spot: int) -> None:
         artwork = analysis.focus
-        self._regions = Regions(artwork, partial(_dark, _dark_luma(analysis)), BOUND_SHARE, spot)
+        self._uses = InkUses(artwork, partial(_dark, _dark_luma(analysis)), BOUND_SHARE, spot)
         self._raising = ColourTable(lambda colours: opaque_words(_reversed(colours) - colours))
         rim = max(1, round(analysis.span / SPAN_OVER_RIM / spot))
-        self._rim = rim if self._regions.any_bound and _has_broad_darks(artwork, rim * spot) else 0
+        self._rim = rim if self._uses.any_bound and _has_broad_darks(artwork, rim * spot) else 0
 
     def _raised(self, straight: Pixels) -> Words:
         return words(np.asarray(cv2.add(straight, channels(self._raising.look_up(straight))), np.uint8))
 
     def __call__(self, frame: Frame) -> Frame:
-        regions = self._regions
+        uses = self._uses
         box = frame.box.grown(self._rim).intersection(frame.size.box)
         patch = frame.crop(box)
-        if regions.any_free:
+        if uses.any_free:
             straight = straightened(patch)
             raised = with_cover(self._raised(straight), patch)
-            patch = (
-                channels(np.where(regions.free(straight), words(raised), words(patch))) if regions.any_bound else raised
-            )
+            patch = channels(np.where(uses.free(straight), words(raised), words(patch))) if uses.any_bound else raised
         if self._rim:
-            rim = cv2.dilate(_lost(straightened(patch)), np.ones((2 * self._rim + 1,) * 2, np.uint8))
+            rim = cv2.dilate(_lost(straightened(patch)), square(self._rim))
             patch = over(patch, tinted(np.asarray(rim, np.uint8), RIM))
         return Frame(frame.size, box[:2], patch)
 
 
 def off_black(frame: Frame) -> Frame:
-    """For a pale screen: black becomes a grey in which the lines show."""
+    """Return the frame with black raised to a grey, in which the lines of a pale screen show."""
     red, green, blue, alpha = cv2.split(frame.patch)
     floor = cv2.convertScaleAbs(alpha, alpha=BLACK_LEVEL / 255)
     lift = cv2.subtract(floor, cv2.max(cv2.max(red, green), blue))
@@ -78,17 +77,14 @@ def _lost(straight: Pixels) -> Plane:
 
 def _has_broad_darks(artwork: Frame, rim: int) -> bool:
     """Whether shapes would be lost, and not only outlines. Round those, a rim would be noise."""
-    lost = _lost(straightened(artwork.patch))
-    cores = cv2.erode(lost, np.ones((2 * rim + 3,) * 2, np.uint8), borderValue=(0,))
-    return bool(np.count_nonzero(cores >= 128) > BROAD_SHARE * np.count_nonzero(lost >= 128))
+    lost = _lost(straightened(artwork.patch)) >= 128
+    return bool(interior(lost, rim + 1).sum() > BROAD_SHARE * lost.sum())
 
 
 def _dark_luma(analysis: Analysis) -> int:
     """The luma up to which ink is dark. It takes in any dull colour that makes much of the artwork's outline."""
-    patch = np.pad(analysis.focus.patch, ((1, 1), (1, 1), (0, 0)))
-    inked = patch[..., 3] >= 128
-    inner = cv2.erode(inked.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
-    edges = channels(solid_colours(patch[inked & ~inner]))[:, :3].astype(np.float64)
+    patch = analysis.focus.patch
+    edges = channels(solid_colours(patch[rim_of(patch[..., 3] >= 128, diagonal=True)]))[:, :3].astype(np.float64)
     light, saturation = luma(edges), np.ptp(edges, axis=1) / edges.max(axis=1, initial=1)
     dull = light[(saturation < DULL_SATURATION[0]) & (light > DARK_LUMA) & (light < DULL_LUMA)]
     return round(float(np.median(dull))) + 8 if len(dull) > DULL_SHARE * len(edges) else DARK_LUMA
@@ -104,7 +100,7 @@ def _brightness(colours: Floats) -> Floats:
 
 
 def _reversed(colours: Floats) -> Floats:
-    """As a brand does for a dark page: black turns white, and a deep colour brightens but keeps its hue."""
+    """Return the colours for a dark screen: black turns white, and a deep colour brightens but keeps its hue."""
     light, chroma = _brightness(colours), np.ptp(colours, axis=1)[:, None]
     brightest = colours.max(axis=1, keepdims=True).clip(1)
     grey = colours + np.maximum(RAISED_BLACK - 1.3 * light, 0)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.colour import Colour
+from iorender.core.colour_arrays import luma
 from iorender.core.frame import Floats, Pixels, Words, channels, difference, unpremultiply, words
 from iorender.core.palette import tally
 from iorender.effects.analysis import Analysis
@@ -56,7 +57,7 @@ class Edges:
         self._colours, self._clear = colours[:, edge], clear[:, edge]
 
     def loss(self, page: Colour, recolour: Callable[[Floats], Floats] = np.asarray, plain: int = PLAIN_STEP) -> float:
-        """The share of them that would be hard to see on this page."""
+        """Return the share of the edges that would be hard to see on this page."""
         sides = np.where(self._clear[..., None], page[:3], [recolour(side) for side in self._colours])
         step = np.abs(luma(sides[0]) - luma(sides[1]))
         # Against the page a strong hue shows too, as yellow does on white.
@@ -74,18 +75,8 @@ def _across_edges(lines: Pixels) -> Pixels:
     return np.where((difference(*far) > difference(*near))[:, None], far, near)
 
 
-def luma(colours: Floats) -> Floats:
-    return 0.299 * colours[..., 0] + 0.587 * colours[..., 1] + 0.114 * colours[..., 2]
-
-
-def opaque_words(colours: Floats) -> Words:
-    pixels = np.full((*colours.shape[:-1], 4), 255, np.uint8)
-    pixels[..., :3] = np.rint(colours).clip(0, 255)
-    return words(pixels)
-
-
 def straightened(patch: Pixels) -> Pixels:
-    """As `unpremultiply`, at a speed fit for every frame. The patch must not be empty."""
+    """Return the patch in straight RGBA, more quickly than `unpremultiply`. It must not be empty."""
     return np.asarray(cv2.cvtColor(patch, cv2.COLOR_mRGBA2RGBA), np.uint8)
 
 

@@ -3,15 +3,12 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from iorender.core.colour import Colour, ink_on
 from iorender.core.frame import OPAQUE, Floats, channels, words
 from iorender.core.geometry import Size
 from iorender.core.palette import tally, unpack
 from iorender.effects.analysis import Analysis
-
-Plane = NDArray[np.uint8]
 
 # An ink with less chroma than this is a neutral.
 LEAST_CHROMA = 70

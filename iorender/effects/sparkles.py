@@ -6,7 +6,7 @@ from iorender.core.frame import Frame, Words, stack
 from iorender.core.geometry import Box, Size
 from iorender.core.palette import nearest, pack
 from iorender.effects.analysis import Analysis
-from iorender.effects.grid import enlarge
+from iorender.effects.grid import as_blocks
 from iorender.effects.shading import accent, main_colour
 
 BLOCK = 3
@@ -17,7 +17,7 @@ STARS = ((LARGE, 0.8, -6), (SMALL, -0.8, -4), (LARGE, -0.8, 6), (SMALL, 0.7, 4))
 
 
 def sparkles(analysis: Analysis, palette: Words) -> Frame | None:
-    """In one of the palette's colours. There are none beside scenery, which shows the look, or on an unknown page."""
+    """Return the stars, in one of the palette's colours; or None beside scenery, or on an unknown page."""
     room, artwork = analysis.room, analysis.ink
     if room is None or analysis.lettering or not analysis.flat_page:
         return None
@@ -34,5 +34,5 @@ def sparkles(analysis: Analysis, palette: Words) -> Frame | None:
         )
         clearing = Box(left, top, left + side, top + side).grown(BLOCK)
         if clearing.intersection(room) == clearing and not artwork.crop(clearing).any():
-            stars.append(Frame(artwork.size, (left, top), enlarge(shape * colour, Size(BLOCK, BLOCK))))
+            stars.append(Frame(artwork.size, (left, top), as_blocks(shape * colour, Size(BLOCK, BLOCK))))
     return stack(stars) if stars else None

@@ -8,6 +8,7 @@ from iorender.artwork.text.monospace import tiles
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame
 from iorender.core.geometry import Box, Size
+from iorender.core.masks import square
 from iorender.core.palette import Indices
 from iorender.effects.analysis import Analysis
 from iorender.effects.glyphs import RAMP
@@ -52,13 +53,13 @@ class Stencil:
         rim = level > cv2.erode(level, np.ones((2, 2), np.uint8), borderValue=0)
         rim |= level > cv2.erode(level, np.ones((2, 2), np.uint8), anchor=(0, 0), borderValue=0)
         # The faintest level is also the soft edge of the others, and gets no rim there.
-        rim &= (level > 1) | (cv2.dilate(level, np.ones((3, 3), np.uint8)) == 1)
+        rim &= (level > 1) | (cv2.dilate(level, square(1)) == 1)
         # Characters would drown a face or small print, so where edges crowd together the tone is plain.
         crowd = cv2.boxFilter(rim.view(np.uint8), -1, (CROWD_SIDE, CROWD_SIDE), normalize=False)
         crowded = crowd >= CROWDED
         cover = np.maximum(cover, (rim | crowded & (level > 1)) * np.uint8(3))
         # There, lettering in a lesser tone must stay darker than its ground.
-        on_ground = cv2.morphologyEx(level, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) > level
+        on_ground = cv2.morphologyEx(level, cv2.MORPH_CLOSE, square(2)) > level
         return np.asarray(cover * ~(crowded & on_ground))
 
 

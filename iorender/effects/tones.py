@@ -34,7 +34,7 @@ LARGE, BODY = 0.12, 0.6
 
 
 def tones(analysis: Analysis, borders: Borders, palette: Words, gap: int) -> Floats:
-    """From 0 to 1 for each colour, so that as much as possible of the outline and the inner borders shows.
+    """Return a tone from 0 to 1 for each colour, chosen to show most of the outline and the inner borders.
 
     As in a brand's own one-colour logo, black and white alike come out full, and lettering in a badge is cut out.
     """
@@ -118,7 +118,7 @@ def faces(borders: Borders, palette: Words) -> NDArray[np.bool_]:
 
 
 def _main_colours(borders: Borders) -> Indices:
-    """The commonest, then in turn whichever is large and least like those so far."""
+    """Return the indices of the commonest colour, then of each large one that is least like those before it."""
     main = [borders.areas.argmax()]
     while len(main) < MOST_COLOURS:
         novelty = borders.unlikeness[:, main].min(axis=1) * np.sqrt(borders.areas)
@@ -134,6 +134,6 @@ def seams(borders: Borders, tone: Floats, gap: int) -> NDArray[np.bool_]:
 
 
 def _stretched(values: NDArray[np.number]) -> Floats:
-    """From 0 to 1; all 1 if they are equal."""
+    """Return the values scaled to run from 0 to 1, or all 1 if they are equal."""
     levels = values.astype(np.float64)
     return np.asarray((levels - levels.min()) / np.ptp(levels)) if np.ptp(levels) else np.ones(len(levels))

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.colour import Colour
+from iorender.core.colour_arrays import opaque_words
 from iorender.core.frame import Frame, Pixels, channels, tinted, words
 from iorender.core.geometry import NOWHERE, Box, Size
-from iorender.effects.grid import enlarge
-from iorender.effects.recolouring import opaque_words
+from iorender.effects.grid import as_blocks
 
 Coordinates = NDArray[np.float32]
 
@@ -82,7 +82,9 @@ class Tube:
         """A box of the picture on the grid, at full size and in lines."""
         whole = Box(*(edge * self.spot for edge in held))
         box = whole.intersection(self.size.box)
-        full = enlarge(words(np.asarray(cv2.LUT(light, GAIN), np.uint8)), Size(self.spot, self.spot))[box.within(whole)]
+        full = as_blocks(words(np.asarray(cv2.LUT(light, GAIN), np.uint8)), Size(self.spot, self.spot))[
+            box.within(whole)
+        ]
         patch = cv2.multiply(full, self._mask[box.within(NOWHERE)], scale=1 / 255)
         return Frame(self.size, box[:2], np.asarray(patch, np.uint8))
 

@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.artwork.pieces.labels import filled_in
 from iorender.core.canvas import draw_shapes
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, box_of, stack, tinted, unpremultiply
 from iorender.core.geometry import Box, Size
+from iorender.core.masks import filled_in
 from iorender.core.paths import rounded_box
 from iorender.core.resizing import enlarge
 from iorender.core.shapes import Shape

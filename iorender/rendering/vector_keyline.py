@@ -8,12 +8,12 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from iorender.artwork.pieces.labels import grown
 from iorender.artwork.vector.exposure import traced
 from iorender.core.canvas import draw_shapes
 from iorender.core.drawings import Drawing, Layer
 from iorender.core.frame import Frame, Pixels, tinted
 from iorender.core.geometry import Box
+from iorender.core.masks import disc, grown
 from iorender.core.nodes import IDENTITY, Transform
 from iorender.core.shapes import Bitmap, Ramp, Shape, moved
 from iorender.rendering.keyline import Keyline
@@ -102,8 +102,7 @@ class VectorKeyline:
         """The twin of a bitmap. It is made only once, so its line grows and shrinks with the bitmap."""
         if id(bitmap.pixels) not in self._spread:
             reach = round(self.width / bitmap.transform.growth / min(1, max(scale, 0.5)))
-            disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)
-            cover = np.asarray(cv2.dilate(np.pad(bitmap.pixels[..., 3], reach), disc), np.uint8)
+            cover = np.asarray(cv2.dilate(np.pad(bitmap.pixels[..., 3], reach), disc(reach)), np.uint8)
             self._spread[id(bitmap.pixels)] = bitmap, tinted(cover, self.colour), reach
         _, pixels, reach = self._spread[id(bitmap.pixels)]
         place = bitmap.transform @ Transform.translate(-reach, -reach)

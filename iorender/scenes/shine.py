@@ -9,13 +9,14 @@ import numpy as np
 from pydantic import Field
 
 from iorender.artwork.figure import Figure
-from iorender.artwork.regions import typical
 from iorender.config.values import AnyCase, ColourValue, Table
 from iorender.core.clock import ease
 from iorender.core.colour import WHITE, Colour
+from iorender.core.colour_arrays import typical_colour
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats, unpremultiply
 from iorender.core.geometry import Box
+from iorender.core.masks import depths
 from iorender.core.nodes import Gradient, Group, Node, Path, Transform
 from iorender.core.paths import lines
 from iorender.scenes.figures.order import Strength
@@ -108,15 +109,14 @@ class Shine(FigureScene):
         pixels = self.figure.picture.within(Box.around(*(place - reach), *(place + reach))).patch.reshape(-1, 4)
         solid = unpremultiply(pixels[pixels[:, 3] > 0.7 * pixels[:, 3].max(initial=0)])
         coloured = solid[solid[:, :3].min(axis=1, initial=255) <= PALE]
-        return typical(coloured if len(coloured) > 0.15 * len(solid) else solid) if len(solid) else WHITE
+        return typical_colour(coloured if len(coloured) > 0.15 * len(solid) else solid) if len(solid) else WHITE
 
     def _light(self, ink: Colour, page: Colour) -> tuple[Colour, float]:
         """The glint's colour, and the share of its full strength that does not rub the ink out."""
         if min(ink[:3]) > PALE:
             return SHEEN, 1
         solid = self.figure.whole.solid
-        depths = cv2.distanceTransform(np.pad(solid, 1), cv2.DIST_L2, 3)
-        thin = np.count_nonzero(depths - 1 > THIN * min(solid.shape) / 2) < 0.05 * solid.sum()
+        thin = np.count_nonzero(depths(solid > 0) - 1 > THIN * min(solid.shape) / 2) < 0.05 * solid.sum()
         least = min(THIN_CONTRAST if thin else LEAST_CONTRAST, ink.contrast(page) if page.dark else math.inf)
         for opacity in np.linspace(max(BAND), FAINTEST, 8).tolist():
             if ink.mixed(WHITE, opacity).contrast(page) >= least:

@@ -8,12 +8,13 @@ import cv2
 import numpy as np
 from pydantic import Field
 
-from iorender.artwork.figure import Figure, Piece, stroke_of
-from iorender.artwork.pieces.labels import components
+from iorender.artwork.figure import Figure, Piece
 from iorender.config.values import AnyCase, Table
 from iorender.core.clock import eased
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats, Frame
+from iorender.core.labels import components
+from iorender.core.masks import mean_stroke, square
 from iorender.core.nodes import Group, Image, Node, Transform
 from iorender.core.shapes import Outlines, moved_outlines
 from iorender.physics.springs import TICK_RATE, follow
@@ -169,10 +170,10 @@ class Spin(PieceScene):
 
 
 def _depth(piece: Piece, most: float) -> float:
-    """By the thinnest of its shapes, specks aside."""
+    """Return how thick the piece is as a solid, which goes by the thinnest of its shapes, specks aside."""
     islands = components(piece.solid > 0)[1]
     areas = np.bincount(islands.ravel())[1:]
-    strokes = [stroke_of((islands == at + 1).view(np.uint8)) for at in np.flatnonzero(areas > 0.03 * areas.sum())]
+    strokes = [mean_stroke(islands == at + 1) for at in np.flatnonzero(areas > 0.03 * areas.sum())]
     stroke = min(strokes, default=0) / piece.zoom
     return min(most, stroke / 2) if stroke > max(THINNEST_SOLID, HAIRLINE * piece.extent.min()) else 0
 
@@ -184,13 +185,13 @@ def _edge(piece: Piece) -> Node:
     pixels = np.asarray(cv2.resize(fine, size, interpolation=cv2.INTER_AREA), np.float32)
     alpha = pixels[..., 3:]
     # Any detail of the face would show as stripes along the side.
-    inner = cv2.erode(alpha, np.ones((5, 5), np.uint8), borderValue=(0,))
+    inner = cv2.erode(alpha, square(2), borderValue=(0,))
     rim = pixels * (1.001 - inner[..., None] / 255)
     rim = np.asarray(cv2.blur(rim, (1 + size[0] // 5, 1 + size[1] // 16)))
     colours = rim[..., :3] / rim[..., 3:].clip(1e-6)
     dark = 1 - eased(colours.max(axis=2, keepdims=True) / 0.4)
     # See-through ink has no side, which would darken it layer upon layer.
-    alpha[:] = ((alpha - 75) * 255 / 180).clip(0) * (cv2.dilate(alpha, np.ones((3, 3), np.uint8)) > 230)[..., None]
+    alpha[:] = ((alpha - 75) * 255 / 180).clip(0) * (cv2.dilate(alpha, square(1)) > 230)[..., None]
     pixels[..., :3] = (colours * 0.62 + dark * 0.36).clip(0, 1) * alpha
     place = Transform.translate(*piece.low) @ Transform.scale(*(piece.extent / size))
     edge = Frame(piece.fine.size, (0, 0), pixels.astype(np.uint8))

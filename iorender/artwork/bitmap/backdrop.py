@@ -4,11 +4,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.artwork.bitmap.holes import Mask, knocked_out, pictures
+from iorender.artwork.bitmap.holes import knocked_out, pictures
 from iorender.core.colour import Colour
-from iorender.core.frame import Pixels, difference
-
-Levels = NDArray[np.uint8]
+from iorender.core.frame import Mask, Pixels, Plane, difference
+from iorender.core.masks import grown, square
 
 # What differs from the backdrop by more than this is ink for certain.
 PLAIN_INK = 40
@@ -50,23 +49,23 @@ def lift(pixels: Pixels, backdrop: Colour, lossy: bool) -> Pixels:
     strong = (unlike > PLAIN_INK) & ~shadow
     # Faint specks and the ringing beside strong ink are compression's; faint areas are the logo's own.
     faint = (unlike > noise) & ~shadow & ~strong
-    areas = cv2.morphologyEx(faint.view(np.uint8), cv2.MORPH_OPEN, _square(3 if noise else 1)) > 0
-    ink = _spread(areas | strong, 1) & (faint | strong)
+    areas = cv2.morphologyEx(faint.view(np.uint8), cv2.MORPH_OPEN, square(3 if noise else 1)) > 0
+    ink = grown(areas | strong, 1) & (faint | strong)
     ink |= knocked_out(ink) | knocked_out(strong) | pictures(ink, pixels) | pictures(strong, pixels)
 
     # An edge pixel is as opaque as it is far along from the backdrop to the fullest ink beside it.
-    rim = ink & _spread(~ink, edge)
+    rim = ink & grown(~ink, edge)
     haze = ~ink & (unlike > noise)
     lifted = pixels * ink[..., None]
-    fullest = np.maximum(cv2.dilate(unlike, _square(edge))[rim], 1)
+    fullest = np.maximum(cv2.dilate(unlike, square(edge))[rim], 1)
     for where, cover in ((rim, unlike[rim] / fullest), (haze, _least_cover(pixels[haze], colour))):
         lifted[where] = np.rint((pixels[where] - (1 - cover[:, None]) * colour).clip(0, 255 * cover[:, None]))
     return lifted
 
 
-def _reached_without_an_edge(unlike: Levels, noise: int) -> Mask:
+def _reached_without_an_edge(unlike: Plane, noise: int) -> Mask:
     """Shadows and glows: they fade into the backdrop, where a pale shape steps down to it."""
-    slope = cv2.morphologyEx(cv2.blur(unlike, (3, 3)), cv2.MORPH_GRADIENT, _square(1))
+    slope = cv2.morphologyEx(cv2.blur(unlike, (3, 3)), cv2.MORPH_GRADIENT, square(1))
     _, regions = cv2.connectedComponents(
         ((slope <= SHADOW_SLOPE) & (unlike <= DEEPEST_SHADOW)).view(np.uint8), connectivity=4
     )
@@ -74,21 +73,13 @@ def _reached_without_an_edge(unlike: Levels, noise: int) -> Mask:
     bare = np.concatenate([unlike[0], unlike[-1], unlike[:, 0], unlike[:, -1]]) <= noise
     reached = np.isin(regions, outer[bare & (outer > 0)]) & (unlike > noise)
     # The last pixels before the edge that casts it are too steep to reach, and belong to it too.
-    beside = cv2.dilate(unlike * reached, _square(5))
+    beside = cv2.dilate(unlike * reached, square(5))
     return np.asarray(reached | ((beside > 2 * NOISE) & (unlike <= beside.astype(np.int16) + 3 * NOISE)))
 
 
-def _least_cover(pixels: Pixels, backdrop: Levels) -> NDArray[np.float64]:
+def _least_cover(pixels: Pixels, backdrop: Plane) -> NDArray[np.float64]:
     """The lowest alpha at which some colour over the backdrop gives each pixel."""
     change = pixels[:, :3].astype(np.float64) - backdrop[:3]
     return np.asarray(
         (np.abs(change) / np.maximum(np.where(change < 0, backdrop[:3], 255 - backdrop[:3]), 1)).max(axis=1)
     )
-
-
-def _square(radius: int) -> Levels:
-    return np.ones((2 * radius + 1, 2 * radius + 1), np.uint8)
-
-
-def _spread(mask: Mask, radius: int) -> Mask:
-    return np.asarray(cv2.dilate(mask.view(np.uint8), _square(radius)) > 0)

@@ -5,11 +5,10 @@ from itertools import combinations
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from iorender.core.frame import Pixels
+from iorender.core.frame import Mask, Pixels
+from iorender.core.masks import depths, interior
 
-Mask = NDArray[np.bool_]
 Contour = cv2.typing.MatLike
 
 # Shapes are judged at about this size, where grain and compression have averaged out.
@@ -56,7 +55,11 @@ def pictures(ink: Mask, pixels: Pixels) -> Mask:
             is_picture = bare.sum() < MOST_HOLLOW_WITH_EYES * area
         else:
             # A shaded letter or ribbon has a wide counter, or one above another.
-            is_letter = len(hulls) < 3 and not _has_pair(hulls) and _depth(bare) > NARROWEST_COUNTER * _depth(inside)
+            is_letter = (
+                len(hulls) < 3
+                and not _has_pair(hulls)
+                and depths(bare).max() > NARROWEST_COUNTER * depths(inside).max()
+            )
             is_picture = bare.sum() < MOST_HOLLOW * area and not is_letter and _is_shaded(pixels[box], inside & ~bare)
         if is_picture:
             cv2.drawContours(whole, [outline], 0, (1,), cv2.FILLED)
@@ -72,7 +75,7 @@ def _is_shaded(pixels: Pixels, ink: Mask) -> bool:
     solid = cv2.resize(ink * np.uint8(255), size, interpolation=cv2.INTER_AREA) == 255
     slopes = np.stack([cv2.Sobel(colours, cv2.CV_32F, *axis, scale=1 / 8) for axis in ((1, 0), (0, 1))], axis=-1)
     steepness = np.linalg.norm(slopes, axis=-1).max(axis=-1)
-    smooth = _shrunk(solid & (steepness < STEEPEST_SHADING), 2)
+    smooth = interior(solid & (steepness < STEEPEST_SHADING), 2)
     count, regions = cv2.connectedComponents(smooth.view(np.uint8))
     drifting = [
         region
@@ -84,13 +87,13 @@ def _is_shaded(pixels: Pixels, ink: Mask) -> bool:
         return False
     directions = (slopes[shading] / steepness[shading][:, None, None]).reshape(-1, 2)
     across, along = np.linalg.eigvalsh(directions.T @ directions)
-    inner_edges = _shrunk(solid, 4) & (steepness > 2 * STEEPEST_SHADING)
+    inner_edges = interior(solid, 4) & (steepness > 2 * STEEPEST_SHADING)
     return bool(across > 0.2 * along or inner_edges.sum() > 0.01 * solid.sum())
 
 
 def _has_pupil(hull: Contour, ink: Mask, pixels: Pixels) -> bool:
     left, top, width, height = cv2.boundingRect(hull)
-    box, inside = np.s_[top : top + height, left : left + width], _shrunk(_filled(hull), 2)
+    box, inside = np.s_[top : top + height, left : left + width], interior(_filled(hull), 2)
     pupil = inside & ink[box] & (pixels[box][..., :3].mean(axis=2) < LIGHTEST_PUPIL)
     return bool(pupil.sum() > max(4, 0.04 * inside.sum()))
 
@@ -107,11 +110,6 @@ def _has_pair(holes: list[Contour]) -> bool:
         and abs((here - there).imag) < abs((here - there).real) < 5 * max(first, second)
         for (here, first), (there, second) in combinations(places, 2)
     )
-
-
-def _depth(mask: Mask) -> float:
-    """The radius of the largest disc that fits."""
-    return float(cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 3).max())
 
 
 def _shapes(ink: Mask) -> Iterator[tuple[Contour, list[Contour]]]:
@@ -140,8 +138,3 @@ def _bare(hole: Contour, ink: Mask) -> float:
 
 def _hull(contour: Contour) -> float:
     return cv2.contourArea(cv2.convexHull(contour))
-
-
-def _shrunk(mask: Mask, radius: int) -> Mask:
-    square = np.ones((2 * radius + 1, 2 * radius + 1), np.uint8)
-    return np.asarray(cv2.erode(mask.view(np.uint8), square, borderValue=(0,)) > 0)

@@ -1,21 +1,27 @@
 """Which flat colour each pixel shows, for pictures that have no elements to go by."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
-from iorender.artwork.pieces.labels import Labels, shrunk
 from iorender.core.frame import Floats, Frame, Pixels
+from iorender.core.labels import Labels
+from iorender.core.masks import shrunk, square
 
 MOST_COLOURS = 12
 # In levels of any channel. JPEG noise stays within this.
 TOLERANCE = 14
 SMALLEST_SHARE = 0.004
 
+PaintMap = Callable[[Frame], Labels]
+"""Numbers a patch's pixels by the element or flat colour that they show, alike at every size."""
+
 
 class ColourMap:
     def __init__(self, study: Pixels) -> None:
         self._width = study.shape[1]
-        variation = np.asarray(cv2.morphologyEx(study, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+        variation = np.asarray(cv2.morphologyEx(study, cv2.MORPH_GRADIENT, square(1)))
         flat = study[(variation.max(axis=2) < TOLERANCE) & (study[..., 3] > 240)]
         left = flat[:: 1 + len(flat) // 8000].astype(np.int32)
         fewest = SMALLEST_SHARE * len(left)
@@ -41,10 +47,3 @@ def is_one_colour(ink: Pixels) -> bool:
     """Whether a list of pixels is all alike where it is opaque."""
     opaque = ink[ink[:, 3] == 255]
     return not len(opaque) or bool(np.ptp(opaque, axis=0).max() <= TOLERANCE)
-
-
-def unmix(seen: Floats, start: Floats, end: Floats) -> tuple[Floats, Floats]:
-    """For rows of RGB: how far each colour lies from `start` to `end`, and its distance from any such blend."""
-    step = end - start
-    along = (((seen - start) * step).sum(axis=1) / np.maximum((step**2).sum(axis=1), 1)).clip(0, 1)
-    return along, np.linalg.norm(start + along[:, None] * step - seen, axis=1)

@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.artwork.pieces.colours import unmix
 from iorender.artwork.pieces.islands import solid_ink
-from iorender.artwork.pieces.labels import Labels, Mask, components, grown, nearest, shrunk, spread
-from iorender.core.frame import Floats, Frame, Pixels, box_of, channels, unpremultiply, words
+from iorender.core.colour_arrays import unmix
+from iorender.core.frame import Floats, Frame, Mask, Pixels, box_of, channels, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Size
+from iorender.core.labels import Labels, components, spread
+from iorender.core.masks import grown, nearest, shrunk
 
 # A connected area goes whole to one piece, unless others claim more than this share of it.
 STRAY = 0.02

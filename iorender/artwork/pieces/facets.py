@@ -5,20 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from iorender.artwork.pieces.colours import unmix
-from iorender.artwork.pieces.labels import (
-    Indices,
-    Labels,
-    Mask,
-    borders,
-    components,
-    grown,
-    nearest,
-    points_of,
-    renumbered,
-    shrunk,
-)
-from iorender.core.frame import Floats, Pixels, unpremultiply
+from iorender.core.colour_arrays import unmix
+from iorender.core.frame import Floats, Mask, Pixels, unpremultiply
+from iorender.core.labels import Labels, borders, components, points_of, renumbered
+from iorender.core.masks import grown, nearest, shrunk
+from iorender.core.palette import Indices
 
 MOST_REGIONS = 40
 # RGB distance across a seam, below which it does not show.

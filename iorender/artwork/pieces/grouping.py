@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.artwork.pieces.islands import Group
-from iorender.artwork.pieces.labels import Labels, Mask, borders, components, grown, nearest, points_of, shrunk
 from iorender.artwork.pieces.lettering import Line, find_lines, is_accent, letter_height, runs_into, words_of
+from iorender.core.frame import Mask
+from iorender.core.labels import Labels, borders, components, points_of
+from iorender.core.masks import grown, nearest, shrunk
 
 MOST_ISLANDS = 300
 # As a share of all the ink.

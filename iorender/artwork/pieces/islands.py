@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.artwork.pieces.labels import Mask, grown, shrunk
+from iorender.core.frame import Mask
+from iorender.core.masks import grown, shrunk
 
 
 @dataclass(eq=False)

@@ -5,7 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from iorender.artwork.pieces.islands import Group
-from iorender.artwork.pieces.labels import Labels, Mask, components, points_of
+from iorender.core.frame import Mask
+from iorender.core.labels import Labels, components, points_of
 
 MOST_ISLANDS = 300
 

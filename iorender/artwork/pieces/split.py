@@ -7,14 +7,14 @@ from functools import cache, partial
 import cv2
 import numpy as np
 
-from iorender.artwork.pieces.colours import ColourMap, is_one_colour
+from iorender.artwork.pieces.colours import ColourMap, PaintMap, is_one_colour
 from iorender.artwork.pieces.cutting import cut_facets, cut_groups
 from iorender.artwork.pieces.facets import find_facets
 from iorender.artwork.pieces.grouping import group_ink
 from iorender.artwork.pieces.islands import solid_ink
-from iorender.artwork.pieces.labels import Labels, PaintMap
 from iorender.core.frame import Frame, Pixels, box_of
 from iorender.core.geometry import NOWHERE, Size
+from iorender.core.labels import Labels
 from iorender.core.shapes import Outlines, shifted
 
 MOST_PIECES = 24

@@ -6,12 +6,12 @@ from contextlib import suppress
 import cv2
 import numpy as np
 
-from iorender.artwork.pieces.labels import Mask, grown
 from iorender.artwork.vector.booleans import BooleanError, difference, filled, inset, intersection, islands, overlap
 from iorender.artwork.vector.exposure import exposures, traced
 from iorender.artwork.vector.fidelity import is_faithful
-from iorender.core.frame import Frame
+from iorender.core.frame import Frame, Mask
 from iorender.core.geometry import Box
+from iorender.core.masks import grown
 from iorender.core.shapes import Bitmap, Outlines, Shape, outlines_in
 
 # In pixels of a frame, which are usually half the output's.

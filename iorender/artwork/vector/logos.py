@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from iorender.artwork.bitmap.drawing import BitmapDrawing
-from iorender.artwork.pieces.labels import components, grown
 from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.flatten import Flattener, TooIntricateError
 from iorender.artwork.vector.booleans import BooleanError, islands, merged
@@ -18,6 +17,8 @@ from iorender.core.canvas import draw_shapes
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, Pixels
 from iorender.core.geometry import Size
+from iorender.core.labels import components
+from iorender.core.masks import grown
 from iorender.core.shapes import Bitmap, Outlines, Shape
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from iorender.artwork.pieces.labels import components, grown, interior, shrunk
 from iorender.artwork.vector.booleans import difference, filled, islands
 from iorender.artwork.vector.exposure import exposures, traced
 from iorender.artwork.vector.fidelity import LEVELS
@@ -13,6 +12,8 @@ from iorender.core.canvas import draw_shapes
 from iorender.core.colour import WHITE, Colour
 from iorender.core.frame import Floats, Frame, Pixels, unpremultiply
 from iorender.core.frame import difference as gap
+from iorender.core.labels import components
+from iorender.core.masks import grown, interior, shrunk
 from iorender.core.shapes import Bitmap, Outlines, Ramp, Shape
 
 BANDS = 10

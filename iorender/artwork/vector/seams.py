@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from iorender.artwork.pieces.labels import Mask, components, grown, shrunk
 from iorender.artwork.vector.booleans import difference, union
 from iorender.artwork.vector.exposure import exposures, traced
 from iorender.core.canvas import draw_shapes
+from iorender.core.frame import Mask
 from iorender.core.geometry import Box
+from iorender.core.labels import components
+from iorender.core.masks import grown, shrunk
 from iorender.core.shapes import Shape
 
 # In pixels of a frame, which are usually half the output's. Shorter seams are mere crossings of two edges.

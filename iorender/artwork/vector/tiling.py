@@ -7,10 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from iorender.artwork.pieces.labels import Indices
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
 from iorender.core.nodes import Transform
+from iorender.core.palette import Indices
 from iorender.core.shapes import Bitmap
 
 Motion = Callable[[Floats], Floats]

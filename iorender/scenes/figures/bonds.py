@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from iorender.artwork.figure import Piece
-from iorender.artwork.pieces.labels import grown
 from iorender.core.frame import stack
+from iorender.core.masks import grown
 from iorender.scenes.figures.roles import letter_heights
 
 # Two pieces are interlocked when this share of one's ink lies within the other's convex hull.

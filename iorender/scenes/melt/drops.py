@@ -7,7 +7,8 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.artwork.regions import Regions, typical
+from iorender.artwork.regions import Regions
+from iorender.core.colour_arrays import typical_colour
 from iorender.core.frame import Floats
 
 # In RGB distance, colours this far apart keep an edge between them.
@@ -51,7 +52,7 @@ def drops_of(regions: Regions, count: int, random: Random) -> Drops:
             members = own[clusters == cluster]
             inside = members[true[members]] if true[members].any() else members
             home = places[inside[np.hypot(*(places[inside] - places[members].mean(axis=0)).T).argmin()]]
-            colour = typical(regions.pixels[rows[inside], columns[inside]]) if true[inside].any() else None
+            colour = typical_colour(regions.pixels[rows[inside], columns[inside]]) if true[inside].any() else None
             found.append((home, len(members), label, (colour or regions.colours[label])[:3]))
     homes, sizes, drop_labels, colours = (np.array(column) for column in zip(*found, strict=True))
     radii = np.sqrt(sizes / GRAINS * len(every) * regions.pitch.prod() / math.pi)

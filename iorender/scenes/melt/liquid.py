@@ -10,10 +10,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.artwork.regions import SQUARE, Regions
+from iorender.artwork.regions import Regions
 from iorender.core.clock import ease
 from iorender.core.frame import Floats, Frame, Pixels, channels, words
 from iorender.core.geometry import Box
+from iorender.core.masks import grown
 from iorender.core.resizing import resize_linear
 from iorender.scenes.melt.drops import Drops
 from iorender.scenes.melt.fields import LEVEL, Field, draw_fields
@@ -49,7 +50,7 @@ class Liquid:
 
         alpha = picture.crop(self.box)[..., 3].copy()
         # A soft shadow is no ink, and fades with the shading.
-        alpha *= on_box(cv2.dilate(regions.ink.view(np.uint8), SQUARE, iterations=2))
+        alpha *= on_box(grown(regions.ink, 2).view(np.uint8))
         masks = [(regions.nearest == label).view(np.uint8) * np.uint8(255) for label in self.order]
         self._covers = {1: [cv2.multiply(on_box(mask), alpha, scale=1 / max(1, int(alpha.max()))) for mask in masks]}
         steady, pixels = on_box(regions.steady.view(np.uint8)), on_box(regions.pixels)

@@ -5,8 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.artwork.figure import Piece
-from iorender.artwork.pieces.labels import filled_in
 from iorender.core.frame import Floats, solid_of
+from iorender.core.masks import filled_in
 
 # A piece is halved, at most this often, until each part fills this much of its convex hull.
 MOST_HALVINGS, CONVEX_ENOUGH = 3, 0.85

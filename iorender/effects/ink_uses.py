@@ -6,19 +6,19 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from iorender.core.frame import Frame, Pixels
+from iorender.core.frame import Frame, Pixels, Plane
+from iorender.core.labels import rim_shares
+from iorender.core.masks import grown, square
 from iorender.effects.recolouring import straightened
-from iorender.effects.shading import Plane
 
-NEIGHBOURS = np.ones((3, 3), np.uint8)
 # Artwork with less than this share of the ink in one use has only the other.
 NEGLIGIBLE = 0.015
 # Levels by which free ink may differ from what it was at rest.
 SLACK = 28
 
 
-class Regions:
-    """A region of the chosen ink is bound if more than a share of its outline meets other ink, and otherwise free."""
+class InkUses:
+    """Sorts the areas of one ink: bound, if over `share` of the rim meets other ink, and otherwise free."""
 
     def __init__(self, artwork: Frame, choose: Callable[[Pixels], Plane], share: float, spot: int = 1) -> None:
         """`choose` takes straight RGBA, and gives 255 where it has the ink and 0 elsewhere.
@@ -42,10 +42,10 @@ class Regions:
         away = cv2.distanceTransform(cv2.bitwise_not(other), cv2.DIST_C, 3)[bound]
         # Ink further than this from any other is free, so a letter that bumps into an outline does not change.
         reach = math.ceil(2 * np.sort(away)[len(away) * 9 // 10] / spot) if len(away) else 0
-        self._reach = np.ones((2 * reach + 1,) * 2, np.uint8)
+        self._reach = square(reach)
 
     def free(self, straight: Pixels) -> Plane:
-        """255 where a frame has the ink in a free region."""
+        """Return 255 where a frame has the ink in a free region."""
         chosen, other = self._split(straight)
         if not (self.any_bound and self.any_free):
             return chosen if self.any_free else np.zeros_like(chosen)
@@ -58,9 +58,5 @@ class Regions:
         return ink & inked, ~ink & solid
 
     def _bound(self, chosen: Plane, other: Plane) -> Plane:
-        outline = np.flatnonzero(chosen > cv2.erode(chosen, NEIGHBOURS, borderValue=(0,)))
-        count, found = cv2.connectedComponents(chosen)
-        labels = np.asarray(found, np.int32)
-        owners, meeting = labels.take(outline), cv2.dilate(other, NEIGHBOURS).take(outline) > 0
-        bound = np.bincount(owners[meeting], minlength=count) > self._share * np.bincount(owners, minlength=count)
-        return np.asarray((bound * np.uint8(255)).take(labels), np.uint8)
+        labels, shares = rim_shares(chosen > 0, grown(other > 0))
+        return np.asarray(((shares > self._share) * np.uint8(255)).take(labels), np.uint8)
