@@ -71,7 +71,7 @@ class Logo:
 
     @lru_cache(maxsize=4)  # noqa: B019
     def _outlines(self, size: Size, colour: Colour) -> Outlines:
-        from iorender.artwork.vector.logos import logo_outlines
+        from iorender.artwork.logo_outlines import logo_outlines
 
         is_changed = self._draw != self._drawing.render
         return logo_outlines(self.name, self._drawing, self.render(size, colour), colour, is_changed)
@@ -188,9 +188,7 @@ class Logo:
         is_card = self.is_plain_badge and self.density > CARD_DENSITY and self.aspect > SQUAREST_CARD
         if not is_card or isinstance(self._drawing, BitmapDrawing):
             return None
-        from iorender.artwork.svg.card import without_card
-
-        contents = Logo(self.asset, self._font, without_card(self._drawing))
+        contents = Logo(self.asset, self._font, self._drawing.without_hindmost())
         mark = contents.mark if 0 < contents.density < self.density / 2 else None
         # Grey shapes may be only the details of a picture of a card.
         return None if mark is None or is_neutral(mark.edge).all() else mark

@@ -13,7 +13,7 @@ from iorender.batch.header import column_key
 from iorender.batch.rows import Row, Sheet, read_sheet
 from iorender.batch.templates import filled, picture_columns, placeholders
 from iorender.config.choices import table_owner
-from iorender.config.options import FORMAT_VERSION, TOP_LEVEL_KEYS, FormatVersion
+from iorender.config.options import TOP_LEVEL_KEYS, FormatVersion
 from iorender.config.preset import LARGEST_PRESET, OUTPUT_KEYS, Settings, merged, nested, parse_toml, tidy_key
 from iorender.config.problems import problems_in
 from iorender.config.values import Table
@@ -22,6 +22,7 @@ from iorender.core.filenames import as_stored, safe_name
 from iorender.core.files import read_bytes
 from iorender.core.progress import Deduplicating, Progress
 from iorender.core.text import decode_text
+from iorender.core.version import FORMAT_VERSION
 
 MOST_JOBS = 100_000
 NO_ROW = Row(0, {})

@@ -36,8 +36,8 @@ from iorender.config.values import (
 from iorender.core.colour import Colour
 from iorender.core.geometry import Size
 from iorender.core.registry import Entry
+from iorender.core.version import FORMAT_VERSION
 
-FORMAT_VERSION = 1
 DEFAULT_QUALITY = 80
 MAX_PARTICLES = 5_000
 

@@ -2,8 +2,8 @@
 
 import json
 
-from iorender.config.options import FORMAT_VERSION
 from iorender.core.registry import Entry
+from iorender.core.version import FORMAT_VERSION
 
 USUAL_KEYS = """\
 # logo = "acme.svg"                 # paths are relative to this file

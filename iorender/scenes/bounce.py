@@ -10,8 +10,8 @@ from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
 from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE
+from iorender.scenes.calm import hung, replayed
 from iorender.scenes.figures.bonds import as_symbol_and_name, bonded
-from iorender.scenes.figures.calm import hung, replayed
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, key_beats
 from iorender.scenes.figures.pieces import TURN, PieceScene, Y
 from iorender.scenes.figures.placing import limits_of, place_figure

@@ -13,6 +13,7 @@ from PIL import Image
 
 from iorender.artwork.svg.limits import EFFECTS, HUGE_PATTERN
 from iorender.artwork.svg.parse import SVG, parse_bundle
+from iorender.artwork.svg.structure import painted_shapes
 from iorender.artwork.svg.viewport import page_size
 from iorender.artwork.views import PROBE, ink_view, view_within
 from iorender.core.assets import Asset
@@ -65,12 +66,12 @@ class SvgDrawing:
 
     def without_hindmost(self) -> "SvgDrawing":
         """A copy that leaves out the first thing painted: the page's own colour, or else a shape."""
-        from iorender.artwork.svg.card import without_card
-
-        if self.tree[0].get("fill") == "none":
-            return without_card(self)
         tree = deepcopy(self.tree)
-        tree[0].set("fill", "none")
+        if tree[0].get("fill") != "none":
+            tree[0].set("fill", "none")
+        elif hindmost := next(painted_shapes(tree[1]), None):
+            parent, shape = hindmost
+            parent.remove(shape)
         return self.of_tree(tree)
 
     def trim(self) -> None:

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.paints import share
 from iorender.artwork.svg.references import by_id, target_id
+from iorender.artwork.svg.structure import NOT_PAINTED, PAINTED
 from iorender.core.colour import parse_colour
 from iorender.core.frame import Frame, words
 
 MOST_ELEMENTS = 400
-PAINTED = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "tspan", "use"}
-NOT_PAINTED = {"mask", "clipPath", "pattern", "marker", "filter", "linearGradient", "radialGradient"}
 # Paint fainter than this is a highlight or a shadow, and belongs to whatever is under it.
 FAINT = 0.7
 PLAIN = {

@@ -1,5 +1,6 @@
 """Which elements a browser would draw at all: one child of each <switch>, and nothing of an editor's own."""
 
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from iorender.artwork.svg.limits import SHAPES
@@ -8,6 +9,8 @@ from iorender.artwork.svg.parse import XHTML
 # resvg draws a <tref>, which browsers have dropped.
 NEVER_DRAWN = {"metadata", "script", "title", "desc", "style", "tref", "font", "font-face"}
 GRAPHICS = {*SHAPES, "g", "a", "use", "svg", "switch", "foreignObject"}
+PAINTED = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "tspan", "use"}
+NOT_PAINTED = {"mask", "clipPath", "pattern", "marker", "filter", "linearGradient", "radialGradient"}
 KNOWN_EXTENSIONS = {XHTML, "http://www.w3.org/1998/Math/MathML"}
 
 
@@ -32,6 +35,15 @@ def prune(parent: Element) -> None:
     parent[:] = kept
     if parent.tag == "switch" and chosen[:1] != ["foreignObject"]:
         parent.tag = "g"
+
+
+def painted_shapes(parent: Element) -> Iterator[tuple[Element, Element]]:
+    """Yield each painted element after its parent, from back to front."""
+    for child in parent:
+        if child.tag in PAINTED:
+            yield parent, child
+        elif child.tag not in {*NOT_PAINTED, "defs", "symbol"}:
+            yield from painted_shapes(child)
 
 
 def _passes_tests(element: Element) -> bool:

@@ -14,7 +14,7 @@ from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
 from iorender.core.nodes import ARTWORK, Group, Node
-from iorender.scenes.figures.calm import calm_for
+from iorender.scenes.calm import calm_for
 from iorender.scenes.figures.placing import colours_in_use, place_figure
 from iorender.scenes.scene import Scene, Stage, State
 

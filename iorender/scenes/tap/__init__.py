@@ -20,7 +20,7 @@ from iorender.core.frame import Floats, Frame
 from iorender.core.geometry import Box, Size
 from iorender.physics import springs
 from iorender.physics.springs import TICK_RATE, Ring
-from iorender.scenes.figures.calm import calm_for
+from iorender.scenes.calm import calm_for
 from iorender.scenes.protocols import Event, Pointer, Switch, event
 from iorender.scenes.scene import Scene, Stage, State
 from iorender.scenes.tap.codes import read_codes

@@ -10,7 +10,7 @@ from iorender.core.frame import Floats
 from iorender.physics import rigid
 from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE
-from iorender.scenes.figures.calm import Calm, hung, replayed
+from iorender.scenes.calm import Calm, hung, replayed
 from iorender.scenes.figures.pieces import AT_REST, TURN, X, Y, settled
 
 # A somersault is in the air this long, and has come to rest by the second.
