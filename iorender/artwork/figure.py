@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Frame
 from iorender.core.geometry import Size
+from iorender.core.images import outlines_in, trimmed
 from iorender.core.masks import mean_stroke
 from iorender.core.nodes import ARTWORK, Group, Image, Node, Transform
-from iorender.core.shapes import moved_outlines
 
 # Larger artwork is sharp enough in motion without being drawn at twice its size.
 LARGEST_OVERSAMPLED = 1000 * 1000
@@ -25,12 +25,12 @@ def zoom_for(extent: Floats) -> int:
 class Piece:
     """Something that moves as one. Positions are in the output's pixels."""
 
-    def __init__(self, fine: Frame, zoom: int) -> None:
-        """`fine` is drawn at `zoom` times the output's size."""
-        self.fine, self.zoom = fine, zoom
-        self.node: Node = Group([Image(fine)], Transform.scale(1 / zoom))
-        self.low: Floats = np.array(fine.box[:2]) / zoom
-        self.high: Floats = np.array(fine.box[2:]) / zoom
+    def __init__(self, image: Image, zoom: int) -> None:
+        """`image` is drawn at `zoom` times the output's size."""
+        self.image, self.fine, self.zoom = image, image.frame, zoom
+        self.node: Node = Group([image], Transform.scale(1 / zoom))
+        self.low: Floats = np.array(image.box[:2]) / zoom
+        self.high: Floats = np.array(image.box[2:]) / zoom
         self.extent: Floats = self.high - self.low
         self.centre: Floats = (self.low + self.high) / 2
 
@@ -69,9 +69,9 @@ class Piece:
 
 
 class Figure:
-    def __init__(self, fine: Frame, zoom: int, split: Callable[[], list[Frame]], colours: Sequence[Colour]) -> None:
-        """`fine` and the pieces that `split` gives are drawn at `zoom` times the output's size."""
-        self.whole = Piece(fine.trimmed(), zoom)
+    def __init__(self, image: Image, zoom: int, split: Callable[[], list[Image]], colours: Sequence[Colour]) -> None:
+        """`image` and the pieces that `split` gives are drawn at `zoom` times the output's size."""
+        fine, self.whole = image.frame, Piece(trimmed(image), zoom)
         self.exact_colours, self._split = colours, split
         box = self.whole.fine.box.snapped(zoom, zoom)
         patch = fine.crop(box)
@@ -79,12 +79,12 @@ class Figure:
             size = box.width // zoom, box.height // zoom
             patch = np.asarray(cv2.resize(patch, size, interpolation=cv2.INTER_AREA), np.uint8)
         canvas = Size(fine.size.width // zoom, fine.size.height // zoom)
-        outlines = partial(moved_outlines, self.whole.fine, Transform.scale(1 / zoom))
-        self.picture = Frame(canvas, (box.left // zoom, box.top // zoom), patch, None, outlines)
-        self.node = Image(self.picture, ARTWORK)
+        outlines = partial(outlines_in, self.whole.image, Transform.scale(1 / zoom))
+        self.picture = Frame(canvas, (box.left // zoom, box.top // zoom), patch)
+        self.node = Image(self.picture, ARTWORK, outlines)
 
     @cached_property
     def pieces(self) -> list[Piece]:
         """Back to front; at least one."""
-        frames = (frame.trimmed() for frame in self._split())
-        return [Piece(frame, self.whole.zoom) for frame in frames if not frame.box.empty] or [self.whole]
+        images = map(trimmed, self._split())
+        return [Piece(image, self.whole.zoom) for image in images if not image.box.empty] or [self.whole]

@@ -10,9 +10,10 @@ import numpy as np
 
 from iorender.core.assets import Asset
 from iorender.core.colour import Colour, ink_on, parse_colour
-from iorender.core.frame import Floats, Frame, Pixels, stack
+from iorender.core.frame import Floats, Frame, Pixels
 from iorender.core.geometry import Size
-from iorender.core.shapes import shifted
+from iorender.core.images import shifted, stacked
+from iorender.core.nodes import Image
 
 if TYPE_CHECKING:
     from iorender.artwork.figure import Figure
@@ -99,15 +100,15 @@ class Artwork:
 
         return self._lockup(*max(choices, key=size_of))
 
-    def paint(self, lockup: Lockup, scale: float, size: Size, corner: Floats) -> Frame:
+    def paint(self, lockup: Lockup, scale: float, size: Size, corner: Floats) -> Image:
         """The lockup at `scale` pixels a unit, with its top left at `corner` of a canvas."""
-        layers = [Frame.blank(size)]
+        layers = [Image(Frame.blank(size))]
         if self.logo:
             origin, fitted = self._logo_place(self.logo, lockup, scale, corner)
-            layers.append(shifted(self.logo.frame(fitted, self.ink), origin, size))
-        return stack([*layers, *self._letters(lockup, scale, size, corner, [slice(None)])])
+            layers.append(shifted(self.logo.image(fitted, self.ink), origin, size))
+        return stacked([*layers, *self._letters(lockup, scale, size, corner, [slice(None)])])
 
-    def pieces(self, lockup: Lockup, scale: float, size: Size, corner: Floats) -> list[Frame]:
+    def pieces(self, lockup: Lockup, scale: float, size: Size, corner: Floats) -> list[Image]:
         """The same in pieces: the logo's, then the letters, or the words of a long text."""
         pieces = []
         if self.logo:
@@ -134,7 +135,7 @@ class Artwork:
         left, top, right, bottom = (lockup.logo_box * scale + np.tile(corner, 2)).tolist()
         return (round(left), round(top)), logo.fitted(right - left, bottom - top)
 
-    def _letters(self, lockup: Lockup, scale: float, size: Size, corner: Floats, runs: Sequence[slice]) -> list[Frame]:
+    def _letters(self, lockup: Lockup, scale: float, size: Size, corner: Floats, runs: Sequence[slice]) -> list[Image]:
         if not lockup.clusters:
             return []
         from iorender.artwork.text.clusters import colours_across, draw_clusters
@@ -147,7 +148,7 @@ class Artwork:
         lockup = self.arrange(room.width / room.height)
         scale = float((np.array(room) / lockup.extent).min())
         size = Size(*np.ceil(lockup.extent * scale - 1e-6).clip(1).astype(int).tolist())
-        return self.paint(lockup, scale, size, np.zeros(2)).crop(size.box)
+        return self.paint(lockup, scale, size, np.zeros(2)).frame.crop(size.box)
 
     def _frame(self, words: Floats, beside: bool) -> tuple[Floats, Floats | None, Floats]:
         """The whole extent, the logo's box and the text's corner, for words of this extent."""

@@ -16,9 +16,9 @@ from iorender.core.colour import BLACK, PAPER, Colour
 from iorender.core.colour_arrays import distinct_colours, solid_colours
 from iorender.core.frame import Floats, Frame, Pixels, box_of, channels, solid_of, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Box, Size
+from iorender.core.nodes import Image, Outlines
 from iorender.core.palette import choose_palette, flat_colours, nearest, unpack
 from iorender.core.rims import rim_of
-from iorender.core.shapes import Outlines
 
 if TYPE_CHECKING:
     from iorender.artwork.pieces import Split
@@ -59,15 +59,15 @@ class Logo:
             last = self._last = key, self._draw(*key)
         return last[1]
 
-    def pieces(self, size: Size, colour: Colour = BLACK) -> list[Frame]:
+    def pieces(self, size: Size, colour: Colour = BLACK) -> list[Image]:
         """What `render` gives, in pieces from back to front: the same ones at every size, though some may be empty."""
         from iorender.artwork.pieces import with_outlines
 
-        return with_outlines(self._split.cut(self.render(size, colour)), self.frame(size, colour))
+        return with_outlines(self._split.cut(self.render(size, colour)), self.image(size, colour))
 
-    def frame(self, size: Size, colour: Colour = BLACK) -> Frame:
+    def image(self, size: Size, colour: Colour = BLACK) -> Image:
         """What `render` gives, with its outlines."""
-        return Frame(size, (0, 0), self.render(size, colour), None, partial(self._outlines, size, colour))
+        return Image(Frame(size, (0, 0), self.render(size, colour)), outlines=partial(self._outlines, size, colour))
 
     @lru_cache(maxsize=4)  # noqa: B019
     def _outlines(self, size: Size, colour: Colour) -> Outlines:

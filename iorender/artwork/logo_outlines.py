@@ -13,13 +13,13 @@ from iorender.artwork.vector.exposure import exposures, visible
 from iorender.artwork.vector.fidelity import is_faithful, strays
 from iorender.artwork.vector.retouching import retouched
 from iorender.artwork.vector.seams import sealed
-from iorender.core.canvas import draw_shapes
+from iorender.core.canvas import draw_in_box
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, Pixels
 from iorender.core.geometry import Size
 from iorender.core.labels import components
 from iorender.core.masks import grown
-from iorender.core.shapes import Bitmap, Outlines, Shape
+from iorender.core.nodes import Image, Outlines, Path
 
 
 def logo_outlines(
@@ -28,7 +28,7 @@ def logo_outlines(
     """`pixels` are the drawing in this ink; if `is_changed`, recoloured or with some of it left out."""
     frame = Frame(Size(*pixels.shape[1::-1]), (0, 0), pixels)
     if isinstance(drawing, BitmapDrawing):
-        return [Bitmap.of(frame, f"{name} is not an SVG")]
+        return [Image(frame, reason=f"{name} is not an SVG")]
     try:
         flattener = Flattener(drawing, frame.size, ink)
         shapes = retouched(flattener.shapes, frame) if is_changed else flattener.shapes
@@ -37,7 +37,7 @@ def logo_outlines(
         # Some players leave a hairline between touching contours that wind opposite ways.
         shapes = [shape for shape in map(merged, shapes) if shape.contours]
     except (BooleanError, TooIntricateError):
-        return [Bitmap.of(frame, f"{name} is too intricate to outline")]
+        return [Image(frame, reason=f"{name} is too intricate to outline")]
     if shapes and is_faithful(shapes, frame):
         return _seamless(shapes, frame)
     features = " and ".join(flattener.left_out)
@@ -45,9 +45,9 @@ def logo_outlines(
     return _partly_outlined(shapes, frame, f"{name} {reason}")
 
 
-def _partly_outlined(shapes: list[Shape], frame: Frame, reason: str) -> Outlines:
+def _partly_outlined(shapes: list[Path], frame: Frame, reason: str) -> Outlines:
     """A bitmap of the areas of ink that the shapes get wrong, and the shapes of those that stand clear of them."""
-    drawn = draw_shapes(shapes, frame.box)
+    drawn = draw_in_box(shapes, frame.box)
     labels = components(grown((drawn[..., 3] | frame.patch[..., 3]) > 0))[1]
     wrong = np.isin(labels, labels[strays(drawn, frame.patch)])[..., None]
     parts = [island for shape in shapes for island in islands(shape)]
@@ -55,12 +55,12 @@ def _partly_outlined(shapes: list[Shape], frame: Frame, reason: str) -> Outlines
     kept = [part for part, (window, covers, _) in placed if not wrong[window][covers].any()]
     rest = replace(frame, patch=frame.patch * ~wrong)
     if not kept or not is_faithful(kept, rest):
-        return [Bitmap.of(frame, reason)]
+        return [Image(frame, reason=reason)]
     picture = replace(frame, patch=frame.patch * wrong).trimmed()
-    return [*([] if picture.box.empty else [Bitmap.of(picture, reason)]), *_seamless(kept, rest)]
+    return [*([] if picture.box.empty else [Image(picture, reason=reason)]), *_seamless(kept, rest)]
 
 
-def _seamless(shapes: list[Shape], frame: Frame) -> list[Shape]:
+def _seamless(shapes: list[Path], frame: Frame) -> list[Path]:
     """Return the shapes that show, sealed unless their seams are part of the design."""
     shapes = visible(shapes, frame.box)
     with suppress(BooleanError):

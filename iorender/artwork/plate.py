@@ -5,12 +5,12 @@ from functools import lru_cache
 import numpy as np
 
 from iorender.artwork.logo import Logo
-from iorender.core.canvas import draw_shapes
 from iorender.core.colour import BLACK, Colour
-from iorender.core.frame import Frame, Pixels, stack
+from iorender.core.frame import Pixels
 from iorender.core.geometry import Size
+from iorender.core.images import painted, shifted, stacked
+from iorender.core.nodes import Image, Path
 from iorender.core.paths import rounded_box
-from iorender.core.shapes import Shape, shifted
 
 # The clear space round the logo, against the side of a square of its area, and the corners' radius against that.
 MARGIN, CORNERS = 0.17, 0.8
@@ -29,20 +29,17 @@ class PlatedLogo(Logo):
         self.parts = logo.parts * np.tile(own / whole, 2) + np.tile(self._inset, 2)
         self.main_colours, self.notices = logo.main_colours, logo.notices
 
-    def frame(self, size: Size, colour: Colour = BLACK) -> Frame:
+    def image(self, size: Size, colour: Colour = BLACK) -> Image:
         corner, inner = self._place(size)
-        return stack([self._plate(size), shifted(self._logo.frame(inner), corner, size)])
+        plate = painted([Path(rounded_box(size.box, CORNERS * self._inset[0] * size.width), self._colour)], size)
+        return stacked([plate, shifted(self._logo.image(inner), corner, size)])
 
-    def pieces(self, size: Size, colour: Colour = BLACK) -> list[Frame]:
+    def pieces(self, size: Size, colour: Colour = BLACK) -> list[Image]:
         """One, as a piece that left the plate would be lost on the page."""
-        return [self.frame(size)]
+        return [self.image(size)]
 
     def _pixels(self, size: Size, colour: Colour) -> Pixels:
-        return self.frame(size).crop(size.box)
-
-    def _plate(self, size: Size) -> Frame:
-        shapes = [Shape([rounded_box(size.box, CORNERS * self._inset[0] * size.width)], self._colour)]
-        return Frame(size, (0, 0), draw_shapes(shapes, size.box), None, lambda: shapes)
+        return self.image(size).frame.crop(size.box)
 
     def _place(self, size: Size) -> tuple[tuple[int, int], Size]:
         """Return the logo's corner and size on a plate of this size."""

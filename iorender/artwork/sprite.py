@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from iorender.core.colour import Colour
-from iorender.core.nodes import Group, Image, placing
+from iorender.core.nodes import Group, placing
 
 if TYPE_CHECKING:
     from iorender.artwork.logo import Logo
@@ -17,7 +17,7 @@ class Sprite:
         """It fits a square of `side` pixels, centred on the origin."""
         size = logo.fitted(side * OVERSAMPLING, side * OVERSAMPLING)
         self.half = size.width / (2 * OVERSAMPLING), size.height / (2 * OVERSAMPLING)
-        image = Image(logo.frame(size, colour))
+        image = logo.image(size, colour)
         self.node = Group([image], placing(1 / OVERSAMPLING, (-self.half[0], -self.half[1])))
 
     def reach_down(self, turn: float) -> float:

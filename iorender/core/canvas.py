@@ -1,10 +1,10 @@
 """Paths to pixels. The only file that knows ThorVG."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from ctypes import PyDLL, c_float, c_void_p
-from functools import cache, partial
+from functools import cache
 from threading import Lock
 
 import numpy as np
@@ -21,7 +21,6 @@ from iorender.core.frame import Floats, Frame, Picture, Pixels, Words, channels
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.nodes import Gradient, Path, Transform
 from iorender.core.paths import extent
-from iorender.core.shapes import Ramp, Shape, shapes_of
 
 if THORVG_LIB is None:
     # The binding does not say what is missing.
@@ -46,7 +45,7 @@ def draw(paths: Sequence[Path], size: Size, within: Box | None = None) -> Frame:
     pass the same `within` for every frame.
     """
     box, patch = _rasterised(paths, size, within, TRANSPARENT)
-    return Frame(size, box[:2], patch, None, partial(shapes_of, paths))
+    return Frame(size, box[:2], patch)
 
 
 def draw_on(background: Colour, paths: Sequence[Path], size: Size, within: Box | None = None) -> Picture:
@@ -55,13 +54,13 @@ def draw_on(background: Colour, paths: Sequence[Path], size: Size, within: Box |
     return Picture(size, box[:2], patch, background)
 
 
-def draw_shapes(shapes: Sequence[Shape], box: Box) -> Pixels:
-    """Filled shapes, premultiplied, as far as they lie in the box."""
+def draw_in_box(paths: Sequence[Path], box: Box) -> Pixels:
+    """Return the whole box, premultiplied, with as much of the paths as lies in it."""
     if box.empty:
         return np.zeros((0, 0, 4), np.uint8)
     with _surface(box.size) as (canvas, drawn):
-        for shape in shapes:
-            _c_api.tvg_canvas_add(canvas._canvas, _filled(shape.transformed(Transform.translate(-box.left, -box.top))))
+        for path in paths:
+            _c_api.tvg_canvas_add(canvas._canvas, _paint(path, np.array(box[:2])))
         canvas.draw(True)
         canvas.sync()
         return channels(drawn.copy())
@@ -137,7 +136,13 @@ def _engine() -> Engine:
 
 
 def _paint(path: Path, corner: Floats) -> PaintPointer:
-    paint = _traced([path.chain - corner], closed=not path.stroke)
+    paint: PaintPointer = _c_api.tvg_shape_new()
+    for contour in path.contours:
+        verbs = MOVE + CUBIC * (len(contour) // 3) + (b"" if path.stroke else CLOSE)
+        points = (contour - corner).astype(np.float32).tobytes()
+        _c_api.tvg_shape_append_path(paint, verbs, len(verbs), points, len(contour))
+    if path.even_odd:
+        _c_api.tvg_shape_set_fill_rule(paint, FillRule.EVEN_ODD)
     if path.stroke:
         _c_api.tvg_shape_set_stroke_width(paint, c_float(path.stroke))
         _c_api.tvg_shape_set_stroke_cap(paint, StrokeCap.ROUND)
@@ -150,37 +155,18 @@ def _paint(path: Path, corner: Floats) -> PaintPointer:
     return paint
 
 
-def _traced(chains: Iterable[Floats], closed: bool) -> PaintPointer:
-    """A new shape with these outlines and no colour."""
-    paint: PaintPointer = _c_api.tvg_shape_new()
-    for chain in chains:
-        verbs = MOVE + CUBIC * (len(chain) // 3) + (CLOSE if closed else b"")
-        _c_api.tvg_shape_append_path(paint, verbs, len(verbs), chain.astype(np.float32).tobytes(), len(chain))
-    return paint
-
-
-def _filled(shape: Shape) -> PaintPointer:
-    paint = _traced(shape.contours, closed=True)
-    _c_api.tvg_shape_set_fill_rule(paint, FillRule.EVEN_ODD if shape.even_odd else FillRule.NON_ZERO)
-    if not isinstance(ramp := shape.paint, Ramp):
-        _c_api.tvg_shape_set_fill_color(paint, *map(int, ramp))
-        return paint
-    # ThorVG takes a very short gradient for one of no length, so it is not given in units of its own length.
-    length = abs(ramp.end - ramp.start)
-    focus, (a, b, c, d, x, y) = ramp.focus * length, ramp.matrix @ Transform.scale(1 / max(length, 1e-9))
-    gradient = _radial(0, 0, length, focus.real, focus.imag) if ramp.radial else _linear(0, 0, length, 0)
-    gradient.set_transform(Matrix(a, c, x, b, d, y, 0, 0, 1))
-    stops = zip(ramp.offsets, ramp.colours, strict=True)
-    gradient.set_color_stops([ColorStop(offset, *colour) for offset, colour in stops])
-    _c_api.tvg_shape_set_gradient(paint, gradient._grad)
-    return paint
-
-
 def _gradient(fill: Gradient, corner: Floats) -> LinearGradient | RadialGradient:
     (x, y), (end_x, end_y) = np.asarray(fill.start) - corner, np.asarray(fill.end) - corner
-    gradient = _radial(x, y, np.hypot(end_x - x, end_y - y), x, y) if fill.radial else _linear(x, y, end_x, end_y)
-    last = len(fill.colours) - 1
-    gradient.set_color_stops([ColorStop(at / last, *colour) for at, colour in enumerate(fill.colours)])
+    length = np.hypot(end_x - x, end_y - y)
+    if fill.is_regular or not fill.radial:
+        gradient = _radial(x, y, length, x, y) if fill.radial else _linear(x, y, end_x, end_y)
+    else:
+        # ThorVG takes a very short gradient for one of no length, so it is not given in units of its own length.
+        focus, (a, b, c, d, _, _) = fill.focus * length, fill.matrix @ Transform.scale(1 / max(length, 1e-9))
+        gradient = _radial(0, 0, length, focus.real, focus.imag)
+        gradient.set_transform(Matrix(a, c, x, b, d, y, 0, 0, 1))
+    stops = zip(fill.offsets, fill.colours, strict=True)
+    gradient.set_color_stops([ColorStop(offset, *colour) for offset, colour in stops])
     return gradient
 
 

@@ -1,9 +1,8 @@
 """Pictures in memory. Both kinds hold only a patch of the canvas, so work follows the ink."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial, reduce
-from typing import TYPE_CHECKING
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +10,6 @@ from numpy.typing import NDArray
 from iorender.core.colour import TRANSPARENT, Colour
 from iorender.core.errors import InputError
 from iorender.core.geometry import NOWHERE, Box, Size
-
-if TYPE_CHECKING:
-    from iorender.core.shapes import Outlines
 
 Pixels = NDArray[np.uint8]
 """Rows × columns × RGBA."""
@@ -44,8 +40,6 @@ class Frame:
     patch: Pixels
     source: Pixels | None = None
     """The whole canvas in straight RGBA, if it came as that: premultiplying rounds faint pixels' colours."""
-    outlines: "Callable[[], Outlines] | None" = None
-    """The same ink as shapes, where that is known. Only a vector file asks."""
     artwork: "Frame | None" = None
     """The artwork alone, if the frame has scenery too."""
     prop: "Frame | None" = None
@@ -56,13 +50,11 @@ class Frame:
         return Frame(size, (0, 0), np.zeros((0, 0, 4), np.uint8))
 
     @staticmethod
-    def placed(
-        size: Size, origin: tuple[int, int], patch: Pixels, outlines: "Callable[[], Outlines] | None" = None
-    ) -> "Frame":
+    def placed(size: Size, origin: tuple[int, int], patch: Pixels) -> "Frame":
         """A frame from a patch that may overhang the canvas."""
         whole = _box_of(origin, patch)
         box = whole.intersection(size.box)
-        return Frame(size, box[:2], np.ascontiguousarray(patch[box.within(whole)]), None, outlines)
+        return Frame(size, box[:2], np.ascontiguousarray(patch[box.within(whole)]))
 
     @staticmethod
     def from_straight(pixels: object, size: Size, giver: str) -> "Frame":
@@ -97,7 +89,7 @@ class Frame:
 
     def trimmed(self) -> "Frame":
         ink = box_of(words(self.patch) >= 1 << 24)
-        return Frame.placed(self.size, ink.moved(*self.origin)[:2], self.patch[ink.within(NOWHERE)], self.outlines)
+        return Frame.placed(self.size, ink.moved(*self.origin)[:2], self.patch[ink.within(NOWHERE)])
 
     def on(self, background: Colour, backdrop: Pixels | None = None) -> "Picture":
         """`backdrop` is an opaque picture of the whole canvas, which then shows in place of the colour."""
@@ -176,13 +168,7 @@ def stack(layers: Sequence[Frame]) -> Frame:
         top = channels(above[edge])
         kept = (channels(words(below)[edge]) * (255 - top[:, 3:]).astype(np.uint16) + 127) // 255
         words(below)[edge] = words(top + kept.astype(np.uint8))
-    return Frame(layers[0].size, box[:2], patch, None, partial(_outlines_of, inked))
-
-
-def _outlines_of(layers: Sequence[Frame]) -> "Outlines":
-    from iorender.core.shapes import outlines_in
-
-    return [ink for layer in layers for ink in outlines_in(layer)]
+    return Frame(layers[0].size, box[:2], patch)
 
 
 def tinted(cover: NDArray[np.uint8], colour: Colour) -> Pixels:

@@ -6,10 +6,10 @@ from itertools import chain
 from pathlib import Path
 
 from iorender.core.ahead import ahead
-from iorender.core.drawings import Layer
 from iorender.core.errors import InputError, IorenderError
 from iorender.core.files import describe_bytes, scratch_name, writing
 from iorender.core.frame import Picture
+from iorender.core.nodes import Group
 from iorender.core.progress import Collecting, Progress
 from iorender.deliver.budget import Rung, ladder, search, too_large
 from iorender.deliver.calming import AIM, calmed, calmer, calming_notices, flashing_advice, flashing_in
@@ -101,13 +101,13 @@ def _write_vector(file: PlannedFile, playback: Playback, encoding: Encoding, pat
     clip, format = playback.clip(), file.output.format
     progress.begin(str(file.output.path), clip.count + 1)
 
-    def layers() -> Iterator[Layer]:
-        assert clip.layers is not None
-        for layer in clip.layers():
-            yield layer
+    def outlines() -> Iterator[Group]:
+        assert clip.outlines is not None
+        for tree in clip.outlines():
+            yield tree
             progress.advance()
 
-    format.write(replace(clip, layers=layers), path, replace(encoding, plays=playback.plays()))
+    format.write(replace(clip, outlines=outlines), path, replace(encoding, plays=playback.plays()))
     return Draft(playback, clip, may_flash(playback), bitmap_notices(file, playback.compositor))
 
 

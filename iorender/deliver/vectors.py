@@ -42,7 +42,7 @@ def vector_obstacle(compositor: Compositor, format: Format) -> str | None:
         length = f"it lasts {float(compositor.seconds):g} s, past the limit of {LONGEST} s for a vector file"
         return f"{length}; shorten --duration and let it loop, or write {_instead(format)}"
     # Outlining a frame finds most of the bitmaps.
-    compositor.outliner.layer(compositor.timeline.rest)
+    compositor.outlines(compositor.timeline.rest)
     return _refused_bitmaps(compositor, format)
 
 

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from iorender.core.clock import frame_count, nearest
 from iorender.core.colour import Colour
-from iorender.core.drawings import Layer
 from iorender.core.frame import Picture, Pixels
 from iorender.core.geometry import Box, Size
+from iorender.core.nodes import Group
 
 SAMPLE_RATE = 48_000
 Samples = NDArray[np.int16]
@@ -47,9 +47,9 @@ class Clip:
     """Every frame as characters, with ANSI colours or without."""
     trace: Callable[[], tuple[int, Iterable[object]]] | None = None
     """The tick rate and the state after each tick."""
-    layers: Callable[[], Iterator[Layer]] | None = None
-    """Every frame as outlines, and then the moment at which the last ends."""
-    resting_layer: Callable[[], Layer] | None = None
+    outlines: Callable[[], Iterator[Group]] | None = None
+    """Every frame as a tree of outlines, and then the moment at which the last ends."""
+    resting_outlines: Callable[[], Group] | None = None
 
     def start(self, index: int) -> Fraction:
         return index / self.fps if self.starts is None else self.starts[index]

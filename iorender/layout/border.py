@@ -1,10 +1,9 @@
 """A hairline round the page, which parts an ad from the site that shows it."""
 
-from iorender.core.canvas import draw
 from iorender.core.colour import Colour, ink_on
-from iorender.core.frame import Frame
 from iorender.core.geometry import Size
-from iorender.core.nodes import Path
+from iorender.core.images import painted
+from iorender.core.nodes import Image, Path
 from iorender.core.paths import rectangle
 
 # How far its colour is from the page's towards the words'.
@@ -17,7 +16,7 @@ def border_colour(page: Colour) -> Colour:
     return page.mixed(ink_on(page), SHADE) if page.alpha == 255 else ink_on(page)
 
 
-def border_of(canvas: Size, colour: Colour) -> Frame:
+def border_of(canvas: Size, colour: Colour) -> Image:
     (width, height), line = canvas, max(1, round(min(canvas) / SIDE_PER_PIXEL))
     sides = (
         (0, 0, width, line),
@@ -25,4 +24,4 @@ def border_of(canvas: Size, colour: Colour) -> Frame:
         (0, 0, line, height),
         (width - line, 0, width, height),
     )
-    return draw([Path(rectangle(*side), colour) for side in sides], canvas)
+    return painted([Path(rectangle(*side), colour) for side in sides], canvas)

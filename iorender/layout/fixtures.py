@@ -8,13 +8,12 @@ from iorender.artwork.text.clusters import draw_clusters
 from iorender.artwork.text.initials import initials
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
-from iorender.core.canvas import draw
 from iorender.core.colour import WHITE, Colour
-from iorender.core.frame import Frame, Pixels, stack
+from iorender.core.frame import Frame, Pixels
 from iorender.core.geometry import Box
-from iorender.core.nodes import Path
+from iorender.core.images import painted, stacked
+from iorender.core.nodes import Image, Path
 from iorender.core.paths import rounded_box
-from iorender.core.shapes import as_picture
 from iorender.layout.brand import logo_of
 from iorender.layout.composition import wording_of
 from iorender.layout.inks import CONTRAST, USUAL_FILL, button_fill, ink_for, label_on, monogram_colours, quieter
@@ -78,7 +77,7 @@ class Fixtures:
             self._check(words, FAINTEST_CHOSEN if chosen else 0 if table.shade else CONTRAST)
         self.lettering = [self._drawn(words) for words in self.words]
         self.exact_colours = [colour for colour in (*self.inks.values(), self.fill) if colour and colour.alpha == 255]
-        self.photo: Frame | None = None
+        self.photo: Image | None = None
         if slot := layout.composition.photo:
             self.photo = self._photo(slot, fill_at(slot.box, None), ink)
 
@@ -91,23 +90,23 @@ class Fixtures:
         if contrast < least and page[0].alpha == 255:
             self.notices.append(f"the {words.slot} has a contrast of only {contrast:.1f}:1 with what is behind it")
 
-    def _drawn(self, words: Words) -> Frame:
+    def _drawn(self, words: Words) -> Image:
         corners = BUTTON_CORNERS[self._job.options.layout.button.shape]
         box, corners = words.shape, min(corners, FOLDED_CORNERS) if words.is_folded else corners
         shape = [Path(rounded_box(box, corners * box.height), self.fill)] if box and self.fill else []
-        return stack([draw(shape, self._canvas), self._letters(words, self.inks[words.slot])])
+        return stacked([painted(shape, self._canvas), self._letters(words, self.inks[words.slot])])
 
-    def _letters(self, words: Words, ink: Colour) -> Frame:
+    def _letters(self, words: Words, ink: Colour) -> Image:
         return draw_clusters(words.clusters, [ink] * len(words.clusters), words.em, words.origin, self._canvas)
 
-    def _photo(self, slot: Slot, accent: Colour, ink: Colour) -> Frame | None:
+    def _photo(self, slot: Slot, accent: Colour, ink: Colour) -> Image | None:
         """Where it is given but empty, as in a card's empty cell, the headline's initials stand in for it."""
         job, box, table = self._job, slot.box, self._job.options.layout.photo
         side, (fill, letters) = min(box.size), monogram_colours(self._page._replace(alpha=255), accent, ink)
         if table.shape == "circle":
             left, top = box.left + (box.width - side) // 2, box.top + (box.height - side) // 2
             box = Box(left, top, left + side, top + side)
-        plate = draw([Path(rounded_box(box, side * PHOTO_CORNERS[table.shape]), fill)], self._canvas)
+        plate = painted([Path(rounded_box(box, side * PHOTO_CORNERS[table.shape]), fill)], self._canvas)
         if asset := job.assets.get("photo"):
             from iorender.artwork.cover import covering, enlargement
 
@@ -119,19 +118,19 @@ class Fixtures:
                 self.notices.append(
                     f"{asset.name} is cropped close for a circle; use one with more room round the head"
                 )
-            cut = (pixels * plate.crop(box)[..., 3:].astype(np.uint16) + 127) // 255
-            photo = as_picture(Frame.placed(self._canvas, box[:2], cut.astype(np.uint8)), "the layout has a photo")
+            cut = (pixels * plate.frame.crop(box)[..., 3:].astype(np.uint16) + 127) // 255
+            photo = Image(Frame.placed(self._canvas, box[:2], cut.astype(np.uint8)), reason="the layout has a photo")
             ring = self._ring(pixels, box, side * PHOTO_CORNERS[table.shape], ink)
-            return stack([photo, ring]) if ring else photo
+            return stacked([photo, ring]) if ring else photo
 
         if not (monogram_text := initials(job.options.headline or "")):
             return None
         self.exact_colours.append(fill)
         monogram = Slot(box.grown(-side // 6), em=0.23 * side / CAPITAL)
         words = set_words("headline", wording_of(job, "headline", monogram_text), monogram)
-        return stack([plate, self._letters(words, letters)])
+        return stacked([plate, self._letters(words, letters)])
 
-    def _ring(self, photo: Pixels, box: Box, radius: float, ink: Colour) -> Frame | None:
+    def _ring(self, photo: Pixels, box: Box, radius: float, ink: Colour) -> Image | None:
         """A faint line just inside a photo's edge, if some of that edge would melt into the page."""
         behind, width = self._behind(box), max(1, round(RING_WIDTH * min(box.size)))
         page, half = behind[len(behind) // 2], np.array(box.size) / 2
@@ -148,4 +147,4 @@ class Fixtures:
             return None
         inner = box._replace(right=box.right - width, bottom=box.bottom - width)
         line = rounded_box(inner, max(0, radius - width / 2)) + width / 2
-        return draw([Path(line, page.mixed(ink, RING_SHADE), width)], self._canvas)
+        return painted([Path(line, page.mixed(ink, RING_SHADE), width)], self._canvas)

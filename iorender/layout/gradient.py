@@ -8,7 +8,7 @@ from iorender.config.gradient import CssGradient, Linear, Radial, Stop
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Pixels, channels, words
 from iorender.core.geometry import Size
-from iorender.core.shapes import Ramp
+from iorender.core.nodes import Gradient
 
 # The colours are worked out at this many places along the gradient, and looked up for each pixel.
 STEPS = 16_384
@@ -86,7 +86,7 @@ def _ramp(stops: tuple[Stop, ...], places: Floats, along: Floats) -> Pixels:
     return np.asarray(np.rint(ramp), np.uint8)
 
 
-def gradient_ramp(gradient: CssGradient, size: Size) -> Ramp:
+def gradient_ramp(gradient: CssGradient, size: Size) -> Gradient:
     """The same as a vector file's paint."""
     shape, stops = gradient.shape, gradient.stops
     if isinstance(shape, Linear):
@@ -109,4 +109,5 @@ def gradient_ramp(gradient: CssGradient, size: Size) -> Ramp:
     along = np.unique(np.concatenate([[0, reach], places, edges - EDGE, edges + EDGE, *bends]).clip(0, reach))
     colours = tuple(Colour(*levels) for levels in _ramp(stops, places, along).tolist())
     offsets = tuple((along / reach).tolist())
-    return Ramp(start, start + heading * reach, offsets, colours, isinstance(shape, Radial), aspect)
+    end = start + heading * reach
+    return Gradient((start.real, start.imag), (end.real, end.imag), colours, isinstance(shape, Radial), offsets, aspect)

@@ -60,12 +60,12 @@ def clip_of(compositor: Compositor, fps: Fraction, still: Fraction | None = None
         pixel_art=all(layers.last_pass and layers.last_pass.pixel_art for layers in every),
         block=only.block if only else 1,
         bounds=only.bounds if only else None,
-        backdrop=every[0].backdrop,
+        backdrop=every[0].painter.backdrop,
         sound=sound,
         texts=lambda coloured: (compositor.text(time, coloured) for time in times()),
         trace=lambda: trace(timeline),
-        layers=lambda: map(compositor.outliner.layer, [*times(), min(seconds, count / fps)]),
-        resting_layer=lambda: compositor.outliner.layer(timeline.rest),
+        outlines=lambda: map(compositor.outlines, [*times(), min(seconds, count / fps)]),
+        resting_outlines=lambda: compositor.outlines(timeline.rest),
     )
     if media is None or still is not None:
         return clip

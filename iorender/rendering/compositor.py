@@ -1,4 +1,4 @@
-"""The picture of any moment of a job."""
+"""Any moment of a job: its tree of nodes, and that tree as pixels or as outlines."""
 
 from fractions import Fraction
 from functools import cached_property
@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from iorender.config.job import Job
 from iorender.config.slots import font_key
 from iorender.core.errors import InputError
-from iorender.core.frame import Frame, Picture
+from iorender.core.frame import Picture
+from iorender.core.nodes import Group, Node
 from iorender.effects.effect import TextEffect
 from iorender.layout.layout import lay_out
 from iorender.rendering.layers import Layers
@@ -40,11 +41,12 @@ class Compositor:
             (host, passes): Layers(job, layout, timeline, host, passes, self.particles, self.overlaid)
             for host, passes in dict.fromkeys((stretch.run.host, stretch.passes) for stretch in timeline.stretches)
         }
-        self.notices += [notice for layers in self.layers.values() for notice in layers.notices]
-        self._last: tuple[object, Picture] | None = None
+        self.notices += [notice for layers in self.layers.values() for notice in layers.surroundings.notices]
+        self._tree: tuple[object, Group] | None = None
+        self._picture: tuple[Group, Picture] | None = None
 
-    def picture(self, time: Fraction) -> Picture:
-        """While nothing changes, this is the same object."""
+    def tree(self, time: Fraction) -> Group:
+        """Return the whole picture as nodes. While nothing changes, this is the same object."""
         stretch = self.timeline.at(time)
         layers, state = self.layers_of(stretch), stretch.run.state(time)
         key = (
@@ -54,17 +56,28 @@ class Compositor:
             self._readout(stretch, time),
             (layers.moves or stretch.run.host is not stretch.run) and time,
         )
-        if self._last is None or self._last[0] != key:
-            self._last = key, layers.picture(stretch.run, time, self.overlays(stretch, time))
-        return self._last[1]
+        if self._tree is None or self._tree[0] != key:
+            self._tree = key, layers.tree(stretch.run, time, self._overlays(stretch, time))
+        return self._tree[1]
+
+    def picture(self, time: Fraction) -> Picture:
+        """Return the tree as pixels. While nothing changes, this is the same object."""
+        tree = self.tree(time)
+        if self._picture is None or self._picture[0] is not tree:
+            self._picture = tree, self.layers_of(self.timeline.at(time)).picture(tree)
+        return self._picture[1]
+
+    def outlines(self, time: Fraction) -> Group:
+        """Return the tree as a vector file holds it."""
+        return self.outliner(self.tree(time))
 
     @cached_property
     def outliner(self) -> "Outliner":
         from iorender.rendering.outliner import Outliner
 
-        return Outliner(self)
+        return Outliner(self.size, next(iter(self.layers.values())).keyline)
 
-    def overlays(self, stretch: Stretch, time: Fraction) -> list[Frame]:
+    def _overlays(self, stretch: Stretch, time: Fraction) -> list[Node]:
         overlays, scene = [*filter(None, [self._readout(stretch, time)])], stretch.run.scene
         if self.job.options.show_points and isinstance(scene, ShowsPoints):
             points, forces = scene.forces(stretch.run.state(time))
@@ -74,7 +87,7 @@ class Compositor:
             overlays.insert(0, points_layer(points, 0 * points, self.size))
         return overlays
 
-    def _readout(self, stretch: Stretch, time: Fraction) -> Frame | None:
+    def _readout(self, stretch: Stretch, time: Fraction) -> Node | None:
         since, background = time - self.timeline.main.start, self.layers_of(stretch).background
         return self._switching.readout(since, self.size, background) if self._switching else None
 

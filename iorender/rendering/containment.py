@@ -32,7 +32,7 @@ def _corners(node: Node, transform: Transform) -> Floats | None:
     if isinstance(node, Path):
         return _around(transform.apply(node.chain), node.stroke * transform.growth / 2)
     if not isinstance(node, Group):
-        return _around(transform.apply(_hull(node.frame)))
+        return _around((transform @ node.transform).apply(_hull(node.frame)))
     transform @= node.transform
     boxes = [box for child in node.children if (box := _corners(child, transform)) is not None]
     if not boxes:

@@ -4,14 +4,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.canvas import draw_shapes
+from iorender.core.canvas import draw_in_box
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, box_of, stack, tinted, unpremultiply
 from iorender.core.geometry import Box, Size
 from iorender.core.masks import filled_in
+from iorender.core.nodes import Path
 from iorender.core.paths import rounded_box
 from iorender.core.resizing import enlarge
-from iorender.core.shapes import Shape
 from iorender.layout.fill import KeylineStyle, keyline_width
 
 HAIRLINE_GAIN = 5
@@ -41,21 +41,21 @@ class Keyline:
             return ink
         box = ink.box.union(self.plate_box or ink.box).grown(self.width)
         if self.plate_box:
-            cover = draw_shapes(self.plate(ink), box)[..., 3]
+            cover = draw_in_box(self.plate(ink), box)[..., 3]
         else:
             cover = self.spread(ink)
             cover = np.maximum(cover, self.backing(cover)) if self.solid else cover
         line = self._shades.take(cover)[..., None].view(np.uint8)
         return stack([Frame.placed(ink.size, box[:2], line), ink])
 
-    def plate(self, ink: Frame) -> list[Shape]:
+    def plate(self, ink: Frame) -> list[Path]:
         """No shape where there is no ink. Fading ink fades its plate."""
         alpha = ink.patch[..., 3]
         if self.plate_box is None or not alpha.any():
             return []
         box = box_of(alpha > alpha.max() // 4).moved(*ink.box[:2]).union(self.plate_box).grown(self.width)
         opacity = min(1, HAIRLINE_GAIN * int(alpha.max()) / 255)
-        return [Shape([rounded_box(box, PLATE_CORNERS * self.width)], self.colour.faded(opacity))]
+        return [Path.of([rounded_box(box, PLATE_CORNERS * self.width)], self.colour.faded(opacity))]
 
     def spread(self, ink: Frame) -> NDArray[np.uint8]:
         """The line's opacity over the ink's box, grown by the width."""

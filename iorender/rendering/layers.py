@@ -1,23 +1,23 @@
-"""The layers of one scene in one mode: background, still pictures, the scene through its passes, then words."""
+"""The tree of one scene in one mode: the page, still pictures, the scene through its passes, then words."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 from iorender.config.job import Job
 from iorender.core.canvas import draw_on
-from iorender.core.frame import Frame, Picture, Pixels, stack
+from iorender.core.frame import Frame, Picture
 from iorender.core.geometry import Box
-from iorender.core.nodes import Image, Path
+from iorender.core.nodes import Group, Image, Node, Path
 from iorender.core.registry import Entry
 from iorender.effects.effect import TextEffect
-from iorender.layout.border import border_colour, border_of
 from iorender.layout.layout import Layout
-from iorender.rendering.passes import prepare_passes, through
-from iorender.rendering.rasteriser import Rasteriser, flatten
+from iorender.rendering.painter import Painter
+from iorender.rendering.passes import prepare_passes, through, with_roles
+from iorender.rendering.rasteriser import Layer, Rasteriser, flatten
 from iorender.rendering.runs import Run
+from iorender.rendering.surroundings import Surroundings
 from iorender.rendering.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -47,13 +47,16 @@ class Layers:
         self.background = page if page and job.options.background is None else self.background
         self._covers = page is not None
         """Whether a pass paints the whole canvas, so that still pictures have to go in front of it."""
+        self._keyline_first = self._covers or not self.passes
+        """Whether the keyline goes round the scene alone, rather than round what the passes make of it."""
+        self._last: tuple[object, Layer] | None = None
         self.last_pass = last = self.passes[-1] if self.passes else None
         self.particles = particles
         self.moves = bool(particles) or any(effect.moves for effect in self.passes)
         self._roams = bool(particles) or any(other.host is run is not other for other in timeline.runs)
         """Whether ink goes outside the scene's own bounds."""
         plain_paths = self.scene.paths_only and not self._roams
-        self._rasterise = Rasteriser(self.size, self._reach if plain_paths else None)
+        self._within = self._reach if plain_paths else None
         self.keyline: Keyline | None = None
         # Characters are too fine for a keyline that nobody asked for.
         if layout.outline and (job.options.outline or not isinstance(last, TextEffect)):
@@ -61,98 +64,82 @@ class Layers:
 
             reach = _plate_box(layout, self._reach)
             self.keyline = keyline.Keyline(layout.outline, self.size, layout.outline_style, reach)
-            self._rasterise_artwork = Rasteriser(self.size, self._rasterise.within)
 
-        self.below = [last.underlay] if last and last.underlay else []
-        self.stills = [Rasteriser(self.size)(run.on_canvas(self.scene.underlay))] if self.scene.underlay else []
-        self.above: list[Frame] = []
-        self.exact_colours = list(last.exact_colours if last else self.scene.exact_colours)
+        ink = last.ink if isinstance(last, TextEffect) else None
+        self.surroundings = around = Surroundings(job, layout, run, timeline.lowest(run), self.background, ink)
+        self.exact_colours = [*around.exact_colours, *([self.keyline.colour] if self.keyline else ())]
+        self.exact_colours += last.exact_colours if last else self.scene.exact_colours
         self.exact_colours += particles.colours if particles and not last else ()
-        if layout.outline and self.keyline:
-            self.exact_colours.insert(0, layout.outline)
-        backdrop = layout.backdrop
-        self.photo: list[Frame] = []
-        self.notices: list[str] = []
-        if layout.composition.has_fixtures:
-            from iorender.layout.fixtures import Fixtures
 
-            ink = last.ink if isinstance(last, TextEffect) else None
-            fixtures = Fixtures(job, layout, timeline.lowest(run), self.background, ink)
-            self.photo, self.above = [*filter(None, [fixtures.photo])], fixtures.lettering
-            self.notices, backdrop = fixtures.notices, fixtures.backdrop
-            self.exact_colours[:0] = fixtures.exact_colours
-        self.border: list[Frame] = []
-        if job.options.layout.border:
-            self.exact_colours.append(line := border_colour(self.background))
-            self.border = [border_of(self.size, line)]
-
-        # What never moves is painted once, so that each frame is only as large as what does.
-        self.ground = backdrop.pixels if backdrop else None
-        """What lies under every layer, where that is not one colour."""
-        if self.below and backdrop and len({(each.run.host, each.passes) for each in timeline.stretches}) == 1:
-            self.ground = self._on_ground([self.below.pop()])
-        elif self.below and self.background.alpha == 255:
-            self.below = [replace(layer, patch=layer.on(self.background).patch) for layer in self.below]
-        fixed = job.options.has_slots and layout.composition.has_fixtures and self.background.alpha == 255
-        fixed = fixed and not (self.below or self._covers or overlaid)
-        self.backdrop = self._on_ground([*self.photo, *self.above, *self.border]) if fixed else self.ground
-        """What frames show outside their patch: the ground, with the photo and the words where they can be on it."""
+        ground, underlay = around.backdrop.pixels if around.backdrop else None, last.underlay if last else None
+        if underlay and ground is not None and len({(each.run.host, each.passes) for each in timeline.stretches}) == 1:
+            ground, underlay = underlay.on(self.background, ground).full(), None
+        elif underlay and self.background.alpha == 255:
+            underlay = Frame(self.size, underlay.origin, underlay.on(self.background).patch)
+        self._back = [around.page(ground), *([Image(underlay, "underlay")] if underlay else ())]
+        plain = self.background.alpha == 255 and not (underlay or overlaid)
+        bakes = plain and job.options.has_slots and layout.composition.has_fixtures and not self._covers
+        fixed = [*around.under, *around.words, *around.border] if bakes else []
+        self._rasterise = Rasteriser(self.size)
+        self.painter = Painter(self._rasterise, self.background, ground, fixed)
+        self._bare = not (around.layers or self.keyline or layout.backdrop)
         # Drawing straight onto the background rounds edges differently, so all frames do it or none does.
-        self._bare = not (self.stills or self.photo or self.above or self.border or self.keyline or layout.backdrop)
-        bare = self._bare and not (overlaid or self.below) and self.background.alpha == 255
-        self._direct = bare and plain_paths and len(self.passes) <= 1
-
-    def _on_ground(self, layers: Sequence[Frame]) -> Pixels:
-        return stack([Frame.blank(self.size), *layers]).on(self.background, self.ground).full()
+        self._direct = self._bare and plain and plain_paths and len(self.passes) <= 1
 
     @property
     def bounds(self) -> Box | None:
         """Where known, the box outside which every frame is plain background."""
-        if self.passes or self._roams or self._reach is None or self.backdrop is not None:
+        if self.passes or self._roams or self._reach is None or self.painter.backdrop is not None:
             return None
         inked = self._reach.grown(1)
         if self.keyline:
             inked = inked.union(self.keyline.plate_box or inked).grown(self.keyline.width)
-        return reduce(Box.union, (layer.box for layer in self.stills + self.photo + self.above + self.border), inked)
+        return reduce(Box.union, self.surroundings.boxes.values(), inked)
 
     @property
     def block(self) -> int:
         """The side of the squares that every frame is made of."""
         return self.last_pass.block if self.last_pass and self._bare else 1
 
-    def before_last_pass(self, run: Run, time: Fraction) -> Frame:
-        nodes = run.nodes(time)
-        if self.keyline and (self._covers or not self.passes):
-            # Before the particles join it, as they are no part of the artwork.
-            nodes = [Image(self.keyline.around(self._rasterise_artwork(nodes)))]
-        if self.particles:
-            behind, in_front = self.particles.nodes(time)
-            nodes = [behind, *nodes, in_front]
-        return through(self.passes[:-1], self._rasterise(nodes), time)
+    def tree(self, run: Run, time: Fraction, overlays: Sequence[Node]) -> Group:
+        """Return the whole picture. Its first child is the page."""
+        after: list[Callable[[Frame], Frame]] = [partial(self.last_pass.apply, time=time)] if self.last_pass else []
+        after += [self.keyline.around] if self.keyline and not self._keyline_first else []
+        action, behind = self._action(run, time, after), self.surroundings.behind(run, time)
+        middle = [action, *behind] if self._covers else [*behind, action]
+        return Group([*self._back, *middle, *self.surroundings.in_front(run, time), *overlays])
 
-    def picture(self, run: Run, time: Fraction, overlays: Sequence[Frame]) -> Picture:
+    def picture(self, tree: Group) -> Picture:
         if self._direct:
-            paths = [
-                path.transformed(transform) for path, transform in flatten(run.nodes(time)) if isinstance(path, Path)
-            ]
+            paths = [path.transformed(placed) for path, placed in flatten(tree.children[1:]) if isinstance(path, Path)]
             if self.last_pass is None:
                 return draw_on(self.background, paths, self.size, self._reach)
             if picture := self.last_pass.apply_to_paths(paths, self.size, self.background):
                 return picture
-        ink = self.before_last_pass(run, time)
-        if self.last_pass:
-            ink = self.last_pass.apply(ink, time)
-            ink = self.keyline.around(ink) if self.keyline and not self._covers else ink
-        stills = [layer.faded(run.presence(time)) for layer in self.stills]
-        photo = [_wiped(layer, run.presence(time)) for layer in self.photo]
-        words = [layer.faded(run.presence(time, turn)) for turn, layer in enumerate(self.above)] + self.border
-        baked = self.backdrop is not self.ground
-        if baked and run.presence(time, len(self.above)) == 1:
-            box = reduce(Box.union, (layer.box for layer in (*stills, *overlays)), ink.box)
-            photo, words = ([layer.within(box) for layer in layers] for layers in (photo, words))
-        pictures = [ink, *photo, *stills] if self._covers else [*photo, *stills, ink]
-        picture = stack([*self.below, *pictures, *words, *overlays]).on(self.background, self.ground)
-        return replace(picture, backdrop=self.backdrop) if baked else picture
+        return self.painter.picture(tree)
+
+    def before_last_pass(self, run: Run, time: Fraction) -> Frame:
+        return self._rasterise([self._action(run, time, [])])
+
+    def _action(self, run: Run, time: Fraction, after: Sequence[Callable[[Frame], Frame]]) -> Layer:
+        """Return the scene and its particles, through every pass but the last and then through `after`."""
+        scene = self._scene(run, time)
+        behind, in_front = self.particles.nodes(time) if self.particles else (None, None)
+        children = [*filter(None, [behind, scene, in_front])]
+        if not self.passes:
+            return Layer(children, id="action")
+        parts = [*(() if scene.filters else scene.children), *filter(None, [behind, in_front])]
+        before = partial(with_roles, parts, self._rasterise), partial(through, self.passes[:-1], time=time)
+        return Layer(children, id="action", filters=[*before, *after])
+
+    def _scene(self, run: Run, time: Fraction) -> Layer:
+        """While its state is the same, so is the node."""
+        key = run, run.state(time).tobytes(), run.host is not run and time
+        if self._last is None or self._last[0] != key:
+            filters = [self.keyline.around] if self.keyline and self._keyline_first else []
+            id = f"{run.stage.phase} {run.name}"
+            self._last = key, Layer(run.nodes(time), id=id, filters=filters, within=self._within)
+        return self._last[1]
 
 
 def _plate_box(layout: Layout, reach: Box | None) -> Box:
@@ -166,12 +153,3 @@ def _plate_box(layout: Layout, reach: Box | None) -> Box:
     if max(width, height) < NEARLY_SQUARE * min(width, height):
         across, down = across - max(0, height - width) // 2, down - max(0, width - height) // 2
     return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)
-
-
-def _wiped(layer: Frame, share: float) -> Frame:
-    """Its lower part. A fading photo would cost a GIF all its bytes in every frame."""
-    if share >= 1:
-        return layer
-    patch = layer.patch.copy()
-    patch[: round(len(patch) * (1 - share))] = 0
-    return replace(layer, patch=patch)

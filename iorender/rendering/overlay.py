@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from iorender.core.canvas import draw
 from iorender.core.colour import NIGHT, WHITE, Colour
-from iorender.core.frame import Floats, Frame
+from iorender.core.frame import Floats
 from iorender.core.geometry import Size
-from iorender.core.nodes import Path
+from iorender.core.images import painted
+from iorender.core.nodes import Image, Path
 from iorender.core.paths import ellipse, lines
 
 ARROW = Colour(255, 170, 0)
 
 
-def points_layer(points: Floats, arrows: Floats, size: Size) -> Frame:
+def points_layer(points: Floats, arrows: Floats, size: Size) -> Image:
     """Dark marks with a light rim, which show on any artwork."""
     radius = max(1.5, min(size) / 130)
     strokes = []
@@ -24,4 +24,4 @@ def points_layer(points: Floats, arrows: Floats, size: Size) -> Frame:
     shapes = [Path(chain, NIGHT, radius) for chain in strokes] + [Path(chain, ARROW, radius / 2) for chain in strokes]
     for point in points:
         shapes += [Path(ellipse(point, radius * 1.4), WHITE), Path(ellipse(point, radius), NIGHT)]
-    return draw(shapes, size)
+    return painted(shapes, size)

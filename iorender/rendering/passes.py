@@ -1,6 +1,7 @@
 """A mode's passes, fitted to a scene and run in turn."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
@@ -11,13 +12,13 @@ from iorender.config.gradient import CssGradient
 from iorender.config.job import Job
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, stack, words
-from iorender.core.nodes import ARTWORK, Node
+from iorender.core.nodes import ARTWORK, PROPS, Node
 from iorender.core.palette import flat_colours
 from iorender.core.registry import Entry
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
 from iorender.rendering.footage import Footage
-from iorender.rendering.rasteriser import Rasteriser
+from iorender.rendering.rasteriser import Layer, Rasteriser
 from iorender.rendering.runs import Run
 from iorender.rendering.timeline import Timeline
 
@@ -32,13 +33,14 @@ def prepare_passes(
     if not passes:
         return []
     size, scene = job.options.size, run.scene
-    rasterise = Rasteriser(size, run.bounds if scene.paths_only and not particles else None)
+    rasterise = Rasteriser(size)
+    within = run.bounds if scene.paths_only and not particles else None
     times = [run.start + time for time in scene.sample_times()]
 
     def frames(before: Sequence[Effect], moments: Iterable[Fraction], falling: bool = False) -> Iterable[Frame]:
         for time in moments:
-            flakes = particles.nodes(time) if particles and falling else ()
-            yield through(before, rasterise([*flakes, *run.nodes(time)]), time)
+            nodes = [*(particles.nodes(time) if particles and falling else ()), *run.nodes(time)]
+            yield through(before, with_roles(nodes, rasterise, rasterise([Layer(nodes, within=within)])), time)
 
     def detail(time: Fraction) -> int:
         patch = rasterise(run.nodes(time)).patch
@@ -82,6 +84,14 @@ def through(effects: Sequence[Effect], frame: Frame, time: Fraction) -> Frame:
     for effect in effects:
         frame = stack([*filter(None, [effect.underlay]), effect.apply(frame, time)])
     return frame
+
+
+def with_roles(nodes: Sequence[Node], rasterise: Rasteriser, frame: Frame) -> Frame:
+    """Return the frame of these nodes, with what a pass needs to tell the artwork and any prop from scenery."""
+    artwork = [rasterise.pixels(node) for node in nodes if node.id == ARTWORK]
+    if props := [rasterise.pixels(node) for node in nodes if node.id in PROPS]:
+        frame = replace(frame, prop=stack(props))
+    return replace(frame, artwork=stack(artwork)) if 0 < len(artwork) < len(nodes) else frame
 
 
 def _artwork_among_scenery(nodes: Sequence[Node]) -> Node | None:

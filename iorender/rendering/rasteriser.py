@@ -1,8 +1,8 @@
 """Nodes to pixels."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby, takewhile
 from weakref import WeakKeyDictionary
 
@@ -11,7 +11,7 @@ import numpy as np
 from iorender.core.canvas import draw
 from iorender.core.frame import Frame, Pixels, stack
 from iorender.core.geometry import Box, Size
-from iorender.core.nodes import ARTWORK, IDENTITY, PROPS, Group, Image, Node, Path, Transform
+from iorender.core.nodes import IDENTITY, Group, Image, Node, Path, Transform
 
 # Below this scale, bilinear sampling skips pixels, so the image is reduced first.
 SMALLEST_SAMPLED = 0.42
@@ -22,52 +22,82 @@ LARGEST_DOUBLED = 0.75
 _doubled: WeakKeyDictionary[Frame, Pixels] = WeakKeyDictionary()
 
 
-class Rasteriser:
-    """Draws one frame after another, and keeps the pixels of top-level nodes that come again."""
+@dataclass(frozen=True, eq=False)
+class Layer(Group):
+    """A group that is painted apart, from the kept pixels of whichever of its children come again.
 
-    def __init__(self, size: Size, within: Box | None = None) -> None:
-        """`within` is as for `canvas.draw`."""
-        self.size, self.within = size, within
-        self._layers: dict[Node, Frame] = {}
-        self._backmost: tuple[tuple[Node, ...], Frame] = (), Frame.blank(size)
+    It has no transform, an id of its own, and only layers above it in the tree.
+    """
+
+    filters: Sequence[Callable[[Frame], Frame]] = ()
+    """What its pixels go through, in turn, before they are clipped and faded."""
+    within: Box | None = None
+    """If known, a box that holds its children's ink in every frame, as for `canvas.draw`."""
+
+
+class Rasteriser:
+    """Draws one frame after another. It keeps the pixels of the nodes that it is given, and of layers' children."""
+
+    def __init__(self, size: Size) -> None:
+        self.size = size
+        self._drawn: dict[Node, Frame] = {}
+        self._last: dict[Node, Frame] = {}
+        self._backmost: dict[str, tuple[tuple[Node, ...], Frame]] = {}
+        """For each layer, the children at its back that did not change, as one frame."""
 
     def __call__(self, nodes: Sequence[Node]) -> Frame:
-        known = self._layers
-        self._layers = {node: known.get(node) or self._frame(node, IDENTITY) for node in nodes}
-        unchanged = tuple(takewhile(known.__contains__, nodes))
-        if unchanged != self._backmost[0]:
-            self._backmost = unchanged, stack([Frame.blank(self.size), *(known[node] for node in unchanged)])
-        frame = stack([self._backmost[1], *(self._layers[node] for node in nodes[len(unchanged) :])])
-        artwork = [self._layers[node] for node in nodes if node.id == ARTWORK]
-        if props := [self._layers[node] for node in nodes if node.id in PROPS]:
-            frame = replace(frame, prop=stack(props))
-        return replace(frame, artwork=stack(artwork)) if 0 < len(artwork) < len(nodes) else frame
+        return stack([Frame.blank(self.size), *self.each(nodes).values()])
 
-    def _frame(self, node: Node, transform: Transform) -> Frame:
+    def each(self, nodes: Sequence[Node]) -> dict[Node, Frame]:
+        """Start a new frame, and return the pixels of each node."""
+        self._last, self._drawn = self._drawn, {}
+        return {node: self.pixels(node) for node in nodes}
+
+    def pixels(self, node: Node, within: Box | None = None) -> Frame:
+        """Return a node's pixels, which are drawn only if neither this frame nor the last had it."""
+        frame = self._drawn.get(node) or self._last.get(node)
+        if frame is None:
+            frame = self._layer(node) if isinstance(node, Layer) else self._frame(node, IDENTITY, within)
+        self._drawn[node] = frame
+        return frame
+
+    def _layer(self, layer: Layer) -> Frame:
+        frames = [self.pixels(child, layer.within) for child in layer.children]
+        unchanged = tuple(takewhile(self._last.__contains__, layer.children))
+        if len(unchanged) > 1:
+            if self._backmost.get(layer.id, [()])[0] != unchanged:
+                self._backmost[layer.id] = unchanged, stack(frames[: len(unchanged)])
+            frames[: len(unchanged)] = [self._backmost[layer.id][1]]
+        frame = stack([Frame.blank(self.size), *frames])
+        for change in layer.filters:
+            frame = change(frame)
+        return self._clipped_and_faded(frame, layer, IDENTITY, None)
+
+    def _frame(self, node: Node, transform: Transform, within: Box | None) -> Frame:
         layers = [Frame.blank(self.size)]
         for is_path, run in groupby(flatten([node], transform), lambda leaf: isinstance(leaf[0], Path)):
             if is_path:
                 paths = [path.transformed(placed) for path, placed in run if isinstance(path, Path)]
-                layers.append(draw(paths, self.size, self.within))
+                layers.append(draw(paths, self.size, within))
             else:
-                layers += [self._layer(leaf, placed) for leaf, placed in run]
+                layers += [self._apart(leaf, placed, within) for leaf, placed in run]
         return stack(layers)
 
-    def _layer(self, node: Node, transform: Transform) -> Frame:
+    def _apart(self, node: Node, transform: Transform, within: Box | None) -> Frame:
         """An image, or a group that has to be drawn apart."""
         if isinstance(node, Image):
-            return _transformed(node.frame, transform, self.size)
+            return _transformed(node.frame, transform @ node.transform, self.size)
         assert isinstance(node, Group)
-        frame = self._frame(Group(node.children, node.transform), transform)
-        if node.clip is not None:
-            clip = self._frame(node.clip, transform @ node.transform)
-            box = frame.box.intersection(clip.box)
-            frame = (
-                Frame(self.size, box[:2], _masked(frame.crop(box), clip.crop(box)))
-                if not box.empty
-                else Frame.blank(self.size)
-            )
-        return frame.faded(node.opacity)
+        frame = self._frame(Group(node.children, node.transform), transform, within)
+        return self._clipped_and_faded(frame, node, transform @ node.transform, within)
+
+    def _clipped_and_faded(self, frame: Frame, group: Group, transform: Transform, within: Box | None) -> Frame:
+        if group.clip is not None:
+            clip = self._frame(group.clip, transform, within)
+            if (box := frame.box.intersection(clip.box)).empty:
+                return Frame.blank(self.size)
+            frame = Frame(self.size, box[:2], _masked(frame.crop(box), clip.crop(box)))
+        return frame.faded(group.opacity)
 
 
 def flatten(nodes: Sequence[Node], transform: Transform = IDENTITY) -> Iterator[tuple[Node, Transform]]:

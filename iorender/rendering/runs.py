@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from iorender.config.job import Job
 from iorender.core.clock import ease
 from iorender.core.geometry import Box, Size
-from iorender.core.nodes import ARTWORK, Group, Node, Transform
+from iorender.core.images import outlines_in
+from iorender.core.nodes import ARTWORK, Group, Image, Node, Transform
 from iorender.core.registry import Entry
 from iorender.layout.placement import Placement
 from iorender.rendering.containment import contained
-from iorender.rendering.rasteriser import Rasteriser
+from iorender.rendering.rasteriser import Rasteriser, flatten
 from iorender.rendering.replay import Replay
 from iorender.scenes.protocols import HasFigure
 from iorender.scenes.scene import Scene, Stage, State
@@ -132,5 +133,10 @@ def _figure_of(nodes: Sequence[Node], scene: Scene, size: Size) -> "Figure":
     from iorender.artwork.pieces import split_picture
 
     zoom = 2 if scene.paths_only else 1
-    fine = Rasteriser(Size(size.width * zoom, size.height * zoom))([Group(nodes, Transform.scale(zoom))])
+    enlarged = [Group(nodes, Transform.scale(zoom))]
+    fine = Image(Rasteriser(Size(size.width * zoom, size.height * zoom))(enlarged))
+    leaves = [(leaf, transform) for leaf, transform in flatten(enlarged) if not isinstance(leaf, Group)]
+    # No list of outlines can stand for a group that is clipped or faded.
+    if len(leaves) == len(list(flatten(enlarged))):
+        fine = replace(fine, outlines=lambda: [ink for placed in leaves for ink in outlines_in(*placed)])
     return Figure(fine, zoom, lambda: split_picture(fine), scene.exact_colours)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, runtime_ch
 
 from iorender.core.colour import Colour
 from iorender.core.cues import Cue
-from iorender.core.frame import Floats, Frame
+from iorender.core.frame import Floats
 from iorender.core.geometry import Size
+from iorender.core.nodes import Node
 from iorender.scenes.scene import State
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class Switching(Protocol):
     def switches(self) -> list[Switch]:
         """In order of time."""
 
-    def readout(self, time: Fraction, canvas: Size, background: Colour) -> Frame | None:
+    def readout(self, time: Fraction, canvas: Size, background: Colour) -> Node | None:
         """What announces a switch, drawn over whatever is showing. While it is unchanged, the same object."""
 
 

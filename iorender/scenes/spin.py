@@ -1,7 +1,6 @@
 """The artwork flips like a coin, or turns flat and steady like a loader."""
 
 import math
-from dataclasses import replace
 from typing import Annotated, Literal
 
 import cv2
@@ -13,10 +12,10 @@ from iorender.config.values import AnyCase, Table
 from iorender.core.clock import eased
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats, Frame
+from iorender.core.images import outlines_in
 from iorender.core.labels import components
 from iorender.core.masks import mean_stroke, square
-from iorender.core.nodes import Group, Image, Node, Transform
-from iorender.core.shapes import Outlines, moved_outlines
+from iorender.core.nodes import Group, Image, Node, Outlines, Transform
 from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.bonds import bonded, with_whole_emblems
 from iorender.scenes.figures.order import delays
@@ -200,6 +199,6 @@ def _edge(piece: Piece) -> Node:
         from iorender.artwork.vector.retouching import in_rim_colours
 
         shrink = Transform.scale(*np.divide(size, fine.shape[1::-1]))
-        return in_rim_colours(moved_outlines(piece.fine, shrink @ Transform.translate(*-piece.low * piece.zoom)), edge)
+        return in_rim_colours(outlines_in(piece.image, shrink @ Transform.translate(*-piece.low * piece.zoom)), edge)
 
-    return Group([Image(replace(edge, outlines=outlines))], place)
+    return Group([Image(edge, outlines=outlines)], place)

@@ -12,12 +12,17 @@ from iorender.artwork.logo import load_logo
 from iorender.artwork.pieces import split_picture
 from iorender.artwork.svg.bundle import bundle
 from iorender.artwork.svg.drawing import SvgDrawing
+from iorender.core import nodes
 from iorender.core.assets import Asset
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, difference, stack, unpremultiply
 from iorender.core.geometry import Size
 
 RED, GREEN, BLUE, GOLD = (224, 32, 32), (32, 160, 64), (32, 64, 224), (255, 192, 0)
+
+
+def frames(images):
+    return [image.frame for image in images]
 
 
 def fill(colour):
@@ -43,12 +48,12 @@ def as_raster(logo, kind):
 
 
 def pieces_of(logo, side=300):
-    return logo.pieces(logo.fitted(side, side))
+    return frames(logo.pieces(logo.fitted(side, side)))
 
 
 def error_of(logo, side):
     size = logo.fitted(side, side)
-    return difference(stack(logo.pieces(size)).crop(size.box), logo.render(size))
+    return difference(stack(frames(logo.pieces(size))).crop(size.box), logo.render(size))
 
 
 def islands_in(piece):
@@ -112,7 +117,7 @@ def test_the_pieces_are_the_same_at_every_size():
 
     assert np.allclose(places(100), places(900), atol=0.04)
     for size in Size(1, 1), Size(2, 3), Size(9, 9), Size(300, 1):
-        pieces = logo.pieces(size)
+        pieces = frames(logo.pieces(size))
         assert len(pieces) == 8
         assert difference(stack(pieces).crop(size.box), logo.render(size)).mean() < 8
 
@@ -187,7 +192,7 @@ def test_an_unseen_shape_on_top_does_not_hold_the_colours_together(paint):
 
 def test_pieces_take_the_pages_colour():
     logo = svg('<g fill="currentColor"><circle cx="90" cy="90" r="80"/><circle cx="300" cy="300" r="80"/></g>')
-    pieces = logo.pieces(Size(60, 60), Colour(*GREEN, 255))
+    pieces = frames(logo.pieces(Size(60, 60), Colour(*GREEN, 255)))
     assert [tuple(np.median(colours_in(piece), axis=0)) for piece in pieces] == [GREEN, GREEN]
 
 
@@ -202,7 +207,7 @@ def test_thousands_of_elements_take_few_renders(monkeypatch):
 def test_a_picture_is_split_where_it_lies():
     logo = svg(STRIPES)
     frame = Frame.placed(Size(400, 300), (70, 40), logo.render(logo.fitted(240, 240)))
-    pieces = split_picture(frame)
+    pieces = frames(split_picture(nodes.Image(frame)))
     assert [piece.size for piece in pieces] == [frame.size] * 3
     assert difference(stack(pieces).crop(frame.size.box), frame.crop(frame.size.box)).max() <= 24
 
@@ -210,6 +215,6 @@ def test_a_picture_is_split_where_it_lies():
 def test_noise_and_nothing_are_one_piece():
     noise = np.random.default_rng(2).integers(0, 256, (80, 80, 4), np.uint8)
     noise[..., 3] = 255
-    (piece,) = split_picture(Frame(Size(80, 80), (0, 0), noise))
+    (piece,) = frames(split_picture(nodes.Image(Frame(Size(80, 80), (0, 0), noise))))
     assert np.array_equal(piece.patch, noise)
-    assert [piece.box.empty for piece in split_picture(Frame.blank(Size(8, 8)))] == [True]
+    assert [piece.box.empty for piece in split_picture(nodes.Image(Frame.blank(Size(8, 8))))] == [True]

@@ -64,7 +64,7 @@ def test_pieces_and_colours_agree_with_the_recoloured_picture():
         "pop", logo=svg(BADGE.partition("/>")[0] + '/><circle cx="32" cy="10" r="8"/>'), background=DARK, size="80x40"
     ).layout.artwork.logo
     size = Size(120, 60)
-    assert np.array_equal(stack(logo.pieces(size)).crop(size.box), logo.render(size))
+    assert np.array_equal(stack([piece.frame for piece in logo.pieces(size)]).crop(size.box), logo.render(size))
     for colours in (logo.flat_colours, logo.main_colours):
         assert WHITE in colours
         assert BLACK not in colours

@@ -15,7 +15,7 @@ from iorender.artwork.pieces.islands import solid_ink
 from iorender.core.frame import Frame, Pixels, box_of
 from iorender.core.geometry import NOWHERE, Size
 from iorender.core.labels import Labels
-from iorender.core.shapes import Outlines, shifted
+from iorender.core.nodes import Image, Outlines
 
 MOST_PIECES = 24
 STUDY_AREA = 450 * 450
@@ -72,18 +72,19 @@ def study_size(aspect: float, widest: float = math.inf) -> Size:
     return Size(max(1, round(width)), max(1, round(width / aspect)))
 
 
-def split_picture(frame: Frame) -> list[Frame]:
-    """The pieces of a picture that is only pixels, back to front on the same canvas."""
-    ink = frame.trimmed()
+def split_picture(image: Image) -> list[Image]:
+    """The pieces of a picture, found in its pixels, back to front on the same canvas."""
+    ink = image.frame.trimmed()
     if ink.box.empty:
-        return [ink]
+        return [Image(ink)]
     size = study_size(ink.box.width / ink.box.height, ink.box.width)
     study = np.asarray(cv2.resize(ink.patch, size, interpolation=cv2.INTER_AREA), np.uint8)
     pieces = Split(study).cut(ink.patch)
-    return with_outlines([shifted(piece, ink.origin, frame.size) for piece in pieces], ink)
+    placed = [Frame.placed(ink.size, piece.box.moved(*ink.origin)[:2], piece.patch) for piece in pieces]
+    return with_outlines(placed, replace(image, frame=ink))
 
 
-def with_outlines(pieces: list[Frame], whole: Frame) -> list[Frame]:
+def with_outlines(pieces: list[Frame], whole: Image) -> list[Image]:
     """Each with its share of the whole's outlines, which are cut only if they are asked for."""
 
     @cache
@@ -92,4 +93,4 @@ def with_outlines(pieces: list[Frame], whole: Frame) -> list[Frame]:
 
         return cut_outlines(whole, pieces)
 
-    return [replace(piece, outlines=partial(lambda at: cut()[at], index)) for index, piece in enumerate(pieces)]
+    return [Image(piece, outlines=partial(lambda at: cut()[at], index)) for index, piece in enumerate(pieces)]

@@ -23,9 +23,8 @@ from iorender.artwork.vector import booleans
 from iorender.core.colour import BLACK, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Size
-from iorender.core.nodes import IDENTITY, Transform
+from iorender.core.nodes import IDENTITY, Gradient, Path, Transform
 from iorender.core.paths import closed, rectangle
-from iorender.core.shapes import Ramp, Shape
 
 MOST_SHAPES = 3000
 INHERITED = {
@@ -78,7 +77,7 @@ class Flattener:
         shapes = self._element(drawing.tree, State(matrix, INHERITED, Context(drawing.page, drawing.page)))
         self.shapes = _within(shapes, (0, 0, *size), IDENTITY)
 
-    def _element(self, element: Element, state: State, use: Element | None = None) -> list[Shape]:
+    def _element(self, element: Element, state: State, use: Element | None = None) -> list[Path]:
         if element.get("display") == "none" or element in self._open:
             return []
         state = _styled(element, state).inside(transform_of(element))
@@ -91,7 +90,7 @@ class Flattener:
         self._open.remove(element)
         return shapes
 
-    def _content(self, element: Element, state: State, use: Element | None) -> list[Shape]:
+    def _content(self, element: Element, state: State, use: Element | None) -> list[Path]:
         if element.tag in OUTLINED:
             return list(self._painted(element, state))
         if element.tag in ("g", "a", "switch"):
@@ -104,10 +103,10 @@ class Flattener:
             self.left_out[NO_OUTLINE[element.tag]] = None
         return []
 
-    def _children(self, element: Element, state: State) -> list[Shape]:
+    def _children(self, element: Element, state: State) -> list[Path]:
         return [shape for child in element for shape in self._element(child, state)]
 
-    def _viewport(self, element: Element, state: State, use: Element | None) -> list[Shape]:
+    def _viewport(self, element: Element, state: State, use: Element | None) -> list[Path]:
         width, height = viewport_size(element, use, state.context)
         state, box = state.inside(_offset(element, state)), view_box(element)
         inner = state.inside(Transform(*view_box_matrix(element, width, height)))
@@ -116,7 +115,7 @@ class Flattener:
         overflows = element.get("overflow") in ("visible", "auto")
         return shapes if overflows else _within(shapes, (0, 0, width, height), state.matrix)
 
-    def _painted(self, element: Element, state: State) -> Iterator[Shape]:
+    def _painted(self, element: Element, state: State) -> Iterator[Path]:
         style = state.style
         chains = traced(element, state.context, _Pen()).chains()
         if not chains or style["visibility"] != "visible":
@@ -125,17 +124,17 @@ class Flattener:
         if self._count > MOST_SHAPES:
             raise TooIntricateError
         even_odd = style["clip-rule" if state.clipping else "fill-rule"] == "evenodd"
-        outline = Shape([closed(chain) for chain, _ in chains], BLACK, even_odd=even_odd)
+        outline = Path.of([closed(chain) for chain, _ in chains], BLACK, even_odd=even_odd)
         if state.clipping:
             yield outline.transformed(state.matrix)
             return
         stroke_first = style["paint-order"].replace("markers", "").strip().startswith("stroke")
         for key in ("stroke", "fill") if stroke_first else ("fill", "stroke"):
             if (paint := self._paint(style[key], outline, state)) is not None:
-                shape = replace(outline, paint=paint) if key == "fill" else Shape(_stroke(chains, state), paint)
+                shape = replace(outline, fill=paint) if key == "fill" else Path.of(_stroke(chains, state), paint)
                 yield from _faded([shape.transformed(state.matrix)], share(style[f"{key}-opacity"]))
 
-    def _paint(self, value: str, outline: Shape, state: State) -> Colour | Ramp | None:
+    def _paint(self, value: str, outline: Path, state: State) -> Colour | Gradient | None:
         current = colour_of(state.style["color"], self._ink)
         if (server := self._ids.get(target_id(value))) is not None:
             if server.tag.endswith("Gradient"):
@@ -145,7 +144,7 @@ class Flattener:
         value = value.rpartition(")")[2].strip()
         return colour_of(value, current) if value.startswith(("#", "currentColor")) else None
 
-    def _with_effects(self, shapes: list[Shape], element: Element, state: State) -> list[Shape]:
+    def _with_effects(self, shapes: list[Path], element: Element, state: State) -> list[Path]:
         self.left_out |= {name: None for key, name in EFFECTS.items() if element.get(key, "none") != "none"}
         if "mix-blend-mode" in element.get("style", ""):
             self.left_out["a blend mode"] = None
@@ -161,7 +160,7 @@ class Flattener:
                 shapes = _translucent(shapes, opacity)
         return shapes if state.clipping else _translucent(shapes, share(element.get("opacity", "1")))
 
-    def _region(self, source: Element, shapes: list[Shape], state: State) -> tuple[Shape, float]:
+    def _region(self, source: Element, shapes: list[Path], state: State) -> tuple[Path, float]:
         """Where a <clipPath> or a <mask> lets ink through, and what share of it."""
         clipping = source.tag == "clipPath"
         inner = _styled(source, state._replace(style=INHERITED, clipping=clipping)).inside(transform_of(source))
@@ -243,7 +242,7 @@ def _stroke(chains: Sequence[tuple[Floats, bool]], state: State) -> list[Floats]
     return [contour / zoom for contour in contours]
 
 
-def _bounding_box(shapes: Sequence[Shape]) -> Transform:
+def _bounding_box(shapes: Sequence[Path]) -> Transform:
     """From the unit square to the box that their curves just fit in."""
     t = np.linspace(0, 1, 17)[:, None, None]
     chains = [contour for shape in shapes for contour in shape.contours]
@@ -252,9 +251,9 @@ def _bounding_box(shapes: Sequence[Shape]) -> Transform:
     return Transform.translate(*points.min(axis=0)) @ Transform.scale(*np.ptp(points, axis=0))
 
 
-def _within(shapes: Sequence[Shape], box: Sequence[float], matrix: Transform) -> list[Shape]:
+def _within(shapes: Sequence[Path], box: Sequence[float], matrix: Transform) -> list[Path]:
     """Clipped to a rectangle, unless they pass it by less than a pixel."""
-    clip = Shape([matrix.apply(rectangle(*box))], BLACK)
+    clip = Path.of([matrix.apply(rectangle(*box))], BLACK)
     (low, high), upright = clip.corners, matrix.b == matrix.c == 0
     kept = []
     for shape in shapes:
@@ -264,16 +263,16 @@ def _within(shapes: Sequence[Shape], box: Sequence[float], matrix: Transform) ->
     return [shape for shape in kept if shape.contours]
 
 
-def _translucent(shapes: list[Shape], opacity: float) -> list[Shape]:
+def _translucent(shapes: list[Path], opacity: float) -> list[Path]:
     """Faded as one, so that none shows through another."""
     if opacity == 1:
         return shapes
-    apart: list[Shape] = []
+    apart: list[Path] = []
     for shape in shapes:
         apart = [*(booleans.difference(under, shape) if shape.opaque else under for under in apart), shape]
     return _faded(apart, opacity)
 
 
-def _faded(shapes: Sequence[Shape], opacity: float) -> list[Shape]:
-    faded = (shape.recoloured(lambda rgba: np.rint(rgba * (1, 1, 1, opacity)).astype(np.uint8)) for shape in shapes)
+def _faded(shapes: Sequence[Path], opacity: float) -> list[Path]:
+    faded = (shape.recoloured(lambda colour: colour.faded(opacity)) for shape in shapes)
     return [shape for shape in faded if shape.contours and any(colour.alpha for colour in shape.colours)]

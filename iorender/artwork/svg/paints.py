@@ -1,7 +1,6 @@
 """A settled fill or stroke as a colour or a ramp."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -11,8 +10,7 @@ from iorender.artwork.svg.styles import user_units
 from iorender.artwork.svg.transforms import attribute_matrix
 from iorender.artwork.svg.values import Context
 from iorender.core.colour import Colour, parse_colour
-from iorender.core.nodes import Transform
-from iorender.core.shapes import Ramp
+from iorender.core.nodes import Gradient, Transform
 
 
 def transform_of(element: Element, key: str = "transform") -> Transform:
@@ -29,7 +27,7 @@ def colour_of(text: str, current: Colour) -> Colour:
 
 def gradient_paint(
     gradient: Element, ids: Mapping[str, Element], box: Transform, context: Context, current: Colour
-) -> Colour | Ramp | None:
+) -> Colour | Gradient | None:
     """In user units. `box` takes the unit square to the painted shape's bounds."""
     given = with_templates(gradient, ids)
     stops = next((found for template in templates(gradient, ids) if (found := template.findall("stop"))), [])
@@ -46,13 +44,12 @@ def gradient_paint(
         return user_units(given.get(key, default), context.side(key) if in_user_space else 1)
 
     if gradient.tag == "linearGradient":
-        start, end = complex(length("x1", "0"), length("y1", "0")), complex(length("x2", "100%"), length("y2", "0"))
-        ramp = Ramp(start, end, offsets, colours)
+        start, end = (length("x1", "0"), length("y1", "0")), (length("x2", "100%"), length("y2", "0"))
+        paint = Gradient(start, end, colours, offsets=offsets)
     else:
-        centre, radius = complex(length("cx", "50%"), length("cy", "50%")), length("r", "50%")
-        focus = complex(length("fx", given.get("cx", "50%")), length("fy", given.get("cy", "50%")))
-        ramp = Ramp(centre, centre + radius, offsets, colours, radial=True)
-        ramp = replace(ramp, focus=(focus - centre) / radius) if radius else ramp
+        x, y, radius = length("cx", "50%"), length("cy", "50%"), length("r", "50%")
+        focus = complex(length("fx", given.get("cx", "50%")) - x, length("fy", given.get("cy", "50%")) - y)
+        paint = Gradient((x, y), (x + radius, y), colours, True, offsets, focus=focus / radius if radius else 0)
     matrix = Transform(*attribute_matrix(given.get("gradientTransform", "")))
-    ramp = ramp.transformed(matrix if in_user_space else box @ matrix)
-    return ramp if ramp.end != ramp.start and ramp.aspect > 1e-6 else colours[-1]
+    paint = paint.transformed(matrix if in_user_space else box @ matrix)
+    return paint if paint.axis and paint.aspect > 1e-6 else colours[-1]

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from iorender.artwork.text.colour_glyphs import ColourGlyph
-from iorender.core.canvas import draw
 from iorender.core.colour import Colour
-from iorender.core.frame import Floats, Frame, stack
+from iorender.core.frame import Floats
 from iorender.core.geometry import Size
-from iorender.core.nodes import Path
-from iorender.core.shapes import as_picture
+from iorender.core.images import painted, stacked
+from iorender.core.nodes import Image, Path
 
 Glyph = tuple[Floats | ColourGlyph, Floats]
 """An outline or a colour glyph, and where its origin stands."""
@@ -41,16 +40,16 @@ def cluster_of(glyphs: Sequence[Glyph]) -> Cluster:
 
 def draw_clusters(
     clusters: Sequence[Cluster], colours: Sequence[Colour], scale: float, offset: Floats, size: Size
-) -> Frame:
+) -> Image:
     """At `scale` pixels an em and moved by `offset` pixels, with a colour for each cluster. Emoji keep their own."""
     inked = list(zip(clusters, colours, strict=True))
     letters = [Path(outline * scale + offset, colour) for cluster, colour in inked for outline in cluster.outlines]
     emoji = [
-        as_picture(glyph.draw(origin * scale + offset, scale, colour, size), "the words have colour emoji")
+        Image(glyph.draw(origin * scale + offset, scale, colour, size), reason="the words have colour emoji")
         for cluster, colour in inked
         for glyph, origin in cluster.colour_glyphs
     ]
-    return stack([draw(letters, size), *emoji])
+    return stacked([painted(letters, size), *emoji])
 
 
 def colours_across(clusters: Sequence[Cluster], colours: Sequence[Colour]) -> list[Colour]:

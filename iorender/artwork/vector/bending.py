@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 import numpy as np
 
 from iorender.artwork.vector.booleans import islands
 from iorender.artwork.vector.tiling import Motion, Tiling
 from iorender.core.frame import Floats
-from iorender.core.nodes import Transform
-from iorender.core.shapes import Bitmap, Outlines, Ramp, Shape
+from iorender.core.nodes import Gradient, Image, Outlines, Path, Transform
 
 # In pixels, how far a refitted curve may stray from the warped one.
 TOLERANCE = 0.2
@@ -34,18 +33,18 @@ class Bending:
 
     def __init__(self, outlines: Outlines, trials: Sequence[Motion]) -> None:
         self._parts: list[Tiling | Curves] = []
-        for kind, run in groupby(outlines, type):
-            if kind is Shape:
-                self._parts.append(Curves([ink for ink in run if isinstance(ink, Shape)], trials))
+        for is_path, run in groupby(outlines, lambda ink: isinstance(ink, Path)):
+            if is_path:
+                self._parts.append(Curves([ink for ink in run if isinstance(ink, Path)], trials))
             else:
-                self._parts += [Tiling(ink, trials) for ink in run if isinstance(ink, Bitmap)]
+                self._parts += [Tiling(ink, trials) for ink in run if isinstance(ink, Image)]
 
     def __call__(self, motion: Motion) -> Outlines:
         return [ink for part in self._parts for ink in part(motion)]
 
 
 class Curves:
-    def __init__(self, shapes: Sequence[Shape], trials: Sequence[Motion]) -> None:
+    def __init__(self, shapes: Sequence[Path], trials: Sequence[Motion]) -> None:
         """Curves are halved until they can follow each of `trials`."""
         # Islands are apart so that each has keyframes only while it moves.
         self.shapes = [island for shape in shapes for island in islands(shape)]
@@ -73,19 +72,19 @@ class Curves:
         chains = (
             np.concatenate([curves[first, :1], curves[first:last, 1:].reshape(-1, 2)]) for first, last in self._spans
         )
-        bent = [replace(shape, contours=[next(chains) for _ in shape.contours]) for shape in self.shapes]
+        bent = [shape.with_contours(list(islice(chains, len(shape.breaks) + 1))) for shape in self.shapes]
         for index, shift in zip(self._following, (motion(self._middles) - self._middles).tolist(), strict=True):
-            if isinstance(ramp := bent[index].paint, Ramp):
-                bent[index] = replace(bent[index], paint=ramp.transformed(Transform.translate(*shift)))
+            if isinstance(gradient := bent[index].fill, Gradient):
+                bent[index] = replace(bent[index], fill=gradient.transformed(Transform.translate(*shift)))
         return bent
 
 
-def _steepness(shape: Shape) -> float:
+def _steepness(shape: Path) -> float:
     """In levels a pixel. It is 0 for an oval or off-centre gradient, which the formats cannot move."""
-    if not isinstance(ramp := shape.paint, Ramp) or ramp.aspect != 1 or ramp.focus:
+    if not isinstance(gradient := shape.fill, Gradient) or not gradient.is_regular:
         return 0
-    length = abs(ramp.end - ramp.start) * (ramp.offsets[-1] - ramp.offsets[0])
-    return float(np.ptp(ramp.colours, axis=0).max()) / max(length, 1)
+    length = abs(gradient.axis) * (gradient.offsets[-1] - gradient.offsets[0])
+    return float(np.ptp(gradient.colours, axis=0).max()) / max(length, 1)
 
 
 def _straying(curves: Floats, trials: Sequence[Motion]) -> Floats:

@@ -8,44 +8,44 @@ import pathops
 
 from iorender.core.colour import BLACK
 from iorender.core.frame import Floats
+from iorender.core.nodes import Path
 from iorender.core.paths import closed
-from iorender.core.shapes import Shape
 
 BooleanError = pathops.PathOpsError
-NOTHING = Shape([], BLACK)
+NOTHING = Path.of([], BLACK)
 CAPS = {"round": pathops.LineCap.ROUND_CAP, "square": pathops.LineCap.SQUARE_CAP}
 JOINS = {"round": pathops.LineJoin.ROUND_JOIN, "bevel": pathops.LineJoin.BEVEL_JOIN}
 
 
-def intersection(shape: Shape, other: Shape) -> Shape:
+def intersection(shape: Path, other: Path) -> Path:
     """In the first shape's paint, as are a difference and a union."""
     return _combined(shape, other, pathops.PathOp.INTERSECTION)
 
 
-def difference(shape: Shape, other: Shape) -> Shape:
+def difference(shape: Path, other: Path) -> Path:
     return _combined(shape, other, pathops.PathOp.DIFFERENCE) if overlap(shape, other) else shape
 
 
-def union(shape: Shape, other: Shape) -> Shape:
-    return _combined(shape, other, pathops.PathOp.UNION) if shape.contours else replace(other, paint=shape.paint)
+def union(shape: Path, other: Path) -> Path:
+    return _combined(shape, other, pathops.PathOp.UNION) if shape.contours else replace(other, fill=shape.fill)
 
 
-def merged(shape: Shape) -> Shape:
+def merged(shape: Path) -> Path:
     """The shape, with contours that touch or overlap made one, and those that nearly touch wound the same way."""
-    return Shape(_contours(pathops.simplify(_skia(shape))), shape.paint, 0, True)
+    return Path.of(_contours(pathops.simplify(_skia(shape))), shape.fill, even_odd=True)
 
 
-def clipped(shape: Shape, clip: Shape) -> Shape:
+def clipped(shape: Path, clip: Path) -> Path:
     """The intersection, but the shape itself if it lies inside, which keeps its curves as they were drawn."""
     if not overlap(shape, clip):
-        return replace(shape, contours=[])
+        return shape.with_contours([])
     outside = pathops.op(_skia(shape), _skia(clip), pathops.PathOp.DIFFERENCE)
     return shape if outside.area < 0.5 else intersection(shape, clip)
 
 
-def overlap(shape: Shape, other: Shape) -> bool:
+def overlap(shape: Path, other: Path) -> bool:
     """Whether their bounding boxes overlap."""
-    if not (shape.contours and other.contours):
+    if not (len(shape.chain) and len(other.chain)):
         return False
     (low, high), (other_low, other_high) = shape.corners, other.corners
     return bool((low < other_high).all() and (other_low < high).all())
@@ -69,33 +69,36 @@ def stroked(
     return _contours(path)
 
 
-def filled(shape: Shape) -> Shape:
+def filled(shape: Path) -> Path:
     """A line as the outline of its ink."""
     if not shape.stroke:
         return shape
-    return Shape(stroked([(contour, False) for contour in shape.contours], shape.stroke), shape.paint)
+    return Path.of(stroked([(contour, False) for contour in shape.contours], shape.stroke), shape.fill)
 
 
-def inset(shape: Shape, by: float) -> Shape:
-    return difference(shape, Shape(stroked([(contour, True) for contour in shape.contours], 2 * by), BLACK))
+def inset(shape: Path, by: float) -> Path:
+    return difference(shape, Path.of(stroked([(contour, True) for contour in shape.contours], 2 * by), BLACK))
 
 
-def islands(shape: Shape) -> list[Shape]:
+def islands(shape: Path) -> list[Path]:
     """The same ink as shapes that stand clear of each other, each with its holes."""
-    low, high = (np.array([end(contour, axis=0) for contour in shape.contours]) for end in (np.min, np.max))
+    contours = shape.contours
+    low, high = (np.array([end(contour, axis=0) for contour in contours]) for end in (np.min, np.max))
     labels = np.arange(len(low))
     for index in range(len(low)):
         touching = ((low <= high[index]) & (high >= low[index])).all(axis=1)
         labels[np.isin(labels, labels[touching])] = labels[index]
     members = (np.flatnonzero(labels == label) for label in dict.fromkeys(labels.tolist()))
-    return [replace(shape, contours=[shape.contours[index] for index in own.tolist()]) for own in members]
+    return [shape.with_contours([contours[index] for index in own.tolist()]) for own in members]
 
 
-def _combined(shape: Shape, other: Shape, operation: pathops.PathOp) -> Shape:
-    return Shape(_contours(pathops.op(_skia(shape), _skia(other), operation, fix_winding=False)), shape.paint, 0, True)
+def _combined(shape: Path, other: Path, operation: pathops.PathOp) -> Path:
+    return Path.of(
+        _contours(pathops.op(_skia(shape), _skia(other), operation, fix_winding=False)), shape.fill, even_odd=True
+    )
 
 
-def _skia(shape: Shape) -> pathops.Path:
+def _skia(shape: Path) -> pathops.Path:
     path = pathops.Path(fillType=pathops.FillType.EVEN_ODD if shape.even_odd else pathops.FillType.WINDING)
     for contour in shape.contours:
         _trace(path, contour, True)

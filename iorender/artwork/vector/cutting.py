@@ -11,8 +11,9 @@ from iorender.artwork.vector.exposure import exposures, traced
 from iorender.artwork.vector.fidelity import is_faithful
 from iorender.core.frame import Frame, Mask
 from iorender.core.geometry import Box
+from iorender.core.images import outlines_in
 from iorender.core.masks import grown
-from iorender.core.shapes import Bitmap, Outlines, Shape, outlines_in
+from iorender.core.nodes import Image, Outlines, Path
 
 # In pixels of a frame, which are usually half the output's.
 SLACK = 2
@@ -20,21 +21,21 @@ SLACK = 2
 UNDERLAP = 1.5
 
 
-def cut_outlines(whole: Frame, pieces: Sequence[Frame]) -> list[Outlines]:
+def cut_outlines(whole: Image, pieces: Sequence[Frame]) -> list[Outlines]:
     """Each piece's outlines, or its pixels if no outlines are true to them."""
     outlines = outlines_in(whole)
     if len(pieces) == 1:
         return [outlines]
-    reasons = (ink.reason for ink in outlines if isinstance(ink, Bitmap))
+    reasons = (ink.reason for ink in outlines if isinstance(ink, Image))
     reason = next(reasons, "a piece of the artwork has no outline of its own")
-    if not (shapes := [filled(ink) for ink in outlines if isinstance(ink, Shape)]):
-        return [[Bitmap.of(piece, reason)] for piece in pieces]
+    if not (shapes := [filled(ink) for ink in outlines if isinstance(ink, Path)]):
+        return [[Image(piece, reason=reason)] for piece in pieces]
     cutter = Cutter(shapes, pieces, whole.box.grown(2 * SLACK))
     return [cutter.piece(index, reason) if not piece.box.empty else [] for index, piece in enumerate(pieces)]
 
 
 class Cutter:
-    def __init__(self, shapes: Sequence[Shape], pieces: Sequence[Frame], box: Box) -> None:
+    def __init__(self, shapes: Sequence[Path], pieces: Sequence[Frame], box: Box) -> None:
         self.pieces, self.box = pieces, box
         self.shapes = [island for shape in shapes for island in islands(shape)]
         self.exposures = exposures(self.shapes, box)
@@ -65,9 +66,9 @@ class Cutter:
                 shapes = self._cut(index, near, traced(near if along_curves else ink, self.box), along_curves)
                 if is_faithful(shapes, frame, SLACK):
                     return shapes
-        return [Bitmap.of(frame, reason)]
+        return [Image(frame, reason=reason)]
 
-    def _cut(self, index: int, near: Mask, territory: Shape, along_curves: bool) -> list[Shape]:
+    def _cut(self, index: int, near: Mask, territory: Path, along_curves: bool) -> list[Path]:
         """The shapes that show in a piece, trimmed to its territory.
 
         With `along_curves`, a shape also ends at the edges of the other pieces' shapes that lay over it.
@@ -85,7 +86,7 @@ class Cutter:
                 shapes.append(shape)
         return shapes
 
-    def _meet(self, first: int, second: int, remainder: Shape) -> bool:
+    def _meet(self, first: int, second: int, remainder: Path) -> bool:
         """Whether one lies over more of the other than its very edge."""
         if not overlap(remainder, self.shapes[second]):
             return False

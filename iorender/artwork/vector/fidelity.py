@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.canvas import draw_shapes
+from iorender.core.canvas import draw_in_box
 from iorender.core.frame import Frame, Pixels
-from iorender.core.shapes import Shape
+from iorender.core.nodes import Path
 
 # Outlines are faithful when at most this share of the ink is off by more than so many levels.
 MOST_STRAY, LEVELS = 0.005, 24
@@ -16,10 +16,10 @@ MOST_STRAY, LEVELS = 0.005, 24
 FEW = 16
 
 
-def is_faithful(shapes: Sequence[Shape], frame: Frame, slack: int = 1, levels: int = LEVELS) -> bool:
+def is_faithful(shapes: Sequence[Path], frame: Frame, slack: int = 1, levels: int = LEVELS) -> bool:
     """`slack` is how many pixels an edge may be out by."""
     box = frame.box.grown(4 * slack)
-    stray = np.count_nonzero(strays(draw_shapes(shapes, box), frame.crop(box), slack, levels))
+    stray = np.count_nonzero(strays(draw_in_box(shapes, box), frame.crop(box), slack, levels))
     return bool(stray <= max(FEW, MOST_STRAY * int(np.count_nonzero(frame.patch[..., 3]))))
 
 

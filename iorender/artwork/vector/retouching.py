@@ -8,25 +8,25 @@ import numpy as np
 from iorender.artwork.vector.booleans import difference, filled, islands
 from iorender.artwork.vector.exposure import exposures, traced
 from iorender.artwork.vector.fidelity import LEVELS
-from iorender.core.canvas import draw_shapes
+from iorender.core.canvas import draw_in_box
 from iorender.core.colour import WHITE, Colour
 from iorender.core.frame import Floats, Frame, Pixels, unpremultiply
 from iorender.core.frame import difference as gap
 from iorender.core.labels import components
 from iorender.core.masks import grown, interior, shrunk
-from iorender.core.shapes import Bitmap, Outlines, Ramp, Shape
+from iorender.core.nodes import Gradient, Image, Outlines, Path
 
 BANDS = 10
 
 
-def retouched(shapes: Sequence[Shape], frame: Frame) -> list[Shape]:
+def retouched(shapes: Sequence[Path], frame: Frame) -> list[Path]:
     """Each island of ink takes the colour that the frame has where it shows."""
     parts = [island for shape in shapes for island in islands(shape)]
-    before = draw_shapes(parts, frame.box)
+    before = draw_in_box(parts, frame.box)
     if paper := _paper(before, frame):
         parts = paper + parts
-        before = draw_shapes(parts, frame.box)
-    kept: list[Shape] = []
+        before = draw_in_box(parts, frame.box)
+    kept: list[Path] = []
     for part, (window, _, shows) in zip(parts, exposures(parts, frame.box), strict=True):
         if not shows.any():
             continue
@@ -37,31 +37,31 @@ def retouched(shapes: Sequence[Shape], frame: Frame) -> list[Shape]:
             kept.append(part)
         else:
             colour = Colour(*np.median(unpremultiply(now), axis=0).astype(int).tolist())
-            kept.append(replace(part, paint=colour._replace(alpha=255) if part.opaque else colour))
+            kept.append(replace(part, fill=colour._replace(alpha=255) if part.opaque else colour))
     # Ink may also have been cut away where no shape ends.
     bare = frame.patch[..., 3] < 128
-    surplus = (draw_shapes(kept, frame.box)[..., 3] > 200) & shrunk(bare)
+    surplus = (draw_in_box(kept, frame.box)[..., 3] > 200) & shrunk(bare)
     if surplus.any():
         gaps = traced(grown(bare & grown(surplus, 4)) & (frame.patch[..., 3] < 230), frame.box)
         kept = [rest for shape in kept if (rest := difference(shape, gaps)).contours]
     return kept
 
 
-def _paper(drawn: Pixels, frame: Frame) -> list[Shape]:
+def _paper(drawn: Pixels, frame: Frame) -> list[Path]:
     """White behind each area of the frame that has ink where none was drawn."""
     covered = frame.patch[..., 3] > 180
     areas = components(covered)[1]
     papered = np.isin(areas, areas[shrunk(covered) & (drawn[..., 3] < 64)])
     # Short of the ink's own edge, or white would fringe it.
     papered &= ~grown(~covered) | (drawn[..., 3] < 128)
-    return [replace(traced(papered, frame.box, 0.6), paint=WHITE)] if papered.any() else []
+    return [replace(traced(papered, frame.box, 0.6), fill=WHITE)] if papered.any() else []
 
 
 def in_rim_colours(outlines: Outlines, frame: Frame) -> Outlines:
     """The outlines, each in the colours that the frame has along its rim. They make the side of a coin."""
-    if reason := next((ink.reason for ink in outlines if isinstance(ink, Bitmap)), None):
-        return [Bitmap.of(frame, reason)]
-    shapes = (filled(ink) for ink in outlines if isinstance(ink, Shape))
+    if reason := next((ink.reason for ink in outlines if isinstance(ink, Image)), None):
+        return [Image(frame, reason=reason)]
+    shapes = (filled(ink) for ink in outlines if isinstance(ink, Path))
     parts = [island for shape in shapes if shape.contours for island in islands(shape)]
     straight = unpremultiply(frame.patch)
     inked = straight[..., 3] > 64
@@ -73,11 +73,11 @@ def in_rim_colours(outlines: Outlines, frame: Frame) -> Outlines:
             continue
         levels, corner = straight[window][..., :3], complex(window[1].start, window[0].start) + complex(*frame.origin)
         fits = _banded(levels, own, corner, 1j), _banded(levels.transpose(1, 0, 2), own.T, corner, 1)
-        painted.append(replace(part, paint=min(fits, key=lambda fit: fit[0])[1]))
+        painted.append(replace(part, fill=min(fits, key=lambda fit: fit[0])[1]))
     return painted
 
 
-def _banded(levels: Pixels, weights: Floats, corner: complex, way: complex) -> tuple[float, Colour | Ramp]:
+def _banded(levels: Pixels, weights: Floats, corner: complex, way: complex) -> tuple[float, Colour | Gradient]:
     """The squared error of a paint that changes from row to row, and the paint. The rows follow each other this way."""
     bands = [rows for rows in np.array_split(np.arange(len(weights)), BANDS) if weights[rows].any()]
     means = [np.average(levels[rows].reshape(-1, 3), 0, weights[rows].ravel()) for rows in bands]
@@ -85,5 +85,6 @@ def _banded(levels: Pixels, weights: Floats, corner: complex, way: complex) -> t
     error = sum(float((((levels[rows] - mean) ** 2).sum(axis=2) * weights[rows]).sum()) for rows, mean in pairs)
     colours = tuple(Colour(*mean) for mean in np.rint(means).astype(int).tolist())
     offsets = tuple(float(rows.mean() + 0.5) / len(weights) for rows in bands)
-    ramp = Ramp(corner, corner + way * len(weights), offsets, colours)
-    return error, ramp if np.ptp(means, axis=0).max() > LEVELS / 4 else colours[0]
+    end = corner + way * len(weights)
+    gradient = Gradient((corner.real, corner.imag), (end.real, end.imag), colours, offsets=offsets)
+    return error, gradient if np.ptp(means, axis=0).max() > LEVELS / 4 else colours[0]

@@ -6,12 +6,12 @@ import numpy as np
 
 from iorender.artwork.vector.booleans import difference, union
 from iorender.artwork.vector.exposure import exposures, traced
-from iorender.core.canvas import draw_shapes
+from iorender.core.canvas import draw_in_box
 from iorender.core.frame import Mask
 from iorender.core.geometry import Box
 from iorender.core.labels import components
 from iorender.core.masks import grown, shrunk
-from iorender.core.shapes import Shape
+from iorender.core.nodes import Path
 
 # In pixels of a frame, which are usually half the output's. Shorter seams are mere crossings of two edges.
 SHORTEST_SEAM, OVERLAP = 24, 4
@@ -19,7 +19,7 @@ SHORTEST_SEAM, OVERLAP = 24, 4
 SLIVER = 48
 
 
-def sealed(shapes: Sequence[Shape], picture: Box) -> list[Shape]:
+def sealed(shapes: Sequence[Path], picture: Box) -> list[Path]:
     """The same shapes, each cut back where it would fringe those in front, and run on under those that it abuts."""
     margin = picture.grown(OVERLAP + 1)
     in_front = np.zeros((margin.height, margin.width), np.uint8)
@@ -31,7 +31,7 @@ def sealed(shapes: Sequence[Shape], picture: Box) -> list[Shape]:
         rows, columns = window
         box = Box(columns.start, rows.start, columns.stop, rows.stop).moved(*picture[:2]).grown(OVERLAP + 1)
         covers, shows = np.pad(covers, OVERLAP + 1), np.pad(shows, OVERLAP + 1)
-        cover, hiding = draw_shapes([shape], box)[..., 3], in_front[box.within(margin)]
+        cover, hiding = draw_in_box([shape], box)[..., 3], in_front[box.within(margin)]
         above, seen = hiding > 127, grown(cover > hiding.astype(np.int16) + SLIVER, 2)
         # A hairline is left alone, as its fringe may be all that was meant to show of it.
         rim = covers & ~shrunk(covers) & grown(shrunk(covers, 2), 3)

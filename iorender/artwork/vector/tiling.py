@@ -1,17 +1,16 @@
 """A bitmap that follows a warp, as overlapping tiles. Players cannot bend an image, but they can skew each tile."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from iorender.core.frame import Floats
-from iorender.core.geometry import Box
-from iorender.core.nodes import Transform
+from iorender.core.geometry import NOWHERE, Box
+from iorender.core.nodes import Image, Transform
 from iorender.core.palette import Indices
-from iorender.core.shapes import Bitmap
 
 Motion = Callable[[Floats], Floats]
 """From rows of points to where they have gone."""
@@ -30,6 +29,19 @@ CELLS, LEAST_CELL = 20_000, 2
 CUTS = 0.3, 0.4, 0.5, 0.6, 0.7
 
 
+@dataclass(frozen=True, eq=False)
+class Tile(Image):
+    """One box of an image, which fades into the tiles that it overlaps."""
+
+    tile: Box = NOWHERE
+    tiles: tuple[Box, ...] = ()
+    """The boxes of all the image's tiles."""
+
+    @property
+    def box(self) -> Box:
+        return self.tile
+
+
 class Patch(NamedTuple):
     """The cells of one tile, and how well one affine map can move them."""
 
@@ -41,9 +53,9 @@ class Patch(NamedTuple):
 
 
 class Tiling:
-    def __init__(self, bitmap: Bitmap, trials: Sequence[Motion]) -> None:
+    def __init__(self, bitmap: Image, trials: Sequence[Motion]) -> None:
         """Tiles are cut in two until they can follow each of `trials`."""
-        pixels, zoom = bitmap.pixels, 1 / bitmap.transform.growth
+        pixels, zoom = bitmap.frame.patch, 1 / bitmap.transform.growth
         side = round(max(LEAST_CELL * zoom, np.sqrt(pixels[..., 3].size / CELLS)))
         padded = np.pad(pixels, [(0, -length % side) for length in pixels.shape[:2]] + [(0, 0)])
         square = np.ones((side + 2,) * 2, np.uint8)
@@ -52,7 +64,7 @@ class Tiling:
         detail = np.maximum((high - low).max(axis=2), np.minimum(high[..., 3], 255 - low[..., 3]))
         self._weights = (detail[inked] / EDGE).clip(PLAIN, 1)[:, None]
         self._cells = np.argwhere(inked)[:, ::-1]
-        self._points = bitmap.transform.apply((self._cells + 0.5) * side)
+        self._points = bitmap.transform.apply((self._cells + 0.5) * side + bitmap.frame.origin)
         self._swings = np.hstack([motion(self._points) - self._points for motion in trials])
 
         patches = [self._patch(np.arange(len(self._cells)))]
@@ -60,10 +72,10 @@ class Tiling:
             patches = [patch for patch in patches if patch is not worst]
             patches += min(self._halves(worst.cells), key=lambda pair: pair[0].squares + pair[1].squares)
         self._patches = patches
-        tiles = tuple(_tile(self._cells[patch.cells], side) for patch in patches)
-        self._tiles = [replace(bitmap, tile=tile, tiles=tiles) for tile in tiles]
+        tiles = tuple(_tile(self._cells[patch.cells], side).moved(*bitmap.frame.origin) for patch in patches)
+        self._tiles = [Tile(bitmap.frame, "", None, bitmap.reason, bitmap.transform, tile, tiles) for tile in tiles]
 
-    def __call__(self, motion: Motion) -> list[Bitmap]:
+    def __call__(self, motion: Motion) -> list[Image]:
         swing = motion(self._points) - self._points
         maps = ((np.eye(3, 2) + patch.solver @ swing[patch.cells]).round(9) for patch in self._patches)
         return [

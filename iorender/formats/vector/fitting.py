@@ -6,13 +6,12 @@ from itertools import groupby
 
 import numpy as np
 
-from iorender.core.drawings import Drawing, Layer
 from iorender.core.frame import Floats
-from iorender.core.nodes import IDENTITY, Transform
-from iorender.core.shapes import Bitmap, Outlines, Ramp, Shape, moved
+from iorender.core.images import moved
+from iorender.core.nodes import IDENTITY, Gradient, Group, Image, Outlines, Path, Transform
 from iorender.formats.vector.keyframes import Frames, constant, fit, runs
 from iorender.formats.vector.poses import fit_pose, fit_sheared
-from iorender.formats.vector.recording import Recording
+from iorender.formats.vector.recording import Recording, leaves_of
 from iorender.formats.vector.tracks import Art, ShapeTrack, Spans, Track
 
 # In levels of a channel.
@@ -29,22 +28,22 @@ class Fitter:
     def __init__(self, tolerance: float) -> None:
         """`tolerance` is in pixels."""
         self.tolerance = tolerance
-        self._stills: dict[tuple[Drawing, Transform], Art] = {}
+        self._stills: dict[tuple[Group, Transform], Art] = {}
 
-    def __call__(self, frames: Iterable[Layer]) -> Track:
+    def __call__(self, frames: Iterable[Group]) -> Track:
         recording = Recording()
         for index, frame in enumerate(frames):
             recording.add(index, frame)
         return self._track(recording, IDENTITY) or Track([(0, len(recording.frames))], np.zeros((2, 2)))
 
     def _track(self, recording: Recording, outer: Transform) -> Track | None:
-        """None if it never has ink. `outer`, the transform of the still layers round it, is applied to its points."""
+        """None if it never has ink. `outer`, the transform of the still groups round it, is applied to its points."""
         frames = np.array(recording.frames, np.intp)
         shown = [(int(frames[first]), int(frames[after - 1]) + 1) for first, after in runs(frames)]
-        if recording.drawings:
-            return self._drawing(frames, shown, recording.drawings, outer) if recording.drawings[0].outlines else None
+        if leaves_of(recording.groups[0]):
+            return self._drawing(frames, shown, recording.groups, outer)
 
-        matrices = np.array([outer @ layer.transform for layer in recording.layers], np.float64)
+        matrices = np.array([outer @ group.transform for group in recording.groups], np.float64)
         moves = bool(np.ptp(matrices, axis=0).max() > 1e-9)
         inner = Transform(*matrices[0].tolist())
         if moves:
@@ -53,7 +52,7 @@ class Fitter:
             matrices[:, :4] /= inner.a
         children = [track for child in recording.children if (track := self._track(child, inner))]
         clip = self._track(recording.clip, inner) if recording.clip else None
-        opacities = [min(1, max(0, layer.opacity)) for layer in recording.layers]
+        opacities = [min(1, max(0, group.opacity)) for group in recording.groups]
         if not children or (recording.clip and not clip) or not max(opacities):
             return None
         corners = _around([child.corners for child in children])
@@ -64,23 +63,23 @@ class Fitter:
         opacity = fit(frames, opacities, COLOUR_TOLERANCE / 255) if min(opacities) < 1 else None
         return Track(shown, corners, None, children, pose, opacity, clip)
 
-    def _drawing(self, frames: Frames, shown: Spans, drawings: Sequence[Drawing], outer: Transform) -> Track:
+    def _drawing(self, frames: Frames, shown: Spans, drawings: Sequence[Group], outer: Transform) -> Track:
         first = drawings[0]
         if all(drawing is first for drawing in drawings):
             if (first, outer) not in self._stills:
-                self._stills[first, outer] = self._fitted(frames[:1], [moved(first.outlines, outer)])
+                self._stills[first, outer] = self._fitted(frames[:1], [moved(leaves_of(first), outer)])
             return _showing(self._stills[first, outer], shown)
-        placed = {drawing: moved(drawing.outlines, outer) for drawing in dict.fromkeys(drawings)}
+        placed = {drawing: moved(leaves_of(drawing), outer) for drawing in dict.fromkeys(drawings)}
         over_time = zip(*(placed[drawing] for drawing in drawings), strict=True)
         tracks = []
-        for kind, run in groupby(over_time, lambda inks: type(inks[0])):
-            if kind is Bitmap:
+        for is_image, run in groupby(over_time, lambda inks: isinstance(inks[0], Image)):
+            if is_image:
                 tracks += [self._bitmap(frames, shown, inks) for inks in run]
             else:
                 tracks.append(_showing(self._fitted(frames, list(zip(*run, strict=True))), shown))
         return Track(shown, _around([track.corners for track in tracks]), children=tracks)
 
-    def _bitmap(self, frames: Frames, shown: Spans, bitmaps: Sequence[Bitmap]) -> Track:
+    def _bitmap(self, frames: Frames, shown: Spans, bitmaps: Sequence[Image]) -> Track:
         if len({bitmap.transform for bitmap in bitmaps}) == 1:
             return _showing(self._fitted(frames, [bitmaps[:1]]), shown)
         # With its middle at the origin, its poses need no anchors.
@@ -93,28 +92,28 @@ class Fitter:
 
     def _fitted(self, frames: Frames, samples: Sequence[Outlines]) -> Art:
         items = [
-            inks[0] if isinstance(inks[0], Bitmap) else self._shape(frames, inks) for inks in zip(*samples, strict=True)
+            inks[0] if isinstance(inks[0], Image) else self._shape(frames, inks) for inks in zip(*samples, strict=True)
         ]
         return Art(items, _around([ink.corners for ink in samples[0]]))
 
-    def _shape(self, frames: Frames, shapes: Sequence[Shape]) -> ShapeTrack:
-        chains = [np.concatenate(shape.contours) for shape in shapes]
+    def _shape(self, frames: Frames, shapes: Sequence[Path]) -> ShapeTrack:
+        chains = [shape.chain for shape in shapes]
         longest, drawn = max(range(len(chains)), key=lambda index: len(chains[index])), constant(1)
         shape = shapes[longest]
         if len({len(chain) for chain in chains}) > 1:
             lengths = np.array([np.hypot(*np.diff(chain, axis=0).T).sum() for chain in chains])
             if (whole := _whole_line(chains, int(lengths.argmax()))) is not None:
                 drawn = fit(frames, lengths / lengths.max(), BENDING * self.tolerance / lengths.max())
-                chains, shape = [whole] * len(chains), replace(shape, contours=[whole])
+                chains, shape = [whole] * len(chains), replace(shape, chain=whole)
             else:
                 chains = [np.pad(chain, ((0, len(chains[longest]) - len(chain)), (0, 0)), "edge") for chain in chains]
-        ramps = [each.paint for each in shapes if isinstance(each.paint, Ramp)]
-        ends = np.array([(ramp.start, ramp.end) for ramp in ramps], np.complex128).view(np.float64)
+        gradients = [each.fill for each in shapes if isinstance(each.fill, Gradient)]
+        ends = np.array([(gradient.start, gradient.end) for gradient in gradients], np.float64)
         return ShapeTrack(
             shape,
             fit(frames, chains, BENDING * self.tolerance),
             fit(frames, [each.colours for each in shapes], COLOUR_TOLERANCE),
-            fit(frames, ends, BENDING * self.tolerance) if ramps else constant(()),
+            fit(frames, ends, BENDING * self.tolerance) if gradients else constant(()),
             fit(frames, [each.stroke for each in shapes], self.tolerance),
             drawn,
         )

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from iorender.core.colour import BLACK
+from iorender.core.nodes import Gradient, Image, Path
 from iorender.core.paths import rectangle
-from iorender.core.shapes import Bitmap, Ramp, Shape
 from iorender.formats.vector.keyframes import constant
 from iorender.formats.vector.tracks import Art, ShapeTrack, Track
 
@@ -23,21 +23,21 @@ def without_gradient_lines(track: Track) -> Track:
     return Track(track.shown, track.corners, children=[_apart(item, track) for item in track.art.items])
 
 
-def _is_gradient_line(item: ShapeTrack | Bitmap) -> bool:
-    return isinstance(item, ShapeTrack) and item.shape.stroke > 0 and isinstance(item.shape.paint, Ramp)
+def _is_gradient_line(item: ShapeTrack | Image) -> bool:
+    return isinstance(item, ShapeTrack) and item.shape.stroke > 0 and isinstance(item.shape.fill, Gradient)
 
 
-def _apart(item: ShapeTrack | Bitmap, track: Track) -> Track:
+def _apart(item: ShapeTrack | Image, track: Track) -> Track:
     """A track for one item of this track's art."""
 
-    def drawing(item: ShapeTrack | Bitmap) -> Track:
+    def drawing(item: ShapeTrack | Image) -> Track:
         return replace(track, art=Art([item], track.corners))
 
-    if isinstance(item, Bitmap) or not _is_gradient_line(item):
+    if isinstance(item, Image) or not _is_gradient_line(item):
         return drawing(item)
     points = np.concatenate([key.value for key in item.points]).reshape(-1, 2)
     width = max(key.value[0] for key in item.width)
     box = rectangle(*(points.min(axis=0) - width), *(points.max(axis=0) + width))
-    gradient = item._replace(shape=Shape([box], item.shape.paint), points=constant(box), drawn=constant(1))
-    line = item._replace(shape=replace(item.shape, paint=BLACK), colours=constant(BLACK))
+    gradient = item._replace(shape=Path.of([box], item.shape.fill), points=constant(box), drawn=constant(1))
+    line = item._replace(shape=replace(item.shape, fill=BLACK), colours=constant(BLACK))
     return Track(track.shown, track.corners, children=[drawing(gradient)], clip=drawing(line))

@@ -22,9 +22,9 @@ class LottieJson(VectorFormat):
         path.write_bytes(_json(self.animation(clip, encoding)))
 
     def animation(self, clip: Clip, encoding: Encoding) -> Json:
-        assert clip.layers is not None
+        assert clip.outlines is not None
         precision = Precision.of(clip.size, encoding.quality)
-        root = without_gradient_lines(Fitter(precision.tolerance)(clip.layers()))
+        root = without_gradient_lines(Fitter(precision.tolerance)(clip.outlines()))
         document = Document(clip.size, clip.count, precision, root)
         (width, height), fps = clip.size, int(clip.fps) if clip.fps.denominator == 1 else float(clip.fps)
         header = {"v": "5.5.2", "fr": fps, "ip": 0, "op": clip.count, "w": width, "h": height, "ddd": 0}

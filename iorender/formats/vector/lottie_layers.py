@@ -11,7 +11,7 @@ from itertools import groupby
 import numpy as np
 
 from iorender.core.geometry import Box, Size
-from iorender.core.shapes import Bitmap
+from iorender.core.nodes import Image
 from iorender.formats.vector.lottie_shapes import Json, animated, fixed, rounded, shape_group, transform
 from iorender.formats.vector.poses import Pose, fit_pose
 from iorender.formats.vector.precision import Precision
@@ -49,8 +49,8 @@ class Document:
             self._shared[art] = keys | {"ks": transform(p=fixed(box[:2]))}
         return self._shared.get(art)
 
-    def image(self, bitmap: Bitmap) -> str:
-        if (key := bitmap.identity) not in self._images:
+    def image(self, bitmap: Image) -> str:
+        if (key := (bitmap.frame, bitmap.box)) not in self._images:
             self._images[key], (width, height) = f"i{len(self.assets)}", self.precision.stored(bitmap)[0]
             source = self.precision.data_uri(bitmap)
             self.assets.append({"id": self._images[key], "w": width, "h": height, "u": "", "p": source, "e": 1})
@@ -91,7 +91,7 @@ class Composition:
             groups = [shape_group(item, self.document.precision) for item in items if isinstance(item, ShapeTrack)]
             if groups:
                 self._layer(SHAPE, parent, shown, {"shapes": groups[::-1]})
-            for bitmap in (item for item in items if isinstance(item, Bitmap)):
+            for bitmap in (item for item in items if isinstance(item, Image)):
                 place = self.document.precision.stored(bitmap)[1]
                 pose = fit_pose(np.zeros(1, np.intp), np.array([place], np.float64), np.zeros((2, 2)), 1)
                 self._layer(IMAGE, self._posed(parent, pose), shown, {"refId": self.document.image(bitmap)})

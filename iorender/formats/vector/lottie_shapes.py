@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from iorender.core.frame import Floats
-from iorender.core.nodes import Transform
-from iorender.core.shapes import Ramp
+from iorender.core.nodes import Gradient, Transform
 from iorender.formats.vector.keyframes import HANDLES, Curve
 from iorender.formats.vector.precision import Precision
 from iorender.formats.vector.tracks import ShapeTrack
@@ -54,10 +53,10 @@ def transform(**given: Json) -> Json:
 
 
 def shape_group(track: ShapeTrack, precision: Precision) -> Json:
-    ramp, place, into = track.shape.paint, transform(), Transform()
-    if isinstance(ramp, Ramp) and ramp.aspect != 1:
+    ramp, place, into = track.shape.fill, transform(), Transform()
+    if isinstance(ramp, Gradient) and ramp.aspect != 1:
         # Lottie's gradients are round, so the shape is stretched to suit, in a group that squashes it back.
-        turn = cmath.phase(ramp.end - ramp.start)
+        turn = cmath.phase(ramp.axis)
         into = Transform.scale(1, 1 / ramp.aspect) @ Transform.rotate(-turn)
         place = transform(s=fixed([100, round(100 * ramp.aspect, 5)]), r=fixed(round(math.degrees(turn), 4)))
     items = _paths(track, into, precision)
@@ -92,8 +91,8 @@ def _paths(track: ShapeTrack, into: Transform, precision: Precision) -> list[Jso
 
 def _paint(track: ShapeTrack, into: Transform) -> Json:
     shape = track.shape
-    if isinstance(shape.paint, Ramp):
-        paint = {"ty": "gf", **_gradient(shape.paint, track, into)}
+    if isinstance(shape.fill, Gradient):
+        paint = {"ty": "gf", **_gradient(shape.fill, track, into)}
     else:
         paint = {
             "ty": "st" if shape.stroke else "fl",
@@ -105,7 +104,7 @@ def _paint(track: ShapeTrack, into: Transform) -> Json:
     return paint | {"r": 2 if shape.even_odd else 1}
 
 
-def _gradient(ramp: Ramp, track: ShapeTrack, into: Transform) -> Json:
+def _gradient(ramp: Gradient, track: ShapeTrack, into: Transform) -> Json:
     is_opaque = all(key.value[3::4].min() == 255 for key in track.colours)
 
     # rlottie blends premultiplied colours and the others do not, so a change of both hue and opacity is taken in steps.

@@ -6,13 +6,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+import PIL.Image
 
 from iorender.config.options import DEFAULT_QUALITY
 from iorender.core.frame import Floats
 from iorender.core.geometry import Size
-from iorender.core.nodes import Transform
-from iorender.core.shapes import Bitmap
+from iorender.core.nodes import Image, Transform
 from iorender.formats.vector.tiles import straight_pixels
 
 # In pixels, at the default quality. It doubles for each so many steps of quality below that.
@@ -48,7 +47,7 @@ class Precision(NamedTuple):
         straight: list[bool] = (bend <= self.tolerance * (1 if len(chains) > 1 else 0.05)).tolist()
         return straight
 
-    def stored(self, bitmap: Bitmap) -> tuple[Size, Transform]:
+    def stored(self, bitmap: Image) -> tuple[Size, Transform]:
         """The size at which a bitmap is stored, and the transform of an image of that size."""
         width, height = bitmap.box.size
         share = np.interp(self.quality, [1, UNSEEN_QUALITY], [LEAST_RESOLUTION, 1])
@@ -57,10 +56,10 @@ class Precision(NamedTuple):
             width / size.width, height / size.height
         )
 
-    def data_uri(self, bitmap: Bitmap) -> str:
+    def data_uri(self, bitmap: Image) -> str:
         """A PNG; or a JPEG, for a photo that it makes much smaller."""
         pixels, png, jpeg = straight_pixels(bitmap), io.BytesIO(), io.BytesIO()
-        image = Image.fromarray(pixels).resize(self.stored(bitmap)[0], Image.Resampling.HAMMING)
+        image = PIL.Image.fromarray(pixels).resize(self.stored(bitmap)[0], PIL.Image.Resampling.HAMMING)
         image.save(png, "PNG")
         if pixels[..., 3].min() == 255 and self.quality < 100:
             image.convert("RGB").save(jpeg, "JPEG", quality=min(95, self.quality + 10), subsampling=0)

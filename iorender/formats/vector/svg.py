@@ -10,7 +10,7 @@ import numpy as np
 
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats
-from iorender.core.shapes import Bitmap, Ramp
+from iorender.core.nodes import Gradient, Image
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding
 from iorender.formats.vector import VectorFormat
@@ -39,12 +39,12 @@ class Svg(VectorFormat):
     reads = frozenset({"plays"})
 
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
-        assert clip.layers is not None
-        assert clip.resting_layer is not None
+        assert clip.outlines is not None
+        assert clip.resting_outlines is not None
         precision = Precision.of(clip.size, encoding.quality)
         fitter, markup = Fitter(precision.tolerance), Markup(clip, encoding.plays, precision)
-        moving = markup.track(fitter(clip.layers()), [(0, clip.count + 1)])
-        still = markup.track(fitter([clip.resting_layer()]), [(0, 1)])
+        moving = markup.track(fitter(clip.outlines()), [(0, clip.count + 1)])
+        still = markup.track(fitter([clip.resting_outlines()]), [(0, 1)])
         width, height = clip.size
         # Without this, showing it in a box of another shape would reveal what lies off the canvas.
         canvas = markup.define("clipPath", f'><rect width="{width}" height="{height}"/>')
@@ -92,13 +92,13 @@ class Markup:
 
     def _art(self, art: Art) -> str:
         if art not in self._arts:
-            text = "".join(self._bitmap(item) if isinstance(item, Bitmap) else self._shape(item) for item in art.items)
+            text = "".join(self._bitmap(item) if isinstance(item, Image) else self._shape(item) for item in art.items)
             if len(text) > WORTH_SHARING and not art.moves:
                 text = f"{STILL}{self._stills.setdefault(text, len(self._stills))}{STILL}"
             self._arts[art] = text
         return self._arts[art]
 
-    def _bitmap(self, bitmap: Bitmap) -> str:
+    def _bitmap(self, bitmap: Image) -> str:
         (width, height), transform = self.precision.stored(bitmap)
         place = f'width="{width}" height="{height}" transform="matrix({numbers(transform, 5)})"'
         return f'<image {place} href="{self.precision.data_uri(bitmap)}"/>'
@@ -109,8 +109,8 @@ class Markup:
         fixed = ' fill="none" stroke-linecap="round" stroke-linejoin="round"' if shape.stroke else ""
         fixed += ' fill-rule="evenodd"' if shape.even_odd else ""
         animated: list[Animated] = [("d", track.points, self._path_data(track))]
-        if isinstance(shape.paint, Ramp):
-            fixed += f' {key}="{self._gradient(shape.paint, track)}"'
+        if isinstance(shape.fill, Gradient):
+            fixed += f' {key}="{self._gradient(shape.fill, track)}"'
         else:
             animated += _colour(key, f"{key}-opacity", track.colours)
         if shape.stroke:
@@ -139,26 +139,26 @@ class Markup:
 
         return spelling
 
-    def _gradient(self, ramp: Ramp, track: ShapeTrack) -> str:
+    def _gradient(self, gradient: Gradient, track: ShapeTrack) -> str:
         stops = "".join(
             self.smil.element(
                 "stop",
                 f' offset="{numbers([offset], 4)}"',
                 _colour("stop-color", "stop-opacity", _part(track.colours, slice(4 * index, 4 * index + 4))),
             )
-            for index, offset in enumerate(ramp.offsets)
+            for index, offset in enumerate(gradient.offsets)
         )
         fixed, animated = ' gradientUnits="userSpaceOnUse"', list[Animated]()
-        if ramp.radial and (ramp.aspect != 1 or ramp.focus):
-            fixed += f' cx="0" cy="0" r="1" gradientTransform="matrix({numbers(ramp.matrix, 3)})"'
-            fixed += f' fx="{ramp.focus.real:.3f}" fy="{ramp.focus.imag:.3f}"' if ramp.focus else ""
+        if gradient.radial and not gradient.is_regular:
+            fixed += f' cx="0" cy="0" r="1" gradientTransform="matrix({numbers(gradient.matrix, 3)})"'
+            fixed += f' fx="{gradient.focus.real:.3f}" fy="{gradient.focus.imag:.3f}"' if gradient.focus else ""
         else:
-            names = ("cx", "cy") if ramp.radial else ("x1", "y1", "x2", "y2")
+            names = ("cx", "cy") if gradient.radial else ("x1", "y1", "x2", "y2")
             animated = [(name, _part(track.ends, slice(at, at + 1)), spelt(2)) for at, name in enumerate(names)]
-            if ramp.radial:
+            if gradient.radial:
                 animated.append(("r", track.ends, lambda ends: numbers([math.dist(ends[:2], ends[2:])], 2)))
         attributes, animations = self.smil.animated(animated)
-        tag = "radialGradient" if ramp.radial else "linearGradient"
+        tag = "radialGradient" if gradient.radial else "linearGradient"
         return self.define(tag, f"{fixed}{attributes}>{animations}{stops}")
 
 

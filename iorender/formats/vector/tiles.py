@@ -7,18 +7,19 @@ other by sharing out the ink's optical density, which adds up again in whatever 
 import cv2
 import numpy as np
 
-from iorender.core.frame import Floats, Frame, Pixels, unpremultiply
-from iorender.core.geometry import Box, Size
-from iorender.core.shapes import Bitmap
+from iorender.artwork.vector.tiling import Tile
+from iorender.core.frame import Floats, Pixels, unpremultiply
+from iorender.core.geometry import Box
+from iorender.core.nodes import Image
 
 # A tile fades out over this share of its side, and at least so many of its pixels.
 FEATHER, LEAST_FEATHER = 0.17, 10
 
 
-def straight_pixels(bitmap: Bitmap) -> Pixels:
+def straight_pixels(bitmap: Image) -> Pixels:
     """Those of its `box`."""
-    pixels = unpremultiply(Frame(Size(*bitmap.pixels.shape[1::-1]), (0, 0), bitmap.pixels).crop(bitmap.box))
-    if bitmap.tile is None:
+    pixels = unpremultiply(bitmap.frame.crop(bitmap.box))
+    if not isinstance(bitmap, Tile):
         return pixels
     total = np.zeros(pixels.shape[:2])
     for other in bitmap.tiles:

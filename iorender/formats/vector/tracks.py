@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from iorender.core.frame import Floats
-from iorender.core.shapes import Bitmap, Shape
+from iorender.core.nodes import Image, Path
 from iorender.formats.vector.keyframes import Curve
 from iorender.formats.vector.poses import Pose
 
@@ -16,7 +16,7 @@ Spans = list[tuple[int, int]]
 
 
 class ShapeTrack(NamedTuple):
-    shape: Shape
+    shape: Path
     """The shape at one moment, for what does not change: its number of points, kind of paint and fill rule."""
     points: Curve
     """Those of all its contours, in one flat array."""
@@ -33,16 +33,14 @@ class ShapeTrack(NamedTuple):
 
     def contours(self, points: Floats) -> list[Floats]:
         """One of the values of `points`, contour by contour."""
-        return np.split(
-            points.reshape(-1, 2), np.cumsum([len(contour) for contour in self.shape.contours[:-1]], dtype=int)
-        )
+        return np.split(points.reshape(-1, 2), self.shape.breaks)
 
 
 @dataclass(frozen=True, eq=False)
 class Art:
     """Shapes and bitmaps, back to front. A still drawing has the same Art wherever it is used."""
 
-    items: Sequence[ShapeTrack | Bitmap]
+    items: Sequence[ShapeTrack | Image]
     corners: Floats
 
     @property

@@ -137,7 +137,7 @@ def jumping(figure: "Figure", seconds: float, height: float) -> Node:
 def _measure(artwork: "Artwork", lockup: "Lockup", size: Size) -> tuple[float, float]:
     extent = lockup.extent
     # Fine lines need more room to outweigh the tree.
-    inked = artwork.paint(lockup, STUDY / extent.max(), Size(STUDY, STUDY), np.zeros(2)).patch[..., 3].sum() / 255
+    inked = artwork.paint(lockup, STUDY / extent.max(), Size(STUDY, STUDY), np.zeros(2)).frame.patch[..., 3].sum() / 255
     weight = inked / (extent * STUDY / extent.max()).prod()
     side = ARTWORK_SIDE * np.interp(weight, [0.14, 0.36], [1.35, 1])
     length = min(np.interp(weight, *COMPACT_LENGTH), MOST_PER_PIXEL * min(size))

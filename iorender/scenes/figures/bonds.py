@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from iorender.artwork.figure import Piece
-from iorender.core.frame import stack
+from iorender.core.images import stacked
 from iorender.core.masks import grown
 from iorender.scenes.figures.roles import letter_heights
 
@@ -75,7 +75,7 @@ def _clusters(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -
 
 
 def _joined(pieces: Sequence[Piece]) -> Piece:
-    return pieces[0] if len(pieces) == 1 else Piece(stack([piece.fine for piece in pieces]), pieces[0].zoom)
+    return pieces[0] if len(pieces) == 1 else Piece(stacked([piece.image for piece in pieces]), pieces[0].zoom)
 
 
 def _near(one: Piece, other: Piece) -> bool:

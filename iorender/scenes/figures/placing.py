@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from iorender.artwork.figure import Figure, zoom_for
-from iorender.core.canvas import draw
 from iorender.core.colour import Colour
-from iorender.core.frame import Floats, stack
+from iorender.core.frame import Floats
 from iorender.core.geometry import Size
+from iorender.core.images import painted, stacked
 from iorender.layout.fill import FILL
 from iorender.scenes.scene import Stage
 from iorender.scenes.tap import io_logo
@@ -42,9 +42,9 @@ def place_figure(stage: Stage, reach: Reach = lambda _: np.zeros(4), scale: floa
 
     zoom = zoom_for(extent * scale)
     large, offset = Size(*(size * zoom).tolist()), (corner - points.min(axis=0) * scale) * zoom
-    pieces = [draw([path.placed(scale * zoom, offset)], large) for path in paths]
+    pieces = [painted([path.placed(scale * zoom, offset)], large) for path in paths]
     flat = [path.fill for path in paths if isinstance(path.fill, Colour)]
-    return Figure(stack(pieces), zoom, lambda: pieces, flat)
+    return Figure(stacked(pieces), zoom, lambda: pieces, flat)
 
 
 def limits_of(stage: Stage) -> tuple[Floats, Floats]:

@@ -34,7 +34,7 @@ class Letters:
 
     def pour(self, radius: float) -> None:
         """`radius` is a typical drop's."""
-        pictures = (Figure(piece.fine, piece.zoom, list, ()).picture for piece in self._pieces)
+        pictures = (Figure(piece.image, piece.zoom, list, ()).picture for piece in self._pieces)
         self._liquids = [Liquid(*parts, radius) for parts in zip(pictures, self._regions, self._own, strict=True)]
 
     def together(self, offsets: Floats) -> Floats:

@@ -16,8 +16,9 @@ from iorender.core.clock import ease
 from iorender.core.colour import Colour
 from iorender.core.cues import Cue
 from iorender.core.errors import InputError, Problem, counted
-from iorender.core.frame import Floats, Frame
+from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
+from iorender.core.nodes import Node
 from iorender.physics import springs
 from iorender.physics.springs import TICK_RATE, Ring
 from iorender.scenes.calm import calm_for
@@ -152,7 +153,7 @@ class TapScene(Scene):
         unlocks = [switch for switch in unlocks if switch.time < (script.rest_by or script.seconds)]
         return unlocks + ([Switch(script.rest_by, None)] if unlocks and script.rest_by else [])
 
-    def readout(self, time: Fraction, canvas: Size, background: Colour) -> Frame | None:
+    def readout(self, time: Fraction, canvas: Size, background: Colour) -> Node | None:
         entered = readout_at(self.script.entries, time) if self.options.readout else ()
         return readout_layer(entered, canvas, self.bounds, background) if entered else None
 

@@ -13,8 +13,8 @@ from iorender.artwork.lockup import Artwork
 from iorender.artwork.warp import ANGLES, SPRINGS, Field, Warp, half_sizes, radii
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
-from iorender.core.nodes import ARTWORK, Image, Node, Transform
-from iorender.core.shapes import Bitmap, Outlines, moved_outlines
+from iorender.core.images import outlines_in
+from iorender.core.nodes import ARTWORK, Image, Node, Outlines, Transform
 from iorender.layout.fill import FILL, smallness
 from iorender.physics.springs import TICK_RATE, Ring
 from iorender.scenes.scene import Stage, State
@@ -85,8 +85,10 @@ class Jelly(TapScene):
         picture = artwork.paint(lockup, units * self.scale * zoom, large, (self.offset - box[:2]) * zoom)
         parts = self.parts * self.scale + np.tile(self.offset, 2)
         tapped = {self.part_of(tap) for tap in self.taps} if self.scripted else None
-        self.warp = Warp(picture.crop(large.box), zoom, box, step, parts, size, tapped, 2 * self.jump * self.scale)
-        self._outlines = partial(moved_outlines, picture, Transform.translate(*box[:2]) @ Transform.scale(1 / zoom))
+        self.warp = Warp(
+            picture.frame.crop(large.box), zoom, box, step, parts, size, tapped, 2 * self.jump * self.scale
+        )
+        self._outlines = partial(outlines_in, picture, Transform.translate(*box[:2]) @ Transform.scale(1 / zoom))
 
     @property
     def figure(self) -> Figure:
@@ -104,10 +106,10 @@ class Jelly(TapScene):
 
     def draw(self, state: State) -> list[Node]:
         displacements = self._displacements(state) * self.scale
-        return [Image(replace(self.warp.frame(displacements), outlines=partial(self._bent, displacements)), ARTWORK)]
+        return [Image(self.warp.frame(displacements), ARTWORK, partial(self._bent, displacements))]
 
     def _bent(self, displacements: Floats) -> Outlines:
-        if np.abs(displacements).max() < AT_REST and any(isinstance(ink, Bitmap) for ink in self._resting):
+        if np.abs(displacements).max() < AT_REST and any(isinstance(ink, Image) for ink in self._resting):
             return self._resting
         return self._bending(self.warp.motion(displacements))
 

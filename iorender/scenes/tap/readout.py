@@ -6,11 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from iorender.core.canvas import draw
 from iorender.core.colour import NIGHT, WHITE, Colour
-from iorender.core.frame import Frame, stack, tinted
+from iorender.core.frame import Frame, tinted
 from iorender.core.geometry import Box, Size
-from iorender.core.nodes import Path
+from iorender.core.images import painted, stacked
+from iorender.core.nodes import Image, Path
 from iorender.core.paths import lines
 from iorender.scenes.tap.script import EnteredCode
 
@@ -26,7 +26,7 @@ def readout_at(entries: Sequence[EnteredCode], time: Fraction) -> tuple[str, ...
 
 
 @lru_cache(maxsize=4)
-def readout_layer(taps: tuple[str, ...], size: Size, scene: Box, background: Colour) -> Frame:
+def readout_layer(taps: tuple[str, ...], size: Size, scene: Box, background: Colour) -> Image:
     """A small pill above the scene or, where there is no room for that, in the corner."""
     from iorender.artwork.text.monospace import tiles
 
@@ -39,5 +39,5 @@ def readout_layer(taps: tuple[str, ...], size: Size, scene: Box, background: Col
     left = (size.width - long) // 2 if above else round(thick)
     middle = round(max(thick * 0.8, scene.top - thick))
     pill, ink = (Colour(44, 47, 54), WHITE) if background.dark else (NIGHT, WHITE)
-    backing = draw([Path(lines([(left, middle), (left + long, middle)]), pill, thick)], size)
-    return stack([backing, Frame.placed(size, (left, middle - height // 2), tinted(line, ink))])
+    backing = painted([Path(lines([(left, middle), (left + long, middle)]), pill, thick)], size)
+    return stacked([backing, Image(Frame.placed(size, (left, middle - height // 2), tinted(line, ink)))])
