@@ -2,7 +2,6 @@
 
 import io
 import re
-import sys
 
 from PIL import Image
 
@@ -14,11 +13,7 @@ TELEVISION_CURVES = (1, 6, 14, 15)
 
 def open_heic(data: bytes) -> Image.Image:
     """The file's primary image, upright."""
-    # pi-heif has no GPL encoder in it, but no wheels for later Pythons.
-    if sys.version_info < (3, 15):
-        from pi_heif import HeifImageFile  # type: ignore[import-untyped]
-    else:
-        from pillow_heif import HeifImageFile
+    from pillow_heif import HeifImageFile
 
     image: Image.Image = HeifImageFile(io.BytesIO(data))
     if codes := image.info.get("nclx_profile"):
