@@ -1,10 +1,9 @@
 """A picture file, scaled and cropped to cover an area."""
 
-from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -40,9 +39,6 @@ class Cover:
     has_gaps: bool = False
     """Whether keeping the faces whole took the view past the photo's edge. The pixels are clear there."""
     notices: tuple[str, ...] = ()
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.pixels, self.face))
 
 
 @lru_cache(maxsize=2)

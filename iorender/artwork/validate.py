@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from iorender.config.options import Options
 from iorender.config.preset import WORD_SLOTS
-from iorender.config.slots import font_key
+from iorender.config.slots import font_for
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError, Problem
 from iorender.core.geometry import Size
@@ -26,7 +26,7 @@ def artwork_problems(options: Options, assets: Mapping[str, Asset]) -> list[Prob
             elif key in ("text", *WORD_SLOTS) and (text := getattr(options, key)):
                 from iorender.artwork.text.font import load_font
 
-                load_font(assets.get(font_key(key), font)).require(text)
+                load_font(font if key == "text" else font_for(key, assets)).require(text)
         except InputError as error:
             problems.append(Problem(key, str(error)))
     return problems

@@ -11,7 +11,6 @@ from iorender.config.job import Job
 from iorender.config.preset import OUTPUT_KEYS, WORD_SLOTS, load_preset, merged, rooted
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError, Problem, ProblemsError
-from iorender.core.filenames import as_stored
 from iorender.core.files import resolved
 from iorender.deliver.planned import KIT_PAGE
 from iorender.deliver.prepare import drawing_problems, prepare, read_asset
@@ -80,11 +79,8 @@ class Planner:
         defaults, own = entry.settings()
         given = merged(defaults, own)
         names = {key: within_out(key, given[key]) for key in OUTPUT_KEYS if key in given}
-        name = str(given.get("preset", "tap")).replace("\\", "/")
         try:
-            preset = (
-                self._preset(name, self._folder) if name.isascii() else self._preset(as_stored(self._folder / name))
-            )
+            preset = self._preset(str(given.get("preset", "tap")).replace("\\", "/"), self._folder)
         except InputError as error:
             raise ProblemsError(str(entry), [Problem("preset", str(error))]) from None
         self.notices |= dict.fromkeys(preset.notices)
@@ -111,7 +107,7 @@ class Planner:
         if paths[0].name in self._pictures:
             workbook, picture = self._pictures[paths[0].name]
             return picture.read(workbook)
-        return read_asset(key, *map(as_stored, paths))
+        return read_asset(key, *paths)
 
 
 def _other_libraries(record: Record) -> list[str]:

@@ -23,6 +23,7 @@ COMMANDS = {
     "batch": ("batch", "Render many files from a manifest."),
     "check": ("check", "Inspect an animation from any tool."),
     "presets": ("presets", "List the built-in presets, or print one."),
+    "styles": ("styles", "List the built-in styles, print one, or show a job in each."),
     "targets": ("targets", "List the platforms that --for knows."),
     "schema": ("presets", "Print the JSON Schema of a preset."),
 }

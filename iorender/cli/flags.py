@@ -87,6 +87,11 @@ def _option(key: str) -> click.Option:
     )
 
 
+def _argument(metavar: str) -> click.Argument:
+    """One in [brackets] may be left out."""
+    return click.Argument(["argument"], metavar=metavar, type=click.Path(readable=False), required=metavar[0] != "[")
+
+
 def rendering_command(
     name: str,
     run: Callable[..., None],
@@ -103,7 +108,7 @@ def rendering_command(
         run(*positional, _request(**given))
 
     params: list[click.Parameter] = [
-        *([click.Argument(["argument"], metavar=argument, type=click.Path(readable=False))] if argument else []),
+        *([_argument(argument)] if argument else []),
         click.Option(
             ["-o", "--output"],
             multiple=True,

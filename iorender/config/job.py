@@ -3,16 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
 from iorender.config.options import Options, full_model, parse_options
-from iorender.config.preset import merged
+from iorender.config.preset import merged, names_file
 from iorender.config.problems import problems_in
+from iorender.config.style_files import DEFAULT_STYLE, built_in_style, load_style
 from iorender.core.assets import Asset
 from iorender.core.errors import ProblemsError
 from iorender.core.registry import EFFECTS, SCENES, Entry
+
+if TYPE_CHECKING:
+    from iorender.config.style import Style
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,17 @@ class Job:
     def only_moves_artwork(self) -> bool:
         """Whether its scene is known to draw nothing but the artwork."""
         return SCENES.built_in.get(self.scene.name) is self.scene and not self.scene.load().has_scenery
+
+    @property
+    def style(self) -> "Style | None":
+        """Its style, with the values for its shape. None for artwork alone in the default one, which needs no file."""
+        options, name, area = self.options, self.options.style, self.options.layout.safe_area or (0, 0, 1, 1)
+        if name == DEFAULT_STYLE and not options.has_slots and (options.has_artwork or not options.still_words):
+            return None
+        from iorender.config.lengths import shape_of
+
+        asset = self.assets.get("style") or built_in_style(DEFAULT_STYLE if names_file("style", name) else name)
+        return load_style(asset, shape_of(options.size.width * area[2] / (options.size.height * area[3])))
 
     @property
     def passes(self) -> tuple[Entry, ...]:

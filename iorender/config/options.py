@@ -12,6 +12,7 @@ from pydantic import AfterValidator, Field, create_model
 from iorender.config.choices import Mode, SceneName, TransitionName, Unlock, table_owner, table_owners
 from iorender.config.preset import INPUT_KEYS, WORD_SLOTS, names_file
 from iorender.config.slots import LayoutOptions
+from iorender.config.style_files import DEFAULT_STYLE, known_style
 from iorender.config.targets import TargetName, TargetOptions
 from iorender.config.values import (
     MAX_CHARACTERS,
@@ -78,6 +79,9 @@ class Options(Table):
     scene: SceneName = Field(default="tap", description="What moves.")
     output: OneOrMore = Field(default=(), description="Files to write, as with -o. Default: <preset>.gif.")
 
+    style: Annotated[str, AfterValidator(known_style)] = flag(
+        DEFAULT_STYLE, "NAME|FILE", "How the page looks: one of `iorender styles`, or your own .toml file."
+    )
     mode: Mode = flag((), "MODE,…", "The look: home, the default, or one or more passes to run in turn.")
     size: SizeValue = flag(Size(960, 540), "WxH", "Pixels. The scene is laid out to fit any shape.")
     fps: Rate | None = flag(
@@ -117,7 +121,7 @@ class Options(Table):
         None, "COLOUR", "A keyline round the artwork, or none. Default: a keyline or plate where it would be lost."
     )
     icon: str | None = flag(None, "FILE", "Stands in for the logo on emoji and sticker targets.")
-    logo: str | None = flag(None, "FILE", "Your artwork: SVG, SVGZ, PNG, JPEG or WebP, or none for no artwork.")
+    logo: str | None = flag(None, "FILE", "Your artwork: SVG, PDF, PNG or another picture, or none for no artwork.")
     logo_on_dark: str | None = flag(None, "FILE", "Your logo's own version for dark pages, used there as it is.")
     text: str | None = flag(None, "TEXT", "Words that move, alone or with the logo.", max_length=MAX_CHARACTERS)
     font: Fonts = flag(

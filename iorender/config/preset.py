@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from iorender.core.errors import InputError, suggest
+from iorender.core.filenames import as_stored
 from iorender.core.files import read_bytes
 from iorender.core.registry import SCENES
 from iorender.core.text import decode_text
@@ -16,7 +17,7 @@ from iorender.core.text import decode_text
 Settings = dict[str, Any]
 
 LARGEST_PRESET = 1_000_000
-INPUT_KEYS = ("logo", "logo_on_dark", "font", "sprite", "particles", "icon", "photo", "background")
+INPUT_KEYS = ("logo", "logo_on_dark", "font", "sprite", "particles", "icon", "photo", "background", "style")
 WORD_SLOTS = ("headline", "caption", "button")
 PARTICLE_KINDS = ("confetti", "snow")
 NO_LOGO = "none"
@@ -66,7 +67,7 @@ def built_in_text(name: str) -> str:
 
 def load_preset(name: str | Path, folder: Path = Path()) -> Preset:
     """A built-in preset by name, or a file."""
-    path = folder / name
+    path = as_stored(folder / name)
     bare = not path.suffix and len(Path(name).parts) <= 1
     if bare and (is_built_in(str(name).lower()) or not path.is_file()):
         if path.with_name(f"{path.name}.toml").is_file() and not is_built_in(str(name).lower()):
@@ -134,6 +135,8 @@ def names_file(key: str, value: object) -> bool:
     if named and key == "background":
         # No colour or gradient has a file's ending, or a slash outside its brackets.
         return bool(re.search(r"\.[a-z][a-z0-9]*\s*\Z|\A[^(]*[/\\]", str(value), re.IGNORECASE))
+    if named and key == "style":
+        return bool(re.search(r"[./\\]", str(value)))
     return named and str(value).strip().lower() not in KEYWORDS.get(key, ())
 
 

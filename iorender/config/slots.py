@@ -1,11 +1,13 @@
 """The [layout] table."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from iorender.config.preset import WORD_SLOTS
 from iorender.config.values import AnyCase, ColourValue, CommaList, Fonts, Table
+from iorender.core.assets import Asset
 
 SLOTS = ("artwork", "photo", *WORD_SLOTS)
 
@@ -45,11 +47,11 @@ class SlotOptions(Table):
 
 
 class PhotoOptions(SlotOptions):
-    shape: Annotated[Literal["circle", "rounded", "square"], AnyCase] = Field(
-        default="rounded", description="What it is cut to."
+    shape: Annotated[Literal["circle", "rounded", "square"], AnyCase] | None = Field(
+        default=None, description="What it is cut to. Default: the style's."
     )
     focus: Annotated[tuple[Percent, Percent], CommaList] | None = Field(
-        default=None, description="The point to keep in the middle, in percent of the picture. Default: near the top."
+        default=None, description="The point to keep in the middle, in percent of the picture. Default: its faces."
     )
 
 
@@ -62,7 +64,9 @@ class WordsOptions(SlotOptions):
 
 class ButtonOptions(WordsOptions):
     fill: ColourValue | None = Field(default=None, description="The shape's colour. Default: one of the brand's.")
-    shape: Annotated[Literal["pill", "rounded", "square"], AnyCase] = Field(default="pill", description="Its corners.")
+    shape: Annotated[Literal["pill", "rounded", "square"], AnyCase] | None = Field(
+        default=None, description="Its corners. Default: the style's."
+    )
 
 
 class LayoutOptions(Table):
@@ -94,3 +98,12 @@ class LayoutOptions(Table):
 
 def font_key(slot: str) -> str:
     return f"layout.{slot}.font"
+
+
+def style_font_key(slot: str) -> str:
+    return f"style.{slot}.font"
+
+
+def font_for(slot: str, assets: Mapping[str, Asset]) -> Asset | None:
+    """Return the font of a slot of words: its own, or else the job's, or else the style's."""
+    return assets.get(font_key(slot)) or assets.get("font") or assets.get(style_font_key(slot))

@@ -52,13 +52,15 @@ def extent(paths: Sequence[Path]) -> Box:
     return Box.around(*low, *high)
 
 
-def rounded_box(box: Box, radius: float) -> Floats:
-    radius = min(radius, box.width / 2, box.height / 2)
-    left, top, right, bottom = box.left + radius, box.top + radius, box.right - radius, box.bottom - radius
-    circle = ellipse((0, 0), radius)
+def rounded_box(box: Sequence[float], *radii: float) -> Floats:
+    """`radii` are one for all corners, or four clockwise from the top left. They shrink to fit, as in CSS."""
+    (left, top, right, bottom), each = box, np.resize(np.array(radii, np.float64), 4)
+    lengths = np.array([right - left, bottom - top] * 2)
+    each *= min(1, *(lengths / (each + np.roll(each, -1)).clip(1e-9)))
+    corners, inward = [(right, bottom), (left, bottom), (left, top), (right, top)], [(-1, -1), (1, -1), (1, 1), (-1, 1)]
     arcs = [
-        circle[3 * turn : 3 * turn + 4] + centre
-        for turn, centre in enumerate([(right, bottom), (left, bottom), (left, top), (right, top)])
+        ellipse(np.add(corner, np.multiply(way, radius)), radius)[3 * turn : 3 * turn + 4]
+        for turn, (corner, way, radius) in enumerate(zip(corners, inward, np.roll(each, 2), strict=True))
     ]
     sides = [lines([arc[-1], following[0]])[1:-1] for arc, following in zip(arcs, [*arcs[1:], arcs[0]], strict=True)]
     return np.concatenate([*(points for pair in zip(arcs, sides, strict=True) for points in pair), arcs[0][:1]])

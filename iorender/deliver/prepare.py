@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,11 @@ from iorender.config.job import Job
 from iorender.config.options import Options, full_model, parse_options
 from iorender.config.preset import INPUT_KEYS, PARTICLE_KINDS, WORD_SLOTS, Preset, merged
 from iorender.config.problems import problems_in
+from iorender.config.slots import font_for
+from iorender.config.style_files import read_style, style_fonts
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError, Problem, ProblemsError
+from iorender.core.filenames import as_stored
 from iorender.core.registry import Entry
 from iorender.deliver.plan import plan
 from iorender.deliver.planned import Plan
@@ -24,6 +28,9 @@ from iorender.rendering.timeline import stage_of
 
 
 def read_asset(key: str, *paths: Path) -> Asset:
+    paths = tuple(map(as_stored, paths))
+    if key == "style":
+        return read_style(*paths)
     return read_fonts(paths) if key == "font" else read_picture(*paths)
 
 
@@ -55,6 +62,8 @@ def prepare(
     for key, name in options.input_files.items():
         try:
             assets[key] = read(key, Path(name))
+        except ProblemsError as error:
+            problems += [Problem(key, f"{error.source}: {where}: {what}") for where, what in error.problems]
         except InputError as error:
             word = key == "particles" and not Path(name).suffix
             kinds = f'"{Path(name).name}" is not known; use {", ".join(PARTICLE_KINDS)} or a picture file'
@@ -64,6 +73,11 @@ def prepare(
             assets[key] = read("font", *map(Path, stack))
         except InputError as error:
             problems.append(Problem(key, str(error)))
+    for key, stack in style_fonts(options.style, assets.get("style")).items():
+        try:
+            assets[key] = read("font", *map(Path, stack))
+        except InputError as error:
+            problems.append(Problem("style", f"{options.style}: {key.partition('.')[2]}: {error}"))
     job = Job(
         preset.name,
         options,
@@ -90,6 +104,7 @@ def drawing_problems(job: Job) -> list[Problem]:
     options = job.options
     unread = {*options.input_files, *options.fonts} - job.assets.keys()
     problems = [] if unread & options.fonts.keys() else artwork_problems(options, job.assets)
+    problems += [] if unread else _affix_problems(job)
     if not unread:
         try:
             backdrop_of(job)
@@ -102,6 +117,20 @@ def drawing_problems(job: Job) -> list[Problem]:
     job = replace(job, options=options.model_copy(update=plain))
     found: list[Problem] = job.scene.load().validate(stage_of(job, lay_out(job)), options.table(job.scene))
     return found
+
+
+def _affix_problems(job: Job) -> list[Problem]:
+    """Return a problem for each prefix or suffix of the style's that the words' font cannot draw."""
+    problems = []
+    for slot, key in product(job.options.still_words if job.style else (), ("prefix", "suffix")):
+        if affix := getattr(getattr(job.style, slot), key).strip():
+            from iorender.artwork.text.font import load_font
+
+            try:
+                load_font(font_for(slot, job.assets)).require(affix)
+            except InputError as error:
+                problems.append(Problem("style", f"{job.options.style}: {slot}.{key}: {error}"))
+    return problems
 
 
 def _empty_overrides(options: Options, overrides: Mapping[str, Any]) -> list[Problem]:

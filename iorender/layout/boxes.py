@@ -1,56 +1,18 @@
-"""The user's own boxes, with the other slots arranged in the room that those leave."""
+"""The user's own boxes. Other slots stay where the style has them, unless a box takes their place."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import combinations
 
 from iorender.config.preset import WORD_SLOTS
 from iorender.config.slots import LayoutOptions
 from iorender.core.geometry import Box, Size
-from iorender.layout.arrangements import arrange
-from iorender.layout.rows import USUAL, height_of, in_column, rows_for
-from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, UPRIGHT, Brief, Slot, margin_of
+from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, Slot
 
-# Words in a box of the user's may be this much larger than arranged ones.
-BOXED_GROWTH = 1.5
-
-
-def place_slots(table: LayoutOptions, size: Size, brief: Brief) -> dict[str, Slot]:
-    safe = in_pixels(table.safe_area, size) if table.safe_area else size.box
-    # What lies outside a safe area is margin already.
-    margin = margin_of(safe)
-    area = safe.grown(int(0.9 * margin))._replace(top=safe.top - int(0.4 * margin)).intersection(size.box)
-    brief = replace(brief, for_phone=bool(table.safe_area) and size.height > UPRIGHT * size.width)
-    slots = arrange(area, brief)
-    if fixed := _boxed(table, size, brief, slots, safe.bottom - int(margin / 2)):
-        rest = replace(brief.without(*fixed), for_phone=False)
-        slots = arrange(_largest_free(area, (slot.box for slot in fixed.values())), rest) if rest.slots else {}
-    for name, slot in slots.items():
-        if not (box := slot.box.intersection(safe)).empty:
-            inset, drop = slot.inset - (box.left - slot.box.left), slot.drop - (box.top - slot.box.top)
-            slots[name] = replace(slot, box=box, inset=max(0, inset), drop=max(0, drop))
-    slots |= fixed
-    if brief.right_to_left and brief.align is None and not fixed:
-        slots = _mirrored(slots, safe, stay_put=brief.wraps is None)
-    for name in slots.keys() & set(WORD_SLOTS):
-        own, slot = getattr(table, name), slots[name]
-        if own.size:
-            slot = replace(slot, em=own.size, wrap=None, fills=True)
-        slots[name] = replace(slot, across=ALIGNS.get(own.align, slot.across))
-    return slots
-
-
-def _mirrored(slots: dict[str, Slot], area: Box, stay_put: bool) -> dict[str, Slot]:
-    """For words that read from the right. Slots that stay put, as down a batch, only have their words turned."""
-    if stay_put:
-        words = slots.keys() & set(WORD_SLOTS)
-        return slots | {name: replace(slots[name], across=1 - slots[name].across) for name in words}
-    return {
-        name: replace(
-            slot, box=slot.box.moved(area.left + area.right - slot.box.left - slot.box.right, 0), across=1 - slot.across
-        )
-        for name, slot in slots.items()
-    }
+# How much larger than the style's a size or a box of the user's may make words.
+MOST_GROWTH = 1.5
+# In pixels, how far boxes may overlap and still only touch.
+TOUCHING = 2
 
 
 def in_pixels(percents: tuple[float, ...], canvas: Size) -> Box:
@@ -59,28 +21,66 @@ def in_pixels(percents: tuple[float, ...], canvas: Size) -> Box:
     return Box(x, y, max(x + 1, round(left + width)), max(y + 1, round(top + height)))
 
 
-def _boxed(table: LayoutOptions, size: Size, brief: Brief, usual: dict[str, Slot], bottom: int) -> dict[str, Slot]:
-    """The slots that have a box, and a caption and button that fit between a boxed headline and `bottom`."""
-    fixed = {}
-    for name, box in table.boxes.items():
-        if name in brief.slots:
-            em = BOXED_GROWTH * usual[name].em if name in WORD_SLOTS else 0
-            across = MIDDLE if name == "photo" else usual[name].across if brief.align is None else brief.align
-            across = ALIGNS.get(getattr(getattr(table, name), "align", ""), across)
-            fixed[name] = Slot(in_pixels(box, size), across, MIDDLE, em, fills=True)
-    if headline := fixed.get("headline"):
-        column = headline.box._replace(top=headline.box.bottom, bottom=bottom)
-        end = min((slot.box.top for slot in fixed.values() if not slot.box.intersection(column).empty), default=bottom)
-        words = brief.without(*fixed.keys() - {"headline"})
-        rows = rows_for(words, column.width, usual["headline"].em, USUAL)[1:]
-        if rows and height_of(rows) <= end - column.top:
-            fixed["headline"] = replace(headline, down=BOTTOM)
-            fixed |= in_column(rows, column.left, column.top, column.width, headline.across)
-    return fixed
+def overlap(first: Box, second: Box) -> bool:
+    return min(first.intersection(second).size) > TOUCHING
+
+
+def in_own_box(name: str, usual: Slot, table: LayoutOptions, canvas: Size) -> Slot:
+    """Return a slot in the user's box, which it fills. In the box that it had, it is as it was."""
+    own, box = getattr(table, name), in_pixels(table.boxes[name], canvas)
+    across = ALIGNS.get(getattr(own, "align", None) or table.align or "", usual.across)
+    if name == "artwork":
+        # Its usual box is mostly room for motion, so it takes more of one that is larger.
+        growth = max(1, box.width / usual.box.width, box.height / usual.box.height) ** 2
+        return replace(usual, box=box, across=across, size=usual.size * growth)
+    if name == "photo":
+        return replace(usual, box=box)
+    # Words that vary down a batch have room to spare in their usual box, and grow only with it.
+    growth = MOST_GROWTH if usual.wrap else min(MOST_GROWTH, max(1, box.height / usual.box.height))
+    return replace(usual, box=box, across=across, size=own.size or growth * usual.size, wrap=None)
+
+
+def with_boxes(
+    usual: Mapping[str, Slot],
+    boxed: Mapping[str, Slot],
+    area: Box,
+    arrange: Callable[[Box, Iterable[str]], Mapping[str, Slot]],
+) -> dict[str, Slot]:
+    """Return every slot. `arrange` places the named slots in an area."""
+    fixed = {**boxed, **_with_followers(usual, boxed, area)}
+    rest = {name: slot for name, slot in usual.items() if name not in fixed}
+    if any(overlap(slot.box, taken.box) for slot in rest.values() for taken in fixed.values()):
+        rest = dict(arrange(_largest_free(area, (slot.box for slot in fixed.values())), rest))
+    return rest | fixed
+
+
+def _with_followers(usual: Mapping[str, Slot], boxed: Mapping[str, Slot], area: Box) -> dict[str, Slot]:
+    """Return a boxed headline with the caption and button that stood under it, if they have room to follow it."""
+    if "headline" not in boxed.keys() & usual.keys():
+        return {}
+    old, new, moved = usual["headline"], boxed["headline"], {}
+    for name in (name for name in WORD_SLOTS if name in usual and name not in boxed):
+        slot = usual[name]
+        if slot.box.top >= old.box.bottom - TOUCHING:
+            left = _anchor(new.box, new.across) - slot.box.width * new.across
+            # Rounding may have left it half a pixel off the headline's line.
+            left += (_anchor(slot.box, old.across) - _anchor(old.box, old.across)) * (slot.across == old.across)
+            box = slot.box.moved(round(left) - slot.box.left, new.box.bottom - old.box.bottom)
+            moved[name] = replace(slot, box=box, across=new.across)
+    # Words that the user put over a photo take the rest with them.
+    others = [slot.box for name, slot in boxed.items() if name != "photo" or not overlap(slot.box, new.box)]
+    is_clear = not any(overlap(slot.box, box) for slot in moved.values() for box in others)
+    if moved and is_clear and all(slot.box.union(area) == area for slot in moved.values()):
+        return {"headline": replace(new, down=BOTTOM), **moved}
+    return {"headline": replace(new, down=new.down if old.wrap is None else MIDDLE)}
+
+
+def _anchor(box: Box, across: float) -> float:
+    return box.left + box.width * across
 
 
 def _largest_free(area: Box, taken: Iterable[Box]) -> Box:
-    """The best box in the area that overlaps none of those taken; if there is none, the area."""
+    """Return the best box in the area that overlaps none of those taken; if there is none, the area."""
     boxes = [box for box in (box.intersection(area) for box in taken) if not box.empty]
     xs, ys = (sorted({edge for box in (area, *boxes) for edge in box[axis::2]}) for axis in (0, 1))
     every = (

@@ -52,12 +52,14 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
 
     # A logo that takes its colour from the page shows on any, and given colours count only where they are worn.
     # A sprite is small, so it sways the choice only where no logo does.
-    logos = [logo] if logo and not logo.takes_colour else [*filter(None, [sprite])]
+    # The whole logo chooses even where a strip shows only its mark, so that the files of a kit agree.
+    whole = logo_of(job, "logo") if mark and not isinstance(options.logo_color, Colour) else logo
+    logos = [whole] if whole and not whole.takes_colour else [*filter(None, [sprite])]
     worn = colours if text else colours[: bool(logo and logo.takes_colour)]
     # A page of words is a finished piece, which looks the brand's own in a wash of its colour.
     is_tinted = options.headline is not None and given is None
-    tint = tint_of(colours or (logo.main_colours if logo else ())) if is_tinted else None
-    background = given or (logo.backdrop if logo else None) or fitting_background(logos, worn, tint)
+    tint = tint_of(colours or (whole.main_colours if whole else ())) if is_tinted else None
+    background = given or (whole.backdrop if whole else None) or fitting_background(logos, worn, tint)
     logo, particle = (each and each.showing_on(background) for each in (logo, logo_of(job, "particles")))
     page, needed_line = page or Page((background,)), None
     dark_logo = _dark_logo(job, background, mark is not None)

@@ -2,40 +2,39 @@
 
 import math
 
-import numpy as np
-
-from iorender.artwork.text.wrap import Block, Wording, extent_of
 from iorender.core.geometry import Box, Size
-from iorender.layout.words import Words
+from iorender.layout.elements import WordsElement
+from iorender.layout.slots import Slot, Wrap
+from iorender.layout.words import Words, set_words
 
-# The em as a share of the side of a square as large as the canvas, and the least that can be read.
-EM_SHARE = 0.052
-SMALLEST_EM = 12
-WIDTH_SHARE = 0.88
-HEIGHT_SHARE = 0.24
+# The em as a share of the side of a square as large as the canvas, and the least that it is given.
+EM_SHARE, SMALLEST_EM = 0.052, 12
+# The most of the canvas that it takes.
+WIDTH_SHARE, HEIGHT_SHARE = 0.88, 0.22
+# How much larger a second line must make it.
+WRAP_COST = 1.4
 
 
-class Caption:
-    def __init__(self, wording: Wording, size: Size, largest: float | None) -> None:
-        self.size = size
-        wanted = largest or max(SMALLEST_EM, EM_SHARE * math.sqrt(size.width * size.height))
-        room = np.array([size.width * WIDTH_SHARE, size.height * HEIGHT_SHARE])
+class LoneCaption:
+    def __init__(self, element: WordsElement, canvas: Size, largest: float | None) -> None:
+        self._element, self._canvas = element, canvas
+        wanted = largest or max(SMALLEST_EM, EM_SHARE * math.sqrt(canvas.width * canvas.height))
 
-        def em_of(block: Block) -> float:
-            return float(min(wanted, room[0] / block.rough_width, room[1] / (block.rough_height + 0.45)))
+        def em_of(wrap: Wrap) -> float:
+            return min(wanted, WIDTH_SHARE * canvas.width / wrap.width, HEIGHT_SHARE * canvas.height / wrap.height)
 
-        block = max(wording.blocks, key=lambda block: em_of(block) / block.cost)
-        self.clusters = block.clusters()
-        self.em = min(em_of(block), *(room / extent_of(self.clusters)))
-        # By the line rather than the ink, so that a set of cards has its artwork in one place.
-        height = self.em * max(block.rough_height + 0.3, extent_of(self.clusters)[1])
-        self.gap = min(0.7 * self.em, 0.035 * size.height)
-        self.room = min(size.height - 1, math.ceil(height + 2.6 * self.gap))
+        self._wrap = max(
+            element.wraps,
+            key=lambda wrap: em_of(wrap) * wrap.break_score**0.3 / WRAP_COST ** math.log2(wrap.lines) ** 0.5,
+        )
+        self.em = em_of(self._wrap)
+        self._gap = min(0.7 * self.em, 0.035 * canvas.height)
+        self.room = min(canvas.height - 1, math.ceil((self._wrap.height + 0.16) * self.em + 2.6 * self._gap))
         """The rows that it takes from the bottom of the scene."""
 
-    def under(self, row: int) -> Words:
-        """Just under the row, so that on a tall canvas it stays with the artwork."""
-        top = round(min(self.size.height - self.room, row) + self.gap)
-        extent = extent_of(self.clusters) * self.em
-        corner = np.array([(self.size.width - extent[0]) / 2, top])
-        return Words("caption", self.clusters, self.em, corner, Box.around(*corner, *corner + extent))
+    def under(self, box: Box) -> Words:
+        """Set it just under the box, so that on a tall canvas it stays with the artwork."""
+        width, height = (max(1, round(self.em * ems)) for ems in self._wrap[:2])
+        left = min(max(0, (box.left + box.right - width) // 2), self._canvas.width - width)
+        top = round(min(self._canvas.height - self.room, box.bottom) + self._gap)
+        return set_words(self._element, Slot(Box(left, top, left + width, top + height), size=self.em, wrap=self._wrap))

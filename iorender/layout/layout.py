@@ -8,18 +8,18 @@ import numpy as np
 
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
-from iorender.config.slots import LayoutOptions
 from iorender.core.colour import PAPER, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
-from iorender.layout.arrangements import STRIP
 from iorender.layout.backdrop import Backdrop, backdrop_of
 from iorender.layout.brand import brand_on, logo_of
-from iorender.layout.composition import Composition, compose
+from iorender.layout.composing import compose
+from iorender.layout.composition import Composition
+from iorender.layout.elements import IO_LOGO_ASPECT, ArtworkElement
 from iorender.layout.fill import KeylineStyle, keyline_width
-from iorender.layout.inks import ink_for
+from iorender.layout.inks import USUAL_INKS, ground_at, palette_of
 from iorender.layout.placement import Placement, place_scene
-from iorender.layout.slots import STACKED, Slot
+from iorender.layout.slots import plate_under
 
 # These load their libraries only for a job that has them.
 if TYPE_CHECKING:
@@ -27,13 +27,10 @@ if TYPE_CHECKING:
     from iorender.artwork.logo import Logo
     from iorender.layout.scheme import Scheme
 
-# The room that a strip gives moving words, whatever they say.
-TEXT_ASPECT = 4
-IO_LOGO_ASPECT = 1.45
-# In pixels: heights of a strip, and the least `name_size` that holds its own beside the words of each.
-LEGIBLE_NAMES = (60, 90), (20, 24)
-# The height of a logo whose name is sure to have it.
-AMPLE_LOGO = 70
+# The least width over height of a strip so low that a lockup's name may be lost in it.
+LOW_STRIP = 4.6
+# In pixels: the side of a square as large as the smallest name that can be read, and a logo sure to have such a name.
+LEGIBLE_NAME, AMPLE_LOGO = 21, 64
 
 
 @dataclass(frozen=True)
@@ -41,9 +38,9 @@ class Layout:
     canvas: Size
     background: Colour
     """With a backdrop, the colour that is typical of it behind the artwork."""
+    stage_colour: Colour
+    """What the scene plays on: the background, or a plate of the style's."""
     artwork: "Artwork | None"
-    whole_logo: "Logo | None"
-    """The artwork's logo, with its name even where only its mark is shown."""
     sprite: "Logo | None"
     composition: Composition
     placement: Placement
@@ -59,49 +56,49 @@ class Layout:
 
 
 def lay_out(job: Job) -> Layout:
-    options, has_text = job.options, bool((job.options.text or "").strip())
-    logo = None if has_text else logo_of(job, "logo")
-    if logo and options.has_slots:
-        stacked = logo.mark if logo.aspect < STACKED else None
-        composition = compose(job, logo.aspect, logo.density, stacked.name_size if stacked else None)
-    else:
-        composition = compose(job, TEXT_ASPECT if has_text else IO_LOGO_ASPECT)
-    if mark := logo and _mark_for_strip(job, logo, composition):
-        logo, composition = mark, compose(job, mark.aspect)
+    options, has_text, logo = job.options, bool((job.options.text or "").strip()), logo_of(job, "logo")
+    composition = compose(job, logo)
+    if mark := None if has_text or logo is None else _mark_for_strip(job, logo, composition):
+        composition = compose(job, mark)
     remarks = [f"left out the logo's name, as only its mark could be read at {options.size}"] if mark else []
 
     backdrop, scheme, given = backdrop_of(job), None, options.background_colour
+    if options.background is None and job.style and job.style.background:
+        given = palette_of(job).colours(job.style.background)[0]
     page: Page | None
     if backdrop:
-        resting = _resting_box(composition, options.layout, logo)
+        resting = _resting_box(job, composition)
         if composition.words:
             from iorender.layout.scheme import scheme_for
 
             # Before the logo's colours are judged, as the shade reaches behind it too.
-            scheme = scheme_for(job, backdrop, composition.words, resting)
+            scheme = scheme_for(job, palette_of(job), backdrop, composition.words, resting)
             backdrop = scheme.backdrop
         page = (scheme and scheme.page) or Page(backdrop.colours_behind(resting))
-        brand = brand_on(job, page.typical, page)
+        given = page.typical
     else:
         page = given and _flat_page(job, given, composition)
-        brand = brand_on(job, given, page)
-    whole_logo = brand.artwork.logo if brand.artwork else None
-    if mark:
-        # The whole logo still chooses the page and the inks, so that the files of a kit agree.
-        brand = brand_on(job, brand.background, page, mark)
+    if plate_under(composition.artwork.box, composition.plates):
+        background = given or PAPER
+        page = Page(tuple(ground_at(composition.artwork.box, composition.plates, palette_of(job), [background])))
+        brand = brand_on(job, page.typical, page, mark)
+    else:
+        brand = brand_on(job, given, page, mark)
+        background = brand.background
 
     style = brand.outline_style
     if (bolder := keyline_width(options.size, style) - keyline_width(options.size, "line")) > 0:
-        composition = replace(composition, artwork=Slot(composition.artwork.box.grown(-bolder)))
-    extent_in = partial(_extent, brand.artwork)
+        composition = replace(
+            composition, artwork=replace(composition.artwork, box=composition.artwork.box.grown(-bolder))
+        )
     return Layout(
         canvas=options.size,
-        background=brand.background,
+        background=background,
+        stage_colour=brand.background,
         artwork=brand.artwork,
-        whole_logo=whole_logo,
         sprite=brand.sprite,
         composition=composition,
-        placement=place_scene(composition, options.layout, extent_in, job.scene.load().has_scenery),
+        placement=place_scene(composition, options.layout, options.size, partial(_extent, brand.artwork)),
         particle=brand.particle,
         backdrop=backdrop,
         scheme=scheme,
@@ -112,32 +109,34 @@ def lay_out(job: Job) -> Layout:
 
 
 def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo | None":
-    """A lockup's symbol alone, in a strip of words that is too low for its name to be read."""
-    options, is_strip = job.options, job.options.size.width >= STRIP * job.options.size.height
-    if not (is_strip and composition.words) or composition.artwork.fills or options.names_parts:
+    """Return a lockup's symbol, for a strip of words that is too low for its name to be read."""
+    options, is_strip = job.options, job.options.size.width >= LOW_STRIP * job.options.size.height
+    if not (is_strip and composition.words) or options.layout.artwork.box or options.names_parts:
         return None
-    height = _resting_box(composition, options.layout, logo).height
-    if height >= AMPLE_LOGO:
+    if (height := _resting_box(job, composition).height) >= AMPLE_LOGO:
         return None
     mark = logo.showing_on(options.background_colour or logo.backdrop or PAPER).mark or logo.mark_on_card
-    return mark if mark and mark.name_size * height < np.interp(options.size.height, *LEGIBLE_NAMES) else None
+    return mark if mark and mark.name_size * height < LEGIBLE_NAME else None
 
 
 def _flat_page(job: Job, background: Colour, composition: Composition) -> Page:
     # Behind a clear background, only a matte tells of the page.
     colour = job.options.matte if job.options.matte and background.alpha < 128 else background
-    ink = job.options.layout.headline.color or ink_for([colour])
-    return Page((colour,), ink if composition.words else None)
+    if not composition.words:
+        return Page((colour,))
+    return Page((colour,), job.options.layout.headline.color or palette_of(job).ink(USUAL_INKS, [colour]))
 
 
 def _extent(artwork: "Artwork | None", aspect: float) -> Floats:
     return artwork.arrange(aspect).extent if artwork else np.array([IO_LOGO_ASPECT, 1])
 
 
-def _resting_box(composition: Composition, table: LayoutOptions, logo: "Logo | None") -> Box:
-    """About where the artwork rests, which only its scene knows exactly. `logo` is given if it stands alone."""
+def _resting_box(job: Job, composition: Composition) -> Box:
+    """Return about where the artwork rests, which only its scene knows exactly."""
+    element = composition.elements.get("artwork")
+    logo = element.logo if isinstance(element, ArtworkElement) else None
     placement = place_scene(
-        composition, table, lambda _: np.array([logo.aspect if logo else TEXT_ASPECT, 1]), scenery=False
+        composition, job.options.layout, job.options.size, lambda aspect: np.array([logo.aspect if logo else aspect, 1])
     )
     box, room = placement.box, placement.room
     width, height = logo.fitted(*room) if logo else room

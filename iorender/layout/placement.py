@@ -1,20 +1,23 @@
 """The scene's box within the artwork's slot, and how large the artwork rests in it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from iorender.config.slots import LayoutOptions
 from iorender.core.frame import Floats
-from iorender.core.geometry import Box
+from iorender.core.geometry import Box, Size
 from iorender.layout.composition import Composition
+from iorender.layout.elements import ArtworkElement
 from iorender.layout.fill import SMALL_REST, artwork_room
-from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, TOP, margin_of
+from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, TOP, Slot
 
-MOST_OF_A_SLOT = (0.84, 0.8)
-# Of what is left of a slot under the line that the artwork hangs from.
-BELOW_A_DROP = 0.88
+# The most room for motion beside the artwork, against its width, and over it, against the side of a square as large.
+REACH_ACROSS, REACH_DOWN = 0.4, 0.55
+# The margin of artwork alone in a corner: a share of the side of a square as large as the canvas, or of a shorter side.
+CORNER_MARGIN, LARGEST_CORNER_MARGIN = 0.05, 0.07
 
 
 @dataclass(frozen=True)
@@ -45,39 +48,59 @@ class Placement:
         return corner[0], corner[1]
 
 
+def with_room_to_move(resting: Slot, limits: Box, others: Iterable[Box], share: float) -> Slot:
+    """Return the artwork's slot grown evenly into a share of the room that the limits and other boxes leave."""
+    box = resting.box
+    across = min(REACH_ACROSS * box.width, box.left - limits.left, limits.right - box.right)
+    down = min(REACH_DOWN * resting.size, box.top - limits.top, limits.bottom - box.bottom)
+    for other in others:
+        beside = max(other.left - box.right, box.left - other.right)
+        apart = max(other.top - box.bottom, box.top - other.bottom)
+        if beside < across and apart < down:
+            across, down = (beside, down) if beside * down > apart * across else (across, apart)
+    x, y = max(0, int(share * across)), max(0, int(share * down))
+    return replace(resting, box=Box(box.left - x, box.top - y, box.right + x, box.bottom + y), inset=x)
+
+
 def place_scene(
-    composition: Composition, table: LayoutOptions, extent_in: Callable[[float], Floats], scenery: bool
+    composition: Composition, table: LayoutOptions, canvas: Size, extent_in: Callable[[float], Floats]
 ) -> Placement:
     """`extent_in` gives the artwork's proportions in a room of some aspect."""
-    slot, alone = composition.artwork, not composition.has_fixtures
-    limits, size = slot.box, np.array(slot.box.size)
-    room = size * SMALL_REST if slot.fills else artwork_room(limits.size)
-    pin = slot.across, slot.down
-    margins = limits._replace(left=limits.left + round(slot.inset), right=limits.right - round(slot.inset))
-    margins = margins._replace(top=limits.top + round(slot.drop))
-    if alone and (table.position != "center" or not slot.fills):
+    slot, element = composition.artwork, composition.elements.get("artwork")
+    has_scenery = isinstance(element, ArtworkElement) and element.has_scenery
+    limits, size, pin = slot.box, np.array(slot.box.size), (slot.across, MIDDLE)
+    room, margins = artwork_room(limits.size), limits
+    if slot.size and isinstance(element, ArtworkElement) and not has_scenery:
+        width, height = extent_in(limits.width / limits.height)
+        # Moving text wraps to the box only where that makes it larger.
+        rooms = (_largest(aspect, slot.size, size * SMALL_REST) for aspect in (element.aspect, width / height))
+        room = max(rooms, key=lambda room: round(math.sqrt(room.prod())))
+        inset = round(min(slot.inset, (limits.width - room[0]) / 2))
+        margins = limits._replace(left=limits.left + inset, right=limits.right - inset)
+    elif table.artwork.box:
+        usual = canvas._replace(height=canvas.height - (composition.caption.room if composition.caption else 0))
+        room = np.minimum(size * SMALL_REST, artwork_room(usual))
+    if not (slot.size or composition.has_fixtures):
         sides = table.position.split("-")
         across = next((ALIGNS[side] for side in (*sides, table.align) if side in ("left", "right")), MIDDLE)
         pin = across, TOP if "top" in sides else BOTTOM if "bottom" in sides else MIDDLE
-        margins = limits if slot.fills else limits.grown(-round(0.7 * margin_of(limits)))
+        margin = min(CORNER_MARGIN * math.sqrt(size.prod()), LARGEST_CORNER_MARGIN * size.min())
+        margins = limits if table.artwork.box else limits.grown(-round(margin))
 
     box = size * min(1, table.scale)
-    if (slot.em or pin[0] != MIDDLE) and not scenery:
+    if pin[0] != MIDDLE and not has_scenery:
+        # Scenes keep to the middle of their box, so it is no wider than the margin allows.
         extent = extent_in(room[0] / room[1])
-        if slot.em:
-            # Logos of equal area look equally large.
-            aspect = extent[0] / extent[1]
-            room = np.minimum(size * MOST_OF_A_SLOT, np.array([aspect, 1]) * slot.em / aspect**0.5)
-        if slot.down == TOP:
-            room[1] = min(room[1], BELOW_A_DROP * (limits.bottom - margins.top) / max(1, table.scale))
-            height = extent[1] * (room / extent).min() * table.scale
-            box[1] = min(size[1], height + 2 * max(slot.drop, 0.08 * height))
-        if pin[0] != MIDDLE:
-            # Scenes keep to the middle of their box, so it is no wider than the margin allows.
-            width = extent[0] * (room / extent).min() * table.scale
-            box[0] = min(size[0], width + 2 * max(margins.left - limits.left, 0.08 * width))
+        width = extent[0] * (room / extent).min() * table.scale
+        box[0] = min(size[0], width + 2 * max(margins.left - limits.left, 0.08 * width))
     width, height = np.rint(box).clip(1).astype(int).tolist()
     left = limits.left + round((limits.width - width) * pin[0])
     top = limits.top + round((limits.height - height) * pin[1])
-    pin = (MIDDLE, MIDDLE) if scenery else pin
+    pin = (MIDDLE, MIDDLE) if has_scenery else pin
     return Placement(Box(left, top, left + width, top + height), room * table.scale, pin, margins, limits)
+
+
+def _largest(aspect: float, side: float, room: Floats) -> Floats:
+    """Return the largest width and height of this aspect that fit the room, and are as large as a square at most."""
+    extent = np.array([aspect, 1]) / math.sqrt(aspect)
+    return np.asarray(extent * min(side, *(room / extent)))

@@ -11,7 +11,8 @@ from iorender.config.job import Job
 from iorender.core.colour import WHITE, Colour
 from iorender.core.geometry import Box, Size
 from iorender.layout.backdrop import Backdrop, backdrop_of, painted
-from iorender.layout.inks import CONTRAST, ink_for, shaded_for
+from iorender.layout.inks import swatches_of
+from iorender.layout.palette import CONTRAST, Palette, with_contrast
 from iorender.layout.scrim import AIM, depths_for, veiled, with_scrim
 from iorender.layout.words import Words
 
@@ -33,16 +34,16 @@ class Scheme:
     notices: tuple[str, ...] = ()
 
 
-def scheme_for(job: Job, backdrop: Backdrop, every: Sequence[Words], artwork: Box | None) -> Scheme:
+def scheme_for(job: Job, palette: Palette, backdrop: Backdrop, every: Sequence[Words], artwork: Box | None) -> Scheme:
     """`artwork` is about where it rests, if it is to be shaded along with the words."""
     table = job.options.layout
-    plain = [words for words in every if not words.shape and not getattr(table, words.slot).color]
-    boxes = {words.slot: words.box.grown(round(words.em / 8)) for words in plain}
+    plain = [words for words in every if not words.shape and not getattr(table, words.name).color]
+    boxes = {words.name: words.box.grown(round(words.em / 8)) for words in plain}
     if plain and artwork and table.shade and not table.boxes:
         # By the whole of the background, so that all the files of a kit come out in the same colours.
         whole = backdrop_of(job, ANY_CANVAS) or backdrop
         colours, busy = whole.colours_behind(ANY_CANVAS.box), whole.is_busy
-        ink = ink_for(colours)
+        ink = palette.ink(swatches_of(plain[0]), colours)
         worst = sorted(colours, key=ink.contrast)[int(STRAY_SHARE * len(colours))]
         unshaded = backdrop
         if backdrop.gradient and ink.contrast(worst) < CONTRAST:
@@ -51,7 +52,7 @@ def scheme_for(job: Job, backdrop: Backdrop, every: Sequence[Words], artwork: Bo
         elif busy:
             depth = np.float32(depths_for(np.array([worst[:3]], np.uint8), ink, BUSY_CONTRAST)[0])
             backdrop, whole = (Backdrop(veiled(each.pixels, ink, depth)) for each in (backdrop, whole))
-        shaded = (shaded_for(ink, colour) for colour in whole.colours_behind(ANY_CANVAS.box))
+        shaded = (with_contrast(colour, ink) for colour in whole.colours_behind(ANY_CANVAS.box))
         page = Page(tuple(sorted(shaded, key=lambda colour: colour.luminance)), ink, busy)
         how = "paled" if ink.dark else "deepened"
         notice = f"the background is {how}, so that the words can be read; layout.shade = false keeps it as it is"
@@ -59,7 +60,12 @@ def scheme_for(job: Job, backdrop: Backdrop, every: Sequence[Words], artwork: Bo
         return Scheme(scrimmed, dict.fromkeys(boxes, ink), page, (notice,) * (backdrop is not unshaded))
 
     # By the slots rather than the letters, so that longer words do not change the colours.
-    inks = {words.slot: ink_for(backdrop.colours_behind(words.room if job.in_series else words.box)) for words in plain}
+    inks = {
+        words.name: palette.ink(
+            swatches_of(words), backdrop.colours_behind(words.slot.box if job.in_series else words.box)
+        )
+        for words in plain
+    }
     for slot, box in boxes.items() if table.shade else ():
         backdrop = with_scrim(backdrop, [box], inks[slot], NARROW if table.boxes else WIDE)
     return Scheme(backdrop, inks)
@@ -69,7 +75,7 @@ def _shaded_stops(gradient: CssGradient, ink: Colour) -> CssGradient:
     """Still a clean gradient, where a scrim would leave a stain on it."""
 
     def shaded(colour: Colour) -> Colour:
-        return shaded_for(ink, WHITE.mixed(colour._replace(alpha=255), colour.alpha / 255), AIM)
+        return with_contrast(WHITE.mixed(colour._replace(alpha=255), colour.alpha / 255), ink, AIM)
 
     return replace(
         gradient, stops=tuple(stop._replace(colour=stop.colour and shaded(stop.colour)) for stop in gradient.stops)

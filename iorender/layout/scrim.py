@@ -12,7 +12,7 @@ from iorender.core.colour import Colour
 from iorender.core.frame import Floats, Pixels
 from iorender.core.geometry import Box, Size
 from iorender.layout.backdrop import Backdrop
-from iorender.layout.inks import CONTRAST
+from iorender.layout.palette import CONTRAST
 
 # Coding moves colours a little.
 AIM = CONTRAST + 0.2

@@ -14,12 +14,12 @@ from iorender.config.slots import SLOTS, LayoutOptions
 from iorender.core.errors import InputError
 from iorender.core.registry import SCENES, Entry
 from iorender.preview.document import value_at
-from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, attached
+from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, UPLOAD_KEYS, attached
 from iorender.preview.session import Session
 
 GROUPS = {
     "Artwork": ["logo", "logo_on_dark", "text", "font", "logo_color", "outline", "colors"],
-    "Canvas": ["background", "size", "particles", "particle_count"],
+    "Canvas": ["style", "background", "size", "particles", "particle_count"],
     "Targets": ["for", "icon"],
     "Words and photo": ["headline", "caption", "button", "photo"],
     "Motion": ["scene", "mode", "intro", "outro", "duration", "hold", "seed", "loop"],
@@ -65,7 +65,7 @@ def values_of(session: Session, keys: list[str]) -> dict[str, Any]:
     for key in keys:
         given, read = value_at(settings, key), value_at(parsed, key)
         as_given = given is None or key in session.edits or key in wrong or _is_own_spelling(given, read)
-        value = None if key in FILE_KEYS and attached(settings, key) else given if as_given else read
+        value = None if key in UPLOAD_KEYS and attached(settings, key) else given if as_given else read
         # JavaScript would round a long seed.
         values[key] = str(value) if isinstance(value, int) and abs(value) > LARGEST_EXACT else value
     if session.file.target and "size" not in session.edits:

@@ -8,6 +8,7 @@ from iorender.config.choices import mode_name
 from iorender.config.job import Job
 from iorender.config.preset import PARTICLE_KINDS
 from iorender.config.schema import preset_schema
+from iorender.config.style_files import style_names
 from iorender.core.geometry import Box
 from iorender.deliver.outputs import makes_text
 from iorender.deliver.targets import known_targets
@@ -16,7 +17,7 @@ from iorender.formats.output import format_named
 from iorender.preview.controls import groups_of, values_of
 from iorender.preview.events import Events
 from iorender.preview.exports import export_of
-from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, attached
+from iorender.preview.overrides import FONT_KEYS, UPLOAD_KEYS, attached
 from iorender.preview.session import Session
 from iorender.preview.tiles import NONE, Tiles
 from iorender.preview.uploads import FONT_ENDINGS, PICTURE_ENDINGS, families
@@ -30,7 +31,8 @@ def catalogue() -> dict[str, Any]:
         "schema": preset_schema(),
         "families": families(),
         "particles": PARTICLE_KINDS,
-        "endings": {key: FONT_ENDINGS if key in FONT_KEYS else PICTURE_ENDINGS for key in FILE_KEYS},
+        "endings": {key: FONT_ENDINGS if key in FONT_KEYS else PICTURE_ENDINGS for key in UPLOAD_KEYS},
+        "styles": style_names(),
         "fonts": FONT_KEYS,
     }
 
@@ -55,7 +57,8 @@ def state_of(session: Session) -> dict[str, Any]:
         "notices": gone * document.deleted + session.notices,
         "groups": groups,
         "values": values_of(session, list(chain(*groups.values()))),
-        "files": {key: [Path(name).name for name in attached(settings, key)] for key in FILE_KEYS},
+        "files": {key: [Path(name).name for name in attached(settings, key)] for key in UPLOAD_KEYS},
+        "styles": style_names(),
         "colours": list(map(str, main.scene.scene_colours)),
         "chosen": {
             "scene": options.scene,
@@ -70,7 +73,7 @@ def state_of(session: Session) -> dict[str, Any]:
         "target": _target(session),
         "size": compositor.size,
         "transparent": compositor.layout.background.alpha < 255,
-        "slots": {} if compositor.job.for_chat else _slots(compositor),
+        "slots": {} if compositor.job.for_chat else slot_boxes(compositor),
         "seconds": float(compositor.seconds),
         "scene": [float(main.start), float(main.end)],
         "stretches": [
@@ -103,12 +106,12 @@ def _target(session: Session) -> dict[str, Any] | None:
     }
 
 
-def _slots(compositor: Compositor) -> dict[str, list[float]]:
+def slot_boxes(compositor: Compositor) -> dict[str, list[float]]:
     """Each one's left, top, width and height, in percent."""
     composition, timeline, canvas = compositor.layout.composition, compositor.timeline, compositor.size
     boxes: dict[str, Box] = {"artwork": composition.artwork.box}
     boxes |= {"photo": composition.photo.box} if composition.photo else {}
-    boxes |= {words.slot: words.room for words in composition.words_under(timeline.lowest(timeline.main))}
+    boxes |= {words.name: words.slot.box for words in composition.words_under(timeline.lowest(timeline.main))}
     return {
         slot: [100 * pixels / side for pixels, side in zip((*box[:2], *box.size), (*canvas, *canvas), strict=True)]
         for slot, box in boxes.items()

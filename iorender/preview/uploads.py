@@ -12,7 +12,7 @@ from iorender.core.filenames import safe_name
 from iorender.core.files import picture_format, replacing
 from iorender.deliver.prepare import read_asset
 from iorender.preview.document import unused_name
-from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, attached, overrides_of
+from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, UPLOAD_KEYS, attached, overrides_of
 from iorender.preview.session import Session
 
 PICTURE_ENDINGS = (
@@ -24,7 +24,7 @@ FONT_ENDINGS = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
 
 def upload(session: Session, key: str, name: str, data: bytes) -> None:
     """Keep it beside the preset, if it can be used, and never in place of another file. A font joins its stack."""
-    if key not in FILE_KEYS:
+    if key not in UPLOAD_KEYS:
         raise InputError(f'"{key}" takes no file')
     is_font = key in FONT_KEYS
     given = Path(safe_name(name.replace("\\", "/").rpartition("/")[2]))

@@ -6,7 +6,7 @@ from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from iorender.config.job import Job
-from iorender.config.slots import font_key
+from iorender.config.slots import font_for
 from iorender.core.errors import InputError
 from iorender.core.frame import Picture
 from iorender.core.nodes import Group, Node
@@ -100,7 +100,7 @@ class Compositor:
             raise InputError("this mode has no characters to write; use ascii")
         text = effect.text(layers.before_last_pass(self.timeline.at(time).run, time), coloured)
         columns = self.size.in_cells(effect.cell).width
-        typed = (self.job.options.still_words[words.slot] for words in self.layout.composition.words_under(0))
+        typed = (self.job.options.still_words[words.name] for words in self.layout.composition.words_under(0))
         paragraphs = [paragraph for words in typed for paragraph in tidied(words).split("\n")]
         return text + "".join(line.center(columns) + "\n" for part in paragraphs for line in wrap(part, columns))
 
@@ -111,7 +111,7 @@ class Compositor:
 def _font_notices(job: Job) -> list[str]:
     notices = []
     for slot, text in {"text": job.options.text, **job.options.still_words}.items():
-        if text and (font := job.assets.get(font_key(slot)) or job.assets.get("font")):
+        if text and (font := font_for(slot, job.assets)):
             from iorender.artwork.text.regional import doubtful_forms
 
             notices += doubtful_forms(font, text)

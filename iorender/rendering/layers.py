@@ -76,10 +76,10 @@ class Layers:
             ground, underlay = underlay.on(self.background, ground).full(), None
         elif underlay and self.background.alpha == 255:
             underlay = Frame(self.size, underlay.origin, underlay.on(self.background).patch)
-        self._back = [around.page(ground), *([Image(underlay, "underlay")] if underlay else ())]
+        self._back = [around.page(ground), *([Image(underlay, "underlay")] if underlay else ()), *around.plates]
         plain = self.background.alpha == 255 and not (underlay or overlaid)
         bakes = plain and job.options.has_slots and layout.composition.has_fixtures and not self._covers
-        fixed = [*around.under, *around.words, *around.border] if bakes else []
+        fixed = [*around.plates, *around.under, *around.words, *around.border] if bakes else []
         self._rasterise = Rasteriser(self.size)
         self.painter = Painter(self._rasterise, self.background, ground, fixed)
         self._bare = not (around.layers or self.keyline or layout.backdrop)

@@ -27,6 +27,7 @@ class Surroundings:
         self.backdrop = layout.backdrop
         self.exact_colours: list[Colour] = []
         self.notices: list[str] = []
+        plates: Sequence[Node] = ()
         under: Sequence[Node] = ()
         words: Sequence[Node] = ()
         border: Sequence[Node] = ()
@@ -34,7 +35,7 @@ class Surroundings:
             from iorender.layout.fixtures import Fixtures
 
             fixtures = Fixtures(job, layout, lowest, background, ink)
-            under, words = [*filter(None, [fixtures.photo])], fixtures.lettering
+            plates, under, words = fixtures.plates, [*filter(None, [fixtures.photo])], fixtures.words
             self.backdrop, self.exact_colours, self.notices = (
                 fixtures.backdrop,
                 fixtures.exact_colours,
@@ -49,9 +50,11 @@ class Surroundings:
             _layers("words", words),
             _layers("border", border),
         )
+        self.plates = _layers("plates", [Group(plates)] if plates else [])
+        """The style's own boxes, which are part of the page and so are there before an intro."""
         self.scenery = [Layer(host.on_canvas(host.scene.underlay), id="scenery")] if host.scene.underlay else []
         """The scene's own still ink, which no pass touches."""
-        self.layers = [*self.under, *self.scenery, *self.words, *self.border]
+        self.layers = [*self.plates, *self.under, *self.scenery, *self.words, *self.border]
 
     @cached_property
     def boxes(self) -> dict[Layer, Box]:

@@ -109,7 +109,7 @@ def stage_of(job: Job, layout: Layout) -> Stage:
         size=box.size,
         room=layout.placement.room,
         canvas=layout.canvas.box.moved(-box.left, -box.top),
-        background=layout.background,
+        background=layout.stage_colour,
         seconds=None if options.duration is None else exact(options.duration),
         loop=options.loop or bool(options.outro) or job.opens_at_rest,
         hands_over=bool(options.intro or options.outro or options.hold),

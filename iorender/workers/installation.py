@@ -8,6 +8,7 @@ from subprocess import CalledProcessError
 
 from iorender.config.job import Job
 from iorender.config.preset import BUILT_IN
+from iorender.config.style_files import STYLES
 from iorender.core.registry import Plugin
 
 PACKAGE = Path(__file__).parents[1]
@@ -21,9 +22,9 @@ LIBRARIES = (
     "fontpkg-lora",
     "fontpkg-nunito",
     "fonttools",
+    "icu4py",
     "numpy",
     "opencv-contrib-python-headless",
-    "pi-heif",
     "pillow",
     "pillow-heif",
     "pymunk",
@@ -32,6 +33,7 @@ LIBRARIES = (
     "regex",
     "resvg-py",
     "skia-pathops",
+    "stretchable",
     "thorvg-python",
     "tinycss2",
     "uharfbuzz",
@@ -41,7 +43,7 @@ LIBRARIES = (
 def source_files() -> dict[str, Path]:
     """The source and data that can change a render, by their names in a wheel."""
     files = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("[!.]*")}
-    files |= {f"presets/{path.name}": path for path in BUILT_IN.glob("[!.]*")}
+    files |= {f"{folder.name}/{path.name}": path for folder in (BUILT_IN, STYLES) for path in folder.glob("[!.]*")}
     return {
         name: path
         for name, path in sorted(files.items())

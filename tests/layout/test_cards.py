@@ -67,13 +67,3 @@ def test_two_speakers_get_an_initial_each(job):
     pair, same, one = (card[:, 170:] for card in cards_of(rows, "300x158"))
     assert np.array_equal(pair, same)
     assert not np.array_equal(pair, one)
-
-
-def test_a_very_long_name_on_a_card_breaks_at_its_hyphen_to_stay_large(job):
-    (card,) = cards_of(["Maximilian Alexander von Hohenzollern-Sigmaringen,HHH,photo.png"], "1200x675")
-    assert len(lines_of(card, "headline")) == 3
-
-
-def test_a_tall_card_brings_its_photo_down_towards_the_name(job):
-    boxes = boxes_of(cards_of(["Ada Obi,Talk,photo.png"], "540x675")[0])
-    assert boxes["headline"].top - boxes["photo"].bottom < 0.22 * 675

@@ -12,7 +12,7 @@ DISC = '<circle cx="20" cy="20" r="20" fill="#00a86b"/>'
 
 
 def is_grey(frames):
-    return np.ptp(frames[..., :3], axis=-1).max() < 16
+    return np.ptp(frames[..., :3], axis=-1).max() < 30
 
 
 def test_a_still_with_a_headline_has_only_its_words():

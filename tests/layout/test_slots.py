@@ -7,15 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 
 import iorender
 from iorender.core.colour import Colour
-from iorender.core.geometry import Box, Size
-from iorender.layout.arrangements import arrange
-from iorender.layout.slots import Brief
+from iorender.core.geometry import Box
 from tests.layout.painted import COLOURS, FLAGS, PAINTED, SIZES, WORDS, box_of, boxes_of
 from tests.support import (
     ROOT,
@@ -46,19 +42,6 @@ def test_slots_fill_the_page_and_nothing_meets_in_any_frame(job, size):
     assert np.ptp(columns) > 0.6 * width
     assert np.ptp(rows) > 0.6 * height
     assert "caption" not in boxes or boxes["headline"].bottom <= boxes["caption"].top
-
-
-@given(
-    st.integers(1, 3000),
-    st.integers(1, 3000),
-    st.sets(st.sampled_from(list(COLOURS)), min_size=1),
-    st.sampled_from([None, 0, 0.5, 1]),
-    st.booleans(),
-)
-def test_every_slot_gets_a_box_on_any_canvas(width, height, slots, align, scenery):
-    placed = arrange(Size(width, height).box, Brief(slots, align, 3, 7, scenery))
-    assert placed.keys() == slots
-    assert not any(slot.box.empty for slot in placed.values())
 
 
 def test_what_cannot_be_read_is_left_out_with_a_notice(job):

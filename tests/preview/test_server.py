@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from iorender.core.errors import InputError
-from iorender.preview.overrides import FILE_KEYS
+from iorender.preview.overrides import FILE_KEYS, UPLOAD_KEYS
 from iorender.preview.protocol import Message, act
 from iorender.preview.recovery import keep_unsaved
 from iorender.preview.session import Session
@@ -142,7 +142,7 @@ def test_a_dropped_file_lands_beside_the_preset_and_replaces_nothing():
     session = Session("work/a.toml")
     for name in ("../../logo.svg", "logo.svg", "a.toml"):
         upload(session, "logo", name, WORDMARK.read_bytes())
-    for key in FILE_KEYS:
+    for key in UPLOAD_KEYS:
         with pytest.raises(InputError, match=r"^notes\.txt is not"):
             upload(session, key, "notes.txt", b"hello")
     assert listing() == ["work/a.svg", "work/a.toml", "work/logo-2.svg", "work/logo.svg"]

@@ -7,7 +7,7 @@ import { colour, choice } from "./simple-widgets.js";
 const SLIDER_CURVE = 3;
 const LONGEST_SLIDER = 1100;
 const SHORTEST_PROSE = 1000;
-const BY_KEY = { for: targets, size, colors: colours, background, particles };
+const BY_KEY = { for: targets, size, colors: colours, background, particles, style };
 
 /** A widget is its `nodes`, the `main` one that its label names, and a way to `show` a value. */
 export function widgetFor(control) {
@@ -21,6 +21,10 @@ export function widgetFor(control) {
   if (field.items?.type === "number") return numbers(control);
   if (field.maxLength >= SHORTEST_PROSE) return words(control);
   return /(color|fill|outline|matte|ink|paper)$/.test(key) ? colour(control) : text(control);
+}
+
+function style({ catalogue, set }) {
+  return choice(catalogue.styles, "none", set);
 }
 
 function toggle({ set }) {

@@ -1,0 +1,132 @@
+"""What a job puts on its page. Each element owns its asset, and knows the room that it needs."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from iorender.config.job import Job
+from iorender.config.preset import WORD_SLOTS
+from iorender.config.slots import font_for
+from iorender.core.assets import Asset
+from iorender.core.colour import PAPER
+from iorender.layout.slots import CAPITAL, DESCENT, Wrap
+
+# These load their libraries only for a job that has them.
+if TYPE_CHECKING:
+    from iorender.artwork.logo import Logo
+    from iorender.artwork.text.wrap import Wording
+    from iorender.config.style import Type
+
+IO_LOGO_ASPECT, SCENERY_ASPECT = 1.45, 1.3
+WIDEST_ICON = 1.9
+# By the share of its box that a logo covers, the factor on its size at which it looks as large as any other.
+DENSITIES, OPTICAL_SIZES = (0.1, 0.25, 0.45, 1), (1.2, 1.05, 1, 0.8)
+# Room for words that vary down a batch, as widths in ems, lines and scores. A part of a line is for a long name.
+USUAL_WORDS = {
+    "headline": ((18, 1, 1), (8, 1.8, 1), (4.8, 3, 0.7)),
+    "caption": ((40, 1, 1), (18, 2.4, 1), (13, 3, 1), (9, 4, 1)),
+    "button": ((4.7, 1, 1),),
+}
+MOST_LABEL_LINES = 2
+LONE_WEIGHT = 700
+# Only between letters is a keyboard's mark sure to be an apostrophe, rather than a quote or feet.
+TYPED_APOSTROPHE, APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])"), "\N{RIGHT SINGLE QUOTATION MARK}"
+
+
+@dataclass(frozen=True)
+class ArtworkElement:
+    """What the scene plays with: a logo, moving text, or both, and any scenery."""
+
+    aspect: float
+    logo: "Logo | None" = None
+    """Given if it stands alone."""
+    has_scenery: bool = False
+
+    @property
+    def optical_size(self) -> float:
+        return float(np.interp(self.logo.density, DENSITIES, OPTICAL_SIZES)) if self.logo else 1
+
+
+@dataclass(frozen=True)
+class PhotoElement:
+    asset: Asset | None
+    """None where it is given but empty, as in a card's empty cell."""
+    is_round: bool
+
+
+@dataclass(frozen=True)
+class WordsElement:
+    slot: str
+    wording: "Wording | None"
+    """None for an empty cell of a batch, which keeps its place."""
+    leading: float
+    varies: bool = False
+    """Whether it varies down a batch, so that the page is laid out for usual words instead."""
+
+    @cached_property
+    def wraps(self) -> list[Wrap]:
+        """The ways to break its own words, in the order of `wording.phrased_blocks`."""
+        blocks = self.wording.phrased_blocks if self.wording else []
+        return [self._wrap(block.rough_width, len(block.lines), block.break_score) for block in blocks]
+
+    @cached_property
+    def planned_wraps(self) -> list[Wrap]:
+        """The ways for which the page may leave room."""
+        if self.varies or not self.wraps:
+            return [self._wrap(*usual) for usual in USUAL_WORDS[self.slot]]
+        most = max(MOST_LABEL_LINES, self.wraps[0].lines)
+        return [wrap for wrap in self.wraps if self.slot != "button" or wrap.lines <= most]
+
+    def _wrap(self, width: float, lines: float, break_score: float) -> Wrap:
+        return Wrap(width, CAPITAL + DESCENT + self.leading * (lines - 1), int(lines), break_score)
+
+
+Element = ArtworkElement | PhotoElement | WordsElement
+
+
+def elements_of(job: Job, logo: "Logo | None") -> dict[str, Element]:
+    """Return the job's elements by their slots."""
+    options, elements = job.options, dict[str, Element]()
+    if options.has_artwork or not job.only_moves_artwork:
+        elements["artwork"] = artwork_element(job, logo)
+    if options.photo or (options.photo == "" and (options.headline or job.in_series)):
+        elements["photo"] = PhotoElement(job.assets.get("photo"), options.layout.photo.shape == "circle")
+    for slot in WORD_SLOTS:
+        text = options.still_words.get(slot)
+        if text or (job.in_series and options.has_content and getattr(options, slot) is not None):
+            # A caption with only artwork is a line of the artwork's, rather than of the style's page.
+            type = getattr(job.style, slot) if options.has_content or "artwork" not in elements else None
+            element = words_element(job, slot, text, type)
+            elements[slot] = replace(element, varies=job.in_series and options.has_content and slot != "button")
+    return elements
+
+
+def artwork_element(job: Job, logo: "Logo | None") -> ArtworkElement:
+    text, size = (job.options.text or "").strip(), job.options.size
+    if job.scene.load().has_scenery:
+        return ArtworkElement(SCENERY_ASPECT, has_scenery=True)
+    if not (text and job.style):
+        return ArtworkElement(logo.aspect if logo else IO_LOGO_ASPECT, None if text else logo)
+    from iorender.artwork.lockup import Artwork
+
+    # Moving text wraps to its room, which is wider than the page, as other words share that.
+    width, height = Artwork(logo, text, job.assets.get("font"), (), PAPER).arrange(2 * size.width / size.height).extent
+    return ArtworkElement(float(width / height))
+
+
+def words_element(job: Job, slot: str, text: str | None, type: "Type | None") -> WordsElement:
+    from iorender.artwork.text.font import load_font
+    from iorender.artwork.text.wrap import LINE_HEIGHT, Wording
+
+    weight, leading, tracking = (type.weight, type.leading, type.tracking) if type else (LONE_WEIGHT, LINE_HEIGHT, 0)
+    if not text:
+        return WordsElement(slot, None, leading)
+    face = load_font(font_for(slot, job.assets), weight)
+    if face.typeface_for(APOSTROPHE) is face.typeface_for("'"):
+        text = TYPED_APOSTROPHE.sub(APOSTROPHE, text)
+    if type:
+        text = type.prefix + (text.upper() if type.uppercase else text).strip() + type.suffix
+    return WordsElement(slot, Wording(text, face, leading, tracking), leading)

@@ -1,0 +1,112 @@
+"""The one search that fits words: the largest headline that a style's page holds, and what must be left out."""
+
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from iorender.layout.elements import WordsElement
+from iorender.layout.flexbox import Solved
+from iorender.layout.sizing import Setting, Sizing
+from iorender.layout.slots import LEGIBLE, Wrap
+
+SMALLEST_SCALE, PRECISION = 0.01, 1.012
+# Under this share of its style's size, a headline needs size twice as much as it needs neat breaks.
+SLIGHT = 0.62
+# A way to break the headline with this share of the best one's merit is a close rival.
+CLOSE_RIVAL = 0.82
+# The power by which a close rival draws the size towards its own, and by which a headline too small to read loses.
+STEEPNESS = 2.5
+# Leaving more out must make a headline that cannot be read this much larger.
+WORTHWHILE_GAIN = 1.05
+
+
+@dataclass(frozen=True)
+class Fit:
+    sizing: Sizing
+    scale: float
+    solved: Solved
+    settings: Mapping[str, Setting]
+
+    @property
+    def headline_em(self) -> float:
+        return self.sizing.headline_em(self.scale)
+
+    def too_small(self, exempt: Collection[str]) -> set[str]:
+        """Return the slots that cannot be read, or that come out under the style's least size."""
+        sizes = {slot: setting.em for slot, setting in self.settings.items()}
+        if "photo" in self.sizing.elements:
+            sizes["photo"] = next(min(box.rect[2:]) for box, _ in self.solved.walk() if box.style.slot == "photo")
+        least, given = dict[str, float](LEGIBLE), self.sizing.boxes["headline"].min_size
+        least["headline"] = max(least["headline"], given.pixels(self.sizing.page, self.sizing.full_em) if given else 0)
+        return {slot for slot, size in sizes.items() if size < least[slot] - 0.01 and slot not in exempt}
+
+
+def fit_leaving_out(
+    sizing_without: Callable[[Collection[str]], Sizing], optional: Sequence[str], exempt: Collection[str]
+) -> Fit:
+    """Leave out as little as lets all be read. `optional` runs from the least important; `exempt` may be any size."""
+    fits = []
+    # Counting in binary tries every set of lesser slots before a more important one goes.
+    for count in range(2 ** len(optional)):
+        fits.append(fit := largest_fit(sizing_without([slot for at, slot in enumerate(optional) if count >> at & 1])))
+        if fit.solved.fits and not fit.too_small(exempt):
+            return fit
+    # The headline is never left out, and a long word in it is no reason to lose the rest.
+    fits = [fit for fit in fits if fit.too_small(exempt) <= {"headline"}] or fits
+    largest = max(fit.headline_em for fit in fits)
+    return next(fit for fit in fits if fit.headline_em * WORTHWHILE_GAIN >= largest)
+
+
+def largest_fit(sizing: Sizing) -> Fit:
+    headline, fixed = sizing.elements.get("headline"), dict[str, Setting]()
+    if isinstance(headline, WordsElement):
+        wrap, scale = _best_wrap(sizing, headline.planned_wraps)
+        fixed["headline"] = Setting(wrap, sizing.headline_em(scale), (0, 0))
+    else:
+        scale = _largest_scale(lambda scale: sizing.solve(scale, {}).fits, SMALLEST_SCALE, 1) or SMALLEST_SCALE
+    for box, _ in sizing.solve(scale, fixed).walk():
+        if isinstance(element := sizing.elements.get(box.style.slot or ""), WordsElement) and element is not headline:
+            fixed[element.slot] = sizing.setting(element, scale, box.rect.width)
+    # With their breaks settled, boxes close round their words, where wrapping had filled the width.
+    return Fit(sizing, scale, sizing.solve(scale, fixed), fixed)
+
+
+def _best_wrap(sizing: Sizing, wraps: Sequence[Wrap]) -> tuple[Wrap, float]:
+    """Return the way to break the headline that has most merit, and its scale."""
+    (width, height), style = sizing.page, sizing.boxes["headline"]
+
+    def merit(wrap: Wrap, scale: float) -> float:
+        em = sizing.headline_em(scale)
+        return float(em * wrap.score(style) * min(1, scale / SLIGHT) * min(1, em / LEGIBLE["headline"]) ** STEEPNESS)
+
+    def ceiling(wrap: Wrap) -> float:
+        em = min(width / wrap.width, height / wrap.height)
+        return sizing.largest_scale if em >= sizing.headline_em(sizing.largest_scale) else em / sizing.full_em
+
+    scales, best, most = dict[Wrap, float](), wraps[0], 0.0
+    for wrap in sorted(wraps, key=lambda wrap: -merit(wrap, ceiling(wrap))):
+        needed = most * (CLOSE_RIVAL if wrap.score(style) > best.score(style) else 1)
+        if merit(wrap, ceiling(wrap)) <= needed:
+            continue
+
+        def fits(scale: float, wrap: Wrap = wrap) -> bool:
+            return sizing.solve(scale, {"headline": Setting(wrap, sizing.headline_em(scale), (0, 0))}).fits
+
+        floor = max(SMALLEST_SCALE, needed / wrap.score(style) / sizing.full_em)
+        if scale := _largest_scale(fits, floor, ceiling(wrap)):
+            scales[wrap] = scale
+            best, most = (wrap, merit(wrap, scale)) if merit(wrap, scale) > most else (best, most)
+    # Where two ways tie they get the same size, so that it does not jump as one takes over from the other.
+    drawn = (scale * (most / merit(wrap, scale)) ** STEEPNESS for wrap, scale in scales.items())
+    return best, min(drawn, default=SMALLEST_SCALE)
+
+
+def _largest_scale(fits: Callable[[float], bool], low: float, high: float) -> float | None:
+    if fits(high):
+        return high
+    if low >= high or not fits(low):
+        return None
+    while high > low * PRECISION:
+        middle = math.sqrt(low * high)
+        low, high = (middle, high) if fits(middle) else (low, middle)
+    return low

@@ -1,0 +1,163 @@
+"""Colour roles derived from a brand, and the one rule that moves a colour to a contrast."""
+
+import cmath
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from iorender.core.colour import BLACK, WHITE, Colour, ink_on
+from iorender.core.oklab import from_oklab, to_oklab
+
+CONTRAST = 4.5
+"""What WCAG asks for between words and their ground."""
+# Each role keeps the brand's hue, with this lightness and at most this chroma in OKLCH.
+ROLES = {
+    "paper": (0.98, 0.01),
+    "tint": (0.92, 0.055),
+    "soft": (0.83, 0.12),
+    "deep": (0.29, 0.09),
+    "ink": (0.24, 0.03),
+    "night": (0.145, 0.018),
+}
+# In OKLCH: the least chroma of a colour rather than a grey, and the lightness at which one is most a brand's.
+LEAST_CHROMA, MID_TONE = 0.05, 0.58
+# What each place further down a logo's colours, from the commonest, multiplies their claim by.
+RANK_COST = 0.82
+# From so many hues, no one is the brand's, and blue is the one that does not read as an alert.
+RAINBOW, BLUES = 4, (235, 270)
+# A logo's own dark colour has less lightness than this, and more chroma.
+NAVY = 0.38, 0.025
+# A black logo gets warm greys.
+WARM_GREY = cmath.rect(0.006, math.radians(80))
+# In degrees. Deepened, these hues turn brown or olive, so they bend towards the first.
+AMBER, YELLOW_GREEN = 40, 125
+LIGHTNESS_STEP = 0.005
+# From this contrast with a light label a fill is deepened for it, and from this if it is amber or has to stay exact.
+NEARLY_DEEP, VERY_NEARLY_DEEP = 2.9, 4.1
+# A colour is moved to a contrast only if it has this share of it already, or else another is preferred.
+NEAR_ENOUGH = 0.72
+
+Swatches = Sequence[str | Colour]
+"""Roles or colours, in order of preference."""
+
+
+class Palette:
+    def __init__(self, given: Sequence[Colour], own: Sequence[Colour]) -> None:
+        """`given` are the user's colours, and `own` the logo's, commonest first."""
+        self._given = [colour for colour in given if colour.alpha == 255]
+        self.brand = self._given + _by_claim(own)
+        """The first is the brand's colour, and the rest stand in where that would not show."""
+        hued = [colour for colour in self.brand if abs(_lab(colour)[1]) > LEAST_CHROMA]
+        # The more hues it has, the greyer its grounds.
+        self._hue = _lab(hued[0])[1] / _count_hues(hued) ** 2 if hued else WARM_GREY
+        self._navy = [each for each in own if _lab(each)[0] < NAVY[0] and abs(_lab(each)[1]) > NAVY[1]][:1]
+
+    def colours(self, swatches: Swatches) -> list[Colour]:
+        return [colour for swatch in swatches for colour in self._colours_of(swatch)]
+
+    def fill(self, swatches: Swatches, page: Sequence[Colour], least: float = 1) -> Colour:
+        """Return the first colour that stands out from the page by this contrast, or nearly does, moved to it."""
+        choices = self.colours(swatches)
+        if page[0].alpha < 128:
+            return choices[0]
+        near = (
+            each
+            for each in choices
+            if _least_contrast(each, page) >= least * (1 if each in self._given or page[0] != page[-1] else NEAR_ENOUGH)
+        )
+        colour = next(near, None) or max(choices, key=lambda each: _least_contrast(each, page))
+        return with_contrast(colour, min(page, key=colour.contrast), least)
+
+    def ink(self, swatches: Swatches, page: Sequence[Colour], least: float = CONTRAST) -> Colour:
+        """Return the first colour that can be read on the page, or else the best one, moved until it can.
+
+        `page` runs from darkest to lightest. Where nothing shows on all of it, this is the ink to put a shade behind.
+        """
+        choices, middle = self.colours(swatches), page[len(page) // 2]
+        if middle.alpha < 128:
+            return ink_on(middle)
+        if clear := [colour for colour in choices if _least_contrast(colour, page) >= least]:
+            return clear[0]
+        if page[0] != page[-1]:
+            # White on a deepened colour looks richer than black on a washed one.
+            is_deep = middle.luminance < 0.36 or page[len(page) // 8].luminance < 0.1
+            return WHITE if is_deep else self._colours_of("ink")[0]
+        first = with_contrast(choices[0], middle, least)
+        return first if len(swatches) == 1 else with_contrast(max(choices, key=middle.contrast), middle, least)
+
+    def under(self, label: Colour, fill: Colour, least: float = CONTRAST) -> Colour:
+        """Return the fill, deepened for a light label if it is nearly deep enough: a dark one reads as a warning."""
+        is_amber = AMBER < _degrees(fill) < YELLOW_GREEN
+        nearly = VERY_NEARLY_DEEP if is_amber or fill in self._given else NEARLY_DEEP
+        is_near = label.luminance > fill.luminance and label.contrast(fill) >= nearly
+        return with_contrast(fill, label, least) if is_near else fill
+
+    def _colours_of(self, swatch: str | Colour) -> list[Colour]:
+        if isinstance(swatch, Colour):
+            return [swatch]
+        if swatch in ("white", "black"):
+            return [WHITE if swatch == "white" else BLACK]
+        if swatch == "brand":
+            return self.brand or self._colours_of("ink")
+        lightness, chroma = ROLES[swatch]
+        derived = _at_lightness(lightness, cmath.rect(min(chroma, abs(self._hue)), cmath.phase(self._hue)), MID_TONE)
+        return [*(self._navy if swatch in ("deep", "ink") else ()), derived]
+
+
+@lru_cache(maxsize=256)
+def with_contrast(colour: Colour, ground: Colour, least: float = CONTRAST) -> Colour:
+    """Return the colour, or the nearest lightness of its hue that has this contrast with the ground."""
+    if colour.contrast(ground) >= least:
+        return colour
+    start, hue = _lab(colour)
+    # It moves away from the ground, unless there is too little room on that side.
+    ends = (WHITE, BLACK) if colour.luminance > ground.luminance else (BLACK, WHITE)
+    end = next((end for end in ends if end.contrast(ground) >= least), max(ends, key=ground.contrast))
+    near, far, best = start, float(end == WHITE), end
+    while abs(far - near) > LIGHTNESS_STEP:
+        middle = (near + far) / 2
+        tried = _at_lightness(middle, hue, start)
+        if tried.contrast(ground) >= least and (tried.luminance > ground.luminance) == (end == WHITE):
+            far, best = middle, tried
+        else:
+            near = middle
+    return best
+
+
+def _at_lightness(lightness: float, hue: complex, start: float) -> Colour:
+    degrees = math.degrees(cmath.phase(hue))
+    bend = (
+        (AMBER - degrees) * min(0.6, 1.5 * (start - lightness))
+        if AMBER < degrees < YELLOW_GREEN and lightness < start
+        else 0
+    )
+    return from_oklab(lightness, hue * cmath.rect(1, math.radians(bend)))
+
+
+def _by_claim(own: Sequence[Colour]) -> list[Colour]:
+    """Return a logo's colours but for its greys, from the most vivid mid-tone."""
+    hued = [colour for colour in own if abs(_lab(colour)[1]) > LEAST_CHROMA]
+    is_rainbow = _count_hues(hued) >= RAINBOW
+
+    def claim(colour: Colour) -> tuple[bool, float]:
+        lightness, hue = _lab(colour)
+        vividness = min(abs(hue), 0.16) * (1 - 2 * abs(lightness - MID_TONE))
+        return is_rainbow and BLUES[0] < _degrees(colour) < BLUES[1], vividness * RANK_COST ** hued.index(colour)
+
+    return sorted(hued, key=claim, reverse=True)
+
+
+def _count_hues(colours: Iterable[Colour]) -> int:
+    """Return how many sixths of the colour wheel they lie in."""
+    return len({round(colour.hue / 60) % 6 for colour in colours})
+
+
+def _least_contrast(colour: Colour, page: Sequence[Colour]) -> float:
+    return min(map(colour.contrast, page))
+
+
+def _degrees(colour: Colour) -> float:
+    return math.degrees(cmath.phase(_lab(colour)[1])) % 360
+
+
+_lab = lru_cache(maxsize=256)(to_oklab)

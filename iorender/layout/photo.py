@@ -1,0 +1,100 @@
+"""The photo, cut to its shape, or the initials that stand in for it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from iorender.artwork.text.initials import initials
+from iorender.config.job import Job
+from iorender.core.canvas import draw
+from iorender.core.colour import BLACK, WHITE, Colour
+from iorender.core.frame import Frame, Pixels
+from iorender.core.geometry import Box
+from iorender.core.nodes import Group, Image, Node, Path
+from iorender.layout.elements import PhotoElement, words_element
+from iorender.layout.inks import USUAL_INKS
+from iorender.layout.palette import Palette
+from iorender.layout.plates import outline_of, plate_nodes
+from iorender.layout.slots import CAPITAL, Slot
+from iorender.layout.words import set_words
+
+# Corner radii, as shares of the shorter side.
+CORNERS = {"circle": 0.5, "rounded": 0.07, "square": 0}
+BLURRY = 2.5
+# The luminance of a page that a tint suits.
+PALE = 0.7
+# A face of this share of a circle leaves no room for hair and shoulders.
+CROWDING_FACE = 0.56
+# A photo gets a ring if this share of its rim has less than this contrast with the page.
+LOST_RIM, RIM_CONTRAST = 0.04, 1.2
+# The ring's width as a share of the photo's, and how far its colour is from the page's towards the words'.
+RING_WIDTH, RING_SHADE = 0.007, 0.22
+# The initials' height against the photo's, and how far their plate's colour is from the page's towards the brand's.
+INITIALS_HEIGHT, PLATE_SHADE = 0.23, 0.25
+
+
+class Photo(NamedTuple):
+    node: Node
+    exact_colours: tuple[Colour, ...] = ()
+    notices: tuple[str, ...] = ()
+
+
+def photo_of(job: Job, element: PhotoElement, slot: Slot, palette: Palette, page: Colour) -> Photo | None:
+    table, box, side = job.options.layout.photo, slot.box, min(slot.box.size)
+    if table.shape:
+        slot = replace(slot, radii=(CORNERS[table.shape],) * 4)
+    if element.is_round:
+        left, top = box.left + (box.width - side) // 2, box.top + (box.height - side) // 2
+        slot = replace(slot, box=(box := Box(left, top, left + side, top + side)))
+    if (asset := element.asset) is None:
+        return _monogram(job, slot, palette, page._replace(alpha=255))
+    from iorender.artwork.cover import covering, enlargement
+
+    notices, focus = [], table.focus and (table.focus[0] / 100, table.focus[1] / 100)
+    if (times := enlargement(asset, box.size)) > BLURRY:
+        notices.append(f"{asset.name} is enlarged {times:.0f} times, and will look soft; use a larger one")
+    is_circle = min(slot.radii) >= 0.5 and box.width == box.height
+    cover = covering(asset, job.assets.get("font"), box.size, focus, close_up=is_circle)
+    pixels, notices = cover.pixels, [*notices, *cover.notices]
+    if cover.face > CROWDING_FACE:
+        notices.append(f"{asset.name} is cropped close for a circle; use one with more room round the head")
+    mask = draw([Path(outline_of(slot), BLACK)], job.options.size).crop(box)[..., 3:]
+    cut = ((pixels * mask.astype(np.uint16) + 127) // 255).astype(np.uint8)
+    nodes: list[Node] = [Image(Frame.placed(job.options.size, box[:2], cut), reason="the layout has a photo")]
+    if cover.has_gaps:
+        nodes[:0] = plate_nodes(slot, _plate_colour(palette, page._replace(alpha=255)), None)
+    if page.alpha == 255 and (cover.has_gaps or _needs_a_ring(pixels, page, is_circle, job.in_series)):
+        ring = replace(slot, border=max(1, round(RING_WIDTH * side)))
+        nodes += plate_nodes(ring, None, page.mixed(palette.ink(USUAL_INKS, [page]), RING_SHADE))
+    return Photo(Group(nodes), notices=tuple(notices))
+
+
+def _monogram(job: Job, slot: Slot, palette: Palette, page: Colour) -> Photo | None:
+    if not (text := initials(job.options.headline or "")):
+        return None
+    fill, side = _plate_colour(palette, page), min(slot.box.size)
+    type = job.style.headline.model_copy(update={"prefix": "", "suffix": ""}) if job.style else None
+    element = words_element(job, "headline", text, type)
+    words = set_words(element, Slot(slot.box.grown(-side // 6), size=INITIALS_HEIGHT * side / CAPITAL))
+    ink = palette.ink(["brand"] if page.luminance > PALE else ["brand", *USUAL_INKS], [fill])
+    return Photo(Group([*plate_nodes(slot, fill, None), words.letters(ink, ink, job.options.size)]), (fill, ink))
+
+
+def _plate_colour(palette: Palette, page: Colour) -> Colour:
+    """A little of the brand's colour is clean on a pale page, and mud on most others."""
+    if page.luminance > PALE:
+        return page.mixed(palette.colours(["brand"])[0], PLATE_SHADE)
+    return page.mixed(WHITE, PLATE_SHADE / (1 + page.dark))
+
+
+def _needs_a_ring(photo: Pixels, page: Colour, is_circle: bool, in_series: bool) -> bool:
+    """Whether some of its edge would melt into the page, or it is one of a batch's, which must be alike."""
+    half, turns = np.array(photo.shape[1::-1]) / 2, np.linspace(0, 2 * np.pi, 96, endpoint=False)
+    ways = np.column_stack([np.cos(turns), np.sin(turns)])
+    if not is_circle:
+        ways /= np.abs(ways).max(axis=1, keepdims=True)
+    columns, rows = (half + 0.97 * (half - 0.5) * ways).astype(int).T
+    rim = [Colour(*pixel) for pixel in photo[rows, columns].tolist()]
+    lost = sum(colour.alpha == 255 and colour.contrast(page) < RIM_CONTRAST for colour in rim)
+    return lost >= LOST_RIM * len(rim) or (in_series and all(colour.alpha == 255 for colour in rim))

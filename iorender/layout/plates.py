@@ -1,0 +1,21 @@
+"""Boxes with corners, filled and bordered: a style's plates, the button's shape and the photo's."""
+
+from iorender.core.colour import Colour
+from iorender.core.frame import Floats
+from iorender.core.nodes import Node, Path
+from iorender.core.paths import rounded_box
+from iorender.layout.slots import Slot
+
+
+def outline_of(slot: Slot, inset: float = 0) -> Floats:
+    left, top, right, bottom = slot.box
+    radii = [max(0, share * min(slot.box.size) - inset) for share in slot.radii]
+    return rounded_box((left + inset, top + inset, right - inset, bottom - inset), *radii)
+
+
+def plate_nodes(slot: Slot, fill: Colour | None, border: Colour | None) -> list[Node]:
+    """The border lies inside the box."""
+    nodes: list[Node] = [Path(outline_of(slot), fill)] if fill else []
+    if border and (width := min(slot.border, min(slot.box.size) / 2.01)):
+        nodes.append(Path(outline_of(slot, width / 2), border, width))
+    return nodes
