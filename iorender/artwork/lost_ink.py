@@ -64,7 +64,7 @@ def lost_ink(study: Pixels, page: Page) -> LostInk:
     # Grey that stays behind may be a letter that touches the symbol, and half a name is worse than none.
     left = missed & ~reverse
     mends = (left & neutral).sum() <= DETAIL * reverse.sum() and not is_missed(left)
-    is_worthwhile = reverse.sum() > SPECK * solid.sum() and page.shows(page.clearest)
+    is_worthwhile = (reverse & missed).sum() > SPECK * solid.sum() and page.shows(page.clearest)
     return LostInk(reverse if mends and is_worthwhile else None, is_missed(missed))
 
 

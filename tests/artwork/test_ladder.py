@@ -47,6 +47,11 @@ def test_a_lost_neutral_name_is_reversed_and_its_symbol_kept(name, page, becomes
     assert "reversed" in notes
 
 
+def test_broad_greys_that_show_keep_their_order():
+    logo = svg('<rect width="18" height="18" fill="#505050"/><rect x="22" width="18" height="18" fill="#ccc"/>')
+    assert has_colour(shown(logo, DARK)[0], (80, 80, 80))
+
+
 def test_a_name_is_not_reversed_in_part():
     picture, notes = shown(lockup(RED, BLACK, '<path d="M82 14h34v14H82z" fill="#fff"/>'), DARK)
     assert "reversed" not in notes
