@@ -26,8 +26,8 @@ WIDEST_ICON = 1.9
 DENSITIES, OPTICAL_SIZES = (0.1, 0.25, 0.45, 1), (1.2, 1.05, 1, 0.8)
 # Room for words that vary down a batch, as widths in ems, lines and scores. A part of a line is for a long name.
 USUAL_WORDS = {
-    "headline": ((18, 1, 1), (8, 1.8, 1), (4.8, 3, 0.7)),
-    "caption": ((40, 1, 1), (18, 2.4, 1), (13, 3, 1), (9, 4, 1)),
+    "headline": ((18, 1, 1), (7.4, 1.8, 1), (4.8, 3, 0.7)),
+    "caption": ((27, 1, 1), (18, 2.4, 1), (13, 3, 1), (9, 4, 1)),
     "button": ((4.7, 1, 1),),
 }
 MOST_LABEL_LINES = 2

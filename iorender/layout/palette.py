@@ -24,7 +24,7 @@ LEAST_CHROMA, MID_TONE = 0.05, 0.58
 # What each place further down a logo's colours, from the commonest, multiplies their claim by.
 RANK_COST = 0.82
 # From so many hues, no one is the brand's, and blue is the one that does not read as an alert.
-RAINBOW, BLUES = 4, (235, 270)
+RAINBOW, BLUES = 4, (222, 270)
 # A logo's own dark colour has less lightness than this, and more chroma.
 NAVY = 0.38, 0.025
 # A black logo gets warm greys.
@@ -76,14 +76,15 @@ class Palette:
         choices, middle = self.colours(swatches), page[len(page) // 2]
         if middle.alpha < 128:
             return ink_on(middle)
+        if len(swatches) == 1 and page[0] == page[-1]:
+            return with_contrast(choices[0], middle, least)
         if clear := [colour for colour in choices if _least_contrast(colour, page) >= least]:
             return clear[0]
         if page[0] != page[-1]:
             # White on a deepened colour looks richer than black on a washed one.
             is_deep = middle.luminance < 0.36 or page[len(page) // 8].luminance < 0.1
             return WHITE if is_deep else self._colours_of("ink")[0]
-        first = with_contrast(choices[0], middle, least)
-        return first if len(swatches) == 1 else with_contrast(max(choices, key=middle.contrast), middle, least)
+        return with_contrast(max(choices, key=middle.contrast), middle, least)
 
     def under(self, label: Colour, fill: Colour, least: float = CONTRAST) -> Colour:
         """Return the fill, deepened for a light label if it is nearly deep enough: a dark one reads as a warning."""

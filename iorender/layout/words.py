@@ -104,6 +104,8 @@ def set_words(element: WordsElement, slot: Slot) -> Words:
         if slot.down == BOTTOM and slot.size > em and element.varies:
             # Down a batch, smaller words keep the baseline of the largest.
             baseline = max(box.top - top * em, baseline - DESCENT * (min(slot.size, box.height) - em))
+        elif slot.down == MIDDLE and not slot.wrap:
+            baseline += min(DESCENT * em, spare) / 2
         start = box.left + (box.width - (right - left) * em) * slot.across
     emphasised = _emphasised(block, len(clusters), slot.style.emphasis if slot.style else "none")
     return Words(

@@ -20,6 +20,7 @@ def test_the_code_digest_follows_what_renders_and_not_how_it_was_installed():
     # As a wheel built from a CRLF checkout lays it out.
     shutil.copytree(ROOT / "iorender", "iorender", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copytree(ROOT / "presets", "iorender/presets")
+    shutil.copytree(ROOT / "styles", "iorender/styles")
     for path in map(Path, listing()):
         path.write_bytes(re.sub(rb"\r?\n", b"\r\n", path.read_bytes()))
     for name in ("cli/batch.py", "core/.#frame.py", "core/frame.py~"):

@@ -15,7 +15,7 @@ def open_heic(data: bytes) -> Image.Image:
     """The file's primary image, upright."""
     from pillow_heif import HeifImageFile
 
-    image: Image.Image = HeifImageFile(io.BytesIO(data))
+    image: Image.Image = HeifImageFile(io.BytesIO(data))  # type: ignore[no-untyped-call]
     if codes := image.info.get("nclx_profile"):
         _set_colour_space(image, codes["color_primaries"], codes["transfer_characteristics"])
     return image
