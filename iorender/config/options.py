@@ -41,6 +41,7 @@ from iorender.core.version import FORMAT_VERSION
 
 DEFAULT_QUALITY = 80
 MAX_PARTICLES = 5_000
+MAX_NUMBER = 40
 
 
 def code_parts(code: str) -> tuple[int, ...]:
@@ -128,6 +129,7 @@ class Options(Table):
         (), "FILE", "A font file or fontpkg family. Repeat it to supply what one lacks. Default: Nunito."
     )
     headline: str | None = flag(None, "TEXT", "Large, still words.", max_length=MAX_CHARACTERS)
+    number: str | None = flag(None, "TEXT", "A figure as the hero, such as 10,000 or $2.5M.", max_length=MAX_NUMBER)
     caption: str | None = flag(None, "TEXT", "A still line or two of small words.", max_length=MAX_CHARACTERS)
     button: str | None = flag(None, "TEXT", "A call to action, on the brand's colour.", max_length=MAX_CHARACTERS)
     photo: str | None = flag(None, "FILE", "A still picture, cropped to fill its slot.")
