@@ -69,7 +69,8 @@ def in_rim_colours(outlines: Outlines, frame: Frame) -> Outlines:
     painted = []
     for part, (window, _, shows) in zip(parts, exposures(parts, frame.box), strict=True):
         own = weights[window] * shows
-        if not own.any() or min(colour.alpha for colour in part.colours) < 128:
+        # See-through ink has no side in the frame either.
+        if 2 * np.count_nonzero(own) <= np.count_nonzero(shows) or min(each.alpha for each in part.colours) < 128:
             continue
         levels, corner = straight[window][..., :3], complex(window[1].start, window[0].start) + complex(*frame.origin)
         fits = _banded(levels, own, corner, 1j), _banded(levels.transpose(1, 0, 2), own.T, corner, 1)

@@ -150,6 +150,13 @@ def test_paper_behind_a_pupil_is_an_outline_too():
     assert_faithful(shown, [players.raster(compositor, Fraction(frame, 60)) for frame in (0, 25)])
 
 
+def test_see_through_ink_has_no_side_in_a_spin():
+    logo = svg('<path d="M0 0H20V40H0Z" fill="#06c" opacity=".8"/><path d="M20 0H40V40H20Z" fill="#c04"/>')
+    compositor, _ = players.written("spin", ["out.lottie.json"], logo=logo, size="200x200")
+    [shown] = players.in_rlottie(Path("out.lottie.json").read_text(), compositor.size, [36])
+    assert players.stray(shown, players.raster(compositor, Fraction(36, 60))) < 0.03
+
+
 def test_a_steep_gradient_goes_along_with_the_jelly():
     stops = '<stop offset=".35"/><stop offset=".65" stop-color="#0cf"/>'
     logo = f'<linearGradient id="g" x2="0" y2="1">{stops}</linearGradient><rect width="40" height="24" fill="#fd0"/>'
