@@ -54,7 +54,7 @@ def flashing_in(file: PlannedFile, path: Path, playback: Playback) -> Flashing:
     from iorender.deliver.check import file_flashing
 
     format = file.output.format
-    found = [file_flashing(path)] if format.one_file and format.name != "svg" else []
+    found = [file_flashing(path)] if format.one_file and format.readable else []
     if not found or (format.is_vector and playback.on_screen().fps > playback.fps):
         found.append(_measure(_as_seen(file, playback), playback.plays()))
     return max(found, key=lambda flashing: flashing.share)

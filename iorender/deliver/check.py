@@ -77,8 +77,11 @@ def check(path: Path, targets: Sequence[Target], progress: Progress) -> dict[str
 
 def file_flashing(path: Path) -> Flashing:
     media = read_media(path)
-    pictures = (_picture(pixels, media) for pixels in media.frames())
-    return measure_flashing(zip(media.starts, pictures, strict=False), media.seconds, media.plays)
+    return measure_flashing(zip(media.starts, pictures_in(media), strict=False), media.seconds, media.plays)
+
+
+def pictures_in(media: Media) -> Iterator[Picture]:
+    return (_picture(pixels, media) for pixels in media.frames())
 
 
 def _picture(pixels: Pixels, media: Media) -> Picture:

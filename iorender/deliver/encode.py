@@ -72,8 +72,11 @@ def _draft(file: PlannedFile, playback: Playback, path: Path, progress: Progress
     budgets = [] if file.is_poster else [options.max_size, file.target.rules.max_size if file.target else None]
     encoding = Encoding(options.quality, None, options.palette, options.matte, options.sound)
     if budget := min(filter(None, budgets), default=None):
-        return _within_budget(file, playback, encoding, budget, path, progress)
-    return _write(file, playback, encoding, path, progress)
+        draft = _within_budget(file, playback, encoding, budget, path, progress)
+    else:
+        draft = _write(file, playback, encoding, path, progress)
+    # Frames are screened as they are written, but a vector file only once it is finished.
+    return replace(draft, may_flash=may_flash(file, path, draft.playback)) if file.output.format.is_vector else draft
 
 
 def _write(file: PlannedFile, playback: Playback, encoding: Encoding, path: Path, progress: Progress) -> Draft:
@@ -108,7 +111,7 @@ def _write_vector(file: PlannedFile, playback: Playback, encoding: Encoding, pat
             progress.advance()
 
     format.write(replace(clip, outlines=outlines), path, replace(encoding, plays=playback.plays()))
-    return Draft(playback, clip, may_flash(playback), bitmap_notices(file, playback.compositor))
+    return Draft(playback, clip, False, bitmap_notices(file, playback.compositor))
 
 
 def _within_budget(

@@ -1,8 +1,7 @@
 """Whether a job can be a vector file, and what to say of the parts that cannot."""
 
 from collections import deque
-from fractions import Fraction
-from weakref import WeakKeyDictionary
+from pathlib import Path
 
 from iorender.config.job import Job
 from iorender.core.errors import InputError
@@ -15,9 +14,6 @@ from iorender.rendering.compositor import Compositor
 
 # Keyframes are fitted to all of the frames at once, so memory grows with the length.
 LONGEST = 60
-
-# A budget's tries, and a job's other vector files, all stand for the same frames.
-_screened: WeakKeyDictionary[Compositor, dict[tuple[Fraction, Fraction], bool]] = WeakKeyDictionary()
 
 
 def pixel_maker(job: Job) -> tuple[str, str] | None:
@@ -65,15 +61,22 @@ def bitmap_notices(file: PlannedFile, compositor: Compositor) -> tuple[str, ...]
     return tuple(f"holds an image, which will blur if enlarged, as {why}" for why in compositor.outliner.bitmap_reasons)
 
 
-def may_flash(playback: Playback) -> bool:
-    """A vector file has no pixels to screen, so the frames that it stands for are screened instead."""
-    known, playback = _screened.setdefault(playback.compositor, {}), playback.on_screen()
-    if (pace := (playback.fps, playback.speed)) not in known:
-        clip = playback.clip()
-        screening = Screening(clip.size, clip.fps)
-        deque(screening.watch(clip.pictures()), maxlen=0)
-        known[pace] = screening.suspect
-    return known[pace]
+def may_flash(file: PlannedFile, path: Path, playback: Playback) -> bool:
+    """Screen a written vector file as it plays. Where only a browser can show that, screen the frames it stands for."""
+    from iorender.deliver.check import pictures_in
+    from iorender.formats.readers import read_media
+
+    clip, shown = playback.on_screen().clip(), []
+    if file.output.format.readable:
+        shown.append((playback.fps, pictures_in(read_media(path))))
+    if not shown or clip.fps > playback.fps:
+        shown.append((clip.fps, clip.pictures()))
+    for fps, pictures in shown:
+        screening = Screening(clip.size, fps)
+        deque(screening.watch(pictures), maxlen=0)
+        if screening.suspect:
+            return True
+    return False
 
 
 def _refused_bitmaps(compositor: Compositor, format: Format) -> str | None:

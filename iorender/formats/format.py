@@ -60,6 +60,8 @@ class Format(ABC):
     target: ClassVar[str | None] = None
     """The platform whose limits always apply, if no other accepts this format."""
     holds_bitmaps: ClassVar[bool] = True
+    readable: ClassVar[bool] = True
+    """Whether `check` can play it."""
     contained: ClassVar[bool] = False
     """Whether nothing may leave its canvas."""
 

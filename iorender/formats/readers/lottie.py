@@ -10,9 +10,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from iorender.config.values import MAX_SECONDS, MAX_SIDE
+from iorender.core.colour import TRANSPARENT
 from iorender.core.errors import InputError
 from iorender.core.files import read_bytes
-from iorender.core.frame import Pixels, unpremultiply
+from iorender.core.frame import Frame, Pixels
 from iorender.core.geometry import Size
 from iorender.formats.readers.media import Media
 
@@ -47,7 +48,8 @@ def read_lottie(path: Path) -> Media:
         raise InputError(f"{path} is empty, or past the limits of {limits}")
 
     def frames() -> Iterator[Pixels]:
-        return map(unpremultiply, play_lottie(json.dumps(animation).encode(), size, count, str(path)))
+        played = play_lottie(json.dumps(animation).encode(), size, count, str(path))
+        return (Frame(size, (0, 0), pixels).trimmed().on(TRANSPARENT).full() for pixels in played)
 
     transparent = bool(next(frames())[..., 3].min() < 255)
     starts = [index / fps for index in range(count + 1)]

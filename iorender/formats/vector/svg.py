@@ -37,6 +37,7 @@ DASH = 10_000
 
 class Svg(VectorFormat):
     reads = frozenset({"plays"})
+    readable = False
 
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
         assert clip.outlines is not None
