@@ -40,10 +40,6 @@ class Frame:
     patch: Pixels
     source: Pixels | None = None
     """The whole canvas in straight RGBA, if it came as that: premultiplying rounds faint pixels' colours."""
-    artwork: "Frame | None" = None
-    """The artwork alone, if the frame has scenery too."""
-    prop: "Frame | None" = None
-    """The apple or sprite alone, which is no mere scenery."""
 
     @staticmethod
     def blank(size: Size) -> "Frame":

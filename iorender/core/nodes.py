@@ -18,8 +18,8 @@ from iorender.core.geometry import Box
 
 ARTWORK = "artwork"
 """The id of the top-level node that is the logo and text, as opposed to scenery."""
-PROPS = ("first", "next")
-"""The ids of the top-level nodes that are the falling apple or sprite, and the one that grows after it."""
+PROP = "prop:"
+"""How the id of a top-level node starts if the scene is about it, as it is about a falling apple."""
 
 
 class Transform(NamedTuple):

@@ -16,6 +16,7 @@ from iorender.core.frame import Frame, Pixels, Words, channels, difference, word
 from iorender.core.geometry import Box
 from iorender.core.palette import Indices, choose_palette, flat_colours, nearest, pack, tally, unpack
 from iorender.core.rims import rim_of, runs_of
+from iorender.effects.roles import artwork_in, prop_in
 
 # A step in any channel that the eye takes for an edge.
 EDGE = 40
@@ -72,7 +73,7 @@ class Analysis:
     @cached_property
     def subject(self) -> Frame:
         """The resting picture without its scenery."""
-        artwork = (self.rest.artwork or self.ink).trimmed()
+        artwork = (artwork_in(self.rest) or self.ink).trimmed()
         return self.ink if artwork.box.empty else artwork
 
     @property
@@ -87,7 +88,7 @@ class Analysis:
     @property
     def span(self) -> float:
         """The side of a square as large as the subject."""
-        if self.rest.artwork:
+        if artwork_in(self.rest):
             return math.sqrt(self.subject.box.width * self.subject.box.height) or min(self.rest.size)
         side = math.sqrt(self.ink.box.width * self.ink.box.height) or min(self.rest.size)
         return side / (SUBJECTS_ACROSS_CANVAS if self.fills_canvas else self.subjects)
@@ -95,7 +96,8 @@ class Analysis:
     @property
     def prop_width(self) -> float:
         """The width of the resting apple or sprite, and infinite without one."""
-        return (self.rest.prop and self.rest.prop.trimmed().box.width) or math.inf
+        prop = prop_in(self.rest)
+        return (prop and prop.trimmed().box.width) or math.inf
 
     @cached_property
     def stroke(self) -> float:
@@ -116,7 +118,7 @@ class Analysis:
 
     def artwork_palette(self, size: int, spare: int = 0) -> Words:
         """Return the artwork's flat colours, then some for its gradients, leaving `spare` entries for any scenery."""
-        if not (self.exact_colours or self.rest.artwork):
+        if not (self.exact_colours or artwork_in(self.rest)):
             return np.zeros(0, np.uint32)
         flat = [colour for colour in self.exact_colours if colour.alpha == 255] or flat_colours(self.subject.patch)
         patch = self.subject.patch
@@ -126,7 +128,7 @@ class Analysis:
         if flat and np.count_nonzero(_distance(seen, pack(flat)) > CLOSE_COLOURS) <= SHADED_SHARE * len(seen):
             palette = pack(list(dict.fromkeys(flat))[:size])
         else:
-            room = size - spare if self.rest.artwork else size
+            room = size - spare if artwork_in(self.rest) else size
             palette = choose_palette(seen, min(size, max(room, len(flat) + 1)), flat, CLOSE_COLOURS)
         return self._with_hairlines(palette, size, len(flat))
 
@@ -139,7 +141,7 @@ class Analysis:
         """The artwork's palette, filled up to `size` with the flat colours and gradients of everything else."""
         frames = self._colourful_frames
         if len(artwork):
-            frames = [_scenery(frame) for frame in frames if frame.artwork or frame is not self.rest]
+            frames = [_scenery(frame) for frame in frames if artwork_in(frame) or frame is not self.rest]
         found = (colour for frame in frames for colour in flat_colours(frame.patch))
         flat = distinct_colours(found, 2.5 * CLOSE_COLOURS, unpack(artwork))
         seen = np.concatenate([artwork, *(_area_colours(frame.patch, 20_000) for frame in frames)])
@@ -154,7 +156,7 @@ class Analysis:
         """The resting picture, and each sample that brings a new colour."""
         frames, known = [self.rest], choose_palette(_area_colours(self.rest.patch, 4_000), 64)
         for sample in self.samples():
-            if self.exact_colours and not sample.artwork:
+            if self.exact_colours and not artwork_in(sample):
                 continue
             seen = _area_colours(sample.patch, 4_000)
             away = _distance(seen, known)
@@ -168,9 +170,9 @@ class Analysis:
 
 def _scenery(frame: Frame) -> Frame:
     """The frame, cleared wherever its artwork has ink."""
-    if frame.artwork is None:
+    if (artwork := artwork_in(frame)) is None:
         return frame
-    return Frame(frame.size, frame.origin, frame.patch * (frame.artwork.crop(frame.box)[..., 3:] == 0))
+    return Frame(frame.size, frame.origin, frame.patch * (artwork.crop(frame.box)[..., 3:] == 0))
 
 
 def _blends(colours: Words, flat: Words) -> NDArray[np.bool_]:

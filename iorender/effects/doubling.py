@@ -12,6 +12,7 @@ from iorender.effects.analysis import EDGE
 from iorender.effects.fitting import Fit
 from iorender.effects.grid import as_blocks, clear_margins
 from iorender.effects.mosaic import Mosaic
+from iorender.effects.roles import artwork_in, prop_in
 
 # Strokes and gaps up to this many pixels wide are detail.
 WIDEST_DETAIL = 3
@@ -25,11 +26,11 @@ def doubled(mosaic: Mosaic, frame: Frame) -> Frame:
     held, blocks, _ = mosaic.blocks(frame)
     fine = words(Frame(frame.size, held[:2], channels(blocks)).crop(box))
     artwork = np.zeros(fine.shape, bool)
-    artwork[(frame.artwork or frame).box.within(box)] = True
+    artwork[(artwork_in(frame) or frame).box.within(box)] = True
     pixels = words(as_blocks(coarse, Size(2, 2)))
     np.copyto(pixels, fine, where=_detailed(fine, artwork))
-    if frame.prop:
-        np.copyto(pixels, fine, where=frame.prop.crop(box)[..., 3] > 0)
+    if prop := prop_in(frame):
+        np.copyto(pixels, fine, where=prop.crop(box)[..., 3] > 0)
     return Frame.placed(frame.size, box[:2], channels(pixels))
 
 

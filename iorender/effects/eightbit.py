@@ -19,6 +19,7 @@ from iorender.effects.effect import Effect
 from iorender.effects.fitting import Fit, Grain, fit_grid
 from iorender.effects.grid import as_blocks, clear_margins
 from iorender.effects.mosaic import SKETCH, Mosaic
+from iorender.effects.roles import prop_in
 from iorender.effects.sparkles import sparkles
 
 GRAIN = Grain(across_artwork=24, across_stroke=2.4, most_across_canvas=200, most_along_artwork=110)
@@ -78,9 +79,9 @@ class Eightbit(Effect):
             from iorender.effects.doubling import doubled
 
             return doubled(self.mosaic, frame)
-        if self.fine_prop and frame.prop and not frame.prop.box.empty:
-            rest = replace(frame, patch=frame.patch * (frame.prop.crop(frame.box)[..., 3:] == 0))
-            box, pixels, _ = self.mosaic.refitted(Fit(1, (0, 0))).blocks(frame.prop)
+        if self.fine_prop and (prop := prop_in(frame)) and not prop.box.empty:
+            rest = replace(frame, patch=frame.patch * (prop.crop(frame.box)[..., 3:] == 0))
+            box, pixels, _ = self.mosaic.refitted(Fit(1, (0, 0))).blocks(prop)
             return stack([self._in_blocks(rest), Frame.placed(frame.size, box[:2], channels(pixels))])
         return self._in_blocks(frame)
 

@@ -9,6 +9,7 @@ from iorender.core.colour import Colour, ink_on
 from iorender.core.geometry import Size
 from iorender.core.masks import square
 from iorender.effects.analysis import Analysis
+from iorender.effects.roles import prop_in
 from iorender.effects.shading import accent, main_colour
 
 # It reaches this share of the artwork's span past each side, and at most the second share of the scene's shorter side.
@@ -48,7 +49,7 @@ def halo(analysis: Analysis, side: int) -> NDArray[np.float32] | None:
         for count, start, stop in zip(grid, oval[:2], oval[2:], strict=True)
     )
     strength = np.interp(np.hypot(across, down[:, None]), *FALL, right=0).astype(np.float32)
-    if analysis.rest.prop and analysis.lettering:
+    if prop_in(analysis.rest) and analysis.lettering:
         # It rises from the ground that the artwork stands on.
         strength[artwork.box.bottom // side + 1 :] = 0
     return strength

@@ -11,6 +11,7 @@ from iorender.core.palette import distances, nearest, pack, unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.borders import Borders
 from iorender.effects.knockouts import has_two_whites, knocked_out
+from iorender.effects.roles import artwork_in, prop_in
 from iorender.effects.tones import faces, seams, tones
 
 COLOURS, SPARE_COLOURS = 12, 4
@@ -79,13 +80,13 @@ class Inking:
         key = (colours >> 3 & 0x1F | colours >> 6 & 0x3E0 | colours >> 9 & 0x7C00).astype(np.intp)
         ink, tone = self._ink.take(key), self._tone.take(key)
         own = np.ones(len(place), bool)
-        if frame.artwork:
-            scenery = words(frame.artwork.crop(frame.box)).ravel()[place] == 0
+        if artwork := artwork_in(frame):
+            scenery = words(artwork.crop(frame.box)).ravel()[place] == 0
             own = ~scenery
             ink[scenery] += len(self.inks) // 2
             tone[scenery] = self._scenery_tone.take(key[scenery])
-            if frame.prop:
-                prop = words(frame.prop.crop(frame.box)).ravel()[place] >> 31 == 1
+            if alone := prop_in(frame):
+                prop = words(alone.crop(frame.box)).ravel()[place] >> 31 == 1
                 ink[prop], tone[prop] = self._ink.take(key[prop]), 255
         tone[edge] = tone[edge] * alpha // 255
         planes = np.zeros((2, packed.size), np.uint8)

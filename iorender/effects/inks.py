@@ -15,6 +15,7 @@ from iorender.core.palette import choose_palette, unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.grid import average
 from iorender.effects.halo import halo_colour
+from iorender.effects.roles import artwork_in
 from iorender.effects.shading import main_colour
 
 LEVELS = 16
@@ -50,7 +51,7 @@ class Inks:
 
     @staticmethod
     def own(analysis: Analysis, block: int) -> "Inks":
-        count = OWN_COLOURS + SCENERY_COLOURS * (analysis.rest.artwork is not None)
+        count = OWN_COLOURS + SCENERY_COLOURS * (artwork_in(analysis.rest) is not None)
         plain, page = unpack(analysis.palette(count)), analysis.background
         if analysis.fills_canvas:
             plain = tuple(distinct_colours([BLACK, WHITE, *plain], FAR_APART))

@@ -1,6 +1,5 @@
 """A glitch: artwork in its own colours between two coloured ghosts, torn sideways in short bursts."""
 
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -19,6 +18,7 @@ from iorender.effects.effect import Effect
 from iorender.effects.fitting import Grain, fit_grid
 from iorender.effects.grid import as_blocks, clear_margins
 from iorender.effects.mosaic import Mosaic
+from iorender.effects.roles import artwork_in, prop_in, with_roles
 from iorender.effects.tears import Bursts, Tear, tears_of
 
 GRAIN = Grain(across_artwork=72, across_stroke=5, most_across_canvas=320)
@@ -100,7 +100,7 @@ class Killscreen(Effect):
     def _layers(self, frame: Frame, room: int) -> tuple[Box, Words, Words]:
         """In blocks: the frame's box with `room` on each side, all that is in it, and the part that has ghosts."""
         if self.mosaic:
-            box, colours, scenery = self.mosaic.blocks(replace(frame, artwork=frame.artwork and _leads(frame)))
+            box, colours, scenery = self.mosaic.blocks(with_roles(frame, artwork_in(frame) and _leads(frame)))
             corner = box.left // self.block, box.top // self.block
             frame, leads = (Frame(self.grid, corner, channels(layer)) for layer in (colours, colours * ~scenery))
         else:
@@ -153,7 +153,8 @@ class Killscreen(Effect):
 
 def _leads(frame: Frame) -> Frame:
     """The artwork and any prop, without the scenery."""
-    return stack([frame.artwork, *filter(None, [frame.prop])]) if frame.artwork else frame
+    artwork = artwork_in(frame)
+    return stack([artwork, *filter(None, [prop_in(frame)])]) if artwork else frame
 
 
 def _ghost_strength(breadth: float, split: int) -> float:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from iorender.core.frame import Frame, Mask, channels, words
 from iorender.core.labels import rim_shares
 from iorender.core.masks import interior
+from iorender.effects.roles import artwork_in, prop_in, with_roles
 
 # Every channel of white is at least this.
 WHITE_LEVEL = 215
@@ -24,14 +25,14 @@ def has_two_whites(artwork: Frame) -> bool:
 
 def knocked_out(frame: Frame) -> Frame:
     """The frame, cleared where its artwork has white enclosed by another ink."""
-    artwork = frame.artwork or frame
+    artwork = artwork_in(frame) or frame
     if artwork.box.empty:
         return frame
     holes = _enclosed(artwork)
     patch = frame.patch.copy()
     words(patch)[artwork.box.within(frame.box)][holes] = 0
-    alone = frame.artwork and replace(artwork, patch=channels(words(artwork.patch) * ~holes))
-    return replace(frame, patch=patch, source=None, artwork=alone)
+    alone = artwork_in(frame) and replace(artwork, patch=channels(words(artwork.patch) * ~holes))
+    return with_roles(Frame(frame.size, frame.origin, patch), alone, prop_in(frame))
 
 
 def _white(artwork: Frame) -> Mask:

@@ -21,6 +21,7 @@ from iorender.effects.analysis import Analysis
 from iorender.effects.fitting import Fit
 from iorender.effects.grid import average, probe
 from iorender.effects.hinting import Lines
+from iorender.effects.roles import artwork_in, with_roles
 
 FAINTEST_INK = 24
 # A line thinner than half a block is kept where it covers this much of one.
@@ -108,8 +109,8 @@ class Mosaic:
             present[present.sum(axis=1) < (1 if self.cell.width >= SKETCH else 2)] = False
             away[present] -= PREFERENCE
         scenery = np.zeros(cells.shape[:2], bool)
-        if solid.artwork:
-            alone = average(Frame(solid.size, solid.origin, solid.artwork.crop(solid.box)), cell)[1][row, column]
+        if artwork := artwork_in(solid):
+            alone = average(Frame(solid.size, solid.origin, artwork.crop(solid.box)), cell)[1][row, column]
             scenery[row, column] = others = (alone[:, 3] == 0) | (difference(alone, cells[row, column]) > HIDDEN)
             away[~others, self.artwork_colours :] = np.inf
         colours = np.zeros(cells.shape[:2], np.uint32)
@@ -127,8 +128,8 @@ class Mosaic:
 
 
 def _each_layer(frame: Frame, change: Callable[[Frame], Frame]) -> Frame:
-    changed = change(frame)
-    return replace(changed, artwork=change(frame.artwork)) if frame.artwork else changed
+    artwork = artwork_in(frame)
+    return with_roles(change(frame), artwork and change(artwork))
 
 
 def _resampled(frame: Frame, lines: Lines, side: int) -> Frame:

@@ -96,7 +96,7 @@ class Compositor:
         from iorender.artwork.text.font import tidied
 
         layers = self.layers_of(self.timeline.at(self.timeline.rest))
-        if not isinstance(effect := layers.last_pass, TextEffect):
+        if not isinstance(effect := layers.passes.last, TextEffect):
             raise InputError("this mode has no characters to write; use ascii")
         text = effect.text(layers.before_last_pass(self.timeline.at(time).run, time), coloured)
         columns = self.size.in_cells(effect.cell).width

@@ -1,20 +1,21 @@
 """The tree of one scene in one mode: the page, still pictures, the scene through its passes, then words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from iorender.config.job import Job
 from iorender.core.canvas import draw_on
-from iorender.core.frame import Frame, Picture
+from iorender.core.frame import Frame, Picture, Pixels
 from iorender.core.geometry import Box
 from iorender.core.nodes import Group, Image, Node, Path
 from iorender.core.registry import Entry
 from iorender.effects.effect import TextEffect
 from iorender.layout.layout import Layout
 from iorender.rendering.painter import Painter
-from iorender.rendering.passes import prepare_passes, through, with_roles
+from iorender.rendering.passes import Passes
 from iorender.rendering.rasteriser import Layer, Rasteriser, flatten
 from iorender.rendering.runs import Run
 from iorender.rendering.surroundings import Surroundings
@@ -39,57 +40,53 @@ class Layers:
         overlaid: bool,
     ) -> None:
         """`overlaid` says whether any frame of the clip has an overlay."""
-        self.size, self.scene, self._reach = layout.canvas, run.scene, run.bounds
-        suited = next(filter(None, (entry.load().background for entry in passes)), None)
-        self.background = suited if suited and job.options.background is None else layout.background
-        self.passes = prepare_passes(job, timeline, run, passes, self.background, particles)
-        page = next((effect.page for effect in self.passes[::-1] if effect.page), None)
-        self.background = page if page and job.options.background is None else self.background
-        self._covers = page is not None
-        """Whether a pass paints the whole canvas, so that still pictures have to go in front of it."""
-        self._keyline_first = self._covers or not self.passes
-        """Whether the keyline goes round the scene alone, rather than round what the passes make of it."""
-        self._last: tuple[object, Layer] | None = None
-        self.last_pass = last = self.passes[-1] if self.passes else None
-        self.particles = particles
-        self.moves = bool(particles) or any(effect.moves for effect in self.passes)
+        self.size, self._reach, self._particles = layout.canvas, run.bounds, particles
+        self.passes = Passes(job, timeline, run, passes, layout.background, particles)
+        self.background, last = self.passes.background, self.passes.last
+        self.moves = bool(particles) or self.passes.move
+        """Whether the picture changes even while the scene is still."""
         self._roams = bool(particles) or any(other.host is run is not other for other in timeline.runs)
         """Whether ink goes outside the scene's own bounds."""
-        plain_paths = self.scene.paths_only and not self._roams
-        self._within = self._reach if plain_paths else None
-        self.keyline: Keyline | None = None
-        # Characters are too fine for a keyline that nobody asked for.
-        if layout.outline and (job.options.outline or not isinstance(last, TextEffect)):
-            from iorender.rendering import keyline
-
-            reach = _plate_box(layout, self._reach)
-            self.keyline = keyline.Keyline(layout.outline, self.size, layout.outline_style, reach)
-
+        self._plain_paths = run.scene.paths_only and not self._roams
+        self.keyline = _keyline_of(job, layout, self._reach, in_characters=isinstance(last, TextEffect))
+        self._keyline_first = self.passes.cover_canvas or last is None
+        """Whether the keyline goes round the scene alone, rather than round what the passes make of it."""
         ink = last.ink if isinstance(last, TextEffect) else None
         self.surroundings = around = Surroundings(job, layout, run, timeline.lowest(run), self.background, ink)
-        self.exact_colours = [*around.exact_colours, *([self.keyline.colour] if self.keyline else ())]
-        self.exact_colours += last.exact_colours if last else self.scene.exact_colours
-        self.exact_colours += particles.colours if particles and not last else ()
+        self.exact_colours = [
+            *around.exact_colours,
+            *([self.keyline.colour] if self.keyline else ()),
+            *(last.exact_colours if last else (*run.scene.exact_colours, *(particles.colours if particles else ()))),
+        ]
 
-        ground, underlay = around.backdrop.pixels if around.backdrop else None, last.underlay if last else None
-        if underlay and ground is not None and len({(each.run.host, each.passes) for each in timeline.stretches}) == 1:
-            ground, underlay = underlay.on(self.background, ground).full(), None
-        elif underlay and self.background.alpha == 255:
-            underlay = Frame(self.size, underlay.origin, underlay.on(self.background).patch)
+        ground, underlay = self._ground(alone=len({(each.run.host, each.passes) for each in timeline.stretches}) == 1)
         self._back = [around.page(ground), *([Image(underlay, "underlay")] if underlay else ()), *around.plates]
         plain = self.background.alpha == 255 and not (underlay or overlaid)
-        bakes = plain and job.options.has_slots and layout.composition.has_fixtures and not self._covers
+        bakes = plain and job.options.has_slots and layout.composition.has_fixtures and not self.passes.cover_canvas
         fixed = [*around.plates, *around.under, *around.words, *around.border] if bakes else []
         self._rasterise = Rasteriser(self.size)
         self.painter = Painter(self._rasterise, self.background, ground, fixed)
         self._bare = not (around.layers or self.keyline or layout.backdrop)
         # Drawing straight onto the background rounds edges differently, so all frames do it or none does.
-        self._direct = self._bare and plain and plain_paths and len(self.passes) <= 1
+        self._short_cut = self._bare and plain and self._plain_paths and len(passes) <= 1
+        self._last: tuple[object, Layer] | None = None
+
+    def _ground(self, alone: bool) -> tuple[Pixels | None, Frame | None]:
+        """Return the page's pixels, if it is not one colour, and the last pass's underlay, if it is not among them.
+
+        `alone` says that the clip has no other scene or mode to share the page with.
+        """
+        backdrop, underlay = self.surroundings.backdrop, self.passes.last.underlay if self.passes.last else None
+        if underlay and backdrop and alone:
+            return underlay.on(self.background, backdrop.pixels).full(), None
+        if underlay and self.background.alpha == 255:
+            underlay = Frame(self.size, underlay.origin, underlay.on(self.background).patch)
+        return backdrop.pixels if backdrop else None, underlay
 
     @property
     def bounds(self) -> Box | None:
         """Where known, the box outside which every frame is plain background."""
-        if self.passes or self._roams or self._reach is None or self.painter.backdrop is not None:
+        if self.passes.last or self._roams or self._reach is None or self.painter.backdrop is not None:
             return None
         inked = self._reach.grown(1)
         if self.keyline:
@@ -99,47 +96,55 @@ class Layers:
     @property
     def block(self) -> int:
         """The side of the squares that every frame is made of."""
-        return self.last_pass.block if self.last_pass and self._bare else 1
+        return self.passes.last.block if self.passes.last and self._bare else 1
 
     def tree(self, run: Run, time: Fraction, overlays: Sequence[Node]) -> Group:
         """Return the whole picture. Its first child is the page."""
-        after: list[Callable[[Frame], Frame]] = [partial(self.last_pass.apply, time=time)] if self.last_pass else []
-        after += [self.keyline.around] if self.keyline and not self._keyline_first else []
-        action, behind = self._action(run, time, after), self.surroundings.behind(run, time)
-        middle = [action, *behind] if self._covers else [*behind, action]
+        action, behind = self._action(run, time), self.surroundings.behind(run, time)
+        if self.keyline and not self._keyline_first:
+            action = replace(action, filters=[*action.filters, self.keyline.around])
+        middle = [action, *behind] if self.passes.cover_canvas else [*behind, action]
         return Group([*self._back, *middle, *self.surroundings.in_front(run, time), *overlays])
 
     def picture(self, tree: Group) -> Picture:
-        if self._direct:
+        """Return the pixels of what `tree` gave."""
+        if self._short_cut:
             paths = [path.transformed(placed) for path, placed in flatten(tree.children[1:]) if isinstance(path, Path)]
-            if self.last_pass is None:
+            if self.passes.last is None:
                 return draw_on(self.background, paths, self.size, self._reach)
-            if picture := self.last_pass.apply_to_paths(paths, self.size, self.background):
+            if picture := self.passes.last.apply_to_paths(paths, self.size, self.background):
                 return picture
         return self.painter.picture(tree)
 
     def before_last_pass(self, run: Run, time: Fraction) -> Frame:
-        return self._rasterise([self._action(run, time, [])])
+        action = self._action(run, time)
+        return self._rasterise([replace(action, filters=action.filters[:-1])])
 
-    def _action(self, run: Run, time: Fraction, after: Sequence[Callable[[Frame], Frame]]) -> Layer:
-        """Return the scene and its particles, through every pass but the last and then through `after`."""
-        scene = self._scene(run, time)
-        behind, in_front = self.particles.nodes(time) if self.particles else (None, None)
-        children = [*filter(None, [behind, scene, in_front])]
-        if not self.passes:
-            return Layer(children, id="action")
-        parts = [*(() if scene.filters else scene.children), *filter(None, [behind, in_front])]
-        before = partial(with_roles, parts, self._rasterise), partial(through, self.passes[:-1], time=time)
-        return Layer(children, id="action", filters=[*before, *after])
+    def _action(self, run: Run, time: Fraction) -> Layer:
+        """Return the scene and its particles, with the passes as their filters."""
+        scene, particles = self._scene(run, time), self._particles.nodes(time) if self._particles else ()
+        # Once it has a keyline, the scene is all artwork to the passes.
+        parts = [*(() if scene.filters else scene.children), *particles]
+        filters = self.passes.filters(parts, self._rasterise, time)
+        return Layer([*particles[:1], scene, *particles[1:]], id="action", filters=filters)
 
     def _scene(self, run: Run, time: Fraction) -> Layer:
         """While its state is the same, so is the node."""
         key = run, run.state(time).tobytes(), run.host is not run and time
         if self._last is None or self._last[0] != key:
             filters = [self.keyline.around] if self.keyline and self._keyline_first else []
-            id = f"{run.stage.phase} {run.name}"
-            self._last = key, Layer(run.nodes(time), id=id, filters=filters, within=self._within)
+            id, within = f"{run.stage.phase} {run.name}", self._reach if self._plain_paths else None
+            self._last = key, Layer(run.nodes(time), id=id, filters=filters, within=within)
         return self._last[1]
+
+
+def _keyline_of(job: Job, layout: Layout, reach: Box | None, in_characters: bool) -> "Keyline | None":
+    # Characters are too fine for a keyline that nobody asked for.
+    if not layout.outline or (in_characters and not job.options.outline):
+        return None
+    from iorender.rendering.keyline import Keyline
+
+    return Keyline(layout.outline, layout.canvas, layout.outline_style, _plate_box(layout, reach))
 
 
 def _plate_box(layout: Layout, reach: Box | None) -> Box:

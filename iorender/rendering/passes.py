@@ -1,7 +1,6 @@
 """A mode's passes, fitted to a scene and run in turn."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,13 +11,14 @@ from iorender.config.gradient import CssGradient
 from iorender.config.job import Job
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, stack, words
-from iorender.core.nodes import ARTWORK, PROPS, Node
+from iorender.core.nodes import ARTWORK, PROP, Node
 from iorender.core.palette import flat_colours
 from iorender.core.registry import Entry
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
+from iorender.effects.roles import with_roles
 from iorender.rendering.footage import Footage
-from iorender.rendering.rasteriser import Layer, Rasteriser
+from iorender.rendering.rasteriser import Filter, Layer, Rasteriser
 from iorender.rendering.runs import Run
 from iorender.rendering.timeline import Timeline
 
@@ -26,12 +26,42 @@ if TYPE_CHECKING:
     from iorender.scenes.particles import Particles
 
 
-def prepare_passes(
+class Passes:
+    """A mode's passes, fitted to one scene."""
+
+    def __init__(
+        self,
+        job: Job,
+        timeline: Timeline,
+        run: Run,
+        entries: Sequence[Entry],
+        background: Colour,
+        particles: "Particles | None",
+    ) -> None:
+        is_free = job.options.background is None
+        suited = next(filter(None, (entry.load().background for entry in entries)), None)
+        background = suited if suited and is_free else background
+        self.effects = _fitted(job, timeline, run, entries, background, particles) if entries else []
+        self.last = self.effects[-1] if self.effects else None
+        page = next((effect.page for effect in self.effects[::-1] if effect.page), None)
+        self.background = page if page and is_free else background
+        """The user's, or else the one that suits the passes."""
+        self.cover_canvas = page is not None
+        """Whether one of them paints the whole canvas, so that still pictures have to go in front of it."""
+        self.move = any(effect.moves for effect in self.effects)
+
+    def filters(self, nodes: Sequence[Node], rasterise: Rasteriser, time: Fraction) -> list[Filter]:
+        """Return them as filters for a layer of these nodes. The last filter is the last pass alone."""
+        if self.last is None:
+            return []
+        earlier = partial(_through, self.effects[:-1], time=time)
+        return [partial(_with_roles, nodes, rasterise), earlier, partial(self.last.apply, time=time)]
+
+
+def _fitted(
     job: Job, timeline: Timeline, run: Run, passes: Sequence[Entry], background: Colour, particles: "Particles | None"
 ) -> list[Effect]:
     """Each pass is fitted to samples that have been through those before it."""
-    if not passes:
-        return []
     size, scene = job.options.size, run.scene
     rasterise = Rasteriser(size)
     within = run.bounds if scene.paths_only and not particles else None
@@ -40,7 +70,7 @@ def prepare_passes(
     def frames(before: Sequence[Effect], moments: Iterable[Fraction], falling: bool = False) -> Iterable[Frame]:
         for time in moments:
             nodes = [*(particles.nodes(time) if particles and falling else ()), *run.nodes(time)]
-            yield through(before, with_roles(nodes, rasterise, rasterise([Layer(nodes, within=within)])), time)
+            yield _through(before, _with_roles(nodes, rasterise, rasterise([Layer(nodes, within=within)])), time)
 
     def detail(time: Fraction) -> int:
         patch = rasterise(run.nodes(time)).patch
@@ -79,19 +109,18 @@ def prepare_passes(
     return effects
 
 
-def through(effects: Sequence[Effect], frame: Frame, time: Fraction) -> Frame:
+def _through(effects: Sequence[Effect], frame: Frame, time: Fraction) -> Frame:
     """The frame after these passes, with their underlays, as a further pass would see it."""
     for effect in effects:
         frame = stack([*filter(None, [effect.underlay]), effect.apply(frame, time)])
     return frame
 
 
-def with_roles(nodes: Sequence[Node], rasterise: Rasteriser, frame: Frame) -> Frame:
+def _with_roles(nodes: Sequence[Node], rasterise: Rasteriser, frame: Frame) -> Frame:
     """Return the frame of these nodes, with what a pass needs to tell the artwork and any prop from scenery."""
     artwork = [rasterise.pixels(node) for node in nodes if node.id == ARTWORK]
-    if props := [rasterise.pixels(node) for node in nodes if node.id in PROPS]:
-        frame = replace(frame, prop=stack(props))
-    return replace(frame, artwork=stack(artwork)) if 0 < len(artwork) < len(nodes) else frame
+    props = [rasterise.pixels(node) for node in nodes if node.id.startswith(PROP)]
+    return with_roles(frame, stack(artwork) if 0 < len(artwork) < len(nodes) else None, stack(props) if props else None)
 
 
 def _artwork_among_scenery(nodes: Sequence[Node]) -> Node | None:

@@ -19,6 +19,8 @@ SMALLEST_SAMPLED = 0.42
 # of twice the size spreads every sample alike.
 LARGEST_DOUBLED = 0.75
 
+Filter = Callable[[Frame], Frame]
+
 _doubled: WeakKeyDictionary[Frame, Pixels] = WeakKeyDictionary()
 
 
@@ -29,7 +31,7 @@ class Layer(Group):
     It has no transform, an id of its own, and only layers above it in the tree.
     """
 
-    filters: Sequence[Callable[[Frame], Frame]] = ()
+    filters: Sequence[Filter] = ()
     """What its pixels go through, in turn, before they are clipped and faded."""
     within: Box | None = None
     """If known, a box that holds its children's ink in every frame, as for `canvas.draw`."""

@@ -36,20 +36,14 @@ class Surroundings:
 
             fixtures = Fixtures(job, layout, lowest, background, ink)
             plates, under, words = fixtures.plates, [*filter(None, [fixtures.photo])], fixtures.words
-            self.backdrop, self.exact_colours, self.notices = (
-                fixtures.backdrop,
-                fixtures.exact_colours,
-                fixtures.notices,
-            )
+            self.backdrop, self.notices = fixtures.backdrop, fixtures.notices
+            self.exact_colours += fixtures.exact_colours
         if job.options.layout.border:
             self.exact_colours.append(line := border_colour(background))
             border = [border_of(self._size, line)]
 
-        self.under, self.words, self.border = (
-            _layers("under", under),
-            _layers("words", words),
-            _layers("border", border),
-        )
+        self.under, self.words = _layers("under", under), _layers("words", words)
+        self.border = _layers("border", border)
         self.plates = _layers("plates", [Group(plates)] if plates else [])
         """The style's own boxes, which are part of the page and so are there before an intro."""
         self.scenery = [Layer(host.on_canvas(host.scene.underlay), id="scenery")] if host.scene.underlay else []

@@ -11,7 +11,7 @@ from iorender.artwork.sprite import Sprite
 from iorender.core.clock import ease
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
-from iorender.core.nodes import IDENTITY, Group, Node, Transform, placing
+from iorender.core.nodes import IDENTITY, PROP, Group, Node, Transform, placing
 from iorender.core.paths import extent
 from iorender.physics import doodle
 from iorender.scenes.apple import drawing
@@ -115,9 +115,9 @@ class Apple(Scene):
         """Paths in the doodle's units."""
         return Group(paths, placing(self.scale, self.setting.offset) @ transform, id=id)
 
-    def _fruit(self, id: str, centre: Floats, size: float, turn: float, squash: float, ripeness: float) -> Node:
+    def _fruit(self, name: str, centre: Floats, size: float, turn: float, squash: float, ripeness: float) -> Node:
         shape = Transform.scale(1 + squash * 0.7, 1 - squash) @ placing(size, (0, 0), turn)
-        place = Transform.translate(*centre) @ shape
+        id, place = PROP + name, Transform.translate(*centre) @ shape
         if self._sprite is None:
             return self._group(id, drawing.fruit(self.paints, ripeness), place)
         stalk = drawing.stalk(self.paints)
