@@ -63,7 +63,7 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     logo, particle = (each and each.showing_on(background) for each in (logo, logo_of(job, "particles")))
     page, needed_line = page or Page((background,)), None
     dark_logo = _dark_logo(job, background, mark is not None)
-    adapts, mode_page = page.typical.alpha == 255 and options.logo_color == "auto", _mode_background(job)
+    adapts, mode_page = page.typical.alpha == 255 and options.logo_color == "auto", mode_background(job)
     if dark_logo and (page.typical if options.background else mode_page or background).dark:
         logo = dark_logo
     # A background of our own choosing already suits the logo, and given colours are the user's choice.
@@ -109,7 +109,7 @@ def _dark_logo(job: Job, background: Colour, as_mark: bool) -> "Logo | None":
     return logo and ((as_mark and logo.mark) or logo)
 
 
-def _mode_background(job: Job) -> Colour | None:
+def mode_background(job: Job) -> Colour | None:
     """The background that a pass brings where the user gives none."""
     return next(filter(None, (entry.load().background for entry in job.passes)), None)
 

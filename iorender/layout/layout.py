@@ -19,6 +19,7 @@ from iorender.layout.elements import IO_LOGO_ASPECT, ArtworkElement
 from iorender.layout.fill import KeylineStyle, keyline_width
 from iorender.layout.inks import USUAL_INKS, ground_at, palette_of
 from iorender.layout.placement import Placement, place_scene
+from iorender.layout.scene_page import page_for_scene
 from iorender.layout.slots import plate_under
 
 # These load their libraries only for a job that has them.
@@ -65,6 +66,8 @@ def lay_out(job: Job) -> Layout:
     backdrop, scheme, given = backdrop_of(job), None, options.background_colour
     if options.background is None and job.style and job.style.background:
         given = palette_of(job).colours(job.style.background)[0]
+    elif options.background is None:
+        given = page_for_scene(job)
     page: Page | None
     if backdrop:
         resting = _resting_box(job, composition)

@@ -14,6 +14,7 @@ from iorender.core.errors import InputError
 from iorender.core.hints import Hints
 from iorender.core.registry import EFFECTS, SCENES, Entry
 from iorender.layout.fill import keyline_width
+from iorender.layout.inks import palette_of
 from iorender.layout.layout import Layout
 from iorender.rendering.runs import Run, Transition
 from iorender.scenes.protocols import Switching
@@ -124,6 +125,8 @@ def stage_of(job: Job, layout: Layout) -> Stage:
         sprite=layout.sprite,
         taps=options.taps,
         codes=options.codes,
+        palette=palette_of(job),
+        alone=not (options.has_slots or layout.composition.plates) and box[:3] == layout.canvas.box[:3],
     )
 
 

@@ -13,6 +13,7 @@ from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
 from iorender.core.hints import Hints
 from iorender.core.nodes import Node
+from iorender.layout.palette import Palette
 
 if TYPE_CHECKING:
     from iorender.artwork.figure import Figure
@@ -60,6 +61,10 @@ class Stage:
     """Whether a hold or an outro comes next, so that it needs little rest of its own."""
     transitions: int = 0
     """How many of an intro and an outro the clip has."""
+    palette: Palette = field(default_factory=lambda: Palette((), ()))
+    """The brand's colour roles."""
+    alone: bool = False
+    """Whether it has the page to itself but for a caption, so that its scenery may fill the canvas."""
 
 
 class Scene(ABC):
@@ -84,6 +89,8 @@ class Scene(ABC):
     """Whether it makes new pixels for each frame, which no vector file can hold."""
     calms: ClassVar[bool] = False
     """Whether it heeds `Stage.motion`."""
+    reverses: ClassVar[bool] = False
+    """Whether it would rather have a logo's greys reversed than take a later one of its `pages`."""
 
     tick_rate: int = 60
     seconds: Fraction
@@ -114,6 +121,11 @@ class Scene(ABC):
         constructor: Any = cls
         scene: Scene = constructor(stage, options)
         return scene
+
+    @classmethod
+    def pages(cls, options: Any, palette: Palette) -> Sequence[Colour]:
+        """The backgrounds that it asks for where none is given. The first on which the logo shows is taken."""
+        return ()
 
     @classmethod
     def validate(cls, stage: Stage, options: Any) -> list[Problem]:
