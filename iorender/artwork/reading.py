@@ -47,13 +47,15 @@ def read_fonts(names: Sequence[str | Path]) -> Asset:
 def _read_family(name: str) -> Asset:
     import fontpkg
 
+    family = re.sub(r"(?i)[ _-]+italic$", "", name)
+    style = "normal" if family == name else "italic"
     try:
         # A variable font is set bold, so a family of separate weights gives its bold.
-        return replace(read_font(fontpkg.path(name, "bold", nearest=True)), name=name)
+        return replace(read_font(fontpkg.path(family, "bold", style, nearest=True)), name=name)
     except fontpkg.FamilyNotInstalled:
-        installed = ", ".join(sorted(family.name for family in fontpkg.families().values()))
+        installed = ", ".join(sorted(each.name for each in fontpkg.families().values()))
         found = f'"{name}" is neither a file nor an installed fontpkg family ({installed})'
-        advice = f"give the font's file, or try `pip install fontpkg-{fontpkg.slugify(name)}`"
+        advice = f"give the font's file, or try `pip install fontpkg-{fontpkg.slugify(family)}`"
         raise InputError(f"{found}, and the machine's fonts are never used; {advice}") from None
     except fontpkg.FontpkgError as error:
         raise InputError(f'"{name}" cannot be used ({error}); give one of its files') from None
@@ -62,7 +64,8 @@ def _read_family(name: str) -> Asset:
 def read_font(path: Path) -> Asset:
     """One face as a plain font file. FILE#N is face N of a collection, unless a file has that very name."""
     name, face = str(path), 0
-    if (numbered := re.fullmatch(r"(.+)#(-?\d{1,9})", path.name)) and not os.path.exists(path):  # noqa: PTH110
+    numbered = None if os.path.exists(path) else re.fullmatch(r"(.+)#(-?\d{1,9})", path.name)  # noqa: PTH110
+    if numbered:
         path, face = path.parent / numbered[1], int(numbered[2])
     data = original = read_bytes(path, LARGEST_FONT, "a font")
     if data[:4] not in (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2"):
@@ -71,7 +74,9 @@ def read_font(path: Path) -> Asset:
     if not 0 <= face < faces:
         choice = f"choose from #0 to #{faces - 1}" if faces > 1 else f"leave out #{face}"
         raise InputError(f"{path} has {counted(faces, 'face')}, counted from 0, so there is no #{face}; {choice}")
-    if face or data[:4] in (b"wOFF", b"wOF2"):
+    # A collection that is left whole has its face chosen by the words.
+    is_extracted = bool(numbered) and data[:4] == b"ttcf"
+    if is_extracted or data[:4] in (b"wOFF", b"wOF2"):
         from fontTools.ttLib import TTFont
 
         try:
@@ -79,8 +84,8 @@ def read_font(path: Path) -> Asset:
             font.flavor, plain = None, io.BytesIO()
             font.save(plain)
         except Exception as error:  # fontTools lets through whatever its parsing happens to raise
-            kind = "font collection" if face else "web font"
+            kind = "font collection" if is_extracted else "web font"
             raise InputError(f"{path} is a damaged {kind} ({error}); download it again") from None
         data = plain.getvalue()
     # The digest is of `original`, and must tell the faces of one file apart.
-    return Asset(data, name, (path,), original + (b"#%d" % face if face else b""))
+    return Asset(data, name, (path,), original + (b"#%d" % face if is_extracted else b""))

@@ -36,7 +36,7 @@ def test_a_file_really_named_with_a_number_comes_first():
 
 def test_faces_have_their_own_digests():
     whole, first, second = (read_font(Path(f"{COLLECTION}{face}")) for face in ("", "#0", "#1"))
-    assert whole.digest == first.digest != second.digest
+    assert len({whole.digest, first.digest, second.digest}) == 3
     assert second.sources == (COLLECTION,)
 
 

@@ -82,3 +82,10 @@ def test_a_batch_draws_with_the_whole_stack_and_notices_a_change_to_it():
     assert has_colour(rgba("dist/a.png"), TOPS["🎉"], within=2)
     shutil.move(emoji_font("sbix"), "emoji.ttf")
     assert batch("--check", status=1)["a.png"]["error"] == "its font changed"
+
+
+def test_a_family_name_may_ask_for_its_italic():
+    assert np.array_equal(
+        still(text="a", font="Lora Italic"), still(text="a", font=fontpkg.path("Lora", style="italic"))
+    )
+    assert "fontpkg-gone-sans`" in refusal("tap", "--text", "a", "--font", "Gone Sans Italic")

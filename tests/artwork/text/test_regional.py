@@ -29,8 +29,9 @@ def test_the_words_choose_the_face(text, face, slot):
     assert np.array_equal(picture(text, slot=slot), picture(text, f"#{face}", slot))
 
 
-def test_a_chosen_face_is_kept():
-    assert not np.array_equal(picture("直门", "#3"), picture("直门"))
+@pytest.mark.parametrize("face", ["#0", "#3"])
+def test_a_chosen_face_is_kept(face):
+    assert not np.array_equal(picture("直门", face), picture("直门"))
 
 
 def test_words_of_any_region_get_a_notice_that_names_the_faces():
