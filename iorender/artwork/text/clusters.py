@@ -24,18 +24,22 @@ class Cluster(NamedTuple):
     """Each with its origin."""
     box: Floats
     """Left, top, right and bottom of its ink."""
+    emphasised: bool = False
+    line: int = 0
+    """Which of its block's lines it is on, from 0. Blank lines are not counted."""
 
     def moved(self, by: Floats) -> "Cluster":
         coloured = [(glyph, origin + by) for glyph, origin in self.colour_glyphs]
-        return Cluster([outline + by for outline in self.outlines], coloured, self.box + np.tile(by, 2))
+        outlines = [outline + by for outline in self.outlines]
+        return self._replace(outlines=outlines, colour_glyphs=coloured, box=self.box + np.tile(by, 2))
 
 
-def cluster_of(glyphs: Sequence[Glyph]) -> Cluster:
+def cluster_of(glyphs: Sequence[Glyph], emphasised: bool = False) -> Cluster:
     outlines = [drawing + origin for drawing, origin in glyphs if not isinstance(drawing, ColourGlyph)]
     coloured = [(drawing, origin) for drawing, origin in glyphs if isinstance(drawing, ColourGlyph)]
     corners = [glyph.box.reshape(2, 2) + origin for glyph, origin in coloured if glyph.box is not None]
     points = np.concatenate(outlines + corners)
-    return Cluster(outlines, coloured, np.concatenate([points.min(axis=0), points.max(axis=0)]))
+    return Cluster(outlines, coloured, np.concatenate([points.min(axis=0), points.max(axis=0)]), emphasised)
 
 
 def draw_clusters(

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,16 @@ SHARED_ALPHABETS = re.compile("[\u0370-\u03ff\u1f00-\u1fff]+|[\u0400-\u052f]+")
 JOINED_SCRIPTS = re.compile("[\u0600-\u0dff\u1800-\u18af\ufb50-\ufdff\ufe70-\ufefc]")
 
 
+class Emphasis(NamedTuple):
+    """Which characters of a text are set apart, and their font if they have one of their own."""
+
+    characters: frozenset[int] = frozenset()
+    face: "Font | None" = None
+
+
+NO_EMPHASIS = Emphasis()
+
+
 class Font:
     def __init__(self, typefaces: Sequence[Typeface], weight: int = BOLD) -> None:
         self.typefaces, self._weight = typefaces, weight
@@ -36,6 +47,10 @@ class Font:
         faces = zip(self.typefaces, numbers, strict=True)
         regional = [load_typeface(face.file, self._weight, number) if number else face for face, number in faces]
         return Font(regional, self._weight) if any(numbers) else self
+
+    def backed_by(self, other: "Font") -> "Font":
+        """This stack, with what it lacks taken from the other rather than from the default font."""
+        return Font([*(self.typefaces[:-1] or self.typefaces), *other.typefaces], self._weight)
 
     def typeface_for(self, grapheme: str) -> Typeface | None:
         """The first that has all of it. Emoji try the colour fonts first, and text tries emoji fonts last."""
@@ -57,27 +72,32 @@ class Font:
         if missing := [each for each in distinct if each not in (" ", "\n") and not self.typeface_for(each)]:
             raise missing_characters(missing, self.typefaces)
 
-    def advance(self, text: str, tracking: float = 0) -> float:
-        return sum(shaped.advance for _, shaped in self._tracked(text, False, tracking))
+    def advance(self, text: str, tracking: float = 0, emphasis: Emphasis = NO_EMPHASIS) -> float:
+        return sum(shaped.advance for _, shaped in self._tracked(text, False, tracking, (), emphasis))
 
     def set_line(
-        self, text: str, right_to_left: bool, tracking: float = 0, levels: Sequence[int] = ()
+        self,
+        text: str,
+        right_to_left: bool,
+        tracking: float = 0,
+        levels: Sequence[int] = (),
+        emphasis: Emphasis = NO_EMPHASIS,
     ) -> list[Cluster]:
         """The inked clusters from left to right, on a baseline at y = 0."""
         groups: dict[int, list[Glyph]] = {}
         pen = 0.0
-        for typeface, shaped in self._tracked(text, right_to_left, tracking, levels):
+        for typeface, shaped in self._tracked(text, right_to_left, tracking, levels, emphasis):
             if (drawing := typeface.drawing(shaped.glyph)) is not None:
                 groups.setdefault(shaped.cluster, []).append((drawing, np.add((pen, 0), shaped.offset)))
             pen += shaped.advance
-        return list(map(cluster_of, groups.values()))
+        return [cluster_of(glyphs, start in emphasis.characters) for start, glyphs in groups.items()]
 
     def _tracked(
-        self, text: str, right_to_left: bool, tracking: float, levels: Sequence[int] = ()
+        self, text: str, right_to_left: bool, tracking: float, levels: Sequence[int], emphasis: Emphasis
     ) -> Iterator[tuple[Typeface, Shaped]]:
         """Every glyph from the left, with `tracking` added after each cluster that is not of a joined script."""
         ligatures = not tracking or bool(JOINED_SCRIPTS.search(text))
-        glyphs = self._shape(text, visual_runs(text, right_to_left, levels), ligatures)
+        glyphs = self._shape(text, visual_runs(text, right_to_left, levels), ligatures, emphasis)
         for cluster, group in groupby(glyphs, lambda glyph: glyph[1].cluster):
             *others, (typeface, last) = group
             is_spaced = any(shaped.advance for _, shaped in (*others, (typeface, last)))
@@ -86,20 +106,28 @@ class Font:
             yield typeface, last._replace(advance=last.advance + tracking * is_spaced)
 
     def _shape(
-        self, text: str, runs: Sequence[tuple[int, int, bool]], ligatures: bool
+        self, text: str, runs: Sequence[tuple[int, int, bool]], ligatures: bool, emphasis: Emphasis
     ) -> Iterator[tuple[Typeface, Shaped]]:
         """Every glyph from the left. Each run of one direction and script is cut again where the typeface changes."""
-        chosen = [self.typeface_for(each) or self.typefaces[0] for each in graphemes(text) for _ in each]
-        for word in SHARED_ALPHABETS.finditer(text):
-            whole = (typeface for typeface in self.typefaces if all(map(typeface.draws, word[0])))
-            if len(set(chosen[slice(*word.span())])) > 1 and (one := next(whole, None)):
-                chosen[slice(*word.span())] = [one] * len(word[0])
+        chosen = self._typefaces_for(text)
+        if emphasis.face and emphasis.characters:
+            apart = emphasis.face._typefaces_for(text)
+            chosen = [apart[index] if index in emphasis.characters else each for index, each in enumerate(chosen)]
         for start, stop, backwards in runs:
             stretches = [list(indices) for _, indices in groupby(range(start, stop), chosen.__getitem__)]
             for indices in reversed(stretches) if backwards else stretches:
                 typeface = chosen[indices[0]]
                 glyphs = typeface.shape(text, indices[0], indices[-1] + 1, backwards, ligatures)
                 yield from ((typeface, shaped) for shaped in glyphs)
+
+    def _typefaces_for(self, text: str) -> list[Typeface]:
+        """The typeface of each character."""
+        chosen = [self.typeface_for(each) or self.typefaces[0] for each in graphemes(text) for _ in each]
+        for word in SHARED_ALPHABETS.finditer(text):
+            whole = (typeface for typeface in self.typefaces if all(map(typeface.draws, word[0])))
+            if len(set(chosen[slice(*word.span())])) > 1 and (one := next(whole, None)):
+                chosen[slice(*word.span())] = [one] * len(word[0])
+        return chosen
 
 
 @lru_cache(maxsize=8)

@@ -12,7 +12,8 @@ import numpy as np
 from iorender.artwork.text.breaks import SOFT_HYPHEN, Segment, segments
 from iorender.artwork.text.clusters import Cluster
 from iorender.artwork.text.direction import bidi_levels, reads_right_to_left, with_opening_name_closed
-from iorender.artwork.text.font import JOINED_SCRIPTS, Font, tidied
+from iorender.artwork.text.emphasis import find_words
+from iorender.artwork.text.font import JOINED_SCRIPTS, Emphasis, Font, tidied
 from iorender.artwork.text.phrasing import Phrasing
 from iorender.core.errors import InputError
 from iorender.core.frame import Floats
@@ -45,6 +46,8 @@ class Block:
     tracking: float
     levels: tuple[tuple[int, ...], ...]
     """For each line, the bidi levels that its characters have in their paragraph."""
+    emphases: tuple[Emphasis, ...]
+    """One for each line."""
 
     @property
     def rough_height(self) -> float:
@@ -64,8 +67,8 @@ class Block:
         """Return the clusters with the first baseline at 0, and the last baseline. `align` is 0 for flush left."""
         placed: list[Cluster] = []
         baseline = lowest = -np.inf
-        for (text, right_to_left), levels in zip(self.lines, self.levels, strict=True):
-            line = self.face.set_line(text, right_to_left, self.tracking, levels)
+        for (text, right_to_left), levels, emphasis in zip(self.lines, self.levels, self.emphases, strict=True):
+            line = self.face.set_line(text, right_to_left, self.tracking, levels, emphasis)
             if not line:
                 baseline += self.leading / 2
                 continue
@@ -73,6 +76,8 @@ class Block:
             # Tall scripts and stacked accents push the lines apart rather than collide.
             baseline = max(baseline + self.leading, lowest + LINE_GAP - top) if placed else 0
             lowest = baseline + bottom
+            number = placed[-1].line + 1 if placed else 0
+            line = [cluster._replace(line=number) for cluster in line]
             placed += _moved(line, np.array([-left - (right - left) * align, baseline]))
         if not placed:
             raise InputError("the text has nothing visible in it; type some letters")
@@ -82,11 +87,24 @@ class Block:
 class Wording:
     """A text in a font, and the ways to break it into lines. A way is the segments before which its lines end."""
 
-    def __init__(self, text: str, face: Font, leading: float = LINE_HEIGHT, tracking: float = 0) -> None:
-        """`leading` is the ems between baselines, and `tracking` the ems added between letters that do not join."""
+    def __init__(
+        self,
+        text: str,
+        face: Font,
+        leading: float = LINE_HEIGHT,
+        tracking: float = 0,
+        emphasis: str = "",
+        emphasis_face: Font | None = None,
+    ) -> None:
+        """`leading` is the ems between baselines, and `tracking` the ems added between letters that do not join.
+
+        `emphasis` is the words to set apart, in `emphasis_face` if there is one.
+        """
         face.require(text)
         self.face, self._leading, self._tracking = face.for_text(text), leading, tracking
         self.paragraphs = [with_opening_name_closed(paragraph) for paragraph in tidied(text).split("\n")]
+        self._emphasised = find_words("\n".join(self.paragraphs), emphasis)
+        self._emphasis_face = emphasis_face and emphasis_face.for_text(text).backed_by(self.face)
 
     @property
     def right_to_left(self) -> bool:
@@ -134,13 +152,29 @@ class Wording:
         return directions
 
     @cached_property
+    def _offsets(self) -> list[int]:
+        """Where each segment starts in the text."""
+        lengths = (len(text) + (end in self._paragraph_ends) for end, (text, _) in enumerate(self._segments, 1))
+        return list(accumulate(lengths, initial=0))
+
+    def _as_set(self, text: str, first_segment: int) -> tuple[str, Emphasis]:
+        """Return a stretch of the text without its soft hyphens, and the emphasis within it."""
+        kept = (index for index, each in enumerate(text, self._offsets[first_segment]) if each != SOFT_HYPHEN)
+        characters = frozenset(place for place, index in enumerate(kept) if index in self._emphasised)
+        return text.replace(SOFT_HYPHEN, ""), Emphasis(characters, self._emphasis_face)
+
+    @cached_property
     def _edges(self) -> tuple[list[float], list[float]]:
         """Where each segment starts if all are on one line, and where it stops if a line ends with it."""
-        advance = cache(lambda text: self.face.advance(text.replace(SOFT_HYPHEN, ""), self._tracking))
-        starts = list(accumulate((advance(text) for text, _ in self._segments[:-1]), initial=0.0))
-        last_forms = map(self._at_line_end, range(len(starts)))
+        advance = cache(lambda text, emphasis: self.face.advance(text, self._tracking, emphasis))
+        forms = (self._as_set(text, index) for index, (text, _) in enumerate(self._segments[:-1]))
+        starts = list(accumulate((advance(*form) for form in forms), initial=0.0))
+        last_forms = (self._as_set(self._at_line_end(index), index) for index in range(len(starts)))
         # The tracking after a line's last letter is no part of its width.
-        widths = (advance(text) - self._tracking * (not JOINED_SCRIPTS.match(text[-1:])) for text in last_forms)
+        widths = (
+            advance(text, emphasis) - self._tracking * (not JOINED_SCRIPTS.match(text[-1:]))
+            for text, emphasis in last_forms
+        )
         return starts, [start + width for start, width in zip(starts, widths, strict=True)]
 
     @cached_property
@@ -187,7 +221,7 @@ class Wording:
         return [max(1e-6, stops[end - 1] - starts[start]) for start, end in pairwise([0, *ends])]
 
     def _block(self, ends: Ends, break_score: float, drops_dots: bool = False) -> Block:
-        lines, levels = [], []
+        lines, levels, emphases = [], [], []
         for start, end in pairwise([0, *ends]):
             text = "".join(text for text, _ in self._segments[start : end - 1]) + self._at_line_end(end - 1)
             # A break parts two phrases as well as the dot between them did.
@@ -195,9 +229,13 @@ class Wording:
                 text = re.sub(r" [·•|]$", "", text)
             own_levels = chain.from_iterable(each for _, each in self._directions[start:end])
             levels.append(tuple(level for each, level in zip(text, own_levels, strict=False) if each != SOFT_HYPHEN))
-            lines.append((text.replace(SOFT_HYPHEN, ""), self._directions[start][0]))
+            text, emphasis = self._as_set(text, start)
+            lines.append((text, self._directions[start][0]))
+            emphases.append(emphasis)
         width = max(self._widths(ends))
-        return Block(self.face, tuple(lines), width, break_score, self._leading, self._tracking, tuple(levels))
+        return Block(
+            self.face, tuple(lines), width, break_score, self._leading, self._tracking, tuple(levels), tuple(emphases)
+        )
 
     def moving_runs(self, clusters: Sequence[Cluster]) -> list[slice]:
         """What moves as one: letters; or words and emoji, if the letters are many or joined; or lines."""
