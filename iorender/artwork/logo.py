@@ -22,6 +22,7 @@ from iorender.core.rims import rim_of
 
 if TYPE_CHECKING:
     from iorender.artwork.pieces import Split
+    from iorender.artwork.recolour import Recolouring
 
 # Parts and colours are read at one size, so that they are the same for every output.
 STUDY_AREA = 360 * 360
@@ -48,6 +49,9 @@ class Logo:
         """The plain colour that it was lifted off."""
         self.takes_colour = drawing.takes_colour
         self.notices: Sequence[str] = drawing.notices
+        self._ink: Colour | None = None
+        self._recolourings: tuple[Recolouring, ...] = ()
+        """These two say what `_draw` does to the drawing's colours, so that its outlines can follow."""
         self._is_whole = True
         self._last: tuple[object, Pixels] | None = None
 
@@ -74,7 +78,8 @@ class Logo:
         from iorender.artwork.logo_outlines import logo_outlines
 
         is_changed = self._draw != self._drawing.render
-        return logo_outlines(self.name, self._drawing, self.render(size, colour), colour, is_changed)
+        pixels, ink = self.render(size, colour), self._ink or colour
+        return logo_outlines(self.name, self._drawing, pixels, ink, self._recolourings, is_changed)
 
     @cached_property
     def _split(self) -> "Split":
@@ -153,7 +158,11 @@ class Logo:
 
     def in_ink(self, colour: Colour) -> "Logo":
         """With this for good wherever it leaves its colour to the page."""
-        return self._changed(lambda size, _: self._draw(size, colour)) if self.takes_colour else self
+        if not self.takes_colour:
+            return self
+        logo = self._changed(lambda size, _: self._draw(size, colour))
+        logo._ink = colour
+        return logo
 
     @lru_cache(maxsize=4)  # noqa: B019 - no more logos are kept alive than load_logo keeps
     def in_one_colour(self, colour: Colour) -> "Logo":
@@ -199,7 +208,7 @@ class Logo:
         logo._is_whole = False
         return logo
 
-    def recoloured(self, change: Callable[[Pixels], Pixels]) -> "Logo":
+    def recoloured(self, change: "Recolouring") -> "Logo":
         def draw(size: Size, colour: Colour) -> Pixels:
             # In a small picture, too few pixels are of one ink alone to tell the inks apart.
             zoom = math.ceil(math.sqrt(STUDY_AREA / (size.width * size.height)))
@@ -207,13 +216,14 @@ class Logo:
             return resized(pixels, size) if zoom > 1 else pixels
 
         logo = self._changed(draw)
-        logo.study = change(self.study)
+        logo.study, logo._recolourings = change(self.study), (*self._recolourings, change)
         return logo
 
     def _changed(self, draw: Callable[[Size, Colour], Pixels]) -> "Logo":
         """The same shapes in other colours. Its parts stay the same, so that taps keep their numbers."""
         logo = Logo(self.asset, self._font, self._drawing)
         logo._draw, logo.takes_colour, logo.backdrop, logo.parts = draw, False, None, self.parts
+        logo._ink, logo._recolourings = self._ink, self._recolourings
         return logo
 
     @cached_property

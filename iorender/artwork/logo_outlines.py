@@ -1,17 +1,19 @@
 """A logo's outlines, where they are true to its pixels."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from iorender.artwork.bitmap.drawing import BitmapDrawing
+from iorender.artwork.recolour import Recolouring
 from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.flatten import Flattener, TooIntricateError
 from iorender.artwork.vector.booleans import BooleanError, islands, merged
 from iorender.artwork.vector.exposure import exposures, visible
 from iorender.artwork.vector.fidelity import is_faithful, strays
-from iorender.artwork.vector.retouching import retouched
+from iorender.artwork.vector.retouching import cut_to, recoloured
 from iorender.artwork.vector.seams import sealed
 from iorender.core.canvas import draw_in_box
 from iorender.core.colour import Colour
@@ -23,15 +25,23 @@ from iorender.core.nodes import Image, Outlines, Path
 
 
 def logo_outlines(
-    name: str, drawing: BitmapDrawing | SvgDrawing, pixels: Pixels, ink: Colour, is_changed: bool
+    name: str,
+    drawing: BitmapDrawing | SvgDrawing,
+    pixels: Pixels,
+    ink: Colour,
+    changes: Sequence[Recolouring],
+    is_changed: bool,
 ) -> Outlines:
-    """`pixels` are the drawing in this ink; if `is_changed`, recoloured or with some of it left out."""
+    """`pixels` are the drawing in this ink after `changes`. If `is_changed`, they may also lack some of it."""
     frame = Frame(Size(*pixels.shape[1::-1]), (0, 0), pixels)
     if isinstance(drawing, BitmapDrawing):
         return [Image(frame, reason=f"{name} is not an SVG")]
     try:
         flattener = Flattener(drawing, frame.size, ink)
-        shapes = retouched(flattener.shapes, frame) if is_changed else flattener.shapes
+        shapes = flattener.shapes
+        for change in changes:
+            shapes = recoloured(shapes, change, frame)
+        shapes = cut_to(shapes, frame) if is_changed else shapes
         if shapes and is_faithful(shapes, frame):
             return _seamless(shapes, frame)
         # Some players leave a hairline between touching contours that wind opposite ways.

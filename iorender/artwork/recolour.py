@@ -42,16 +42,28 @@ class Reversal:
 
     def __call__(self, pixels: Pixels) -> Pixels:
         straight = unpremultiply(pixels)
-        tone = luma(straight)
-        own = stretched(self.zone, pixels) & is_neutral(straight) & (tone >= self.tones[0]) & (tone <= self.tones[1])
-        where, share, pure = _shares(straight, own)
-        away = (np.abs(luma(pure) - self.main_tone) - SLACK).clip(0) * TONE_KEPT
-        reverse = self.colour[:3] + away[:, None] * (1 if self.colour.dark else -1)
+        where, share, pure = _shares(straight, stretched(self.zone, pixels) & self._takes(straight))
         flat = straight.reshape(-1, 4)
-        flat[where, :3] = np.rint(flat[where, :3] + share[:, None] * (reverse - pure)).clip(0, 255)
+        flat[where, :3] = np.rint(flat[where, :3] + share[:, None] * (self._reversed(pure) - pure)).clip(0, 255)
         result = pixels.copy()
         result.reshape(-1, 4)[where] = premultiply(flat[where])
         return result
+
+    def paint(self, colour: Colour) -> Colour:
+        """Return what a shape's colour becomes within the zone."""
+        levels = np.array([colour], np.uint8)
+        if not self._takes(levels)[0]:
+            return colour
+        red, green, blue = np.rint(self._reversed(levels.astype(np.float64))[0]).clip(0, 255).astype(int).tolist()
+        return Colour(red, green, blue, colour.alpha)
+
+    def _takes(self, straight: Pixels) -> Mask:
+        tone = luma(straight)
+        return np.asarray(is_neutral(straight) & (tone >= self.tones[0]) & (tone <= self.tones[1]))
+
+    def _reversed(self, greys: Floats) -> Floats:
+        away = (np.abs(luma(greys) - self.main_tone) - SLACK).clip(0) * TONE_KEPT
+        return np.asarray(self.colour[:3] + away[:, None] * (1 if self.colour.dark else -1))
 
 
 class OneColour:
@@ -103,6 +115,13 @@ class OneColour:
         if self._seam_zone.any():
             cover = np.rint(cover * (1 - _seams(pixels) * stretched(self._seam_zone, pixels))).astype(np.uint8)
         return tinted(cover, self.colour)
+
+    def paint(self, colour: Colour) -> Colour:
+        """Return what a shape's colour becomes."""
+        return self.colour.faded(colour.alpha / 255)
+
+
+Recolouring = Reversal | OneColour
 
 
 def _seam_reach(pixels: Pixels) -> int:

@@ -181,8 +181,9 @@ class Path:
 
     def recoloured(self, change: Callable[[Colour], Colour]) -> "Path":
         colours = tuple(map(change, self.colours))
-        fill = replace(self.fill, colours=colours) if isinstance(self.fill, Gradient) else colours[0]
-        return replace(self, fill=fill)
+        if isinstance(self.fill, Gradient) and len(set(colours)) > 1:
+            return replace(self, fill=replace(self.fill, colours=colours))
+        return replace(self, fill=colours[0])
 
 
 @dataclass(frozen=True, eq=False)

@@ -92,7 +92,6 @@ class VectorKeyline:
                 outlines.append(self._dilated(ink, scale))
                 continue
             shape = ink.recoloured(lambda colour: self.colour.faded(colour.alpha / 255))
-            shape = replace(shape, fill=shape.colours[0]) if len(set(shape.colours)) == 1 else shape
             if not ink.stroke and (isinstance(shape.fill, Gradient) or (role == "clip" and not ink.opaque)):
                 # A line would give a soft shadow an edge, and show on a veil, so these are enlarged instead.
                 wider = Transform.scale(*(1 + 2 * width / np.ptp(ink.corners, axis=0).clip(width)))

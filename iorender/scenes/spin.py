@@ -196,7 +196,7 @@ def _edge(piece: Piece) -> Node:
     edge = Frame(piece.fine.size, (0, 0), pixels.astype(np.uint8))
 
     def outlines() -> Outlines:
-        from iorender.artwork.vector.retouching import in_rim_colours
+        from iorender.artwork.vector.coin_side import in_rim_colours
 
         shrink = Transform.scale(*np.divide(size, fine.shape[1::-1]))
         return in_rim_colours(outlines_in(piece.image, shrink @ Transform.translate(*-piece.low * piece.zoom)), edge)

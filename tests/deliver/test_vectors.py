@@ -55,6 +55,17 @@ def test_only_the_ink_that_a_filter_touches_is_an_image():
     assert 'fill="#cc0044"' in Path("a.svg").read_text()
 
 
+def test_a_reversed_grey_gradient_stays_a_gradient():
+    stops = '<linearGradient id="g"><stop stop-color="#000"/><stop offset="1" stop-color="#333"/></linearGradient>'
+    logo = svg(f'{stops}<path d="M0 0h8v32h32v8H0z" fill="url(#g)"/>')
+    notes = run("still", "--logo", logo, "--background", "#111", *SMALL, "-o", "a.svg").stderr
+    assert "reversed" in notes
+    assert "holds an image" not in notes
+    colours = re.findall(r'stop-color="#(..)', Path("a.svg").read_text())
+    assert len(set(colours)) == 2
+    assert min(colours) > "e0"
+
+
 def test_a_budget_stores_a_picture_smaller():
     words = "still", "--logo", picture(), "--size", "200x200", "--duration", 1
     Image.frombytes("RGBA", (60, 60), random.Random(0).randbytes(4 * 60 * 60)).save("logo.png")

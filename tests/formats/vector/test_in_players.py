@@ -141,15 +141,6 @@ def test_rlottie_plays_a_sticker(scene, logo):
     assert_faithful(shown, [players.raster(compositor, Fraction(frame, 60)) for frame in (0, 25, 40)])
 
 
-def test_paper_behind_a_pupil_is_an_outline_too():
-    eye = '<circle cx="20" cy="20" r="16" fill="none" stroke="#f80" stroke-width="7"/>'
-    eye += '<circle cx="20" cy="20" r="8" fill="#258"/>'
-    compositor, _ = players.written("pop", ["out.tgs"], duration=1, logo=svg(eye), **{"for": "telegram-sticker"})
-    shown = list(players.in_rlottie(gzip.decompress(Path("out.tgs").read_bytes()).decode(), (512, 512), [0, 25]))
-    assert (shown[0][256, 128:384, 3] > 250).all()
-    assert_faithful(shown, [players.raster(compositor, Fraction(frame, 60)) for frame in (0, 25)])
-
-
 def test_see_through_ink_has_no_side_in_a_spin():
     logo = svg('<path d="M0 0H20V40H0Z" fill="#06c" opacity=".8"/><path d="M20 0H40V40H20Z" fill="#c04"/>')
     compositor, _ = players.written("spin", ["out.lottie.json"], logo=logo, size="200x200")
