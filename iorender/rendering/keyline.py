@@ -19,15 +19,17 @@ HAIRLINE_GAIN = 5
 GAP_REACH = 0.2
 # A plate's corner radius, against the line's width.
 PLATE_CORNERS = 1.7
+NEARLY_SQUARE = 1.6
 
 
 class Keyline:
-    def __init__(self, colour: Colour, canvas: Size, style: KeylineStyle, reach: Box) -> None:
-        """`reach` is the least that a plate goes round."""
+    def __init__(self, colour: Colour, canvas: Size, style: KeylineStyle, scene: Box, reach: Box | None) -> None:
+        """`scene` is the scene's box, and `reach` holds all of its ink, where that is known."""
         self.colour, self.width = colour, keyline_width(canvas, style)
         self.solid = style in ("paper", "plate")
         """Whether it fills the ink's holes too, as on a dark theme a black mark would be a hollow drawing."""
-        self.plate_box = reach.intersection(canvas.box.grown(-self.width)) if style == "plate" else None
+        room = canvas.box.grown(-self.width)
+        self.plate_box = _plate_box(scene, reach).intersection(room) if style == "plate" else None
         # A GIF shows a pixel that is half covered as solid, so those get only covers that keep the colour exact.
         shades = tinted(np.arange(256, dtype=np.uint8), colour)
         exact = np.flatnonzero((unpremultiply(shades)[:, :3] == colour[:3]).all(axis=1))
@@ -84,3 +86,15 @@ class Keyline:
 def _disc(radius: int) -> NDArray[np.uint8]:
     steps = np.arange(-radius, radius + 1)
     return np.asarray(np.hypot(steps, steps[:, None]) <= radius + 0.3, np.uint8)
+
+
+def _plate_box(box: Box, reach: Box | None) -> Box:
+    """Return a box round all of the motion, so that the plate stands still, with the scene's box at its middle."""
+    reach = reach or box
+    across = min(reach.left - box.left, box.right - reach.right)
+    down = min(reach.top - box.top, box.bottom - reach.bottom)
+    # A plate that is nearly square looks like a label, where a square one is a tile.
+    width, height = box.width - 2 * across, box.height - 2 * down
+    if max(width, height) < NEARLY_SQUARE * min(width, height):
+        across, down = across - max(0, height - width) // 2, down - max(0, width - height) // 2
+    return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)

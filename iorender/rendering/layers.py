@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from iorender.rendering.keyline import Keyline
     from iorender.scenes.particles import Particles
 
-NEARLY_SQUARE = 1.6
-
 
 class Layers:
     def __init__(
@@ -144,17 +142,4 @@ def _keyline_of(job: Job, layout: Layout, reach: Box | None, in_characters: bool
         return None
     from iorender.rendering.keyline import Keyline
 
-    return Keyline(layout.outline, layout.canvas, layout.outline_style, _plate_box(layout, reach))
-
-
-def _plate_box(layout: Layout, reach: Box | None) -> Box:
-    """Round all of the motion, so that the plate stands still, and even on each side of where the artwork rests."""
-    box = layout.placement.box
-    reach = reach or box
-    across = min(reach.left - box.left, box.right - reach.right)
-    down = min(reach.top - box.top, box.bottom - reach.bottom)
-    # A plate that is nearly square looks like a label, where a square one is a tile.
-    width, height = box.width - 2 * across, box.height - 2 * down
-    if max(width, height) < NEARLY_SQUARE * min(width, height):
-        across, down = across - max(0, height - width) // 2, down - max(0, width - height) // 2
-    return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)
+    return Keyline(layout.outline, layout.canvas, layout.outline_style, layout.placement.box, reach)

@@ -48,7 +48,8 @@ class Rasteriser:
         """For each layer, the children at its back that did not change, as one frame."""
 
     def __call__(self, nodes: Sequence[Node]) -> Frame:
-        return stack([Frame.blank(self.size), *self.each(nodes).values()])
+        drawn = self.each(nodes)
+        return stack([Frame.blank(self.size), *(drawn[node] for node in nodes)])
 
     def each(self, nodes: Sequence[Node]) -> dict[Node, Frame]:
         """Start a new frame, and return the pixels of each node."""
