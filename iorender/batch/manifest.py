@@ -103,7 +103,9 @@ class Entry:
             for table in (group.defaults, group.own)
         )
         for key, value in chosen.items():
-            own = merged(own, nested(tidy_key(key), value)) if _is_setting(key) else own
+            # A matrix of brands may hold mere names, as for logo = "{brand}.svg".
+            is_name = tidy_key(key) == "brand" and not str(value).lower().endswith((".yml", ".yaml"))
+            own = merged(own, nested(tidy_key(key), value)) if _is_setting(key) and not is_name else own
         return defaults, own
 
     def columns_in(self, key: str) -> list[str]:

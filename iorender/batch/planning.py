@@ -124,7 +124,7 @@ def _other_libraries(record: Record) -> list[str]:
 
 def _empty_cell_problems(entry: Entry, given: dict[str, object]) -> list[Problem]:
     """An empty cell leaves its key unset, which is no way to name a file or to have any artwork."""
-    needed = ["output", *([] if given.get("text") or given.get("logo") else ["text", "logo"])]
+    needed = ["output", *([] if any(map(given.get, ("text", "logo", "brand"))) else ["text", "logo"])]
     if all(entry.row.cells.values()):
         return []
     empty = (key for key in needed if not all(entry.row.cells[column] for column in entry.columns_in(key)))

@@ -80,6 +80,7 @@ class Options(Table):
     scene: SceneName = Field(default="tap", description="What moves.")
     output: OneOrMore = Field(default=(), description="Files to write, as with -o. Default: <preset>.gif.")
 
+    brand: str | None = flag(None, "FILE", "A _brand.yml, whose logos, colours and fonts are the defaults.")
     style: Annotated[str, AfterValidator(known_style)] = flag(
         DEFAULT_STYLE, "NAME|FILE", "How the page looks: one of `iorender styles`, or your own .toml file."
     )

@@ -23,7 +23,7 @@ WANTED = {
 
 
 def problems_in(error: ValidationError, model: type[BaseModel]) -> list[Problem]:
-    return [Problem(_where(found["loc"]), _message(found, model)) for found in error.errors()]
+    return [Problem(_where(found["loc"]), message_of(found, model)) for found in error.errors()]
 
 
 @cache
@@ -43,7 +43,7 @@ def _where(location: Sequence[str | int]) -> str:
     return "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in location).lstrip(".")
 
 
-def _message(found: Mapping[str, Any], model: type[BaseModel]) -> str:
+def message_of(found: Mapping[str, Any], model: type[BaseModel]) -> str:
     kind, given, context = found["type"], found["input"], found.get("ctx", {})
     shown = f'"{given[:60]}"' if isinstance(given, str) else str(given)[:60]
     if kind == "value_error":

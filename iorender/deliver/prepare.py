@@ -12,7 +12,7 @@ from iorender.artwork.reading import read_fonts, read_picture
 from iorender.artwork.validate import artwork_problems
 from iorender.config.job import Job
 from iorender.config.options import Options, full_model, parse_options
-from iorender.config.preset import INPUT_KEYS, PARTICLE_KINDS, WORD_SLOTS, Preset, merged
+from iorender.config.preset import INPUT_KEYS, PARTICLE_KINDS, WORD_SLOTS, Preset, merged, names_file
 from iorender.config.problems import problems_in
 from iorender.config.slots import font_for
 from iorender.config.style_files import read_style, style_fonts
@@ -31,6 +31,10 @@ def read_asset(key: str, *paths: Path) -> Asset:
     paths = tuple(map(as_stored, paths))
     if key == "style":
         return read_style(*paths)
+    if key == "brand":
+        from iorender.config.brand import read_brand
+
+        return read_brand(*paths)
     return read_fonts(paths) if key == "font" else read_picture(*paths)
 
 
@@ -49,6 +53,16 @@ def prepare(
     Without `draws`, the slower `drawing_problems` are left to the caller.
     """
     settings, problems = merged(preset.settings, overrides), list(found)
+    assets, brand_keys = dict[str, Asset](), dict[str, str]()
+    if names_file("brand", brand := settings.get("brand", "")) and brand.strip():
+        from iorender.config.brand import brand_settings
+
+        try:
+            assets["brand"] = read("brand", Path(brand))
+            defaults, brand_keys = brand_settings(assets["brand"], merged(preset.settings, overrides, keep_unset=True))
+            settings = merged(defaults, settings)
+        except InputError as error:
+            problems += _file_problems("brand", error)
     try:
         options = parse_options(settings)
     except ValidationError as error:
@@ -58,16 +72,15 @@ def prepare(
         options = parse_options({key: value for key, value in settings.items() if key not in wrong})
     problems += _empty_overrides(options, overrides)
 
-    assets = {}
     for key, name in options.input_files.items():
+        if key == "brand":
+            continue
         try:
             assets[key] = read(key, Path(name))
-        except ProblemsError as error:
-            problems += [Problem(key, f"{error.source}: {where}: {what}") for where, what in error.problems]
         except InputError as error:
             word = key == "particles" and not Path(name).suffix
             kinds = f'"{Path(name).name}" is not known; use {", ".join(PARTICLE_KINDS)} or a picture file'
-            problems.append(Problem(key, kinds if word else str(error)))
+            problems += [Problem(key, kinds)] if word else _file_problems(key, error)
     for key, stack in options.fonts.items():
         try:
             assets[key] = read("font", *map(Path, stack))
@@ -95,8 +108,18 @@ def prepare(
     if draws:
         problems += drawing_problems(job)
     if problems:
-        raise ProblemsError(preset.source, dict.fromkeys(problems))
+        named = (
+            Problem("brand", f"{brand}: {brand_keys[key]}: {what}") if key in brand_keys else Problem(key, what)
+            for key, what in problems
+        )
+        raise ProblemsError(preset.source, dict.fromkeys(named))
     return planned
+
+
+def _file_problems(key: str, error: InputError) -> list[Problem]:
+    if isinstance(error, ProblemsError):
+        return [Problem(key, f"{error.source}: {where}: {what}") for where, what in error.problems]
+    return [Problem(key, str(error))]
 
 
 def drawing_problems(job: Job) -> list[Problem]:

@@ -24,8 +24,8 @@ GROUPS = {
     "Words and photo": ["headline", "caption", "button", "photo"],
     "Motion": ["scene", "mode", "intro", "outro", "duration", "hold", "seed", "loop"],
 }
-# The timeline gives the taps and a still's moment. The rest say where files go, or are tables of the user's own keys.
-NO_CONTROL = {"format", "output", "poster", "at", "taps", "codes", "targets", "layout"}
+# The timeline gives the taps and a still's moment. The rest name files, or are tables of the user's own keys.
+NO_CONTROL = {"format", "output", "poster", "at", "taps", "codes", "targets", "layout", "brand"}
 OTHERS = [key for key in fields_of(Options) if key not in {*NO_CONTROL, *chain(*GROUPS.values()), "sprite"}]
 LARGEST_EXACT = 2**53
 

@@ -19,8 +19,8 @@ from iorender.preview.document import Edits, value_at
 
 FONT_KEYS = ("font", *map(font_key, WORD_SLOTS))
 FILE_KEYS = tuple(dict.fromkeys([*INPUT_KEYS, *FONT_KEYS]))
-# A style file can name other files, so it is never taken from the page.
-UPLOAD_KEYS = tuple(key for key in FILE_KEYS if key != "style")
+# A style or brand file can name other files, so it is never taken from the page.
+UPLOAD_KEYS = tuple(key for key in FILE_KEYS if key not in ("style", "brand"))
 
 
 def rooted_edits(edits: Edits, folder: Path) -> Edits:

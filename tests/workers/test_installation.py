@@ -42,7 +42,7 @@ def test_no_kind_of_data_is_left_out_of_the_code_digest():
 def test_every_library_that_draws_is_recorded_and_found():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
     # These read inputs, serve front ends or find other files. ffmpeg has a version of its own.
-    drawing_nothing = "aiohttp babel brotli chardet click fontpkg imageio imageio-ffmpeg pydantic rich"
+    drawing_nothing = "aiohttp babel brand-yml brotli chardet click fontpkg imageio imageio-ffmpeg pydantic rich"
     names = {re.match(r"[\w-]+", requirement)[0] for requirement in declared}
     assert set(LIBRARIES) == names - {*drawing_nothing.split(), "tomlkit", "webencodings"}
     assert list(library_versions()) == [*LIBRARIES, "ffmpeg"]
