@@ -36,10 +36,10 @@ def show_on(logo: Logo, dark_logo: Logo | None, page: Page, plates: bool = True,
         own = "--logo-on-dark gives your own version, and " * page.typical.dark
         return f"{logo.name} {change}, to show on {behind}; {own}{undo} keeps it as it is"
 
-    lost = lost_ink(inked.study, page)
+    lost = lost_ink(inked.segmentation, page)
     if lost.reversible is not None:
         change = f"has some neutral ink reversed to {'white' if page.clearest == WHITE else 'black'}"
-        changed = inked.recoloured(Reversal(inked.study, lost.reversible, page.clearest))
+        changed = inked.recoloured(Reversal(inked.segmentation, lost.reversible, page.clearest))
         return Shown(changed, None, notice(change, "--logo-color original"))
     if lost.is_missed and keylines and logo.is_compact:
         return Shown(logo, backing_for(inked), notice("gets a keyline", "--outline none"))
@@ -54,7 +54,7 @@ def shows_on(logo: Logo, page: Page) -> bool:
         return True
     from iorender.artwork.lost_ink import lost_ink
 
-    return not lost_ink(logo.study, page).is_missed
+    return not lost_ink(logo.segmentation, page).is_missed
 
 
 def backing_for(logo: Logo) -> Colour:

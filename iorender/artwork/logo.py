@@ -10,12 +10,15 @@ import numpy as np
 from iorender.artwork.bitmap.drawing import BitmapDrawing, resized
 from iorender.artwork.drawings import Drawing, open_drawing
 from iorender.artwork.parts import find_parts
+from iorender.artwork.segmentation import Segmentation
 from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, PAPER, Colour
 from iorender.core.colour_arrays import distinct_colours, solid_colours
 from iorender.core.frame import Floats, Frame, Pixels, box_of, channels, solid_of, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Box, Size
+from iorender.core.labels import components, stretched
+from iorender.core.masks import filled_in, grown
 from iorender.core.nodes import Image, Outlines
 from iorender.core.palette import choose_palette, flat_colours, nearest, unpack
 from iorender.core.rims import rim_of
@@ -56,7 +59,7 @@ class Logo:
         self._last: tuple[object, Pixels] | None = None
 
     def render(self, size: Size, colour: Colour = BLACK) -> Pixels:
-        """Premultiplied. `colour` is for a logo that leaves its own to the page."""
+        """Return the picture, premultiplied, with `colour` for currentColor."""
         key = size, colour if self.takes_colour else BLACK
         last = self._last
         if last is None or last[0] != key:
@@ -64,13 +67,13 @@ class Logo:
         return last[1]
 
     def pieces(self, size: Size, colour: Colour = BLACK) -> list[Image]:
-        """What `render` gives, in pieces from back to front: the same ones at every size, though some may be empty."""
+        """Return the picture in pieces, back to front: the same ones at every size, though some may be empty."""
         from iorender.artwork.pieces import with_outlines
 
         return with_outlines(self._split.cut(self.render(size, colour)), self.image(size, colour))
 
     def image(self, size: Size, colour: Colour = BLACK) -> Image:
-        """What `render` gives, with its outlines."""
+        """Return the picture with its outlines."""
         return Image(Frame(size, (0, 0), self.render(size, colour)), outlines=partial(self._outlines, size, colour))
 
     @lru_cache(maxsize=4)  # noqa: B019
@@ -96,8 +99,13 @@ class Logo:
         return Size(max(1, round(wide)), max(1, round(wide / self.aspect)))
 
     @cached_property
+    def segmentation(self) -> Segmentation:
+        return Segmentation(self.study)
+
+    @cached_property
     def parts(self) -> Floats:
-        return find_parts(self.study)
+        """The boxes of what a tap moves as one, as shares of the picture, from left to right."""
+        return find_parts(self.segmentation)
 
     @property
     def density(self) -> float:
@@ -114,7 +122,6 @@ class Logo:
         """Whether it is a plain badge whose contents are drawn on it, rather than cut out of it."""
         if not self.is_plain_badge:
             return False
-        from iorender.core.masks import filled_in
 
         solid = solid_of(self.study[..., 3])
         contents = Page((Colour(*self.edge[len(self.edge) // 2, :3].tolist()),)).visibility(self.study[solid]) >= 1
@@ -123,8 +130,6 @@ class Logo:
     @property
     def is_compact(self) -> bool:
         """Whether it is one body with no deep bays, as a mascot or a tile is and a name is not."""
-        from iorender.core.labels import components
-        from iorender.core.masks import filled_in, grown
 
         body = filled_in(grown(solid_of(self.study[..., 3]), 2))
         return self.aspect < WIDEST_COMPACT and components(body)[0] == 1 and bool(body.mean() > COMPACT)
@@ -135,7 +140,7 @@ class Logo:
 
     @cached_property
     def main_colours(self) -> tuple[Colour, ...]:
-        """A handful, commonest first."""
+        """Up to six colours that stand for its ink, commonest first."""
         ink = self.study[solid_of(self.study[..., 3])]
         seen = solid_colours(ink)
         # Two shades of one colour would crowd out a smaller colour.
@@ -157,7 +162,7 @@ class Logo:
         return load_logo(self.asset, self._font, as_tile=True) if lost else self
 
     def in_ink(self, colour: Colour) -> "Logo":
-        """With this for good wherever it leaves its colour to the page."""
+        """Return the logo with currentColor resolved to this colour."""
         if not self.takes_colour:
             return self
         logo = self._changed(lambda size, _: self._draw(size, colour))
@@ -168,15 +173,14 @@ class Logo:
     def in_one_colour(self, colour: Colour) -> "Logo":
         from iorender.artwork.recolour import OneColour
 
-        return self.recoloured(OneColour(self.study, colour))
+        return self.recoloured(OneColour(self.segmentation, colour))
 
     @cached_property
     def mark(self) -> "Logo | None":
         """The symbol alone, if it is a symbol and a name."""
         from iorender.artwork.mark import find_mark
-        from iorender.core.labels import stretched
 
-        if (territory := find_mark(self.study)) is None:
+        if (territory := find_mark(self.segmentation)) is None:
             return None
         box = box_of(territory & (self.study[..., 3] > 2))
         mark = self.within(box)
@@ -193,7 +197,7 @@ class Logo:
 
     @cached_property
     def mark_on_card(self) -> "Logo | None":
-        """The same for an SVG whose symbol and name stand on a black or white card, as a payment logo's do."""
+        """The symbol alone, if it and a name stand on a black or white card, as a payment logo's do."""
         is_card = self.is_plain_badge and self.density > CARD_DENSITY and self.aspect > SQUAREST_CARD
         if not is_card or isinstance(self._drawing, BitmapDrawing):
             return None
@@ -220,7 +224,7 @@ class Logo:
         return logo
 
     def _changed(self, draw: Callable[[Size, Colour], Pixels]) -> "Logo":
-        """The same shapes in other colours. Its parts stay the same, so that taps keep their numbers."""
+        """Return a logo that is drawn by `draw`. Its parts stay the same, so that taps keep their numbers."""
         logo = Logo(self.asset, self._font, self._drawing)
         logo._draw, logo.takes_colour, logo.backdrop, logo.parts = draw, False, None, self.parts
         logo._ink, logo._recolourings = self._ink, self._recolourings

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from iorender.artwork.recolour import SLACK, exposure_of
+from iorender.artwork.segmentation import Segmentation
 from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.colour_arrays import luma
-from iorender.core.frame import Mask, Pixels, solid_of, unpremultiply
+from iorender.core.frame import Mask, Pixels
 from iorender.core.labels import areas_in, components
 from iorender.core.masks import filled_in, grown, interior, shrunk, square
 
@@ -34,8 +35,8 @@ class LostInk:
     """Whether the logo looks incomplete as it is."""
 
 
-def lost_ink(study: Pixels, page: Page) -> LostInk:
-    solid, straight = solid_of(study[..., 3]), unpremultiply(study)
+def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
+    solid, straight = segmentation.ink, segmentation.colours
     visibility = np.ones(solid.shape)
     visibility[solid] = page.visibility(straight[solid])
     faint, rim = visibility < 1, solid & ~interior(solid, 2)
@@ -59,7 +60,7 @@ def lost_ink(study: Pixels, page: Page) -> LostInk:
         return bool((ink & free[shapes]).sum() > DETAIL * solid.sum() or (ink & rim).sum() > BEARABLE_LOSS * rim.sum())
 
     neutral = (areas_in(shapes, is_neutral(straight), count) > 0.9 * areas)[shapes]
-    spoilt = _merging(straight, solid, faint, page) | _drawings(solid)
+    spoilt = _merging(straight, solid, faint, page) | _drawings(segmentation)
     reverse = neutral & (free & (areas_in(shapes, spoilt, count) == 0))[shapes]
     # Grey that stays behind may be a letter that touches the symbol, and half a name is worse than none.
     left = missed & ~reverse
@@ -77,13 +78,12 @@ def _merging(straight: Pixels, solid: Mask, faint: Mask, page: Page) -> Mask:
     return (grown(shown) & grown(shrunk(shown), 2) & interior(solid, 1) & (steps < SLACK)) | grown(shrunk(alike), 3)
 
 
-def _drawings(solid: Mask) -> Mask:
+def _drawings(segmentation: Segmentation) -> Mask:
     """Return the pictures, such as faces and line art, of which a reversal would be the negative."""
-    count, islands = components(solid)
-    areas, found = areas_in(islands, solid, count), np.zeros_like(solid)
+    solid, count, islands, areas = segmentation.ink, segmentation.count, segmentation.labels, segmentation.areas
+    found = np.zeros_like(solid)
     for island in np.flatnonzero(areas > 5 * DETAIL * solid.sum()):
-        own = islands == island
-        body, corners = filled_in(own), cv2.convexHull(cv2.findNonZero(own.view(np.uint8)))
+        body, corners = filled_in(islands == island), cv2.convexHull(segmentation.edges[island - 1])
         hull = np.asarray(cv2.fillConvexPoly(np.zeros(solid.shape, np.uint8), corners, (1,))).view(np.bool_)
         least, (_, _, width, height) = SPECK / 5 * hull.sum(), cv2.boundingRect(corners)
         is_feature = (areas > least) & (areas < LARGEST_FEATURE * hull.sum())

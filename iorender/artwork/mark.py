@@ -1,16 +1,16 @@
 """Finding the symbol of a logo that is a symbol and a name. In doubt there is none, and the logo stays whole."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain
 
 import numpy as np
 
-from iorender.artwork.pieces.islands import Group
-from iorender.artwork.pieces.lettering import find_lines, islands_of, letter_height
-from iorender.core.frame import Mask, Pixels, box_of, solid_of, unpremultiply
-from iorender.core.geometry import NOWHERE
-from iorender.core.masks import depths, nearest
+from iorender.artwork.lettering import Line, find_lines, letter_height
+from iorender.artwork.segmentation import MOST_ISLANDS, IslandGroup, Segmentation
+from iorender.core.frame import Mask, Pixels
+from iorender.core.geometry import NOWHERE, Box
+from iorender.core.masks import depths
 
 MOST_CUTS = 12
 # A symbol is no longer than this for its breadth, and a name is at least this wide for its height.
@@ -24,16 +24,34 @@ HEAVY = 1.8
 
 
 class _Side:
-    """The ink on one side of a cut, which may be the symbol or the name."""
+    """The islands on one side of a cut, which may be the symbol or the name."""
 
-    def __init__(self, study: Pixels, solid: Mask) -> None:
-        self.solid, self.box = solid, box_of(solid)
-        self.ink = np.ascontiguousarray(solid[self.box.within(NOWHERE)])
-        self.area, self.aspect = int(self.ink.sum()), self.box.width / self.box.height
-        self.colours = unpremultiply(study[self.box.within(NOWHERE)][self.ink])[:, :3].astype(np.float64)
-        self.labels, self.islands = islands_of(self.ink)
-        self.lines = [line for line in find_lines(self.islands) if any(map(_is_letterlike, line))]
-        self.lettered = sum(letter.area for line in self.lines for letter in line) / self.area
+    def __init__(self, segmentation: Segmentation, islands: list[IslandGroup]) -> None:
+        self.segmentation, self.islands = segmentation, islands
+        self.box = reduce(Box.union, (Box(s.left, s.top, s.right, s.bottom) for s in islands))
+        self.area, self.aspect = sum(shape.area for shape in islands), self.box.width / self.box.height
+
+    @cached_property
+    def ink(self) -> Mask:
+        """Its mask, within its box."""
+        return self.segmentation.mask_of(self.islands)[self.box.within(NOWHERE)]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [line for line in find_lines(self.islands) if any(map(_is_letterlike, line))]
+
+    @cached_property
+    def stroke(self) -> float:
+        return float(depths(self.ink).max())
+
+    @cached_property
+    def colours(self) -> Pixels:
+        return self.segmentation.colours[self.box.within(NOWHERE)][self.ink, :3]
+
+    @property
+    def lettered(self) -> float:
+        """The share of its ink that is letters."""
+        return sum(letter.area for line in self.lines for letter in line) / self.area
 
     @property
     def is_name(self) -> bool:
@@ -47,68 +65,61 @@ class _Side:
 
     @property
     def baseline(self) -> float:
-        feet = [letter.bottom for line in self.lines for letter in line]
-        return self.box.top + float(np.median(feet or [self.box.height]))
+        return float(np.median([letter.bottom for line in self.lines for letter in line] or [self.box.bottom]))
 
     @property
-    def may_hold_word(self) -> bool:
-        """Whether it has three letters in a line, or too many shapes to tell."""
-        return not self.islands or any(sum(map(_is_letterlike, line)) >= 3 for line in self.lines)
+    def holds_word(self) -> bool:
+        return any(sum(map(_is_letterlike, line)) >= 3 for line in self.lines)
 
-    def unlike(self, other: "_Side") -> Mask:
-        """Return, for each pixel of ink, whether it differs from the other side's usual colour."""
-        return np.asarray(np.linalg.norm(self.colours - np.median(other.colours, axis=0), axis=1) > OTHER_COLOUR)
-
-    @cached_property
-    def stroke(self) -> float:
-        return float(depths(self.ink).max())
+    def share_unlike(self, other: "_Side") -> float:
+        """Return the share of its ink that differs from the other side's usual colour."""
+        return float((np.linalg.norm(self.colours - np.median(other.colours, axis=0), axis=1) > OTHER_COLOUR).mean())
 
 
-def _is_letterlike(shape: Group) -> bool:
+def _is_letterlike(shape: IslandGroup) -> bool:
     """Whether it is more than a plain block or dot."""
     return shape.area < 0.9 * shape.hull_area
 
 
-def find_mark(study: Pixels) -> Mask | None:
+def find_mark(segmentation: Segmentation) -> Mask | None:
     """Return the symbol's part of the study, if it stands clear of a name beside, above or below it."""
-    solid = solid_of(study[..., 3])
-    total = solid.sum()
-    for beside, half in chain(_clear_cuts(solid), _text_rows(solid)):
-        sides = _Side(study, solid & half), _Side(study, solid & ~half)
+    if segmentation.count > MOST_ISLANDS:
+        return None
+    islands, total = segmentation.islands, segmentation.areas.sum()
+    for beside, half in chain(_clear_cuts(segmentation), _text_rows(islands)):
+        sides = _Side(segmentation, half), _Side(segmentation, [shape for shape in islands if shape not in half])
         for symbol, name in (sides, sides[::-1]):
             if symbol.area < SMALLEST_SYMBOL * total or name.area < SMALLEST_NAME * total:
                 continue
-            compact = 1 / LONGEST_SYMBOL < symbol.aspect < LONGEST_SYMBOL
-            if not compact or symbol.may_hold_word or not name.is_name:
+            if not 1 / LONGEST_SYMBOL < symbol.aspect < LONGEST_SYMBOL or symbol.holds_word or not name.is_name:
                 continue
             if (_stands_beside if beside else _stands_over)(symbol, name):
-                return (symbol.solid if beside else _without_dots(symbol, name)).take(nearest(solid)[1])
+                shapes = symbol.islands if beside else _without_dots(symbol, name)
+                return segmentation.spread(segmentation.mask_of(shapes))
     return None
 
 
-def _without_dots(symbol: _Side, name: _Side) -> Mask:
+def _without_dots(symbol: _Side, name: _Side) -> list[IslandGroup]:
     """Return the symbol less any dot of an i, which a cut above the name's other letters leaves on its side."""
-    labels, shapes = islands_of(symbol.solid)
-    above = (shape for shape in shapes if 0 <= name.box.top - shape.top < 0.6 * name.letter_height)
-    dots = [shape.islands[0] for shape in above if shape.width < 1.5 * shape.height < 0.6 * name.letter_height]
-    return symbol.solid & ~np.isin(labels, dots) if len(dots) <= 2 else symbol.solid
+    above = (shape for shape in symbol.islands if 0 <= name.box.top - shape.top < 0.6 * name.letter_height)
+    dots = [shape for shape in above if shape.width < 1.5 * shape.height < 0.6 * name.letter_height]
+    return [shape for shape in symbol.islands if shape not in dots or len(dots) > 2]
 
 
-def _clear_cuts(solid: Mask) -> Iterator[tuple[bool, Mask]]:
+def _clear_cuts(segmentation: Segmentation) -> Iterator[tuple[bool, list[IslandGroup]]]:
     """Yield, for each clear strip from the widest, whether its two sides are side by side, and one of them."""
-    strips = [(stop - start, axis, start) for axis in (0, 1) for start, stop in _gaps(solid, axis)]
+    strips = [(stop - start, axis, start) for axis in (0, 1) for start, stop in _gaps(segmentation.ink, axis)]
     for _, axis, at in sorted(strips, reverse=True)[:MOST_CUTS]:
-        yield axis == 0, np.indices(solid.shape)[1 - axis] < at
+        yield axis == 0, [shape for shape in segmentation.islands if (shape.left, shape.top)[axis] < at]
 
 
-def _text_rows(solid: Mask) -> Iterator[tuple[bool, Mask]]:
+def _text_rows(shapes: list[IslandGroup]) -> Iterator[tuple[bool, list[IslandGroup]]]:
     """Yield a cut for each name along the bottom, whose tall letters may reach up past the symbol's foot."""
-    labels, shapes = islands_of(solid)
     for line in find_lines(shapes):
         top = np.median([letter.top for letter in line]) - 0.5 * letter_height(line)
         below = [shape for shape in shapes if shape.top + shape.bottom > 2 * top]
         if len(line) > 3 and len(below) < len(shapes) and all(s.height < 1.7 * letter_height(line) for s in below):
-            yield False, np.isin(labels, [shape.islands[0] for shape in below])
+            yield False, below
 
 
 def _gaps(ink: Mask, axis: int) -> list[tuple[int, int]]:
@@ -130,13 +141,13 @@ def _stands_over(symbol: _Side, name: _Side) -> bool:
 
 def _holds_letter(symbol: _Side, name: _Side) -> bool:
     """Whether one of the symbol's shapes has the baseline, height, weight and colour of the name's letters."""
-    height, owners = name.letter_height, symbol.labels[symbol.ink]
+    height = name.letter_height
     return any(
-        abs(symbol.box.top + shape.bottom - name.baseline) < 0.08 * height
-        and 0.6 < shape.height / height < 1.7
-        and symbol.unlike(name)[owners == shape.islands[0]].mean() < 0.5
-        and depths(symbol.labels == shape.islands[0]).max() < HEAVY * name.stroke
-        for shape in symbol.islands
+        abs(shape.box.bottom - name.baseline) < 0.08 * height
+        and 0.6 < shape.box.height / height < 1.7
+        and shape.share_unlike(name) < 0.5
+        and shape.stroke < HEAVY * name.stroke
+        for shape in (_Side(symbol.segmentation, [island]) for island in symbol.islands)
     )
 
 
@@ -151,7 +162,7 @@ def _stands_beside(symbol: _Side, name: _Side) -> bool:
     """Whether the symbol is further from the name than its letters are from each other, and holds none of them."""
     gap = max(name.box.left - symbol.box.right, symbol.box.left - name.box.right)
     spacing = float(np.median([stop - start for start, stop in _gaps(name.ink, 0)] or [0]))
-    height, unlike = name.letter_height, float(symbol.unlike(name).mean())
+    height, unlike = name.letter_height, symbol.share_unlike(name)
     is_heavy = symbol.stroke > HEAVY * name.stroke
     # A heavy shape with none of the name's colour cannot be its letters, so it needs less room.
     least = spacing if is_heavy and unlike > 0.97 else max(1.5 * spacing, 0.16 * height, 0.07 * symbol.box.height)

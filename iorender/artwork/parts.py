@@ -3,10 +3,10 @@
 import math
 from itertools import pairwise
 
-import cv2
 import numpy as np
 
-from iorender.core.frame import Floats, Pixels, solid_of
+from iorender.artwork.segmentation import Segmentation
+from iorender.core.frame import Floats
 
 SPECK = 0.0005
 # Dots, accents and stripes join what they sit this near above or below, as a share of the logo's height.
@@ -16,14 +16,11 @@ WIDEST = 2
 MOST_SLICES = 24
 
 
-def find_parts(pixels: Pixels) -> Floats:
-    """Rows of left, top, right and bottom as shares of the picture, from left to right."""
-    height, width = pixels.shape[:2]
-    alpha = pixels[..., 3]
-    _, _, stats, _ = cv2.connectedComponentsWithStats(solid_of(alpha).view(np.uint8))
-    found = np.asarray(stats[1:], np.float64)
-    found = found[found[:, 4] >= SPECK * found[:, 4].sum()]
-    boxes = np.hstack([found[:, :2], found[:, :2] + found[:, 2:4]]) if len(found) else np.array([[0, 0, width, height]])
+def find_parts(segmentation: Segmentation) -> Floats:
+    """Return rows of left, top, right and bottom as shares of the picture, from left to right."""
+    (height, width), areas = segmentation.ink.shape, segmentation.areas[1:]
+    rims = [segmentation.edges[index] for index in np.flatnonzero(areas >= SPECK * areas.sum())]
+    boxes = np.array([(*rim.min(axis=0), *rim.max(axis=0) + 1) for rim in rims] or [(0, 0, width, height)], float)
 
     parts = []
     for left, top, right, bottom in _joined(boxes, NEAR_GAP * height):
@@ -35,7 +32,7 @@ def find_parts(pixels: Pixels) -> Floats:
 
 
 def _joined(boxes: Floats, near: float) -> list[Floats]:
-    """Largest first, each box joins a larger one that it lies mostly above, below or inside."""
+    """Return the boxes with each merged into a larger one that it lies mostly above, below or inside."""
     parts: list[Floats] = []
     for box in sorted(boxes, key=lambda box: -(box[2] - box[0]) * (box[3] - box[1])):
         for index, part in enumerate(parts):

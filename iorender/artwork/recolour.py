@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from iorender.artwork.segmentation import Segmentation
 from iorender.artwork.visibility import is_neutral
 from iorender.core.colour import Colour
 from iorender.core.colour_arrays import luma, unmix
@@ -33,12 +34,12 @@ SEAM, MOST_SEAMS = 0.011, 0.12
 class Reversal:
     """Turns the greys under a mask of the study to white or black. The commonest becomes `colour` itself."""
 
-    def __init__(self, study: Pixels, ink: Mask, colour: Colour) -> None:
+    def __init__(self, segmentation: Segmentation, ink: Mask, colour: Colour) -> None:
         # Sorted here, as numpy's median loads all of numpy.ma.
-        tones = np.sort(luma(unpremultiply(study[ink])))
+        tones = np.sort(luma(segmentation.colours[ink]))
         self.colour, self.main_tone = colour, float(tones[len(tones) // 2])
         self.tones = float(tones[0]) - SLACK, float(tones[-1]) + SLACK
-        self.zone = ink.take(nearest(solid_of(study[..., 3]))[1]) | grown(ink, 2)
+        self.zone = segmentation.spread(ink) | grown(ink, 2)
 
     def __call__(self, pixels: Pixels) -> Pixels:
         straight = unpremultiply(pixels)
@@ -69,12 +70,12 @@ class Reversal:
 class OneColour:
     """As in a brand's own one-colour logo, what is on a badge is cut out of it, and touching colours are parted."""
 
-    def __init__(self, study: Pixels, colour: Colour) -> None:
+    def __init__(self, segmentation: Segmentation, colour: Colour) -> None:
         self.colour = colour
-        solid, tone = solid_of(study[..., 3]), luma(unpremultiply(study))
-        count, islands = components(solid)
+        study, solid, islands = segmentation.study, segmentation.ink, segmentation.labels
+        tone = luma(segmentation.colours)
         rim, inner = solid & ~interior(solid, 2), interior(solid, 2)
-        limits = np.tile([-1.0, 256.0], (count + 1, 1))
+        limits = np.tile([-1.0, 256.0], (segmentation.count + 1, 1))
         for island in np.flatnonzero(np.bincount(islands[inner]) > SPECK * solid.sum()):
             own = islands == island
             low, high = np.quantile(tone[own & rim], [0.12, 0.88])
@@ -88,7 +89,7 @@ class OneColour:
             if (grown(darker, 2) & lighter).any():
                 # White letters on a black panel would be lost if both were cut out.
                 limits[island] = (low, 256) if darker.sum() > lighter.sum() else (-1, high)
-        self._low, self._high = limits[islands.take(nearest(solid)[1])].transpose(2, 0, 1).astype(np.float32)
+        self._low, self._high = limits[segmentation.spread(islands)].transpose(2, 0, 1).astype(np.float32)
         count, shapes = components(solid & ((tone < self._low) | (tone > self._high)))
         # A highlight fades into its surroundings, where a letter has an edge.
         steps = cv2.morphologyEx(tone, cv2.MORPH_GRADIENT, square(2))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.artwork.pieces.islands import solid_ink
+from iorender.artwork.segmentation import solid_ink
 from iorender.core.colour_arrays import unmix
 from iorender.core.frame import Floats, Frame, Mask, Pixels, box_of, channels, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Size
@@ -59,7 +59,7 @@ def cut_facets(group: Frame, paints: Labels, facets: Labels, study_paints: Label
 
 
 def _claim(ink: Mask, study: Labels, frame: Frame) -> Labels:
-    """The ink of a frame's patch under the study's labels. Going by connected areas leaves no crumbs."""
+    """Return the study's labels for a frame's ink, given by connected area so as to leave no crumbs."""
     guesses = _resampled(spread(study), frame)[ink]
     count, areas = components(ink)
     choices = int(study.max()) + 1
@@ -80,7 +80,7 @@ def _resampled(study: Labels, frame: Frame) -> Labels:
 
 
 def _drop_strays(owners: Labels, expected: Labels) -> None:
-    """A shape behind others can peep through their seams, far from the facet that it shows as."""
+    """Clear the areas that lie away from their facet, where a hidden shape peeps through a seam."""
     for number in range(1, owners.max() + 1):
         window = box_of(owners == number).within(NOWHERE)
         if (own := owners[window] == number).any():

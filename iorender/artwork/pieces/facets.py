@@ -45,18 +45,18 @@ def find_facets(pixels: Pixels, ink: Mask, paints: Labels) -> Labels:
     cores = _cores(ink, paints)
     if cores is None:
         return whole
-    mosaic = Mosaic(pixels, ink, cores)
-    mosaic.join_unseen_seams()
-    mosaic.join_details()
-    if not mosaic.parts_cleanly():
+    facet_map = FacetMap(pixels, ink, cores)
+    facet_map.join_unseen_seams()
+    facet_map.join_details()
+    if not facet_map.parts_cleanly():
         return whole
-    facets = renumbered(mosaic.owner.take(mosaic.regions))
+    facets = renumbered(facet_map.owner.take(facet_map.regions))
     # One paint that shows in two facets is a shape that passes behind a third.
     shown = np.unique(np.stack([paints[cores > 0], facets[cores > 0]]).T @ (MOST_REGIONS + 1, 1)) // (MOST_REGIONS + 1)
     return facets[1:-1, 1:-1] if len(shown) == len(set(shown)) else whole
 
 
-class Mosaic:
+class FacetMap:
     """An island's regions of one paint each, as they are joined into facets. A facet goes by one region's number."""
 
     def __init__(self, pixels: Pixels, ink: Mask, cores: Labels) -> None:
@@ -73,7 +73,7 @@ class Mosaic:
         self._measure()
 
     def join_unseen_seams(self) -> None:
-        """Across a seam that hardly shows, the colour simply goes on."""
+        """Join facets whose seam hardly shows."""
         faint = self.seams.contrast < LEAST_CONTRAST
         while unseen := [pair for pair in self._pairs() if faint[self._along(*pair)].mean() > 0.3]:
             self._join(*unseen[0])
@@ -87,7 +87,7 @@ class Mosaic:
             self._join(detail, host)
 
     def parts_cleanly(self) -> bool:
-        """It is all or nothing, as a picture that is only partly taken apart looks damaged."""
+        """Whether every seam can part. A picture that is only partly taken apart looks damaged."""
         if len(self.details) > 3 or min(self.details, default=1) < 0.9:
             return False
         for pair in self._pairs():
@@ -111,7 +111,7 @@ class Mosaic:
         return bool(slight or ((exposed < 0.25 * perimeter or white) and not hub))
 
     def _facets(self) -> list[int]:
-        """Smallest first, after those that lie on just one other."""
+        """Return the facets that lie on just one other, then the rest, each from the smallest."""
         return sorted(
             set(self.owner[1:].tolist()), key=lambda f: (np.count_nonzero(self.lengths[f]) > 1, self._area(f))
         )

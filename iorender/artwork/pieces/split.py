@@ -11,13 +11,14 @@ from iorender.artwork.pieces.colours import ColourMap, PaintMap, is_one_colour
 from iorender.artwork.pieces.cutting import cut_facets, cut_groups
 from iorender.artwork.pieces.facets import find_facets
 from iorender.artwork.pieces.grouping import group_ink
-from iorender.artwork.pieces.islands import solid_ink
+from iorender.artwork.segmentation import solid_ink
 from iorender.core.frame import Frame, Pixels, box_of
 from iorender.core.geometry import NOWHERE, Size
 from iorender.core.labels import Labels
 from iorender.core.nodes import Image, Outlines
 
 MOST_PIECES = 24
+# Finer than a logo's own study, on which shapes that nearly touch would run together.
 STUDY_AREA = 450 * 450
 LONGEST_STUDY = 2400
 # A group with less than this share of the ink is too small to part any further.
@@ -29,7 +30,7 @@ class Split:
         """`study` is the picture at its `study_size`. Without `paints`, facets are found by flat colour."""
         self._paints = paints or ColourMap(study)
         ink = solid_ink(study[..., 3])
-        self._groups = group_ink(ink, study[..., 3], MOST_PIECES) if ink.any() else np.ones(ink.shape, np.int32)
+        self._groups = group_ink(study, ink, MOST_PIECES) if ink.any() else np.ones(ink.shape, np.int32)
         self._count = int(self._groups.max())
         self._facets: dict[int, tuple[Labels, Labels]] = {}
         """For each group that parts further, its facets and its paints on the study."""
@@ -85,7 +86,7 @@ def split_picture(image: Image) -> list[Image]:
 
 
 def with_outlines(pieces: list[Frame], whole: Image) -> list[Image]:
-    """Each with its share of the whole's outlines, which are cut only if they are asked for."""
+    """Return the pieces, each with its share of the whole's outlines, which are cut only when asked for."""
 
     @cache
     def cut() -> list[Outlines]:

@@ -23,7 +23,7 @@ LINE = 0.16
 
 
 def bonded(pieces: Sequence[Piece], tiles_part: bool = False) -> list[Piece]:
-    """Those that touch or interlock as one, and so a drawing's lines. With `tiles_part`, plain tiles stay apart."""
+    """Join pieces that touch or interlock, and a drawing's lines. With `tiles_part`, plain tiles stay apart."""
     touching = _clusters(pieces, _touch)
     pieces = [
         piece
@@ -39,12 +39,12 @@ def bonded(pieces: Sequence[Piece], tiles_part: bool = False) -> list[Piece]:
 
 
 def untangled(pieces: Sequence[Piece]) -> list[Piece]:
-    """Flourishes that thread through each other, as a script's do, as one."""
+    """Join flourishes that thread through each other, as a script's do."""
     return _merged(pieces, lambda *pair: _are_flourishes(*pair) and _overlap(*pair) > THREADED)
 
 
 def with_whole_emblems(pieces: Sequence[Piece]) -> list[Piece]:
-    """Where there is lettering, the shapes that stand together beside it as one."""
+    """Join the shapes that stand together beside lettering, if there is any."""
     shapes = {piece for piece, line in zip(pieces, letter_heights(pieces), strict=True) if not line}
     if len(shapes) == len(pieces):
         return list(pieces)
@@ -52,7 +52,7 @@ def with_whole_emblems(pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def as_symbol_and_name(pieces: Sequence[Piece]) -> list[Piece]:
-    """The letters as one and all else as another, or both as one if their boxes overlap.
+    """Join the letters into one piece and all else into another, or both into one if their boxes overlap.
 
     In a pose that is held, smaller pieces out of their places look like a damaged logo.
     """
@@ -84,7 +84,7 @@ def _near(one: Piece, other: Piece) -> bool:
 
 
 def _gap(one: Piece, other: Piece) -> float:
-    """Between their boxes; below 0 if those overlap."""
+    """Return the gap between their boxes, which is below 0 if those overlap."""
     return float(np.maximum(one.low - other.high, other.low - one.high).max())
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from iorender.artwork.figure import Piece
-from iorender.artwork.pieces.islands import Group
-from iorender.artwork.pieces.lettering import find_lines, letter_height
+from iorender.artwork.lettering import find_lines, letter_height
+from iorender.artwork.segmentation import IslandGroup
 from iorender.core.frame import Floats
 
 # An icon covers this many times as much as any other piece.
@@ -18,7 +18,7 @@ PRECISION = 8
 def letter_heights(pieces: Sequence[Piece]) -> Floats:
     """For each piece, the height of the line of lettering that it stands in, or 0."""
     shapes = [
-        Group([index], round(piece.area * PRECISION**2), np.rint(piece.hull * PRECISION).astype(np.int32))
+        IslandGroup([index], round(piece.area * PRECISION**2), np.rint(piece.hull * PRECISION).astype(np.int32))
         for index, piece in enumerate(pieces)
     ]
     heights = np.zeros(len(pieces))

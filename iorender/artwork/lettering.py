@@ -4,25 +4,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from iorender.artwork.pieces.islands import Group
+from iorender.artwork.segmentation import IslandGroup
 from iorender.core.frame import Mask
-from iorender.core.labels import Labels, components, points_of
 
-MOST_ISLANDS = 300
-
-Line = list[Group]
+Line = list[IslandGroup]
 """From left to right."""
 
 
-def islands_of(ink: Mask) -> tuple[Labels, list[Group]]:
-    """Its connected shapes; none if they are too many to be a name."""
-    count, labels = components(ink)
-    areas, edges = np.bincount(labels.ravel()), points_of(labels) if count <= MOST_ISLANDS else []
-    return labels, [Group([number], int(areas[number]), edge) for number, edge in enumerate(edges, 1)]
-
-
-def find_lines(groups: list[Group]) -> list[Line]:
-    """Rows of two or more shapes that stand side by side on a baseline."""
+def find_lines(groups: list[IslandGroup]) -> list[Line]:
+    """Return the rows of two or more shapes that stand side by side on a baseline."""
     lines: list[Line] = []
     for group in sorted(groups, key=lambda group: group.left + group.right):
         fitting = [line for line in lines if any(_follows(letter, group) for letter in line[-2:])]
@@ -38,7 +28,7 @@ def letter_height(line: Line) -> float:
     return float(np.median([letter.height for letter in line]))
 
 
-def is_accent(mark: Group, letter: Group, height: float) -> bool:
+def is_accent(mark: IslandGroup, letter: IslandGroup, height: float) -> bool:
     """Whether a mark sits just above or below a letter, in a line whose letters are `height` high."""
     gap = max(letter.top - mark.bottom, mark.top - letter.bottom)
     shared = min(mark.right, letter.right) - max(mark.left, letter.left)
@@ -46,7 +36,7 @@ def is_accent(mark: Group, letter: Group, height: float) -> bool:
     return small and gap < 0.4 * height and shared > 0.1 * min(mark.width, letter.width)
 
 
-def runs_into(line: Line, picture: Group) -> bool:
+def runs_into(line: Line, picture: IslandGroup) -> bool:
     """Whether a line goes on into a picture above or below it, which then holds some of its letters."""
     height = letter_height(line)
     left, right = line[0].left, line[-1].right
@@ -68,14 +58,14 @@ def words_of(line: Line) -> list[Line]:
     return words
 
 
-def _follows(first: Group, second: Group) -> bool:
+def _follows(first: IslandGroup, second: IslandGroup) -> bool:
     low, high = sorted((first.height, second.height))
     shared = min(first.bottom, second.bottom) - max(first.top, second.top)
     kerning = 0.5 * min(first.width, second.width) + 0.15 * low
     return high < 2.1 * low and shared > 0.55 * low and -kerning < second.left - first.right < 1.3 * high
 
 
-def _is_dots(line: Line, groups: list[Group]) -> bool:
+def _is_dots(line: Line, groups: list[IslandGroup]) -> bool:
     """Whether it is only the dots over letters, as in "üü"."""
     solid = all(dot.area > 0.9 * dot.hull_area for dot in line)
     return solid and all(any(is_accent(dot, letter, letter.height) for letter in groups) for dot in line)
@@ -88,6 +78,6 @@ def _on_baseline(line: Line) -> Mask:
 
 
 def _without_mark(line: Line) -> Line:
-    """Bits of an emblem can line up with the name that follows it, but stand off its baseline."""
+    """Return the line less a first word that stands off its baseline, which is bits of an emblem."""
     first = len(words_of(line)[0])
     return line[first:] if first < len(line) - 1 and _on_baseline(line)[:first].mean() < 0.5 else line
