@@ -28,4 +28,8 @@ def _suits(job: Job, page: Colour, reverses: bool) -> bool:
     logo = logo.showing_on(page).in_ink(ink_on(page))
     if shows_on(logo, Page((page,))):
         return True
-    return reverses and job.options.logo_color == "auto" and lost_ink(logo.segmentation, Page((page,))).reversible is not None
+    return (
+        reverses
+        and job.options.logo_color == "auto"
+        and lost_ink(logo.segmentation, Page((page,))).reversible is not None
+    )
