@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import click
 
 from iorender.cli.console import echo
-from iorender.core.errors import IorenderError, suggest
+from iorender.core.errors import IorenderError, closest, suggest
 from iorender.core.opencv import explaining_opencv_failure
 from iorender.core.registry import SCENES
 from iorender.core.version import __version__
@@ -69,6 +69,12 @@ class Commands(click.Group):
         except IorenderError as error:
             echo(str(error), err=True)
             ctx.exit(error.exit_status)
+        except click.NoSuchOption as error:
+            # Click's own guesses count the dashes as a likeness.
+            flags = [flag for param in (error.ctx or ctx).command.params for flag in param.opts if flag[:2] == "--"]
+            meant = closest(error.option_name.lstrip("-"), (flag[2:] for flag in flags))
+            advice = f'did you mean "--{meant}"?' if meant else "see --help"
+            raise click.UsageError(f"{error.option_name} is an unknown flag; {advice}", error.ctx) from None
         except BrokenPipeError:
             raise
         except OSError as error:

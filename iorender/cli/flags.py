@@ -1,17 +1,18 @@
 """Flags, made from the options' own declarations."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import click
 
 from iorender.config.choices import mode_names
-from iorender.config.options import Options
+from iorender.config.misnomers import meant_key
+from iorender.config.options import Options, full_model
 from iorender.config.preset import INPUT_KEYS, WORD_SLOTS, Settings, merged, parse_assignment, tidy_key
-from iorender.config.problems import fields_of
-from iorender.core.errors import Problem, closest, suggest
+from iorender.config.problems import dotted_keys, fields_of
+from iorender.core.errors import Problem
 from iorender.core.registry import extensions
 
 FLAGS = {key: field for key, field in fields_of(Options).items() if field.json_schema_extra}
@@ -37,23 +38,45 @@ class Forgiving(click.Command):
         known = {name: option for option in options for name in option.opts + option.secondary_opts}
         kept, problems, left = [], [], list(args)
         seen: set[str] = set()
+        needs_argument = len(options) < len(self.get_params(ctx))
         while left and left[0] != "--":
             word = left.pop(0)
             name, equals, _ = word.partition("=")
             if name.startswith("--") and name not in known:
-                problems.append(Problem(name, f"unknown flag; {suggest(name, known, 'see --help')}"))
-                meant = known.get(closest(name, known) or "")
-                if not equals and left and not left[0].startswith("-") and not (meant and meant.is_flag):
+                flag, advice = _meant_flag(name, known, str(self.name))
+                problems.append(Problem(name, f"unknown flag; {advice}"))
+                # The next word is its value, unless that may be the command's argument.
+                has_value = not (needs_argument and flag and known[flag].is_flag)
+                if has_value and not equals and left and not left[0].startswith("-"):
                     left.pop(0)
                 continue
             if tidy_key(name[2:]) in INPUT_KEYS and name[2:] not in (*REPEATABLE, "background") and name in seen:
                 problems.append(Problem(name, "is given twice, but takes one file; render each apart, or use a batch"))
             seen.add(name)
+            needs_argument &= word.startswith("-")
             kept.append(word)
             if word in known and not known[word].is_flag and left:
                 kept.append(left.pop(0))
         ctx.meta[UNKNOWN_FLAGS] = problems
         return super().parse_args(ctx, kept + left)
+
+
+def _meant_flag(typed: str, known: Collection[str], command: str) -> tuple[str | None, str]:
+    """Return the command's flag that was meant, if there is one, and what to tell the user."""
+    if typed[2:] in ("format", *extensions()):
+        return None, "the output's name picks the format, as in -o out.mp4"
+    flags = {tidy_key(flag[2:]): flag for flag in known if flag.startswith("--")}
+    # Only the commands that render a preset have use for a scene's keys.
+    keys = list(dotted_keys(full_model()) if "--logo" in known else FLAGS)
+    key = meant_key(typed[2:], dict.fromkeys([*flags, *(key for key in keys if key != "format")]))
+    if key in flags:
+        return flags[key], f'did you mean "{flags[key]}"?'
+    if key in FLAGS:
+        return None, f"`iorender {command}` takes no --{key.replace('_', '-')}"
+    if key == "scene":
+        return None, "a scene is a command, as in `iorender pop`; to change a preset's, write --set scene=pop"
+    is_table = any(each.startswith(f"{key}.") for each in keys)
+    return None, f'did you mean "--set {key}{".KEY" * is_table}=VALUE"?' if key else "see --help"
 
 
 class _ModeOption(click.Option):

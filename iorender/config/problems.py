@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from iorender.config.misnomers import meant_key
 from iorender.core.errors import Problem, suggest
 
 WANTED = {
@@ -78,12 +79,18 @@ def _meant(location: Sequence[str | int], model: type[BaseModel]) -> str:
     # In TOML, a key typed below a [table] line falls into that table.
     if table is not model and key in fields_of(model):
         return f'"{key}" belongs at the top, above the first [table]'
-    if table is model and (homes := [name for name, keys in _tables(model) if key in keys]):
-        return f'did you mean "{homes[0]}.{key}"?'
-    return suggest(key, fields_of(table), "`iorender schema` lists them all" if len(fields_of(table)) > 20 else None)
+    if meant := meant_key(key, list(dotted_keys(table))):
+        return f'did you mean "{meant}"?'
+    return (
+        "`iorender schema` lists them all"
+        if len(fields_of(table)) > 20
+        else f"choose from {', '.join(fields_of(table))}"
+    )
 
 
-def _tables(model: type[BaseModel]) -> Iterator[tuple[str, dict[str, Any]]]:
+def dotted_keys(model: type[BaseModel]) -> Iterator[str]:
+    """Yield its keys, and those of its tables."""
     for name, field in fields_of(model).items():
+        yield name
         if (table := table_in(field.annotation)) and field.annotation is table:
-            yield name, fields_of(table)
+            yield from (f"{name}.{key}" for key in dotted_keys(table))

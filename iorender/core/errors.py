@@ -1,5 +1,6 @@
 """Errors that say where, what and how to mend it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -45,10 +46,29 @@ def the_listed(nouns: Sequence[str]) -> str:
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
-    from difflib import get_close_matches
+    """Return the choice that a word misspells, or else one that it is the start or some whole words of."""
+    word, known = word.lower(), {choice.lower(): choice for choice in choices}
+    most = 1 + (len(word) > 5) + (len(word) > 11)
+    near = {name: _slips(word, name) for name in known if abs(len(name) - len(word)) <= most}
+    found = sorted((name for name in near if near[name] <= min(most, len(name) // 3)), key=near.__getitem__)
+    if not found and len(word) > 2:
+        words = _words(word)
+        found = sorted((name for name in known if name.startswith(word) or (words and words <= _words(name))), key=len)
+    return known[found[0]] if found else None
 
-    known = {choice.lower(): choice for choice in choices}
-    return next((known[match] for match in get_close_matches(word.lower(), known, n=1)), None)
+
+def _slips(typed: str, meant: str) -> int:
+    """Return how many letters are wrong, missing or extra. The right letters out of order are one slip."""
+    from difflib import SequenceMatcher
+
+    if sorted(typed) == sorted(meant):
+        return int(typed != meant)
+    changes = SequenceMatcher(None, typed, meant).get_opcodes()
+    return sum(max(end - start, stop - begin) for kind, start, end, begin, stop in changes if kind != "equal")
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", name))
 
 
 def suggest(word: str, choices: Iterable[str], otherwise: str | None = None) -> str:
