@@ -11,11 +11,12 @@ from iorender.layout.fill import smallness
 from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE
 from iorender.scenes.calm import hung, replayed
-from iorender.scenes.figures.bonds import as_symbol_and_name, bonded
-from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, key_beats
+from iorender.scenes.figures.bonds import bonded
+from iorender.scenes.figures.order import Direction, Stagger, Strength, delays
 from iorender.scenes.figures.pieces import TURN, PieceScene, Y
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.roles import letter_heights
+from iorender.scenes.figures.scene import HeldPoses, Pose
 from iorender.scenes.figures.stacking import carried, clearances
 
 FLIGHT_SECONDS = 0.56
@@ -37,6 +38,7 @@ class BounceOptions(Table):
 
 class Bounce(PieceScene):
     Options = BounceOptions
+    held_poses = HeldPoses(main=(Pose(lift=0.35, turn=-0.04), Pose(lift=0.15, turn=0.04)))
     options: BounceOptions
 
     def place(self, scale: float) -> Figure:
@@ -46,8 +48,7 @@ class Bounce(PieceScene):
         return place_figure(self.stage, lambda extent: np.array([0.03, above, 0.03, below]) * extent[1], scale)
 
     def parts(self) -> list[Piece]:
-        pieces = bonded(self.figure.pieces)
-        return as_symbol_and_name(pieces) if self.stage.stepped else pieces
+        return bonded(self.figure.pieces)
 
     def move(self) -> Floats:
         whole, strength, stagger = self.figure.whole, self.options.strength * self.calm.energy, self.options.stagger
@@ -91,8 +92,6 @@ class Bounce(PieceScene):
                 for tick, speed in list(landings.items())[:3]
             ]
         poses[..., Y] = carried(poses[..., Y], clearance)
-        tops = (np.unique(waits) + CROUCH_TICKS) / TICK_RATE + aloft / TICK_RATE / 2
-        self.keys = key_beats(tops) if len(tops) > 1 else [tops[0] - FLIGHT_SECONDS / 5, tops[0] + FLIGHT_SECONDS / 5]
         return poses
 
     def _heights(self, strength: float) -> Floats:

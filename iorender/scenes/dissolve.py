@@ -19,7 +19,7 @@ from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.order import HEADINGS, Direction, Strength, progress_along
 from iorender.scenes.figures.pieces import at_time, clocks
 from iorender.scenes.figures.placing import limits_of, place_figure
-from iorender.scenes.figures.scene import FigureScene
+from iorender.scenes.figures.scene import FADING, FigureScene
 
 # Thousands of blocks wash out to pale noise.
 USUAL_BLOCKS, MOST_BLOCKS = 190, 4000
@@ -49,7 +49,7 @@ class Dissolve(FigureScene):
     arrives = True
     in_pixels = ("block",)
     pause = 0.8
-    key_poses = (0.22, 0.45, 0.78)
+    held_poses = FADING
     options: DissolveOptions
 
     def place(self, scale: float) -> Figure:

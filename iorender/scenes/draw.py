@@ -2,28 +2,29 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from iorender.artwork.outlines import outlines_of
 from iorender.artwork.regions import Regions
-from iorender.config.values import AnyCase, Table
+from iorender.config.values import Table
 from iorender.core.clock import ease, eased
-from iorender.core.colour import WHITE
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
-from iorender.core.nodes import Gradient, Group, Node, Path
-from iorender.core.paths import bar, lines
-from iorender.scenes.figures.order import HEADINGS, Stagger, progress_along
+from iorender.core.nodes import Group, Node, Path
+from iorender.core.paths import lines
+from iorender.scenes.figures.order import Stagger, progress_along
 from iorender.scenes.figures.scene import FigureScene
+from iorender.scenes.figures.wipe import WipeDirection, wipe_mask
 
 DRAIN_SECONDS, TRACE_SECONDS, FILL_SECONDS = 0.5, 1.0, 0.65
 # In a loop the old line runs off ahead of the pen, which starts this much later, so that the page is never empty.
 # Line art shows until both its sides have gone, so there the pen waits longer.
 PEN_LAG, LINE_ART_LAG = 0.38, 0.78
 INNER_WAIT = 0.22
+# The fill starts this long before the last line ends.
+FILL_OVERLAP = 0.2
 # In RGB distance, colours closer than this are shading, and get no line between them.
 DISTINCT = 44
 # Artwork with this many gradients is a painting, in which only quite different colours get one, and a finer.
@@ -34,9 +35,7 @@ OUTRO_SPEED = 1.7
 class DrawOptions(Table):
     width: float = Field(default=1, ge=0.2, le=5, description="The line's width, against one that suits the artwork.")
     stagger: Stagger = Field(default=1, description="The wait between one outline and the next; 0 is all at once.")
-    direction: Annotated[Literal["right", "left", "down", "up"], AnyCase] = Field(
-        default="right", description="The way that the drawing and the fill go."
-    )
+    direction: WipeDirection = Field(default="right", description="The way that the drawing and the fill go.")
 
 
 class Draw(FigureScene):
@@ -44,7 +43,6 @@ class Draw(FigureScene):
 
     Options = DrawOptions
     arrives = True
-    key_poses = (0.52, 0.72)
     options: DrawOptions
 
     def choreograph(self) -> float:
@@ -70,11 +68,18 @@ class Draw(FigureScene):
         self.durations = (
             TRACE_SECONDS * (0.65 + 0.35 * lengths / max(lengths.max(), 1e-9)) * (1.25 - 0.5 * min(longest_wait, 0.5))
         )
-        self.fill_from = float((self.waits + self.durations).max()) - 0.2
+        self.fill_from = float((self.waits + self.durations).max()) - FILL_OVERLAP
         self.drawing = self.fill_from + FILL_SECONDS
         return {"main": self.lag + self.drawing, "intro": self.drawing, "outro": self.drawing / OUTRO_SPEED}[
             self.stage.phase
         ]
+
+    def key_times(self) -> list[float]:
+        """The finished outline, and then that with a tint of the fill."""
+        before_end = [(FILL_SECONDS - FILL_OVERLAP) * share for share in (1, 0.6)]
+        if self.stage.phase == "outro":
+            return [seconds / OUTRO_SPEED for seconds in reversed(before_end)]
+        return [self.length - seconds for seconds in before_end]
 
     def moving(self, time: float) -> Sequence[Node]:
         clock, main = self._clock(time), self.stage.phase == "main"
@@ -90,7 +95,10 @@ class Draw(FigureScene):
         nodes: list[Node] = [Group(strokes, clip=self.figure.node, id="lines")]
         if main and time < DRAIN_SECONDS:
             nodes.append(Group([self.figure.node], clip=self._wipe(time / DRAIN_SECONDS, False), id="old fill"))
-        if clock > self.fill_from:
+        if self.stage.stepped:
+            filled = (clock - self.fill_from - FILL_OVERLAP) / (FILL_SECONDS - FILL_OVERLAP)
+            nodes.append(Group([self.figure.node], opacity=max(0, filled), id="fill"))
+        elif clock > self.fill_from:
             wipe = self._wipe((clock - self.fill_from) / FILL_SECONDS, True)
             nodes.append(Group([self.figure.node], clip=wipe, id="fill"))
         return nodes
@@ -127,14 +135,4 @@ class Draw(FigureScene):
         return np.stack([np.interp(stops, distances, axis) for axis in self.outlines[index].corners.T], axis=1)
 
     def _wipe(self, progress: float, fills: bool) -> Path:
-        """All that is behind an edge that crosses the artwork, or else all that is ahead of it."""
-        whole = self.figure.whole
-        heading = np.array(HEADINGS[self.options.direction]) / math.hypot(*HEADINGS[self.options.direction])
-        span = float((np.abs(heading) * (whole.extent + 4)).sum())
-        # A clear GIF cannot fade, so there the edge is hard.
-        soft = 0.4 * span if self.stage.background.alpha == 255 else 0
-        edge = whole.centre + heading * (span + soft) * ((progress + ease(progress)) / 2 - 0.5)
-        back = -heading if fills else heading
-        start, breadth = edge - back * soft / 2, float((np.abs(heading[::-1]) * (whole.extent + 4)).sum())
-        ramp = Gradient(start, start + back * soft, [WHITE.faded(opacity) for opacity in (0, 0.15, 0.5, 0.85, 1)])
-        return Path(bar(start, start + back * (span + soft), breadth), ramp if soft else WHITE, id="wipe")
+        return wipe_mask(self.figure.whole, self.options.direction, self.stage.background, progress, fills)

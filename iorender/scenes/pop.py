@@ -9,12 +9,13 @@ from iorender.core.clock import eased
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
-from iorender.physics.springs import TICK_RATE, follow
-from iorender.scenes.figures.bonds import as_symbol_and_name, bonded, with_whole_emblems
+from iorender.physics.springs import follow
+from iorender.scenes.figures.bonds import bonded, with_whole_emblems
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, Y, clocks, settled
 from iorender.scenes.figures.placing import place_figure
 from iorender.scenes.figures.roles import icon_of
+from iorender.scenes.figures.scene import HeldPoses, Pose
 
 # Seconds that a piece draws in before it swells, stays swollen, and takes to settle.
 DRAW_IN, SWOLLEN, SETTLE = 0.16, 0.15, 0.62
@@ -24,8 +25,6 @@ SECOND_BEAT = 0.46
 ICON_BEAT = 0.36
 # The most of its box that a piece alone swells to.
 WIDEST = 0.92
-# At a few frames a second: the growth in each of two held poses, and the seconds from one to the next.
-PULSE, PULSE_STEP = (0.13, 0.05), 0.25
 ACCELERATION, BOUNCE = 10, 1.34
 
 
@@ -38,16 +37,18 @@ class PopOptions(Table):
 class Pop(PieceScene):
     Options = PopOptions
     arrives = True
+    held_poses = HeldPoses(
+        main=(Pose(width=1.13, height=1.13), Pose(width=1.05, height=1.05)),
+        intro=(Pose(width=0.6, height=0.6), Pose(width=1.1, height=1.1)),
+        outro=(Pose(width=1.1, height=1.1), Pose(width=0.6, height=0.6)),
+    )
     options: PopOptions
 
     def place(self, scale: float) -> Figure:
         return place_figure(self.stage, lambda extent: np.full(4, 0.14 * self.options.strength * extent.min()), scale)
 
     def parts(self) -> list[Piece]:
-        if self.stage.stepped and self.stage.phase == "main":
-            return [self.figure.whole]
-        pieces = with_whole_emblems(bonded(self.figure.pieces, tiles_part=True))
-        return as_symbol_and_name(pieces) if self.stage.stepped else pieces
+        return with_whole_emblems(bonded(self.figure.pieces, tiles_part=True))
 
     def move(self) -> Floats:
         stagger, phase = self.options.stagger, self.stage.phase
@@ -61,16 +62,7 @@ class Pop(PieceScene):
         # Wide pieces tilt less, as their ends would swing too far.
         slenderness = np.array([min(1, piece.extent[1] / max(piece.extent[0], 1)) for piece in self.pieces])
         self.tilts = slenderness * (-1.0) ** np.argsort(np.argsort(self.waits, kind="stable")) * self.options.strength
-        main = self._pulse if self.stage.stepped else self._swell
-        return {"main": main, "intro": self._spring_up, "outro": self._shrink_away}[phase]()
-
-    def _pulse(self) -> Floats:
-        """Whole, upright and slight, as a pose that is held has to pass for the logo itself."""
-        poses, self.keys = self.resting(3 * PULSE_STEP), [PULSE_STEP, 2 * PULSE_STEP]
-        growth = np.interp(np.arange(len(poses)) / TICK_RATE / PULSE_STEP, range(4), [0, *PULSE, 0])
-        poses[:, 0, SCALE] += growth * self.options.strength * self.calm.energy
-        self._hear(np.array([PULSE_STEP]))
-        return poses
+        return {"main": self._swell, "intro": self._spring_up, "outro": self._shrink_away}[phase]()
 
     def _swell(self) -> Floats:
         alone, poise = len(self.pieces) == 1, self.calm.poise
@@ -129,7 +121,6 @@ class Pop(PieceScene):
         poses[..., SCALE] = size
         poses[..., TURN] = 0.5 * self.calm.wind_up * self.tilts * (size - 1)
         poses[..., Y] = (1 - size) * 0.35 * self.figure.whole.extent.min() * (len(self.pieces) > 1)
-        self.keys = [0.4 * self.waits.max() + 0.11, self.waits.max() + 0.22]
         self._hear(self.waits + 0.04)
         return settled(poses)
 
@@ -144,7 +135,6 @@ class Pop(PieceScene):
         poses = self.resting(seconds)
         poses[..., SCALE] = size.clip(0) * np.cumprod(size > 0, axis=0)
         poses[..., TURN] = 0.5 * self.calm.wind_up * self.tilts * (1 - size)
-        self.keys = [0.3 * self.waits.max() + 0.15, 0.6 * self.waits.max() + 0.28]
         self._hear(self.waits + 0.25, falling=True)
         return poses
 

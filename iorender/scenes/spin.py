@@ -79,7 +79,7 @@ class Spin(PieceScene):
     def parts(self) -> list[Piece]:
         """Letters flip one by one, and the shapes of an emblem together."""
         whole = self.figure.whole
-        if not self.flips:
+        if not self.flips or self.stage.stepped:
             return [whole]
         pieces = bonded(self.figure.pieces)
         letters = np.count_nonzero(letter_heights(pieces))
@@ -108,8 +108,6 @@ class Spin(PieceScene):
         waits, turns = delays(self.centres, self.options.direction, 0.07, 0.6), self.options.turns
         if (icon := icon_of(self.pieces)) is not None:
             waits = np.where(np.arange(len(waits)) == icon, 0, waits + ICON_LEAD)
-        # In a still of the wave, some letters would be edge on.
-        waits *= not self.stage.stepped
         poise = self.calm.poise
         flight = FLIP_SECONDS * turns**0.6 * (1 + 1.3 * poise)
         seconds = waits.max() + WIND_UP + flight + SETTLE
@@ -135,7 +133,7 @@ class Spin(PieceScene):
         poses[..., SCALE] -= RECEDING * poise * min(1, self.calm.energy / LEAST_TO_FLIP) * np.sin(np.pi * airborne) ** 2
         heights = np.minimum(max(TOSS * side, 0.09 * min(self.stage.size)), np.where(lines > 0, 0.35 * lines, np.inf))
         poses[..., Y] = carried(-toss * heights, clearances(self.pieces, self.figure.whole))
-        self.keys = [(angles[:, 0] > angle).argmax() / TICK_RATE for angle in (0.75 - whole, -0.95)]
+        self.keys = [(angles[:, 0] > angle).argmax() / TICK_RATE for angle in (0.6 - whole, -0.75)]
         poses[..., TURN] = self.way * 0.09 * np.sin(2 * np.pi * airborne) * toss
         self.heard = [Cue(WIND_UP, "whoosh"), Cue(float(WIND_UP + flight + waits.max()), "chime", 0.7)]
         return settled(poses)

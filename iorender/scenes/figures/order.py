@@ -27,9 +27,3 @@ def delays(points: Floats, direction: str, gap: float, most: float) -> Floats:
     """Seconds to wait, in even steps of `gap`, or less where the last would wait longer than `most`."""
     ranks = np.argsort(np.argsort(progress_along(points, direction), kind="stable"))
     return np.asarray(ranks * min(gap, most / max(1, len(points) - 1)))
-
-
-def key_beats(times: Floats) -> list[float]:
-    """Up to three of a wave's moments, spread along it."""
-    ordered = np.unique(times)
-    return sorted({float(ordered[int(share * len(ordered))]) for share in (0.1, 0.5, 0.87)})

@@ -21,7 +21,7 @@ from iorender.scenes.figures.order import Strength
 from iorender.scenes.figures.pieces import at_time
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.roles import icon_of
-from iorender.scenes.figures.scene import FigureScene
+from iorender.scenes.figures.scene import FigureScene, HeldPoses, Pose
 from iorender.scenes.melt.drops import DISTINCT, drops_of
 from iorender.scenes.melt.letters import Letters
 from iorender.scenes.melt.liquid import Liquid
@@ -51,7 +51,7 @@ class Melt(FigureScene):
     paints_pixels = True
     arrives = True
     pause = 0.8
-    key_poses = (0.32, 0.6)
+    held_poses = HeldPoses(main=(Pose(lift=-0.06, width=1.08, height=0.88), Pose(lift=0.04, width=0.95, height=1.08)))
     options: MeltOptions
 
     def place(self, scale: float) -> Figure:

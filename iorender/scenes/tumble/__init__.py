@@ -20,6 +20,7 @@ from iorender.scenes.figures.order import Stagger, Strength, delays
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, X, Y, clocks, settled
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.roles import icon_of
+from iorender.scenes.figures.scene import HeldPoses, Pose
 from iorender.scenes.tumble.alone import TOSS_TICKS, Stunt, somersault, topple
 from iorender.scenes.tumble.convex import convex_parts
 from iorender.scenes.tumble.flicker import flicker_of_a_turn
@@ -49,6 +50,11 @@ class Tumble(PieceScene):
     Options = TumbleOptions
     arrives = True
     pause = 0.8
+    held_poses = HeldPoses(
+        main=(Pose(lift=0.3, turn=-0.3), Pose(lift=-0.15, turn=0.2)),
+        intro=(Pose(lift=0.6, turn=-0.3), Pose(lift=0.1, turn=0.12)),
+        outro=(Pose(lift=0.15, turn=-0.12), Pose(lift=-0.6, turn=0.3)),
+    )
     options: TumbleOptions
 
     def place(self, scale: float) -> Figure:
@@ -104,7 +110,6 @@ class Tumble(PieceScene):
     def _performed(self, stunt: Stunt) -> Floats:
         for tick, force in stunt.knocks.items():
             self._knock((CROUCH_TICKS + tick) / TICK_RATE, 0, force)
-        self.keys = [(CROUCH_TICKS + tick) / TICK_RATE for tick in stunt.key_ticks]
         return np.concatenate([self._crouch(), stunt.poses])
 
     def _pile_up(self) -> Floats:
@@ -115,7 +120,6 @@ class Tumble(PieceScene):
         least = CROUCH_TICKS + SHORTEST_FALL + round(self.calm.hang / 2 * TICK_RATE)
         fallen = fallen[: max(least, stopped + PILE_TICKS)]
         self.heard = [cue for cue in self.heard if cue.time * TICK_RATE < len(fallen)]
-        self.keys = [CROUCH_TICKS / TICK_RATE + 0.3, (len(fallen) - 1) / TICK_RATE]
         return self._flown_home(fallen)
 
     def _flown_home(self, fallen: Floats) -> Floats:
@@ -147,7 +151,6 @@ class Tumble(PieceScene):
         self.unit = max(self.unit, float(below.max()) / 520)
         poses = self._thrown(None, 3 * TICK_RATE)
         self.heard.append(Cue(CROUCH_TICKS / TICK_RATE, "whoosh"))
-        self.keys = [CROUCH_TICKS / TICK_RATE + moment for moment in (0.15, 0.45)]
         gone = (poses[..., Y] > below).all(axis=1)
         return poses[: gone.argmax() + 1] if gone.any() else poses
 
@@ -228,7 +231,6 @@ class Tumble(PieceScene):
             poses[:, index, X] = -0.18 * turn * falling * whole.extent.min()
             for tick, speed in list(landings.items())[:3]:
                 self._knock(float(waits[index]) + tick / TICK_RATE, index, speed / max(landings.values()))
-        self.keys = [waits.max() + share * landed for share in (0.88, 1.25)]
         return settled(poses)
 
     def _knock(self, time: float, index: int, force: float) -> None:

@@ -30,7 +30,6 @@ class Stunt(NamedTuple):
     """Ticks × one piece × pose."""
     knocks: dict[int, float]
     """By tick, each one's force, up to 1."""
-    key_ticks: list[float]
 
 
 def somersault(piece: Piece, way: int, rise: float, rebound: float, hang: float) -> Stunt:
@@ -48,7 +47,7 @@ def somersault(piece: Piece, way: int, rise: float, rebound: float, hang: float)
     # It turns steadily, through the hang too.
     poses[:, 0, TURN] += way * math.tau * np.minimum(np.arange(len(poses)) / aloft, 1)
     knocks = {round(shown[tick]): force for tick, _, force in fall.knocks()}
-    return Stunt(poses, knocks, [0.11 * aloft, 0.89 * aloft])
+    return Stunt(poses, knocks)
 
 
 def topple(piece: Piece, way: int, room: Floats, strength: float, rebound: float, calm: Calm) -> Stunt:
@@ -83,7 +82,7 @@ def topple(piece: Piece, way: int, room: Floats, strength: float, rebound: float
     # On the way down it keeps to a parabola, which ends where its corner meets the floor.
     lowest[:landed] += (lowest[landed] - lowest[0]) * (np.arange(landed) / landed) ** 2
     poses[:, Y] = floor - lowest - above
-    return Stunt(poses[:, None], knocks, [landed, ticks - 1])
+    return Stunt(poses[:, None], knocks)
 
 
 def _knocks(landings: dict[int, float], start: int) -> dict[int, float]:
