@@ -14,6 +14,7 @@ from iorender.scenes.scene import Scene, Stage, State
 
 # Between an intro and an outro, this is long enough to read it.
 SECONDS_ALONE, SECONDS_IN_COMPANY = Fraction(3), Fraction(3, 2)
+TRANSITION_SECONDS = Fraction(1)
 
 
 class Blank(Scene):
@@ -24,7 +25,8 @@ class Blank(Scene):
     shortest = Fraction(3, 10)
 
     def __init__(self, stage: Stage, options: Table) -> None:
-        self.seconds = stage.seconds or (SECONDS_IN_COMPANY if stage.hands_over else SECONDS_ALONE)
+        natural = SECONDS_IN_COMPANY if stage.hands_over else SECONDS_ALONE
+        self.seconds = stage.seconds or (natural if stage.phase == "main" else TRANSITION_SECONDS)
 
     def simulate(self) -> Iterator[State]:
         yield np.zeros(1)

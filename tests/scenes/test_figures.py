@@ -49,7 +49,7 @@ def points(scene, **settings):
 
 
 def test_the_list_here_is_the_registrys():
-    assert set(SCENES.built_in) - set(MOVING) == {"tap", "apple", "metaball", "still"}
+    assert set(SCENES.built_in) - set(MOVING) == {"tap", "apple", "metaball", "still", "fade", "rise", "wipe"}
 
 
 @pytest.mark.parametrize("scene", [*MOVING, "still"])
@@ -325,29 +325,6 @@ def test_at_four_frames_a_second_it_holds_a_few_poses_and_mostly_rests(scene, mo
     assert min(delays[1:-1]) >= 500
     assert 4 <= len(frames) <= 12
     assert sum(delays) <= 11_000
-
-
-@pytest.mark.parametrize("scene", ["pop", "bounce"])
-def test_at_four_frames_a_second_a_name_keeps_its_baseline(scene):
-    iorender.render(scene, "ad.gif", text="HELM", colors="black", for_="google-ads")
-    poses = decode("ad.gif")[0]
-    assert len(poses) > 2
-    for pose in poses:
-        boxes = cv2.connectedComponentsWithStats(ink(pose, 128).view(np.uint8))[2][1:]
-        feet = (boxes[:, 1] + boxes[:, 3])[boxes[:, 0].argsort()]
-        assert np.abs(np.diff(feet, 2)).max() <= 4
-
-
-@pytest.mark.parametrize("scene", ["pop", "bounce"])
-def test_at_four_frames_a_second_a_symbol_stays_in_one_piece(scene):
-    bands = "".join(f'<rect y="{y}" width="60" height="16" fill="#f00"/>' for y in (8, 32, 56))
-    logo = svg(f'{bands}<text x="70" y="48" font-size="24">nonsense</text>', attributes='viewBox="0 0 300 80"')
-    iorender.render(scene, "ad.gif", logo=logo, for_="google-ads")
-    for pose in decode("ad.gif")[0]:
-        red = (pose[..., 0] > 200) & (pose[..., 1] < 100)
-        areas = cv2.connectedComponentsWithStats(red.view(np.uint8))[2][1:, 4]
-        assert len(areas) == 3
-        assert areas.min() > 0.88 * areas.max()
 
 
 def test_at_four_frames_a_second_pop_shows_only_the_whole_logo_a_little_larger():

@@ -44,6 +44,8 @@ JOBS = {
     "spin-keyline": ("spin", {"text": "o", "outline": "silver", "colors": "gold", "duration": 1}),
     "shine": ("shine", {"logo": "logo.svg"}),
     "draw": ("draw", {"logo": "logo.svg"}),
+    "rise-and-fade": ("still", {"logo": "logo.svg", "intro": "rise", "outro": "fade", "duration": 2.4}),
+    "wipe": ("wipe", {"logo": "logo.svg", "duration": 2.2}),
     "layout": ("still", {"logo": "logo.svg", "headline": "Hello", "button": "Go", "intro": "pop", "size": "400x240"}),
     "card": ("still", {"headline": "Al Bo", "photo": "", "intro": "pop", "duration": 1, "size": "400x240"}),
     "apple": ("apple", {"logo": "logo.svg", "sprite": "logo.svg", "size": "320x240"}),
