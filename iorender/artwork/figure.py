@@ -25,9 +25,11 @@ def zoom_for(extent: Floats) -> int:
 class Piece:
     """Something that moves as one. Positions are in the output's pixels."""
 
-    def __init__(self, image: Image, zoom: int) -> None:
+    def __init__(self, image: Image, zoom: int, chosen: bool = False) -> None:
         """`image` is drawn at `zoom` times the output's size."""
         self.image, self.fine, self.zoom = image, image.frame, zoom
+        self.chosen = chosen
+        """Whether the user chose it, so that no scene should join it to another."""
         self.node: Node = Group([image], Transform.scale(1 / zoom))
         self.low: Floats = np.array(image.box[:2]) / zoom
         self.high: Floats = np.array(image.box[2:]) / zoom
@@ -69,10 +71,12 @@ class Piece:
 
 
 class Figure:
-    def __init__(self, image: Image, zoom: int, split: Callable[[], list[Image]], colours: Sequence[Colour]) -> None:
+    def __init__(
+        self, image: Image, zoom: int, split: Callable[[], list[Image]], colours: Sequence[Colour], chosen: bool = False
+    ) -> None:
         """`image` and the pieces that `split` gives are drawn at `zoom` times the output's size."""
         fine, self.whole = image.frame, Piece(trimmed(image), zoom)
-        self.exact_colours, self._split = colours, split
+        self.exact_colours, self._split, self.chosen = colours, split, chosen
         box = self.whole.fine.box.snapped(zoom, zoom)
         patch = fine.crop(box)
         if zoom > 1 and not box.empty:
@@ -87,4 +91,4 @@ class Figure:
     def pieces(self) -> list[Piece]:
         """Back to front; at least one."""
         images = map(trimmed, self._split())
-        return [Piece(image, self.whole.zoom) for image in images if not image.box.empty] or [self.whole]
+        return [Piece(image, self.whole.zoom, self.chosen) for image in images if not image.box.empty] or [self.whole]

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from iorender.core.assets import Asset
+from iorender.core.assets import Asset, Pieces
 from iorender.core.colour import Colour, ink_on, parse_colour
 from iorender.core.frame import Floats, Frame, Pixels
 from iorender.core.geometry import Size
@@ -53,6 +53,7 @@ class Artwork:
         """`page` are the colours behind it, where they are more than the background's one."""
         self._page = page or (background,)
         self.logo = logo
+        self.rule: Pieces = logo.asset.pieces if logo else "auto"
         self.wording: Wording | None = None
         if text:
             from iorender.artwork.text.font import load_font
@@ -110,13 +111,15 @@ class Artwork:
 
     def pieces(self, lockup: Lockup, scale: float, size: Size, corner: Floats) -> list[Image]:
         """The same in pieces: the logo's, then the letters, or the words of a long text."""
+        if self.rule == "whole":
+            return [self.paint(lockup, scale, size, corner)]
         pieces = []
         if self.logo:
             origin, fitted = self._logo_place(self.logo, lockup, scale, corner)
             cut = self.logo.pieces(fitted, self.ink)
             pieces = [shifted(piece, origin, size) for piece in cut]
         runs = self.wording.moving_runs(lockup.clusters) if self.wording else []
-        return pieces + self._letters(lockup, scale, size, corner, runs)
+        return pieces + self._letters(lockup, scale, size, corner, [slice(None)] if self.rule == "lockup" else runs)
 
     def figure(self, lockup: Lockup, scale: float, size: Size, corner: Floats) -> "Figure":
         """The same, ready to be moved."""
@@ -126,7 +129,8 @@ class Artwork:
         if self._figure is None or self._figure[0] != key:
             zoom = zoom_for(lockup.extent * scale)
             fine = lockup, scale * zoom, Size(size.width * zoom, size.height * zoom), corner * zoom
-            self._figure = key, Figure(self.paint(*fine), zoom, lambda: self.pieces(*fine), self.exact_colours)
+            split, chosen = partial(self.pieces, *fine), self.rule != "auto"
+            self._figure = key, Figure(self.paint(*fine), zoom, split, self.exact_colours, chosen)
         return self._figure[1]
 
     @staticmethod
@@ -170,7 +174,11 @@ class Artwork:
         boxes = np.array([cluster.box for cluster in clusters]).reshape(-1, 4)
         extent, logo_box, text_corner = self._frame(boxes[:, 2:].max(axis=0, initial=0), beside)
         parts = boxes + np.tile(text_corner, 2)
-        if self.logo and logo_box is not None:
+        if self.rule == "lockup" and clusters:
+            parts = np.array([[*parts[:, :2].min(axis=0), *parts[:, 2:].max(axis=0)]])
+        if self.rule == "whole":
+            parts = np.array([[0, 0, *extent]])
+        elif self.logo and logo_box is not None:
             shares = self.logo.parts * np.tile(logo_box[2:] - logo_box[:2], 2) + np.tile(logo_box[:2], 2)
             parts = np.vstack([shares, parts])
         return Lockup(extent, logo_box, clusters, text_corner, parts)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, partial
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial, reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +16,7 @@ from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, PAPER, Colour
 from iorender.core.colour_arrays import distinct_colours, solid_colours
-from iorender.core.frame import Floats, Frame, Pixels, box_of, channels, solid_of, unpremultiply, words
+from iorender.core.frame import Floats, Frame, Mask, Pixels, box_of, channels, solid_of, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.labels import components, stretched
 from iorender.core.masks import filled_in, grown
@@ -56,6 +57,8 @@ class Logo:
         self._recolourings: tuple[Recolouring, ...] = ()
         """These two say what `_draw` does to the drawing's colours, so that its outlines can follow."""
         self._is_whole = True
+        self.original = self
+        """The logo before any change of colour."""
         self._last: tuple[object, Pixels] | None = None
 
     def render(self, size: Size, colour: Colour = BLACK) -> Pixels:
@@ -70,6 +73,10 @@ class Logo:
         """Return the picture in pieces, back to front: the same ones at every size, though some may be empty."""
         from iorender.artwork.pieces import with_outlines
 
+        if self.asset.pieces != "auto":
+            from iorender.artwork.pieces.chosen import chosen_pieces
+
+            return chosen_pieces(self, size, colour)
         return with_outlines(self._split.cut(self.render(size, colour)), self.image(size, colour))
 
     def image(self, size: Size, colour: Colour = BLACK) -> Image:
@@ -105,7 +112,33 @@ class Logo:
     @cached_property
     def parts(self) -> Floats:
         """The boxes of what a tap moves as one, as shares of the picture, from left to right."""
-        return find_parts(self.segmentation)
+        return find_parts(self.segmentation) if self.asset.pieces == "auto" else self.piece_boxes()
+
+    def piece_boxes(self) -> Floats:
+        """Return the boxes of its pieces, as shares of the picture, from left to right."""
+        size = Size(*self.study.shape[1::-1])
+        boxes = [box for piece in self.pieces(size) if not (box := piece.frame.trimmed().box).empty]
+        return np.divide(sorted(boxes, key=lambda box: (box.left + box.right, box.top)), (*size, *size))
+
+    @cached_property
+    def groups(self) -> "list[Logo]":
+        """Its SVG's top-level groups and shapes, back to front, in its own colours. Other files have none."""
+        from iorender.artwork.svg.drawing import SvgDrawing
+        from iorender.artwork.svg.groups import group_drawings
+
+        if not isinstance(self._drawing, SvgDrawing):
+            return []
+        asset = replace(self.asset, pieces="auto")
+        groups = [Logo(asset, self._font, drawing) for drawing in group_drawings(self._drawing)]
+        groups = [group.in_ink(self._ink) for group in groups] if self._ink else groups
+        return [reduce(Logo.recoloured, self._recolourings, group) for group in groups]
+
+    @cached_property
+    def symbol_area(self) -> Mask | None:
+        """The part of the study that is its symbol, if it is a symbol and a name."""
+        from iorender.artwork.mark import find_mark
+
+        return find_mark(self.segmentation)
 
     @property
     def density(self) -> float:
@@ -178,9 +211,7 @@ class Logo:
     @cached_property
     def mark(self) -> "Logo | None":
         """The symbol alone, if it is a symbol and a name."""
-        from iorender.artwork.mark import find_mark
-
-        if (territory := find_mark(self.segmentation)) is None:
+        if (territory := self.symbol_area) is None:
             return None
         box = box_of(territory & (self.study[..., 3] > 2))
         mark = self.within(box)
@@ -228,6 +259,7 @@ class Logo:
         logo = Logo(self.asset, self._font, self._drawing)
         logo._draw, logo.takes_colour, logo.backdrop, logo.parts = draw, False, None, self.parts
         logo._ink, logo._recolourings = self._ink, self._recolourings
+        logo.original = self.original
         return logo
 
     @cached_property

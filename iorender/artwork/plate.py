@@ -27,6 +27,8 @@ class PlatedLogo(Logo):
         self._inset = MARGIN / whole
         self.aspect, self.backdrop, self.takes_colour = float(whole[0] / whole[1]), None, False
         self.parts = logo.parts * np.tile(own / whole, 2) + np.tile(self._inset, 2)
+        if logo.asset.pieces != "auto":
+            self.parts = np.array([[0.0, 0, 1, 1]])
         self.main_colours, self.notices = logo.main_colours, logo.notices
 
     def image(self, size: Size, colour: Colour = BLACK) -> Image:

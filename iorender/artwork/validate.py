@@ -22,7 +22,10 @@ def artwork_problems(options: Options, assets: Mapping[str, Asset]) -> list[Prob
             elif key in assets:
                 from iorender.artwork.logo import load_logo
 
-                load_logo(assets[key], font)
+                logo = load_logo(assets[key], font)
+                if assets[key].pieces == "groups" and not logo.groups and key == "logo":
+                    advice = "has no groups, as it is not an SVG; use lockup or whole, or give the logo as SVG"
+                    problems.append(Problem("pieces", f"{logo.name} {advice}"))
             elif key in ("text", *WORD_SLOTS) and (text := getattr(options, key)):
                 from iorender.artwork.text.font import load_font
 

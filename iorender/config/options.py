@@ -17,6 +17,7 @@ from iorender.config.targets import TargetName, TargetOptions
 from iorender.config.values import (
     MAX_CHARACTERS,
     MAX_SECONDS,
+    AnyCase,
     Background,
     ByteCount,
     Colours,
@@ -34,6 +35,7 @@ from iorender.config.values import (
     part_number,
     read_parts,
 )
+from iorender.core.assets import Pieces
 from iorender.core.colour import Colour
 from iorender.core.geometry import Size
 from iorender.core.registry import Entry
@@ -125,6 +127,9 @@ class Options(Table):
     icon: str | None = flag(None, "FILE", "Stands in for the logo on emoji and sticker targets.")
     logo: str | None = flag(None, "FILE", "Your artwork: SVG, PDF, PNG or another picture, or none for no artwork.")
     logo_on_dark: str | None = flag(None, "FILE", "Your logo's own version for dark pages, used there as it is.")
+    pieces: Annotated[Pieces, AnyCase] = flag(
+        "auto", "RULE", "What moves as one: auto; whole; lockup, as symbol and name; or an SVG's top-level groups."
+    )
     text: str | None = flag(None, "TEXT", "Words that move, alone or with the logo.", max_length=MAX_CHARACTERS)
     font: Fonts = flag(
         (), "FILE", "A font file or fontpkg family. Repeat it to supply what one lacks. Default: Nunito."

@@ -4,6 +4,9 @@ import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
+
+Pieces = Literal["auto", "whole", "lockup", "groups"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Asset:
     """What the user should know about how it was read."""
     fallbacks: tuple["Asset", ...] = ()
     """For a font, the rest of its stack. Their files are among `sources`."""
+    pieces: Pieces = "auto"
+    """For a logo, what moves as one."""
 
     @cached_property
     def digest(self) -> str:

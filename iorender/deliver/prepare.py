@@ -26,6 +26,8 @@ from iorender.layout.backdrop import backdrop_of
 from iorender.layout.layout import lay_out
 from iorender.rendering.timeline import stage_of
 
+LOGO_KEYS = ("logo", "logo_on_dark", "icon")
+
 
 def read_asset(key: str, *paths: Path) -> Asset:
     paths = tuple(map(as_stored, paths))
@@ -81,6 +83,7 @@ def prepare(
             word = key == "particles" and not Path(name).suffix
             kinds = f'"{Path(name).name}" is not known; use {", ".join(PARTICLE_KINDS)} or a picture file'
             problems += [Problem(key, kinds)] if word else _file_problems(key, error)
+    assets |= {key: replace(assets[key], pieces=options.pieces) for key in LOGO_KEYS if key in assets}
     for key, stack in options.fonts.items():
         try:
             assets[key] = read("font", *map(Path, stack))
@@ -105,6 +108,7 @@ def prepare(
         planned = plan(job)
     except ProblemsError as error:
         problems += error.problems
+    problems += _piece_problems(job)
     if draws:
         problems += drawing_problems(job)
     if problems:
@@ -140,6 +144,20 @@ def drawing_problems(job: Job) -> list[Problem]:
     job = replace(job, options=options.model_copy(update=plain))
     found: list[Problem] = job.scene.load().validate(stage_of(job, lay_out(job)), options.table(job.scene))
     return found
+
+
+def _piece_problems(job: Job) -> list[Problem]:
+    """Return a problem for each scene that would break up a logo whose pieces are chosen."""
+    rule = job.options.pieces
+    if rule == "auto" or "logo" not in job.assets:
+        return []
+    return [
+        Problem(
+            "pieces", f"{entry.name} breaks the logo up, so it cannot keep to {rule}; choose another scene, or auto"
+        )
+        for entry in job.entries
+        if getattr(entry.load(), "breaks_artwork", False)
+    ]
 
 
 def _affix_problems(job: Job) -> list[Problem]:

@@ -44,6 +44,8 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
         needs["logo_on_dark"] = (
             "a dark background or --for readme-dark" if has_own_colours else "--logo, in its own colours"
         )
+    if "pieces" in given and options.pieces != "auto" and not (has_logo or options.icon):
+        needs["pieces"] = "--logo"
     if "logo_color" in given and not (has_logo or options.sprite or options.icon):
         needs["logo_color"] = "--logo or --sprite; --colors is for text and the I/O logo"
 

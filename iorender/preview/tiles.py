@@ -60,7 +60,7 @@ class Tiles:
         ]
 
     def look(self, key: str, name: str) -> str:
-        digests = [asset.digest for asset in self.assets.values()]
+        digests = [(asset.digest, asset.pieces) for asset in self.assets.values()]
         return hashlib.sha256(ascii([self._settings(key, name), digests, self.job.for_chat]).encode()).hexdigest()[:16]
 
     def job_for(self, key: str, name: str) -> Job:

@@ -47,6 +47,7 @@ class Dissolve(FigureScene):
     Options = DissolveOptions
     paints_pixels = True
     arrives = True
+    breaks_artwork = True
     in_pixels = ("block",)
     pause = 0.8
     held_poses = FADING

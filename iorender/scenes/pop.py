@@ -55,6 +55,12 @@ class Pop(PieceScene):
         most = {"main": 0.8, "intro": 0.6, "outro": 0.4}[phase]
         self.waits = delays(self.centres, self.options.direction, 0.11 * stagger, most * stagger)
         self.icon = icon_of(self.pieces)
+        # A name that moves as one piece is so long that a full swell would run it into its symbol.
+        self.swells = np.array([min(1, piece.extent.min() / piece.extent.max()) for piece in self.pieces])
+        if not self.figure.chosen or len(self.pieces) == 1:
+            self.swells[:] = 1
+        elif len(self.pieces) == 2:
+            self.icon = int(self.swells.argmax())
         if self.icon is not None and phase != "outro":
             others = np.arange(len(self.pieces)) != self.icon
             wave = delays(self.centres[others], self.options.direction, 0.09 * stagger, 0.8 * most * stagger)
@@ -75,7 +81,7 @@ class Pop(PieceScene):
         extents = np.array([piece.extent for piece in self.pieces])
         whole = self.figure.whole.extent
         # A large piece needs less of a swell to be seen, and has less room for one.
-        growth = swell * np.interp(extents.max(axis=1) / whole.max(), [0.2, 0.9], [0.4, 0.26])
+        growth = swell * np.interp(extents.max(axis=1) / whole.max(), [0.2, 0.9], [0.4, 0.26]) * self.swells
         if alone:
             growth *= min(1, (WIDEST * np.array(self.stage.size) / whole - 1).min().clip(0.1) / 0.26)
         worded = len(self.pieces) > 2 and (self.icon is not None or whole[0] > 2 * whole[1])
@@ -118,7 +124,7 @@ class Pop(PieceScene):
         clock = clocks(seconds, self.waits)
         size = follow(eased(clock / 0.1), 12, 1.3 - 0.07 * self.options.strength + 0.35 * self.calm.poise)
         poses = self.resting(seconds)
-        poses[..., SCALE] = size
+        poses[..., SCALE] = self._with_overshoot(size)
         poses[..., TURN] = 0.5 * self.calm.wind_up * self.tilts * (size - 1)
         poses[..., Y] = (1 - size) * 0.35 * self.figure.whole.extent.min() * (len(self.pieces) > 1)
         self._hear(self.waits + 0.04)
@@ -133,10 +139,14 @@ class Pop(PieceScene):
             1.5,
         )
         poses = self.resting(seconds)
-        poses[..., SCALE] = size.clip(0) * np.cumprod(size > 0, axis=0)
+        poses[..., SCALE] = self._with_overshoot(size).clip(0) * np.cumprod(size > 0, axis=0)
         poses[..., TURN] = 0.5 * self.calm.wind_up * self.tilts * (1 - size)
         self._hear(self.waits + 0.25, falling=True)
         return poses
+
+    def _with_overshoot(self, size: Floats) -> Floats:
+        """Return the sizes with each piece's overshoot cut to its share of a full swell."""
+        return np.asarray(size - (size - 1).clip(0) * (1 - self.swells))
 
     def _hear(self, times: Floats, falling: bool = False) -> None:
         notes = self.waits / max(self.waits.max(), 1e-9) * 12

@@ -87,6 +87,8 @@ class Scene(ABC):
     """Whether it fills its box with more than the artwork, so that a layout should give it a picture's room."""
     paints_pixels: ClassVar[bool] = False
     """Whether it makes new pixels for each frame, which no vector file can hold."""
+    breaks_artwork: ClassVar[bool] = False
+    """Whether it takes the artwork apart more finely than its pieces, so that the user cannot choose those."""
     calms: ClassVar[bool] = False
     """Whether it heeds `Stage.motion`."""
     reverses: ClassVar[bool] = False

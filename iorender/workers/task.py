@@ -48,7 +48,7 @@ def packed(job: Job) -> bytes:
 
 
 def _content_of(asset: Asset) -> Asset:
-    return Asset(asset.data, asset.name, fallbacks=tuple(map(_content_of, asset.fallbacks)))
+    return Asset(asset.data, asset.name, fallbacks=tuple(map(_content_of, asset.fallbacks)), pieces=asset.pieces)
 
 
 @explaining_opencv_failure()

@@ -69,7 +69,7 @@ def _clusters(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -
     """The sets that chains of links make, each back to front."""
     labels = np.arange(len(pieces))
     for first, second in combinations(range(len(pieces)), 2):
-        if labels[first] != labels[second] and linked(pieces[first], pieces[second]):
+        if labels[first] != labels[second] and not pieces[first].chosen and linked(pieces[first], pieces[second]):
             labels[labels == labels[second]] = labels[first]
     return [[pieces[index] for index in np.flatnonzero(labels == label).tolist()] for label in np.unique(labels)]
 

@@ -80,6 +80,10 @@ class FigureScene(Scene):
         self.stage, self.options = stage, options
         self.calm = calm_for(stage.motion)
         self.figure = stage.figure or self.place(self.calm.scale)
+        if stage.artwork and stage.artwork.rule != "auto" and not self.figure.chosen:
+            # Pieces that were found in another scene's pixels are not those that the user chose.
+            whole = self.figure.whole
+            self.figure = Figure(whole.image, whole.zoom, list, self.figure.exact_colours, chosen=True)
         self.bounds = self.figure.picture.box
         self.exact_colours = self.figure.exact_colours
         self.scene_colours = colours_in_use(stage)

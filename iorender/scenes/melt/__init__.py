@@ -50,6 +50,7 @@ class Melt(FigureScene):
     Options = MeltOptions
     paints_pixels = True
     arrives = True
+    breaks_artwork = True
     pause = 0.8
     held_poses = HeldPoses(main=(Pose(lift=-0.06, width=1.08, height=0.88), Pose(lift=0.04, width=0.95, height=1.08)))
     options: MeltOptions
