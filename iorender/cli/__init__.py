@@ -22,6 +22,7 @@ COMMANDS = {
     "preview": ("preview", "Play and tune a preset in a browser."),
     "batch": ("batch", "Render many files from a manifest."),
     "check": ("check", "Inspect an animation from any tool."),
+    "inspect": ("inspect", "Show what iorender makes of a logo, and the options that change it."),
     "presets": ("presets", "List the built-in presets, or print one."),
     "styles": ("styles", "List the built-in styles, print one, or show a job in each."),
     "targets": ("targets", "List the platforms that --for knows."),

@@ -123,6 +123,7 @@ def rendering_command(
     *,
     argument: str | None = None,
     keys: Iterable[str] = FLAGS,
+    output_help: str | None = None,
 ) -> click.Command:
     """A command that calls `run` with its argument, if it has one, and a Request."""
 
@@ -137,7 +138,8 @@ def rendering_command(
             multiple=True,
             metavar="PATH",
             type=click.Path(readable=False),
-            help=f"Repeatable. The name picks the format: .{' .'.join(extensions())}, or frames/ for a PNG sequence.",
+            help=output_help
+            or f"Repeatable. The name picks the format: .{' .'.join(extensions())}, or frames/ for a PNG sequence.",
         ),
         *map(_option, keys),
         click.Option(["--set", "assignments"], multiple=True, metavar="KEY=VALUE", help="Any preset key, dotted."),
