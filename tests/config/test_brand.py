@@ -10,6 +10,7 @@ from iorender.artwork.text.bundled import DEFAULT, MONOSPACED
 from iorender.config.preset import load_preset
 from iorender.deliver.prepare import prepare
 from iorender.preview.controls import require_settable
+from iorender.preview.session import Session
 from tests.batch.support import batch, having, manifest
 from tests.support import ROOT, has_colour, refusal, rgba, run, still, svg
 
@@ -146,7 +147,12 @@ def test_a_matrix_of_brands_takes_files_or_mere_names(brand):
     assert has_colour(rgba("dist/name.png"), FILLS["icon"])
 
 
-def test_the_preview_page_cannot_name_one():
+def test_the_preview_follows_a_presets_brand_and_its_page_cannot_name_one(brand):
+    Path("job.toml").write_text(f'scene = "still"\nsize = "64x64"\nbrand = "{brand}"')
+    session = Session("job.toml")
+    Path(brand).write_text("logo: art/medium.svg")
+    assert session.follow_disk()
+    assert has_colour(session.compositor.picture(0).full(), FILLS["medium"])
     with pytest.raises(iorender.IorenderError, match="cannot be named from the page"):
         require_settable("brand", "_brand.yml")
 
