@@ -13,7 +13,8 @@ from iorender.core.geometry import Size
 def artwork_problems(options: Options, assets: Mapping[str, Asset]) -> list[Problem]:
     """What only drawing would find: a damaged or empty picture, a character that is not there."""
     problems, font = [], assets.get("font")
-    for key in ("logo", "logo_on_dark", "icon", "sprite", "particles", "photo", "text", *options.still_words):
+    pictures = "logo", "logo_on_dark", "old_logo", "icon", "sprite", "particles", "photo"
+    for key in (*pictures, "text", *options.still_words):
         try:
             if key == "photo" and key in assets:
                 from iorender.artwork.cover import covering

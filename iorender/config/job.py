@@ -54,8 +54,12 @@ class Job:
 
     @property
     def only_moves_artwork(self) -> bool:
-        """Whether its scene is known to draw nothing but the artwork."""
-        return SCENES.built_in.get(self.scene.name) is self.scene and not self.scene.load().has_scenery
+        """Whether its scene is known to have nothing to draw without the artwork."""
+        if SCENES.built_in.get(self.scene.name) is not self.scene:
+            return False
+        scene = self.scene.load()
+        has_number = "number" in scene.reads and (self.options.number or "").strip()
+        return not has_number and (scene.needs_artwork or not scene.has_scenery)
 
     @property
     def style(self) -> "Style | None":

@@ -130,6 +130,7 @@ class Options(Table):
     pieces: Annotated[Pieces, AnyCase] = flag(
         "auto", "RULE", "What moves as one: auto; whole; lockup, as symbol and name; or an SVG's top-level groups."
     )
+    old_logo: str | None = flag(None, "FILE", "The logo that the morph scene starts from.")
     text: str | None = flag(None, "TEXT", "Words that move, alone or with the logo.", max_length=MAX_CHARACTERS)
     font: Fonts = flag(
         (), "FILE", "A font file or fontpkg family. Repeat it to supply what one lacks. Default: Nunito."

@@ -17,7 +17,10 @@ from iorender.core.text import decode_text
 Settings = dict[str, Any]
 
 LARGEST_PRESET = 1_000_000
-INPUT_KEYS = ("logo", "logo_on_dark", "font", "sprite", "particles", "icon", "photo", "background", "style", "brand")
+INPUT_KEYS = (
+    *("logo", "logo_on_dark", "old_logo", "font", "sprite", "particles"),
+    *("icon", "photo", "background", "style", "brand"),
+)
 WORD_SLOTS = ("headline", "caption", "button")
 PARTICLE_KINDS = ("confetti", "snow")
 NO_LOGO = "none"

@@ -63,6 +63,9 @@ def for_target(
     if rules.opens_at_rest and options.intro:
         job = replace(job, opens_at_rest=True)
         notices.append("opens at rest and plays the intro last, as the first frame is all that some clients show")
+    elif rules.opens_at_rest and job.scene.load().one_way:
+        job = replace(job, opens_at_rest=True)
+        notices.append("opens on the new logo and comes back to it, as the first frame is all that some clients show")
     if rules.chat:
         job = _for_chat(job, notices)
     if asked or rules.size or rules.sizes or rules.max_width or rules.long_side or rules.min_side:

@@ -13,7 +13,7 @@ from iorender.layout.background import tint_of
 from iorender.layout.layout import lay_out
 
 # These have things of their own to colour, beside the artwork.
-COLOURED_SCENES = {"apple", "metaball"}
+COLOURED_SCENES = {"apple", "balloons", "fireworks", "metaball"}
 
 
 def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
@@ -33,7 +33,7 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
     elif has_logo or options.still_words:
         # Their colours are chosen to show on it.
         needs.pop("matte", None)
-    if "font" in given and not (options.text or options.still_words or has_logo or options.sprite):
+    if "font" in given and not (options.text or options.number or options.still_words or has_logo or options.sprite):
         needs["font"] = "--text, --headline, --caption or --button"
     if "layout" in given and options.layout.position != "center" and (options.still_words or options.photo):
         needs["layout.position"] = "the artwork alone; place it with layout.artwork.box"
@@ -50,7 +50,7 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
         needs["logo_color"] = "--logo or --sprite; --colors is for text and the I/O logo"
 
     read = {key for entry in used for key in getattr(entry.load(), "reads", ())}
-    for key in sorted(given.intersection({"taps", "sprite"}) - read):
+    for key in sorted(given.intersection({"taps", "sprite", "old_logo"}) - read):
         readers = [name for name, entry in SCENES.items() if entry.usable and key in entry.load().reads]
         needs[key] = f"the {' or '.join(readers)} scene"
     for key in sorted(given - TOP_LEVEL_KEYS):

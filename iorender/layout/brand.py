@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
-from iorender.core.colour import PAPER, Colour
+from iorender.core.colour import PAPER, SLATE, Colour
 from iorender.layout.background import fitting_background, tint_of
 from iorender.layout.fill import KeylineStyle
 from iorender.layout.keylines import keyline_for
@@ -23,6 +23,8 @@ class Brand:
     background: Colour
     """The one given, or else one that suits the logo."""
     artwork: "Artwork | None"
+    old_artwork: "Artwork | None"
+    """The old logo, for a scene that starts from it."""
     sprite: "Logo | None"
     particle: "Logo | None"
     outline: Colour | None
@@ -46,8 +48,9 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     remarks += _missing_artwork_notices(job)
     uses_sprite = "sprite" in job.assets and any("sprite" in getattr(each.load(), "reads", ()) for each in job.entries)
     sprite = logo_of(job, "sprite") if uses_sprite else None
+    old = _logo_or_mark(job, given, "old_logo")[0] if "old_logo" in job.scene.load().reads else None
     if isinstance(options.logo_color, Colour):
-        logo, sprite = (each and each.in_one_colour(options.logo_color) for each in (logo, sprite))
+        logo, old, sprite = (each and each.in_one_colour(options.logo_color) for each in (logo, old, sprite))
     sprite = sprite and sprite.showing_on(given or PAPER)
 
     # A logo that takes its colour from the page shows on any, and given colours count only where they are worn.
@@ -59,6 +62,9 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     # A page of words is a finished piece, which looks the brand's own in a wash of its colour.
     is_tinted = options.headline is not None and given is None
     tint = tint_of(colours or (whole.main_colours if whole else ())) if is_tinted else None
+    # The old logo has a say too, unless no light or dark page suits both.
+    if old and not (given or old.takes_colour) and fitting_background([*logos, old], worn, tint) != SLATE:
+        logos.append(old)
     background = given or (whole.backdrop if whole else None) or fitting_background(logos, worn, tint)
     logo, particle = (each and each.showing_on(background) for each in (logo, logo_of(job, "particles")))
     page, needed_line = page or Page((background,)), None
@@ -80,14 +86,26 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
         shown = show_on(sprite, None, page, plates=False)
         sprite, remarks = shown.logo, [*remarks, *filter(None, [shown.notice])]
 
-    artwork = None
+    artwork = old_artwork = None
+    if old:
+        from iorender.artwork.ladder import show_on
+        from iorender.artwork.lockup import Artwork
+
+        old = old.showing_on(background)
+        if adapts and not old.takes_colour:
+            shown = show_on(old, None, page, plates=options.outline is None)
+            old, remarks = shown.logo, [*remarks, *filter(None, [shown.notice])]
+        old_artwork = Artwork(old, "", None, colours, background, page.colours)
     if logo or text:
         from iorender.artwork.lockup import Artwork
 
         artwork = Artwork(logo, text, job.assets.get("font"), colours, background, page.colours)
     outline, style, outline_notices = keyline_for(job, artwork, page, needed_line)
-    own_notices = (notice for each in (sprite, particle, logo) if each for notice in each.notices)
-    return Brand(background, artwork, sprite, particle, outline, style, (*own_notices, *remarks, *outline_notices))
+    if old_artwork and not outline:
+        outline, style, outline_notices = keyline_for(job, old_artwork, page, None)
+    own_notices = (notice for each in (sprite, particle, old, logo) if each for notice in each.notices)
+    notices = *own_notices, *remarks, *outline_notices
+    return Brand(background, artwork, old_artwork, sprite, particle, outline, style, notices)
 
 
 def _missing_artwork_notices(job: Job) -> list[str]:

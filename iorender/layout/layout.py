@@ -42,6 +42,7 @@ class Layout:
     stage_colour: Colour
     """What the scene plays on: the background, or a plate of the style's."""
     artwork: "Artwork | None"
+    old_artwork: "Artwork | None"
     sprite: "Logo | None"
     composition: Composition
     placement: Placement
@@ -99,6 +100,7 @@ def lay_out(job: Job) -> Layout:
         background=background,
         stage_colour=brand.background,
         artwork=brand.artwork,
+        old_artwork=brand.old_artwork,
         sprite=brand.sprite,
         composition=composition,
         placement=place_scene(composition, options.layout, options.size, partial(_extent, brand.artwork)),

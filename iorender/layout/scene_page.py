@@ -1,10 +1,16 @@
 """Choosing among the backgrounds that a scene asks for, such as a day and a night."""
 
+from itertools import chain
+
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.core.colour import Colour, ink_on
+from iorender.core.colour_arrays import typical_colour
 from iorender.layout.brand import logo_of, mode_background
 from iorender.layout.inks import palette_of
+
+# A logo that inks less of its box than this is thin, and needs these contrasts. Greys are left to the ladder.
+SPARSE, THIN_ON_DARK, THIN_ON_PALE, GREY = 0.17, 3.5, 1.8, 40
 
 
 def page_for_scene(job: Job) -> Colour | None:
@@ -13,7 +19,20 @@ def page_for_scene(job: Job) -> Colour | None:
     pages: list[Colour] = list(scene.pages(job.options.table(job.scene), palette_of(job)))
     if own := mode_background(job):
         pages = [page for page in pages if page.dark == own.dark]
-    return next((page for page in pages if _suits(job, page, scene.reverses)), next(iter(pages), None))
+    suited = (page for page in pages if _suits(job, page, scene.reverses))
+    first = next(suited, None)
+    return next(
+        (page for page in chain([first], suited) if page and not _is_faint(job, page)), first or next(iter(pages), None)
+    )
+
+
+def _is_faint(job: Job, page: Colour) -> bool:
+    """Whether the logo is drawn in thin, coloured lines that scenery would outshine on this page."""
+    logo = logo_of(job, "logo")
+    if logo is None or logo.takes_colour or logo.density > SPARSE or (page.dark and "logo_on_dark" in job.assets):
+        return False
+    ink = typical_colour(logo.edge)
+    return ink.chroma > GREY and ink.contrast(page) < (THIN_ON_DARK if page.dark else THIN_ON_PALE)
 
 
 def _suits(job: Job, page: Colour, reverses: bool) -> bool:

@@ -26,7 +26,7 @@ SEEDS_SHOWN = 12
 NONE = "none"
 # Words and photos could not be read at this size, so a tile is of the artwork alone.
 ARTWORK_KEYS = ("scene", "mode", "seed", "background", "colors", "logo", "logo_color", "outline", "text", "font")
-ASSET_KEYS = ("logo", "logo_on_dark", "font", "sprite", "background")
+ASSET_KEYS = ("logo", "logo_on_dark", "old_logo", "font", "sprite", "background")
 
 
 class Tiles:

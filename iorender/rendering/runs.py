@@ -15,7 +15,7 @@ from iorender.layout.placement import Placement
 from iorender.rendering.containment import contained
 from iorender.rendering.rasteriser import Rasteriser, flatten
 from iorender.rendering.replay import Replay
-from iorender.scenes.protocols import HasFigure
+from iorender.scenes.protocols import HasFigure, HasOpeningFigure
 from iorender.scenes.scene import Scene, Stage, State
 
 if TYPE_CHECKING:
@@ -97,7 +97,9 @@ class Transition(Run):
         at = next((index for index, node in enumerate(resting) if node.id == ARTWORK), None)
         self._behind, self._in_front = ([], []) if at is None else (resting[:at], resting[at + 1 :])
         artwork = resting if at is None else [resting[at]]
-        if isinstance(host.scene, HasFigure):
+        if stage.phase == "intro" and isinstance(host.scene, HasOpeningFigure):
+            stage = replace(stage, figure=host.scene.opening_figure)
+        elif isinstance(host.scene, HasFigure):
             stage = replace(stage, figure=host.scene.figure)
         elif not _is_blank(job):
             stage = replace(stage, figure=_figure_of(artwork, host.scene, stage.size))

@@ -8,6 +8,7 @@ from typing import Literal
 
 from iorender.config.choices import mode_name, read_mode
 from iorender.config.job import Job
+from iorender.config.slots import font_for
 from iorender.config.values import MAX_SECONDS
 from iorender.core.clock import exact
 from iorender.core.errors import InputError
@@ -40,7 +41,8 @@ class Timeline:
 
     def __init__(self, job: Job, layout: Layout) -> None:
         options = job.options
-        self.usual_plays = 1 if bool(options.intro) != bool(options.outro) else None
+        one_way = job.scene.load().one_way and not job.opens_at_rest
+        self.usual_plays = 1 if one_way or bool(options.intro) != bool(options.outro) else None
         self.notices: list[str] = []
         stage, hold = stage_of(job, layout), exact(options.hold)
         if stage.seconds and stage.hands_over:
@@ -121,7 +123,12 @@ def stage_of(job: Job, layout: Layout) -> Stage:
         colours=options.colors,
         motion=job.motion,
         hints=hints_of(job, job.passes),
+        filtered=bool(job.passes),
         artwork=layout.artwork,
+        old_artwork=layout.old_artwork,
+        opens_at_rest=job.opens_at_rest,
+        number=(options.number or "").strip(),
+        font=font_for("headline", job.assets),
         sprite=layout.sprite,
         taps=options.taps,
         codes=options.codes,

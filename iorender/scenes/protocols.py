@@ -23,6 +23,13 @@ class HasFigure(Protocol):
 
 
 @runtime_checkable
+class HasOpeningFigure(Protocol):
+    @property
+    def opening_figure(self) -> "Figure":
+        """The artwork that it opens on, for an intro to bring in."""
+
+
+@runtime_checkable
 class Traced(Protocol):
     def record(self, state: State) -> dict[str, object]:
         """The state as an entry of the JSON trace."""

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from iorender.config.values import Table
+from iorender.core.assets import Asset
 from iorender.core.colour import Colour
 from iorender.core.errors import InputError, Problem
 from iorender.core.frame import Floats
@@ -46,6 +47,8 @@ class Stage:
     """How much of its motion to keep, from 0 to 1. It is lowered where all of it would flash."""
     hints: Hints = field(default_factory=Hints)
     """About the first pass that its picture goes through."""
+    filtered: bool = False
+    """Whether its picture goes through any pass."""
     artwork: "Artwork | None" = None
     sprite: "Logo | None" = None
     taps: Sequence[str] | None = None
@@ -61,6 +64,13 @@ class Stage:
     """Whether a hold or an outro comes next, so that it needs little rest of its own."""
     transitions: int = 0
     """How many of an intro and an outro the clip has."""
+    old_artwork: "Artwork | None" = None
+    """The user's `old_logo`."""
+    opens_at_rest: bool = False
+    """Whether its first frame must be the finished picture, even if it is `one_way`."""
+    number: str = ""
+    font: Asset | None = None
+    """The user's `number`, and the font for it."""
     palette: Palette = field(default_factory=lambda: Palette((), ()))
     """The brand's colour roles."""
     alone: bool = False
@@ -91,6 +101,10 @@ class Scene(ABC):
     """Whether it takes the artwork apart more finely than its pieces, so that the user cannot choose those."""
     calms: ClassVar[bool] = False
     """Whether it heeds `Stage.motion`."""
+    needs_artwork: ClassVar[bool] = False
+    """Whether even its scenery is only there for the artwork, or for a number that it reads."""
+    one_way: ClassVar[bool] = False
+    """Whether it ends on another picture than it opens on, and so plays once."""
     reverses: ClassVar[bool] = False
     """Whether it would rather have a logo's greys reversed than take a later one of its `pages`."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from iorender.artwork.figure import Figure, zoom_for
 from iorender.core.colour import Colour
@@ -19,8 +20,16 @@ Reach = Callable[[Floats], Floats]
 """From the artwork's width and height to how far its motion goes past its left, top, right and bottom."""
 
 
-def place_figure(stage: Stage, reach: Reach = lambda _: np.zeros(4), scale: float = 1) -> Figure:
-    """As large as looks well with room for its reach, times `scale`. It leaves the middle only to make that room."""
+def place_figure(
+    stage: Stage,
+    reach: Reach = lambda _: np.zeros(4),
+    scale: float = 1,
+    middle: Callable[[Floats], ArrayLike] | None = None,
+) -> Figure:
+    """As large as looks well with room for its reach, times `scale`.
+
+    It leaves the middle of the box only to make that room, or for the place that `middle` gives for its size in pixels.
+    """
     size, room = np.array(stage.size), stage.room
     if stage.artwork:
         lockup = stage.artwork.arrange(room[0] / room[1])
@@ -34,7 +43,8 @@ def place_figure(stage: Stage, reach: Reach = lambda _: np.zeros(4), scale: floa
     usable = (high - low - 2).clip(1)
     scale *= float(min(*(room / extent), *(usable / (extent + before + after))))
     margin = (size - usable) / 2
-    corner = np.maximum((size - extent * scale) / 2, margin + before * scale)
+    centre = np.asarray(middle(extent * scale)) if middle else size / 2
+    corner = np.maximum(centre - extent * scale / 2, margin + before * scale)
     # On whole pixels, so that a logo's straight edges are as crisp as in its file.
     corner = np.rint(np.minimum(corner, size - margin - (extent + after) * scale))
     if stage.artwork:

@@ -55,7 +55,7 @@ FADING = HeldPoses(main=(Pose(opacity=0.7), Pose(opacity=0.4)))
 class FigureScene(Scene):
     """The motion is simulated once, ahead. A state is the time within it, and comes round again in a long scene."""
 
-    calms = True
+    calms = needs_artwork = True
     slows = False
     lead = 0.15
     pause = 0.9
