@@ -111,6 +111,7 @@ SCENES = Registry(
     Entry("fade", "iorender.scenes.quiet:Fade", "It fades out and in; a quiet intro or outro."),
     Entry("rise", "iorender.scenes.quiet:Rise", "It floats up into place; a quiet intro or outro."),
     Entry("wipe", "iorender.scenes.quiet:Wipe", "A soft edge uncovers it; a quiet intro or outro."),
+    Entry("balloons", "iorender.scenes.balloons:Balloons", "Balloons lift the pieces, and pop."),
     Entry("still", "iorender.scenes.still:Still", "It holds still, for intros, particles and modes that move."),
     Entry("apple", "iorender.scenes.apple:Apple", "Drop an apple from a branch."),
     Entry("metaball", "iorender.scenes.metaball:Metaballs", "Set blobs of colour melting together."),

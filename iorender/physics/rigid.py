@@ -1,4 +1,4 @@
-"""Rigid bodies that fall, collide and pile up. The only file that knows pymunk. y runs down."""
+"""Rigid bodies that fall, collide and pile up. y runs down."""
 
 import math
 from collections.abc import Sequence

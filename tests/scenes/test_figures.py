@@ -49,7 +49,8 @@ def points(scene, **settings):
 
 
 def test_the_list_here_is_the_registrys():
-    assert set(SCENES.built_in) - set(MOVING) == {"tap", "apple", "metaball", "still", "fade", "rise", "wipe"}
+    doodles = {name for name, entry in SCENES.built_in.items() if entry.load().has_scenery} | {"morph"}
+    assert set(SCENES.built_in) - set(MOVING) - doodles == {"tap", "still", "fade", "rise", "wipe"}
 
 
 @pytest.mark.parametrize("scene", [*MOVING, "still"])

@@ -1,0 +1,1 @@
+"""Things that doodles draw beside the artwork, as paths."""
