@@ -112,6 +112,7 @@ SCENES = Registry(
     Entry("rise", "iorender.scenes.quiet:Rise", "It floats up into place; a quiet intro or outro."),
     Entry("wipe", "iorender.scenes.quiet:Wipe", "A soft edge uncovers it; a quiet intro or outro."),
     Entry("balloons", "iorender.scenes.balloons:Balloons", "Balloons lift the pieces, and pop."),
+    Entry("fireworks", "iorender.scenes.fireworks:Fireworks", "Shells burst, and the sparks gather into it."),
     Entry("still", "iorender.scenes.still:Still", "It holds still, for intros, particles and modes that move."),
     Entry("apple", "iorender.scenes.apple:Apple", "Drop an apple from a branch."),
     Entry("metaball", "iorender.scenes.metaball:Metaballs", "Set blobs of colour melting together."),

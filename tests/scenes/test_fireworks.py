@@ -1,0 +1,80 @@
+"""What the fireworks scene and the presets new-year and milestone promise."""
+
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from iorender.scenes.fireworks.sparks import shell
+from tests.support import WORDMARK, compositor_of, decode, played, refusal, run, still, svg, trace
+
+GOLD, GREEN = (255, 197, 61), (0, 200, 83)
+BARS = "".join(f'<rect x="{x}" y="4" width="6" height="32" fill="#00c853"/>' for x in (4, 17, 30))
+
+
+def where(frames, colour):
+    return (frames[..., :3] == colour).all(axis=-1)
+
+
+@given(st.floats(1, 500), st.integers(8, 300), st.floats(0, 1), st.integers(0, 9))
+def test_a_shells_sparks_stay_within_its_radius(radius, count, spread, seed):
+    places = shell(0j, radius, count, 0, (0, 1, 2), Random(seed)).at(np.full(count, spread))
+    assert len(places) == count
+    assert np.abs(places).max() <= radius
+
+
+def test_the_logo_bursts_and_ends_as_crisp_as_it_began_without_calming():
+    said = run("fireworks", "--logo", svg(BARS), "--size", "240x135", "--fps", 25, "-o", "out.gif")
+    logo = where(played("out.gif", 25), GREEN)
+    areas = (logo & logo[0]).sum(axis=(1, 2))
+    assert "calmed" not in said.stderr
+    assert areas[0] > 2000
+    assert areas.min() < 0.3 * areas[0]
+    assert (areas[-25:] > 0.95 * areas[0]).all()
+    assert np.array_equal(logo[0], logo[-1])
+
+
+def test_the_sparks_gather_on_the_logos_own_ink():
+    settings = {"logo": svg(BARS), "size": "320x180"}
+    points = np.array([tick["points"] for tick in trace("fireworks", **settings)["ticks"]]).astype(int)
+    ink = still("fireworks", **settings)[..., 1] > 100
+    on_ink = ink[points[..., 1], points[..., 0]].mean(axis=1)
+    assert on_ink[180] < 0.5
+    assert on_ink[290] > 0.95
+
+
+def test_a_number_is_the_hero_and_the_logo_signs_it_throughout():
+    settings = {"logo": svg(BARS), "number": "88", "size": "320x180"}
+    rest, peak = still("milestone", **settings), still("milestone", at=3, **settings)
+    rows = [np.flatnonzero(where(rest, colour)[:, 130:190].any(axis=1)) for colour in (GOLD, GREEN)]
+    assert rows[0].max() < rows[1].min()
+    assert len(rows[0]) > 1.4 * len(rows[1])
+    assert where(peak, GREEN)[where(rest, GREEN)].all()
+    assert where(peak, GOLD)[where(rest, GOLD)].mean() < 0.3
+
+
+def test_a_number_that_the_font_cannot_draw_is_refused():
+    assert "number" in refusal("render", "milestone", "--number", "10万", "-o", "out.png")
+
+
+@pytest.mark.parametrize(("ink", "is_night"), [("#000", True), ("#00c853", True), ("#10206b", False)])
+def test_it_is_night_unless_that_would_put_the_logo_on_a_plate(ink, is_night):
+    layout = compositor_of("new-year", logo=str(svg(BARS.replace("#00c853", ink))), size="160x90").layout
+    assert layout.background.dark == is_night
+    assert "plate" not in " ".join(layout.notices)
+
+
+def test_a_dim_hairline_gets_the_pale_page():
+    ring = svg('<circle cx="20" cy="20" r="18" fill="none" stroke="#6a3fd8" stroke-width=".8"/>')
+    assert not compositor_of("new-year", logo=str(ring), size="160x90").layout.background.dark
+
+
+def test_the_heaviest_occasion_fits_an_email_at_full_width():
+    run("render", "new-year", "--logo", WORDMARK, "--for", "email", "--fps", 15, "-o", "out.gif")
+    frames, delays = decode("out.gif")
+    assert Path("out.gif").stat().st_size <= 1_000_000
+    assert frames[0].shape[1] == 600
+    assert np.median(delays) <= 100
