@@ -111,6 +111,7 @@ SCENES = Registry(
     Entry("fade", "iorender.scenes.quiet:Fade", "It fades out and in; a quiet intro or outro."),
     Entry("rise", "iorender.scenes.quiet:Rise", "It floats up into place; a quiet intro or outro."),
     Entry("wipe", "iorender.scenes.quiet:Wipe", "A soft edge uncovers it; a quiet intro or outro."),
+    Entry("morph", "iorender.scenes.morph:Morph", "An old logo turns into the new one."),
     Entry("balloons", "iorender.scenes.balloons:Balloons", "Balloons lift the pieces, and pop."),
     Entry("fireworks", "iorender.scenes.fireworks:Fireworks", "Shells burst, and the sparks gather into it."),
     Entry("still", "iorender.scenes.still:Still", "It holds still, for intros, particles and modes that move."),

@@ -46,7 +46,7 @@ def test_a_whole_logo_moves_as_one(scene, more):
     assert bend(uncalmed_frames(scene, **job, pieces="whole")) < 1 < 3 < bend(uncalmed_frames(scene, **job))
 
 
-@pytest.mark.parametrize("name", sorted(SCENES.built_in.keys() - BREAKING - {"morph"}))
+@pytest.mark.parametrize("name", sorted(SCENES.built_in.keys() - BREAKING))
 def test_every_scene_gets_the_chosen_pieces(name):
     scene = scene_of(name, logo=LOCKUP, pieces="lockup", **SMALL)
     assert isinstance(scene, HasFigure)

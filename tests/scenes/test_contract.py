@@ -76,6 +76,9 @@ def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
     assert "flash" not in said.stderr.replace("as it flashed", "")
     assert ink(frames[0]).mean() > 0.015
     assert moves[:-1].max() > 0.02 or (preset == "still" and not pass_moves)
+    if preset == "morph":
+        # It plays once, and ends at rest.
+        moves = moves[:-1]
     assert moves[-1] <= moves[:-1].max() * (1.05 if job in NEVER_RESTING or pass_moves else 0.1)
     assert job not in NEVER_RESTING or moves[-1] > 0
 
@@ -110,8 +113,20 @@ def test_it_writes_every_vector_format_or_is_refused_by_name(name):
     names = [f"out.{ending}" for ending in extensions() if format_named(ending).is_vector]
     # Pale, or so short a loop would flash and be made again and again.
     pale = "--logo-color", "#eee", "--background", "white"
-    words = name, "--logo", WORDMARK, *pale, "--size", "96x64", "--duration", 0.6, *(f"-o{output}" for output in names)
-    if name in ("melt", "dissolve", "metaball"):
+    old = ["--old-logo", WORDMARK] * (name == "morph")
+    words = (
+        name,
+        "--logo",
+        WORDMARK,
+        *old,
+        *pale,
+        "--size",
+        "96x64",
+        "--duration",
+        0.6,
+        *(f"-o{output}" for output in names),
+    )
+    if name in ("melt", "dissolve", "fireworks", "metaball"):
         assert run("render", *words, status=2).stderr.count(f"{name} makes pixels") == len(names) == 4
     else:
         assert "image" not in run("render", *words).stderr
@@ -129,7 +144,7 @@ def test_it_repeats_exactly_takes_colours_and_shows_its_points(name):
     assert not np.array_equal(plain, picture(colors="teal,gold"))
 
 
-@pytest.mark.parametrize("name", ["tap", "tumble", "melt", "dissolve", "apple", "metaball"])
+@pytest.mark.parametrize("name", ["tap", "tumble", "melt", "dissolve", "balloons", "fireworks", "apple", "metaball"])
 def test_the_seed_gives_another_take(name):
     assert not np.array_equal(*(still(name, size="160x100", at=1, seed=seed) for seed in (0, 1)))
 
@@ -169,6 +184,7 @@ def test_every_built_in_preset_passes_check_but_the_classic_kill_screen(preset):
     flashes = preset == "classic-killscreen"
     # Flashing is judged as large as the picture fits a screen, so only looks that go by pixels need their own size.
     smaller = {"classic-metaball": "320x240", "apple-real": "384x216", "easter-egg": "480x270", "tap": "384x216"}
+    smaller |= dict.fromkeys(["birthday", "new-year", "milestone"], "384x216")
     size = ["--size", smaller[preset]] if preset in smaller else []
     assert ("it flashes" in run("render", preset, *size, "--fps", 25, "-o", "out.gif").stderr) == flashes
     run("check", "out.gif", status=int(flashes))

@@ -1,0 +1,261 @@
+"""An old logo beads into dots. They pool into a few balls, which fly across and spill out as the new logo.
+
+Hundreds of dots in flight would flash as they passed over one place, and a few dozen do not.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import count
+from random import Random
+
+import numpy as np
+from pydantic import Field
+
+from iorender.artwork.figure import Figure
+from iorender.config.values import Table
+from iorender.core.clock import eased, tenths
+from iorender.core.colour import BLACK, SLATE, Colour
+from iorender.core.cues import Cue
+from iorender.core.frame import Floats
+from iorender.core.geometry import Box
+from iorender.core.images import painted
+from iorender.core.nodes import ARTWORK, Group, Node, Path, placing
+from iorender.core.palette import Indices
+from iorender.core.paths import ellipse
+from iorender.layout.fill import LARGE_REST
+from iorender.scenes.calm import calm_for
+from iorender.scenes.figures.dots import dots_of, paired
+from iorender.scenes.figures.order import Direction, Strength, progress_along
+from iorender.scenes.figures.placing import colours_in_use, limits_of, place_figure
+from iorender.scenes.figures.scene import ARROW_SECONDS
+from iorender.scenes.scene import Scene, Stage, State
+
+# In seconds: the wave's crossing, and each ball's beading, flight and merging.
+WAVE, BEAD, FLIGHT, MERGE = 0.55, 0.4, 1.5, 0.4
+LENGTH = WAVE + BEAD + FLIGHT + MERGE
+# The share of a flight, at each end, in which dots pool or spill.
+POOLING = 0.26
+# How long the old logo is shown, and the new. A round trip first shows the new one for a moment.
+OLD_SECONDS, NEW_SECONDS, OPENING_SECONDS = 0.9, 1.3, 0.6
+RETURN_SPEED = 1.2
+# The share of the dots that are packed from the largest down. The others see to fine lettering.
+PACKED = 0.62
+# The least radius of a dot, against the side of a square as large as its logo.
+SMALLEST_DOT = 0.011
+SPACING_ROUNDS = 16
+UNIT_DISC = ellipse((0, 0), 1)
+# Vector files round a drawing's points, so a dot is drawn this large and then scaled.
+DISC_RADIUS = 20
+
+
+class MorphOptions(Table):
+    balls: int | None = Field(default=None, ge=3, le=70, description="How many balls fly. Default: suits the size.")
+    strength: Strength = Field(default=1, description="How widely the balls swirl on their way.")
+    direction: Direction = Field(default="right", description="The way that the change runs.")
+
+
+class Beads:
+    """One logo as dots, each of which pools into a ball. A ball starts as the dot that leads it."""
+
+    def __init__(self, name: str, figure: Figure, page: Colour, count: int, balls: int) -> None:
+        self._name, self._figure = name, figure
+        self._dots = dots = dots_of(figure.whole, page, count, round(PACKED * count))
+        self._discs = [Path(UNIT_DISC * DISC_RADIUS, colour) for colour in dots.colours]
+        # Dots pool with near ones of their own colour.
+        side = math.sqrt(figure.whole.extent.prod())
+        self._sizes = dots.radii.clip(SMALLEST_DOT * side)
+        traits = np.column_stack([dots.centres, np.array(dots.colours) * side / 1200])
+        apart = np.linalg.norm(traits[:, None] - traits, axis=2)
+        leaders = [0]
+        while len(leaders) < balls:
+            claims = (apart[leaders].min(axis=0) + 1e-9) * np.sqrt(dots.radii + 1e-9)
+            claims[leaders] = -1
+            leaders.append(int(claims.argmax()))
+        self._leaders, self._balls = np.array(leaders), apart[leaders].argmin(axis=0)
+        self._balls[leaders] = range(balls)
+        self._window, self._covers = Path(UNIT_DISC * DISC_RADIUS, BLACK), np.zeros(count)
+        own = self._leaders[self._balls]
+        np.maximum.at(self._covers, own, np.hypot(*(dots.centres - dots.centres[own]).T) + dots.covers)
+
+    @property
+    def homes(self) -> Floats:
+        return np.asarray(self._dots.centres[self._leaders])
+
+    @property
+    def pooled(self) -> Floats:
+        """The radius of each ball, if it held all the ink of its dots."""
+        return np.sqrt(np.bincount(self._balls, self._dots.radii**2))
+
+    def keys(self) -> Floats:
+        """Return what balls are paired by: their places within the logo."""
+        return np.asarray((self.homes - self._figure.whole.centre) / self._figure.whole.extent.clip(1))
+
+    def reorder(self, order: Indices) -> None:
+        self._leaders, self._balls = self._leaders[order], np.argsort(order)[self._balls]
+
+    def nodes(self, ages: Floats, beading: float, places: Floats, radii: Floats, stage: Stage) -> list[Node]:
+        """Each array has a row for each ball. Its age is its time from being solid logo, or NaN if it is not drawn."""
+        dots, balls, (low, high) = self._dots, self._balls, limits_of(stage)
+        beaded = np.nan_to_num(ages / beading, nan=np.inf)[balls]
+        pooled = eased((np.nan_to_num(ages) - beading) / FLIGHT / POOLING)[balls]
+        centres = places[balls] + (dots.centres - self.homes[balls]) * (1 - pooled[:, None])
+        sizes = self._sizes * (1 - pooled**2)
+        sizes[self._leaders] += radii * pooled[self._leaders] ** 2
+        sizes = np.minimum(sizes, np.minimum(centres - low, high - centres).min(axis=1) + 2)
+        # The dots grow over the logo, which shrinks away behind them into each leader.
+        sizes *= eased(1.7 * beaded) * np.isfinite(beaded)
+        nodes: list[Node] = []
+        if (beaded < 1).any():
+            holes = self._covers[self._leaders] * (1 - eased(1.25 * beaded[self._leaders] - 0.25))
+            windows = [
+                Group([self._window], placing(hole / DISC_RADIUS, home), id=f"window {ball}")
+                for ball, (hole, home) in enumerate(zip(holes.tolist(), self.homes, strict=True), 1)
+                if hole > 0
+            ]
+            nodes.append(Group([replace(self._figure.node, id="")], clip=Group(windows), id=self._name))
+        for dot in np.flatnonzero(sizes > 0)[::-1].tolist():
+            pose = placing(sizes[dot] / DISC_RADIUS, centres[dot])
+            nodes.append(Group([self._discs[dot]], pose, id=f"{self._name} dot {dot + 1}"))
+        return nodes
+
+
+class Morph(Scene):
+    """A state is the time within the change: 0 is the old logo, and LENGTH the new."""
+
+    Options = MorphOptions
+    reads = frozenset({"old_logo"})
+    one_way = calms = True
+    slows = False
+
+    def __init__(self, stage: Stage, options: MorphOptions) -> None:
+        self.stage, self.calm = stage, calm_for(stage.motion)
+        self.figure = place_figure(stage)
+        self.old = _old_figure(stage, self.figure)
+        self.opening_figure = self.figure if stage.opens_at_rest else self.old
+        self.exact_colours = list(dict.fromkeys([*self.figure.exact_colours, *self.old.exact_colours]))
+        self.scene_colours = colours_in_use(stage)
+        if stage.old_artwork is None:
+            self.notices = ["morph starts from a plain dot; --old-logo FILE gives it your old logo"]
+        self._pair(options)
+        self._schedule()
+        reached = np.concatenate([self._places(time) for time in np.linspace(0, LENGTH, 40).tolist()])
+        flown = Box.around(*reached.min(axis=0), *reached.max(axis=0)).grown(math.ceil(3 * self.radii.max()))
+        self.bounds = flown.intersection(stage.size.box).union(self.old.picture.box).union(self.figure.picture.box)
+
+    def _pair(self, options: MorphOptions) -> None:
+        stage, random = self.stage, Random(f"{self.stage.seed}/morph")
+        # Emoji, stickers and emails have few bytes to spend, and make the trip twice.
+        side = min(math.sqrt(np.prod(stage.size)), 220 if stage.opens_at_rest else math.inf)
+        balls = options.balls or round(np.interp(side, [128, 500], [26, 56]))
+        dots = max(balls, round(np.interp(side, [128, 600], [50, 190])))
+        self.start, self.end = (
+            Beads(name, figure, stage.background, dots, balls)
+            for name, figure in (("old", self.old), ("new", self.figure))
+        )
+        self.end.reorder(paired(self.start.keys(), self.end.keys(), random))
+        middles = (self.start.homes + self.end.homes) / 2
+        draws = np.array([[random.random() for _ in middles] for _ in range(2)])
+        self.waits = WAVE * (0.88 * progress_along(middles, options.direction) + 0.12 * draws[0])
+
+        side = math.sqrt(max(figure.whole.extent.prod() for figure in (self.old, self.figure)))
+        # The balls of a hairline swell in the air, or they would be dust.
+        least = 0.29 * side / math.sqrt(balls)
+        self.radii = np.maximum((self.start.pooled + self.end.pooled) / 2, least) * (0.42 + 1.15 * draws[1] ** 2.5)
+        # Half way, the cloud has opened out and turned a little, so that it curls rather than slides.
+        offsets = (middles - middles.mean(axis=0)) @ (1, 1j)
+        # A line of letters fans out up and down.
+        flatness = min(1, 0.18 * np.ptp(offsets.real) / max(np.ptp(offsets.imag), 1))
+        change = offsets * (0.12 + 0.3j * (1 - 0.5 * flatness)) + 1j * offsets.imag * flatness
+        opened = _spaced(offsets + change * options.strength, self.radii)
+        swirl = (opened - offsets) * self.calm.energy
+        self.swirl = np.stack([swirl.real, swirl.imag], axis=1)
+
+    def _schedule(self) -> None:
+        """Find the clip's moments, and the time within the change at each. A shorter clip gives up rest first."""
+        stage, moving = self.stage, LENGTH / self.calm.speed
+        spans, changes = [OLD_SECONDS, moving, 0.2 if stage.followed else NEW_SECONDS], [0, 0, LENGTH, LENGTH]
+        if stage.opens_at_rest:
+            spans, changes = [OPENING_SECONDS, moving / RETURN_SPEED, *spans], [LENGTH, LENGTH, *changes]
+        lengths, rests = np.array(spans), np.diff(changes) == 0
+        self.seconds = stage.seconds or tenths(lengths.sum())
+        self.shortest = tenths(lengths[~rests].sum() + lengths[rests].sum() / 2)
+        resting = max(float(self.seconds) - lengths[~rests].sum(), 0.3 * float(self.seconds))
+        lengths[rests] *= resting / lengths[rests].sum()
+        lengths[~rests] *= (float(self.seconds) - resting) / lengths[~rests].sum()
+        self._moments, self._changes = np.concatenate([[0], lengths.cumsum()]), changes
+        self.rest = Fraction(0) if stage.opens_at_rest else self.seconds
+
+    def simulate(self) -> Iterator[State]:
+        for tick in count():
+            time = float(np.interp(tick / self.tick_rate, self._moments, self._changes))
+            if self.stage.stepped and 0 < time < LENGTH:
+                time = LENGTH * (0.45, 0.55)[int(2 * time / LENGTH)]
+            yield np.array([time])
+
+    def interpolate(self, before: State, after: State, share: float) -> State:
+        return before if self.stage.stepped else super().interpolate(before, after, share)
+
+    def sample_times(self) -> list[Fraction]:
+        return [self.seconds * step / 8 for step in range(8)]
+
+    def draw(self, state: State) -> Sequence[Node]:
+        time = float(state[0])
+        if not 0 < time < LENGTH or self.stage.motion == 0:
+            return [self.old.node if time < LENGTH / 2 else self.figure.node]
+        age, places = time - self.waits, self._places(time)
+        is_new = age > BEAD + FLIGHT / 2
+        nodes = [
+            *self.start.nodes(np.where(is_new, np.nan, age), BEAD, places, self.radii, self.stage),
+            *self.end.nodes(
+                np.where(is_new, BEAD + FLIGHT + MERGE - age, np.nan), MERGE, places, self.radii, self.stage
+            ),
+        ]
+        return [Group(sorted(nodes, key=lambda node: node.id not in ("old", "new")), id=ARTWORK)]
+
+    def _places(self, time: float) -> Floats:
+        """Return the balls' centres."""
+        flown = eased((time - self.waits - BEAD) / FLIGHT)[:, None]
+        straight = self.start.homes + (self.end.homes - self.start.homes) * flown
+        low, high = limits_of(self.stage)
+        # They slow as they near the edge, rather than line up along it.
+        room = (np.where(self.swirl < 0, straight - low, high - straight) - self.radii[:, None]).clip(1e-6)
+        return np.asarray(straight + room * np.tanh(self.swirl * np.sin(np.pi * flown) / room))
+
+    def record(self, state: State) -> dict[str, object]:
+        return {"points": self._places(float(state[0])).round(3).tolist()}
+
+    def forces(self, state: State) -> tuple[Floats, Floats]:
+        places = self._places(float(state[0]))
+        return places, self._places(float(state[0]) + ARROW_SECONDS) - places
+
+    def cues(self) -> list[Cue]:
+        start, end = self._moments[-3:-1].tolist()
+        beads = [Cue(0.15 + WAVE * step / 6, "pop", 0.3, 2 * step, step / 6 - 0.5) for step in range(7)]
+        sounds = [*beads, Cue(BEAD + 0.3, "whoosh"), Cue(LENGTH - MERGE, "chime")]
+        back = [Cue(self._moments[1] + 0.2, "whoosh", 0.6, -4)] * self.stage.opens_at_rest
+        return [*back, *(cue._replace(time=start + cue.time / LENGTH * (end - start)) for cue in sounds)]
+
+
+def _old_figure(stage: Stage, new: Figure) -> Figure:
+    """Return the old logo about as large as the new one, or a plain dot if there is none."""
+    side = math.sqrt(new.whole.extent.prod())
+    if stage.old_artwork and stage.old_artwork.logo:
+        shape = np.array([stage.old_artwork.logo.aspect**0.5, stage.old_artwork.logo.aspect**-0.5])
+        # A layout fits its room to the new logo's shape, which the old one may not share.
+        room = np.maximum(stage.room, np.minimum(shape * side, np.multiply(stage.size, LARGE_REST[0])))
+        return place_figure(replace(stage, artwork=stage.old_artwork, room=stage.room if stage.alone else room))
+    colour = stage.palette.fill([*stage.palette.brand, SLATE], [stage.background], 2)
+    dot = painted([Path(ellipse(new.whole.centre, 0.4 * min(side, *stage.room)), colour)], stage.size)
+    return Figure(dot, 1, lambda: [dot], [colour])
+
+
+def _spaced(points: Floats, radii: Floats) -> Floats:
+    """Return discs' centres, as complex numbers, pushed apart until few touch. Overlapping, they look like a blot."""
+    wanted, weights = 1.25 * (radii[:, None] + radii), radii / (radii[:, None] + radii + 1e-9)
+    for _ in range(SPACING_ROUNDS):
+        apart = points[:, None] - points
+        distance = np.abs(apart) + 1e-9
+        points = points + 0.7 * (apart * (weights * (wanted / distance - 1).clip(0))).sum(axis=1)
+    return points
