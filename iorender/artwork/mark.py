@@ -82,7 +82,7 @@ def _is_letterlike(shape: IslandGroup) -> bool:
 
 
 def find_mark(segmentation: Segmentation) -> Mask | None:
-    """Return the symbol's part of the study, if it stands clear of a name beside, above or below it."""
+    """Return the symbol's part of the study, if it stands clear of a name beside or below it."""
     if segmentation.count > MOST_ISLANDS:
         return None
     islands, total = segmentation.islands, segmentation.areas.sum()
@@ -134,7 +134,10 @@ def _crossings(ink: Mask) -> int:
 
 
 def _stands_over(symbol: _Side, name: _Side) -> bool:
-    """Whether the symbol above or below the name is more than another line of it."""
+    """Whether the symbol is above the name, and is more than another line of it."""
+    # What stands over or within a symbol is as often a part of it as its name.
+    if name.box.bottom <= symbol.box.bottom:
+        return False
     is_word = symbol.lettered > 0.8 and symbol.aspect > 1.3 and symbol.letter_height > 0.6 * symbol.box.height
     return not is_word and symbol.box.height > 1.35 * name.letter_height
 

@@ -60,3 +60,15 @@ def test_a_symbol_clear_of_its_name_stands_alone(symbol):
     frame = emoji(symbol, name("oooo", 48))
     assert has_colour(frame, RED)
     assert not has_colour(frame, NAVY, 60)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "place"),
+    [('<circle cx="46" cy="115" r="40"/>', "0 0"), ('<path d="M0 0v140h130V0zM5 5h120v130H5z"/>', "19 60")],
+    ids=["over", "within"],
+)
+def test_what_stands_over_or_within_a_symbol_stays(symbol, place):
+    lettering = f'<g transform="scale(.6) translate({place})">{name("oooo", 0)}</g>'
+    frame = emoji(f'<g transform="scale(.6)">{symbol}</g>', lettering)
+    assert has_colour(frame, RED)
+    assert has_colour(frame, NAVY, 60)
