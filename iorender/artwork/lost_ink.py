@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from iorender.artwork.lettering import find_lines
 from iorender.artwork.recolour import SLACK, exposure_of
-from iorender.artwork.segmentation import Segmentation
+from iorender.artwork.segmentation import MOST_ISLANDS, Segmentation
 from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.colour_arrays import luma
 from iorender.core.frame import Mask, Pixels
@@ -25,6 +26,8 @@ SPECK, DETAIL = 0.001, 0.01
 BEARABLE_LOSS = 0.15
 # A drawing has a feature, such as an eye, under this share of its area, or this many holes and is no wider than this.
 LARGEST_FEATURE, MANY_HOLES, WIDEST_DRAWING = 0.025, 7, 2
+# Line art has this many strokes that reach in among the lines of another.
+MANY_STROKES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +55,7 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     if page.is_near_white and (free[shapes] & rim).sum() < BEARABLE_LOSS * rim.sum():
         return LostInk()
 
-    broad = grown(interior(solid, BROAD), BROAD + 4)
+    broad = grown(interior(solid, BROAD), BROAD + 4) & ~_faint_words(segmentation, shown)
     hidden = (visibility < BROAD_VISIBILITY) | (free[shapes] & ~broad)
     missed = hidden & (exposure > 0)[shapes] & (free[shapes] | ~grown(shown, THIN_BORDER))
 
@@ -67,6 +70,14 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     mends = (left & neutral).sum() <= DETAIL * reverse.sum() and not is_missed(left)
     is_worthwhile = (reverse & missed).sum() > SPECK * solid.sum() and page.shows(page.clearest)
     return LostInk(reverse if mends and is_worthwhile else None, is_missed(missed))
+
+
+def _faint_words(segmentation: Segmentation, shown: Mask) -> Mask:
+    """Return the runs of three or more letters with no ink that shows. A word must be read, however bold it is."""
+    lines = find_lines(segmentation.islands) if segmentation.count <= MOST_ISLANDS else []
+    showing = areas_in(segmentation.labels, shown, segmentation.count)
+    words = ([letter for letter in line if not showing[letter.islands].any()] for line in lines)
+    return segmentation.mask_of([letter for word in words if len(word) >= 3 for letter in word])
 
 
 def _merging(straight: Pixels, solid: Mask, faint: Mask, page: Page) -> Mask:
@@ -87,9 +98,12 @@ def _drawings(segmentation: Segmentation) -> Mask:
         hull = np.asarray(cv2.fillConvexPoly(np.zeros(solid.shape, np.uint8), corners, (1,))).view(np.bool_)
         least, (_, _, width, height) = SPECK / 5 * hull.sum(), cv2.boundingRect(corners)
         is_feature = (areas > least) & (areas < LARGEST_FEATURE * hull.sum())
-        enclosed, embraced = ((is_feature & (areas_in(islands, zone, count) == areas)).sum() for zone in (body, hull))
+        enclosed = (is_feature & (areas_in(islands, body, count) == areas)).any()
+        embraced = areas_in(islands, hull, count) > 0
+        embraced[island] = False
         holes = (np.bincount(components(body & ~solid)[1].ravel())[1:] > least).sum()
+        is_detailed = (embraced & is_feature).sum() >= 2 or embraced.sum() >= MANY_STROKES or holes >= MANY_HOLES
         # Joined letters have dots and holes too, but are wide.
-        if enclosed or (width < WIDEST_DRAWING * height and (embraced >= 2 or holes >= MANY_HOLES)):
+        if enclosed or (width < WIDEST_DRAWING * height and is_detailed):
             found |= body
     return found

@@ -69,6 +69,31 @@ def test_a_face_is_backed_rather_than_made_a_negative(outline):
     assert has_colour(picture[50:80, 125:175], BLACK)
 
 
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        '<path d="M2 38V2h26v4H16v22l14 10z"/><circle cx="28.6" cy="12" r="1.5"/><path d="M28 18l7 2-7 2z"/>',
+        '<path d="M2 2h24v4H6v28h20v4H2z"/><path d="M14 9h24v4H14zM12 18h26v4H12zM16 27h22v4H16z"/>',
+    ],
+    ids=["an eye and a beak at its edge", "strokes that reach into another"],
+)
+def test_a_drawing_with_no_outline_round_it_is_not_made_a_negative(drawing):
+    picture, notes = shown(svg(drawing), DARK)
+    assert "reversed" not in notes
+    assert has_colour(picture, BLACK)
+    assert has_colour(picture, WHITE)
+
+
+def test_a_bold_word_that_is_dim_is_backed():
+    letters = (
+        f'<path transform="translate({40 * at})" d="M0 10h34v50H0zM12 24v22h10V24z" fill="{fill}"/>'
+        for at, fill in enumerate(["#003087"] * 3 + ["#009cde"] * 3)
+    )
+    picture, _ = shown(svg("".join(letters), attributes=WIDE), DARK)
+    assert has_colour(picture, (0, 48, 135))
+    assert has_colour(picture, WHITE)
+
+
 @pytest.mark.parametrize("page", ["white", DARK, "#9ab"])
 def test_a_faceted_logo_that_shows_is_left_as_it_is(page):
     facets = '<path d="M0 0h20v40L0 20z" fill="#47a3ff"/><path d="M20 0h20v20L20 40z" fill="#166ebd"/>'
