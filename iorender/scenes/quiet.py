@@ -27,7 +27,7 @@ class Quiet(FigureScene):
     """As the main scene, it plays its outro and then its intro."""
 
     arrives = True
-    pause = 1.6
+    pause = 3.4
     held_poses = FADING
 
     @abstractmethod
