@@ -31,7 +31,7 @@ SMALL = {"logo": str(WORDMARK), "size": "200x112"}
 
 
 def test_the_scenes_that_can_arrive_are_the_documented_ones_and_the_others_are_refused():
-    assert transition_names() == ["tumble", "melt", "dissolve", "pop", "draw"]
+    assert transition_names() == ["tumble", "melt", "dissolve", "pop", "draw", "fade", "rise", "wipe"]
     assert "choose from tumble, melt, dissolve, pop, draw" in refusal("tap", "--outro", "shine")
     assert '"tumble"?' in refusal("tap", "--intro", "tumbel")
 
