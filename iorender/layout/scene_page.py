@@ -1,8 +1,8 @@
 """Choosing among the backgrounds that a scene asks for, such as a day and a night."""
 
-from itertools import chain
+import numpy as np
 
-from iorender.artwork.visibility import Page
+from iorender.artwork.visibility import Page, luminances
 from iorender.config.job import Job
 from iorender.core.colour import Colour, ink_on
 from iorender.core.colour_arrays import typical_colour
@@ -11,19 +11,34 @@ from iorender.layout.inks import palette_of
 
 # A logo that inks less of its box than this is thin, and needs these contrasts. Greys are left to the ladder.
 SPARSE, THIN_ON_DARK, THIN_ON_PALE, GREY = 0.17, 3.5, 1.8, 40
+# The contrast at which an edge stands out fully, and the clarity past which an earlier page is preferred.
+CLEAR_CONTRAST, CLEAR_ENOUGH = 3, 0.82
 
 
 def page_for_scene(job: Job) -> Colour | None:
-    """Return the first of the scene's pages that suits the logo, or None if it asks for none."""
+    """Return the first of the scene's pages that the logo stands out on, or else the best; None if it asks for none."""
     scene = job.scene.load()
     pages: list[Colour] = list(scene.pages(job.options.table(job.scene), palette_of(job)))
     if own := mode_background(job):
         pages = [page for page in pages if page.dark == own.dark]
     suited = (page for page in pages if _suits(job, page, scene.reverses))
-    first = next(suited, None)
-    return next(
-        (page for page in chain([first], suited) if page and not _is_faint(job, page)), first or next(iter(pages), None)
-    )
+
+    def merit(page: Colour) -> tuple[bool, float]:
+        return not _is_faint(job, page), CLEAR_ENOUGH if scene.reverses else min(_clarity(job, page), CLEAR_ENOUGH)
+
+    return max(suited, key=merit, default=next(iter(pages), None))
+
+
+def _clarity(job: Job, page: Colour) -> float:
+    """Return how well the logo's outline stands out on the page, from 0 to 1."""
+    logo = logo_of(job, "logo")
+    if logo is None or (page.dark and "logo_on_dark" in job.assets):
+        return 1
+    if isinstance(job.options.logo_color, Colour):
+        logo = logo.in_one_colour(job.options.logo_color)
+    edge = logo.showing_on(page).in_ink(ink_on(page)).edge
+    contrasts = np.abs(np.log((luminances(edge[:, :3]) + 0.05) / (page.luminance + 0.05)))
+    return float((contrasts / np.log(CLEAR_CONTRAST)).clip(0, 1).mean()) if len(edge) else 1
 
 
 def _is_faint(job: Job, page: Colour) -> bool:
