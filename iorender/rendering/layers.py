@@ -60,8 +60,8 @@ class Layers:
         ground, underlay = self._ground(alone=len({(each.run.host, each.passes) for each in timeline.stretches}) == 1)
         self._back = [around.page(ground), *([Image(underlay, "underlay")] if underlay else ()), *around.plates]
         plain = self.background.alpha == 255 and not (underlay or overlaid)
-        bakes = plain and job.options.has_slots and layout.composition.has_fixtures and not self.passes.cover_canvas
-        fixed = [*around.plates, *around.under, *around.words, *around.border] if bakes else []
+        is_busy = (job.options.has_slots and layout.composition.has_fixtures) or (around.scenery and not last)
+        fixed = around.layers if plain and is_busy and not self.passes.cover_canvas else []
         self._rasterise = Rasteriser(self.size)
         self.painter = Painter(self._rasterise, self.background, ground, fixed)
         self._bare = not (around.layers or self.keyline or layout.backdrop)
