@@ -26,6 +26,18 @@ def closed(chain: Floats) -> Floats:
     return np.concatenate([chain, lines([chain[-1], chain[0]])[1:]])
 
 
+def spline(through: ArrayLike, loop: bool = True) -> Floats:
+    """A smooth curve through the points (Catmull-Rom). A point given twice is a corner."""
+    points = np.asarray(through, np.float64)
+    ring = np.pad(points, ((1, 2 if loop else 1), (0, 0)), "wrap" if loop else "edge")
+    gaps = np.hypot(*np.diff(ring, axis=0).T)[:, None]
+    # Each handle is scaled to its own segment, so that unevenly spaced points make no loops.
+    headings = (ring[2:] - ring[:-2]) / (gaps[1:] + gaps[:-1]).clip(1e-9)
+    knots, reach = ring[1:-1], gaps[1:-1] / 3
+    cubics = np.stack([knots[:-1] + headings[:-1] * reach, knots[1:] - headings[1:] * reach, knots[1:]], axis=1)
+    return np.concatenate([knots[:1], cubics.reshape(-1, 2)])
+
+
 def rectangle(left: float, top: float, right: float, bottom: float) -> Floats:
     return lines([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
 
@@ -47,9 +59,9 @@ def ellipse(centre: ArrayLike, radius: ArrayLike) -> Floats:
 
 def extent(paths: Sequence[Path]) -> Box:
     """A box that holds all the ink of these paths."""
-    low = np.min([path.chain.min(axis=0) - path.stroke / 2 for path in paths], axis=0)
-    high = np.max([path.chain.max(axis=0) + path.stroke / 2 for path in paths], axis=0)
-    return Box.around(*low, *high)
+    points = np.concatenate([path.chain for path in paths]).T
+    margins = np.repeat([path.stroke / 2 for path in paths], [len(path.chain) for path in paths])
+    return Box.around(*((axis - margins).min() for axis in points), *((axis + margins).max() for axis in points))
 
 
 def rounded_box(box: Sequence[float], *radii: float) -> Floats:
