@@ -140,7 +140,7 @@ class Options(Table):
     caption: str | None = flag(None, "TEXT", "A still line or two of small words.", max_length=MAX_CHARACTERS)
     button: str | None = flag(None, "TEXT", "A call to action, on the brand's colour.", max_length=MAX_CHARACTERS)
     photo: str | None = flag(None, "FILE", "A still picture, cropped to fill its slot.")
-    sprite: str | None = flag(None, "FILE", "A picture to drop instead of the apple.")
+    sprite: str | None = flag(None, "FILE", "A picture in place of the apple, the hat or the things that pile up.")
     particles: str | None = flag(None, "KIND", "confetti, snow or a picture file, falling through the scene.")
     particle_count: int | None = Field(
         default=None, ge=1, le=MAX_PARTICLES, description="About how many show at once. Default: suits the canvas."

@@ -115,6 +115,9 @@ SCENES = Registry(
     Entry("balloons", "iorender.scenes.balloons:Balloons", "Balloons lift the pieces, and pop."),
     Entry("fireworks", "iorender.scenes.fireworks:Fireworks", "Shells burst, and the sparks gather into it."),
     Entry("still", "iorender.scenes.still:Still", "It holds still, for intros, particles and modes that move."),
+    Entry("snowfall", "iorender.scenes.snowfall:Snowfall", "Snow settles on it, and it shakes the snow off."),
+    Entry("hat", "iorender.scenes.hat:Hat", "A hat drops, and finds its seat."),
+    Entry("pile", "iorender.scenes.pile:Pile", "Things rain down, bounce off it, heap up and drain away."),
     Entry("apple", "iorender.scenes.apple:Apple", "Drop an apple from a branch."),
     Entry("metaball", "iorender.scenes.metaball:Metaballs", "Set blobs of colour melting together."),
 )

@@ -13,7 +13,7 @@ from iorender.layout.background import tint_of
 from iorender.layout.layout import lay_out
 
 # These have things of their own to colour, beside the artwork.
-COLOURED_SCENES = {"apple", "balloons", "fireworks", "metaball"}
+COLOURED_SCENES = {"apple", "balloons", "fireworks", "hat", "metaball", "pile"}
 
 
 def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:

@@ -40,7 +40,10 @@ JOBS = {
     "dissolve-burst": ("dissolve", {"logo": WORDMARK, "dissolve": {"style": "burst"}}),
     "spin-turn": ("spin", {"logo": WORDMARK, "spin": {"style": "turn"}}),
 }
-NEVER_RESTING = {"metaball", "metaball-logo", "metaball-bridge", "spin-turn"}
+NEVER_RESTING = {"metaball", "metaball-logo", "metaball-bridge", "spin-turn", "snowfall", "snowfall-logo"}
+# Their scenery and props cross the edge. test_doodles.py checks that the artwork does not.
+DOODLES = ("snowfall", "hat", "pile")
+BOUNDED = {name: job for name, job in JOBS.items() if job[0] not in DOODLES}
 every_job = pytest.mark.parametrize(("preset", "settings"), JOBS.values(), ids=JOBS)
 every_scene = pytest.mark.parametrize("name", SCENES.built_in)
 
@@ -83,7 +86,7 @@ def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
     assert job not in NEVER_RESTING or moves[-1] > 0
 
 
-@every_job
+@pytest.mark.parametrize(("preset", "settings"), BOUNDED.values(), ids=BOUNDED)
 def test_nothing_is_clipped(preset, settings):
     canvases = {"home": ("128x128", "728x90", "270x480"), "eightbit": ("128x128", "160x600"), "ascii": ("728x90",)}
     for mode, sizes in canvases.items():
@@ -91,7 +94,7 @@ def test_nothing_is_clipped(preset, settings):
             assert border_is_bare(uncalmed_frames(preset, size=size, mode=mode, fps=12, **settings)), (size, mode)
 
 
-@every_scene
+@pytest.mark.parametrize("name", [name for name in SCENES.built_in if name not in DOODLES])
 def test_nothing_is_clipped_under_other_seeds(name):
     for seed in range(1, 5):
         assert border_is_bare(uncalmed_frames(name, size="150x100", fps=20, seed=seed)), seed
@@ -113,6 +116,7 @@ def test_it_writes_every_vector_format_or_is_refused_by_name(name):
     names = [f"out.{ending}" for ending in extensions() if format_named(ending).is_vector]
     # Pale, or so short a loop would flash and be made again and again.
     pale = "--logo-color", "#eee", "--background", "white"
+    pale += ("--colors", "#eee,#eed", "--set", f"{name}.scenery=false") if name in DOODLES else ()
     old = ["--old-logo", WORDMARK] * (name == "morph")
     words = (
         name,
@@ -144,7 +148,9 @@ def test_it_repeats_exactly_takes_colours_and_shows_its_points(name):
     assert not np.array_equal(plain, picture(colors="teal,gold"))
 
 
-@pytest.mark.parametrize("name", ["tap", "tumble", "melt", "dissolve", "balloons", "fireworks", "apple", "metaball"])
+@pytest.mark.parametrize(
+    "name", ["tap", "tumble", "melt", "dissolve", "balloons", "fireworks", "apple", "metaball", *DOODLES]
+)
 def test_the_seed_gives_another_take(name):
     assert not np.array_equal(*(still(name, size="160x100", at=1, seed=seed) for seed in (0, 1)))
 
@@ -185,6 +191,7 @@ def test_every_built_in_preset_passes_check_but_the_classic_kill_screen(preset):
     # Flashing is judged as large as the picture fits a screen, so only looks that go by pixels need their own size.
     smaller = {"classic-metaball": "320x240", "apple-real": "384x216", "easter-egg": "480x270", "tap": "384x216"}
     smaller |= dict.fromkeys(["birthday", "new-year", "milestone"], "384x216")
+    smaller |= dict.fromkeys(["winter", "halloween", "thank-you"], "256x144")
     size = ["--size", smaller[preset]] if preset in smaller else []
     assert ("it flashes" in run("render", preset, *size, "--fps", 25, "-o", "out.gif").stderr) == flashes
     run("check", "out.gif", status=int(flashes))

@@ -1,0 +1,105 @@
+"""A scene in which things happen to the artwork: it stands among scenery, and its pieces answer on springs."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from iorender.artwork.figure import Figure, Piece
+from iorender.core.colour import Colour
+from iorender.core.frame import Floats
+from iorender.core.nodes import ARTWORK, Group, Node, Path
+from iorender.scenes.figures.bonds import bonded, with_whole_emblems
+from iorender.scenes.figures.pieces import AT_REST, PieceScene, at_time
+from iorender.scenes.figures.placing import Reach, place_figure
+from iorender.scenes.props.land import Land
+from iorender.scenes.scene import State
+
+Scenery = Annotated[bool, Field(description="Whether to draw scenery round the artwork.")]
+# In pixels: a box with a shorter side than this has no room for scenery.
+SMALLEST_SET = 48
+LARGEST_STICKER = 512
+TALLER = 1.14
+# A pose this near to rest, in pixels and radians, is drawn as the crisp resting picture.
+STILL = np.array([0.04, 0.04, 3e-4, 3e-4])
+
+
+class Doodle(PieceScene):
+    """Its options have `scenery`. Props are drawn behind and in front of the pieces."""
+
+    has_scenery = True
+
+    @abstractmethod
+    def scenery(self, land: Land) -> Sequence[Path]:
+        """The still picture behind the artwork."""
+
+    @abstractmethod
+    def props(self, state: State) -> tuple[Sequence[Node], Sequence[Node]]:
+        """What moves behind the artwork, and in front of it."""
+
+    @cached_property
+    def is_staged(self) -> bool:
+        """Whether it has scenery. A clear background is for laying over something else, and gets none."""
+        stage = self.stage
+        return bool(self.options.scenery) and stage.background.alpha == 255 and min(stage.size) >= SMALLEST_SET
+
+    @cached_property
+    def land(self) -> Land:
+        stage, whole = self.stage, self.figure.whole
+        # A pixel mode keeps only bold shapes, so it gets the small set that suits a box beside words.
+        fills = stage.alone and self.is_staged and not stage.filtered
+        is_own_page = stage.background in self.pages(self.options, stage.palette)
+        return Land(stage.size, stage.canvas, whole.low, whole.high, stage.background, fills, is_own_page)
+
+    @cached_property
+    def artwork_colours(self) -> Sequence[Colour]:
+        artwork = self.stage.artwork
+        return [*(artwork.logo.main_colours if artwork and artwork.logo else ()), *self.figure.exact_colours]
+
+    def place_with(self, reach: Reach, scale: float) -> Figure:
+        """Place the artwork. A compact logo stands taller than usual, so that scenery does not outweigh it."""
+        return place_figure(replace(self.stage, room=self.stage.room * (1, TALLER)), reach, scale)
+
+    def parts(self) -> list[Piece]:
+        return self.parts_of(self.figure)
+
+    @staticmethod
+    def parts_of(figure: Figure) -> list[Piece]:
+        return with_whole_emblems(bonded(figure.pieces))
+
+    def choreograph(self) -> float:
+        length = super().choreograph()
+        self.bounds = self.stage.canvas if self.stage.alone else self.stage.size.box
+        scenery = [Group(self.scenery(self.land), id="scenery")] if self.is_staged else []
+        self.underlay, self._filtered_scenery = ([], scenery) if self.stage.filtered else (scenery, [])
+        return length
+
+    def draw(self, state: State) -> Sequence[Node]:
+        state = state if self.stage.motion else state * 0
+        behind, in_front = self.props(state)
+        time = float(state[0])
+        is_still = (np.abs(at_time(self.poses, time) - AT_REST) < STILL).all()
+        artwork = self.figure.node if is_still else Group(self.moving(time), id=ARTWORK)
+        return [*self._filtered_scenery, *behind, artwork, *in_front]
+
+    def inside(self, points: Floats, radii: Floats) -> Floats:
+        """Return the share of its size that each prop keeps: it shrinks away at an edge that it may not cross."""
+        width, height = self.stage.size
+        gaps = [height - points[..., 1] + radii * (self.is_open and not self.land.has_caption)]
+        if not self.is_open:
+            gaps += [points[..., 0] - 1, width - 1 - points[..., 0], points[..., 1] - 1, gaps[0] - 1]
+        return np.asarray((np.min(gaps, axis=0) / radii.clip(1e-9)).clip(0, 1))
+
+    @property
+    def is_sticker(self) -> bool:
+        """Whether it is small and cut out. A sticker is brief, and its keyline would go round any loose specks."""
+        return self.stage.background.alpha < 255 and max(self.stage.size) <= LARGEST_STICKER
+
+    @property
+    def is_open(self) -> bool:
+        """Whether props may come and go across the top and sides, which are then the canvas's own."""
+        return self.stage.alone and self.stage.background.alpha == 255

@@ -1,0 +1,280 @@
+"""The artwork tosses its hat. The hat drops, hops along the outline and finds its seat."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle, islice, pairwise
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from iorender.artwork.figure import Figure
+from iorender.artwork.sprite import Sprite
+from iorender.config.values import AnyCase, Table
+from iorender.core.clock import eased
+from iorender.core.colour import Colour, ink_on, parse_colour
+from iorender.core.cues import Cue
+from iorender.core.frame import Floats
+from iorender.core.nodes import PROP, Group, Node, Path, Transform, placing
+from iorender.layout.palette import Palette
+from iorender.physics.springs import TICK_RATE, follow
+from iorender.scenes.doodle import Doodle, Scenery
+from iorender.scenes.figures.pieces import SETTLING_TICKS, TURN, Y, at_time, settled
+from iorender.scenes.figures.placing import place_figure
+from iorender.scenes.hat.seat import Seat, best_seat, head_of, perch
+from iorender.scenes.outline import skyline
+from iorender.scenes.props import halloween, hats, party, things
+from iorender.scenes.props.festive import festive_colours, toned
+from iorender.scenes.props.land import Land
+from iorender.scenes.scene import State
+
+# In seconds: the crouch before the toss, the toss, each hop after it, the flourish, and all that follows the last hop.
+CROUCH, TOSS, HOPS, FLOURISH, AFTERMATH = 0.45, 1.15, (0.46, 0.4), 1.35, 1.45
+# The hat's opening against its head, and the least against the side of a square as large as the artwork.
+OPENING, LEAST_OPENING = 0.5, 0.36
+# A tint whose channels spread less than this is no colour for a party.
+GREYISH = 24
+CREAM, INDIGO = parse_colour("#ffeec9"), parse_colour("#232256")
+FELT, FELT_BY_NIGHT = parse_colour("#3a2166"), parse_colour("#8557e0")
+
+
+class HatOptions(Table):
+    kind: Annotated[Literal["party", "witch"], AnyCase] = Field(default="party", description="The hat and its scenery.")
+    size: float = Field(default=1, ge=0.4, le=2, description="How large the hat is.")
+    seat: float | None = Field(
+        default=None, ge=0, le=1, description="Where it sits, from 0 at the left to 1. Default: where it fits best."
+    )
+    scenery: Scenery = True
+
+
+class Hat(Doodle):
+    Options = HatOptions
+    options: HatOptions
+    reads = frozenset({"sprite"})
+    lead, pause = 0.4, 0.6
+
+    @classmethod
+    def pages(cls, options: HatOptions, palette: Palette) -> Sequence[Colour]:
+        if options.kind == "witch":
+            return halloween.NIGHT, halloween.DUSK, halloween.MIST
+        return (*(tint for tint in palette.colours(["tint"]) if tint.chroma > GREYISH), CREAM, INDIGO)
+
+    def place(self, scale: float) -> Figure:
+        """The seat is found on a first placing, which shows how much room the hat needs."""
+        first = place_figure(self.stage, scale=scale)
+        whole = first.whole
+        seat, opening = self._find_seat(first)
+        worn = placing(opening, seat[:2], seat.turn).apply(self._hull())
+        spare = np.array([0.1, 0.12 if self.stage.alone else 0.5, 0.1]) * opening
+        left, top, right = (np.append(whole.low - worn.min(axis=0), worn[:, 0].max() - whole.high[0]).clip(0)) + spare
+        below = (0.2 if self.is_staged and self.options.kind == "witch" else 0.08) * math.sqrt(whole.extent.prod())
+        reach = np.array([left, top, right, below]) / max(1, whole.extent[0])
+        figure = self.place_with(lambda extent: reach * extent[0], scale)
+        shrink = figure.whole.extent.max() / max(1, whole.extent.max())
+        x, y = (figure.whole.low + (np.array(seat[:2]) - whole.low) * shrink).tolist()
+        self.seat, self.opening = Seat(x, y, seat.turn), max(0.5, opening * shrink)
+        return figure
+
+    def scenery(self, land: Land) -> Sequence[Path]:
+        worn = placing(self.opening, self.seat[:2], self.seat.turn).apply(self._hull())
+        with_hat = replace(
+            land, low=np.minimum(land.low, worn.min(axis=0)), high=np.maximum(land.high, worn.max(axis=0))
+        )
+        if self._is_witch:
+            # The moon is on the right, and need not make way for a hat on the left.
+            is_left = worn[:, 0].max() < land.size.width / 2
+            return halloween.hillside(
+                replace(with_hat, low=np.array([with_hat.low[0], land.low[1]])) if is_left else with_hat
+            )
+        if not land.fills:
+            return [] if self.stage.filtered else party.sunburst(land)
+        confetti = [shape(colour) for shape in (things.star, things.ball, things.streamer) for colour in self._colours]
+        return [
+            *party.sunburst(land),
+            *party.strewn(with_hat, confetti, 0.3),
+            *party.bunting(land, self._colours, worn),
+        ]
+
+    def move(self) -> Floats:
+        random = np.random.default_rng(self.stage.seed)
+        self._dress()
+        stops = [self.seat, *(() if self.is_sticker else self._perches(random)), self.seat]
+        ticks = np.rint(np.cumsum([CROUCH, TOSS, *HOPS[: len(stops) - 2]]) * TICK_RATE).astype(int)
+        bearers = [self._piece_under(stop) for stop in stops]
+        poses = self._answer(stops, ticks)
+        self._seated = ticks[-1] / TICK_RATE
+        self.keys = [CROUCH + 0.85 * TOSS, ticks[1] / TICK_RATE, self._seated + 0.45]
+
+        # Where each stop is at every tick, as the piece under it moves.
+        def carried(stop: Seat, piece: int) -> Floats:
+            moved = [self.transform(piece, pose).apply(stop[:2]) for pose in poses[:, piece].tolist()]
+            return np.column_stack([moved, stop.turn + poses[:, piece, TURN]])
+
+        places = list(map(carried, stops, bearers))
+        path, way = places[0].copy(), 1 if stops[1].x > self.seat.x else -1
+        for hop, (start, stop) in enumerate(pairwise(ticks.tolist())):
+            share, begin, end = np.linspace(0, 1, stop - start + 1), places[hop][start], places[hop + 1][stop]
+            rise = self._toss_height() if hop == 0 else (0.8 - 0.17 * hop) * self.opening * self.calm.energy
+            path[start : stop + 1] = begin + np.outer(share, end - begin)
+            path[start : stop + 1, Y] -= 4 * rise * share * (1 - share)
+            if hop == 0:
+                # It somersaults about its middle, not its brim.
+                spin = way * math.tau * eased(share) * (self.calm.poise < 1 and not self.is_sticker)
+                before, after = (np.exp(1j * (path[start : stop + 1, TURN] + turn)) * -0.45j for turn in (0, spin))
+                path[start : stop + 1] += np.column_stack([*_pairs((before - after) * self.opening).T, spin])
+        self._path = np.column_stack([path, *self._follow_through(path, ticks, way)])
+        self._path[:, TURN] += self._path[:, -1] * 0.9
+        self._keep_in_box()
+        self._throw_flourish(random)
+
+        self.heard += [Cue(CROUCH, "whoosh", 0.7), Cue(self._seated + 0.05, "chime", 0.7, -5 * self._is_witch)]
+        for number, (tick, stop) in enumerate(zip(ticks[1:].tolist(), stops[1:], strict=True)):
+            self.heard.append(Cue(tick / TICK_RATE, "pop", 0.8, 2 * number, self.pan(stop.x)))
+        return poses
+
+    def props(self, state: State) -> tuple[Sequence[Node], Sequence[Node]]:
+        time = float(state[0])
+        x, y, turn, squash, bend = at_time(self._path, time).tolist()
+        place = placing(self.opening, (x, y), turn) @ Transform.scale(1 + 0.6 * squash, 1 - squash)
+        hat = [self._sprite] if self._sprite else hats.bent(self._hat, bend)
+        return [Group(self._flourish(time - self._seated), id="flourish")], [Group(hat, place, id=f"{PROP}hat")]
+
+    def points(self, time: float) -> Floats:
+        return np.vstack([super().points(time), at_time(self._path, time)[:TURN]])
+
+    def record(self, state: State) -> dict[str, object]:
+        return super().record(state) | {"hat": at_time(self._path, float(state[0]))[:3].round(3).tolist()}
+
+    @property
+    def _is_witch(self) -> bool:
+        return self.options.kind == "witch"
+
+    def _hull(self) -> Floats:
+        """Return points round the hat, in openings."""
+        if sprite := self.stage.sprite:
+            width, height = 1.45 * min(1, sprite.aspect), 1.45 * min(1, 1 / sprite.aspect)
+            return np.array([(x * width, y) for x in (-0.5, 0.5) for y in (0.06, 0.06 - height)])
+        if self._is_witch:
+            return np.array([(-0.95, 0.1), (0, 0.2), (0.95, 0), (0.8, -0.8), (0.4, -1.25), (0, -1.25)])
+        return np.array([(-0.56, 0.08), (0.56, 0.08), (0.17, -1.38), (-0.17, -1.38)])
+
+    def _find_seat(self, figure: Figure) -> tuple[Seat, float]:
+        whole = figure.whole
+        left, right, size = head_of(self.parts_of(figure), whole)
+        opening = max(OPENING * size, min(LEAST_OPENING * math.sqrt(whole.extent.prod()), size), 0.5)
+        opening *= self.options.size * (0.92 if self._is_witch else 1)
+        if self.options.seat is not None:
+            x = whole.low[0] + self.options.seat * whole.extent[0]
+            left, right = x - 0.15 * opening, x + 0.15 * opening
+        return best_seat(skyline(whole), left, right, opening), opening
+
+    def _dress(self) -> None:
+        stage, self._colours = self.stage, festive_colours(self.stage)
+        colours = self._colours
+        if self._is_witch:
+            felt = FELT_BY_NIGHT if stage.background.dark or stage.background.alpha < 255 else FELT
+            colours = [*(stage.colours or ()), *(felt, things.PUMPKIN)[len(stage.colours or ()) :]]
+            self._hat = hats.witch_hat(*colours[:2])
+        else:
+            # The first colour is the brand's, which would merge with the ink that the hat sits on.
+            cone, stripe, trim = islice(cycle(colours), not stage.colours, 3 + (not stage.colours))
+            # On a sticker the hat is so large that bold stripes would flash as it moves.
+            self._hat = hats.party_hat(cone, toned(cone, 0.03) if self.is_sticker else stripe, trim)
+        self._sprite: Node | None = None
+        if stage.sprite:
+            sprite = Sprite(stage.sprite, 1.45 * self.opening, colours[0])
+            self._sprite = Group([sprite.node], placing(1 / self.opening, (0, 0.06 - sprite.half[1] / self.opening)))
+
+    def _perches(self, random: np.random.Generator) -> list[Seat]:
+        """Return the places that it lands on first: along the artwork, from the far side towards its seat."""
+        whole, outline = self.figure.whole, skyline(self.figure.whole)
+        way = 1 if self.seat.x < whole.centre[0] else -1
+        room = whole.high[0] - self.seat.x if way > 0 else self.seat.x - whole.low[0]
+        far = min(room * random.uniform(0.7, 0.85), 5 * self.opening) * self.calm.energy
+        steps = ((1, 0.3), (0.45, -0.25)) if far > 1.5 * self.opening else ((1, 0.35),)
+        return [perch(outline, self.seat.x + way * far * share, way * turn, self.opening) for share, turn in steps]
+
+    def _piece_under(self, seat: Seat) -> int:
+        return int(np.argmin([np.hypot(*(skyline(piece) - seat[:2]).T).min() for piece in self.pieces]))
+
+    def _answer(self, stops: Sequence[Seat], ticks: Floats) -> Floats:
+        """Return the pieces' poses: a crouch and a jump for the toss, then a dip that spreads from each landing."""
+        poses, whole = self.resting(ticks[-1] / TICK_RATE + AFTERMATH - 0.4 * self.is_sticker), self.figure.whole
+        times, pushes = np.arange(len(poses))[:, None] / TICK_RATE, np.zeros((2, *poses.shape[:2]))
+        lefts, rights = np.array([(piece.low[0], piece.high[0]) for piece in self.pieces]).T
+        for number, (stop, tick) in enumerate(zip(stops, ticks.tolist(), strict=True)):
+            away = np.abs(stop.x - np.clip(stop.x, lefts, rights)) / self.opening
+            since = times - tick / TICK_RATE - 0.045 * away
+            if number == 0:
+                push = 0.17 * eased((since + CROUCH) / 0.3) * (since < -0.1) - 0.2 * (np.abs(since + 0.04) < 0.06)
+            else:
+                push = 0.3 * (np.abs(since - 0.03) < 0.045)
+            push *= np.exp(-away / (2.5 if number in (0, len(stops) - 1) else 0.9))
+            lever = ((stop.x - self.centres[:, 0]) / (rights - lefts).clip(1)).clip(-0.5, 0.5)
+            pushes += push * self.calm.energy * np.stack([np.ones_like(lever), lever])[:, None]
+        scale = min(self.opening, 0.8 * whole.extent[1])
+        # A large logo that rings on would flash.
+        damping = 0.25 * max(self.calm.poise, self.is_sticker)
+        poses[..., Y] = follow(pushes[0], 11, 1.2 + damping) * scale
+        poses[..., TURN] = follow(pushes[1], 16, 1.17 + damping) * 1.6 * scale / (rights - lefts).clip(scale + 1e-9)
+        return settled(poses)
+
+    def _toss_height(self) -> float:
+        headroom = self.seat.y - 0.9 * self.opening
+        return max(
+            (0.3 + 0.9 * self.is_open) * self.opening,
+            min(headroom + 0.5 * self.opening * self.stage.alone, 5 * self.opening) * self.calm.energy,
+        )
+
+    def _follow_through(self, path: Floats, ticks: Floats, way: int) -> tuple[Floats, Floats]:
+        """Return its squash and the bend of its tip, which both ring on after each landing."""
+        knocks = np.zeros((len(path), 2))
+        for number, tick in enumerate(ticks.tolist()):
+            knocks[tick : tick + 4] = (
+                (-0.25, -0.25 * way) if number == 0 else (0.34, 0.26 * way * (1 if number == 1 else -1))
+            )
+        left = eased(np.arange(len(path))[::-1] / SETTLING_TICKS) * self.calm.energy
+        return follow(knocks[:, 0], 6, 1.25) * left, follow(knocks[:, 1], 15, 1.25 if self.is_sticker else 1.11) * left
+
+    def _keep_in_box(self) -> None:
+        if self.stage.alone:
+            return
+        squash = self._path[:, 3:4]
+        hull = self._hull()
+        shape = hull[:, 0] * (1 + 0.6 * squash) + self._path[:, 4:] * hull[:, 1] ** 2 + 1j * hull[:, 1] * (1 - squash)
+        corners = _pairs(shape * np.exp(1j * self._path[:, TURN, None]) * self.opening)
+        least, most = 3 - corners.min(axis=1), np.array(self.stage.size) - 3 - corners.max(axis=1)
+        self._path[:, :TURN] = np.minimum(np.maximum(self._path[:, :TURN], least), most)
+
+    def _throw_flourish(self, random: np.random.Generator) -> None:
+        """Aim the stars or bats that burst from the hat once it is seated."""
+        count = 7 if self._is_witch else 16
+        headings = np.linspace(-1.55, 1.55, count) + random.normal(0, 0.08, count) + self.seat.turn / 2
+        reach = np.resize([2.5, 1.6, 2.05], count) * random.uniform(0.9, 1.1, count) * self.calm.energy
+        self._throws = _pairs(-1j * np.exp(1j * headings) * reach * (1.3 if self._is_witch else 1)) * self.opening
+        self._sizes = random.uniform(0.7, 1.1, count) * self.opening * (0.36 if self._is_witch else 0.15)
+        shapes = things.star, things.star, things.ball
+        self._sparks = [shapes[index % 3](self._colours[index % len(self._colours)]) for index in range(count)]
+        page = self.stage.background
+        self._bat_colour = toned(FELT_BY_NIGHT, 0.12) if page.dark else ink_on(page).mixed(FELT, 0.7)
+
+    def _flourish(self, age: float) -> list[Node]:
+        if self.is_sticker or not 0 < (share := age / FLOURISH) < 1:
+            return []
+        flown, fall = (1 - (1 - share) ** 1.6, 0) if self._is_witch else (1 - (1 - share) ** 5, 0.7 * share**2)
+        places = self._throws * flown + (self.seat.x, self.seat.y + (fall - 0.4) * self.opening)
+        sizes = self._sizes * min(1, 8 * share) * (1 - share**4)
+        sizes *= self.inside(places, 2 * sizes)
+        nodes: list[Node] = []
+        for index in np.flatnonzero(sizes > 0.3).tolist():
+            side = self._throws[index, 0] / self.opening
+            shape = things.bat(self._bat_colour, math.sin(19 * age + index)) if self._is_witch else self._sparks[index]
+            turn = 0.15 * side if self._is_witch else index + side * flown
+            nodes.append(Group(shape, placing(sizes[index], places[index], turn), id=f"spark {index}"))
+        return nodes
+
+
+def _pairs(points: np.ndarray) -> Floats:
+    """Return complex numbers as x and y."""
+    return np.stack([points.real, points.imag], axis=-1)

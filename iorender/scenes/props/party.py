@@ -1,0 +1,87 @@
+"""Backdrops in tones of the page: a sunburst under bunting, and nested shapes."""
+
+import math
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+
+from iorender.core.colour import WHITE, Colour
+from iorender.core.frame import Floats
+from iorender.core.nodes import Gradient, Path
+from iorender.core.paths import ellipse, lines, rectangle, spline
+from iorender.scenes.props.festive import toned
+from iorender.scenes.props.land import Land
+from iorender.scenes.props.night import rays
+
+
+def sunburst(land: Land) -> list[Path]:
+    """Return rays from behind the artwork, or within a box only a disc."""
+    centre, (width, height) = (land.low + land.high) / 2, land.size
+    light = land.tone(0.035) if land.page.luminance < 0.88 else land.tone(-0.025)
+    if not land.fills:
+        return [Path(ellipse((width / 2, height / 2), 0.47 * min(width, height)), light)]
+    light = land.under_caption(light)
+    # They melt into one tone behind the artwork.
+    glow = Gradient(centre, centre - (0.62 * land.unit, 0), (light, light.faded(0)), radial=True, offsets=(0.3, 1))
+    beams = rays(centre, 2 * max(land.canvas.size), light)
+    return [*_page(land), beams, Path(rectangle(*land.canvas), glow)] if land.is_own_page else []
+
+
+def nested(land: Land, outline: Floats) -> list[Path]:
+    """Return a shape of radius 1 again and again, each within the last, and clearest behind the artwork."""
+    (width, height), way = land.size, -1 if land.page.luminance > 0.3 else 1
+    if not land.fills:
+        return [Path(outline, land.tone(0.03 * way, 1.3)).placed(0.48 * min(width, height), (width / 2, height / 2))]
+    centre, radius = (land.low + land.high) / 2, min(0.42 * land.unit, 0.62 * width)
+    tones = [land.under_caption(land.tone(0.02 * way * step, 1 + 0.6 * step * (way < 0))) for step in (3, 2, 1, 0)]
+    rings = [
+        Path(outline, tone).placed(radius * size, centre)
+        for tone, size in zip(tones[1:], (1.8, 1.32, 0.9), strict=True)
+    ]
+    return [*_page(land, tones[0]), *rings] if land.is_own_page else []
+
+
+def strewn(land: Land, drawings: Sequence[Sequence[Path]], below: float = 0, size: float = 0.017) -> list[Path]:
+    """Return small things spread evenly round the artwork, from a share of the way down the box."""
+    (width, height), radius = land.size, size * land.unit
+    steps = np.arange(1, 1 + round(34 * width * height / land.unit**2))
+    # Roberts' R2 sequence, which leaves no gaps or crowds.
+    places = np.stack([steps * 0.7549 % 1 * width, steps * 0.5698 % 1 * (height - 2 * radius)], axis=1)
+    clear = ((places < land.low - 3 * radius) | (places > land.high + 3 * radius)).any(axis=1)
+    return [
+        path.placed(radius * (0.6 + step * 0.618 % 0.7), places[step - 1], math.sin(2.4 * step) * 0.7)
+        for step in steps[clear & (places[:, 1] > below * height)].tolist()
+        for path in drawings[step * 7 % len(drawings)]
+    ]
+
+
+def floor(land: Land) -> list[Path]:
+    """Return what things lie on, where that is not the edge of the canvas."""
+    tone = land.under_caption(land.tone(-0.05) if land.page.dark else land.page.mixed(WHITE, 0.65))
+    return [Path(rectangle(*land.canvas._replace(top=land.size.height)), tone)] * (land.fills and land.has_caption)
+
+
+def bunting(land: Land, colours: Sequence[Colour], taken: Floats) -> list[Path]:
+    """Return swags of flags along the top, but for any that would hang down to one of the points `taken`."""
+    flag, width, top = 0.055 * land.unit, land.size.width, -0.005 * land.unit
+    count, sag = max(3, round(width / land.unit / 0.45)), min(0.075 * land.unit, land.low[1] - 1.4 * flag)
+    along = np.linspace(0, 1, max(3, round(width / count / flag / 1.1)) + 1)
+    swags = (np.stack([(at + along) * width / count, top + 4 * sag * along * (1 - along)], 1) for at in range(count))
+    high = taken[taken[:, 1] < sag + 1.1 * flag, 0]
+    strings = [
+        swag for swag in swags if sag > 0.02 * land.unit and not ((swag[0, 0] < high) & (high < swag[-1, 0])).any()
+    ]
+    pennant, fold = lines([(-0.46, 0), (0.46, 0), (0, 1.1)]), lines([(0.1, 0), (0.46, 0), (0, 1.1)])
+    paths, inks = [], cycle(colours)
+    for points in strings:
+        paths.append(Path(spline(points, loop=False), land.tone(0.3 if land.page.dark else -0.3), 0.003 * land.unit))
+        for place, step, colour in zip((points[1:] + points[:-1]) / 2, np.diff(points, axis=0), inks, strict=False):
+            tones = Path(pennant, colour), Path(fold, toned(colour, -0.06))
+            paths += [path.placed(min(flag, np.hypot(*step)), place, math.atan2(step[1], step[0])) for path in tones]
+    return paths
+
+
+def _page(land: Land, colour: Colour | None = None) -> list[Path]:
+    """Opaque scenery is the quickest to draw on."""
+    return [Path(rectangle(*land.canvas), colour or land.page)] * land.is_own_page
