@@ -113,6 +113,8 @@ class Pile(Doodle):
         self._shown = eased((clock - np.array(rain.ticks)) / 7) * eased((gone - clock) / 22)
         layers = (self._drawings(HAZE), rain.behind), (self._drawings(), len(rain.radii) - rain.behind)
         self._things = [kinds[at % len(kinds)] for kinds, count in layers for at in random.permutation(count).tolist()]
+        paths = [path for kinds, _ in layers[::-1] for kind in kinds for path in kind if isinstance(path, Path)]
+        self.exact_colours = (*self.exact_colours, *dict.fromkeys(colour for path in paths for colour in path.colours))
         self._listen(discs)
         poses = self.resting(LENGTH)
         poses[..., Y] = dips * scale

@@ -30,7 +30,7 @@ from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 
 # In seconds: the crouch before the toss, the toss, each hop after it, the flourish, and all that follows the last hop.
-CROUCH, TOSS, HOPS, FLOURISH, AFTERMATH = 0.45, 1.15, (0.46, 0.4), 1.35, 1.45
+CROUCH, TOSS, HOPS, FLOURISH, AFTERMATH = 0.45, 1.15, (0.56, 0.42), 1.35, 1.45
 # The hat's opening against its head, and the least against the side of a square as large as the artwork.
 OPENING, LEAST_OPENING = 0.5, 0.36
 # A tint whose channels spread less than this is no colour for a party.
@@ -181,6 +181,9 @@ class Hat(Doodle):
             cone, stripe, trim = islice(cycle(colours), not stage.colours, 3 + (not stage.colours))
             # On a sticker the hat is so large that bold stripes would flash as it moves.
             self._hat = hats.party_hat(cone, toned(cone, 0.03) if self.is_sticker else stripe, trim)
+        if not stage.sprite:
+            flat = dict.fromkeys(colour for path in self._hat for colour in path.colours)
+            self.exact_colours = (*self.exact_colours, *flat)
         self._sprite: Node | None = None
         if stage.sprite:
             sprite = Sprite(stage.sprite, 1.45 * self.opening, colours[0])
@@ -213,9 +216,9 @@ class Hat(Doodle):
             push *= np.exp(-away / (2.5 if number in (0, len(stops) - 1) else 0.9))
             lever = ((stop.x - self.centres[:, 0]) / (rights - lefts).clip(1)).clip(-0.5, 0.5)
             pushes += push * self.calm.energy * np.stack([np.ones_like(lever), lever])[:, None]
-        scale = min(self.opening, 0.8 * whole.extent[1])
+        scale = min(0.8 * self.opening, 0.7 * whole.extent[1])
         # A large logo that rings on would flash.
-        damping = 0.25 * max(self.calm.poise, self.is_sticker)
+        damping = 0.13 + 0.15 * max(self.calm.poise, self.is_sticker)
         poses[..., Y] = follow(pushes[0], 11, 1.2 + damping) * scale
         poses[..., TURN] = follow(pushes[1], 16, 1.17 + damping) * 1.6 * scale / (rights - lefts).clip(scale + 1e-9)
         return settled(poses)
@@ -235,7 +238,7 @@ class Hat(Doodle):
                 (-0.25, -0.25 * way) if number == 0 else (0.34, 0.26 * way * (1 if number == 1 else -1))
             )
         left = eased(np.arange(len(path))[::-1] / SETTLING_TICKS) * self.calm.energy
-        return follow(knocks[:, 0], 6, 1.25) * left, follow(knocks[:, 1], 15, 1.25 if self.is_sticker else 1.11) * left
+        return follow(knocks[:, 0], 6, 1.25) * left, follow(knocks[:, 1], 15, 1.25 if self.is_sticker else 1.15) * left
 
     def _keep_in_box(self) -> None:
         if self.stage.alone:
