@@ -11,7 +11,7 @@ from iorender.deliver.prepare import prepare
 from iorender.rendering.compositor import Compositor
 
 # The most CPU that each may take, against the tap's.
-LIMITS = {"snowfall": 2.5, "hat": 2.5, "pile": 2.5}
+LIMITS = {"snowfall": 2.5, "hat": 2.5, "pile": 2.5, "balloons": 2.5, "morph": 2.5, "fireworks": 4}
 MOST_MEGABYTES = 250
 
 

@@ -23,6 +23,7 @@ Scenery = Annotated[bool, Field(description="Whether to draw scenery round the a
 # In pixels: a box with a shorter side than this has no room for scenery.
 SMALLEST_SET = 48
 LARGEST_STICKER = 512
+# The factor on the height that artwork usually takes.
 TALLER = 1.14
 # A pose this near to rest, in pixels and radians, is drawn as the crisp resting picture.
 STILL = np.array([0.04, 0.04, 3e-4, 3e-4])
