@@ -45,8 +45,10 @@ def _for_chat(job: Job, artwork: "Artwork") -> Choice:
     logo = artwork.logo.in_ink(artwork.ink)
     if all(shows_on(logo, theme) for theme in CHAT_THEMES) or logo.is_filled_badge:
         return None, "line", []
-    # A line round a wordmark or an open mark is lumpy.
-    return backing_for(logo), "paper" if logo.is_compact or job.scene.load().has_scenery else "plate", [notice]
+    # A line round a wordmark, an open mark or specks is lumpy.
+    scene = job.scene.load()
+    is_one_body = (logo.is_compact or scene.has_scenery) and not scene.scatters
+    return backing_for(logo), "paper" if is_one_body else "plate", [notice]
 
 
 def _backing_for_text(artwork: "Artwork") -> Colour:

@@ -103,6 +103,8 @@ class Scene(ABC):
     """Whether it heeds `Stage.motion`."""
     needs_artwork: ClassVar[bool] = False
     """Whether even its scenery is only there for the artwork, or for a number that it reads."""
+    scatters: ClassVar[bool] = False
+    """Whether it throws specks about, so that a plate suits it better than a line round them."""
     one_way: ClassVar[bool] = False
     """Whether it ends on another picture than it opens on, and so plays once."""
     reverses: ClassVar[bool] = False

@@ -72,6 +72,13 @@ def test_a_dim_hairline_gets_the_pale_page():
     assert not compositor_of("new-year", logo=str(ring), size="160x90").layout.background.dark
 
 
+def test_a_black_emoji_gets_one_still_plate_rather_than_a_line_round_its_sparks():
+    run("fireworks", "--logo", svg(BARS.replace("#00c853", "#000")), "--for", "slack-emoji", "-o", "out.gif")
+    opaque = played("out.gif", 10)[..., 3] > 0
+    assert opaque[0].mean() > 0.8
+    assert (opaque == opaque[0]).all()
+
+
 def test_the_heaviest_occasion_fits_an_email_at_full_width():
     run("render", "new-year", "--logo", WORDMARK, "--for", "email", "--fps", 15, "-o", "out.gif")
     frames, delays = decode("out.gif")

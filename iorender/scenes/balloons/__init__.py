@@ -71,12 +71,12 @@ class Balloons(FigureScene):
     def choreograph(self) -> float:
         stage, unit, whole = self.stage, self.setting.unit, self.figure.whole
         small = max(smallness(stage.size), float(np.interp(min(stage.size), [90, 200], [1, 0])))
-        self.radius = unit * (0.092 + 0.09 * small)
+        self.radius = unit * (0.092 + 0.09 * small - 0.035 * smallness(stage.size))
         count = self.options.count or max(round(5 - 2 * small), min(9, round(whole.extent[0] / self.radius / 1.7)))
         self.pieces = self._parts(
             self.options.count or min(MOST_PIECES, round(1.3 * whole.extent[0] / self.radius) + 1)
         )
-        lift = (0.15 - 0.03 * small) * unit * self.options.strength * self.calm.energy
+        lift = (0.15 - 0.05 * small) * unit * self.options.strength * self.calm.energy
         random = Random(f"{stage.seed}/balloons")
         self.flight = Flight(self.pieces, whole, count, self.radius, lift, self.calm, random)
         self.zooms = self._zooms()

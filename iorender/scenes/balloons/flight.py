@@ -21,7 +21,7 @@ FILL_SECONDS, LIFT_SECONDS, FALL_SECONDS = 0.4, 1.2, 0.34
 LENGTH = POP_AT + POP_WAVE + 1.2
 REBOUND = 0.4
 # From the top of the artwork to a balloon's centre, in radii. Neighbours take them in turn.
-TIERS = 3.4, 2.2
+TIERS = 3.2, 2.1
 # A piece this many radii wide hangs from several points.
 WIDE = 7
 

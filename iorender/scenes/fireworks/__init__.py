@@ -25,7 +25,7 @@ from iorender.layout.palette import Palette, with_contrast
 from iorender.scenes.figures.dots import dots_of, paired
 from iorender.scenes.figures.order import Strength, progress_along
 from iorender.scenes.figures.scene import FigureScene
-from iorender.scenes.fireworks.setting import Scenery, Setting
+from iorender.scenes.fireworks.setting import PALE, Scenery, Setting
 from iorender.scenes.fireworks.sparks import Places, Sparks, comets, joined, shell
 from iorender.scenes.props.festive import GOLD, degrees_between, festive_colours, toned
 from iorender.scenes.props.night import sparkle
@@ -34,15 +34,16 @@ from iorender.scenes.scene import Stage, State
 MIDNIGHT, CITY_NIGHT, BLACKEST = map(parse_colour, ("#0d1030", "#151a4f", "#08090f"))
 DAWN, IVORY = parse_colour("#f6eefc"), parse_colour("#fff9ec")
 # In seconds: when the first and last shells burst, the hero does, the sparks start to gather, and it is all over.
-FIRST_AT, LAST_AT, HERO_AT, GATHER_AT, LENGTH = 0.8, 1.5, 1.85, 2.85, 5.6
+FIRST_AT, LAST_AT, HERO_AT, GATHER_AT, LENGTH = 0.6, 1.3, 1.85, 2.85, 5.6
 # How long each thing takes. A spark follows its own tail and never doubles back, which keeps it from flashing.
-RISE, SPREAD, GLITTER, GATHER_WAVE, GATHER, SHARPEN = 0.7, 1.25, 0.35, 0.4, 1.35, 0.35
+RISE, SPREAD, GLITTER, GATHER_WAVE, GATHER, SHARPEN = 0.6, 1.25, 0.35, 0.4, 1.35, 0.35
 # Where shells burst, in turn: along the sky's longer side and across it, and their radius against its shorter side.
 SHELLS = (
     *[(0.12, 0.3, 0.31), (0.88, 0.26, 0.28), (0.9, 0.8, 0.18), (0.1, 0.82, 0.17)],
     *[(0.34, 0.1, 0.16), (0.66, 0.1, 0.16), (0.3, 0.8, 0.16), (0.7, 0.8, 0.16)],
 )
-SPARK_CONTRAST = 3
+# Against the page: of a spark in the hero's colours, and of any spark on a pale page.
+SPARK_CONTRAST, BY_DAY_CONTRAST = 3, 2.1
 # Sparks beyond this share of the radius fly home: of the hero's own shell, and of the others.
 FLYING = 0.35, 0.5
 # The share of its width that a spark keeps on its way.
@@ -60,7 +61,7 @@ class Fireworks(FigureScene):
 
     Options = FireworksOptions
     reads = frozenset({"number"})
-    has_scenery = paints_pixels = reverses = True
+    has_scenery = paints_pixels = reverses = scatters = True
     lead, pause = 0.25, 0.7
     # The hero is whole in each.
     key_poses = (0.19, 0.26, 0.89)
@@ -97,8 +98,10 @@ class Fireworks(FigureScene):
         hues = festive_colours(stage)
         if self.options.scenery == "laurels" and not stage.colours:
             hues = [setting.gold, *[hue for hue in hues if degrees_between(hue, GOLD) > 30][:2]]
-        lighter = [toned(hue, 0.1 if stage.background.dark else 0.06) for hue in hues]
-        self.palette = [*hues, *lighter, setting.gold.mixed(WHITE, 0.75) if stage.background.dark else setting.gold]
+        if stage.background.luminance > PALE and not stage.colours:
+            hues = [with_contrast(hue, stage.background, BY_DAY_CONTRAST) for hue in hues]
+        inner = [toned(hue, 0.1 if stage.background.dark else -0.07) for hue in hues]
+        self.palette = [*hues, *inner, setting.gold.mixed(WHITE, 0.75) if stage.background.dark else setting.gold]
         self._hues, self._density = len(hues), float(np.interp(setting.unit, [90, 450], [0.35, 1]))
         rising, own = self._rising_shells(), self._own_shells()
         self._aim(joined(rising), joined(own))
@@ -258,7 +261,7 @@ class Fireworks(FigureScene):
 
     def _laurels(self, time: float) -> list[Path]:
         """Return the laurels, which fold away leaf by leaf to clear the sky, and sprout again round the new hero."""
-        grown, paths = max(1 - time / FIRST_AT, (time - LENGTH) / SPREAD + 1), []
+        grown, paths = max(1 - time / (FIRST_AT + 0.2), (time - LENGTH) / SPREAD + 1), []
         for stem, *leaves in self.setting.laurels if grown > 0.05 else ():
             sizes = eased(3 * grown - 2 * np.linspace(0, 1, len(leaves)))
             paths.append(replace(stem, chain=stem.chain[: 1 + 3 * round(len(stem.chain) // 3 * min(1, 1.5 * grown))]))

@@ -18,7 +18,7 @@ from iorender.layout.inks import LARGE_CONTRAST
 from iorender.layout.palette import with_contrast
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.props.festive import GOLD, toned, under_words
-from iorender.scenes.props.night import laurel, moon, rays, skyline, stars
+from iorender.scenes.props.night import laurel, rays, skyline, stars
 from iorender.scenes.scene import Stage
 
 Scenery = Literal["stars", "city", "laurels", "none"]
@@ -32,6 +32,7 @@ CITY, SMALLEST_BURST, LARGEST_BURST = 0.25, 0.1, 0.27
 MOST_BURSTS = 3
 # Against a pale page.
 GOLD_CONTRAST = 2
+# A page of more luminance than this is pale.
 PALE = 0.6
 
 
@@ -61,7 +62,7 @@ class Setting:
         self.bursts = self._find_bursts(0.2 if scenery == "laurels" else SMALLEST_BURST)
         """Rows of x, y and radius: where a burst has room to hang beside the hero."""
         if scenery != "none":
-            self._add_stars(has_moon=scenery == "city")
+            self._add_stars()
         if scenery == "city":
             self._add_city()
 
@@ -84,11 +85,11 @@ class Setting:
             return place_figure(replace(stage, artwork=number, room=within(room)), scale=scale, middle=lambda _: middle)
 
         axis = 0 if sky[0] > STRIP * sky[1] else 1
-        rooms = [(0.5, 0.8), (0.24, 0.62)] if axis == 0 else [(0.9, 0.4), (0.46 if sky[0] > sky[1] else 0.62, 0.23)]
+        rooms = [(0.5, 0.8), (0.24, 0.62)] if axis == 0 else [(0.9, 0.4), (0.46 if sky[0] > sky[1] else 0.62, 0.27)]
         large, small = within(sky * rooms[0]), sky * rooms[1]
         extents = [_fitted(number, large), _fitted(stage.artwork, small)]
         # A square logo and a long one sign with about the same weight, and never more than the number has.
-        side = min(0.27 * math.sqrt(sky.prod()), 0.72 * math.sqrt(extents[0].prod()))
+        side = min(0.29 * math.sqrt(sky.prod()), 0.72 * math.sqrt(extents[0].prod()))
         shrink = min(1, side / math.sqrt(extents[1].prod()))
         gap = 0.45 * self.unit if axis == 0 else (0.09 + 0.02 * has_laurels) * self.unit
         step = np.eye(2)[axis] / 2
@@ -131,7 +132,7 @@ class Setting:
             room = np.minimum(room, np.hypot(*(points - points[best]).T) - fits[best])
         return np.array(found).reshape(-1, 3)
 
-    def _add_stars(self, has_moon: bool) -> None:
+    def _add_stars(self) -> None:
         page, radius = self._stage.background, max(3, 0.022 * self.unit)
         count = min(160, round(70 * math.sqrt(max(self._stage.size) / self.unit)))
         draws = np.array([(self._random.random(), self._random.random()) for _ in range(count)])
@@ -139,11 +140,7 @@ class Setting:
         room = self._clearance(places)
         for x, y, burst in self.bursts.tolist():
             room = np.minimum(room, np.hypot(*(places - (x, y)).T) - burst)
-        light, size = STARLIGHT if page.dark else self.gold, 0.045 * self.unit
-        if has_moon and page.dark and (free := np.flatnonzero((room > 1.7 * size) & (draws[:, 1] < 0.4))).size:
-            at = places[free[room[free].argmax()]]
-            self.backdrop.append(moon(at, size, light))
-            room = np.minimum(room, np.hypot(*(places - at).T) - size)
+        light = STARLIGHT if page.dark else self.gold
         self.backdrop += stars(places[room > 1.3 * radius], radius, light, page)
 
     def _add_city(self) -> None:
@@ -169,9 +166,12 @@ class Setting:
 def _number_colour(stage: Stage) -> Colour:
     """Return gold, or on a pale page the brand's colour. Where the page is neither, it is plain."""
     page, palette = stage.background, stage.palette
-    if page.alpha == 255 and page.luminance > PALE:
+    if page.alpha < 255:
+        # The page behind may be white.
+        return with_contrast(GOLD, WHITE, LARGE_CONTRAST)
+    if page.luminance > PALE:
         return palette.ink(palette.brand[:1] or [GOLD], [page], LARGE_CONTRAST)
-    return GOLD if page.alpha < 255 else palette.ink([GOLD, "white", "ink"], [page], LARGE_CONTRAST)
+    return palette.ink([GOLD, "white", "ink"], [page], LARGE_CONTRAST)
 
 
 def _fitted(artwork: Artwork, room: Floats) -> Floats:

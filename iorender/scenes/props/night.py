@@ -1,4 +1,4 @@
-"""Scenery for a night of celebration: stars, a moon, a skyline and laurels. Each is given in pixels."""
+"""Scenery for a night of celebration: stars, a skyline and laurels. Each is given in pixels."""
 
 import cmath
 from random import Random
@@ -13,12 +13,6 @@ from iorender.core.paths import ellipse, lines, rectangle
 from iorender.scenes.props.festive import toned
 
 QUARTER_SPARKLE = np.array([0.14 + 0.04j, 0.04 + 0.14j, 1j])
-CRESCENT = np.array(
-    [
-        *[(0.3, -0.95), (-0.35, -1.15), (-1, -0.68), (-1, 0), (-1, 0.95), (0.25, 1.35), (0.85, 0.52)],
-        *[(0.1, 0.8), (-0.42, 0.3), (-0.36, -0.2), (-0.32, -0.55), (-0.05, -0.85), (0.3, -0.95)],
-    ]
-)
 # It grows from the origin to the right.
 LEAF = np.array([(0, 0), (0.2, -0.3), (0.65, -0.26), (1, 0), (0.65, 0.26), (0.2, 0.3), (0, 0)])
 LEAF_PAIRS = 7
@@ -37,10 +31,6 @@ def stars(places: Floats, radius: float, colour: Colour, page: Colour) -> list[P
     far = [[ellipse(place, radius * size) for place in places[bright + at :: 2]] for at, size in enumerate((0.2, 0.14))]
     groups = zip((near, *far), (0.9, 0.6, 0.4), strict=True)
     return [Path.of(outlines, page.mixed(colour, strength)) for outlines, strength in groups if outlines]
-
-
-def moon(centre: ArrayLike, radius: float, colour: Colour) -> Path:
-    return Path(CRESCENT * radius + np.asarray(centre), colour)
 
 
 def skyline(
