@@ -55,8 +55,8 @@ class Balloons(FigureScene):
 
     Options = BalloonsOptions
     has_scenery = True
-    lead, pause = 0.25, 0.6
-    key_poses = (0.2, 0.42, 0.58)
+    lead, pause = 0.25, 0.5
+    key_poses = (0.27, 0.4, 0.6)
     options: BalloonsOptions
 
     @classmethod
@@ -119,7 +119,7 @@ class Balloons(FigureScene):
         room[..., 1] = np.where(offsets[..., 1] > 0, np.inf, room[..., 1])
         needed = (room.clip(1e-3) / np.abs(offsets).clip(1e-3)).min(axis=(1, 2)).clip(max=1)
         clock = flight.clock[:, 0]
-        back = eased(clock / 0.9) * (1 - eased((clock - LENGTH) / 0.8 + 1))
+        back = eased(clock / 0.9) * (1 - eased((clock - LENGTH) / 0.95 + 1))
         return np.asarray(np.minimum(1 - (1 - needed.min()) * back, needed))
 
     def _view(self, time: float) -> Transform:

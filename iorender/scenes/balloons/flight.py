@@ -18,8 +18,9 @@ from iorender.scenes.figures.stacking import carried, clearances
 FILL_AT, LIFT_AT, POP_AT = 0.1, 0.95, 3.0
 FILL_WAVE, LIFT_WAVE, POP_WAVE = 0.55, 0.45, 0.85
 FILL_SECONDS, LIFT_SECONDS, FALL_SECONDS = 0.4, 1.2, 0.34
-LENGTH = POP_AT + POP_WAVE + 1.2
-REBOUND = 0.4
+LENGTH = POP_AT + POP_WAVE + 1.6
+# Hairlines rebound less, or they would flash. Their strokes are thinner than this share of the artwork.
+REBOUND, HAIRLINE_REBOUND, HAIRLINE = 0.4, 0.2, 0.012
 # From the top of the artwork to a balloon's centre, in radii. Neighbours take them in turn.
 TIERS = 3.2, 2.1
 # A piece this many radii wide hangs from several points.
@@ -70,6 +71,7 @@ class Flight:
     def _hang(self, pieces: Sequence[Piece], whole: Piece, lift: float, calm: Calm, random: Random) -> Floats:
         clock, poses = self.clock[:, 0], np.zeros((len(self.clock), len(pieces), 3))
         ranks = np.argsort(np.argsort(self.centres[:, 0], kind="stable")) / max(1, len(pieces) - 1)
+        rebound = calm.rebound * (HAIRLINE_REBOUND if whole.stroke < HAIRLINE * whole.extent.max() else REBOUND)
         phase = random.uniform(0, 2 * np.pi)
         for index, (piece, rank) in enumerate(zip(pieces, ranks.tolist(), strict=True)):
             pops = self.pops[self.owners == index]
@@ -85,7 +87,7 @@ class Flight:
             drift = risen * (0.05 * (piece.centre[0] - whole.centre[0]) + 0.1 * lift * np.sin(1.7 * clock + phase))
 
             freed = int(np.searchsorted(clock, pops.max()))
-            fall, landings = hop(height[freed], 0, 2 * max(lift, 1e-3) / FALL_SECONDS**2, REBOUND * calm.rebound)
+            fall, landings = hop(height[freed], 0, 2 * max(lift, 1e-3) / FALL_SECONDS**2, rebound)
             height[freed:] = np.pad(fall, (0, len(clock)))[: len(clock) - freed]
             away = 1 - eased((clock - clock[freed]) * TICK_RATE / min(landings, default=1))
             poses[:, index] = np.column_stack([drift * away * calm.energy, -height, turn * away])

@@ -56,7 +56,7 @@ class Setting:
 
         def middle(extent: Floats) -> tuple[float, float]:
             # Low enough to leave the balloons some sky.
-            foot = min(self._high[1] - stand, height / 2 + extent[1] / 2 + 0.17 * self.unit)
+            foot = min(self._high[1] - stand, height / 2 + extent[1] / 2 + 0.17 * max(self.unit, 0.8 * height))
             return width / 2, foot - extent[1] / 2
 
         return place_figure(replace(stage, room=room), scale=scale, middle=middle)
