@@ -190,6 +190,16 @@ def test_every_option_has_a_control_and_files_are_uploaded(opened):
     assert ("photo" in preset, preset["layout"]["headline"]["font"]) == (False, ["ours.ttf"])
 
 
+def test_an_uploaded_old_logo_opens_the_morph_and_is_saved(opened):
+    page = opened('scene = "morph"\nsize = "160x90"\nduration = 1')
+    with page.expect_file_chooser() as chooser:
+        control(page, "old_logo").click()
+    chooser.value.set_files({"name": "before.svg", "mimeType": "", "buffer": Path(svg(DISC)).read_bytes()})
+    command_has(page, "--old-logo")
+    assert comes_to(page, lambda picture: has_colour(picture, (0, 0, 255)))
+    assert saved(page)["old_logo"].endswith("before.svg")
+
+
 def test_a_slot_is_dragged_and_resized_on_the_picture(opened):
     svg(DISC)
     page = opened('scene = "still"\nlogo = "logo.svg"\nsize = "400x200"\n[layout.artwork]\nbox = [10, 10, 20, 40]')
