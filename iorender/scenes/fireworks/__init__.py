@@ -150,7 +150,7 @@ class Fireworks(FigureScene):
     def _own_shells(self) -> list[Sparks]:
         """Return those that the hero bursts into: one, or a row of them for a long one."""
         whole, sky = self.figure.whole, self.setting.high - self.setting.low
-        count = int(np.clip(whole.extent[0] / (0.75 * sky.min()) + 0.2, 1, 3))
+        count = int(np.clip(whole.extent[0] / max(0.75 * sky.min(), 1.2 * whole.extent[1]) + 0.5, 1, 3))
         radius = np.clip(0.6 * whole.extent[0] / count, 0.41 * sky.min() / count**0.4, sky.min() / 2) * min(
             1.2, self.options.strength
         )
