@@ -74,10 +74,21 @@ class Logo:
         from iorender.artwork.pieces import with_outlines
 
         if self.asset.pieces != "auto":
-            from iorender.artwork.pieces.chosen import chosen_pieces
-
-            return chosen_pieces(self, size, colour)
+            return self._chosen_pieces(size, colour)
         return with_outlines(self._split.cut(self.render(size, colour)), self.image(size, colour))
+
+    def _chosen_pieces(self, size: Size, colour: Colour) -> list[Image]:
+        from iorender.artwork.pieces.chosen import add_up_to, cut_by, topmost
+
+        whole = self.image(size, colour)
+        if self.asset.pieces == "groups" and len(groups := self.groups) > 1:
+            if add_up_to(self.study, [group.study for group in groups]):
+                return [group.image(size, colour) for group in groups]
+            # Groups that are blended or recoloured together only look right as they lie, so each is cut out.
+            return cut_by(whole, topmost([group.study for group in self.original.groups]))
+        if self.asset.pieces == "lockup" and (symbol := self.original.symbol_area) is not None:
+            return cut_by(whole, np.where(symbol, 1, 2).astype(np.int32))
+        return [whole]
 
     def image(self, size: Size, colour: Colour = BLACK) -> Image:
         """Return the picture with its outlines."""
@@ -166,6 +177,13 @@ class Logo:
 
         body = filled_in(grown(solid_of(self.study[..., 3]), 2))
         return self.aspect < WIDEST_COMPACT and components(body)[0] == 1 and bool(body.mean() > COMPACT)
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether one colour would lose none of its drawing: no two inks meet, but for white on a coloured badge."""
+        from iorender.artwork.recolour import has_inner_edges
+
+        return not has_inner_edges(self.study)
 
     @cached_property
     def flat_colours(self) -> tuple[Colour, ...]:

@@ -15,8 +15,8 @@ from iorender.scenes.figures.bonds import bonded
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays
 from iorender.scenes.figures.pieces import TURN, PieceScene, Y
 from iorender.scenes.figures.placing import limits_of, place_figure
+from iorender.scenes.figures.posed import HeldPoses, Pose
 from iorender.scenes.figures.roles import letter_heights
-from iorender.scenes.figures.scene import HeldPoses, Pose
 from iorender.scenes.figures.stacking import carried, clearances
 
 FLIGHT_SECONDS = 0.56

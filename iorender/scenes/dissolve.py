@@ -19,7 +19,8 @@ from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.order import HEADINGS, Direction, Strength, progress_along
 from iorender.scenes.figures.pieces import at_time, clocks
 from iorender.scenes.figures.placing import limits_of, place_figure
-from iorender.scenes.figures.scene import FADING, FigureScene
+from iorender.scenes.figures.posed import FADING
+from iorender.scenes.figures.scene import FigureScene
 
 # Thousands of blocks wash out to pale noise.
 USUAL_BLOCKS, MOST_BLOCKS = 190, 4000

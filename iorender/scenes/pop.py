@@ -14,8 +14,8 @@ from iorender.scenes.figures.bonds import bonded, with_whole_emblems
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, Y, clocks, settled
 from iorender.scenes.figures.placing import place_figure
+from iorender.scenes.figures.posed import HeldPoses, Pose
 from iorender.scenes.figures.roles import icon_of
-from iorender.scenes.figures.scene import HeldPoses, Pose
 
 # Seconds that a piece draws in before it swells, stays swollen, and takes to settle.
 DRAW_IN, SWOLLEN, SETTLE = 0.16, 0.15, 0.62

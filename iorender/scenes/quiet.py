@@ -13,7 +13,8 @@ from iorender.core.clock import ease
 from iorender.core.cues import Cue
 from iorender.core.nodes import Group, Node, Transform
 from iorender.scenes.figures.placing import place_figure
-from iorender.scenes.figures.scene import FADING, FigureScene, HeldPoses, Pose
+from iorender.scenes.figures.posed import FADING, HeldPoses, Pose
+from iorender.scenes.figures.scene import FigureScene
 from iorender.scenes.figures.wipe import WipeDirection, wipe_mask
 from iorender.scenes.scene import State
 

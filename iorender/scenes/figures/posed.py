@@ -1,6 +1,8 @@
 """The artwork in one piece, in a few held poses: what stands in for a scene at a few frames a second."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,11 +10,36 @@ from iorender.artwork.figure import Figure
 from iorender.config.values import Table
 from iorender.core.nodes import Group, Node, Transform
 from iorender.scenes.figures.placing import limits_of, place_figure
-from iorender.scenes.figures.scene import FigureScene, Pose
+from iorender.scenes.figures.scene import FigureScene
 from iorender.scenes.scene import Stage
 
 # As a share of the artwork's shorter side, the room that is left round it for its poses.
 REACH = 0.14
+
+
+class Pose(NamedTuple):
+    """How the whole artwork stands, against how it rests."""
+
+    lift: float = 0
+    """As a share of its shorter side."""
+    turn: float = 0
+    """Clockwise, in radians."""
+    width: float = 1
+    height: float = 1
+    opacity: float = 1
+
+
+@dataclass(frozen=True)
+class HeldPoses:
+    main: Sequence[Pose]
+    intro: Sequence[Pose] = (Pose(opacity=0.35), Pose(opacity=0.7))
+    outro: Sequence[Pose] = (Pose(opacity=0.7), Pose(opacity=0.35))
+
+    def __call__(self, stage: Stage, options: Table) -> "Posed":
+        return Posed(stage, options, getattr(self, stage.phase))
+
+
+FADING = HeldPoses(main=(Pose(opacity=0.7), Pose(opacity=0.4)))
 
 
 class Posed(FigureScene):

@@ -1,10 +1,10 @@
 """A scene that takes the artwork from rest through one round of motion, or brings it on or off."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -31,27 +31,6 @@ BEAT, MOST_POSED = Fraction(1, 2), Fraction(1, 3)
 REST_FOR_TRANSITION = Fraction(7, 4)
 
 
-class Pose(NamedTuple):
-    """How the whole artwork stands, against how it rests."""
-
-    lift: float = 0
-    """As a share of its shorter side."""
-    turn: float = 0
-    """Clockwise, in radians."""
-    width: float = 1
-    height: float = 1
-    opacity: float = 1
-
-
-class HeldPoses(NamedTuple):
-    main: Sequence[Pose]
-    intro: Sequence[Pose] = (Pose(opacity=0.35), Pose(opacity=0.7))
-    outro: Sequence[Pose] = (Pose(opacity=0.7), Pose(opacity=0.35))
-
-
-FADING = HeldPoses(main=(Pose(opacity=0.7), Pose(opacity=0.4)))
-
-
 class FigureScene(Scene):
     """The motion is simulated once, ahead. A state is the time within it, and comes round again in a long scene."""
 
@@ -65,15 +44,13 @@ class FigureScene(Scene):
     key_poses: tuple[float, ...] = (0.25, 0.5, 0.75)
     transition_poses: tuple[float, ...] = (0.35, 0.6)
     """As shares of a round, and of an intro or outro: all that is shown of it at a few frames a second."""
-    held_poses: HeldPoses | None = None
+    held_poses: Callable[[Stage, Any], Scene] | None = None
     """Shown there instead, by a scene whose own stills would look like a broken logo."""
 
     @classmethod
     def create(cls, stage: Stage, options: Any) -> Scene:
         if stage.stepped and cls.held_poses:
-            from iorender.scenes.figures.posed import Posed
-
-            return Posed(stage, options, getattr(cls.held_poses, stage.phase))
+            return cls.held_poses(stage, options)
         return cls(stage, options)
 
     def __init__(self, stage: Stage, options: Any) -> None:

@@ -20,8 +20,9 @@ from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.order import Strength
 from iorender.scenes.figures.pieces import at_time
 from iorender.scenes.figures.placing import limits_of, place_figure
+from iorender.scenes.figures.posed import HeldPoses, Pose
 from iorender.scenes.figures.roles import icon_of
-from iorender.scenes.figures.scene import FigureScene, HeldPoses, Pose
+from iorender.scenes.figures.scene import FigureScene
 from iorender.scenes.melt.drops import DISTINCT, drops_of
 from iorender.scenes.melt.letters import Letters
 from iorender.scenes.melt.liquid import Liquid

@@ -19,8 +19,8 @@ from iorender.scenes.figures.bonds import untangled
 from iorender.scenes.figures.order import Stagger, Strength, delays
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, X, Y, clocks, settled
 from iorender.scenes.figures.placing import limits_of, place_figure
+from iorender.scenes.figures.posed import HeldPoses, Pose
 from iorender.scenes.figures.roles import icon_of
-from iorender.scenes.figures.scene import HeldPoses, Pose
 from iorender.scenes.tumble.alone import TOSS_TICKS, Stunt, somersault, topple
 from iorender.scenes.tumble.convex import convex_parts
 from iorender.scenes.tumble.flicker import flicker_of_a_turn
