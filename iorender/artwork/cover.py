@@ -87,6 +87,18 @@ def covering(
     return Cover(_cropped(photo, view, size), float(faces[0, 2] / view[2]) if is_close_up else 0, has_gaps)
 
 
+def aspect_of(asset: Asset, font: Asset | None) -> float:
+    """Return the whole picture's width over its height."""
+    if not is_raster(asset.data):
+        width, height = _vector_drawing(asset, font).page
+        return float(width / height)
+    from iorender.artwork.bitmap.decode import open_image, upright_size
+
+    with open_image(asset.data, asset.name) as image:
+        width, height = upright_size(image)
+    return float(width / height)
+
+
 def enlargement(asset: Asset, size: Size) -> float:
     """At least how many times larger than itself a raster comes out, whichever way up it is; 0 for an SVG or PDF."""
     if not is_raster(asset.data):

@@ -14,6 +14,8 @@ class Shown:
     keyline: Colour | None = None
     """The colour of the line that the caller is to draw round it."""
     notice: str | None = None
+    is_backed: bool = False
+    """Whether it took the last rung: a plate or a keyline."""
 
 
 @lru_cache(maxsize=4)
@@ -42,9 +44,11 @@ def show_on(logo: Logo, dark_logo: Logo | None, page: Page, plates: bool = True,
         changed = inked.recoloured(Reversal(inked.segmentation, lost.reversible, page.clearest))
         return Shown(changed, None, notice(change, "--logo-color original"))
     if lost.is_missed and keylines and logo.is_compact:
-        return Shown(logo, backing_for(inked), notice("gets a keyline", "--outline none"))
+        return Shown(logo, backing_for(inked), notice("gets a keyline", "--outline none"), is_backed=True)
     if lost.is_missed and plates:
-        return Shown(on_plate(inked, backing_for(inked)), None, notice("stands on a plate", "--outline none"))
+        return Shown(
+            on_plate(inked, backing_for(inked)), None, notice("stands on a plate", "--outline none"), is_backed=True
+        )
     return Shown(logo)
 
 

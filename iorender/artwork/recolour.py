@@ -29,6 +29,8 @@ LEAST_KNOCKOUT = 26
 SLACK = 12
 # Half the gap that parts touching colours, as a share of the logo's side, and the most of its ink that gaps may take.
 SEAM, MOST_SEAMS = 0.011, 0.12
+# In levels, the least of a colour's channels for it to pass as white.
+WHITE_INK = 235
 
 
 class Reversal:
@@ -172,3 +174,13 @@ def _purest(ink: Mask, rival: Mask, reach: int) -> Indices:
     """For each pixel, the flat index of nearby ink that is clear of its rival, or as clear as a thin line gets."""
     core = ink & ~grown(rival, reach - 1)
     return nearest(core | (ink & ~grown(core, 2 * reach)))[1]
+
+
+def has_inner_edges(study: Pixels) -> bool:
+    """Whether two inks meet anywhere. White that is wholly inside other ink does not count: it can be cut out."""
+    solid = solid_of(study[..., 3])
+    white = solid & (unpremultiply(study)[..., :3].min(axis=2) > WHITE_INK)
+    if (white & ~interior(solid, 2)).sum() > SPECK * solid.sum():
+        white[:] = False
+    seams = (_seams(study) > 0.5) & interior(solid, _seam_reach(study) + 2) & ~grown(white, _seam_reach(study) + 3)
+    return bool(seams.sum() > SPECK * solid.sum())

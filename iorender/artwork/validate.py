@@ -13,10 +13,10 @@ from iorender.core.geometry import Size
 def artwork_problems(options: Options, assets: Mapping[str, Asset]) -> list[Problem]:
     """What only drawing would find: a damaged or empty picture, a character that is not there."""
     problems, font = [], assets.get("font")
-    pictures = "logo", "logo_on_dark", "old_logo", "icon", "sprite", "particles", "photo"
+    pictures = "logo", "logo_on_dark", "old_logo", "icon", "sprite", "particles", "photo", "screenshot"
     for key in (*pictures, "text", *options.still_words):
         try:
-            if key == "photo" and key in assets:
+            if key in ("photo", "screenshot") and key in assets:
                 from iorender.artwork.cover import covering
 
                 covering(assets[key], font, Size(8, 8))

@@ -65,12 +65,15 @@ class Job:
     def style(self) -> "Style | None":
         """Its style, with the values for its shape. None for artwork alone in the default one, which needs no file."""
         options, name, area = self.options, self.options.style, self.options.layout.safe_area or (0, 0, 1, 1)
-        if name == DEFAULT_STYLE and not options.has_slots and (options.has_artwork or not options.still_words):
+        is_bare = not (options.has_slots or options.theme) and (options.has_artwork or not options.still_words)
+        if name == DEFAULT_STYLE and is_bare:
             return None
         from iorender.config.lengths import shape_of
 
         asset = self.assets.get("style") or built_in_style(DEFAULT_STYLE if names_file("style", name) else name)
-        return load_style(asset, shape_of(options.size.width * area[2] / (options.size.height * area[3])))
+        return load_style(
+            asset, shape_of(options.size.width * area[2] / (options.size.height * area[3])), options.theme
+        )
 
     @property
     def passes(self) -> tuple[Entry, ...]:

@@ -1,4 +1,4 @@
-"""A style's lengths, and the shapes of canvas by which its values may vary."""
+"""A style's lengths, and the shapes of canvas and themes by which its values may vary."""
 
 import math
 import re
@@ -15,6 +15,7 @@ Shape = Literal["strip", "wide", "square", "tall", "tower"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 # The least width over height of each.
 LEAST_ASPECTS = (3.4, 1.3, 0.78, 0.38, 0)
+THEMES = ("light", "dark")
 LONGEST = 10_000
 
 
@@ -22,16 +23,18 @@ def shape_of(aspect: float) -> Shape:
     return next(shape for shape, least in zip(SHAPES, LEAST_ASPECTS, strict=True) if aspect >= least)
 
 
-def for_shape(value: Any, shape: Shape) -> Any:
-    """Return the value with each table by shape, such as {wide = 3, tall = 4}, replaced by its nearest entry."""
+def chosen_for(value: Any, shape: Shape, theme: str) -> Any:
+    """Return the value with each table by shape or theme, such as {wide = 3, tall = 4}, as its nearest entry."""
     if isinstance(value, list):
-        return [for_shape(item, shape) for item in value]
+        return [chosen_for(item, shape, theme) for item in value]
     if not isinstance(value, Mapping):
         return value
+    if value and value.keys() <= set(THEMES):
+        return chosen_for(value.get(theme, next(iter(value.values()))), shape, theme)
     if value and value.keys() <= set(SHAPES):
         nearest = min(value, key=lambda given: (abs(SHAPES.index(given) - SHAPES.index(shape)), SHAPES.index(given)))
-        return for_shape(value[nearest], shape)
-    return {key: for_shape(item, shape) for key, item in value.items()}
+        return chosen_for(value[nearest], shape, theme)
+    return {key: chosen_for(item, shape, theme) for key, item in value.items()}
 
 
 class Length(NamedTuple):

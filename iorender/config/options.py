@@ -5,7 +5,7 @@ Each scene and pass declares its own table, which is added to the model only whe
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, create_model
 
@@ -30,6 +30,7 @@ from iorender.config.values import (
     Outline,
     Parts,
     Rate,
+    Reveal,
     SizeValue,
     Table,
     part_number,
@@ -38,7 +39,7 @@ from iorender.config.values import (
 from iorender.core.assets import Pieces
 from iorender.core.colour import Colour
 from iorender.core.geometry import Size
-from iorender.core.registry import Entry
+from iorender.core.registry import SCENES, Entry
 from iorender.core.version import FORMAT_VERSION
 
 DEFAULT_QUALITY = 80
@@ -86,6 +87,9 @@ class Options(Table):
     style: Annotated[str, AfterValidator(known_style)] = flag(
         DEFAULT_STYLE, "NAME|FILE", "How the page looks: one of `iorender styles`, or your own .toml file."
     )
+    theme: Annotated[Literal["light", "dark"], AnyCase] | None = flag(
+        None, "light|dark", "Which of the style's two pages. Default: suits the background, the target and the logo."
+    )
     mode: Mode = flag((), "MODE,…", "The look: home, the default, or one or more passes to run in turn.")
     size: SizeValue = flag(Size(960, 540), "WxH", "Pixels. The scene is laid out to fit any shape.")
     fps: Rate | None = flag(
@@ -96,6 +100,9 @@ class Options(Table):
     )
     intro: TransitionName | None = flag(None, "SCENE", "The scene by which the artwork first arrives.")
     outro: TransitionName | None = flag(None, "SCENE", "The scene by which it leaves at the end.")
+    reveal: Reveal | None = flag(
+        None, "HOW", "How words arrive with an intro: rise, fade, type or none. Default: the style's."
+    )
     hold: Moment = flag(0, "SECONDS", "Rest after the scene, before the outro or the next loop.")
     seed: int = flag(0, "N", "The only source of randomness.", ge=0, le=2**63 - 1)
     background: Background | None = flag(
@@ -136,10 +143,17 @@ class Options(Table):
         (), "FILE", "A font file or fontpkg family. Repeat it to supply what one lacks. Default: Nunito."
     )
     headline: str | None = flag(None, "TEXT", "Large, still words.", max_length=MAX_CHARACTERS)
+    emphasis: str | None = flag(
+        None,
+        "WORDS",
+        "The words of the headline to set apart, or none. Default: the style's choice.",
+        max_length=MAX_CHARACTERS,
+    )
     number: str | None = flag(None, "TEXT", "A figure as the hero, such as 10,000 or $2.5M.", max_length=MAX_NUMBER)
     caption: str | None = flag(None, "TEXT", "A still line or two of small words.", max_length=MAX_CHARACTERS)
     button: str | None = flag(None, "TEXT", "A call to action, on the brand's colour.", max_length=MAX_CHARACTERS)
     photo: str | None = flag(None, "FILE", "A still picture, cropped to fill its slot.")
+    screenshot: str | None = flag(None, "FILE", "A picture in a window frame, whole, in the photo's place.")
     sprite: str | None = flag(None, "FILE", "A picture in place of the apple, the hat or the things that pile up.")
     particles: str | None = flag(None, "KIND", "confetti, snow or a picture file, falling through the scene.")
     particle_count: int | None = Field(
@@ -181,7 +195,13 @@ class Options(Table):
     @property
     def still_words(self) -> dict[str, str]:
         """By slot, those that are not blank."""
-        return {slot: text for slot in WORD_SLOTS if (text := getattr(self, slot) or "").strip()}
+        slots = (slot for slot in WORD_SLOTS if slot != "number" or self.sets_number)
+        return {slot: text for slot in slots if (text := getattr(self, slot) or "").strip()}
+
+    @property
+    def sets_number(self) -> bool:
+        """Whether it has a number for the layout to set, rather than for its scene to stage."""
+        return self.number is not None and "number" not in SCENES[self.scene].load().reads
 
     @property
     def has_own_artwork(self) -> bool:
@@ -195,8 +215,8 @@ class Options(Table):
 
     @property
     def has_content(self) -> bool:
-        """Whether it has a headline, a button or a photo, even an empty one."""
-        return (self.headline, self.button, self.photo) != (None, None, None)
+        """Whether it has a headline, a number, a button or a picture, even an empty one."""
+        return self.sets_number or (self.headline, self.button, self.photo, self.screenshot) != (None,) * 4
 
     @property
     def has_slots(self) -> bool:

@@ -19,9 +19,9 @@ Settings = dict[str, Any]
 LARGEST_PRESET = 1_000_000
 INPUT_KEYS = (
     *("logo", "logo_on_dark", "old_logo", "font", "sprite", "particles"),
-    *("icon", "photo", "background", "style", "brand"),
+    *("icon", "photo", "screenshot", "background", "style", "brand"),
 )
-WORD_SLOTS = ("headline", "caption", "button")
+WORD_SLOTS = ("number", "headline", "caption", "button")
 PARTICLE_KINDS = ("confetti", "snow")
 NO_LOGO = "none"
 # The words that these keys take in place of a file's name.
@@ -215,7 +215,7 @@ def parse_assignment(assignment: str) -> Settings:
         value = tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
         value = text
-    if tidy_key(key) in ("text", *WORD_SLOTS) and not isinstance(value, str):
+    if tidy_key(key) in ("text", "emphasis", *WORD_SLOTS) and not isinstance(value, str):
         value = text
     settings: Settings = tidy_keys(nested(key, value if text else None), "--set")
     return settings

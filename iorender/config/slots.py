@@ -81,6 +81,7 @@ class LayoutOptions(Table):
     )
     shade: bool = Field(default=True, description="Shade a gradient or photo where words could not be read on it.")
     artwork: SlotOptions = Field(default_factory=SlotOptions.model_construct, description="Where the scene plays.")
+    number: WordsOptions = Field(default_factory=WordsOptions.model_construct, description="The figure that leads.")
     headline: WordsOptions = Field(default_factory=WordsOptions.model_construct, description="The large, still words.")
     caption: WordsOptions = Field(default_factory=WordsOptions.model_construct, description="The small, still words.")
     button: ButtonOptions = Field(default_factory=ButtonOptions.model_construct, description="The call to action.")
@@ -100,8 +101,8 @@ def font_key(slot: str) -> str:
     return f"layout.{slot}.font"
 
 
-def style_font_key(slot: str) -> str:
-    return f"style.{slot}.font"
+def style_font_key(slot: str, key: str = "font") -> str:
+    return f"style.{slot}.{key}"
 
 
 def font_for(slot: str, assets: Mapping[str, Asset]) -> Asset | None:

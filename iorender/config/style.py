@@ -1,32 +1,54 @@
 """The keys of a style file: a tree of boxes in CSS flexbox's words, with colour roles and type."""
 
-from collections.abc import Collection, Iterator
+import math
+from collections.abc import Collection, Container, Iterator
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from iorender.config.lengths import NOTHING, Corners, Distance, Extent, Offset, Shape, Sides, listed, shape_of
 from iorender.config.preset import WORD_SLOTS
-from iorender.config.values import AnyCase, Fonts, Table, read_by
+from iorender.config.values import AnyCase, Fonts, Reveal, Table, read_by
 from iorender.core.colour import Colour, parse_colour
 from iorender.core.errors import suggest
 from iorender.core.geometry import Size
+from iorender.core.registry import DECORATIONS
 
 FORMAT_VERSION = 1
 
-SlotName = Literal["artwork", "photo", "headline", "caption", "button"]
-Role = Literal["brand", "paper", "tint", "soft", "deep", "ink", "night", "white", "black"]
-Fact = Literal[SlotName, "icon", "scenery", "safe-area", "aligned", "batch", "alone"]
+SlotName = Literal["artwork", "logo", "photo", "number", "headline", "caption", "button"]
+Role = Literal[
+    "brand", "field", "accent", "glow", "paper", "stone", "tint", "soft", "deep", "ink", "night", "white", "black"
+]
+Fact = Literal[
+    SlotName, "icon", "symbol", "scenery", "screenshot", "long-copy", "safe-area", "aligned", "batch", "alone"
+]
 """What may be true of a job, by which a variant is chosen."""
 
-WORDS_KEYS = {"lines", "color", "opacity", "emphasis", "emphasis_color", "emphasis_opacity"}
+NUMBER_INHERITS = {
+    "font",
+    "weight",
+    "tracking",
+    "color",
+    "plays",
+    "fill",
+    "padding",
+    "radius",
+    "border",
+    "border_color",
+    "shadow",
+    "rotate",
+}
+WORDS_KEYS = {"lines", "color", "opacity", "rotate", "emphasis_color", "emphasis_opacity", "emphasis_fill"}
 # The keys that mean something only for these slots. None is a box with no slot.
 OWNERS: dict[str, Collection[str | None]] = {
     **dict.fromkeys(WORDS_KEYS, WORD_SLOTS),
-    **dict.fromkeys(("direction", "gap", "children"), (None,)),
-    **dict.fromkeys(("size", "min_size", "max_size", "shrink"), get_args(SlotName)),
-    **dict.fromkeys(("fill", "padding", "border", "border_color"), (None, "button")),
-    "radius": (None, "button", "photo"),
+    **dict.fromkeys(("direction", "gap", "children", "decoration", "colors"), (None,)),
+    **dict.fromkeys(("show", "bleed"), ("artwork",)),
+    **dict.fromkeys(("one_color", "outline", "motion"), ("artwork", "logo")),
+    **dict.fromkeys(("min_size", "max_size", "shrink"), get_args(SlotName)),
+    **dict.fromkeys(("fill", "padding"), (None, *WORD_SLOTS)),
+    **dict.fromkeys(("radius", "border", "border_color", "shadow"), (None, "photo", *WORD_SLOTS)),
     "aspect_ratio": ("photo",),
 }
 
@@ -47,6 +69,16 @@ def _known_format(version: int) -> int:
     return version
 
 
+def _known_decoration(name: str) -> str:
+    if name not in DECORATIONS.built_in:
+        raise ValueError(f'"{name}" is not a decoration; {suggest(name, DECORATIONS.built_in)}')
+    return name
+
+
+def _unless_auto(value: object) -> object:
+    return None if str(value).strip().lower() in ("auto", "none") else value
+
+
 def _as_spelt(value: object) -> object:
     if not isinstance(value, str):
         return value
@@ -56,6 +88,7 @@ def _as_spelt(value: object) -> object:
 Keyword, Many = BeforeValidator(_as_spelt), BeforeValidator(listed)
 Swatches = Annotated[tuple[Annotated[Role | Colour, read_by(_swatch)], ...], Field(min_length=1, max_length=16), Many]
 """Roles or colours, of which the first that shows is used."""
+OptionalSwatches = Annotated[Swatches | None, BeforeValidator(_unless_auto)]
 Align = Annotated[Literal["start", "center", "end", "stretch"], Keyword]
 Justify = Annotated[Literal["start", "center", "end", "space-between", "space-around", "space-evenly"], Keyword]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -66,6 +99,13 @@ class StyleBox(Table):
 
     slot: Annotated[SlotName, AnyCase] | None = None
     children: tuple["StyleBox", ...] = ()
+    shape: Annotated[tuple[Annotated[Shape, AnyCase], ...], Many] = ()
+    min_aspect: float = Field(default=0, ge=0)
+    max_aspect: float | None = Field(default=None, gt=0)
+    with_: Annotated[tuple[Annotated[Fact, Keyword], ...], Many] = Field(default=(), alias="with")
+    without: Annotated[tuple[Annotated[Fact, Keyword], ...], Many] = ()
+    """These five say which jobs it is for."""
+
     direction: Annotated[Literal["column", "row"], AnyCase] = "column"
     gap: Distance | None = None
     align: Align | None = None
@@ -87,7 +127,7 @@ class StyleBox(Table):
     bottom: Offset | None = None
 
     size: Distance | None = None
-    """The em of words, or the side of a square as large as a picture."""
+    """The em of words, the side of a square as large as a picture, or the step of a decoration's pattern."""
     min_size: Distance | None = None
     max_size: Distance | None = None
     shrink: Share = 1
@@ -96,15 +136,25 @@ class StyleBox(Table):
     """How many lines words take freely. Each further one has to make them much larger."""
     aspect_ratio: float | None = Field(default=None, ge=0.01, le=100)
 
-    fill: Swatches | None = None
+    fill: OptionalSwatches = None
     radius: Corners = NOTHING
     border: Distance | None = None
     border_color: Swatches = ("white", "ink")
     color: Swatches = ("white", "ink")
     opacity: Share = 1
-    emphasis: Annotated[Literal["none", "last-line", "last-word"], Keyword] = "none"
-    emphasis_color: Swatches | None = None
+    emphasis_color: OptionalSwatches = None
     emphasis_opacity: Share = 1
+    emphasis_fill: OptionalSwatches = None
+    shadow: Distance | None = None
+    rotate: float = Field(default=0, ge=-8, le=8)
+    decoration: Annotated[str, AnyCase, AfterValidator(_known_decoration)] | None = None
+    colors: Swatches = ("brand",)
+
+    show: Annotated[Literal["logo", "symbol"], AnyCase] = "logo"
+    bleed: float = Field(default=0, ge=0, le=0.3)
+    one_color: OptionalSwatches = None
+    outline: OptionalSwatches = None
+    motion: float = Field(default=1, ge=0.1, le=1)
 
     @model_validator(mode="after")
     def _keys_suit_the_slot(self) -> Self:
@@ -117,6 +167,24 @@ class StyleBox(Table):
     @property
     def is_absolute(self) -> bool:
         return any((self.left, self.top, self.right, self.bottom))
+
+    @property
+    def is_backdrop(self) -> bool:
+        """Whether it is a decoration behind the page, rather than a part of its arrangement."""
+        return (
+            self.is_absolute and bool(self.decoration) and not DECORATIONS[self.decoration or ""].load().follows_words
+        )
+
+    @property
+    def is_conditional(self) -> bool:
+        return bool(self.shape or self.min_aspect or self.max_aspect or self.with_ or self.without)
+
+    def suits(self, page: Size, facts: Container[str]) -> bool:
+        aspect = page.width / page.height
+        fits = (not self.shape or shape_of(aspect) in self.shape) and self.min_aspect <= aspect < (
+            self.max_aspect or math.inf
+        )
+        return fits and all(fact in facts for fact in self.with_) and not any(fact in facts for fact in self.without)
 
     def walk(self) -> Iterator["StyleBox"]:
         yield self
@@ -137,34 +205,32 @@ class Type(StyleBox):
     uppercase: bool = False
     prefix: str = Field(default="", max_length=20)
     suffix: str = Field(default="", max_length=20)
+    emphasis: Annotated[Literal["none", "last-line", "last-word"], Keyword] = "none"
+    emphasis_font: Fonts = ()
+    plays: bool = False
+    """Whether the scene moves its emphasised words too."""
 
 
 class Variant(StyleBox):
-    """A page's tree of boxes, and the jobs that it is for."""
-
-    shape: Annotated[tuple[Annotated[Shape, AnyCase], ...], Many] = ()
-    min_aspect: float = Field(default=0, ge=0)
-    with_: Annotated[tuple[Annotated[Fact, Keyword], ...], Many] = Field(default=(), alias="with")
-    without: Annotated[tuple[Annotated[Fact, Keyword], ...], Many] = ()
+    """A page's tree of boxes."""
 
     @model_validator(mode="after")
     def _has_each_slot_once(self) -> Self:
         if self.slot or self.fill:
             raise ValueError("a page takes no slot or fill; put slots in its children, and give the style a background")
-        slots = [box.slot for box in self.walk() if box.slot]
-        if twice := [slot for slot in slots if slots.count(slot) > 1]:
-            raise ValueError(f"has the {twice[0]} twice; keep one")
+        always = list(_unconditional_slots(self))
+        if twice := [slot for slot in always if always.count(slot) > 1]:
+            raise ValueError(f"has the {twice[0]} twice; keep one, or give each a condition such as with or shape")
+        slots = {"artwork" if box.slot == "logo" else box.slot for box in self.walk()}
         for slot in ("artwork",) if "alone" in self.with_ else ("artwork", "headline"):
             if slot not in (*slots, *self.without):
                 raise ValueError(f'has no place for the {slot}; add {{slot = "{slot}"}} to its children')
         return self
 
-    def suits(self, page: Size, facts: Collection[str]) -> bool:
-        aspect = page.width / page.height
-        fits = (not self.shape or shape_of(aspect) in self.shape) and aspect >= self.min_aspect
-        # Artwork alone stands in the middle of the page, unless a variant is made for it.
-        is_meant = "alone" in self.with_ or "alone" not in facts
-        return fits and is_meant and set(self.with_) <= set(facts) and not set(self.without) & set(facts)
+
+def _unconditional_slots(box: StyleBox) -> Iterator[str]:
+    for child in (child for child in box.children if not child.is_conditional):
+        yield from [child.slot] if child.slot else _unconditional_slots(child)
 
 
 class Style(Table):
@@ -172,14 +238,18 @@ class Style(Table):
 
     format: Annotated[int, AfterValidator(_known_format)]
     description: str = ""
-    background: Swatches | None = None
+    theme: Annotated[Literal["light", "dark"], AnyCase] = "light"
+    background: OptionalSwatches = None
+    reveal: Reveal = "fade"
     leave_out: Annotated[tuple[Annotated[Literal["caption", "photo", "button"], AnyCase], ...], Many] = (
         "caption",
         "photo",
         "button",
     )
     artwork: StyleBox
+    logo: StyleBox
     photo: StyleBox
+    number: Type
     headline: Type
     caption: Type
     button: Type
@@ -190,14 +260,17 @@ class Style(Table):
     @classmethod
     def _name_the_slots(cls, table: dict[str, object]) -> dict[str, object]:
         given = {slot: table.get(slot, {}) for slot in get_args(SlotName)}
+        if isinstance(headline := given["headline"], dict) and isinstance(number := given["number"], dict):
+            given["number"] = {key: headline[key] for key in headline.keys() & NUMBER_INHERITS} | number
         return table | {slot: keys | {"slot": slot} if isinstance(keys, dict) else keys for slot, keys in given.items()}
 
     @model_validator(mode="after")
     def _page_takes_any_job(self) -> Self:
-        if self.page.model_fields_set & {"shape", "min_aspect", "with_", "without"}:
+        if self.page.is_conditional:
             raise ValueError("[page] is for any job, and takes no conditions; put those in [[variants]]")
         return self
 
-    def variant_for(self, page: Size, facts: Collection[str]) -> Variant | None:
-        """Return the first variant that suits, or else the page. None is for artwork alone."""
-        return next((variant for variant in (*self.variants, self.page) if variant.suits(page, facts)), None)
+    def variant_for(self, page: Size, facts: Container[str]) -> Variant | None:
+        """Return the first variant that suits, or else the page. Artwork alone has none, unless one is made for it."""
+        meant = [each for each in (*self.variants, self.page) if "alone" in each.with_ or "alone" not in facts]
+        return next((variant for variant in meant if variant.suits(page, facts)), None)

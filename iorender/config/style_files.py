@@ -1,6 +1,7 @@
 """Finding and reading style files."""
 
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 STYLES = BUILT_IN.with_name("styles")
 DEFAULT_STYLE = "plain"
+FONT_KEYS = ("font", "emphasis_font")
 MAX_BOXES, MAX_DEPTH = 500, 20
 
 
@@ -44,12 +46,9 @@ def style_fonts(name: str, asset: Asset | None) -> dict[str, tuple[str, ...]]:
     if name == DEFAULT_STYLE or (asset is None and names_file("style", name)):
         return {}
     style = load_style(asset or built_in_style(name), "wide")
-    stacks = {style_font_key(slot): list(getattr(style, slot).font) for slot in WORD_SLOTS}
-    return {
-        key: tuple(str(rooted_fonts(font, Path(name).parent)) for font in stack)
-        for key, stack in stacks.items()
-        if stack
-    }
+    stacks = {style_font_key(slot, key): getattr(getattr(style, slot), key) for slot in WORD_SLOTS for key in FONT_KEYS}
+    folder = Path(name).parent
+    return {key: tuple(str(rooted_fonts(font, folder)) for font in stack) for key, stack in stacks.items() if stack}
 
 
 @lru_cache(maxsize=16)
@@ -62,14 +61,14 @@ def description_of(name: str) -> str:
 
 
 def read_style(path: Path) -> Asset:
-    """Read a user's style. Raises InputError with its mistakes on every shape of canvas."""
-    from iorender.config.lengths import SHAPES
+    """Read a user's style. Raises InputError with its mistakes for every shape of canvas and theme."""
+    from iorender.config.lengths import SHAPES, THEMES
 
     text, notices = decode_text(read_bytes(path, LARGEST_PRESET, "a style"), str(path))
     asset, problems = Asset(text.replace("\r\n", "\n").encode(), str(path), (path,), notices=notices), []
-    for shape in SHAPES:
+    for shape, theme in product(SHAPES, THEMES):
         try:
-            load_style(asset, shape)
+            load_style(asset, shape, theme)
         except ProblemsError as error:
             problems += error.problems
     if problems:
@@ -77,13 +76,15 @@ def read_style(path: Path) -> Asset:
     return asset
 
 
-@lru_cache(maxsize=32)
-def load_style(asset: Asset, shape: "Shape") -> "Style":
-    from iorender.config.lengths import for_shape
+@lru_cache(maxsize=64)
+def load_style(asset: Asset, shape: "Shape", theme: str | None = None) -> "Style":
+    """Return the style with its values for a shape of canvas and a theme, by default its own."""
+    from iorender.config.lengths import chosen_for
     from iorender.config.style import Style
 
+    tables = _tables_of(asset)
     try:
-        return Style.model_validate(for_shape(_tables_of(asset), shape))
+        return Style.model_validate(chosen_for(tables, shape, theme or str(tables.get("theme", "light")).lower()))
     except ValidationError as error:
         problems = problems_in(error, Style)
         raise ProblemsError(asset.name, (Problem(where or "page", what) for where, what in problems)) from None

@@ -158,6 +158,7 @@ Rate = Annotated[
     BeforeValidator(_rate),
     WithJsonSchema({"type": ["number", "string"], "minimum": 0.1, "maximum": MAX_FPS}),
 ]
+Reveal = Annotated[Literal["rise", "fade", "type", "none"], AnyCase]
 Moment = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
 Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
 Point = tuple[Coordinate, Coordinate]

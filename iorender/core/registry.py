@@ -1,4 +1,4 @@
-"""Every scene, pass and format by name. A class is imported only when it is used."""
+"""Every scene, pass, decoration and format by name. A class is imported only when it is used."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -132,6 +132,23 @@ EFFECTS = Registry(
     Entry("halftone", "iorender.effects.halftone:Halftone"),
     Entry("dither", "iorender.effects.dither:Dither"),
     Entry("party", "iorender.effects.party:Party"),
+)
+
+DECORATIONS = Registry(
+    "iorender.decorations.decoration:Decoration",
+    None,
+    Entry("arches", "iorender.decorations.arches:Arches"),
+    Entry("arrow", "iorender.decorations.arrow:Arrow"),
+    Entry("burst", "iorender.decorations.burst:Burst"),
+    Entry("checks", "iorender.decorations.checks:Checks"),
+    Entry("cursor", "iorender.decorations.cursor:Cursor"),
+    Entry("dither", "iorender.decorations.dither:Dither"),
+    Entry("dots", "iorender.decorations.dots:Dots"),
+    Entry("grid", "iorender.decorations.grid:Grid"),
+    Entry("horizon", "iorender.decorations.horizon:Horizon"),
+    Entry("sparkles", "iorender.decorations.sparkles:Sparkles"),
+    Entry("tiles", "iorender.decorations.tiles:Tiles"),
+    Entry("window", "iorender.decorations.window:Window"),
 )
 
 # A format's name is its extension. The PNG sequence is asked for by a folder or a numbered name instead.

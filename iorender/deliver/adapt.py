@@ -42,7 +42,10 @@ def for_target(
         notices.append(f"given a solid background, as {output.format.name.upper()} cannot be transparent")
     given = options.background_colour
     brings_its_own = any(entry.load().background for entry in job.passes)
-    if rules.background and settings.get("background", options.background) is None and not brings_its_own:
+    if rules.background and job.style and job.style.background and options.background is None:
+        # A style has a page of its own for each of the site's themes.
+        settings["theme"] = "dark" if rules.background.dark else "light"
+    elif rules.background and settings.get("background", options.background) is None and not brings_its_own:
         settings["background"] = rules.background
     elif rules.background and rules.background.dark and not alone and given and given.alpha and not given.dark:
         settings["background"] = rules.background
@@ -87,13 +90,15 @@ def _for_layout(options: Options, rules: TargetOptions) -> Settings:
 def _for_chat(job: Job, notices: list[str]) -> Job:
     """With the icon for its logo, and without words that could not be read at an emoji's size."""
     options, settings = job.options, Settings()
+    job = replace(job, assets={key: asset for key, asset in job.assets.items() if key not in ("style", "screenshot")})
     if "icon" in job.assets:
         assets = {key: asset for key, asset in job.assets.items() if key != "logo_on_dark"}
         job = replace(job, assets=assets | {"logo": assets["icon"]})
         settings |= {"logo": options.icon, "logo_on_dark": None}
         notices.append(f"shows {job.assets['icon'].name} in place of the logo")
-    wordy = [*WORD_SLOTS, "photo", *["text"] * ("logo" in job.assets)]
-    settings |= dict.fromkeys([*WORD_SLOTS, "photo", "layout"])
+    still = [slot for slot in WORD_SLOTS if slot != "number" or options.sets_number]
+    wordy = [*still, "photo", "screenshot", *["text"] * ("logo" in job.assets)]
+    settings |= dict.fromkeys([*still, "photo", "screenshot", "emphasis", "layout", "style", "theme"])
     if "logo" not in settings and not options.has_artwork:
         settings["logo"] = NO_LOGO
         if job.only_moves_artwork and (slot := next(iter(options.still_words), None)):

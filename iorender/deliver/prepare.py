@@ -12,7 +12,7 @@ from iorender.artwork.reading import read_fonts, read_picture
 from iorender.artwork.validate import artwork_problems
 from iorender.config.job import Job
 from iorender.config.options import Options, full_model, parse_options
-from iorender.config.preset import INPUT_KEYS, PARTICLE_KINDS, WORD_SLOTS, Preset, merged, names_file
+from iorender.config.preset import INPUT_KEYS, PARTICLE_KINDS, Preset, merged, names_file
 from iorender.config.problems import problems_in
 from iorender.config.slots import font_for
 from iorender.config.style_files import read_style, style_fonts
@@ -131,7 +131,7 @@ def drawing_problems(job: Job) -> list[Problem]:
     options = job.options
     unread = {*options.input_files, *options.fonts} - job.assets.keys()
     problems = [] if unread & options.fonts.keys() else artwork_problems(options, job.assets)
-    problems += [] if unread else _affix_problems(job)
+    problems += [] if unread else _affix_problems(job) + _emphasis_problems(job)
     if not unread:
         try:
             backdrop_of(job)
@@ -140,7 +140,11 @@ def drawing_problems(job: Job) -> list[Problem]:
     if problems or unread:
         return problems
     # A scene's mistakes depend on the artwork's shapes alone, so the slow work on words and colours is left out.
-    plain = {**dict.fromkeys([*WORD_SLOTS, "photo"]), "logo_color": "original", "outline": None}
+    plain = {
+        **dict.fromkeys([*options.still_words, "headline", "button", "photo"]),
+        "logo_color": "original",
+        "outline": None,
+    }
     job = replace(job, options=options.model_copy(update=plain))
     found: list[Problem] = job.scene.load().validate(stage_of(job, lay_out(job)), options.table(job.scene))
     return found
@@ -158,6 +162,17 @@ def _piece_problems(job: Job) -> list[Problem]:
         for entry in job.entries
         if getattr(entry.load(), "breaks_artwork", False)
     ]
+
+
+def _emphasis_problems(job: Job) -> list[Problem]:
+    words, headline = (job.options.emphasis or "").strip(), job.options.headline or ""
+    # Down a batch, one emphasis may be meant only for the rows that have it.
+    if not words or words.lower() == "none" or job.in_series or not headline.strip():
+        return []
+    from iorender.artwork.text.emphasis import has_words
+
+    advice = f'"{words}" is not in the headline; give words that are, or none'
+    return [] if has_words(headline, words) else [Problem("emphasis", advice)]
 
 
 def _affix_problems(job: Job) -> list[Problem]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from iorender.config.choices import table_owner
 from iorender.config.job import Job
 from iorender.config.options import TOP_LEVEL_KEYS
+from iorender.config.style_files import DEFAULT_STYLE
 from iorender.core.colour import WHITE
 from iorender.core.registry import EFFECTS, FORMATS, SCENES
 from iorender.deliver.planned import Plan, PlannedFile
@@ -44,6 +45,10 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
         needs["logo_on_dark"] = (
             "a dark background or --for readme-dark" if has_own_colours else "--logo, in its own colours"
         )
+    if "emphasis" in given and options.emphasis and "headline" not in options.still_words:
+        needs["emphasis"] = "--headline"
+    if "reveal" in given and not (options.still_words and (options.intro or options.outro)):
+        needs["reveal"] = "words, and --intro or --outro"
     if "pieces" in given and options.pieces != "auto" and not (has_logo or options.icon):
         needs["pieces"] = "--logo"
     if "logo_color" in given and not (has_logo or options.sprite or options.icon):
@@ -75,6 +80,7 @@ def _colours_are_used(job: Job, shown: set[str]) -> bool:
     scenes = {name for name in shown if name in SCENES}
     worded = (options.text or "").strip() or "button" in options.still_words
     tinted = options.headline is not None and options.background is None and tint_of(options.colors or ())
+    worded = worded or options.style != DEFAULT_STYLE or options.theme
     if "logo" not in job.assets or worded or tinted or scenes - (SCENES.built_in.keys() - COLOURED_SCENES):
         return True
     from iorender.artwork.logo import load_logo

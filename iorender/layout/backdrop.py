@@ -13,6 +13,8 @@ from iorender.core.geometry import Box, Size
 from iorender.core.palette import unpack
 
 SAMPLES_A_SIDE = 12
+# A background is judged at this size, so that the files of a kit agree.
+ANY_CANVAS = Size(240, 240)
 # A picture is busy when this share of its pixels differ from their neighbours by more than these levels.
 BUSY_SHARE, BUSY_STEP = 0.15, 5
 

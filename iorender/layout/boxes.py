@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import combinations
 
-from iorender.config.preset import WORD_SLOTS
 from iorender.config.slots import LayoutOptions
 from iorender.core.geometry import Box, Size
 from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, Slot
@@ -59,7 +58,7 @@ def _with_followers(usual: Mapping[str, Slot], boxed: Mapping[str, Slot], area: 
     if "headline" not in boxed.keys() & usual.keys():
         return {}
     old, new, moved = usual["headline"], boxed["headline"], {}
-    for name in (name for name in WORD_SLOTS if name in usual and name not in boxed):
+    for name in (name for name in ("caption", "button") if name in usual and name not in boxed):
         slot = usual[name]
         if slot.box.top >= old.box.bottom - TOUCHING:
             left = _anchor(new.box, new.across) - slot.box.width * new.across

@@ -1,7 +1,7 @@
 """The user's logo, sprite and moving words, in colours that show on their page."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
@@ -18,6 +18,20 @@ if TYPE_CHECKING:
 WIDEST_EMOJI = 2.5
 
 
+class Treatment(NamedTuple):
+    """What a style asks for a logo."""
+
+    one_colour: Colour | None = None
+    """It gets this only if it loses nothing by it."""
+    outline: Colour | None = None
+    """The paper that it is cut out with, as a sticker is."""
+    is_still: bool = False
+    """Whether it stands apart from the scene, where no keyline can be drawn round it."""
+
+
+AS_IT_IS = Treatment()
+
+
 @dataclass(frozen=True)
 class Brand:
     background: Colour
@@ -30,6 +44,8 @@ class Brand:
     outline: Colour | None
     outline_style: KeylineStyle
     notices: tuple[str, ...]
+    is_backed: bool
+    """Whether the logo needed a plate or a keyline to show."""
 
 
 def logo_of(job: Job, key: str) -> "Logo | None":
@@ -40,8 +56,13 @@ def logo_of(job: Job, key: str) -> "Logo | None":
     return load_logo(job.assets[key], job.assets.get("font"))
 
 
-def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | None" = None) -> Brand:
-    """`given` is the user's background, or its typical colour, and `page` what is known to be behind the artwork."""
+def brand_on(
+    job: Job, given: Colour | None, page: Page | None, mark: "Logo | None" = None, treatment: Treatment = AS_IT_IS
+) -> Brand:
+    """`given` is the background, or its typical colour, and `page` what is known to be behind the artwork.
+
+    `mark` is the part of the logo to show, if not all of it.
+    """
     options = job.options
     text, colours = (options.text or "").strip(), options.colors or ()
     logo, remarks = (mark, []) if mark else _logo_or_mark(job, given)
@@ -67,18 +88,23 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
         logos.append(old)
     background = given or (whole.backdrop if whole else None) or fitting_background(logos, worn, tint)
     logo, particle = (each and each.showing_on(background) for each in (logo, logo_of(job, "particles")))
-    page, needed_line = page or Page((background,)), None
+    paper = treatment.outline if options.outline is None and not job.scene.load().has_scenery else None
+    page, needed_line, is_backed = Page((paper,)) if paper else page or Page((background,)), None, False
     dark_logo = _dark_logo(job, background, mark is not None)
     adapts, mode_page = page.typical.alpha == 255 and options.logo_color == "auto", mode_background(job)
-    if dark_logo and (page.typical if options.background else mode_page or background).dark:
+    if dark_logo and (page.typical if given else mode_page or background).dark:
         logo = dark_logo
+    elif logo and adapts and treatment.one_colour and logo.is_flat:
+        logo = logo.in_one_colour(treatment.one_colour)
     # A background of our own choosing already suits the logo, and given colours are the user's choice.
     elif logo and given and adapts and not (logo.takes_colour and colours):
         from iorender.artwork.ladder import show_on
 
         # Modes with a dark background of their own brighten dark ink, which a plate would then hide.
         plates = options.outline is None and not (mode_page and mode_page.dark)
-        shown = show_on(logo, dark_logo, page, plates, plates and not (text or job.scene.load().has_scenery))
+        keylines = plates and not (text or treatment.is_still or job.scene.load().has_scenery)
+        shown = show_on(logo, dark_logo, page, plates, keylines)
+        is_backed = shown.is_backed
         logo, needed_line, remarks = shown.logo, shown.keyline, [*remarks, *filter(None, [shown.notice])]
     if sprite and adapts and not sprite.takes_colour:
         from iorender.artwork.ladder import show_on
@@ -103,9 +129,11 @@ def brand_on(job: Job, given: Colour | None, page: Page | None, mark: "Logo | No
     outline, style, outline_notices = keyline_for(job, artwork, page, needed_line)
     if old_artwork and not outline:
         outline, style, outline_notices = keyline_for(job, old_artwork, page, None)
+    if paper and not needed_line:
+        outline, style = paper, "paper"
     own_notices = (notice for each in (sprite, particle, old, logo) if each for notice in each.notices)
     notices = *own_notices, *remarks, *outline_notices
-    return Brand(background, artwork, old_artwork, sprite, particle, outline, style, notices)
+    return Brand(background, artwork, old_artwork, sprite, particle, outline, style, notices, is_backed)
 
 
 def _missing_artwork_notices(job: Job) -> list[str]:

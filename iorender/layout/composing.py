@@ -17,7 +17,7 @@ from iorender.layout.elements import ArtworkElement, Element, WordsElement, elem
 from iorender.layout.fill import artwork_room
 from iorender.layout.placement import with_room_to_move
 from iorender.layout.slots import LARGEST_SHARES, LEGIBLE, Slot, plate_under
-from iorender.layout.words import Words, set_words
+from iorender.layout.words import Words, reach_of, set_words
 
 if TYPE_CHECKING:
     from iorender.artwork.logo import Logo
@@ -33,7 +33,7 @@ def compose(job: Job, logo: "Logo | None") -> Composition:
     if style is None:
         return _alone(job, elements, area)
     # The flexbox engine loads only for a job that needs it.
-    from iorender.layout.arranging import variant_for
+    from iorender.layout.tree import variant_for
 
     is_alone = _is_alone(job, elements)
     if variant_for(job, style, area.size, elements, is_alone):
@@ -44,7 +44,7 @@ def compose(job: Job, logo: "Logo | None") -> Composition:
 def _is_alone(job: Job, elements: Mapping[str, Element]) -> bool:
     """Whether there is only artwork, or artwork with a caption that can stand under it."""
     options, table = job.options, job.options.layout
-    if elements.keys() <= {"artwork"}:
+    if elements.keys() <= {"artwork", "logo"}:
         return True
     if options.has_content or "artwork" not in elements or table.align or table.caption.align or table.safe_area:
         return False
@@ -83,6 +83,7 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
     options, table = job.options, job.options.layout
     arrangement = arrange(job, style, area, elements, is_alone)
     slots, plates = dict(arrangement.slots), arrangement.plates
+    elements = {**elements, **arrangement.elements}
     if _reads_from_the_right(elements) and not table.align:
         slots, plates = _mirrored(slots, plates, area, job.in_series)
 
@@ -91,9 +92,18 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
         # Scenery fills its room, where artwork only moves into it now and then.
         share = SCENERY_SHARE if isinstance(element, ArtworkElement) and element.has_scenery else 1
         stage = plate_under(artwork.box, plates)
-        others = [slot.box for name, slot in slots.items() if name != "artwork"]
-        others += [plate.box for plate in plates if not overlap(plate.box, artwork.box)]
-        return with_room_to_move(artwork, area.intersection(stage.box) if stage else area, others, share)
+        limits = area.intersection(stage.box) if stage else area
+        # What runs off the page has all the room that there is.
+        limits = limits.grown(max(options.size) * 2) if artwork.style and artwork.style.bleed else limits
+        others = [
+            reach_of(slot) if name in WORD_SLOTS else slot.box for name, slot in slots.items() if name != "artwork"
+        ]
+        others += [
+            plate.box
+            for plate in plates
+            if not (overlap(plate.box, artwork.box) or (plate.style and plate.style.is_absolute))
+        ]
+        return with_room_to_move(artwork, limits, others, share)
 
     if boxes := [name for name in table.boxes if name in elements]:
         usual = slots | ({"artwork": moving(slots)} if "artwork" in slots else {})
@@ -111,11 +121,18 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
 
     words = _set(job, elements, slots)
     notices = [*_overlap_notices(job)]
-    missing = [name for name in elements if name not in slots and (getattr(options, name, "") or "").strip()]
+    missing = [
+        name
+        for name in elements
+        if name not in (*slots, "logo")
+        and (getattr(options, name, "") or (name == "photo" and options.screenshot) or "").strip()
+    ]
     if unplaced := [name for name in missing if name in arrangement.unplaced]:
         notices.append(f"the style {options.style} has no place for {the_listed(unplaced)} at {options.size}")
     if lost := [name for name in missing if name not in unplaced]:
         notices.append(f"left out {the_listed(lost)}, as not all could be read at {options.size}")
+    if options.screenshot and options.photo:
+        notices.append("left out the photo, as the screenshot takes its place")
     if not arrangement.fits:
         notices.append(f"the style's boxes do not fit in {area.size}; give a larger size, or another style")
     for each in words:
@@ -123,7 +140,13 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
             advice = "give it a larger box" if each.name in boxes else "shorten it, or give a larger size"
             notices.append(f"the {each.name} is very small at {options.size}; {advice}")
     return Composition(
-        slots.get("artwork", Slot(area)), elements, slots.get("photo"), words, plates, notices=tuple(notices)
+        slots.get("artwork", Slot(area)),
+        elements,
+        slots.get("photo"),
+        slots.get("logo"),
+        words,
+        plates,
+        notices=tuple(notices),
     )
 
 
@@ -159,10 +182,10 @@ def _set(job: Job, elements: Mapping[str, Element], slots: Mapping[str, Slot]) -
     for name in WORD_SLOTS:
         element, slot, own = elements.get(name), slots.get(name), getattr(job.options.layout, name)
         if isinstance(element, WordsElement) and element.wording and slot:
-            if element.varies and "headline" in words and not (own.size or own.box):
+            if job.in_series and name in LARGEST_SHARES and "headline" in words and not (own.size or own.box):
                 # However far a long name has shrunk, it leads.
                 largest = max(LEGIBLE[name], LARGEST_SHARES[name] * words["headline"].em)
-                slot = replace(slot, size=min(slot.size, largest))
+                slot = replace(slot, size=largest, wrap=None) if largest < slot.size else slot
             words[name] = set_words(element, slot)
     return tuple(words.values())
 

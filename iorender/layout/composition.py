@@ -14,6 +14,8 @@ class Composition:
     artwork: Slot
     elements: Mapping[str, Element] = field(default_factory=dict)
     photo: Slot | None = None
+    logo: Slot | None = None
+    """Where the logo signs the page, if the scene plays elsewhere."""
     words: tuple[Words, ...] = ()
     plates: tuple[Slot, ...] = ()
     """The style's filled and bordered boxes, from back to front."""
@@ -23,7 +25,7 @@ class Composition:
 
     @property
     def has_fixtures(self) -> bool:
-        return bool(self.words or self.photo or self.plates or self.caption)
+        return bool(self.words or self.photo or self.logo or self.plates or self.caption)
 
     def words_under(self, lowest: int) -> tuple[Words, ...]:
         """`lowest` is the last row that the scene reaches."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from iorender.config.job import Job
 from iorender.config.preset import WORD_SLOTS
-from iorender.config.slots import font_for
+from iorender.config.slots import font_for, style_font_key
 from iorender.core.assets import Asset
 from iorender.core.colour import PAPER
 from iorender.layout.slots import CAPITAL, DESCENT, Wrap
@@ -26,12 +26,16 @@ WIDEST_ICON = 1.9
 DENSITIES, OPTICAL_SIZES = (0.1, 0.25, 0.45, 1), (1.2, 1.05, 1, 0.8)
 # Room for words that vary down a batch, as widths in ems, lines and scores. A part of a line is for a long name.
 USUAL_WORDS = {
+    "number": ((3.4, 1, 1),),
     "headline": ((18, 1, 1), (7.4, 1.8, 1), (4.8, 3, 0.7)),
     "caption": ((27, 1, 1), (18, 2.4, 1), (13, 3, 1), (9, 4, 1)),
     "button": ((4.7, 1, 1),),
 }
-MOST_LABEL_LINES = 2
+MOST_LINES = {"button": 2, "number": 1}
 LONE_WEIGHT = 700
+# The height of a window's title bar, against the side of a square as large as its screenshot.
+TITLE_BAR = 0.075
+TURNED_ARROWS = str.maketrans("←→↖↗↘↙", "→←↗↖↙↘")
 # Only between letters is a keyboard's mark sure to be an apostrophe, rather than a quote or feet.
 TYPED_APOSTROPHE, APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])"), "\N{RIGHT SINGLE QUOTATION MARK}"
 
@@ -44,17 +48,36 @@ class ArtworkElement:
     logo: "Logo | None" = None
     """Given if it stands alone."""
     has_scenery: bool = False
+    shown: "Logo | None" = None
+    """The logo that is in it, alone or not."""
+    is_symbol: bool = False
+    """Whether that is only a part of the job's logo."""
 
     @property
     def optical_size(self) -> float:
         return float(np.interp(self.logo.density, DENSITIES, OPTICAL_SIZES)) if self.logo else 1
+
+    @property
+    def symbol(self) -> "Logo | None":
+        from iorender.artwork.symbol import symbol_of
+
+        return self.logo and symbol_of(self.logo)
+
+    def as_symbol(self) -> "ArtworkElement":
+        return (
+            ArtworkElement(symbol.aspect, symbol, False, symbol, symbol is not self.logo)
+            if (symbol := self.symbol)
+            else self
+        )
 
 
 @dataclass(frozen=True)
 class PhotoElement:
     asset: Asset | None
     """None where it is given but empty, as in a card's empty cell."""
-    is_round: bool
+    aspect: float | None
+    """Given if it keeps its shape, whatever its box's."""
+    is_screenshot: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +88,7 @@ class WordsElement:
     leading: float
     varies: bool = False
     """Whether it varies down a batch, so that the page is laid out for usual words instead."""
+    emphasises_last_line: bool = False
 
     @cached_property
     def wraps(self) -> list[Wrap]:
@@ -77,8 +101,8 @@ class WordsElement:
         """The ways for which the page may leave room."""
         if self.varies or not self.wraps:
             return [self._wrap(*usual) for usual in USUAL_WORDS[self.slot]]
-        most = max(MOST_LABEL_LINES, self.wraps[0].lines)
-        return [wrap for wrap in self.wraps if self.slot != "button" or wrap.lines <= most]
+        most = max(MOST_LINES.get(self.slot, len(self.wraps) + self.wraps[-1].lines), self.wraps[0].lines)
+        return [wrap for wrap in self.wraps if wrap.lines <= most]
 
     def _wrap(self, width: float, lines: float, break_score: float) -> Wrap:
         return Wrap(width, CAPITAL + DESCENT + self.leading * (lines - 1), int(lines), break_score)
@@ -92,8 +116,12 @@ def elements_of(job: Job, logo: "Logo | None") -> dict[str, Element]:
     options, elements = job.options, dict[str, Element]()
     if options.has_artwork or not job.only_moves_artwork:
         elements["artwork"] = artwork_element(job, logo)
-    if options.photo or (options.photo == "" and (options.headline or job.in_series)):
-        elements["photo"] = PhotoElement(job.assets.get("photo"), options.layout.photo.shape == "circle")
+    if logo and job.style and not (options.text or "").strip():
+        elements["logo"] = ArtworkElement(logo.aspect, logo)
+    if screenshot := job.assets.get("screenshot"):
+        elements["photo"] = PhotoElement(screenshot, window_aspect(job, screenshot), is_screenshot=True)
+    elif options.photo or (options.photo == "" and (options.headline or job.in_series)):
+        elements["photo"] = PhotoElement(job.assets.get("photo"), 1 if options.layout.photo.shape == "circle" else None)
     for slot in WORD_SLOTS:
         text = options.still_words.get(slot)
         if text or (job.in_series and options.has_content and getattr(options, slot) is not None):
@@ -104,20 +132,29 @@ def elements_of(job: Job, logo: "Logo | None") -> dict[str, Element]:
     return elements
 
 
+def window_aspect(job: Job, screenshot: Asset) -> float:
+    from iorender.artwork.cover import aspect_of
+
+    aspect = aspect_of(screenshot, job.assets.get("font"))
+    return float(aspect / (1 + TITLE_BAR * aspect**0.5))
+
+
 def artwork_element(job: Job, logo: "Logo | None") -> ArtworkElement:
     text, size = (job.options.text or "").strip(), job.options.size
     if job.scene.load().has_scenery:
-        return ArtworkElement(SCENERY_ASPECT, has_scenery=True)
+        return ArtworkElement(SCENERY_ASPECT, has_scenery=True, shown=logo)
     if not (text and job.style):
-        return ArtworkElement(logo.aspect if logo else IO_LOGO_ASPECT, None if text else logo)
+        return ArtworkElement(logo.aspect if logo else IO_LOGO_ASPECT, None if text else logo, shown=logo)
     from iorender.artwork.lockup import Artwork
 
     # Moving text wraps to its room, which is wider than the page, as other words share that.
     width, height = Artwork(logo, text, job.assets.get("font"), (), PAPER).arrange(2 * size.width / size.height).extent
-    return ArtworkElement(float(width / height))
+    return ArtworkElement(float(width / height), shown=logo)
 
 
 def words_element(job: Job, slot: str, text: str | None, type: "Type | None") -> WordsElement:
+    from iorender.artwork.text.direction import reads_right_to_left
+    from iorender.artwork.text.emphasis import last_word
     from iorender.artwork.text.font import load_font
     from iorender.artwork.text.wrap import LINE_HEIGHT, Wording
 
@@ -127,6 +164,27 @@ def words_element(job: Job, slot: str, text: str | None, type: "Type | None") ->
     face = load_font(font_for(slot, job.assets), weight)
     if face.typeface_for(APOSTROPHE) is face.typeface_for("'"):
         text = TYPED_APOSTROPHE.sub(APOSTROPHE, text)
-    if type:
-        text = type.prefix + (text.upper() if type.uppercase else text).strip() + type.suffix
-    return WordsElement(slot, Wording(text, face, leading, tracking), leading)
+    if type is None:
+        return WordsElement(slot, Wording(text, face, leading, tracking), leading)
+    text, given = (
+        (text.upper() if type.uppercase else text).strip(),
+        job.options.emphasis if slot == "headline" else None,
+    )
+    emphasis = (
+        last_word(text) if given is None and type.emphasis != "none" else (given or "") * (str(given).lower() != "none")
+    )
+    # The style's italic suits only the style's font.
+    is_own_font = font_for(slot, job.assets) is job.assets.get(style_font_key(slot))
+    italic = job.assets.get(style_font_key(slot, "emphasis_font")) if is_own_font else None
+    prefix, suffix = (
+        each.translate(TURNED_ARROWS) if reads_right_to_left(text) else each for each in (type.prefix, type.suffix)
+    )
+    wording = Wording(
+        prefix + text + suffix,
+        face,
+        leading,
+        tracking,
+        emphasis,
+        load_font(italic, weight) if italic else None,
+    )
+    return WordsElement(slot, wording, leading, emphasises_last_line=given is None and type.emphasis == "last-line")

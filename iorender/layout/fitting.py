@@ -16,6 +16,8 @@ SLIGHT = 0.62
 CLOSE_RIVAL = 0.82
 # The power by which a close rival draws the size towards its own, and by which a headline too small to read loses.
 STEEPNESS = 2.5
+# The share of a style's least size for words under which they are better left out.
+NEARLY = 0.9
 # Leaving more out must make a headline that cannot be read this much larger.
 WORTHWHILE_GAIN = 1.05
 
@@ -36,8 +38,11 @@ class Fit:
         sizes = {slot: setting.em for slot, setting in self.settings.items()}
         if "photo" in self.sizing.elements:
             sizes["photo"] = next(min(box.rect[2:]) for box, _ in self.solved.walk() if box.style.slot == "photo")
-        least, given = dict[str, float](LEGIBLE), self.sizing.boxes["headline"].min_size
-        least["headline"] = max(least["headline"], given.pixels(self.sizing.page, self.sizing.full_em) if given else 0)
+        least = dict[str, float](LEGIBLE)
+        # A small button is better than none.
+        for slot in self.settings.keys() - {"button"}:
+            if given := self.sizing.boxes[slot].min_size:
+                least[slot] = max(least[slot], NEARLY * given.pixels(self.sizing.page, self.headline_em))
         return {slot for slot, size in sizes.items() if size < least[slot] - 0.01 and slot not in exempt}
 
 
@@ -61,7 +66,7 @@ def largest_fit(sizing: Sizing) -> Fit:
     headline, fixed = sizing.elements.get("headline"), dict[str, Setting]()
     if isinstance(headline, WordsElement):
         wrap, scale = _best_wrap(sizing, headline.planned_wraps)
-        fixed["headline"] = Setting(wrap, sizing.headline_em(scale), (0, 0))
+        fixed["headline"] = sizing.headline(wrap, scale)
     else:
         scale = _largest_scale(lambda scale: sizing.solve(scale, {}).fits, SMALLEST_SCALE, 1) or SMALLEST_SCALE
     for box, _ in sizing.solve(scale, fixed).walk():
@@ -90,7 +95,7 @@ def _best_wrap(sizing: Sizing, wraps: Sequence[Wrap]) -> tuple[Wrap, float]:
             continue
 
         def fits(scale: float, wrap: Wrap = wrap) -> bool:
-            return sizing.solve(scale, {"headline": Setting(wrap, sizing.headline_em(scale), (0, 0))}).fits
+            return sizing.solve(scale, {"headline": sizing.headline(wrap, scale)}).fits
 
         floor = max(SMALLEST_SCALE, needed / wrap.score(style) / sizing.full_em)
         if scale := _largest_scale(fits, floor, ceiling(wrap)):

@@ -22,6 +22,7 @@ SIDES = ("top", "right", "bottom", "left")
 SLACK = 0.02
 
 UNSET, ZERO = {"dim": AUTO, "value": math.nan}, {"dim": POINTS, "value": 0.0}
+WHOLE = {"dim": PERCENT, "value": 1.0}
 _LINE = {"kind": 0, "value": 0}
 # The binding wants every property.
 UNUSED_PROPERTIES = {
@@ -49,6 +50,12 @@ class Rect(NamedTuple):
         left, top = round(self.left), round(self.top)
         return Box(left, top, left + max(1, round(self.width)), top + max(1, round(self.height)))
 
+    @property
+    def edges(self) -> Box:
+        """With each side rounded by itself, so that rectangles that touch still do."""
+        left, top = round(self.left), round(self.top)
+        return Box(left, top, max(left + 1, round(self.left + self.width)), max(top + 1, round(self.top + self.height)))
+
     def holding(self, width: float, height: float, across: float, down: float) -> "Rect":
         """Return a rectangle of this size within it. `across` and `down` run from 0 to 1."""
         return Rect(self.left + (self.width - width) * across, self.top + (self.height - height) * down, width, height)
@@ -69,6 +76,8 @@ class Solved:
     style: StyleBox
     rect: Rect
     children: tuple["Solved", ...]
+    outer: Rect
+    """With its margins."""
     fits: bool
     """Whether it holds its content, and all its children hold theirs."""
 
@@ -118,9 +127,13 @@ def solve(root: StyleBox, page: Size, em: float, contents: dict[str, Content]) -
     def read(box: StyleBox, node: int, children: list[Any], left: float, top: float) -> Solved:
         taffy.node_get_layout(tree, node, layout)
         rect = Rect(left + layout.x, top + layout.y, layout.width, layout.height)
+        wider, taller = layout.margin_left + layout.margin_right, layout.margin_top + layout.margin_bottom
+        outer = Rect(
+            rect.left - layout.margin_left, rect.top - layout.margin_top, rect.width + wider, rect.height + taller
+        )
         if node in measures:
             width, height = measures[node](rect.width)
-            return Solved(box, rect, (), width <= rect.width + SLACK and height <= rect.height + SLACK)
+            return Solved(box, rect, (), outer, width <= rect.width + SLACK and height <= rect.height + SLACK)
         low = rect.left + layout.padding_left - SLACK, rect.top + layout.padding_top - SLACK
         high = (
             rect.left + rect.width - layout.padding_right + SLACK,
@@ -130,8 +143,8 @@ def solve(root: StyleBox, page: Size, em: float, contents: dict[str, Content]) -
             read(child, node, under, rect.left, rect.top)
             for child, (node, under) in zip(box.children, children, strict=True)
         )
-        inside = all(_is_between(child.rect, low, high) for child in inner if not child.style.is_absolute)
-        return Solved(box, rect, inner, inside and all(child.fits for child in inner))
+        inside = all(_is_between(child.outer, low, high) for child in inner if not child.style.is_absolute)
+        return Solved(box, rect, inner, outer, inside and all(child.fits for child in inner))
 
     try:
         taffy.disable_rounding(tree)
@@ -157,6 +170,8 @@ def _properties(box: StyleBox, parent: StyleBox | None, page: Size, em: float, c
         return dict(zip(SIDES, map(length, given), strict=True))
 
     in_row = parent is not None and parent.direction == "row"
+    # As in CSS, a row in a column is no wider than that, and so its words wrap.
+    in_column = parent is not None and not in_row and bool(box.children) and not box.is_absolute
     return UNUSED_PROPERTIES | {
         "position": int(box.is_absolute),
         "inset": sides((box.top, box.right, box.bottom, box.left)),
@@ -166,7 +181,7 @@ def _properties(box: StyleBox, parent: StyleBox | None, page: Size, em: float, c
         "padding": UNUSED_PROPERTIES["border"] if content else sides(box.padding),
         "size": _pair(length(box.width), length(box.height)) if parent else _pair(*map(_points, page)),
         "min_size": _pair(length(box.min_width), length(box.min_height)),
-        "max_size": _pair(length(box.max_width), length(box.max_height)),
+        "max_size": _pair(length(box.max_width, WHOLE if in_column else UNSET), length(box.max_height)),
         "flex_direction": int(box.direction == "column"),
         "flex_grow": box.grow,
         # Only words give way, by wrapping. Anything else that is too large must overflow, for the search to see it.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from iorender.config.job import Job
 from iorender.core.colour import BLACK, WHITE, Colour, ink_on, parse_colour
 from iorender.core.geometry import Box
-from iorender.layout.brand import logo_of
+from iorender.layout.brand import AS_IT_IS, Treatment, logo_of
 from iorender.layout.palette import CONTRAST, Palette, Swatches, with_contrast
 from iorender.layout.slots import Slot, plate_under
 from iorender.layout.words import Words
@@ -20,13 +20,17 @@ USUAL_BRAND = parse_colour("#2f66e8")
 BUTTON_ON_PALE, BUTTON_ON_DARK = 1.3, 2.6
 # WCAG lets words of so many pixels have this contrast.
 LARGE_WORDS, LARGE_CONTRAST = 24, 3
+# Emphasis in a colour with less contrast than this with the other words would not be seen, so it is faded instead.
+DISTINCT = 1.25
 
 
 class Inks(NamedTuple):
     letters: Colour
     emphasis: Colour
     fill: Colour | None = None
-    """A button's."""
+    """Of a button, or of the label round each line."""
+    emphasis_fill: Colour | None = None
+    border: Colour | None = None
 
 
 def palette_of(job: Job) -> Palette:
@@ -38,18 +42,23 @@ def palette_of(job: Job) -> Palette:
     return Palette(options.colors or (), () if logo.takes_colour else logo.main_colours)
 
 
-def fill_of(plate: Slot, palette: Palette) -> Colour | None:
-    return palette.colours(plate.style.fill)[0] if plate.style and plate.style.fill else None
+def treatment_of(job: Job, slot: Slot, ground: Sequence[Colour]) -> Treatment:
+    if slot.style is None or not (slot.style.one_color or slot.style.outline):
+        return AS_IT_IS
+    palette, one_colour, outline = palette_of(job), slot.style.one_color, slot.style.outline
+    return Treatment(
+        palette.ink(one_colour, ground) if one_colour else None, palette.colours(outline)[0] if outline else None
+    )
 
 
-def ground_at(box: Box, plates: Sequence[Slot], palette: Palette, page: Sequence[Colour]) -> Sequence[Colour]:
+def ground_at(box: Box, plates: Sequence[Slot], page: Sequence[Colour]) -> Sequence[Colour]:
     """Return the colours behind a box: those of the page, under any plates that it stands on."""
     plate = plate_under(box, plates)
-    if plate is None or (fill := fill_of(plate, palette)) is None:
+    if plate is None or (fill := plate.fill) is None:
         return page
     if fill.alpha == 255:
         return (fill,)
-    behind = ground_at(box, plates[: plates.index(plate)], palette, page)
+    behind = ground_at(box, plates[: plates.index(plate)], page)
     return [colour.mixed(fill._replace(alpha=255), fill.alpha / 255) for colour in behind]
 
 
@@ -57,36 +66,54 @@ def swatches_of(words: Words) -> Swatches:
     return words.slot.style.color if words.slot.style else NEUTRAL_INKS
 
 
-def inks_of(words: Words, palette: Palette, ground: Sequence[Colour], ink: Colour | None) -> Inks:
-    """`ink` is given where a shaded background or a pass has settled it."""
-    style, flat = words.slot.style, ground[0] if ground[0] == ground[-1] and ground[0].alpha == 255 else None
-    # A style that names one colour for a large headline gets as near to it as may be.
-    is_large = words.name == "headline" and words.em >= LARGE_WORDS
-    least = LARGE_CONTRAST if is_large and style and "color" in style.model_fields_set else CONTRAST
-    letters = ink or palette.ink(swatches_of(words), ground, least)
-    if style is None or flat is None or ink:
-        return Inks(letters, letters)
-    least = LARGE_CONTRAST if is_large else CONTRAST
-    emphasis = palette.ink(style.emphasis_color, ground, least) if style.emphasis_color else letters
-    return Inks(_faded(letters, flat, style.opacity, CONTRAST), _faded(emphasis, flat, style.emphasis_opacity, least))
+def border_of(slot: Slot, palette: Palette, ground: Sequence[Colour]) -> Colour | None:
+    """Return the colour of a box's border and shadow. Of several, it is the first that shows."""
+    if not (slot.style and (slot.border or slot.shadow)):
+        return None
+    choices = slot.style.border_color
+    return palette.ink(choices, ground, LARGE_CONTRAST) if len(choices) > 1 else palette.colours(choices)[0]
 
 
-def button_inks(
-    words: Words, palette: Palette, ground: Sequence[Colour], fill: Colour | None, label: Colour | None
+def inks_of(
+    words: Words,
+    palette: Palette,
+    ground: Sequence[Colour],
+    chosen: Colour | None = None,
+    settled: Colour | None = None,
+    fill: Colour | None = None,
 ) -> Inks:
-    """`fill` and `label` are given where the user or a pass chose them."""
-    style = words.slot.style
-    if fill is None and style and style.fill:
-        suited = [
-            each for each in palette.colours(style.fill) if label is None or label.contrast(each) >= LARGE_CONTRAST
-        ]
-        choices = suited or [palette.ink(USUAL_INKS, [label or ground[0]])]
-        fill = palette.fill(choices, ground, BUTTON_ON_DARK if ground[0].dark else BUTTON_ON_PALE)
-        fill = fill if label else palette.under(palette.colours(style.color)[0], fill)
-    label = label or palette.ink(
-        swatches_of(words), [fill._replace(alpha=255)] if fill and fill.alpha > 127 else ground
-    )
-    return Inks(label, label, fill)
+    """`chosen` is the user's ink, `settled` one that a shaded background or a pass needs, and `fill` a button's."""
+    style, border = words.slot.style, border_of(words.slot, palette, ground)
+    if words.shape:
+        fill = fill or _button_fill(words, palette, ground, chosen)
+    elif style and style.fill:
+        fill = palette.colours(style.fill)[0]
+    if fill and fill.alpha > 127:
+        ground, settled = [fill._replace(alpha=255)], None
+    is_large = words.name in ("headline", "number") and words.em >= LARGE_WORDS
+    # Only a colour that the style names for a large headline may have the lesser contrast.
+    least = LARGE_CONTRAST if is_large else CONTRAST
+    is_named = style is not None and "color" in style.model_fields_set
+    letters = chosen or settled or palette.ink(swatches_of(words), ground, least if is_named else CONTRAST)
+    if style is None or settled or ground[0] != ground[-1] or ground[0].alpha < 255:
+        return Inks(letters, letters, fill, None, border)
+    if fill and style.emphasis_fill:
+        # The lines on both labels share their ink.
+        return Inks(letters, letters, fill, with_contrast(palette.colours(style.emphasis_fill)[0], letters), border)
+    emphasis = palette.ink(style.emphasis_color, ground, least) if style.emphasis_color else letters
+    if not style.emphasis_color or emphasis.contrast(letters) < DISTINCT:
+        emphasis = _faded(letters, ground[0], style.emphasis_opacity, least)
+    return Inks(chosen or _faded(letters, ground[0], style.opacity, CONTRAST), emphasis, fill, None, border)
+
+
+def _button_fill(words: Words, palette: Palette, ground: Sequence[Colour], label: Colour | None) -> Colour | None:
+    if not ((style := words.slot.style) and style.fill):
+        return None
+    suited = [each for each in palette.colours(style.fill) if label is None or label.contrast(each) >= LARGE_CONTRAST]
+    # A border sets it off from any page.
+    least = 1 if words.slot.border else BUTTON_ON_DARK if ground[0].dark else BUTTON_ON_PALE
+    fill = palette.fill(suited or [palette.ink(USUAL_INKS, [label or ground[0]])], ground, least)
+    return fill if label else palette.under(palette.colours(style.color)[0], fill)
 
 
 def _faded(ink: Colour, ground: Colour, opacity: float, least: float) -> Colour:

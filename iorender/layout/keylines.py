@@ -36,10 +36,10 @@ def keyline_for(job: Job, artwork: "Artwork | None", page: Page, needed: Colour 
 
 
 def _for_chat(job: Job, artwork: "Artwork") -> Choice:
-    notice = "emoji and stickers get a keyline, to show on a light theme and a dark one; --outline none leaves it off"
+    notice = "emoji and stickers get a {}, to show on a light theme and a dark one; --outline none leaves it off"
     if artwork.logo is None:
         shows = all(theme.shows(*artwork.text_colours) for theme in CHAT_THEMES)
-        return (None, "line", []) if shows else (_backing_for_text(artwork), "paper", [notice])
+        return (None, "line", []) if shows else (_backing_for_text(artwork), "paper", [notice.format("keyline")])
     from iorender.artwork.ladder import backing_for, shows_on
 
     logo = artwork.logo.in_ink(artwork.ink)
@@ -48,6 +48,7 @@ def _for_chat(job: Job, artwork: "Artwork") -> Choice:
     # A line round a wordmark, an open mark or specks is lumpy.
     scene = job.scene.load()
     is_one_body = (logo.is_compact or scene.has_scenery) and not scene.scatters
+    notice = notice.format("keyline" if is_one_body else "plate")
     return backing_for(logo), "paper" if is_one_body else "plate", [notice]
 
 

@@ -11,13 +11,14 @@ from iorender.config.job import Job
 from iorender.core.colour import PAPER, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
-from iorender.layout.backdrop import Backdrop, backdrop_of
+from iorender.layout.backdrop import ANY_CANVAS, Backdrop, backdrop_of
 from iorender.layout.brand import brand_on, logo_of
 from iorender.layout.composing import compose
 from iorender.layout.composition import Composition
 from iorender.layout.elements import IO_LOGO_ASPECT, ArtworkElement
 from iorender.layout.fill import KeylineStyle, keyline_width
-from iorender.layout.inks import USUAL_INKS, ground_at, palette_of
+from iorender.layout.grounds import page_of, with_fills
+from iorender.layout.inks import USUAL_INKS, ground_at, palette_of, treatment_of
 from iorender.layout.placement import Placement, place_scene
 from iorender.layout.scene_page import page_for_scene
 from iorender.layout.slots import plate_under
@@ -55,43 +56,66 @@ class Layout:
     """The colour of the keyline round the artwork."""
     outline_style: KeylineStyle
     notices: tuple[str, ...]
+    has_own_page: bool
+    """Whether its background is the style's, which a mode's own does not replace."""
+    is_backed: bool
+    """Whether the logo needed a plate or a keyline to show."""
 
 
 def lay_out(job: Job) -> Layout:
+    options, style = job.options, job.style
+    if options.theme or not (style and style.background):
+        return _laid_out(job)
+    given, backdrop = options.background_colour, backdrop_of(job, ANY_CANVAS)
+    page = Page(backdrop.colours_behind(ANY_CANVAS.box)).typical if backdrop else options.matte or given
+    if page and page.alpha > 127:
+        return _laid_out(job.changed({"theme": "dark" if page.dark else "light"}))
+    if not (layout := _laid_out(job)).is_backed:
+        return layout
+    # The style's other page is better than a plate or a keyline.
+    other = _laid_out(job.changed({"theme": "light" if style.theme == "dark" else "dark"}))
+    return layout if other.is_backed else other
+
+
+def _laid_out(job: Job) -> Layout:
     options, has_text, logo = job.options, bool((job.options.text or "").strip()), logo_of(job, "logo")
-    composition = compose(job, logo)
-    if mark := None if has_text or logo is None else _mark_for_strip(job, logo, composition):
+    composition, remarks = compose(job, logo), []
+    if isinstance(element := composition.elements.get("artwork"), ArtworkElement) and element.is_symbol:
+        mark = element.logo
+    elif mark := None if has_text or logo is None else _mark_for_strip(job, logo, composition):
         composition = compose(job, mark)
-    remarks = [f"left out the logo's name, as only its mark could be read at {options.size}"] if mark else []
+        remarks = [f"left out the logo's name, as only its mark could be read at {options.size}"]
 
     backdrop, scheme, given = backdrop_of(job), None, options.background_colour
-    if options.background is None and job.style and job.style.background:
-        given = palette_of(job).colours(job.style.background)[0]
-    elif options.background is None:
-        given = page_for_scene(job)
+    own_page = page_of(job, composition)
+    if options.background is None:
+        given = own_page or page_for_scene(job)
+    composition = with_fills(job, composition, is_clear=bool(own_page and given and given.alpha < 128))
     page: Page | None
     if backdrop:
         resting = _resting_box(job, composition)
-        if composition.words:
+        if on_page := [words for words in composition.words if not plate_under(words.box, composition.plates)]:
             from iorender.layout.scheme import scheme_for
 
             # Before the logo's colours are judged, as the shade reaches behind it too.
-            scheme = scheme_for(job, palette_of(job), backdrop, composition.words, resting)
+            scheme = scheme_for(job, palette_of(job), backdrop, on_page, resting)
             backdrop = scheme.backdrop
         page = (scheme and scheme.page) or Page(backdrop.colours_behind(resting))
         given = page.typical
     else:
         page = given and _flat_page(job, given, composition)
-    if plate_under(composition.artwork.box, composition.plates):
+    background, stage = given, given
+    if composition.plates and plate_under(resting := _resting_box(job, composition), composition.plates):
         background = given or PAPER
-        page = Page(tuple(ground_at(composition.artwork.box, composition.plates, palette_of(job), [background])))
-        brand = brand_on(job, page.typical, page, mark)
-    else:
-        brand = brand_on(job, given, page, mark)
-        background = brand.background
+        page = Page(tuple(ground_at(resting, composition.plates, [background])))
+        stage = page.typical
+    brand = brand_on(job, stage, page, mark, treatment_of(job, composition.artwork, page.colours if page else [PAPER]))
+    background = background or brand.background
 
     style = brand.outline_style
-    if (bolder := keyline_width(options.size, style) - keyline_width(options.size, "line")) > 0:
+    if (bolder := keyline_width(options.size, style) - keyline_width(options.size, "line")) > 0 and min(
+        composition.artwork.box.size
+    ) > 4 * bolder:
         composition = replace(
             composition, artwork=replace(composition.artwork, box=composition.artwork.box.grown(-bolder))
         )
@@ -110,6 +134,8 @@ def lay_out(job: Job) -> Layout:
         outline=brand.outline,
         outline_style=style,
         notices=(*brand.notices, *remarks, *composition.notices, *(scheme.notices if scheme else ())),
+        has_own_page=own_page is not None,
+        is_backed=brand.is_backed,
     )
 
 

@@ -13,6 +13,7 @@ CONTRAST = 4.5
 # Each role keeps the brand's hue, with this lightness and at most this chroma in OKLCH.
 ROLES = {
     "paper": (0.98, 0.01),
+    "stone": (0.955, 0.012),
     "tint": (0.92, 0.055),
     "soft": (0.83, 0.12),
     "deep": (0.29, 0.09),
@@ -31,6 +32,11 @@ NAVY = 0.38, 0.025
 WARM_GREY = cmath.rect(0.006, math.radians(80))
 # In degrees. Deepened, these hues turn brown or olive, so they bend towards the first.
 AMBER, YELLOW_GREEN = 40, 125
+BROWNING = 33, 125
+STONE = cmath.rect(0.012, math.radians(88))
+YELLOW, PINK, YELLOWISH = Colour(255, 217, 61), Colour(255, 158, 205), (70, 135)
+GLOW_LIGHTNESS, GLOW_CHROMA, NEIGHBOUR = 0.66, 0.17, math.radians(38)
+SILVER = 0.8
 LIGHTNESS_STEP = 0.005
 # From this contrast with a light label a fill is deepened for it, and from this if it is amber or has to stay exact.
 NEARLY_DEEP, VERY_NEARLY_DEEP = 2.9, 4.1
@@ -45,11 +51,11 @@ class Palette:
     def __init__(self, given: Sequence[Colour], own: Sequence[Colour]) -> None:
         """`given` are the user's colours, and `own` the logo's, commonest first."""
         self._given = [colour for colour in given if colour.alpha == 255]
-        self.brand = self._given + _by_claim(own)
+        own = () if self._given else own
+        self.brand = self._given or _by_claim(own)
         """The first is the brand's colour, and the rest stand in where that would not show."""
         hued = [colour for colour in self.brand if abs(_lab(colour)[1]) > LEAST_CHROMA]
-        # The more hues it has, the greyer its grounds.
-        self._hue = _lab(hued[0])[1] / _count_hues(hued) ** 2 if hued else WARM_GREY
+        self._hue, self._hues = _lab(hued[0])[1] if hued else WARM_GREY, max(1, _count_hues(hued))
         self._navy = [each for each in own if _lab(each)[0] < NAVY[0] and abs(_lab(each)[1]) > NAVY[1]][:1]
 
     def colours(self, swatches: Swatches) -> list[Colour]:
@@ -100,9 +106,38 @@ class Palette:
             return [WHITE if swatch == "white" else BLACK]
         if swatch == "brand":
             return self.brand or self._colours_of("ink")
+        if swatch == "field":
+            return [self.under(WHITE, self._colours_of("brand")[0])]
+        if swatch in ("accent", "glow"):
+            return self._accent() if swatch == "accent" else self._glows()
+        if swatch == "stone" and not self._given:
+            return [from_oklab(ROLES["stone"][0], STONE)]
         lightness, chroma = ROLES[swatch]
+        # The more hues it has, the greyer its grounds.
+        if swatch not in ("tint", "soft"):
+            # An amber one would be brown.
+            chroma /= max(self._hues, 2.5 * (BROWNING[0] < math.degrees(cmath.phase(self._hue)) < BROWNING[1])) ** 1.3
         derived = _at_lightness(lightness, cmath.rect(min(chroma, abs(self._hue)), cmath.phase(self._hue)), MID_TONE)
         return [*(self._navy if swatch in ("deep", "ink") else ()), derived]
+
+    def _accent(self) -> list[Colour]:
+        """The user's second colour, or a tint of their only one; or else a yellow, unless the brand is near that."""
+        if self._given:
+            return self._given[1:2] or self._colours_of("tint")
+        is_yellowish = bool(self.brand) and YELLOWISH[0] < _degrees(self.brand[0]) < YELLOWISH[1]
+        return [PINK if is_yellowish else YELLOW]
+
+    def _glows(self) -> list[Colour]:
+        """Two colours as light: the brand's first two hues, or its one and a neighbour."""
+        hues = [hue for _, hue in map(_lab, self.brand) if abs(hue) > LEAST_CHROMA][:2]
+        if not hues:
+            return [from_oklab(SILVER, -self._hue), from_oklab(GLOW_LIGHTNESS, -self._hue)]
+        hues += [hues[0] * cmath.rect(1, 0 if self._given else NEIGHBOUR)]
+        # A yellow glow looks brown, so it is bent towards amber as if deepened.
+        return [
+            _at_lightness(GLOW_LIGHTNESS, cmath.rect(max(abs(hue), GLOW_CHROMA), cmath.phase(hue)), 1)
+            for hue in hues[:2]
+        ]
 
 
 @lru_cache(maxsize=256)
@@ -142,7 +177,7 @@ def _by_claim(own: Sequence[Colour]) -> list[Colour]:
 
     def claim(colour: Colour) -> tuple[bool, float]:
         lightness, hue = _lab(colour)
-        vividness = min(abs(hue), 0.16) * (1 - 2 * abs(lightness - MID_TONE))
+        vividness = min(abs(hue), 0.18) * (1 - 2 * abs(lightness - MID_TONE))
         return is_rainbow and BLUES[0] < _degrees(colour) < BLUES[1], vividness * RANK_COST ** hued.index(colour)
 
     return sorted(hued, key=claim, reverse=True)

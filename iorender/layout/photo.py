@@ -12,8 +12,10 @@ from iorender.core.colour import BLACK, WHITE, Colour
 from iorender.core.frame import Frame, Pixels
 from iorender.core.geometry import Box
 from iorender.core.nodes import Group, Image, Node, Path
+from iorender.core.rims import rim_of
 from iorender.layout.elements import PhotoElement, words_element
-from iorender.layout.inks import USUAL_INKS
+from iorender.layout.inks import USUAL_INKS, Inks, border_of
+from iorender.layout.lettering import Lettering
 from iorender.layout.palette import Palette
 from iorender.layout.plates import outline_of, plate_nodes
 from iorender.layout.slots import CAPITAL, Slot
@@ -42,9 +44,13 @@ class Photo(NamedTuple):
 
 def photo_of(job: Job, element: PhotoElement, slot: Slot, palette: Palette, page: Colour) -> Photo | None:
     table, box, side = job.options.layout.photo, slot.box, min(slot.box.size)
+    if element.is_screenshot and element.asset:
+        from iorender.layout.screenshot import window_of
+
+        return Photo(window_of(job, element.asset, slot, palette, page))
     if table.shape:
         slot = replace(slot, radii=(CORNERS[table.shape],) * 4)
-    if element.is_round:
+    if table.shape == "circle":
         left, top = box.left + (box.width - side) // 2, box.top + (box.height - side) // 2
         slot = replace(slot, box=(box := Box(left, top, left + side, top + side)))
     if (asset := element.asset) is None:
@@ -62,9 +68,12 @@ def photo_of(job: Job, element: PhotoElement, slot: Slot, palette: Palette, page
     mask = draw([Path(outline_of(slot), BLACK)], job.options.size).crop(box)[..., 3:]
     cut = ((pixels * mask.astype(np.uint16) + 127) // 255).astype(np.uint8)
     nodes: list[Node] = [Image(Frame.placed(job.options.size, box[:2], cut), reason="the layout has a photo")]
-    if cover.has_gaps:
-        nodes[:0] = plate_nodes(slot, _plate_colour(palette, page._replace(alpha=255)), None)
-    if page.alpha == 255 and (cover.has_gaps or _needs_a_ring(pixels, page, is_circle, job.in_series)):
+    border = border_of(slot, palette, [page])
+    if cover.has_gaps or slot.shadow:
+        nodes[:0] = plate_nodes(slot, _edge_colour(pixels) if cover.has_gaps else page._replace(alpha=255), border)
+    if slot.border:
+        nodes += plate_nodes(slot, None, border)
+    elif page.alpha == 255 and (cover.has_gaps or _needs_a_ring(pixels, page, is_circle, job.in_series)):
         ring = replace(slot, border=max(1, round(RING_WIDTH * side)))
         nodes += plate_nodes(ring, None, page.mixed(palette.ink(USUAL_INKS, [page]), RING_SHADE))
     return Photo(Group(nodes), notices=tuple(notices))
@@ -74,11 +83,19 @@ def _monogram(job: Job, slot: Slot, palette: Palette, page: Colour) -> Photo | N
     if not (text := initials(job.options.headline or "")):
         return None
     fill, side = _plate_colour(palette, page), min(slot.box.size)
-    type = job.style.headline.model_copy(update={"prefix": "", "suffix": ""}) if job.style else None
+    type = job.style.headline.model_copy(update={"prefix": "", "suffix": "", "emphasis": "none"}) if job.style else None
     element = words_element(job, "headline", text, type)
     words = set_words(element, Slot(slot.box.grown(-side // 6), size=INITIALS_HEIGHT * side / CAPITAL))
     ink = palette.ink(["brand"] if page.luminance > PALE else ["brand", *USUAL_INKS], [fill])
-    return Photo(Group([*plate_nodes(slot, fill, None), words.letters(ink, ink, job.options.size)]), (fill, ink))
+    return Photo(
+        Group(
+            [
+                *plate_nodes(slot, fill, border_of(slot, palette, [page])),
+                Lettering(words, Inks(ink, ink), job.options.size).node,
+            ]
+        ),
+        (fill, ink),
+    )
 
 
 def _plate_colour(palette: Palette, page: Colour) -> Colour:
@@ -86,6 +103,12 @@ def _plate_colour(palette: Palette, page: Colour) -> Colour:
     if page.luminance > PALE:
         return page.mixed(palette.colours(["brand"])[0], PLATE_SHADE)
     return page.mixed(WHITE, PLATE_SHADE / (1 + page.dark))
+
+
+def _edge_colour(photo: Pixels) -> Colour:
+    """Return the mean colour along the photo's own edges, for what its frame shows beyond them."""
+    edge = rim_of(np.pad(photo[..., 3] == 255, 2, "edge"), 2)[2:-2, 2:-2]
+    return Colour(*np.rint(photo[edge].mean(axis=0)).astype(int).tolist()) if edge.any() else WHITE
 
 
 def _needs_a_ring(photo: Pixels, page: Colour, is_circle: bool, in_series: bool) -> bool:

@@ -68,7 +68,7 @@ def place_scene(
     """`extent_in` gives the artwork's proportions in a room of some aspect."""
     slot, element = composition.artwork, composition.elements.get("artwork")
     has_scenery = isinstance(element, ArtworkElement) and element.has_scenery
-    limits, size, pin = slot.box, np.array(slot.box.size), (slot.across, MIDDLE)
+    limits, size, pin = slot.box, np.array(slot.box.size), (slot.across, slot.down)
     room, margins = artwork_room(limits.size), limits
     if slot.size and isinstance(element, ArtworkElement) and not has_scenery:
         width, height = extent_in(limits.width / limits.height)
@@ -76,7 +76,8 @@ def place_scene(
         rooms = (_largest(aspect, slot.size, size * SMALL_REST) for aspect in (element.aspect, width / height))
         room = max(rooms, key=lambda room: round(math.sqrt(room.prod())))
         inset = round(min(slot.inset, (limits.width - room[0]) / 2))
-        margins = limits._replace(left=limits.left + inset, right=limits.right - inset)
+        drop = round((limits.height - room[1]) / 2)
+        margins = Box(limits.left + inset, limits.top + drop, limits.right - inset, limits.bottom - drop)
     elif table.artwork.box:
         usual = canvas._replace(height=canvas.height - (composition.caption.room if composition.caption else 0))
         room = np.minimum(size * SMALL_REST, artwork_room(usual))

@@ -14,8 +14,13 @@ def outline_of(slot: Slot, inset: float = 0) -> Floats:
 
 
 def plate_nodes(slot: Slot, fill: Colour | None, border: Colour | None) -> list[Node]:
-    """The border lies inside the box."""
-    nodes: list[Node] = [Path(outline_of(slot), fill)] if fill else []
+    """The border lies inside the box. A hard shadow, in its colour, falls below and to the right."""
+    outline = outline_of(slot)
+    nodes: list[Node] = [Path(outline + slot.shadow, border)] if border and fill and slot.shadow else []
+    # Under a border, the fill stops short of the edge, where it would show as a fringe.
+    nodes += (
+        [Path(outline_of(slot, min(slot.border, min(slot.box.size)) / 2) if border else outline, fill)] if fill else []
+    )
     if border and (width := min(slot.border, min(slot.box.size) / 2.01)):
         nodes.append(Path(outline_of(slot, width / 2), border, width))
     return nodes

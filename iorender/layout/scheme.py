@@ -9,8 +9,8 @@ from iorender.artwork.visibility import Page
 from iorender.config.gradient import CssGradient
 from iorender.config.job import Job
 from iorender.core.colour import WHITE, Colour
-from iorender.core.geometry import Box, Size
-from iorender.layout.backdrop import Backdrop, backdrop_of, painted
+from iorender.core.geometry import Box
+from iorender.layout.backdrop import ANY_CANVAS, Backdrop, backdrop_of, painted
 from iorender.layout.inks import swatches_of
 from iorender.layout.palette import CONTRAST, Palette, with_contrast
 from iorender.layout.scrim import AIM, depths_for, veiled, with_scrim
@@ -18,7 +18,6 @@ from iorender.layout.words import Words
 
 # A wide shade has no edge to be seen. A narrow one leaves the rest of a user's own frame as it is.
 WIDE, NARROW = 0.42, 0.07
-ANY_CANVAS = Size(240, 240)
 # The share of a backdrop that may be too near the ink before all of it is shaded, rather than a part.
 STRAY_SHARE = 0.12
 # Detail competes with letters, so a busy photo is held further from them.

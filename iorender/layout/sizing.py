@@ -15,12 +15,17 @@ from iorender.layout.flexbox import SLACK, Content, Solved, solve
 from iorender.layout.slots import LARGEST_SHARES, LEGIBLE, Wrap
 
 # For a style that gives none. A picture with no size fills its box, and this is its least.
-USUAL_SIZES = {"headline": Length(12), "caption": Length(0.45, "em"), "button": Length(0.42, "em")}
+USUAL_SIZES = {
+    "number": Length(2, "em"),
+    "headline": Length(12),
+    "caption": Length(0.45, "em"),
+    "button": Length(0.42, "em"),
+}
 LEAST_PICTURE = Length(10)
 # In ems, the width of a headline under which it grows towards its style's `max_size`.
 USUAL_HEADLINE = 7
-# How far small words may shrink to save a line.
-SQUEEZE = 0.85
+# How far small words may shrink to save a line, and a number before all else has to.
+SQUEEZE, NUMBER_SQUEEZE = 0.85, 0.6
 # The artwork can grow this much into the room for its motion, before its slot has to.
 SPARE_SCALE = 1.2
 
@@ -67,7 +72,7 @@ class Sizing:
                 contents[slot] = Content(partial(_size_of, fixed[slot]), fixed[slot].em)
             elif isinstance(element, WordsElement):
                 measure = cache(partial(self._measure_words, element, scale))
-                contents[slot] = Content(measure, self._size(slot, scale), wraps=slot != "button")
+                contents[slot] = Content(measure, self._size(slot, scale), wraps=slot == "caption")
             else:
                 contents[slot] = Content(partial(self.picture_size, slot, scale), self.full_em * scale)
         return solve(self.root, self.page, self.full_em * scale, contents)
@@ -75,27 +80,39 @@ class Sizing:
     def setting(self, element: WordsElement, scale: float, width: float) -> Setting:
         """Return small words at their best in a width, or at their narrowest if none fits."""
         box, em = self.boxes[element.slot], self._size(element.slot, scale)
-        least = max(SQUEEZE * em, min(em, max(LEGIBLE[element.slot], self._pixels(box.min_size, em, 0))))
+        least = max(
+            (NUMBER_SQUEEZE if element.slot == "number" else SQUEEZE) * em,
+            min(em, max(LEGIBLE[element.slot], self._pixels(box.min_size, em, 0))),
+        )
         width = min(width, self._pixels(box.max_width, em))
-        top, right, bottom, left = (side.pixels(self.page, em) / em for side in box.padding)
-        every = [
-            Setting(wrap, min(em, width / (wrap.width + left + right)), (left + right, top + bottom))
-            for wrap in element.planned_wraps
-        ]
+        padding = self._padding(element.slot, em)
+        every = [Setting(wrap, min(em, width / (wrap.width + padding[0])), padding) for wrap in element.planned_wraps]
         if fitting := [setting for setting in every if setting.em >= least - SLACK / 100]:
             return max(fitting, key=lambda setting: setting.em * setting.wrap.score(box))
         return replace(min(every, key=lambda setting: setting.wrap.width), em=least)
 
     def picture_size(self, slot: str, scale: float, width: float, height: float = math.inf) -> tuple[float, float]:
         element, box, side = self.elements[slot], self.boxes[slot], self._size(slot, scale)
-        aspect, em, growth = box.aspect_ratio or 1, self.full_em * scale, 1.0
+        aspect, em, growth = self.aspect_of(slot) or 1, self.full_em * scale, 1.0
         if isinstance(element, ArtworkElement):
             # Logos of equal area look equally large.
-            aspect, side = element.aspect, side * element.optical_size
-            growth = max(1, self._table.scale / SPARE_SCALE)
+            side *= element.optical_size
+            growth = max(1, self._table.scale / SPARE_SCALE) if slot == "artwork" else 1
         height = min(height, self._pixels(box.max_height, em))
         width = min(side * growth * math.sqrt(aspect), width, self._pixels(box.max_width, em), height * aspect)
         return width, width / aspect
+
+    def aspect_of(self, slot: str) -> float | None:
+        """Return a picture's width over its height, or None if it takes the shape of its box."""
+        element = self.elements[slot]
+        return (None if isinstance(element, WordsElement) else element.aspect) or self.boxes[slot].aspect_ratio
+
+    def headline(self, wrap: Wrap, scale: float) -> Setting:
+        return Setting(wrap, self.headline_em(scale), self._padding("headline", self.headline_em(scale)))
+
+    def _padding(self, slot: str, em: float) -> tuple[float, float]:
+        top, right, bottom, left = (side.pixels(self.page, em) / em for side in self.boxes[slot].padding)
+        return left + right, top + bottom
 
     def _measure_words(self, element: WordsElement, scale: float, width: float) -> tuple[float, float]:
         return self.setting(element, scale, width).size
@@ -105,10 +122,9 @@ class Sizing:
         size = (box.size or USUAL_SIZES.get(slot, LEAST_PICTURE)).pixels(self.page, self.full_em)
         size = min(size * min(1, scale) ** box.shrink, self._pixels(box.max_size, em))
         size = max(size, self._pixels(box.min_size, em, 1e-3))
-        if slot not in LARGEST_SHARES:
-            return size
-        size = min(max(size, LEGIBLE[slot]), LARGEST_SHARES[slot] * em)
-        if own := getattr(self._table, slot).size:
+        if slot in LARGEST_SHARES:
+            size = min(max(size, LEGIBLE[slot]), LARGEST_SHARES[slot] * em)
+        if own := getattr(getattr(self._table, slot, None), "size", None):
             return float(min(own, MOST_GROWTH * size))
         return size
 

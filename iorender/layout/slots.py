@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from iorender.core.colour import Colour
 from iorender.core.geometry import Box
 
 if TYPE_CHECKING:
@@ -15,14 +16,16 @@ LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
 TOP, BOTTOM = 0.0, 1.0
 ALIGNS = {"left": LEFT, "center": MIDDLE, "right": RIGHT}
 # In pixels, the least em that can be read, and the least side of a photo.
-LEGIBLE = {"headline": 11, "caption": 10, "button": 9, "photo": 34}
+LEGIBLE = {"number": 11, "headline": 11, "caption": 10, "button": 9, "photo": 34}
 # Whatever a style says, these stay under this share of the headline's size.
 LARGEST_SHARES = {"caption": 0.72, "button": 0.9}
 # What a further line multiplies the merit of words by, and what one past the style's `lines` does as well.
 LINE_COST, SURPLUS_LINE_COST = 0.965, 0.8
 # However badly they read, breaks multiply it by no less.
-WORST_BREAKS = 0.55
-USUAL_LINES = {"headline": 4, "caption": 1, "button": 1}
+WORST_BREAKS = 0.62
+# The words that a fill puts a label behind, line by line.
+LABELLED = ("number", "headline", "caption")
+USUAL_LINES = {"number": 1, "headline": 4, "caption": 1, "button": 1}
 
 
 class Wrap(NamedTuple):
@@ -52,12 +55,12 @@ class Slot:
     down: float = MIDDLE
     """Where in the box its content stands, from 0 to 1."""
     size: float = 0
-    """In pixels, the largest em of words, or the side of a square as large as the artwork. 0 is no limit."""
+    """In pixels, the largest em of words, or the side of a square as large as the artwork, or a pattern's step."""
     style: "StyleBox | None" = None
     wrap: Wrap | None = None
     """How its words are broken, if the box was measured for them."""
     padding: tuple[float, float] = (0, 0)
-    """In ems, what a button adds to its label's width and height."""
+    """In ems, what a button or a label adds to its words' width and height."""
     spans: bool = False
     """Whether a button fills its box, however short its label."""
     inset: float = 0
@@ -65,13 +68,18 @@ class Slot:
     radii: tuple[float, ...] = (0, 0, 0, 0)
     """Of its corners, clockwise from the top left, as shares of its shorter side."""
     border: float = 0
-    """The width of the line round it, in pixels."""
+    shadow: int = 0
+    """In pixels, the width of the line round it, and how far its shadow falls."""
+    fill: Colour | None = None
+    """A plate's, once the page's colours are settled."""
 
 
 def plate_under(box: Box, plates: Sequence[Slot]) -> Slot | None:
     """Return the frontmost filled plate that holds most of the box."""
     for plate in reversed(plates):
         shared = plate.box.intersection(box)
-        if plate.style and plate.style.fill and 2 * shared.width * shared.height > box.width * box.height:
+        if (
+            plate.fill or (plate.style and plate.style.fill)
+        ) and 2 * shared.width * shared.height > box.width * box.height:
             return plate
     return None

@@ -1,28 +1,26 @@
 """Still words, set in their slot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from iorender.core.colour import Colour
 from iorender.core.frame import Floats
-from iorender.core.geometry import Box, Size
-from iorender.core.nodes import Image, Node
+from iorender.core.geometry import Box
 from iorender.layout.elements import WordsElement
 from iorender.layout.slots import BOTTOM, CAPITAL, DESCENT, LEGIBLE, MIDDLE, Slot, Wrap
 
 if TYPE_CHECKING:
-    from iorender.artwork.figure import Figure
     from iorender.artwork.text.clusters import Cluster
-    from iorender.artwork.text.wrap import Block, Wording
+    from iorender.artwork.text.wrap import Wording
 
 # The share of their slot's size down to which words still look as they were meant to.
 AMPLE = 0.8
 # In ems, how far accents may stand over a line's box and descenders under it.
 OVERHANG = 0.22, 0.1
+# In ems.
+CARET_WIDTH, CARET_GAP = 0.62, 0.22
 
 
 @dataclass(frozen=True)
@@ -36,33 +34,44 @@ class Words:
     """The pixel that the clusters are measured from."""
     shape: Box | None = None
     """A button's."""
-    emphasised: range = range(0)
-    """The clusters that the style sets apart."""
+    leading: float = 0
+    """In ems, from one baseline to the next."""
 
     @property
     def box(self) -> Box:
         boxes = np.array([cluster.box for cluster in self.clusters]) * self.em + np.tile(self.origin, 2)
         return self.shape or Box.around(*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
 
-    def letters(self, ink: Colour, emphasis: Colour, canvas: Size) -> Node:
-        return self._drawn(slice(None), (ink, emphasis), canvas, 1)
-
-    def figure(self, ink: Colour, emphasis: Colour, canvas: Size) -> "Figure":
-        """Return the same in pieces, which any scene can move."""
-        from iorender.artwork.figure import Figure, zoom_for
-
-        zoom = zoom_for(np.array(self.box.size, np.float64))
-        draw = partial(self._drawn, inks=(ink, emphasis), canvas=canvas, zoom=zoom)
-        return Figure(
-            draw(slice(None)), zoom, lambda: list(map(draw, self.wording.moving_runs(self.clusters))), (ink, emphasis)
+    @property
+    def caret(self) -> Box:
+        """The place after the last letter."""
+        last = [cluster for cluster in self.clusters if cluster.line == self.clusters[-1].line]
+        baseline, width, gap = self.baseline_of(last[0].line), CARET_WIDTH * self.em, CARET_GAP * self.em
+        ends = np.array([last[0].box[0], last[-1].box[2]]) * self.em + self.origin[0]
+        left = ends[0] - gap - width if self.wording.right_to_left else ends[1] + gap
+        top = self.origin[1] + min(cluster.box[1] for cluster in last) * self.em
+        return Box.around(
+            left,
+            min(top, baseline - CAPITAL * self.em),
+            left + width,
+            max(baseline, self.origin[1] + np.median([cluster.box[3] for cluster in last]) * self.em),
         )
 
-    def _drawn(self, run: slice, inks: tuple[Colour, Colour], canvas: Size, zoom: int) -> Image:
-        from iorender.artwork.text.clusters import draw_clusters
+    def reading(self, text: str) -> "Words":
+        """Return other words at the same size and in the same place, as a number is while it counts."""
+        from iorender.artwork.text.wrap import Wording
 
-        colours = [inks[index in self.emphasised] for index in range(len(self.clusters))[run]]
-        large = Size(canvas.width * zoom, canvas.height * zoom)
-        return draw_clusters(self.clusters[run], colours, self.em * zoom, self.origin * zoom, large)
+        wording = Wording(text, self.wording.face, tracking=getattr(self.slot.style, "tracking", 0))
+        # Both are set about the line that they are aligned to.
+        return replace(self, wording=wording, clusters=wording.blocks[0].on_baselines(self.slot.across)[0])
+
+    def baseline_of(self, line: int) -> float:
+        return float(self.origin[1] + line * self.leading * self.em)
+
+
+def reach_of(slot: Slot) -> Box:
+    """Return the slot's box with room for the tall letters that may stand over its first line."""
+    return slot.box._replace(top=slot.box.top - round(OVERHANG[0] * min(slot.size, slot.box.height)))
 
 
 def set_words(element: WordsElement, slot: Slot) -> Words:
@@ -99,6 +108,7 @@ def set_words(element: WordsElement, slot: Slot) -> Words:
         baseline = shape.top + (shape.height + (0.68 - last_baseline) * em) / 2
         start = shape.left + (shape.width - (right - left) * em) / 2
     else:
+        box = Box.around(*np.add(box, np.tile(slot.padding, 2) * (1, 1, -1, -1) * em / 2)) if any(slot.padding) else box
         spare = box.height - (bottom - top) * em
         baseline = box.top + (spare if spare < 1 else spare * slot.down) - top * em
         if slot.down == BOTTOM and slot.size > em and element.varies:
@@ -107,27 +117,7 @@ def set_words(element: WordsElement, slot: Slot) -> Words:
         elif slot.down == MIDDLE and not slot.wrap:
             baseline += min(DESCENT * em, spare) / 2
         start = box.left + (box.width - (right - left) * em) * slot.across
-    emphasised = _emphasised(block, len(clusters), slot.style.emphasis if slot.style else "none")
-    return Words(
-        element.slot,
-        slot,
-        element.wording,
-        clusters,
-        em,
-        np.array([start - left * em, round(baseline)]),
-        shape,
-        emphasised,
-    )
-
-
-def _emphasised(block: "Block", count: int, which: str) -> range:
-    """Return which of the block's clusters are its last line or word. Nothing is set apart from nothing."""
-    if which == "none":
-        return range(0)
-    text, right_to_left = block.lines[-1]
-    in_line, chosen = (
-        len(block.face.set_line(part, right_to_left))
-        for part in (text, text if which == "last-line" and len(block.lines) > 1 else text.rpartition(" ")[2])
-    )
-    start = count - (in_line if right_to_left else chosen)
-    return range(start, start + chosen if chosen < count else start)
+    if element.emphasises_last_line and len(block.lines) > 1:
+        clusters = [cluster._replace(emphasised=cluster.line == clusters[-1].line) for cluster in clusters]
+    origin, leading = np.array([start - left * em, round(baseline)]), last_baseline / max(1, clusters[-1].line)
+    return Words(element.slot, slot, element.wording, clusters, em, origin, shape, leading)

@@ -19,10 +19,10 @@ from iorender.preview.session import Session
 
 GROUPS = {
     "Artwork": ["logo", "logo_on_dark", "old_logo", "pieces", "text", "font", "logo_color", "outline", "colors"],
-    "Canvas": ["style", "background", "size", "particles", "particle_count"],
+    "Canvas": ["style", "theme", "background", "size", "particles", "particle_count"],
     "Targets": ["for", "icon"],
-    "Words and photo": ["headline", "caption", "button", "photo"],
-    "Motion": ["scene", "mode", "intro", "outro", "duration", "hold", "seed", "loop"],
+    "Words and photo": ["headline", "emphasis", "number", "caption", "button", "photo", "screenshot"],
+    "Motion": ["scene", "mode", "intro", "outro", "reveal", "duration", "hold", "seed", "loop"],
 }
 # The timeline gives the taps and a still's moment. The rest name files, or are tables of the user's own keys.
 NO_CONTROL = {"format", "output", "poster", "at", "taps", "codes", "targets", "layout", "brand"}

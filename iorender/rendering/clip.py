@@ -45,7 +45,7 @@ def clip_of(compositor: Compositor, fps: Fraction, still: Fraction | None = None
 
     sampled = sorted({bisect_left(range(count - 1), time, key=time_of) for time in timeline.sample_times()})
     every = list(compositor.layers.values())
-    if any(layers.moves for layers in every):
+    if any(layers.moves or layers.surroundings.moves for layers in every):
         # A pass that moves brings colours of its own. Golden-ratio steps do not fall in with its cycle.
         sampled = sorted({*sampled, *(int(step * 0.618 % 1 * count) for step in range(1, 9))})
     only = every[0] if len(every) == 1 and not compositor.overlaid else None

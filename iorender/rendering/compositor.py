@@ -54,6 +54,7 @@ class Compositor:
             stretch.run,
             state.tobytes(),
             self._readout(stretch, time),
+            layers.surroundings.state(stretch.run, time),
             (layers.moves or stretch.run.host is not stretch.run) and time,
         )
         if self._tree is None or self._tree[0] != key:

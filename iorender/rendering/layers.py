@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from iorender.config.job import Job
 from iorender.core.canvas import draw_on
+from iorender.core.colour import BLACK
 from iorender.core.frame import Frame, Picture, Pixels
 from iorender.core.geometry import Box
 from iorender.core.nodes import Group, Image, Node, Path
+from iorender.core.paths import rounded_box
 from iorender.core.registry import Entry
 from iorender.effects.effect import TextEffect
 from iorender.layout.layout import Layout
@@ -24,6 +26,8 @@ from iorender.rendering.timeline import Timeline
 if TYPE_CHECKING:
     from iorender.rendering.keyline import Keyline
     from iorender.scenes.particles import Particles
+
+SCREEN_CORNERS = 0.08
 
 
 class Layers:
@@ -39,7 +43,7 @@ class Layers:
     ) -> None:
         """`overlaid` says whether any frame of the clip has an overlay."""
         self.size, self._reach, self._particles = layout.canvas, run.bounds, particles
-        self.passes = Passes(job, timeline, run, passes, layout.background, particles)
+        self.passes = Passes(job, timeline, run, passes, layout, particles)
         self.background, last = self.passes.background, self.passes.last
         self.moves = bool(particles) or self.passes.move
         """Whether the picture changes even while the scene is still."""
@@ -49,8 +53,13 @@ class Layers:
         self.keyline = _keyline_of(job, layout, self._reach, in_characters=isinstance(last, TextEffect))
         self._keyline_first = self.passes.cover_canvas or last is None
         """Whether the keyline goes round the scene alone, rather than round what the passes make of it."""
+        self._screen: Node | None = None
+        """What a pass that paints the whole canvas is cut to, so that a style's page still shows round it."""
+        if self.passes.cover_canvas and layout.has_own_page and layout.composition.words:
+            box = layout.placement.box
+            self._screen = Path(rounded_box(box, SCREEN_CORNERS * min(box.size)), BLACK)
         ink = last.ink if isinstance(last, TextEffect) else None
-        self.surroundings = around = Surroundings(job, layout, run, timeline.lowest(run), self.background, ink)
+        self.surroundings = around = Surroundings(job, layout, timeline, run, self.background, ink)
         self.exact_colours = [
             *around.exact_colours,
             *([self.keyline.colour] if self.keyline else ()),
@@ -86,6 +95,8 @@ class Layers:
         """Where known, the box outside which every frame is plain background."""
         if self.passes.last or self._roams or self._reach is None or self.painter.backdrop is not None:
             return None
+        if self.surroundings.moves:
+            return None
         inked = self._reach.grown(1)
         if self.keyline:
             inked = inked.union(self.keyline.plate_box or inked).grown(self.keyline.width)
@@ -101,8 +112,18 @@ class Layers:
         action, behind = self._action(run, time), self.surroundings.behind(run, time)
         if self.keyline and not self._keyline_first:
             action = replace(action, filters=[*action.filters, self.keyline.around])
+        if self._screen:
+            action = replace(action, clip=self._screen)
         middle = [action, *behind] if self.passes.cover_canvas else [*behind, action]
-        return Group([*self._back, *middle, *self.surroundings.in_front(run, time), *overlays])
+        return Group(
+            [
+                *self._back,
+                *self.surroundings.decorations(run, time),
+                *middle,
+                *self.surroundings.in_front(run, time),
+                *overlays,
+            ]
+        )
 
     def picture(self, tree: Group) -> Picture:
         """Return the pixels of what `tree` gave."""

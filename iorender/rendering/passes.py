@@ -17,6 +17,7 @@ from iorender.core.registry import Entry
 from iorender.effects.analysis import Analysis
 from iorender.effects.effect import Effect
 from iorender.effects.roles import with_roles
+from iorender.layout.layout import Layout
 from iorender.rendering.footage import Footage
 from iorender.rendering.rasteriser import Filter, Layer, Rasteriser
 from iorender.rendering.runs import Run
@@ -35,13 +36,14 @@ class Passes:
         timeline: Timeline,
         run: Run,
         entries: Sequence[Entry],
-        background: Colour,
+        layout: Layout,
         particles: "Particles | None",
     ) -> None:
-        is_free = job.options.background is None
+        is_free = job.options.background is None and not layout.has_own_page
         suited = next(filter(None, (entry.load().background for entry in entries)), None)
-        background = suited if suited and is_free else background
-        self.effects = _fitted(job, timeline, run, entries, background, particles) if entries else []
+        ground = suited if suited and is_free else layout.stage_colour
+        background = suited if suited and is_free else layout.background
+        self.effects = _fitted(job, timeline, run, entries, ground, particles) if entries else []
         self.last = self.effects[-1] if self.effects else None
         page = next((effect.page for effect in self.effects[::-1] if effect.page), None)
         self.background = page if page and is_free else background

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # The share of an intro or outro in which scenery comes or goes.
 SCENERY_FADE = 0.35
+# The shares of it between which the words do.
+WORDS_ARRIVE = 0.38, 0.98
 
 
 class Run:
@@ -84,8 +86,12 @@ class Run:
         self._moved = {node: known.get(node) or Group([node], move, id=node.id) for node in nodes}
         return [self._moved[node] for node in nodes]
 
-    def presence(self, time: Fraction, turn: int = 0) -> float:
-        """From 0 to 1, how far what stands round the artwork has come in. A later `turn` comes a little later."""
+    def presence(self, time: Fraction) -> float:
+        """From 0 to 1, how far the pictures round the artwork have come in."""
+        return 1
+
+    def arrival(self, time: Fraction) -> float:
+        """From 0 to 1, at an even pace, how far the words have come in."""
         return 1
 
 
@@ -114,10 +120,15 @@ class Transition(Run):
         )
         return [*behind, *super().own_nodes(time), *in_front]
 
-    def presence(self, time: Fraction, turn: int = 0) -> float:
+    def presence(self, time: Fraction) -> float:
         if self.stage.stepped:
             return float(self._progress(time) >= 1)
-        return ease((self._progress(time) - 0.64 - 0.04 * turn) / 0.22)
+        return ease((self._progress(time) - 0.64) / 0.22)
+
+    def arrival(self, time: Fraction) -> float:
+        if self.stage.stepped:
+            return float(self._progress(time) >= 1)
+        return min(1, max(0, (self._progress(time) - WORDS_ARRIVE[0]) / (WORDS_ARRIVE[1] - WORDS_ARRIVE[0])))
 
     def _progress(self, time: Fraction) -> float:
         """0 with the artwork away, and 1 with it at rest."""

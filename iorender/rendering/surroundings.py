@@ -1,9 +1,10 @@
-"""What stands round a scene: the page, still pictures, words and the border."""
+"""What stands round a scene: the page and its decorations, still pictures, words and the border."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from iorender.config.gradient import CssGradient
 from iorender.config.job import Job
@@ -16,39 +17,82 @@ from iorender.layout.border import border_colour, border_of
 from iorender.layout.layout import Layout
 from iorender.rendering.rasteriser import Layer, Rasteriser
 from iorender.rendering.runs import Run
+from iorender.rendering.timeline import Timeline
+from iorender.rendering.word_play import WordPlay
+
+if TYPE_CHECKING:
+    from iorender.decorations.decoration import Decoration
+    from iorender.layout.lettering import Lettering
+    from iorender.rendering.arrival import Arrival
+
+LEAST_LIVELY = 0.5
+# In seconds. In a shorter loop, a decoration's round would be a flicker.
+SHORTEST_ROUND = 1
 
 
 class Surroundings:
     def __init__(
-        self, job: Job, layout: Layout, host: Run, lowest: int, background: Colour, ink: Colour | None
+        self, job: Job, layout: Layout, timeline: Timeline, host: Run, background: Colour, ink: Colour | None
     ) -> None:
-        """`lowest` is the last row that the scene reaches, and `ink` that of a pass which has one for words."""
+        """`ink` is that of a pass which has one for words."""
         self._size, self._background, self._given = layout.canvas, background, job.options.background
-        self.backdrop = layout.backdrop
+        self.backdrop, self._seconds = layout.backdrop, timeline.seconds
         self.exact_colours: list[Colour] = []
         self.notices: list[str] = []
         plates: Sequence[Node] = ()
-        under: Sequence[Node] = ()
-        words: Sequence[Node] = ()
-        border: Sequence[Node] = ()
+        pictures: Sequence[Node] = ()
+        self.lettering: Sequence[Lettering] = ()
+        self._decorations: Sequence[Decoration] = ()
         if layout.composition.has_fixtures:
             from iorender.layout.fixtures import Fixtures
 
-            fixtures = Fixtures(job, layout, lowest, background, ink)
-            plates, under, words = fixtures.plates, [*filter(None, [fixtures.photo])], fixtures.words
-            self.backdrop, self.notices = fixtures.backdrop, fixtures.notices
+            fixtures = Fixtures(job, layout, timeline.lowest(host), background, ink)
+            plates, pictures, self.lettering = fixtures.plates, fixtures.pictures, fixtures.lettering
+            self.backdrop, self.notices, self._decorations = fixtures.backdrop, fixtures.notices, fixtures.decorations
             self.exact_colours += fixtures.exact_colours
+        self.border: list[Layer] = []
         if job.options.layout.border:
             self.exact_colours.append(line := border_colour(background))
-            border = [border_of(self._size, line)]
+            self.border = _layers("border", [border_of(self._size, line)])
 
-        self.under, self.words = _layers("under", under), _layers("words", words)
-        self.border = _layers("border", border)
         self.plates = _layers("plates", [Group(plates)] if plates else [])
         """The style's own boxes, which are part of the page and so are there before an intro."""
+        self.under = _layers("under", pictures)
+        self.words = _layers("words", [lettering.node for lettering in self.lettering])
         self.scenery = [Layer(host.on_canvas(host.scene.underlay), id="scenery")] if host.scene.underlay else []
         """The scene's own still ink, which no pass touches."""
         self.layers = [*self.plates, *self.under, *self.scenery, *self.words, *self.border]
+
+        self._reveal = job.options.reveal or (job.style.reveal if job.style else "fade")
+        # A few frames a second cannot show a quiet life, and a calmed page does without.
+        self._is_lively = not job.stepped and job.motion >= LEAST_LIVELY
+        self._playing: dict[str, WordPlay] = {}
+        for lettering, layer in zip(self.lettering, self.words, strict=True):
+            if self._is_lively and lettering.plays and job.scene.name != "still":
+                self._playing[layer.id] = WordPlay(job, timeline.main, lettering, layer.id)
+        self.moves = bool(self._decorations or self._playing)
+        self._last: tuple[object, list[Node]] | None = None
+
+    def state(self, run: Run, time: Fraction) -> tuple[object, ...]:
+        """Return what tells this moment from any other at which the decorations or the words look different."""
+        return *self._decorated(run, time), *(play.layer(time) for play in self._playing.values())
+
+    def _decorated(self, run: Run, time: Fraction) -> list[Node]:
+        if self._last is None or self._last[0] != (run, time):
+            nodes: list[Node] = []
+            for decoration in self._decorations:
+                rounds = max(self._seconds >= SHORTEST_ROUND, round(self._seconds / decoration.period))
+                rounds *= self._is_lively
+                if run.arrival(time) >= 1 or not decoration.follows_words:
+                    nodes += decoration.moving(float(time * rounds / self._seconds % 1))
+            self._last = (run, time), nodes
+        return self._last[1]
+
+    @cached_property
+    def _arrival(self) -> "Arrival":
+        from iorender.rendering.arrival import Arrival
+
+        return Arrival(self.lettering, self._reveal)
 
     @cached_property
     def boxes(self) -> dict[Layer, Box]:
@@ -60,9 +104,21 @@ class Surroundings:
         share = run.presence(time)
         return [*(self._wiped(layer, share) for layer in self.under), *(_faded(layer, share) for layer in self.scenery)]
 
+    def decorations(self, run: Run, time: Fraction) -> list[Node]:
+        """Return what moves of the style's decorations."""
+        return [Layer(self._decorated(run, time), id="decorations")] if self._decorations else []
+
     def in_front(self, run: Run, time: Fraction) -> list[Node]:
-        """Return the layers in front of the scene. Words come in one after another."""
-        return [*(_faded(layer, run.presence(time, turn)) for turn, layer in enumerate(self.words)), *self.border]
+        """Return the layers in front of the scene: the words, as they arrive or play, and the border."""
+        words, share = list[Node](), run.arrival(time)
+        for lettering, layer in zip(self.lettering, self.words, strict=True):
+            if share >= 1:
+                words.append((play.layer(time) if (play := self._playing.get(layer.id)) else None) or layer)
+            elif share > 0 or self._reveal == "none":
+                # A number counts only on its way in.
+                counts = run.stage.phase == "intro"
+                words.append(Layer(self._arrival.nodes(lettering, share, counts), id=f"{layer.id} arriving"))
+        return [*words, *self.border]
 
     def page(self, ground: Pixels | None) -> Node:
         """Return the background as a node. `ground` is its pixels, if it is not one colour."""

@@ -121,7 +121,7 @@ def stage_of(job: Job, layout: Layout) -> Stage:
         stepped=job.stepped,
         seed=options.seed,
         colours=options.colors,
-        motion=job.motion,
+        motion=job.motion * (look.motion if (look := layout.composition.artwork.style) else 1),
         hints=hints_of(job, job.passes),
         filtered=bool(job.passes),
         artwork=layout.artwork,

@@ -148,6 +148,8 @@ def test_flags_override_the_preset_and_an_empty_set_unsets():
         (["tap", "--sound"], "an output ending in .mp4"),
         (["apple", "--set", "apple.gravity=moon"], "--set apple.physics=real"),
         (["apple", "--taps", "OI"], "the tap scene"),
+        (["tap", "--emphasis", "Hi"], "--headline"),
+        (["tap", "--caption", "Hi", "--reveal", "type"], "words, and --intro or --outro"),
         (["tap", "--set", "eightbit.block=8"], "--mode eightbit"),
     ],
 )

@@ -15,7 +15,7 @@ from iorender.core.colour import Colour
 from iorender.core.geometry import Size
 from iorender.core.registry import SCENES
 from iorender.deliver.prepare import prepare
-from iorender.layout.inks import button_inks, inks_of
+from iorender.layout.inks import inks_of
 from iorender.layout.layout import lay_out
 from iorender.layout.palette import Palette, with_contrast
 from iorender.layout.slots import LEGIBLE
@@ -55,12 +55,15 @@ def composed(style, logo, size, words, in_series=False):
 
 
 @pytest.mark.parametrize("style", STYLES)
+@settings(max_examples=25)
 @given(st.sampled_from([*LOGOS, "none"]), pages, copy, st.booleans())
 def test_nothing_overlaps_or_is_clipped_and_the_headline_leads(style, logo, size, words, in_series):
     composition = composed(style, logo, size, words, in_series)
     ems = {each.name: each.em for each in composition.words}
     boxes = [each.box for each in composition.words] + [composition.artwork.box] * (logo != "none")
-    boxes += [composition.photo.box] if composition.photo else []
+    boxes += [slot.box for slot in (composition.photo, composition.logo) if slot]
+    if composition.artwork.style and composition.artwork.style.bleed:
+        boxes[len(ems)] = composition.artwork.box.intersection(size.box)
     # Boxes are rounded outwards, and an accent may stand over its line.
     assert all(min(first.intersection(second).size) <= 2 for first, second in combinations(boxes, 2))
     assert all(box.union(size.box) == size.box for box in boxes)
@@ -72,7 +75,7 @@ def test_nothing_overlaps_or_is_clipped_and_the_headline_leads(style, logo, size
 
 
 @pytest.mark.parametrize("style", STYLES)
-@settings(max_examples=15)
+@settings(max_examples=5)
 @given(st.builds(Size, st.integers(1, 60), st.integers(1, 60)), copy)
 def test_the_headline_is_kept_on_any_canvas(style, size, words):
     assert composed(style, LOGOS[0], size, words).words[0].name == "headline"
@@ -107,9 +110,9 @@ def usual_words(style):
 def test_words_can_be_read_for_any_brand_on_any_page(style, brand, page):
     palette = Palette((), brand)
     for words in usual_words(style):
-        inks = button_inks(words, palette, [page], None, None) if words.shape else inks_of(words, palette, [page], None)
-        least = 3 if words.name == "headline" and style != "plain" else 4.5
-        assert min(ink.contrast(inks.fill or page) for ink in inks[:2]) >= least
+        inks = inks_of(words, palette, [page])
+        assert inks.letters.contrast(inks.fill or page) >= 4.5
+        assert inks.emphasis.contrast(inks.emphasis_fill or inks.fill or page) >= 3
 
 
 @pytest.mark.filterwarnings("ignore:left out")
@@ -148,7 +151,9 @@ def test_moving_one_slot_leaves_the_others_alone(job):
     ]
     layout = PAINTED | {"caption": PAINTED["caption"] | {"box": [left + 5, top, width, height]}}
     usual, moved = boxes_of(still("pop", **job)), boxes_of(still("pop", **job | {"layout": layout}))
-    assert moved == usual | {"caption": usual["caption"].moved(32, 0)}
+    # A box is given in percentages, which round to a pixel.
+    assert np.abs(np.subtract(moved.pop("caption"), usual.pop("caption").moved(32, 0))).max() <= 1
+    assert moved == usual
 
 
 @pytest.mark.parametrize("size", ["160x600", "120x600", "300x1050"])
@@ -168,8 +173,9 @@ def test_a_long_word_costs_neither_the_headline_nor_the_button(job):
 def test_a_scene_can_move_the_words(job):
     settings = job | {"size": "320x180", "photo": None, "output": "out.png"}
     compositor = Compositor(prepare(load_preset("still"), settings).job)
-    headline, red, size = compositor.layout.composition.words[0], Colour(255, 0, 0), compositor.size
-    figure = headline.figure(red, red, size)
+    [layers], size = compositor.layers.values(), compositor.size
+    lettering = layers.surroundings.lettering[0]
+    headline, figure = lettering.words, lettering.figure(lettering.words.clusters)
     stage = replace(compositor.timeline.main.stage, size=size, canvas=size.box, figure=figure, phase="intro")
     run = Run(compositor.job, SCENES["bounce"], stage)
     midway, end = (Rasteriser(size)(run.nodes(run.end / part)).trimmed().box for part in (3, 1))

@@ -44,5 +44,5 @@ def test_every_library_that_draws_is_recorded_and_found():
     # These read inputs, serve front ends or find other files. ffmpeg has a version of its own.
     drawing_nothing = "aiohttp babel brand-yml brotli chardet click fontpkg imageio imageio-ffmpeg pydantic rich"
     names = {re.match(r"[\w-]+", requirement)[0] for requirement in declared}
-    assert set(LIBRARIES) == names - {*drawing_nothing.split(), "tomlkit", "webencodings"}
+    assert set(LIBRARIES) == names - {*drawing_nothing.split(), "ruamel", "tomlkit", "webencodings"}
     assert list(library_versions()) == [*LIBRARIES, "ffmpeg"]

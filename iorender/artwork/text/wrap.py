@@ -19,7 +19,7 @@ from iorender.core.errors import InputError
 from iorender.core.frame import Floats
 
 LINE_HEIGHT = 1.12
-LINE_GAP = 0.1
+LINE_GAP, TIGHTEST_GAP = 0.1, -0.06
 # How much larger the letters must come out for one, two, three or more lines to be worth it.
 WRAP_COSTS = (1, 1.4, 1.55, 1.65)
 # The score of evenly wrapped lines that part a word.
@@ -67,6 +67,8 @@ class Block:
         """Return the clusters with the first baseline at 0, and the last baseline. `align` is 0 for flush left."""
         placed: list[Cluster] = []
         baseline = lowest = -np.inf
+        # Tight leading lets descenders and ascenders pass, or its lines would be uneven.
+        gap = max(TIGHTEST_GAP, min(LINE_GAP, self.leading + LINE_GAP - LINE_HEIGHT))
         for (text, right_to_left), levels, emphasis in zip(self.lines, self.levels, self.emphases, strict=True):
             line = self.face.set_line(text, right_to_left, self.tracking, levels, emphasis)
             if not line:
@@ -74,7 +76,7 @@ class Block:
                 continue
             left, top, right, bottom = _around(line)
             # Tall scripts and stacked accents push the lines apart rather than collide.
-            baseline = max(baseline + self.leading, lowest + LINE_GAP - top) if placed else 0
+            baseline = max(baseline + self.leading, lowest + gap - top) if placed else 0
             lowest = baseline + bottom
             number = placed[-1].line + 1 if placed else 0
             line = [cluster._replace(line=number) for cluster in line]

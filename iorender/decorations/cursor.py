@@ -1,0 +1,20 @@
+"""A block after the headline's last letter, which blinks."""
+
+from iorender.core.nodes import Node, Path
+from iorender.core.paths import rectangle
+from iorender.decorations.decoration import Decoration, Site
+
+# The share of a round for which it shows, half at each end.
+LIT = 0.6
+
+
+class Cursor(Decoration):
+    period = 1.1
+    follows_words = True
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        self._block: list[Node] = [Path(rectangle(*site.caret), site.colour(0))] if site.caret else []
+
+    def moving(self, phase: float) -> list[Node]:
+        return self._block if abs(phase - 0.5) > (1 - LIT) / 2 else []

@@ -1,0 +1,151 @@
+"""A grid of quarter circles, leaves and rings round the stage, a few of which turn."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from iorender.core.clock import ease
+from iorender.core.colour import BLACK, Colour
+from iorender.core.frame import Floats
+from iorender.core.geometry import Box
+from iorender.core.nodes import Group, Node, Path, Transform
+from iorender.core.oklab import to_oklab
+from iorender.core.paths import ellipse, lines, rectangle, rounded_box
+from iorender.decorations.decoration import Decoration, Site
+
+ACCENT_WEIGHT = 0.3
+MOST_TILES, MOST_TURNING = 400, 4
+# In OKLab, a motif is at least this far from its tile, if any of the colours is.
+CLEAR_MOTIF = 0.2
+# As shares of a round: when the first tile turns, how long a turn takes, and the span over which all start.
+FIRST_TURN, TURN, SPREAD = 0.08, 0.2, 0.2
+
+
+def _quarter(radius: float) -> Floats:
+    arc = ellipse((-0.5, -0.5), radius)[:4]
+    return np.concatenate([arc, lines([arc[-1], (-0.5, -0.5), arc[0]])[1:]])
+
+
+def _half(bottom: float) -> Floats:
+    arc = ellipse((0, bottom), 0.5)[6:]
+    return np.concatenate([arc, lines([arc[-1], arc[0]])[1:]])
+
+
+# In a square of side 1 about the origin. Contours within others are holes. The first few look different once turned.
+MOTIFS: Sequence[Callable[[], list[Floats]]] = (
+    lambda: [_quarter(1)],
+    lambda: [rounded_box((-0.5, -0.5, 0.5, 0.5), 1, 0, 1, 0)],
+    lambda: [_half(0), _half(0.5)],
+    lambda: [_quarter(1), _quarter(0.5)],
+    lambda: [_quarter(1)],
+    lambda: [ellipse((0, 0), 0.5), ellipse((0, 0), 0.22)],
+    lambda: [ellipse((0, 0), 0.34)],
+)
+TURNABLE = 5
+
+
+class Tile(NamedTuple):
+    box: Box
+    ground: Colour
+    ink: Colour
+    motif: int
+    quarters: int
+
+    def nodes(self) -> list[Node]:
+        return [Path(rectangle(*self.box), self.ground), self.figure().transformed(self.placing(0))]
+
+    def figure(self) -> Path:
+        return Path.of(MOTIFS[self.motif](), self.ink, even_odd=True).transformed(Transform.scale(self.box.width))
+
+    def placing(self, turn: float) -> Transform:
+        left, top, right, bottom = self.box
+        squared = Transform.translate((left + right) / 2, (top + bottom) / 2) @ Transform.scale(
+            1, self.box.height / self.box.width
+        )
+        return squared @ Transform.rotate((self.quarters + turn) * math.pi / 2)
+
+
+class Tiles(Decoration):
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        random = Random(f"{site.seed}/tiles/{site.colour(0)}")
+        self._tiles = list(self._laid(random))
+        whole = [tile for tile in self._tiles if tile.motif < TURNABLE and tile.box.union(site.box) == site.box]
+        # Those nearest the stage turn, so that a frame repaints little more than that.
+        near = sorted(whole, key=lambda tile: math.dist(_middle(tile.box), _middle(site.stage or site.box)))
+        turning = random.sample(near[: 2 * MOST_TURNING], min(MOST_TURNING, len(near)))
+        self._turning = [(tile, Path(rectangle(*tile.box), tile.ground), tile.figure()) for tile in turning]
+        self._turned = [self._turn(index, 1) for index in range(len(turning))]
+
+    def still(self) -> list[Node]:
+        clip = Path(rectangle(*self.site.box), BLACK)
+        overhangs = any(tile.box.union(self.site.box) != self.site.box for tile in self._tiles)
+        return [Group([node for tile in self._tiles for node in tile.nodes()], clip=clip if overhangs else None)]
+
+    def moving(self, phase: float) -> list[Node]:
+        nodes = []
+        for index in range(len(self._turning)):
+            since = phase - FIRST_TURN - SPREAD * index / MOST_TURNING
+            # Each turns a quarter, and half a round later turns back.
+            if turn := ease(since / TURN) - ease((since - 0.5) / TURN):
+                nodes.append(self._turned[index] if turn == 1 else self._turn(index, turn))
+        return nodes
+
+    def _turn(self, index: int, turn: float) -> Node:
+        tile, square, figure = self._turning[index]
+        return Group([square, Group([figure], tile.placing(turn))], clip=square, id=f"tile {index}")
+
+    def _drawn(self, random: Random, colours: Sequence[Colour]) -> Colour:
+        """Return one at random. The last of the site's colours is an accent, and comes up seldom."""
+        return random.choices(colours, [ACCENT_WEIGHT if each == self.site.colours[-1] else 1 for each in colours])[0]
+
+    def _laid(self, random: Random) -> Iterator[Tile]:
+        """Yield the tiles of a grid on whose lines the stage stands, two tiles high."""
+        site, box, stage = self.site, self.site.box, self.site.stage
+        side = max(
+            min(stage.size) / 2 if stage else box.width / max(1, round(box.width / max(1, site.size))),
+            math.sqrt(box.width * box.height / MOST_TILES),
+            2,
+        )
+        xs, ys = (_lines(box[axis::2], (stage or box)[axis], side) for axis in (0, 1))
+        grounds, motifs = dict[tuple[int, int], Colour](), list[int]()
+        for row in range(len(ys) - 1):
+            for column in range(len(xs) - 1):
+                cell = Box(xs[column], ys[row], xs[column + 1], ys[row + 1])
+                if stage and min(cell.intersection(stage).size) > side / 2:
+                    continue
+                # The stage keeps its square, so nothing that touches it has its colour.
+                touches = stage and not cell.grown(2).intersection(stage).empty
+                colours = [each for each in site.colours if not (touches and each == site.stage_colour)] or site.colours
+                beside = grounds.get((row, column - 1)), grounds.get((row - 1, column))
+                ground = grounds[row, column] = self._drawn(
+                    random, [each for each in colours if each not in beside] or colours
+                )
+                ranked = sorted(colours, key=partial(_distance, ground), reverse=True)
+                ink = self._drawn(
+                    random, [each for each in ranked if _distance(ground, each) >= CLEAR_MOTIF] or ranked[:1]
+                )
+                # Dealt from a pack, so that no motif is missing or comes in a run.
+                motifs = motifs or random.sample(range(len(MOTIFS)), len(MOTIFS))
+                yield Tile(cell, ground, ink, motifs.pop(), random.randrange(4))
+
+
+def _lines(span: Sequence[int], origin: int, side: float) -> list[int]:
+    """Return the grid's lines across a span. One that rounding has left just off its end is moved onto it."""
+    first, last = math.floor((span[0] + 3 - origin) / side), math.ceil((span[1] - 3 - origin) / side)
+    places = (round(origin + step * side) for step in range(first, max(first + 1, last) + 1))
+    return [next((end for end in span if abs(end - place) <= 3), place) for place in places] if side > 6 else list(span)
+
+
+@lru_cache(maxsize=256)
+def _distance(first: Colour, second: Colour) -> float:
+    (lightness, hue), (other_lightness, other_hue) = to_oklab(first), to_oklab(second)
+    return math.hypot(lightness - other_lightness, abs(hue - other_hue) / 2)
+
+
+def _middle(box: Box) -> tuple[float, float]:
+    return (box.left + box.right) / 2, (box.top + box.bottom) / 2

@@ -1,0 +1,82 @@
+"""The colours of a style's page and plates, chosen so that the logo shows on them."""
+
+import math
+from dataclasses import replace
+from functools import reduce
+
+from iorender.artwork.visibility import Page
+from iorender.config.job import Job
+from iorender.core.colour import Colour, ink_on
+from iorender.core.geometry import Box
+from iorender.layout.composition import Composition
+from iorender.layout.elements import ArtworkElement
+from iorender.layout.inks import palette_of
+from iorender.layout.palette import Swatches
+from iorender.layout.slots import Slot, plate_under
+
+# A box that covers this share of the canvas is part of the page.
+WHOLE_PAGE = 0.9
+# The contrast at which a logo's main colour stands out.
+STRONG = 2.9
+# The margin and corners of the plate behind words on a clear page, against the side of a square as large as that.
+MARGIN, RADIUS = 0.04, 0.022
+
+
+def page_of(job: Job, composition: Composition) -> Colour | None:
+    """Return the style's page, or None if it leaves that to suit the logo."""
+    if not (job.style and job.style.background):
+        return None
+    return _chosen(job, job.style.background, composition)
+
+
+def with_fills(job: Job, composition: Composition, is_clear: bool) -> Composition:
+    """Return it with its plates' colours settled. On a clear page, the style's page becomes a plate for the words."""
+    plates, canvas = list(composition.plates), job.options.size
+    if is_clear:
+        area = WHOLE_PAGE * canvas.width * canvas.height
+        plates = [
+            each
+            for each in plates
+            if not (each.style and each.style.is_backdrop) and each.box.width * each.box.height < area
+        ]
+    stage = plate_under(composition.artwork.box, plates)
+    for index, plate in enumerate(plates):
+        if plate.style and plate.style.fill:
+            plates[index] = replace(plate, fill=_chosen(job, plate.style.fill, composition if plate is stage else None))
+    if is_clear and (page := page_of(job, composition)):
+        boxes = [words.box for words in composition.words] + [slot.box for slot in (composition.logo,) if slot]
+        look = composition.artwork.style
+        if look and not look.bleed and not stage:
+            boxes.append(
+                composition.artwork.box.grown(-round(min(composition.artwork.inset, composition.artwork.size / 4)))
+            )
+        if loose := [box for box in boxes if plate_under(box, plates) is None]:
+            side = math.sqrt(canvas.width * canvas.height)
+            box = reduce(Box.union, loose)
+            # It takes in the rules and plates among the words, rather than cut through them.
+            among = (
+                plate.box
+                for plate in plates
+                if plate.fill and not plate.box.intersection(box.grown(round(MARGIN * side))).empty
+            )
+            box = reduce(Box.union, among, box).grown(round(MARGIN * side)).intersection(canvas.box)
+            plates.insert(0, Slot(box, radii=(RADIUS * side / min(box.size),) * 4, fill=page))
+    return replace(composition, plates=tuple(plates))
+
+
+def _chosen(job: Job, swatches: Swatches, composition: Composition | None) -> Colour:
+    """Return the first colour on which the composition's artwork stands out, or else shows, as it is."""
+    palette, element = palette_of(job), composition and composition.elements.get("artwork")
+    choices = [palette.colours([swatch])[0] for swatch in swatches]
+    if len(choices) == 1 or not isinstance(element, ArtworkElement) or (logo := element.shown) is None:
+        return choices[0]
+    from iorender.artwork.ladder import shows_on
+
+    def merit(colour: Colour) -> tuple[bool, bool]:
+        if colour.dark and "logo_on_dark" in job.assets:
+            return True, True
+        inked = logo.in_ink(ink_on(colour))
+        shows = shows_on(inked, Page((colour,)))
+        return shows, shows and max(map(colour.contrast, inked.main_colours[:2]), default=STRONG) >= STRONG
+
+    return max(choices, key=merit)

@@ -1,0 +1,61 @@
+"""A screenshot in a window frame: whole, and in its own colours."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from iorender.artwork.cover import aspect_of, covering
+from iorender.config.job import Job
+from iorender.core.assets import Asset
+from iorender.core.canvas import draw
+from iorender.core.colour import BLACK, WHITE, Colour
+from iorender.core.frame import Frame
+from iorender.core.geometry import Box
+from iorender.core.nodes import Group, Image, Node, Path
+from iorender.core.paths import ellipse
+from iorender.layout.elements import TITLE_BAR, window_aspect
+from iorender.layout.inks import border_of
+from iorender.layout.palette import Palette
+from iorender.layout.plates import outline_of, plate_nodes
+from iorender.layout.slots import Slot
+
+# Of the corners, against the side of a square as large as the picture.
+RADIUS = 0.022
+# How far the frame's line and its three buttons are from the bar's colour, towards white or black.
+LINE_SHADE, BUTTON_SHADE = 0.2, 0.32
+
+
+def window_of(job: Job, asset: Asset, slot: Slot, palette: Palette, page: Colour) -> Node:
+    font, box = job.assets.get("font"), slot.box
+    aspect = aspect_of(asset, font)
+    # A box of the user's may have another shape.
+    width = max(1, min(box.width, round(box.height * window_aspect(job, asset))))
+    height, side = max(1, round(width / aspect)), width / aspect**0.5
+    bar = max(0, min(round(TITLE_BAR * side), box.height - height))
+    left, top = box.left + (box.width - width) // 2, box.top + (box.height - height - bar) // 2
+    box, picture = (
+        Box(left, top, left + width, top + bar + height),
+        Box(left, top + bar, left + width, top + bar + height),
+    )
+    slot = replace(
+        slot, box=box, radii=(RADIUS * side / min(box.size),) * 4, border=slot.border or max(1, round(side / 400))
+    )
+
+    fill = palette.colours(["night"])[0].mixed(WHITE, 0.14) if page.dark else WHITE
+    ink = WHITE if fill.dark else BLACK
+    line = (border_of(slot, palette, [page]) if slot.style and slot.style.border else None) or fill.mixed(
+        ink, LINE_SHADE
+    )
+    buttons = [
+        ellipse((left + bar * (0.6 + 0.48 * at), top + bar / 2), 0.14 * bar) for at in range(3) if width > 3 * bar
+    ]
+    mask = draw([Path(outline_of(slot), BLACK)], job.options.size).crop(picture)[..., 3:].astype(np.uint16)
+    pixels = ((covering(asset, font, picture.size, (0.5, 0.5)).pixels * mask + 127) // 255).astype(np.uint8)
+    return Group(
+        [
+            *plate_nodes(slot, fill, line),
+            *(Path(button, fill.mixed(ink, BUTTON_SHADE)) for button in buttons),
+            Image(Frame.placed(job.options.size, picture[:2], pixels), reason="the layout has a screenshot"),
+            *plate_nodes(slot, None, line),
+        ]
+    )

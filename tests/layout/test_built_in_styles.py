@@ -1,0 +1,195 @@
+"""What every built-in style promises, beyond a sound arrangement."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import iorender
+from iorender.config.style_files import style_names
+from iorender.core.colour import Colour
+from iorender.core.oklab import to_oklab
+from iorender.rendering.rasteriser import Rasteriser
+from tests.layout.painted import COLOURS, FLAGS, PAINTED, WORDS, box_of, lines_of
+from tests.players import in_rlottie
+from tests.support import ROOT, WORDMARK, compositor_of, decode, has_colour, played, refusal, rgba, run, still, svg
+
+pytestmark = pytest.mark.filterwarnings("ignore:left out", "ignore:.*to show on")
+STYLES = style_names()[1:]
+FINCH = str(ROOT / "examples/finch.svg")
+every_style = pytest.mark.parametrize("style", STYLES)
+
+
+def disc(fill):
+    return svg(f'<circle cx="20" cy="20" r="20" fill="{fill}"/>')
+
+
+def lightness(picture):
+    return picture[..., :3].mean()
+
+
+@every_style
+def test_it_opens_at_rest_moves_and_closes_its_loop_without_flashing(style):
+    job = {"logo": FINCH, "style": style, "size": "320x180", **WORDS}
+    iorender.render("pop", "out.gif", fps=20, **job)
+    frames = played("out.gif", 20).astype(int)[..., :3]
+    steps = (np.abs(frames - np.roll(frames, 1, axis=0)).max(axis=-1) > 40).mean(axis=(1, 2))
+    assert (np.abs(frames[0] - still("pop", **job)[..., :3]).max(axis=-1) > 40).mean() < 0.002
+    assert (np.abs(frames - frames[0]).max(axis=-1) > 40).any(axis=0).mean() > 0.012
+    assert steps[0] <= np.median(steps) + 0.002
+    run("check", "out.gif")
+
+
+@every_style
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize(("brand", "size"), [("#ffd400", "640x200"), ("#1a237e", "300x250"), ("black", "160x600")])
+def test_words_contrast_with_the_pixels_behind_them(style, theme, brand, size):
+    compositor = compositor_of("still", logo=disc(brand), style=style, theme=theme, size=size, **WORDS)
+    [layers] = compositor.layers.values()
+    around, tree = layers.surroundings, compositor.tree(0)
+    page = Rasteriser(compositor.size)([node for node in tree.children if node not in around.words])
+    for lettering in around.lettering:
+        behind = np.unique(page.crop(lettering.words.box).reshape(-1, 4), axis=0).tolist()
+        least = 3 if lettering.words.name == "headline" else 4.5
+        # A grid's hairlines and a glow's edge are no ground.
+        contrasts = [
+            np.quantile([ink.contrast(lettering.inks.fill or Colour(*pixel)) for pixel in behind], 0.4)
+            for ink in lettering.inks[:2]
+        ]
+        assert min(contrasts) >= least, lettering.words.name
+
+
+@every_style
+def test_a_kit_has_a_light_page_a_dark_one_and_a_bare_emoji(style):
+    flags = ["--style", style, "--size", "240x136", "--duration", 0.1, "--for", "readme,readme-dark,slack-emoji"]
+    run("still", "--logo", disc("#2f66e8"), *FLAGS, *flags, "-o", "kit/")
+    light, dark = (decode(f"kit/{name}.gif")[0][0] for name in ("readme", "readme-dark"))
+    assert lightness(light) > lightness(dark) + 40
+    assert rgba("kit/slack-emoji-poster.png")[0, 0, 3] == 0
+
+
+@every_style
+def test_given_colours_are_the_only_hues(style):
+    picture = still("still", logo=disc("#0a7d4f"), colors="#0a7d4f", style=style, size="320x180", **WORDS)
+    colours, counts = np.unique(picture.reshape(-1, 4), axis=0, return_counts=True)
+    own = to_oklab(Colour(10, 125, 79))[1]
+    for colour in colours[counts > 40].tolist():
+        hue = to_oklab(Colour(*colour))[1]
+        assert abs(hue) < 0.015 or abs(np.angle(hue / own)) < 0.3
+
+
+@every_style
+def test_on_a_clear_page_words_stand_on_a_plate_within_the_safe_area(style):
+    layout = {"safe_area": [5, 65, 70, 28], "caption": PAINTED["caption"]}
+    words = {"headline": "Ida Marsh", "caption": "HHH HHH"}
+    picture = still("still", logo=FINCH, style=style, size="640x360", background="transparent", layout=layout, **words)
+    caption = box_of(picture[..., :3] * (picture[..., 3:] > 0), "caption")
+    assert picture[:200, :, 3].max() == 0
+    assert picture[caption.bottom - 6 : caption.bottom, caption.right - 20 : caption.right, 3].min() == 255
+
+
+@every_style
+def test_a_reels_words_keep_to_its_safe_area_and_its_foot_is_decorated(style):
+    compositor = compositor_of(
+        "still", logo=FINCH, style=style, size="270x480", layout={"safe_area": [6, 14, 88, 51]}, **WORDS
+    )
+    for words in compositor.layout.composition.words:
+        assert 0.06 * 270 <= words.box.left + 1 < words.box.right <= 0.94 * 270 + 1
+        assert 0.14 * 480 <= words.box.top + 1 < words.box.bottom <= 0.65 * 480 + 1
+    picture = compositor.picture(0).full().astype(int)
+    assert (np.abs(picture[320:] - picture[2, 135]).max(axis=-1) > 12).mean() > 0.08
+
+
+@every_style
+def test_it_is_all_shapes_in_a_vector_file(style):
+    job = {"logo": FINCH, "style": style, "size": "320x180", "fps": 10, "intro": "rise", "duration": 2, **WORDS}
+    iorender.render("pop", ["out.svg", "out.lottie.json"], **job)
+    assert "<image" not in Path("out.svg").read_text(encoding="utf-8")
+    [shown] = in_rlottie(Path("out.lottie.json").read_text(encoding="utf-8"), (320, 180), [18])
+    iorender.render("pop", "out.apng", **job)
+    assert (np.abs(shown.astype(int) - played("out.apng", 10)[18]).max(axis=-1) > 64).mean() < 0.03
+
+
+@every_style
+def test_it_fits_an_ad(style):
+    run("tumble", "--logo", WORDMARK, *FLAGS, "--style", style, "--for", "google-ads", "-o", "ad.gif")
+    run("check", "ad.gif", "--for", "google-ads")
+
+
+def test_a_style_gets_one_colour_only_for_a_logo_that_loses_nothing_by_it():
+    job = {"style": "poster", "theme": "light", "colors": "navy", "size": "320x180", "headline": "Hi"}
+    apart = svg('<rect width="18" height="20" fill="gold"/><rect x="22" width="18" height="20" fill="lime"/>', "a.svg")
+    meeting = svg(
+        '<rect width="40" height="20" fill="gold"/><rect x="20" width="20" height="20" fill="lime"/>', "b.svg"
+    )
+    assert not has_colour(still("still", logo=apart, **job), (0, 255, 0))
+    assert has_colour(still("still", logo=apart, logo_color="original", **job), (0, 255, 0))
+    assert has_colour(still("still", logo=meeting, **job), (0, 255, 0))
+
+
+def test_emphasis_sets_the_given_words_apart_and_is_never_markup():
+    job = {"logo": "none", "colors": "#00f", "background": "white", "size": "400x100", "headline": "HHH *II* LLL"}
+    first, middle = (box_of(still("still", emphasis=words, **job), "artwork") for words in ("hhh", "*II*"))
+    assert first.right < middle.left
+    assert box_of(still("still", style="editorial", emphasis="None", **job)[:60, :250], "artwork") is None
+    assert '"ship" is not in the headline' in refusal("still", "--headline", "Hi", "--emphasis", "ship", "-o", "a.png")
+
+
+@pytest.mark.parametrize("reveal", ["rise", "fade", "type", "none"])
+def test_words_arrive_in_the_way_asked_and_the_button_last(reveal):
+    job = {
+        "logo": "none",
+        "size": "320x180",
+        "background": "white",
+        "layout": PAINTED,
+        "headline": "HHHHHH",
+        "button": "Go",
+    }
+    iorender.render("still", "out.apng", intro="fade", reveal=reveal, fps=30, quality=100, **job)
+    frames = played("out.apng", 30)
+    boxes = [box_of(frame, "headline") for frame in frames]
+    first, last = next(filter(None, boxes)), boxes[-1]
+    assert (boxes[0] is None) == (reveal != "none")
+    assert (first.height < 0.8 * last.height) == (reveal == "rise")
+    assert (first.width < 0.5 * last.width) == (reveal == "type")
+    assert reveal == "none" or box_of(frames[boxes.index(first)], "button") is None
+
+
+def test_a_number_leads_and_counts_up_to_its_value():
+    layout = PAINTED | {"number": {"color": "blue"}}
+    job = {
+        "logo": "none",
+        "size": "320x180",
+        "background": "white",
+        "layout": layout,
+        "headline": "HHH",
+        "reveal": "none",
+    }
+    iorender.render("still", "out.apng", number="10,000", intro="fade", fps=20, quality=100, **job)
+    frames = played("out.apng", 20)
+    widths = [box_of(frame, "artwork").width for frame in frames]
+    assert widths[0] < 0.4 * widths[-1]
+    assert len(set(widths)) > 4
+    assert np.array_equal(frames[-1], still("still", number="10,000", **job))
+    assert box_of(frames[-1], "artwork").height > 2 * box_of(frames[-1], "headline").height
+    assert len(lines_of(frames[-1], "artwork")) == 1
+
+
+@pytest.mark.parametrize("style", style_names())
+def test_a_screenshot_is_whole_and_in_its_own_colours(style):
+    shot = Image.new("RGB", (400, 200), COLOURS["photo"])
+    shot.paste(COLOURS["button"], (40, 20, 360, 180))
+    shot.save("app.png")
+    picture = still("still", logo=disc("black"), screenshot="app.png", style=style, size="640x360", headline="Hi")
+    whole, inner = box_of(picture, "photo"), box_of(picture, "button")
+    assert whole.width > 200
+    assert whole.width / whole.height == pytest.approx(2, rel=0.04)
+    assert inner.width / whole.width == pytest.approx(0.8, rel=0.04)
+    assert has_colour(picture, COLOURS["photo"])
+
+
+@pytest.mark.parametrize("mode", ["eightbit", "ascii", "crt"])
+def test_a_mode_leaves_a_styles_page_and_words_alone(mode):
+    job = {"logo": FINCH, "style": "editorial", "size": "400x226", **WORDS}
+    assert np.array_equal(still("pop", mode=mode, **job)[:, :170], still("pop", **job)[:, :170])
