@@ -80,7 +80,7 @@ def _colours_are_used(job: Job, shown: set[str]) -> bool:
     scenes = {name for name in shown if name in SCENES}
     worded = (options.text or "").strip() or "button" in options.still_words
     tinted = options.headline is not None and options.background is None and tint_of(options.colors or ())
-    worded = worded or options.style != DEFAULT_STYLE or options.theme
+    worded = worded or options.style != DEFAULT_STYLE or options.theme is not None
     if "logo" not in job.assets or worded or tinted or scenes - (SCENES.built_in.keys() - COLOURED_SCENES):
         return True
     from iorender.artwork.logo import load_logo
