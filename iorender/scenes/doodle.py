@@ -4,12 +4,13 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from iorender.artwork.figure import Figure, Piece
+from iorender.config.values import AnyCase
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats
 from iorender.core.nodes import ARTWORK, Group, Node, Path
@@ -19,7 +20,7 @@ from iorender.scenes.figures.placing import Reach, place_figure
 from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 
-Scenery = Annotated[bool, Field(description="Whether to draw scenery round the artwork.")]
+Scenery = Annotated[Literal["auto", "none"], AnyCase, Field(description="What stands round the artwork.")]
 # In pixels: a box with a shorter side than this has no room for scenery.
 SMALLEST_SET = 48
 LARGEST_STICKER = 512
@@ -46,7 +47,7 @@ class Doodle(PieceScene):
     def is_staged(self) -> bool:
         """Whether it has scenery. A clear background is for laying over something else, and gets none."""
         stage = self.stage
-        return bool(self.options.scenery) and stage.background.alpha == 255 and min(stage.size) >= SMALLEST_SET
+        return self.options.scenery != "none" and stage.background.alpha == 255 and min(stage.size) >= SMALLEST_SET
 
     @cached_property
     def land(self) -> Land:

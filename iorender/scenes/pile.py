@@ -56,7 +56,7 @@ class PileOptions(Table):
     )
     amount: float = Field(default=1, ge=0.1, le=2, description="How high the heap gets.")
     size: float = Field(default=1, ge=0.5, le=2, description="How large each thing is.")
-    scenery: Scenery = True
+    scenery: Scenery = "auto"
 
 
 class Pile(Doodle):

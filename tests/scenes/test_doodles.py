@@ -54,7 +54,7 @@ def test_beside_a_headline_nothing_reaches_the_edge_of_its_box(name):
 
 
 def test_snow_lies_on_each_ledge_and_is_shaken_off():
-    job = {"logo": steps_logo(), "background": "black", "size": "240x160", "snowfall": {"scenery": False, "flakes": 0}}
+    job = {"logo": steps_logo(), "background": "black", "size": "240x160", "snowfall": {"scenery": "none", "flakes": 0}}
     rest, deep, shaken = (still("snowfall", at=at, **job) for at in (0, 2.6, 4.3))
     rows, columns = np.nonzero(where(deep, GREEN))
     for x in np.quantile(columns, [0.2, 0.9]).astype(int):
@@ -68,7 +68,7 @@ def test_snow_lies_on_each_ledge_and_is_shaken_off():
 def test_a_hairline_holds_less_snow_than_a_slab():
     def snow(thickness):
         logo = shape(f'<path d="M0 0h100v{thickness}H2V60H0z"/>', "0 0 100 60")
-        settings = {"scenery": False, "flakes": 0}
+        settings = {"scenery": "none", "flakes": 0}
         frame = still("snowfall", logo=logo, background="black", size="320x200", at=2.6, snowfall=settings)
         return where(frame, (255, 255, 255)).sum()
 

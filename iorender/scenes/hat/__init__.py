@@ -45,7 +45,7 @@ class HatOptions(Table):
     seat: float | None = Field(
         default=None, ge=0, le=1, description="Where it sits, from 0 at the left to 1. Default: where it fits best."
     )
-    scenery: Scenery = True
+    scenery: Scenery = "auto"
 
 
 class Hat(Doodle):

@@ -38,7 +38,7 @@ FLAKES, MOST_CLUMPS = 70, 56
 class SnowfallOptions(Table):
     depth: Strength = Field(default=1, description="How deep the snow lies.")
     flakes: float = Field(default=1, ge=0, le=3, description="How thickly it falls; 0 for a clear sky.")
-    scenery: Scenery = True
+    scenery: Scenery = "auto"
 
 
 class Snowfall(Doodle):
