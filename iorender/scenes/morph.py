@@ -126,7 +126,7 @@ class Morph(Scene):
 
     Options = MorphOptions
     reads = frozenset({"old_logo"})
-    one_way = scatters = calms = True
+    one_way = scatters = calms = breaks_artwork = True
     slows = False
 
     def __init__(self, stage: Stage, options: MorphOptions) -> None:

@@ -61,7 +61,7 @@ class Fireworks(FigureScene):
 
     Options = FireworksOptions
     reads = frozenset({"number"})
-    has_scenery = paints_pixels = reverses = scatters = True
+    has_scenery = paints_pixels = reverses = scatters = breaks_artwork = True
     lead, pause = 0.25, 0.7
     # The hero is whole in each.
     key_poses = (0.19, 0.26, 0.89)
