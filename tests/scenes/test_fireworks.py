@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from iorender.scenes.fireworks.sparks import shell
-from tests.support import WORDMARK, compositor_of, decode, played, refusal, run, still, svg, trace
+from tests.support import WORDMARK, compositor_of, decode, played, refusal, rgba, run, still, svg, trace
 
 GOLD, GREEN = (255, 197, 61), (0, 200, 83)
 BARS = "".join(f'<rect x="{x}" y="4" width="6" height="32" fill="#00c853"/>' for x in (4, 17, 30))
@@ -54,6 +54,12 @@ def test_a_number_is_the_hero_and_the_logo_signs_it_throughout():
     assert len(rows[0]) > 1.4 * len(rows[1])
     assert where(peak, GREEN)[where(rest, GREEN)].all()
     assert where(peak, GOLD)[where(rest, GOLD)].mean() < 0.3
+
+
+def test_a_milestone_makes_up_no_number():
+    said = run("render", "milestone", "--logo", svg(BARS), "--size", "320x180", "-o", "out.png").stderr
+    assert "--number" in said
+    assert not where(rgba("out.png"), GOLD)[40:140, 130:190].any()
 
 
 def test_a_number_that_the_font_cannot_draw_is_refused():

@@ -91,6 +91,8 @@ class Fireworks(FigureScene):
 
     def place(self, scale: float) -> Figure:
         self.setting = Setting(self.stage, self.options.scenery, scale)
+        if self.options.scenery == "laurels" and not self.stage.number:
+            self.notices = ["the laurels have no figure between them; --number TEXT gives yours, and the logo signs it"]
         return self.setting.hero
 
     def choreograph(self) -> float:
