@@ -1,65 +1,132 @@
 """Choosing among the backgrounds that a scene asks for, such as a day and a night."""
 
+import cmath
+import math
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from iorender.artwork.visibility import Page, luminances
+from iorender.artwork.visibility import Page, is_neutral, luminances
 from iorender.config.job import Job
-from iorender.core.colour import Colour, ink_on
+from iorender.core.colour import PAPER, Colour, ink_on, parse_colour
 from iorender.core.colour_arrays import typical_colour
+from iorender.core.oklab import from_oklab, to_oklab
+from iorender.layout.background import fitting_background
 from iorender.layout.brand import logo_of, mode_background
 from iorender.layout.inks import palette_of
+
+if TYPE_CHECKING:
+    from iorender.artwork.logo import Logo
 
 # A logo that inks less of its box than this is thin, and needs these contrasts. Greys are left to the ladder.
 SPARSE, THIN_ON_DARK, THIN_ON_PALE, GREY = 0.17, 3.5, 1.8, 40
 # The contrast at which an edge stands out fully, and the clarity past which an earlier page is preferred.
 CLEAR_CONTRAST, CLEAR_ENOUGH = 3, 0.82
+# A page of more chroma than this hides ink whose hue is within this angle of its own.
+VIVID, SAME_HUE = 100, math.radians(45)
+# Strokes thinner than this share of the side of a square as large as the artwork fade at the size of a feed.
+HAIRLINE = 0.02
+# In OKLab: the lightness of a hairline's page by night and by day, and the most chroma that each keeps.
+PLAIN_NIGHT, PLAIN_DAY = (0.17, 0.04), (0.97, 0.014)
+# For two logos that need opposite pages.
+SHARED_PAGES = PAPER, parse_colour("#7183ab")
 
 
 def page_for_scene(job: Job) -> Colour | None:
     """Return the first of the scene's pages that the logo stands out on, or else the best; None if it asks for none."""
-    scene = job.scene.load()
+    scene, own = job.scene.load(), mode_background(job)
+    if "old_logo" in scene.reads and not own:
+        return _shared_page(job)
     pages: list[Colour] = list(scene.pages(job.options.table(job.scene), palette_of(job)))
-    if own := mode_background(job):
+    if own:
         pages = [page for page in pages if page.dark == own.dark]
-    suited = (page for page in pages if _suits(job, page, scene.reverses))
+    suited = [page for page in pages if _suits(job, page, scene.reverses)]
 
-    def merit(page: Colour) -> tuple[bool, float]:
-        return not _is_faint(job, page), CLEAR_ENOUGH if scene.reverses else min(_clarity(job, page), CLEAR_ENOUGH)
+    def merit(page: Colour) -> tuple[bool, bool, float]:
+        clarity = min(_clarity(job, page, scene.reverses), CLEAR_ENOUGH)
+        return not _is_faint(job, page), not _is_camouflaged(job, page), clarity
 
-    return max(suited, key=merit, default=next(iter(pages), None))
+    best = max(suited, key=merit, default=next(iter(pages), None))
+    if best and suited and _is_hairline(job) and _hairline_contrast(job, best) < CLEAR_CONTRAST:
+        return max(map(_plain, suited), key=lambda page: _hairline_contrast(job, page))
+    return best
 
 
-def _clarity(job: Job, page: Colour) -> float:
-    """Return how well the logo's outline stands out on the page, from 0 to 1."""
-    logo = logo_of(job, "logo")
-    if logo is None or (page.dark and "logo_on_dark" in job.assets):
-        return 1
+def _shared_page(job: Job) -> Colour | None:
+    """Return a page for both logos, if the new one's own would put the old one on a plate."""
+    logo = _logo_on(job, PAPER)
+    if logo is None or logo.backdrop or _suits(job, fitting_background([logo], (), None), True, "old_logo"):
+        return None
+    return next(
+        (page for page in SHARED_PAGES if _suits(job, page, False) and _suits(job, page, True, "old_logo")), None
+    )
+
+
+def _logo_on(job: Job, page: Colour, key: str = "logo") -> "Logo | None":
+    """Return the logo as it is inked on the page; None if there is none, or the user has one made for such a page."""
+    logo = logo_of(job, key)
+    if logo is None or (page.dark and f"{key}_on_dark" in job.assets):
+        return None
     if isinstance(job.options.logo_color, Colour):
         logo = logo.in_one_colour(job.options.logo_color)
-    edge = logo.showing_on(page).in_ink(ink_on(page)).edge
+    return logo.showing_on(page).in_ink(ink_on(page))
+
+
+def _is_hairline(job: Job) -> bool:
+    logo = logo_of(job, "logo")
+    if logo is None or logo.density > 2 * SPARSE:
+        return False
+    from iorender.core.masks import mean_stroke
+
+    ink = logo.study[..., 3] > 127
+    return 0 < mean_stroke(ink) < HAIRLINE * math.sqrt(ink.size)
+
+
+def _plain(page: Colour) -> Colour:
+    """Return the page nearly black or white. As it is no longer the scene's own, no sky or rays are painted on it."""
+    hue, (lightness, chroma) = to_oklab(page)[1], PLAIN_NIGHT if page.dark else PLAIN_DAY
+    return from_oklab(lightness, hue * chroma / max(chroma, abs(hue)))
+
+
+def _hairline_contrast(job: Job, page: Colour) -> float:
+    """Return the contrast of the logo's lines once a reduced picture has blended them with the page."""
+    logo = _logo_on(job, page)
+    return typical_colour(logo.edge).mixed(page, 0.5).contrast(page) if logo else math.inf
+
+
+def _clarity(job: Job, page: Colour, reverses: bool) -> float:
+    """Return how well the logo's outline stands out on the page, from 0 to 1."""
+    logo = _logo_on(job, page)
+    if logo is None or not len(edge := logo.edge):
+        return 1
     contrasts = np.abs(np.log((luminances(edge[:, :3]) + 0.05) / (page.luminance + 0.05)))
-    return float((contrasts / np.log(CLEAR_CONTRAST)).clip(0, 1).mean()) if len(edge) else 1
+    return float(np.maximum(contrasts / np.log(CLEAR_CONTRAST), reverses & is_neutral(edge)).clip(0, 1).mean())
+
+
+def _is_camouflaged(job: Job, page: Colour) -> bool:
+    """Whether one of the logo's main colours is a shade of a vivid page."""
+    if page.chroma < VIVID or (logo := _logo_on(job, page)) is None:
+        return False
+    weak = (ink for ink in logo.main_colours if ink.chroma > GREY and ink.contrast(page) < CLEAR_CONTRAST)
+    return any(abs(cmath.phase(to_oklab(ink)[1] / to_oklab(page)[1])) < SAME_HUE for ink in weak)
 
 
 def _is_faint(job: Job, page: Colour) -> bool:
     """Whether the logo is drawn in thin, coloured lines that scenery would outshine on this page."""
-    logo = logo_of(job, "logo")
-    if logo is None or logo.takes_colour or logo.density > SPARSE or (page.dark and "logo_on_dark" in job.assets):
+    logo = _logo_on(job, page)
+    if logo is None or logo.density > SPARSE:
         return False
     ink = typical_colour(logo.edge)
     return ink.chroma > GREY and ink.contrast(page) < (THIN_ON_DARK if page.dark else THIN_ON_PALE)
 
 
-def _suits(job: Job, page: Colour, reverses: bool) -> bool:
-    logo = logo_of(job, "logo")
-    if logo is None or (page.dark and "logo_on_dark" in job.assets):
+def _suits(job: Job, page: Colour, reverses: bool, key: str = "logo") -> bool:
+    logo = _logo_on(job, page, key)
+    if logo is None:
         return True
     from iorender.artwork.ladder import shows_on
     from iorender.artwork.lost_ink import lost_ink
 
-    if isinstance(job.options.logo_color, Colour):
-        logo = logo.in_one_colour(job.options.logo_color)
-    logo = logo.showing_on(page).in_ink(ink_on(page))
     if shows_on(logo, Page((page,))):
         return True
     return (

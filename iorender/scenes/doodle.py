@@ -17,6 +17,7 @@ from iorender.core.nodes import ARTWORK, Group, Node, Path
 from iorender.scenes.figures.bonds import bonded, with_whole_emblems
 from iorender.scenes.figures.pieces import AT_REST, PieceScene, at_time
 from iorender.scenes.figures.placing import Reach, place_figure
+from iorender.scenes.outline import is_hairline
 from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 
@@ -61,6 +62,10 @@ class Doodle(PieceScene):
     def artwork_colours(self) -> Sequence[Colour]:
         artwork = self.stage.artwork
         return [*(artwork.logo.main_colours if artwork and artwork.logo else ()), *self.figure.exact_colours]
+
+    @cached_property
+    def is_hairline(self) -> bool:
+        return is_hairline(self.figure.whole)
 
     def place_with(self, reach: Reach, scale: float) -> Figure:
         """Place the artwork. A compact logo stands taller than usual, so that scenery does not outweigh it."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from iorender.artwork.figure import Piece
 from iorender.core.frame import Floats
+from iorender.layout.scene_page import HAIRLINE
 
 
 class Ledge(NamedTuple):
@@ -18,6 +19,11 @@ class Ledge(NamedTuple):
     """The clear height above each point; infinite under the open sky."""
     thickness: Floats
     """The depth of the ink below each point."""
+
+
+def is_hairline(whole: Piece) -> bool:
+    """Whether the artwork is drawn in lines so thin that props easily outweigh it."""
+    return bool(whole.area) and whole.stroke < HAIRLINE * float(np.sqrt(whole.extent.prod()))
 
 
 def polygons(piece: Piece, tolerance: float) -> list[Floats]:
