@@ -31,7 +31,9 @@ from iorender.scenes.snowfall.caps import DUSTING, caps_on, grown
 LENGTH, DEEPEST, SHAKE, WAVE = 5.4, 2.3, 2.95, 0.4
 CROUCH, SPRAY, BARE = 0.35, 1.15, 1.0
 # The snow's depth, against the side of a square as large as the artwork.
-DEPTH = 0.085
+DEPTH = 0.1
+# A stroke is thin below this share of the depth of the snow on it.
+THIN = 0.9
 FLAKES, MOST_CLUMPS = 70, 56
 
 
@@ -106,27 +108,30 @@ class Snowfall(Doodle):
     def props(self, state: State) -> tuple[Sequence[Node], Sequence[Node]]:
         time, clock = state.tolist()
         growth, poses = self._growth[round(time * TICK_RATE)], at_time(self.poses, time).tolist()
-        caps = [
-            Group(self._cap(number, growth[piece]), self.transform(piece, poses[piece]), id=f"cap {number}")
-            for number, (piece, _) in enumerate(self._caps)
-            if growth[piece] > 0.02
-        ]
-        flakes = Group(self._flakes(clock), id="flakes")
-        return [flakes], [Group([Group(caps, id="caps"), Group(self._clumps(time), id="spray")], id="snow")]
+        behind: list[Node] = []
+        in_front: list[Node] = []
+        for number, (piece, cap) in enumerate(self._caps):
+            if growth[piece] > 0.02:
+                # Snow that hung over a thin stroke would hide it.
+                layer = behind if self.is_hairline or self.pieces[piece].stroke < THIN * cap.depth else in_front
+                place = self.transform(piece, poses[piece])
+                layer.append(Group(self._cap(number, growth[piece]), place, id=f"cap {number}"))
+        snow = Group([Group(in_front, id="caps"), Group(self._clumps(time), id="spray")], id="snow")
+        return [Group(self._flakes(clock), id="flakes"), Group(behind, id="caps behind")], [snow]
 
     def record(self, state: State) -> dict[str, object]:
         return super().record(state) | {"snow": self._growth[round(state[0] * TICK_RATE)].round(3).tolist()}
 
     def _choose_colours(self, depth: float) -> None:
         page = self.stage.background
-        # White snow would look like part of white artwork, so there it is ice blue.
-        self._snow = winter.ICE if self._is_white else WHITE
-        self._shade = (
-            toned(winter.ICE, -0.14) if self._is_white else winter.MOONLIT_SHADE if page.dark else winter.SHADE
-        )
         # On a pale or unknown page, white shows only with an edge.
         is_pale = page.alpha < 255 or page.contrast(WHITE) < 1.35
-        self._edge, self._edge_width = toned(self._shade, -0.14), max(1, 0.08 * depth) * is_pale
+        # White snow would look like part of white artwork, and an edge like one more hairline, so there it is ice blue.
+        is_ice = self._is_white or (is_pale and self.is_hairline)
+        self._snow = toned(winter.ICE, -0.05 * (not self._is_white)) if is_ice else WHITE
+        self._shade = toned(winter.ICE, -0.14) if is_ice else winter.MOONLIT_SHADE if page.dark else winter.SHADE
+        has_edge = page.alpha < 255 or (page.contrast(WHITE) < 2 and not self.is_hairline)
+        self._edge, self._edge_width = toned(self._shade, -0.17), max(1, 0.075 * depth) * has_edge
         self._flake_colour = toned(self._shade, -0.06) if is_pale else WHITE
         self.exact_colours = (*self.exact_colours, self._snow, self._shade)
 

@@ -13,7 +13,7 @@ from iorender.scenes.outline import Ledge, ledges
 # As rise over run: snow slides off anything steeper, except at a summit.
 STEEPEST = 1.25
 # A thin line holds snow only this many times as deep as it is thick, or else this share of the usual depth.
-ON_A_LINE, LEAST_DEPTH = 1.6, 0.45
+ON_A_LINE, LEAST_DEPTH = 1.6, 0.7
 # Under an overhang, snow needs this many depths of headroom, and lies this much thinner.
 HEADROOM, SHELTERED = 1.7, 0.6
 MOST_CAPS = 60
