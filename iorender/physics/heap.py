@@ -20,9 +20,8 @@ SPIN_KEPT = 0.9
 OBSTACLE_MASS, SWING, DAMPING = 7, 17, 0.3
 # In ticks: how long before the floor opens the obstacles crouch, and how long after it they let discs through.
 CROUCH, RELEASE = 20, 24
-# Shapes collide if each one's mask has the other's category, unless they are of one group.
-IN_FRONT, BEHIND = pymunk.ShapeFilter(categories=1, mask=1), pymunk.ShapeFilter(categories=2, mask=2)
-GROUND, OBSTACLE = pymunk.ShapeFilter(group=1), pymunk.ShapeFilter(group=1, categories=1)
+# Shapes of one group do not collide.
+FIXED = pymunk.ShapeFilter(group=1)
 
 
 class Rain(NamedTuple):
@@ -31,8 +30,6 @@ class Rain(NamedTuple):
     ticks: Sequence[int]
     """When each disc is let go."""
     spins: Floats
-    behind: int
-    """How many of them, from the first, fall behind the obstacles and the rest, and meet only one another."""
 
 
 class Obstacle(NamedTuple):
@@ -62,7 +59,7 @@ def heap(
     sides = floor[0, 0] - WALL, floor[-1, 0] + WALL
     walls = [pymunk.Segment(space.static_body, (x, -20 * WALL), (x, 20 * WALL), WALL) for x in sides]
     for shape in (*ground, *walls):
-        shape.friction, shape.elasticity, shape.filter = 0.35, 0.6, GROUND
+        shape.friction, shape.elasticity, shape.filter = 0.35, 0.6, FIXED
     space.add(*ground, *walls)
     sprung = [_sprung(space, obstacle, margin) for obstacle in obstacles]
     bodies = [_disc(start, spin) for start, spin in zip(rain.starts.tolist(), rain.spins.tolist(), strict=True)]
@@ -74,7 +71,6 @@ def heap(
         while len(falling) < len(order) and rain.ticks[index := order[len(falling)]] < tick:
             circle = pymunk.Circle(bodies[index], rain.radii[index])
             circle.mass, circle.friction, circle.elasticity = rain.radii[index] / rain.radii.mean(), 0.7, 0.55
-            circle.filter = BEHIND if index < rain.behind else IN_FRONT
             space.add(bodies[index], circle)
             falling.append(bodies[index])
         if tick == opens:
@@ -117,6 +113,6 @@ def _sprung(space: pymunk.Space, obstacle: Obstacle, margin: float) -> tuple[pym
         corners = outline.tolist()
         for index, corner in enumerate(corners):
             edge = pymunk.Segment(body, corners[index - 1], corner, margin)
-            edge.friction, edge.elasticity, edge.filter = 0.9, 0.7, OBSTACLE
+            edge.friction, edge.elasticity, edge.filter = 0.9, 0.7, FIXED
             space.add(edge)
     return body, spring

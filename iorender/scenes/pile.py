@@ -24,21 +24,25 @@ from iorender.scenes.doodle import Doodle, Scenery
 from iorender.scenes.figures.pieces import TURN, Y, at_time, settled
 from iorender.scenes.outline import polygons
 from iorender.scenes.props import party, things
-from iorender.scenes.props.festive import festive_colours, toned
+from iorender.scenes.props.festive import DISTINCT_HUES, degrees_between, festive_colours, toned
 from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 
 # In seconds: the story, when the downpour starts and ends, and when the floor opens. A lone thing falls first.
 LENGTH, RAIN, OPENS = 5.2, (0.5, 2.9), 4.15
+# About how long a thing takes to fall past the artwork.
+FALL = 0.6
 # The simulation's length for `Land.unit`, in which a thing's usual radius and its margin from the ink are given.
 UNIT, RADIUS, MARGIN = 540, 25, 4
 MOST_THINGS = 160
 # How far the furthest point of any drawing reaches, against its disc.
 STAR_TIPS = 1.25
 # How far things in the distance fade towards the page.
-HAZE = 0.25
+HAZE = 0.45
 # In RGB distance: a thing this near one of the logo's colours would be taken for part of it.
 CAMOUFLAGE = 95
+# Ink whose channels spread less than this has no hue to avoid.
+GREY = 40
 SHAPES: dict[str, tuple[Callable[[Colour], list[Path]], ...]] = {
     "mix": (things.star, things.ball, things.heart),
     "hearts": (things.heart,),
@@ -72,7 +76,7 @@ class Pile(Doodle):
 
     def place(self, scale: float) -> Figure:
         # Where things cannot come from beyond the canvas, they need room to appear above the artwork and pass it.
-        reach = np.array([0.08, 0.2, 0.08, 0.2] if self.is_open else [0.24, 0.32, 0.24, 0.2])
+        reach = np.array([0.08, 0.26, 0.08, 0.16] if self.is_open else [0.24, 0.32, 0.24, 0.2])
         return self.place_with(lambda extent: reach * math.sqrt(extent.prod()), scale)
 
     def scenery(self, land: Land) -> Sequence[Path]:
@@ -80,7 +84,7 @@ class Pile(Doodle):
             return []
         kind = "balls" if self.stage.sprite else self.options.things
         outline = {"hearts": things.HEART, "stars": things.star_outline()}.get(kind, ellipse((0, 0), 0.9))
-        drawings = [] if self.stage.sprite or not land.fills else self._shapes(HAZE)
+        drawings = [] if self.stage.sprite or self.is_hairline or not land.fills else self._shapes(HAZE)
         return [
             *party.nested(land, outline),
             *(party.strewn(land, drawings, size=0.02) if drawings else ()),
@@ -111,9 +115,9 @@ class Pile(Doodle):
         is_high = self._discs[opens, :, Y] < self.figure.whole.centre[1]
         gone = opens + np.where(is_high, 24, 38) + random.uniform(0, 20, len(rain.radii))
         self._shown = eased((clock - np.array(rain.ticks)) / 7) * eased((gone - clock) / 22)
-        layers = (self._drawings(HAZE), rain.behind), (self._drawings(), len(rain.radii) - rain.behind)
-        self._things = [kinds[at % len(kinds)] for kinds, count in layers for at in random.permutation(count).tolist()]
-        paths = [path for kinds, _ in layers[::-1] for kind in kinds for path in kind if isinstance(path, Path)]
+        kinds = self._drawings()
+        self._things = [kinds[at % len(kinds)] for at in random.permutation(len(rain.radii)).tolist()]
+        paths = [path for kind in kinds for path in kind if isinstance(path, Path)]
         self.exact_colours = (*self.exact_colours, *dict.fromkeys(colour for path in paths for colour in path.colours))
         self._listen(discs)
         poses = self.resting(LENGTH)
@@ -136,38 +140,37 @@ class Pile(Doodle):
         return np.vstack([super().points(time), at_time(self._discs, time)[:, :TURN]])
 
     def _rain(self, width: float, height: float, scale: float, random: np.random.Generator) -> Rain:
-        """Most things meet the artwork. Others fall far behind it, to fill the floor that it shelters."""
+        """Most things meet the artwork. Others drop from just under it, to fill the floor that it shelters."""
         options, whole = self.options, self.figure.whole
-        radius = RADIUS * options.size * (1 + 0.7 * smallness(self.stage.size))
+        radius = RADIUS * options.size * (1 + 0.7 * smallness(self.stage.size)) * (0.72 if self.is_hairline else 1)
         (wide, tall), under = whole.extent / scale, min(height - whole.high[1] / scale, 0.55 * UNIT)
         # Things jam in a gap that is narrower than about two of them.
         beside = (width - wide) * (width - wide > 7 * radius)
-        floor = max(0, under - 0.5 * radius) * (0.85 if self.is_open else 0.5)
-        sheltered = (width - beside) * (wide > 1.3 * tall or not beside)
+        floor = max(0, under - 1.5 * radius) * (0.75 if self.is_open else 0.45)
+        sheltered = (width - beside) * (wide > 1.3 * tall or not beside) * (under > 3 * radius)
         areas = floor * sheltered, beside * (floor + 0.3 * tall * self.is_open) + 3.3 * radius * wide
-        share = options.amount * self.calm.energy / (4.1 * radius**2)
-        far, near = (int(min(area * share, MOST_THINGS / 2)) for area in areas)
-        near = max(near, round(9 * options.amount * self.calm.energy), 3)
+        share = options.amount * self.calm.energy * (0.55 if self.is_hairline else 1) / (4.1 * radius**2)
+        below, above = (int(min(area * share, MOST_THINGS / 2)) for area in areas)
+        above = max(above, round(9 * options.amount * self.calm.energy), 3)
         radii = np.concatenate(
-            [random.uniform(0.65, 1.05, far), random.permutation(np.linspace(0.82, 1.14, near) ** 2)]
+            [random.uniform(0.65, 1.05, below), random.permutation(np.linspace(0.82, 1.14, above) ** 2)]
         )
         radii *= radius
         # Steps of the golden ratio keep each thing clear of the one before.
-        across = (np.arange(far + near) * 0.618034 + random.random()) % 1
-        across[:far] = 0.5 + (across[:far] - 0.5) * sheltered / width
-        across[far] = 0.5 + random.uniform(0.05, 0.2) * wide / width
+        across = (np.arange(below + above) * 0.618034 + random.random()) % 1
+        across[:below] = 0.5 + (across[:below] - 0.5) * sheltered / width
+        across[below] = 0.5 + random.uniform(0.05, 0.2) * wide / width
         starts = np.stack(
             [radii + across * (width - 2 * radii).clip(0), radii * (-1.2 if self.is_open else 0.6)], axis=1
         )
-        times = np.concatenate([np.linspace(*RAIN, far), [0], np.linspace(*RAIN, near - 1)])
-        return Rain(
-            starts, radii, np.rint(times * TICK_RATE).astype(int).tolist(), random.normal(0, 5, far + near), far
-        )
+        starts[:below, 1] = whole.high[1] / scale + radii[:below] + 2 * MARGIN
+        times = np.concatenate([np.linspace(RAIN[0] + FALL, RAIN[1], below), [0], np.linspace(*RAIN, above - 1)])
+        return Rain(starts, radii, np.rint(times * TICK_RATE).astype(int).tolist(), random.normal(0, 5, below + above))
 
-    def _drawings(self, haze: float = 0) -> Sequence[Sequence[Node]]:
+    def _drawings(self) -> Sequence[Sequence[Node]]:
         """Return each kind of thing, about 1 in radius."""
         if self.stage.sprite is None:
-            return self._shapes(haze)
+            return self._shapes(0)
         largest = float(self._radii.max())
         sprite = Sprite(self.stage.sprite, 1.8 * largest, festive_colours(self.stage)[0])
         return [[Group([sprite.node], placing(1 / largest, (0, 0)))]]
@@ -176,11 +179,17 @@ class Pile(Doodle):
         """Return the built-in things in each colour. `haze` fades them towards the page."""
         stage, kind = self.stage, self.options.things
         own = [parse_colour(text) for text in OWN_COLOURS.get(kind, ())]
-        colours = stage.colours or [self._unlike_artwork(colour) for colour in own or festive_colours(stage)]
+        colours = stage.colours or [self._unlike_artwork(colour) for colour in own or self._other_hues()]
         if stage.background.alpha == 255:
             colours = [colour.mixed(stage.background, haze) for colour in colours]
         # Hearts and stars do not fill their discs, so they are drawn a little larger, and nest.
         return [[path.placed(1.08, (0, 0)) for path in shape(colour)] for colour in colours for shape in SHAPES[kind]]
+
+    def _other_hues(self) -> list[Colour]:
+        """Return the party's colours without the artwork's own hues, unless too few would be left."""
+        colours, inks = festive_colours(self.stage, 7), [ink for ink in self.artwork_colours if ink.chroma > GREY]
+        others = [each for each in colours if all(degrees_between(each, ink) > DISTINCT_HUES for ink in inks)]
+        return (others if len(others) > 1 else colours)[:5]
 
     def _unlike_artwork(self, colour: Colour) -> Colour:
         """Return the colour, made paler if the artwork has one like it."""

@@ -13,7 +13,7 @@ def test_discs_stay_out_of_the_obstacle_and_in_the_box_then_all_drain(seed, radi
     random, count = np.random.default_rng(seed), 12
     starts = np.stack([random.uniform(radius, WIDTH - radius, count), np.full(count, -radius)], axis=1)
     starts[0, 0] = WIDTH / 2
-    rain = Rain(starts, np.full(count, radius), list(range(0, 6 * count, 6)), random.normal(0, 3, count), behind=0)
+    rain = Rain(starts, np.full(count, radius), list(range(0, 6 * count, 6)), random.normal(0, 3, count))
     centre, half = np.array([250.0, 200]), np.array([90, half_height])
     slab = Obstacle(centre, [half * [(-1, -1), (1, -1), (1, 1), (-1, 1)]])
     discs, dips = heap(rain, [slab], np.array([(0.0, HEIGHT), (WIDTH, HEIGHT)]), 3, 10, OPENS, TICKS)
