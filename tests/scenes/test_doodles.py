@@ -9,6 +9,7 @@ import pytest
 import iorender
 from iorender.core.colour import Colour, ink_on
 from iorender.rendering.rasteriser import Rasteriser
+from iorender.scenes.props import halloween
 from tests.support import WORDMARK, compositor_of, has_colour, played, run, scene_of, still, svg, trace
 
 SCENES, OCCASIONS = ("snowfall", "hat", "pile"), ("winter", "halloween", "thank-you")
@@ -83,6 +84,45 @@ def test_the_hat_sits_on_the_head_and_not_the_tail(mirrored):
     x, y = (np.array(scene.seat[:2]) - scene.figure.whole.low) / scene.figure.whole.extent[0] * 88
     assert abs(x - (20 if mirrored else 68)) < 12
     assert 0 < y < 14
+
+
+def test_the_hat_leaves_a_thin_top_stroke_in_view_and_stays_in_the_picture():
+    job = {"logo": shape('<path d="M0 0h70v7H7v93H0z"/>', "0 0 70 100"), "size": "320x180", "colors": ["magenta"]}
+    compositor = compositor_of("hat", hat={"scenery": "none"}, **job)
+    frames = np.array([compositor.picture(time).full() for time in moments(compositor, 30)[:12]])
+    assert (frames[:, 0] == frames[0, 0, 0]).all()
+    columns = np.flatnonzero(where(frames[0], GREEN).any(axis=0))
+    assert len(columns) == np.ptp(columns) + 1
+
+
+def test_the_hat_is_not_wedged_beside_an_ascender():
+    letter = '<path d="M{0} 0h7v22h24v28h-31z"/>'
+    word = letter.format(0) + letter.format(36) + '<circle cx="98" cy="35" r="15"/>'
+    scene = scene_of("hat", logo=shape(word, "0 0 113 50"), size="320x180")
+    assert scene.seat.x > scene.figure.whole.low[0] + 0.7 * scene.figure.whole.extent[0]
+
+
+@pytest.mark.parametrize("name", ["snowfall", "hat", "balloons"])
+def test_a_coloured_hairline_gets_a_page_with_more_contrast_than_a_slab(name):
+    def contrast(path):
+        logo = shape(f'<path d="{path}"/>', fill="#2266dd")
+        return compositor_of(name, logo=logo, size="160x90").layout.background.contrast(Colour(0x22, 0x66, 0xDD))
+
+    assert contrast("M0 0h100v1H1v99H0z") > 1.05 * contrast("M0 0h100v40H40v60H0z")
+
+
+def test_halloween_keeps_an_orange_logo_off_the_orange_sky():
+    def page(colour):
+        logo = shape(f'<path d="M0 0h30v30H0z" fill="{colour}"/><path d="M40 0h90v30H40z"/>', "0 0 130 30", "#111")
+        return compositor_of("halloween", logo=logo, size="160x90").layout.background
+
+    assert page("#2255cc") == halloween.DUSK != page("#e24329")
+
+
+def test_nothing_falls_behind_the_logo():
+    ticks = trace("pile", logo=shape('<path d="M0 0h100v20H0z"/>', "0 0 100 20"), size="320x180")["ticks"]
+    points = np.array([tick["points"] for tick in ticks[:220]])
+    assert (np.abs(points[:, 1:] - points[:, :1]) > (80, 15)).any(axis=2).all()
 
 
 def test_the_hat_can_be_given_a_seat_and_comes_back_to_it():

@@ -22,8 +22,8 @@ from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.doodle import Doodle, Scenery
 from iorender.scenes.figures.pieces import SETTLING_TICKS, TURN, Y, at_time, settled
 from iorender.scenes.figures.placing import place_figure
-from iorender.scenes.hat.seat import Seat, best_seat, head_of, perch
-from iorender.scenes.outline import skyline
+from iorender.scenes.hat.seat import Head, Seat, choose_seat, heads_of, perch
+from iorender.scenes.outline import is_hairline, skyline
 from iorender.scenes.props import halloween, hats, party, things
 from iorender.scenes.props.festive import festive_colours, toned
 from iorender.scenes.props.land import Land
@@ -32,7 +32,7 @@ from iorender.scenes.scene import State
 # In seconds: the crouch before the toss, the toss, each hop after it, the flourish, and all that follows the last hop.
 CROUCH, TOSS, HOPS, FLOURISH, AFTERMATH = 0.45, 1.15, (0.56, 0.42), 1.35, 1.45
 # The hat's opening against its head, and the least against the side of a square as large as the artwork.
-OPENING, LEAST_OPENING = 0.5, 0.36
+OPENING, LEAST_OPENING = 0.46, 0.36
 # A tint whose channels spread less than this is no colour for a party.
 GREYISH = 24
 CREAM, INDIGO = parse_colour("#ffeec9"), parse_colour("#232256")
@@ -66,7 +66,7 @@ class Hat(Doodle):
         whole = first.whole
         seat, opening = self._find_seat(first)
         worn = placing(opening, seat[:2], seat.turn).apply(self._hull())
-        spare = np.array([0.1, 0.12 if self.stage.alone else 0.5, 0.1]) * opening
+        spare = np.array([0.1, 0.38 if self.stage.alone else 0.5, 0.1]) * opening
         left, top, right = (np.append(whole.low - worn.min(axis=0), worn[:, 0].max() - whole.high[0]).clip(0)) + spare
         below = (0.2 if self.is_staged and self.options.kind == "witch" else 0.08) * math.sqrt(whole.extent.prod())
         reach = np.array([left, top, right, below]) / max(1, whole.extent[0])
@@ -92,8 +92,9 @@ class Hat(Doodle):
         confetti = [shape(colour) for shape in (things.star, things.ball, things.streamer) for colour in self._colours]
         return [
             *party.sunburst(land),
-            *party.strewn(with_hat, confetti, 0.3),
-            *party.bunting(land, self._colours, worn),
+            *(() if self.is_hairline else party.strewn(with_hat, confetti, 0.3)),
+            # The flags are faded, so that the tossed hat shows against them.
+            *party.bunting(land, [colour.mixed(land.page, 0.55) for colour in self._colours], worn),
         ]
 
     def move(self) -> Floats:
@@ -161,13 +162,16 @@ class Hat(Doodle):
 
     def _find_seat(self, figure: Figure) -> tuple[Seat, float]:
         whole = figure.whole
-        left, right, size = head_of(self.parts_of(figure), whole)
-        opening = max(OPENING * size, min(LEAST_OPENING * math.sqrt(whole.extent.prod()), size), 0.5)
-        opening *= self.options.size * (0.92 if self._is_witch else 1)
+        heads, least = heads_of(self.parts_of(figure), whole), LEAST_OPENING * math.sqrt(whole.extent.prod())
+        # A witch's brim needs more support and room than its opening.
+        span = 1.45 if self._is_witch else 1
+        scale = span * self.options.size * (0.92 if self._is_witch else 1) * (0.75 if is_hairline(whole) else 1)
+        tries = [(head, scale * max(OPENING * head.size, min(least, head.size), 0.5)) for head in heads]
         if self.options.seat is not None:
-            x = whole.low[0] + self.options.seat * whole.extent[0]
-            left, right = x - 0.15 * opening, x + 0.15 * opening
-        return best_seat(skyline(whole), left, right, opening), opening
+            x, opening = whole.low[0] + self.options.seat * whole.extent[0], tries[0][1]
+            tries = [(Head(x - 0.15 * opening, x + 0.15 * opening, opening), opening)]
+        seat, width = choose_seat(skyline(whole), tries, whole.stroke)
+        return seat, width / span
 
     def _dress(self) -> None:
         stage, self._colours = self.stage, festive_colours(self.stage)
@@ -224,11 +228,9 @@ class Hat(Doodle):
         return settled(poses)
 
     def _toss_height(self) -> float:
-        headroom = self.seat.y - 0.9 * self.opening
-        return max(
-            (0.3 + 0.9 * self.is_open) * self.opening,
-            min(headroom + 0.5 * self.opening * self.stage.alone, 5 * self.opening) * self.calm.energy,
-        )
+        """Return how high it can somersault and stay in the picture."""
+        headroom = self.seat.y - 1.45 * self.opening
+        return max(0.3 * self.opening, min(headroom, 5 * self.opening) * self.calm.energy)
 
     def _follow_through(self, path: Floats, ticks: Floats, way: int) -> tuple[Floats, Floats]:
         """Return its squash and the bend of its tip, which both ring on after each landing."""
@@ -241,8 +243,6 @@ class Hat(Doodle):
         return follow(knocks[:, 0], 6, 1.25) * left, follow(knocks[:, 1], 15, 1.25 if self.is_sticker else 1.15) * left
 
     def _keep_in_box(self) -> None:
-        if self.stage.alone:
-            return
         squash = self._path[:, 3:4]
         hull = self._hull()
         shape = hull[:, 0] * (1 + 0.6 * squash) + self._path[:, 4:] * hull[:, 1] ** 2 + 1j * hull[:, 1] * (1 - squash)

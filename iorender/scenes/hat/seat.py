@@ -11,13 +11,17 @@ from iorender.core.frame import Floats
 from iorender.scenes.figures.roles import letter_heights
 
 BINS = 12
-TILTS = np.radians(np.arange(-32, 33, 4))
+TILTS = np.radians(np.arange(-36, 37, 6))
 # A hat looks best about this far from upright.
 JAUNTY = math.radians(13)
 # As shares of its opening: how far it may come down over the ink, and the gap under it that counts as no support.
 DEEPEST, WIDEST_GAP = 0.1, 0.3
 # A symbol is the head if it is this tall against the whole.
 TALL_SYMBOL = 0.55
+# In openings: how far its brim hangs below its seat, and how far to each side nothing should be taller.
+BRIM, ELBOW_ROOM = 0.14, 0.85
+# With more misfit than this, it tries smaller sizes and other letters, each at a cost.
+SNUG, SIZES, SHRINKING, OTHER_HEAD, MOST_OTHER_HEADS = 0.05, (1, 0.72), 0.6, 0.15, 6
 
 
 class Seat(NamedTuple):
@@ -37,34 +41,61 @@ class Head(NamedTuple):
     """The side of a square as large."""
 
 
-def head_of(pieces: Sequence[Piece], whole: Piece) -> Head:
-    """Return the symbol beside or above a name, or else a name's first letter, or else the whole."""
+def heads_of(pieces: Sequence[Piece], whole: Piece) -> list[Head]:
+    """Return the likeliest head, then a name's other letters.
+
+    That is the symbol beside or above a name, or else a name's first letter, or else the whole.
+    """
     (width, height), lines = whole.extent, letter_heights(pieces)
     on_top = [piece for piece in pieces if piece.low[1] < whole.low[1] + 0.4 * height]
     if not lines.any() and width < 2 * height:
-        return Head(whole.low[0], whole.high[0], math.sqrt(width * height))
+        return [Head(whole.low[0], whole.high[0], math.sqrt(width * height))]
     symbols = [piece for piece in on_top if not lines[pieces.index(piece)] and piece.extent[1] > TALL_SYMBOL * height]
     large = [piece for piece in on_top if piece.extent[1] > 0.5 * max(each.extent[1] for each in on_top)] or [whole]
     head = max(symbols, key=lambda piece: piece.hull_area) if symbols else min(large, key=lambda piece: piece.low[0])
+    others = [] if symbols else sorted((each for each in large if each is not head), key=lambda each: -each.high[0])
+    return [_head(piece) for piece in (head, *others[:MOST_OTHER_HEADS])]
+
+
+def _head(head: Piece) -> Head:
     # Joined-up lettering is one long piece, whose first letter is at its start.
     across = head.extent[0] if head.extent[0] < 2 * head.extent[1] else head.extent[1]
     return Head(head.low[0], head.low[0] + across, math.sqrt(max(across, head.extent[1]) * head.extent[1]))
 
 
-def best_seat(skyline: Floats, left: float, right: float, opening: float) -> Seat:
-    """Try the hat at each tilt between `left` and `right`. It should sit high, snug, central and a little askew."""
+def choose_seat(skyline: Floats, tries: Sequence[tuple[Head, float]], stroke: float) -> tuple[Seat, float]:
+    """Return a seat and the hat's opening. `tries` are heads with an opening for each, the likeliest first."""
+    found: list[tuple[float, Seat, float]] = []
+    for number, (head, opening) in enumerate(tries):
+        for share in SIZES:
+            cost, misfit, seat = _best_seat(skyline, head, share * opening, stroke)
+            if not found and misfit < SNUG:
+                return seat, opening
+            found.append((cost + SHRINKING * (1 - share) + OTHER_HEAD * (number > 0), seat, share * opening))
+    return min(found)[1:]
+
+
+def _best_seat(skyline: Floats, head: Head, opening: float, stroke: float) -> tuple[float, float, Seat]:
+    """Try the hat at each tilt along a head. It should sit high, snug, central and a little askew.
+
+    Return the best seat, after its whole cost and its misfit.
+    """
+    left, right, _ = head
     middle, top = (left + right) / 2, skyline[:, 1].min()
     lean = 1 if middle > skyline[:, 0].mean() - 0.1 * opening else -1
     points = skyline[:: max(1, int(len(skyline) * opening / (np.ptp(skyline[:, 0]) + 1e-9) / (4 * BINS)))]
-    best = math.inf, Seat(middle, top, 0)
-    for x in np.linspace(left, right, 25).tolist():
+    # The brim hides no more than about half of a stroke.
+    sink = float(np.clip(0.55 * stroke / opening - BRIM, -0.6 * BRIM, DEEPEST))
+    best = math.inf, math.inf, Seat(middle, top, 0)
+    for x in np.linspace(left, right, int(np.clip(9 * (right - left) / opening, 5, 25))).tolist():
         anchor = points[np.abs(points[:, 0] - x).argmin()]
         for turn in TILTS.tolist():
-            seat, gap = _resting(points, anchor, turn, opening)
+            seat, misfit = _resting(points, anchor, turn, opening, sink)
             aside = abs(seat.x - middle) / max(right - left, opening)
             style = abs(abs(turn) - JAUNTY) + 0.06 * (turn * lean < 0) + 0.25 * (turn * (seat.x - middle) < 0) * aside
-            best = min(best, (2.6 * gap + 0.55 * (seat.y - top) / opening + 2.2 * aside**2 + 0.5 * style, seat))
-    return best[1]
+            cost = 3.2 * misfit + 0.4 * (seat.y - top) / opening + 1.8 * aside**2 + 0.5 * style
+            best = min(best, (cost, misfit, seat))
+    return best
 
 
 def perch(skyline: Floats, x: float, turn: float, opening: float) -> Seat:
@@ -72,16 +103,18 @@ def perch(skyline: Floats, x: float, turn: float, opening: float) -> Seat:
     return _resting(skyline, skyline[np.abs(skyline[:, 0] - x).argmin()], turn, opening, 0.04)[0]
 
 
-def _resting(points: Floats, anchor: Floats, turn: float, opening: float, sink: float = DEEPEST) -> tuple[Seat, float]:
-    """Lower the hat along its own axis onto the anchor. Also return the mean gap under it, in openings."""
+def _resting(points: Floats, anchor: Floats, turn: float, opening: float, sink: float) -> tuple[Seat, float]:
+    """Lower the hat along its own axis onto the anchor. Also return its misfit, in openings."""
     along, down = np.array([math.cos(turn), math.sin(turn)]), np.array([-math.sin(turn), math.cos(turn)])
     across, depth = ((points - anchor) @ along) / opening, ((points - anchor) @ down) / opening
     under = np.abs(across) < 0.5
     depths = np.full(BINS, np.inf)
     np.minimum.at(depths, ((across[under] + 0.5) * BINS).astype(int).clip(0, BINS - 1), depth[under])
-    level = min(depths.min() + sink, np.sort(depths)[-2] + 0.03)
+    level = min(depths.min() + DEEPEST, np.sort(depths)[-2] + 0.03)
     gaps = (depths - level).clip(0, WIDEST_GAP)
     # Held up on one side only, it would topple.
     lopsided = abs(gaps[: BINS // 2].mean() - gaps[BINS // 2 :].mean())
-    x, y = (anchor + down * level * opening).tolist()
-    return Seat(x, y, turn), float(gaps.mean() + 0.6 * lopsided)
+    # Beside something taller, it looks wedged in.
+    wedged = min(WIDEST_GAP, level - depth[np.abs(across) < ELBOW_ROOM].min() - DEEPEST)
+    x, y = (anchor + down * min(level, depths.min() + sink) * opening).tolist()
+    return Seat(x, y, turn), float(gaps.mean() + 0.6 * lopsided + 0.7 * max(0, wedged))
