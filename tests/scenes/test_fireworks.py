@@ -56,6 +56,16 @@ def test_a_number_is_the_hero_and_the_logo_signs_it_throughout():
     assert where(peak, GOLD)[where(rest, GOLD)].mean() < 0.3
 
 
+def test_no_shell_opens_behind_a_long_logo():
+    frame = '<path d="M0 0h120v24H0zM5 5v14h110V5z" fill="#00c853"/>'
+    job = {"logo": svg(frame, attributes='viewBox="0 0 120 24"'), "size": "320x180"}
+    rest, bursting = still("fireworks", **job), still("fireworks", at=1.6, **job)
+    rows, columns = np.nonzero(where(rest, GREEN))
+    inside = np.s_[rows.min() : rows.max(), columns.min() : columns.max()]
+    assert np.array_equal(rest[inside], bursting[inside])
+    assert not np.array_equal(rest, bursting)
+
+
 def test_a_milestone_makes_up_no_number():
     said = run("render", "milestone", "--logo", svg(BARS), "--size", "320x180", "-o", "out.png").stderr
     assert "--number" in said

@@ -141,12 +141,15 @@ class Fireworks(FigureScene):
 
     def _rising_shells(self) -> list[Sparks]:
         sky, size = self.setting.high - self.setting.low, self.options.strength * (0.5 + 0.5 * self.calm.energy)
+        taken: list[tuple[float, float, float]] = []
         shells, times = [], np.linspace(FIRST_AT, LAST_AT, self.options.shells).tolist()
         for turn, (time, (along, across, radius)) in enumerate(zip(times, SHELLS, strict=False)):
             place = np.array([along, across] if sky[0] >= sky[1] else [across, along])
             place += [self._random.uniform(-0.03, 0.03) for _ in place]
             radius *= size * min(sky.min() * 1.5, np.sqrt(sky.prod()) * 0.75)
-            shells.append(self._shell(complex(*(self.setting.low + sky * place)), radius, 66, time, turn + 1))
+            taken.append(self.setting.clear_of_hero(self.setting.low + sky * place, radius, taken))
+            x, y, radius = taken[-1]
+            shells.append(self._shell(complex(x, y), radius, 66, time, turn + 1))
         return shells
 
     def _own_shells(self) -> list[Sparks]:

@@ -1,6 +1,7 @@
 """The resting picture round the fireworks: the hero, the logo that signs a number, and the scenery."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 from typing import Literal
@@ -17,6 +18,7 @@ from iorender.core.paths import rectangle, rounded_box
 from iorender.layout.inks import LARGE_CONTRAST
 from iorender.layout.palette import with_contrast
 from iorender.scenes.figures.placing import limits_of, place_figure
+from iorender.scenes.outline import is_hairline
 from iorender.scenes.props.festive import GOLD, toned, under_words
 from iorender.scenes.props.night import laurel, rays, skyline, stars
 from iorender.scenes.scene import Stage
@@ -28,7 +30,7 @@ LEAST_FOR_SCENERY = 140
 # From this width over height, a logo signs a number from beside it.
 STRIP = 3
 # As shares of the box's shorter side: the skyline's height, and the radii of the bursts that hang at rest.
-CITY, SMALLEST_BURST, LARGEST_BURST = 0.25, 0.1, 0.27
+CITY, SMALLEST_BURST, LARGEST_BURST = 0.25, 0.1, 0.23
 MOST_BURSTS = 3
 # Against a pale page.
 GOLD_CONTRAST = 2
@@ -50,7 +52,9 @@ class Setting:
             self.high = self.high - (0, 0.5 * CITY * self.unit)
         self.signature: Figure | None = None
         self.hero = self._place(scenery == "laurels", scale)
-        self._taken = [figure.picture.box for figure in (self.hero, self.signature) if figure]
+        self._inked = [figure.picture.box for figure in (self.hero, self.signature) if figure]
+        self._taken = list(self._inked)
+        self._burst_scale = 0.62 if is_hairline(self.hero.whole) else 1
 
         self.backdrop: list[Node] = []
         self.laurels: list[list[Path]] = []
@@ -68,11 +72,7 @@ class Setting:
 
     def _place(self, has_laurels: bool, scale: float) -> Figure:
         stage, sky, middle = self._stage, self.high - self.low, (self.low + self.high) / 2
-        room = (
-            np.minimum(stage.room, sky * (0.72, 0.62 if self.ground > self.high[1] else 0.54))
-            if self._roomy
-            else stage.room
-        )
+        room = np.minimum(stage.room, sky * (0.72, 0.68)) if self._roomy else stage.room
 
         def within(room: Floats) -> Floats:
             return room * ((0.74, 1) if has_laurels else 1)
@@ -85,11 +85,11 @@ class Setting:
             return place_figure(replace(stage, artwork=number, room=within(room)), scale=scale, middle=lambda _: middle)
 
         axis = 0 if sky[0] > STRIP * sky[1] else 1
-        rooms = [(0.5, 0.8), (0.24, 0.62)] if axis == 0 else [(0.9, 0.4), (0.46 if sky[0] > sky[1] else 0.62, 0.27)]
+        rooms = [(0.5, 0.8), (0.24, 0.62)] if axis == 0 else [(0.92, 0.42), (0.58 if sky[0] > sky[1] else 0.72, 0.29)]
         large, small = within(sky * rooms[0]), sky * rooms[1]
         extents = [_fitted(number, large), _fitted(stage.artwork, small)]
         # A square logo and a long one sign with about the same weight, and never more than the number has.
-        side = min(0.29 * math.sqrt(sky.prod()), 0.72 * math.sqrt(extents[0].prod()))
+        side = min(0.35 * math.sqrt(sky.prod()), 0.9 * math.sqrt(extents[0].prod()))
         shrink = min(1, side / math.sqrt(extents[1].prod()))
         gap = 0.45 * self.unit if axis == 0 else (0.09 + 0.02 * has_laurels) * self.unit
         step = np.eye(2)[axis] / 2
@@ -107,20 +107,38 @@ class Setting:
         spare = min(whole.low[0] - self.low[0], (0.4 * self.unit) if beside else self.high[0] - whole.high[0])
         above = whole.centre[1] - self.low[1]
         height = min(max(1.5 * whole.extent[1], 0.45 * self.unit), spare / 0.44, 1.85 * above)
+        if self.signature and not beside and self.signature.whole.extent[0] > 0.8 * whole.extent[0]:
+            height = min(height, 1.8 * (self.signature.whole.low[1] - whole.centre[1]))
         for side, x in ((-1, whole.low[0]), (1, whole.high[0])):
             self.laurels.append(laurel(x + side * 0.02 * height, whole.centre[1], height, side, self.gold))
         reach = np.array([whole.extent[0] / 2 + 0.44 * height, height / 2])
         self._taken.append(Box.around(*(whole.centre - reach), *(whole.centre + reach)))
 
-    def _clearance(self, points: Floats) -> Floats:
-        """Return each point's distance from the hero, the signature and the edge of the sky."""
-        apart = [np.hypot(*np.maximum(box[:2] - points, points - box[2:]).clip(0).T) for box in self._taken]
+    def _clearance(self, points: Floats, boxes: Sequence[Box]) -> Floats:
+        """Return each point's distance from the boxes and the edge of the sky."""
+        apart = [np.hypot(*np.maximum(box[:2] - points, points - box[2:]).clip(0).T) for box in boxes]
         return np.asarray(np.min([*apart, *(points - self.low).T, *(self.high - points).T], axis=0))
 
+    def clear_of_hero(
+        self, wish: Floats, radius: float, others: Sequence[tuple[float, float, float]]
+    ) -> tuple[float, float, float]:
+        """Return the x, y and radius of a burst near the one wished for, which opens behind no lettering."""
+        points, radius = self._grid(), radius * self._burst_scale
+        room = self._clearance(points, self._inked).clip(max=radius)
+        for x, y, other in others:
+            room = np.minimum(room, np.hypot(*(points - (x, y)).T) - 0.7 * other)
+        best = (room - 0.15 * np.hypot(*(points - wish).T)).argmax()
+        # Where the hero fills the box, a burst can only go behind it.
+        x, y = points[best] if room[best] > SMALLEST_BURST * self.unit else wish
+        return x, y, room[best] if room[best] > SMALLEST_BURST * self.unit else radius * (0.5 if self._roomy else 1)
+
+    def _grid(self) -> Floats:
+        return np.asarray(self.low + (self.high - self.low) * np.mgrid[0:1:61j, 0:1:41j].reshape(2, -1).T)
+
     def _find_bursts(self, smallest: float) -> Floats:
-        points = self.low + (self.high - self.low) * np.mgrid[0:1:61j, 0:1:41j].reshape(2, -1).T
-        room, found = self._clearance(points) - 0.015 * self.unit, []
-        largest = LARGEST_BURST * self.unit * (1 if self._roomy else 1.7)
+        points = self._grid()
+        room, found = self._clearance(points, self._taken) - 0.015 * self.unit, []
+        largest = LARGEST_BURST * self.unit * self._burst_scale * (1 if self._roomy else 1.7)
         for index in range(MOST_BURSTS):
             # Each is smaller than the last, and keeps to the upper sky, on the two sides in turn.
             fits = room.clip(max=largest * 0.86**index)
@@ -137,7 +155,7 @@ class Setting:
         count = min(160, round(70 * math.sqrt(max(self._stage.size) / self.unit)))
         draws = np.array([(self._random.random(), self._random.random()) for _ in range(count)])
         places = self.low + (self.high - self.low) * draws
-        room = self._clearance(places)
+        room = self._clearance(places, self._taken)
         for x, y, burst in self.bursts.tolist():
             room = np.minimum(room, np.hypot(*(places - (x, y)).T) - burst)
         light = STARLIGHT if page.dark else self.gold
