@@ -25,8 +25,10 @@ from iorender.scenes.figures.bonds import as_symbol_and_name, bonded, with_whole
 from iorender.scenes.figures.order import Strength
 from iorender.scenes.figures.pieces import at_time
 from iorender.scenes.figures.placing import limits_of
+from iorender.scenes.figures.roles import letter_heights
 from iorender.scenes.figures.scene import FigureScene
 from iorender.scenes.figures.stacking import clearances
+from iorender.scenes.outline import is_hairline
 from iorender.scenes.props.balloon import CROWN, KNOT, RADIUS, balloon, string, string_colour
 from iorender.scenes.props.festive import festive_colours
 from iorender.scenes.scene import State
@@ -36,6 +38,8 @@ SKIES = parse_colour("#d6ebff"), parse_colour("#1b2550")
 WALLS = parse_colour("#fff4dc"), parse_colour("#35205a")
 # More pieces than this would be a thicket of strings.
 MOST_PIECES = 15
+# A balloon's radius against the height of the lettering.
+LARGEST_ON_LETTERS = 0.42
 # In seconds: how long a pop's rays last, and its scraps.
 RAY_SECONDS, SCRAP_SECONDS = 0.2, 0.75
 SCRAPS = 7
@@ -72,11 +76,16 @@ class Balloons(FigureScene):
         stage, unit, whole = self.stage, self.setting.unit, self.figure.whole
         small = max(smallness(stage.size), float(np.interp(min(stage.size), [90, 200], [1, 0])))
         self.radius = unit * (0.092 + 0.09 * small - 0.035 * smallness(stage.size))
-        count = self.options.count or max(round(5 - 2 * small), min(9, round(whole.extent[0] / self.radius / 1.7)))
+        # Smaller balloons and less lift keep a tall logo large, since the view draws back less.
+        tall = float(np.interp(whole.extent[1] / stage.size.height, [0.35, 0.55], [0, 1])) * (1 - small)
+        lettering = letter_heights(self.figure.pieces).max(initial=0) or math.inf
+        fitted = min(self.radius * (1 - 0.3 * max(tall, is_hairline(whole))), LARGEST_ON_LETTERS * lettering)
+        self.radius = max(fitted, self.radius * (0.62 + 0.38 * small))
+        count = self.options.count or max(round(5 - 2 * small), min(9, round(whole.extent[0] / self.radius / 2.4)))
         self.pieces = self._parts(
             self.options.count or min(MOST_PIECES, round(1.3 * whole.extent[0] / self.radius) + 1)
         )
-        lift = (0.15 - 0.05 * small) * unit * self.options.strength * self.calm.energy
+        lift = (0.15 - 0.05 * small - 0.05 * tall) * unit * self.options.strength * self.calm.energy
         random = Random(f"{stage.seed}/balloons")
         self.flight = Flight(self.pieces, whole, count, self.radius, lift, self.calm, random)
         self.zooms = self._zooms()

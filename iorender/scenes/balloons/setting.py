@@ -17,7 +17,7 @@ from iorender.scenes.scene import Stage
 
 Scenery = Literal["clouds", "cake", "none"]
 ICINGS = tuple(map(parse_colour, ("#ff5c8a", "#22c3b5", "#a97bff")))
-HAZE = parse_colour("#8fb8ee")
+HAZE, MOONLIT = parse_colour("#8fb8ee"), parse_colour("#8ea2ff")
 # In pixels. A smaller box is all needed for the artwork.
 LEAST_FOR_STAND = 140
 # As a share of the box's shorter side.
@@ -51,7 +51,7 @@ class Setting:
             return place_figure(stage, scale=scale)
         usable = self._high - self._low
         room = np.minimum(
-            stage.room, (usable[0] - stand * (2.1 if has_candles else 1), (0.52 if has_candles else 0.57) * usable[1])
+            stage.room, (usable[0] - stand * (2.1 if has_candles else 1), (0.52 if has_candles else 0.66) * usable[1])
         )
 
         def middle(extent: Floats) -> tuple[float, float]:
@@ -64,7 +64,13 @@ class Setting:
     def _add_clouds(self, stand: float) -> None:
         page, whole, (low, high) = self._stage.background, self.figure.whole, (self._low, self._high)
         is_white = page.contrast(WHITE) < 1.12
-        colour = page.mixed(HAZE, 0.2) if is_white else page.mixed(WHITE, 0.85 if page.luminance > 0.5 else 0.16)
+        colour = (
+            page.mixed(HAZE, 0.2)
+            if is_white
+            else page.mixed(WHITE, 0.85)
+            if page.luminance > 0.5
+            else page.mixed(MOONLIT, 0.3)
+        )
         shade = page.mixed(HAZE, 0.34) if is_white else page.mixed(colour, 0.5)
         if stand:
             half = min(max(whole.extent[0] / 2 + 0.6 * stand, 2 * stand), (high[0] - low[0]) / 2)
