@@ -30,6 +30,7 @@ from iorender.scenes.figures.dots import dots_of, paired
 from iorender.scenes.figures.order import Direction, Strength, progress_along
 from iorender.scenes.figures.placing import colours_in_use, limits_of, place_figure
 from iorender.scenes.figures.scene import ARROW_SECONDS
+from iorender.scenes.outline import is_hairline
 from iorender.scenes.scene import Scene, Stage, State
 
 # In seconds: the wave's crossing, and each ball's beading, flight and merging.
@@ -43,7 +44,9 @@ RETURN_SPEED = 1.2
 # The share of the dots that are packed from the largest down. The others see to fine lettering.
 PACKED = 0.62
 # The least radius of a dot, against the side of a square as large as its logo.
-SMALLEST_DOT = 0.011
+SMALLEST_DOT = 0.017
+# The share of the box that a new logo of thin lines may take.
+HAIRLINE_ROOM = 0.8
 SPACING_ROUNDS = 16
 UNIT_DISC = ellipse((0, 0), 1)
 # Vector files round a drawing's points, so a dot is drawn this large and then scaled.
@@ -133,6 +136,11 @@ class Morph(Scene):
         self.stage, self.calm = stage, calm_for(stage.motion)
         self.figure = place_figure(stage)
         self.old = _old_figure(stage, self.figure)
+        if stage.alone and is_hairline(self.figure.whole):
+            # Bold balls would otherwise drain into a small, faint logo.
+            self.figure = place_figure(
+                replace(stage, room=np.maximum(stage.room, np.multiply(stage.size, HAIRLINE_ROOM)))
+            )
         self.opening_figure = self.figure if stage.opens_at_rest else self.old
         self.exact_colours = list(dict.fromkeys([*self.figure.exact_colours, *self.old.exact_colours]))
         self.scene_colours = colours_in_use(stage)

@@ -73,6 +73,14 @@ def test_an_old_logo_that_would_vanish_is_made_to_show():
     assert has_colour(still("morph", size="200x120", background="black", at=0, **settings), (255, 255, 255), 12)
 
 
+def test_a_black_drawing_and_a_white_logo_share_a_page_with_no_plate():
+    face = svg('<path d="M0 0h40v40H0zM4 4v32h32V4zM10 12h4v4h-4zM26 12h4v4h-4z"/>', "face.svg")
+    white = svg('<circle cx="20" cy="20" r="18" fill="#fff"/>', "white.svg")
+    opening = still("morph", size="200x120", at=0, old_logo=face, logo=white)
+    assert has_colour(opening, (0, 0, 0))
+    assert not has_colour(opening, (255, 255, 255), 12)
+
+
 def test_a_manifest_names_the_old_logo_and_is_redone_when_that_changes():
     Path("brand").mkdir()
     for path in logos().values():
