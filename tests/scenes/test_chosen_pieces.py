@@ -90,7 +90,9 @@ def test_a_vector_file_moves_the_same_pieces_as_shapes(rule, count):
     assert len(trace("bounce", logo=LOCKUP, pieces=rule, **SMALL)["ticks"][0]["points"]) == count
 
 
-@pytest.mark.parametrize("words", ["melt", "dissolve", "fireworks", "morph", "pop --intro melt", "pop --outro dissolve"])
+@pytest.mark.parametrize(
+    "words", ["melt", "dissolve", "fireworks", "morph", "pop --intro melt", "pop --outro dissolve"]
+)
 def test_a_scene_that_breaks_the_logo_up_is_refused(words):
     assert "breaks the logo up" in refusal(*words.split(), "--logo", discs(), "--pieces", "whole")
 
