@@ -164,7 +164,7 @@ class Hat(Doodle):
         whole = figure.whole
         heads, least = heads_of(self.parts_of(figure), whole), LEAST_OPENING * math.sqrt(whole.extent.prod())
         # A witch's brim needs more support and room than its opening.
-        span = 1.45 if self._is_witch else 1
+        span = 1.25 if self._is_witch else 1
         scale = span * self.options.size * (0.92 if self._is_witch else 1) * (0.75 if is_hairline(whole) else 1)
         tries = [(head, scale * max(OPENING * head.size, min(least, head.size), 0.5)) for head in heads]
         if self.options.seat is not None:

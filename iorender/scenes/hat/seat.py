@@ -93,7 +93,7 @@ def _best_seat(skyline: Floats, head: Head, opening: float, stroke: float) -> tu
             seat, misfit = _resting(points, anchor, turn, opening, sink)
             aside = abs(seat.x - middle) / max(right - left, opening)
             style = abs(abs(turn) - JAUNTY) + 0.06 * (turn * lean < 0) + 0.25 * (turn * (seat.x - middle) < 0) * aside
-            cost = 3.2 * misfit + 0.4 * (seat.y - top) / opening + 1.8 * aside**2 + 0.5 * style
+            cost = 3.2 * misfit + 0.55 * (seat.y - top) / opening + 1.8 * aside**2 + 0.5 * style
             best = min(best, (cost, misfit, seat))
     return best
 
