@@ -98,6 +98,8 @@ class Sizing:
             # Logos of equal area look equally large.
             side *= element.optical_size
             growth = max(1, self._table.scale / SPARE_SCALE) if slot == "artwork" else 1
+        # One that fills its box must not be squeezed to nothing by a larger headline.
+        width = width if box.size else max(width, side)
         height = min(height, self._pixels(box.max_height, em))
         width = min(side * growth * math.sqrt(aspect), width, self._pixels(box.max_width, em), height * aspect)
         return width, width / aspect

@@ -187,6 +187,12 @@ def test_a_style_that_cannot_fit_says_so_and_clips_nothing(piece):
         assert still("still", style=page_of(f'{{height = "900px"}}, {SLOTS}'), **piece).shape == (200, 400, 4)
 
 
+def test_a_headline_does_not_squeeze_out_artwork_that_has_no_size(piece):
+    plate = '{grow = 1, padding = 6, children = [{slot = "artwork", grow = 1}]}'
+    look = page_of(f'{{direction = "row", children = [{plate}, {{slot = "headline", size = 40}}]}}')
+    assert boxes_of(still("still", style=look, **piece))["artwork"].width > 10
+
+
 def test_the_deepest_style_is_laid_out(piece):
     look = page_of('{direction = "row", children = [{children = [' * 9 + SLOTS + "]}]}" * 9)
     assert boxes_of(still("still", style=look, **piece)).keys() == {"artwork", "headline"}
