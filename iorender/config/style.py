@@ -63,6 +63,12 @@ def _swatch(value: object) -> Role | Colour:
         raise ValueError(f'"{value}" is not a colour role; {advice}') from None
 
 
+def _a_few(swatches: tuple[object, ...]) -> tuple[object, ...]:
+    if not 1 <= len(swatches) <= 16:
+        raise ValueError("give from 1 to 16 colours")
+    return swatches
+
+
 def _known_format(version: int) -> int:
     if version != FORMAT_VERSION:
         raise ValueError(f"this iorender reads styles of format {FORMAT_VERSION}, not {version}; upgrade iorender")
@@ -86,7 +92,7 @@ def _as_spelt(value: object) -> object:
 
 
 Keyword, Many = BeforeValidator(_as_spelt), BeforeValidator(listed)
-Swatches = Annotated[tuple[Annotated[Role | Colour, read_by(_swatch)], ...], Field(min_length=1, max_length=16), Many]
+Swatches = Annotated[tuple[Annotated[Role | Colour, read_by(_swatch)], ...], AfterValidator(_a_few), Many]
 """Roles or colours, of which the first that shows is used."""
 OptionalSwatches = Annotated[Swatches | None, BeforeValidator(_unless_auto)]
 Align = Annotated[Literal["start", "center", "end", "stretch"], Keyword]
