@@ -54,11 +54,14 @@ def test_the_python_shown_works(page):
 
 
 @having("toml")
-def test_the_presets_and_manifests_shown_are_valid(page):
-    for settings in map(tomllib.loads, blocks(page, "toml")):
-        assert (ManifestFile if "jobs" in settings else full_model()).model_validate(settings).model_fields_set == set(
-            settings
-        )
+def test_the_presets_manifests_and_styles_shown_are_valid(page):
+    for block in blocks(page, "toml"):
+        if "page" in (settings := tomllib.loads(block)):
+            Path("look.toml").write_text(block, encoding="utf-8")
+            assert not run("still", "--text", "A", "--headline", "Hi", "--style", "look.toml", "-o", "a.png").stdout
+        else:
+            model = ManifestFile if "jobs" in settings else full_model()
+            assert model.model_validate(settings).model_fields_set == set(settings)
 
 
 def test_the_option_reference_is_current():
