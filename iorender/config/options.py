@@ -152,7 +152,9 @@ class Options(Table):
     number: str | None = flag(None, "TEXT", "A figure as the hero, such as 10,000 or $2.5M.", max_length=MAX_NUMBER)
     caption: str | None = flag(None, "TEXT", "A still line or two of small words.", max_length=MAX_CHARACTERS)
     button: str | None = flag(None, "TEXT", "A call to action, on the brand's colour.", max_length=MAX_CHARACTERS)
-    photo: str | None = flag(None, "FILE", "A still picture, cropped to fill its slot.")
+    photo: str | None = flag(
+        None, "FILE", "A still picture, cropped to fill its slot unless layout.photo.fit is contain."
+    )
     screenshot: str | None = flag(None, "FILE", "A picture in a window frame, whole, in the photo's place.")
     sprite: str | None = flag(None, "FILE", "A picture in place of the apple, the hat or the things that pile up.")
     particles: str | None = flag(None, "KIND", "confetti, snow or a picture file, falling through the scene.")

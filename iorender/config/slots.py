@@ -50,6 +50,9 @@ class PhotoOptions(SlotOptions):
     shape: Annotated[Literal["circle", "rounded", "square"], AnyCase] | None = Field(
         default=None, description="What it is cut to. Default: the style's."
     )
+    fit: Annotated[Literal["cover", "contain"], AnyCase] = Field(
+        default="cover", description="Whether it is cropped to fill its slot, or shown whole within it."
+    )
     focus: Annotated[tuple[Percent, Percent], CommaList] | None = Field(
         default=None, description="The point to keep in the middle, in percent of the picture. Default: its faces."
     )

@@ -121,7 +121,7 @@ def elements_of(job: Job, logo: "Logo | None") -> dict[str, Element]:
     if screenshot := job.assets.get("screenshot"):
         elements["photo"] = PhotoElement(screenshot, window_aspect(job, screenshot), is_screenshot=True)
     elif options.photo or (options.photo == "" and (options.headline or job.in_series)):
-        elements["photo"] = PhotoElement(job.assets.get("photo"), 1 if options.layout.photo.shape == "circle" else None)
+        elements["photo"] = PhotoElement(job.assets.get("photo"), _photo_aspect(job))
     for slot in WORD_SLOTS:
         text = options.still_words.get(slot)
         if text or (job.in_series and options.has_content and getattr(options, slot) is not None):
@@ -133,6 +133,18 @@ def elements_of(job: Job, logo: "Logo | None") -> dict[str, Element]:
 
 
 def window_aspect(job: Job, screenshot: Asset) -> float:
+def _photo_aspect(job: Job) -> float | None:
+    table = job.options.layout.photo
+    if table.shape == "circle":
+        return 1
+    # Down a batch, the slot must not move with the picture's shape.
+    if table.fit == "cover" or job.in_series or "photo" not in job.assets:
+        return None
+    from iorender.artwork.cover import aspect_of
+
+    return aspect_of(job.assets["photo"], job.assets.get("font"))
+
+
     from iorender.artwork.cover import aspect_of
 
     aspect = aspect_of(screenshot, job.assets.get("font"))

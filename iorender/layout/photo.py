@@ -1,5 +1,6 @@
 """The photo, cut to its shape, or the initials that stand in for it."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,10 +8,11 @@ import numpy as np
 
 from iorender.artwork.text.initials import initials
 from iorender.config.job import Job
+from iorender.core.assets import Asset
 from iorender.core.canvas import draw
 from iorender.core.colour import BLACK, WHITE, Colour
 from iorender.core.frame import Frame, Pixels
-from iorender.core.geometry import Box
+from iorender.core.geometry import Box, Size
 from iorender.core.nodes import Group, Image, Node, Path
 from iorender.core.rims import rim_of
 from iorender.layout.elements import PhotoElement, words_element
@@ -23,6 +25,7 @@ from iorender.layout.words import set_words
 
 # Corner radii, as shares of the shorter side.
 CORNERS = {"circle": 0.5, "rounded": 0.07, "square": 0}
+CONTAINED_CORNERS = 0.025
 BLURRY = 2.5
 # The luminance of a page that a tint suits.
 PALE = 0.7
@@ -55,28 +58,66 @@ def photo_of(job: Job, element: PhotoElement, slot: Slot, palette: Palette, page
         slot = replace(slot, box=(box := Box(left, top, left + side, top + side)))
     if (asset := element.asset) is None:
         return _monogram(job, slot, palette, page._replace(alpha=255))
-    from iorender.artwork.cover import covering, enlargement
+    if table.fit == "contain":
+        return _contained(job, asset, slot, palette, page)
+    from iorender.artwork.cover import covering
 
-    notices, focus = [], table.focus and (table.focus[0] / 100, table.focus[1] / 100)
-    if (times := enlargement(asset, box.size)) > BLURRY:
-        notices.append(f"{asset.name} is enlarged {times:.0f} times, and will look soft; use a larger one")
+    notices, focus = _size_notices(asset, box), table.focus and (table.focus[0] / 100, table.focus[1] / 100)
     is_circle = min(slot.radii) >= 0.5 and box.width == box.height
     cover = covering(asset, job.assets.get("font"), box.size, focus, close_up=is_circle)
     pixels, notices = cover.pixels, [*notices, *cover.notices]
     if cover.face > CROWDING_FACE:
         notices.append(f"{asset.name} is cropped close for a circle; use one with more room round the head")
-    mask = draw([Path(outline_of(slot), BLACK)], job.options.size).crop(box)[..., 3:]
-    cut = ((pixels * mask.astype(np.uint16) + 127) // 255).astype(np.uint8)
-    nodes: list[Node] = [Image(Frame.placed(job.options.size, box[:2], cut), reason="the layout has a photo")]
-    border = border_of(slot, palette, [page])
+    nodes, border = [_cut_out(job, pixels, box, slot)], border_of(slot, palette, [page])
     if cover.has_gaps or slot.shadow:
         nodes[:0] = plate_nodes(slot, _edge_colour(pixels) if cover.has_gaps else page._replace(alpha=255), border)
     if slot.border:
         nodes += plate_nodes(slot, None, border)
     elif page.alpha == 255 and (cover.has_gaps or _needs_a_ring(pixels, page, is_circle, job.in_series)):
-        ring = replace(slot, border=max(1, round(RING_WIDTH * side)))
-        nodes += plate_nodes(ring, None, page.mixed(palette.ink(USUAL_INKS, [page]), RING_SHADE))
+        nodes += _ring(slot, palette, page)
     return Photo(Group(nodes), notices=tuple(notices))
+
+
+def _contained(job: Job, asset: Asset, slot: Slot, palette: Palette, page: Colour) -> Photo:
+    """The whole picture. It is its own frame, unless it stands in the user's circle."""
+    from iorender.artwork.cover import aspect_of, covering
+
+    font, room, is_circle = job.assets.get("font"), slot.box, job.options.layout.photo.shape == "circle"
+    aspect = aspect_of(asset, font)
+    height = room.height / math.hypot(aspect, 1) if is_circle else min(room.height, room.width / aspect)
+    size = Size(max(1, round(height * aspect)), max(1, round(height)))
+    left, top = room.left + (room.width - size.width) // 2, room.top + (room.height - size.height) // 2
+    box, pixels = Box(left, top, left + size.width, top + size.height), covering(asset, font, size).pixels
+    if not is_circle:
+        # A style's circle or arch would cut the picture's corners off.
+        most = CORNERS["rounded"] if job.options.layout.photo.shape else CONTAINED_CORNERS
+        slot = replace(slot, box=box, radii=(min(*slot.radii, most),) * 4)
+    nodes, border = [_cut_out(job, pixels, box, slot)], border_of(slot, palette, [page])
+    if is_circle or slot.shadow:
+        nodes[:0] = plate_nodes(slot, _edge_colour(pixels) if is_circle else page._replace(alpha=255), border)
+    if slot.border:
+        nodes += plate_nodes(slot, None, border)
+    elif page.alpha == 255 and (is_circle or _needs_a_ring(pixels, page, is_circle, job.in_series)):
+        nodes += _ring(slot, palette, page)
+    return Photo(Group(nodes), notices=tuple(_size_notices(asset, box)))
+
+
+def _size_notices(asset: Asset, box: Box) -> list[str]:
+    from iorender.artwork.cover import enlargement
+
+    times = enlargement(asset, box.size)
+    return [f"{asset.name} is enlarged {times:.0f} times, and will look soft; use a larger one"] * (times > BLURRY)
+
+
+def _cut_out(job: Job, pixels: Pixels, box: Box, slot: Slot) -> Node:
+    mask = draw([Path(outline_of(slot), BLACK)], job.options.size).crop(box)[..., 3:]
+    cut = ((pixels * mask.astype(np.uint16) + 127) // 255).astype(np.uint8)
+    return Image(Frame.placed(job.options.size, box[:2], cut), reason="the layout has a photo")
+
+
+def _ring(slot: Slot, palette: Palette, page: Colour) -> list[Node]:
+    ring = replace(slot, border=max(1, round(RING_WIDTH * min(slot.box.size))))
+    return plate_nodes(ring, None, page.mixed(palette.ink(USUAL_INKS, [page]), RING_SHADE))
 
 
 def _monogram(job: Job, slot: Slot, palette: Palette, page: Colour) -> Photo | None:
