@@ -53,7 +53,7 @@ class Artwork:
         """`page` are the colours behind it, where they are more than the background's one."""
         self._page = page or (background,)
         self.logo = logo
-        self.rule: Pieces = logo.asset.pieces if logo else "auto"
+        self.rule: Pieces = logo.rule if logo else "auto"
         self.wording: Wording | None = None
         if text:
             from iorender.artwork.text.font import load_font
@@ -160,7 +160,7 @@ class Artwork:
             return words, None, np.zeros(2)
         # The logo grows with a tall block of text, so as not to be lost beside it.
         side = max(BESIDE, 1.05 * words[1]) if beside else max(ABOVE, 0.34 * math.sqrt(words[0] * words[1]) + 1.2)
-        logo = side * np.array([self.logo.aspect**0.5, self.logo.aspect**-0.5])
+        logo = side * self.logo.spread * np.array([self.logo.aspect**0.5, self.logo.aspect**-0.5])
         along = 0 if beside else 1
         gap = (GAP_BESIDE if beside else GAP_ABOVE) * (1 + 0.1 * words[1]) if words.any() else 0
         extent = np.maximum(logo, words)

@@ -39,15 +39,19 @@ LEAST_CONTENTS, COMPACT = 0.015, 0.55
 WIDEST_COMPACT = 1.8
 # A card fills this share of its box, and is wider than an app's icon, which is an emoji as it is.
 CARD_DENSITY, SQUAREST_CARD = 0.93, 1.25
+# By the share of its box that a logo covers, the factor on its size at which it looks as large as any other.
+DENSITIES, OPTICAL_SIZES = (0.1, 0.25, 0.45, 1), (1.2, 1.05, 1, 0.8)
 
 
 class Logo:
     name_size = 0.0
     """For a mark, the side of a square as large as the name that it was parted from, over the whole logo's height."""
+    spread = 1.0
+    """For several logos, how many times larger than one of them it is."""
 
     def __init__(self, asset: Asset, font: Asset | None, drawing: Drawing) -> None:
         self.asset, self._font, self._drawing, self.aspect = asset, font, drawing, drawing.aspect
-        self.name = asset.name
+        self.name, self.rule = asset.name, asset.pieces
         self._draw: Callable[[Size, Colour], Pixels] = drawing.render
         self.backdrop = drawing.backdrop
         """The plain colour that it was lifted off."""
@@ -152,6 +156,16 @@ class Logo:
         return find_mark(self.segmentation)
 
     @property
+    def logos(self) -> "Sequence[Logo]":
+        """The logos that are in it."""
+        return (self,)
+
+    @property
+    def optical_size(self) -> float:
+        """The factor on its size at which it looks as large as any other logo of that area."""
+        return float(np.interp(self.density, DENSITIES, OPTICAL_SIZES))
+
+    @cached_property
     def density(self) -> float:
         """The share of its box that is ink."""
         return float(self.study[..., 3].mean() / 255)

@@ -14,6 +14,8 @@ from iorender.core.paths import rounded_box
 
 # The clear space round the logo, against the side of a square of its area, and the corners' radius against that.
 MARGIN, CORNERS = 0.17, 0.8
+# Beside other logos, a plate is this much larger than the bare logo would be: less than its margin, as it is so bold.
+PLATED_SIZE = 1.12
 
 
 class PlatedLogo(Logo):
@@ -30,6 +32,10 @@ class PlatedLogo(Logo):
         if logo.asset.pieces != "auto":
             self.parts = np.array([[0.0, 0, 1, 1]])
         self.main_colours, self.notices = logo.main_colours, logo.notices
+
+    @property
+    def optical_size(self) -> float:
+        return self._logo.optical_size * PLATED_SIZE
 
     def image(self, size: Size, colour: Colour = BLACK) -> Image:
         corner, inner = self._place(size)

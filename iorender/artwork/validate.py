@@ -14,7 +14,8 @@ def artwork_problems(options: Options, assets: Mapping[str, Asset]) -> list[Prob
     """What only drawing would find: a damaged or empty picture, a character that is not there."""
     problems, font = [], assets.get("font")
     pictures = "logo", "logo_on_dark", "old_logo", "icon", "sprite", "particles", "photo", "screenshot"
-    for key in (*pictures, "text", *options.still_words):
+    partners = [key for key in assets if key.startswith("partner")]
+    for key in (*pictures, *partners, "text", *options.still_words):
         try:
             if key in ("photo", "screenshot") and key in assets:
                 from iorender.artwork.cover import covering

@@ -66,7 +66,7 @@ def origin_of(job: Job) -> Origin:
     # A key that is given counts even at its default: it may override a target's, or be one that a budget must keep.
     settings = job.options.model_dump(mode="json", exclude_unset=True)
     for key in job.assets:
-        settings = merged(settings, nested(key, None))
+        settings = merged(settings, nested(key.partition("[")[0], None))
     if job.in_series and job.options.has_slots:
         settings["in series"] = True
     if job.options.for_:

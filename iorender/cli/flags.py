@@ -16,7 +16,7 @@ from iorender.core.errors import Problem
 from iorender.core.registry import extensions
 
 FLAGS = {key: field for key, field in fields_of(Options).items() if field.json_schema_extra}
-REPEATABLE = ("for", "font")
+REPEATABLE = ("for", "font", "partner")
 UNKNOWN_FLAGS = "iorender.unknown_flags"
 
 
@@ -161,9 +161,9 @@ def _request(assignments: tuple[str, ...], as_json: bool, quiet: bool, **given: 
     flags = {key: value for key, value in given.items() if value not in (None, ())}
     if "for" in flags:
         flags["for"] = ",".join(flags["for"])
-    if "font" in flags:
+    for key in flags.keys() & {"font", "partner"}:
         # A blank among them, as from an unset variable, is refused as any empty file name is.
-        flags["font"] = list(flags["font"]) if all(map(str.strip, flags["font"])) else ""
+        flags[key] = list(flags[key]) if all(map(str.strip, flags[key])) else ""
     flags |= {key: _line_breaks(flags[key]) for key in ("text", *WORD_SLOTS) if key in flags}
     return Request(merged(settings, flags, keep_unset=True), problems, as_json, quiet)
 

@@ -17,6 +17,7 @@ OTHER_NAMES = {
     "logo": "input svg",
     "mode": "effect filter",
     "output": "out",
+    "partner": "sponsor sponsors",
     "photo": "image picture avatar",
     "plays": "repeat loops",
     "scene": "animation",

@@ -22,6 +22,7 @@ from iorender.config.values import (
     ByteCount,
     Colours,
     ColourValue,
+    FileNames,
     Fonts,
     LogoColour,
     Moment,
@@ -45,6 +46,7 @@ from iorender.core.version import FORMAT_VERSION
 DEFAULT_QUALITY = 80
 MAX_PARTICLES = 5_000
 MAX_NUMBER = 40
+MAX_PARTNERS = 200
 
 
 def code_parts(code: str) -> tuple[int, ...]:
@@ -66,6 +68,14 @@ def _known_format(version: int) -> int:
     if version != FORMAT_VERSION:
         raise ValueError(f"this iorender reads format {FORMAT_VERSION}, not {version}; upgrade iorender")
     return version
+
+
+def _few_enough(partners: tuple[str, ...]) -> tuple[str, ...]:
+    if len(partners) > MAX_PARTNERS:
+        raise ValueError(
+            f"{len(partners)} partners are past the limit of {MAX_PARTNERS}; share them among several walls"
+        )
+    return partners
 
 
 FormatVersion = Annotated[int, AfterValidator(_known_format)]
@@ -134,6 +144,9 @@ class Options(Table):
     icon: str | None = flag(None, "FILE", "Stands in for the logo on emoji and sticker targets.")
     logo: str | None = flag(None, "FILE", "Your artwork: SVG, PDF, PNG or another picture, or none for no artwork.")
     logo_on_dark: str | None = flag(None, "FILE", "Your logo's own version for dark pages, used there as it is.")
+    partner: Annotated[FileNames, AfterValidator(_few_enough)] = flag(
+        (), "FILE", f"Another logo beside yours, as A × B. Repeat it for a wall of up to {MAX_PARTNERS}."
+    )
     pieces: Annotated[Pieces, AnyCase] = flag(
         "auto", "RULE", "What moves as one: auto; whole; lockup, as symbol and name; or an SVG's top-level groups."
     )
@@ -187,7 +200,12 @@ class Options(Table):
     @property
     def input_files(self) -> dict[str, str]:
         """The names of the user's files, by key."""
-        return {key: name for key in INPUT_KEYS if names_file(key, name := getattr(self, key))}
+        return {key: name for key in INPUT_KEYS if names_file(key, name := getattr(self, key))} | self.partner_files
+
+    @property
+    def partner_files(self) -> dict[str, str]:
+        """By their keys, which count from partner[1]."""
+        return {f"partner[{number}]": name for number, name in enumerate(self.partner, 1)}
 
     @property
     def fonts(self) -> dict[str, tuple[str, ...]]:
@@ -207,8 +225,8 @@ class Options(Table):
 
     @property
     def has_own_artwork(self) -> bool:
-        """Whether the user gave a logo or moving text."""
-        return names_file("logo", self.logo) or bool((self.text or "").strip())
+        """Whether the user gave a logo, partners or moving text."""
+        return names_file("logo", self.logo) or bool(self.partner or (self.text or "").strip())
 
     @property
     def has_artwork(self) -> bool:

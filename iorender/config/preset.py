@@ -18,7 +18,7 @@ Settings = dict[str, Any]
 
 LARGEST_PRESET = 1_000_000
 INPUT_KEYS = (
-    *("logo", "logo_on_dark", "old_logo", "font", "sprite", "particles"),
+    *("logo", "logo_on_dark", "old_logo", "partner", "font", "sprite", "particles"),
     *("icon", "photo", "screenshot", "background", "style", "brand"),
 )
 WORD_SLOTS = ("number", "headline", "caption", "button")
@@ -171,7 +171,8 @@ def rooted(settings: Settings, folder: Path) -> Settings:
         return "./" * is_keyword + path + ("/" if name.endswith("/") else "")
 
     return {
-        key: root(value) if key in OUTPUT_KEYS or names_file(key, value) else value for key, value in settings.items()
+        key: root(value) if key in (*OUTPUT_KEYS, "partner") or names_file(key, value) else value
+        for key, value in settings.items()
     } | _rooted_font_keys(settings, folder)
 
 

@@ -21,7 +21,18 @@ Role = Literal[
     "brand", "field", "accent", "glow", "paper", "stone", "tint", "soft", "deep", "ink", "night", "white", "black"
 ]
 Fact = Literal[
-    SlotName, "icon", "symbol", "scenery", "screenshot", "long-copy", "safe-area", "aligned", "batch", "alone"
+    SlotName,
+    "icon",
+    "symbol",
+    "partners",
+    "wall",
+    "scenery",
+    "screenshot",
+    "long-copy",
+    "safe-area",
+    "aligned",
+    "batch",
+    "alone",
 ]
 """What may be true of a job, by which a variant is chosen."""
 

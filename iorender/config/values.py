@@ -151,7 +151,8 @@ Parts = Annotated[tuple[str, ...], read_by(read_parts, ",".join), _TEXT_OR_LIST]
 Names = Annotated[tuple[Annotated[str, AnyCase], ...], CommaList, _TEXT_OR_LIST]
 OneOrMore = Annotated[tuple[str, ...], BeforeValidator(_listed), _TEXT_OR_LIST]
 # A blank is an empty cell of a batch.
-Fonts = Annotated[OneOrMore, AfterValidator(lambda names: tuple(filter(str.strip, names)))]
+FileNames = Annotated[OneOrMore, AfterValidator(lambda names: tuple(filter(str.strip, names)))]
+Fonts = FileNames
 Rate = Annotated[
     float,
     Field(ge=0.1, le=MAX_FPS),

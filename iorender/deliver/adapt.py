@@ -87,9 +87,19 @@ def _for_layout(options: Options, rules: TargetOptions) -> Settings:
     return {"layout": layout} if layout else {}
 
 
+def _without_partners(job: Job) -> Job:
+    assets = {key: asset for key, asset in job.assets.items() if key not in job.options.partner_files}
+    # The built-in logo is no stand-in for partners.
+    return replace(job, assets=assets).changed({"partner": None, "logo": job.options.logo or NO_LOGO})
+
+
 def _for_chat(job: Job, notices: list[str]) -> Job:
     """With the icon for its logo, and without words that could not be read at an emoji's size."""
-    options, settings = job.options, Settings()
+    settings = Settings()
+    if job.options.partner:
+        job, settings = _without_partners(job), {"partner": None}
+        notices.append("left out the partners, which would be too small to make out")
+    options = job.options
     job = replace(job, assets={key: asset for key, asset in job.assets.items() if key not in ("style", "screenshot")})
     if "icon" in job.assets:
         assets = {key: asset for key, asset in job.assets.items() if key != "logo_on_dark"}
@@ -108,7 +118,7 @@ def _for_chat(job: Job, notices: list[str]) -> Job:
     if dropped := [key for key in wordy if (getattr(options, key) or "").strip()]:
         settings |= dict.fromkeys(dropped)
         notices.append(f"left out {the_listed(dropped)}, which would be too small to read")
-    if settings.keys() & {"logo", "text"} and options.names_parts:
+    if settings.keys() & {"logo", "partner", "text"} and options.names_parts:
         settings |= {"taps": None, **({"tap": {"taps": None}} if "tap" in options.model_fields_set else {})}
         notices.append("plays the scene's own taps, as yours are for other artwork")
     return replace(job.changed(settings), for_chat=True)

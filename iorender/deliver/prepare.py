@@ -83,7 +83,11 @@ def prepare(
             word = key == "particles" and not Path(name).suffix
             kinds = f'"{Path(name).name}" is not known; use {", ".join(PARTICLE_KINDS)} or a picture file'
             problems += [Problem(key, kinds)] if word else _file_problems(key, error)
-    assets |= {key: replace(assets[key], pieces=options.pieces) for key in LOGO_KEYS if key in assets}
+    assets |= {
+        key: replace(assets[key], pieces=options.pieces)
+        for key in (*LOGO_KEYS, *options.partner_files)
+        if key in assets
+    }
     for key, stack in options.fonts.items():
         try:
             assets[key] = read("font", *map(Path, stack))
@@ -153,7 +157,7 @@ def drawing_problems(job: Job) -> list[Problem]:
 def _piece_problems(job: Job) -> list[Problem]:
     """Return a problem for each scene that would break up a logo whose pieces are chosen."""
     rule = job.options.pieces
-    if rule == "auto" or "logo" not in job.assets:
+    if rule == "auto" or not ("logo" in job.assets or job.options.partner):
         return []
     return [
         Problem(

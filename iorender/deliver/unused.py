@@ -22,7 +22,7 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
     given = job.overridden - ({"sound"} if not options.sound else set())
     shown = {name for entry in summary["timeline"] for name in (entry["scene"], *entry["mode"].split(","))}
     used = [entry for entry in job.entries if entry.name in shown]
-    has_logo = "logo" in job.assets
+    has_logo = "logo" in job.assets or bool(options.partner)
     needs: dict[str, str] = {}
 
     read = {key for file in plan.files for key in file.output.format.reads}
@@ -41,7 +41,7 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
     if "icon" in given and not any(file.job.for_chat for file in plan.files):
         needs["icon"] = "an emoji or sticker target, such as --for slack-emoji"
     if "logo_on_dark" in given and not any(map(_shows_dark_logo, plan.files)):
-        has_own_colours = has_logo and isinstance(options.logo_color, str)
+        has_own_colours = "logo" in job.assets and isinstance(options.logo_color, str)
         needs["logo_on_dark"] = (
             "a dark background or --for readme-dark" if has_own_colours else "--logo, in its own colours"
         )
@@ -70,7 +70,7 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
 
 def _shows_dark_logo(file: PlannedFile) -> bool:
     artwork = lay_out(file.job).artwork
-    return bool(artwork and artwork.logo and artwork.logo.asset == file.job.assets.get("logo_on_dark"))
+    return bool(artwork and artwork.logo and artwork.logo.logos[0].asset == file.job.assets.get("logo_on_dark"))
 
 
 def _colours_are_used(job: Job, shown: set[str]) -> bool:

@@ -1,21 +1,25 @@
 """The user's logo, sprite and moving words, in colours that show on their page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
-from iorender.core.colour import PAPER, SLATE, Colour
+from iorender.core.colour import PAPER, SLATE, Colour, ink_on
 from iorender.layout.background import fitting_background, tint_of
 from iorender.layout.fill import KeylineStyle
 from iorender.layout.keylines import keyline_for
 
 # These load their libraries only for a job that has them.
 if TYPE_CHECKING:
+    from iorender.artwork.ladder import Shown
     from iorender.artwork.lockup import Artwork
     from iorender.artwork.logo import Logo
 
 WIDEST_EMOJI = 2.5
+# How far the cross between a pair is from the page's colour towards its ink, and its colour where the page is unknown.
+CROSS_STRENGTH, CROSS_ON_ANY_PAGE = 0.62, Colour(128, 128, 128)
 
 
 class Treatment(NamedTuple):
@@ -56,22 +60,40 @@ def logo_of(job: Job, key: str) -> "Logo | None":
     return load_logo(job.assets[key], job.assets.get("font"))
 
 
+def partners_of(job: Job) -> "tuple[Logo, ...]":
+    if not (assets := tuple(job.assets[key] for key in job.options.partner_files if key in job.assets)):
+        return ()
+    from iorender.artwork.partners import load_partners
+
+    return load_partners(assets, job.assets.get("font"))
+
+
 def brand_on(
-    job: Job, given: Colour | None, page: Page | None, mark: "Logo | None" = None, treatment: Treatment = AS_IT_IS
+    job: Job,
+    given: Colour | None,
+    page: Page | None,
+    mark: "Logo | None" = None,
+    treatment: Treatment = AS_IT_IS,
+    rows: Sequence[int] = (),
 ) -> Brand:
     """`given` is the background, or its typical colour, and `page` what is known to be behind the artwork.
 
-    `mark` is the part of the logo to show, if not all of it.
+    `mark` is the part of the logo to show, if not all of it. With partners, `rows` is how many logos are in each row.
     """
     options = job.options
     text, colours = (options.text or "").strip(), options.colors or ()
     logo, remarks = (mark, []) if mark else _logo_or_mark(job, given)
+    partners = list(partners_of(job))
+    if partners and not rows:
+        # With no logo to stand beside, a lone partner takes its place.
+        logo, partners = logo or partners[0], []
     remarks += _missing_artwork_notices(job)
     uses_sprite = "sprite" in job.assets and any("sprite" in getattr(each.load(), "reads", ()) for each in job.entries)
     sprite = logo_of(job, "sprite") if uses_sprite else None
     old = _logo_or_mark(job, given, "old_logo")[0] if "old_logo" in job.scene.load().reads else None
     if isinstance(options.logo_color, Colour):
         logo, old, sprite = (each and each.in_one_colour(options.logo_color) for each in (logo, old, sprite))
+        partners = [each.in_one_colour(options.logo_color) for each in partners]
     sprite = sprite and sprite.showing_on(given or PAPER)
 
     # A logo that takes its colour from the page shows on any, and given colours count only where they are worn.
@@ -83,9 +105,10 @@ def brand_on(
     # A page of words is a finished piece, which looks the brand's own in a wash of its colour.
     is_tinted = options.headline is not None and given is None
     tint = tint_of(colours or (whole.main_colours if whole else ())) if is_tinted else None
-    # The old logo has a say too, unless no light or dark page suits both.
-    if old and not (given or old.takes_colour) and fitting_background([*logos, old], worn, tint) != SLATE:
-        logos.append(old)
+    # The old logo and partners have a say too, unless no light or dark page suits all.
+    others = [each for each in (old, *partners) if each and not (given or each.takes_colour)]
+    if others and fitting_background([*logos, *others], worn, tint) != SLATE:
+        logos += others
     background = given or (whole.backdrop if whole else None) or fitting_background(logos, worn, tint)
     logo, particle = (each and each.showing_on(background) for each in (logo, logo_of(job, "particles")))
     paper = treatment.outline if options.outline is None and not job.scene.load().has_scenery else None
@@ -102,10 +125,19 @@ def brand_on(
 
         # Modes with a dark background of their own brighten dark ink, which a plate would then hide.
         plates = options.outline is None and not (mode_page and mode_page.dark)
-        keylines = plates and not (text or treatment.is_still or job.scene.load().has_scenery)
+        keylines = plates and not (text or partners or treatment.is_still or job.scene.load().has_scenery)
         shown = show_on(logo, dark_logo, page, plates, keylines)
         is_backed = shown.is_backed
         logo, needed_line, remarks = shown.logo, shown.keyline, [*remarks, *filter(None, [shown.notice])]
+    if partners:
+        from iorender.artwork.partners import LogoGroup
+
+        ink = ink_on(page.typical if page.typical.alpha == 255 else background)
+        each_shown = [_partner_on(job, each.showing_on(background), page, treatment) for each in partners]
+        own = [logo.in_ink(colours[0] if colours else ink)] if logo else []
+        logo = LogoGroup([*own, *(each.logo.in_ink(ink) for each in each_shown)], rows, _cross_colour(page, ink))
+        remarks += _partner_notices(each_shown)
+        is_backed |= any(each.is_backed for each in each_shown)
     if sprite and adapts and not sprite.takes_colour:
         from iorender.artwork.ladder import show_on
 
@@ -130,10 +162,42 @@ def brand_on(
     if old_artwork and not outline:
         outline, style, outline_notices = keyline_for(job, old_artwork, page, None)
     if paper and not needed_line:
-        outline, style = paper, "paper"
+        # Paper cut round a wall is lumpy.
+        outline, style = paper, "plate" if sum(rows) > 2 else "paper"
     own_notices = (notice for each in (sprite, particle, old, logo) if each for notice in each.notices)
     notices = *own_notices, *remarks, *outline_notices
     return Brand(background, artwork, old_artwork, sprite, particle, outline, style, notices, is_backed)
+
+
+def _partner_on(job: Job, logo: "Logo", page: Page, treatment: Treatment) -> "Shown":
+    """A keyline would go round all the logos, so one that needs backing gets a plate."""
+    from iorender.artwork.ladder import Shown, show_on
+
+    if page.typical.alpha < 255 or job.options.logo_color != "auto":
+        return Shown(logo)
+    if treatment.one_colour and logo.is_flat:
+        return Shown(logo.in_one_colour(treatment.one_colour))
+    mode_page = mode_background(job)
+    return show_on(logo, None, page, job.options.outline is None and not (mode_page and mode_page.dark))
+
+
+def _partner_notices(partners: "Sequence[Shown]") -> list[str]:
+    """Return one notice for each kind of change, however many logos had it."""
+    plated, reversed = (
+        ", ".join(dict.fromkeys(each.logo.name for each in partners if each.notice and each.is_backed == backed))
+        for backed in (True, False)
+    )
+    return [
+        *[f"neutral ink is reversed in {reversed}, to show on the page; --logo-color original keeps it"]
+        * bool(reversed),
+        *[f"a plate stands behind {plated}, to show on the page; --outline none leaves it off"] * bool(plated),
+    ]
+
+
+def _cross_colour(page: Page, ink: Colour) -> Colour:
+    if page.typical.alpha < 255:
+        return CROSS_ON_ANY_PAGE
+    return page.typical.mixed(ink, CROSS_STRENGTH) if len(page.colours) == 1 else ink
 
 
 def _missing_artwork_notices(job: Job) -> list[str]:

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from iorender.config.job import Job
 from iorender.config.preset import WORD_SLOTS
 from iorender.config.slots import font_for, style_font_key
@@ -22,8 +20,6 @@ if TYPE_CHECKING:
 
 IO_LOGO_ASPECT, SCENERY_ASPECT = 1.45, 1.3
 WIDEST_ICON = 1.9
-# By the share of its box that a logo covers, the factor on its size at which it looks as large as any other.
-DENSITIES, OPTICAL_SIZES = (0.1, 0.25, 0.45, 1), (1.2, 1.05, 1, 0.8)
 # Room for words that vary down a batch, as widths in ems, lines and scores. A part of a line is for a long name.
 USUAL_WORDS = {
     "number": ((3.4, 1, 1),),
@@ -55,13 +51,17 @@ class ArtworkElement:
 
     @property
     def optical_size(self) -> float:
-        return float(np.interp(self.logo.density, DENSITIES, OPTICAL_SIZES)) if self.logo else 1
+        return self.logo.optical_size if self.logo else 1
+
+    @property
+    def logo_count(self) -> int:
+        return len(self.shown.logos) if self.shown else 0
 
     @property
     def symbol(self) -> "Logo | None":
         from iorender.artwork.symbol import symbol_of
 
-        return self.logo and symbol_of(self.logo)
+        return symbol_of(self.logo) if self.logo and self.logo_count == 1 else None
 
     def as_symbol(self) -> "ArtworkElement":
         return (
@@ -116,7 +116,8 @@ def elements_of(job: Job, logo: "Logo | None") -> dict[str, Element]:
     options, elements = job.options, dict[str, Element]()
     if options.has_artwork or not job.only_moves_artwork:
         elements["artwork"] = artwork_element(job, logo)
-    if logo and job.style and not (options.text or "").strip():
+    # Partners stand together once, so none of them signs the page as well.
+    if logo and job.style and len(logo.logos) == 1 and not (options.text or "").strip():
         elements["logo"] = ArtworkElement(logo.aspect, logo)
     if screenshot := job.assets.get("screenshot"):
         elements["photo"] = PhotoElement(screenshot, window_aspect(job, screenshot), is_screenshot=True)
@@ -132,7 +133,6 @@ def elements_of(job: Job, logo: "Logo | None") -> dict[str, Element]:
     return elements
 
 
-def window_aspect(job: Job, screenshot: Asset) -> float:
 def _photo_aspect(job: Job) -> float | None:
     table = job.options.layout.photo
     if table.shape == "circle":
@@ -145,6 +145,7 @@ def _photo_aspect(job: Job) -> float | None:
     return aspect_of(job.assets["photo"], job.assets.get("font"))
 
 
+def window_aspect(job: Job, screenshot: Asset) -> float:
     from iorender.artwork.cover import aspect_of
 
     aspect = aspect_of(screenshot, job.assets.get("font"))

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import reduce
+from typing import TYPE_CHECKING
 
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
@@ -13,6 +14,9 @@ from iorender.layout.elements import ArtworkElement
 from iorender.layout.inks import palette_of
 from iorender.layout.palette import Swatches
 from iorender.layout.slots import Slot, plate_under
+
+if TYPE_CHECKING:
+    from iorender.artwork.logo import Logo
 
 # A box that covers this share of the canvas is part of the page.
 WHOLE_PAGE = 0.9
@@ -68,15 +72,18 @@ def _chosen(job: Job, swatches: Swatches, composition: Composition | None) -> Co
     """Return the first colour on which the composition's artwork stands out, or else shows, as it is."""
     palette, element = palette_of(job), composition and composition.elements.get("artwork")
     choices = [palette.colours([swatch])[0] for swatch in swatches]
-    if len(choices) == 1 or not isinstance(element, ArtworkElement) or (logo := element.shown) is None:
+    if len(choices) == 1 or not isinstance(element, ArtworkElement) or (shown := element.shown) is None:
         return choices[0]
     from iorender.artwork.ladder import shows_on
 
-    def merit(colour: Colour) -> tuple[bool, bool]:
-        if colour.dark and "logo_on_dark" in job.assets:
+    def merit(logo: "Logo", colour: Colour) -> tuple[bool, bool]:
+        if colour.dark and "logo_on_dark" in job.assets and logo.asset == job.assets.get("logo"):
             return True, True
         inked = logo.in_ink(ink_on(colour))
         shows = shows_on(inked, Page((colour,)))
         return shows, shows and max(map(colour.contrast, inked.main_colours[:2]), default=STRONG) >= STRONG
 
-    return max(choices, key=merit)
+    def total_merit(colour: Colour) -> list[int]:
+        return [sum(each) for each in zip(*(merit(logo, colour) for logo in shown.logos), strict=True)]
+
+    return max(choices, key=total_merit)

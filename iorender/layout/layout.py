@@ -1,5 +1,6 @@
 """A job's artwork, slots and background, and the box that is left for its scene."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from iorender.core.colour import PAPER, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
 from iorender.layout.backdrop import ANY_CANVAS, Backdrop, backdrop_of
-from iorender.layout.brand import brand_on, logo_of
+from iorender.layout.brand import brand_on, logo_of, partners_of
 from iorender.layout.composing import compose
 from iorender.layout.composition import Composition
 from iorender.layout.elements import IO_LOGO_ASPECT, ArtworkElement
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 LOW_STRIP = 4.6
 # In pixels: the side of a square as large as the smallest name that can be read, and a logo sure to have such a name.
 LEGIBLE_NAME, AMPLE_LOGO = 21, 64
+# In choosing partners' rows, as powers: what the number of rows costs a wall and a pair, and the headline's weight.
+ROW_COST, STACKED_PAIR, HEADLINE_WEIGHT = 0.05, 0.48, 0.35
 
 
 @dataclass(frozen=True)
@@ -79,10 +82,11 @@ def lay_out(job: Job) -> Layout:
 
 def _laid_out(job: Job) -> Layout:
     options, has_text, logo = job.options, bool((job.options.text or "").strip()), logo_of(job, "logo")
-    composition, remarks = compose(job, logo), []
+    logos, mark, remarks = [*filter(None, [logo]), *partners_of(job)], None, []
+    composition, rows = _with_partners(job, logos) if len(logos) > 1 else (compose(job, next(iter(logos), None)), ())
     if isinstance(element := composition.elements.get("artwork"), ArtworkElement) and element.is_symbol:
         mark = element.logo
-    elif mark := None if has_text or logo is None else _mark_for_strip(job, logo, composition):
+    elif mark := None if has_text or rows or logo is None else _mark_for_strip(job, logo, composition):
         composition = compose(job, mark)
         remarks = [f"left out the logo's name, as only its mark could be read at {options.size}"]
 
@@ -109,7 +113,8 @@ def _laid_out(job: Job) -> Layout:
         background = given or PAPER
         page = Page(tuple(ground_at(resting, composition.plates, [background])))
         stage = page.typical
-    brand = brand_on(job, stage, page, mark, treatment_of(job, composition.artwork, page.colours if page else [PAPER]))
+    treatment = treatment_of(job, composition.artwork, page.colours if page else [PAPER])
+    brand = brand_on(job, stage, page, mark, treatment, rows)
     background = background or brand.background
 
     style = brand.outline_style
@@ -137,6 +142,20 @@ def _laid_out(job: Job) -> Layout:
         has_own_page=own_page is not None,
         is_backed=brand.is_backed,
     )
+
+
+def _with_partners(job: Job, logos: "Sequence[Logo]") -> tuple[Composition, tuple[int, ...]]:
+    """Return the page on which the logos and the headline come out largest, and how many logos are in each row."""
+    from iorender.artwork.partners import LogoGroup, arrangements
+
+    def merit(group: LogoGroup, composition: Composition) -> float:
+        unit = (_resting_box(job, composition).size / group.extent).min()
+        headline = next((words.em for words in composition.words if words.name == "headline"), 1)
+        row_cost = STACKED_PAIR if group.is_pair else ROW_COST
+        return float(unit * headline**HEADLINE_WEIGHT / len(group.rows) ** row_cost)
+
+    group, composition = max(((each, compose(job, each)) for each in arrangements(logos)), key=lambda it: merit(*it))
+    return composition, group.rows
 
 
 def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo | None":

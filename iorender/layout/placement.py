@@ -18,6 +18,8 @@ from iorender.layout.slots import ALIGNS, BOTTOM, MIDDLE, TOP, Slot
 REACH_ACROSS, REACH_DOWN = 0.4, 0.55
 # The margin of artwork alone in a corner: a share of the side of a square as large as the canvas, or of a shorter side.
 CORNER_MARGIN, LARGEST_CORNER_MARGIN = 0.05, 0.07
+# The share of the width and height that a wall of logos may take where it stands alone.
+WALL_REST = (0.84, 0.74)
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,9 @@ def place_scene(
     has_scenery = isinstance(element, ArtworkElement) and element.has_scenery
     limits, size, pin = slot.box, np.array(slot.box.size), (slot.across, slot.down)
     room, margins = artwork_room(limits.size), limits
+    if isinstance(element, ArtworkElement) and element.logo and element.logo_count > 2:
+        # The logos of a wall are small, so their motion needs less room than one large logo's.
+        room = np.maximum(room, size * WALL_REST)
     if slot.size and isinstance(element, ArtworkElement) and not has_scenery:
         width, height = extent_in(limits.width / limits.height)
         # Moving text wraps to the box only where that makes it larger.

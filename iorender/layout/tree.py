@@ -8,6 +8,7 @@ from iorender.config.lengths import NOTHING, Length
 from iorender.config.style import Style, StyleBox, Variant
 from iorender.core.geometry import Size
 from iorender.layout.elements import WIDEST_ICON, ArtworkElement, Element, PhotoElement, WordsElement
+from iorender.layout.partners import with_room_for
 
 FLEX_ALIGNS = {"left": "start", "center": "center", "right": "end"}
 # A number with no box stands in the headline's. Against the style's headline, its size and that of a headline under it.
@@ -28,11 +29,16 @@ class Facts:
         table, artwork, photo = self._job.options.layout, self._elements.get("artwork"), self._elements.get("photo")
         match fact:
             case "icon":
-                return isinstance(artwork, ArtworkElement) and artwork.aspect < WIDEST_ICON
+                return isinstance(artwork, ArtworkElement) and artwork.aspect < WIDEST_ICON and artwork.logo_count < 2
             case "symbol":
                 return isinstance(artwork, ArtworkElement) and artwork.symbol is not None
             case "scenery":
-                return isinstance(artwork, ArtworkElement) and artwork.has_scenery
+                # A wall needs a picture's room too.
+                return isinstance(artwork, ArtworkElement) and (artwork.has_scenery or "wall" in self)
+            case "partners":
+                return isinstance(artwork, ArtworkElement) and artwork.logo_count > 1
+            case "wall":
+                return isinstance(artwork, ArtworkElement) and artwork.logo_count > 2
             case "screenshot":
                 return isinstance(photo, PhotoElement) and photo.is_screenshot
             case "long-copy":
@@ -64,7 +70,7 @@ def tree_for(job: Job, style: Style, page: Size, elements: Mapping[str, Element]
     facts = Facts(job, elements, is_alone)
     root = _suited(style.variant_for(page, facts) or style.page, page, facts, set())
     slots: set[str | None] = {box.slot for box in root.walk()}
-    resolver = _Resolver(job, style, elements, slots)
+    resolver = _Resolver(job, style, page, elements, slots)
     root = resolver.resolved(root) or root.model_copy(update={"children": ()})
     placed: dict[str, Element] = {}
     for box in root.walk():
@@ -88,7 +94,10 @@ def _suited(box: StyleBox, page: Size, facts: Facts, taken: set[str]) -> StyleBo
 
 
 class _Resolver:
-    def __init__(self, job: Job, style: Style, elements: Mapping[str, Element], slots: set[str | None]) -> None:
+    def __init__(
+        self, job: Job, style: Style, page: Size, elements: Mapping[str, Element], slots: set[str | None]
+    ) -> None:
+        self._page = page
         self._table, self._style, self._elements, self._slots = job.options.layout, style, elements, slots
 
     def resolved(self, box: StyleBox) -> StyleBox | None:
@@ -113,6 +122,8 @@ class _Resolver:
             return self._with_number(box)
         if (element := self._elements.get(box.slot or "")) is None:
             return None
+        if isinstance(element, ArtworkElement) and element.logo and element.logo_count > 1:
+            box = with_room_for(element.logo, box, self._page)
         changes: dict[str, object] = {}
         if align := getattr(getattr(self._table, box.slot or "", None), "align", None) or self._table.align:
             changes |= {} if box.bleed else {"align": FLEX_ALIGNS[align]}

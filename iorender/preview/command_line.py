@@ -28,8 +28,8 @@ def command_line(preset: Preset, edits: Edits, output: str, windows: bool = sys.
         elif field is None or not field.json_schema_extra or any(map(awkward.search, _texts(value))):
             toml = value if BARE_WORD.fullmatch(repr(value)) else toml_value(value).as_string()
             words += ["--set", f"{key}={TOML_STRING.sub(_windows_string, toml) if windows else toml}"]
-        elif key == "font" and isinstance(value, list):
-            words += [word for font in value for word in ("--font", font)]
+        elif key in ("font", "partner") and isinstance(value, list):
+            words += [word for name in value for word in (f"--{flag}", name)]
         elif isinstance(value, bool):
             words.append(f"--{flag}" if value else f"--no-{flag}")
         else:

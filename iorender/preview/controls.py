@@ -18,7 +18,18 @@ from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, UPLOAD_KEYS, attach
 from iorender.preview.session import Session
 
 GROUPS = {
-    "Artwork": ["logo", "logo_on_dark", "old_logo", "pieces", "text", "font", "logo_color", "outline", "colors"],
+    "Artwork": [
+        "logo",
+        "logo_on_dark",
+        "old_logo",
+        "partner",
+        "pieces",
+        "text",
+        "font",
+        "logo_color",
+        "outline",
+        "colors",
+    ],
     "Canvas": ["style", "theme", "background", "size", "particles", "particle_count"],
     "Targets": ["for", "icon"],
     "Words and photo": ["headline", "emphasis", "number", "caption", "button", "photo", "screenshot"],

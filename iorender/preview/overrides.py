@@ -18,6 +18,8 @@ from iorender.config.slots import font_key
 from iorender.preview.document import Edits, value_at
 
 FONT_KEYS = ("font", *map(font_key, WORD_SLOTS))
+# These take several files.
+LIST_KEYS = (*FONT_KEYS, "partner")
 FILE_KEYS = tuple(dict.fromkeys([*INPUT_KEYS, *FONT_KEYS]))
 # A style or brand file can name other files, so it is never taken from the page.
 UPLOAD_KEYS = tuple(key for key in FILE_KEYS if key not in ("style", "brand"))
@@ -36,10 +38,10 @@ def overrides_of(edits: Edits, folder: Path) -> Settings:
 
 
 def attached(settings: Settings, key: str) -> list[str]:
-    """The picture file under a key, or the files and families of its font stack."""
+    """The picture files under a key, or the files and families of its font stack."""
     value = value_at(settings, key)
-    if key in FONT_KEYS:
-        return [font for font in (value if isinstance(value, list) else [value]) if isinstance(font, str) and font]
+    if key in LIST_KEYS:
+        return [name for name in (value if isinstance(value, list) else [value]) if isinstance(name, str) and name]
     return [value] if names_file(key, value) else []
 
 

@@ -17,7 +17,7 @@ from iorender.formats.output import format_named
 from iorender.preview.controls import groups_of, values_of
 from iorender.preview.events import Events
 from iorender.preview.exports import export_of
-from iorender.preview.overrides import FONT_KEYS, UPLOAD_KEYS, attached
+from iorender.preview.overrides import FONT_KEYS, LIST_KEYS, UPLOAD_KEYS, attached
 from iorender.preview.session import Session
 from iorender.preview.tiles import NONE, Tiles
 from iorender.preview.uploads import FONT_ENDINGS, PICTURE_ENDINGS, families
@@ -34,6 +34,7 @@ def catalogue() -> dict[str, Any]:
         "endings": {key: FONT_ENDINGS if key in FONT_KEYS else PICTURE_ENDINGS for key in UPLOAD_KEYS},
         "styles": style_names(),
         "fonts": FONT_KEYS,
+        "lists": LIST_KEYS,
     }
 
 

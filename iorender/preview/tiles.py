@@ -26,14 +26,14 @@ SEEDS_SHOWN = 12
 NONE = "none"
 # Words and photos could not be read at this size, so a tile is of the artwork alone.
 ARTWORK_KEYS = ("scene", "mode", "seed", "background", "colors", "logo", "logo_color", "outline", "text", "font")
-ASSET_KEYS = ("logo", "logo_on_dark", "old_logo", "font", "sprite", "background")
+ASSET_KEYS = ("logo", "logo_on_dark", "old_logo", "partner", "font", "sprite", "background")
 
 
 class Tiles:
     def __init__(self, session: Session) -> None:
         self.job, self.seed_page = session.compositor.job, session.view.seed_page
         self.given = self.job.options.settings()
-        self.assets = {key: asset for key, asset in self.job.assets.items() if key in ASSET_KEYS}
+        self.assets = {key: asset for key, asset in self.job.assets.items() if key.partition("[")[0] in ASSET_KEYS}
 
     def choices(self) -> dict[str, list[str]]:
         """By the key that they set."""

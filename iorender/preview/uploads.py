@@ -12,7 +12,7 @@ from iorender.core.filenames import safe_name
 from iorender.core.files import picture_format, replacing
 from iorender.deliver.prepare import read_asset
 from iorender.preview.document import unused_name
-from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, UPLOAD_KEYS, attached, overrides_of
+from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, LIST_KEYS, UPLOAD_KEYS, attached, overrides_of
 from iorender.preview.session import Session
 
 PICTURE_ENDINGS = (
@@ -23,7 +23,7 @@ FONT_ENDINGS = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
 
 
 def upload(session: Session, key: str, name: str, data: bytes) -> None:
-    """Keep it beside the preset, if it can be used, and never in place of another file. A font joins its stack."""
+    """Keep it beside the preset, if it can be used, and never in place of another file. A font or partner is added."""
     if key not in UPLOAD_KEYS:
         raise InputError(f'"{key}" takes no file')
     is_font = key in FONT_KEYS
@@ -39,7 +39,7 @@ def upload(session: Session, key: str, name: str, data: bytes) -> None:
     path = unused_name(session.document.folder / file, data)
     with replacing(path) as scratch:
         scratch.write_bytes(data)
-    session.edit({key: _with_font(session, key, path.name) if is_font else path.name})
+    session.edit({key: _with_another(session, key, path.name) if key in LIST_KEYS else path.name})
 
 
 def families() -> list[str]:
@@ -53,21 +53,21 @@ def add_family(session: Session, key: str, name: str) -> None:
     is_family = name in families() and names_family(name) and names_family(name, session.document.folder)
     if key not in FONT_KEYS or not is_family:
         raise InputError(f'"{name}" is not an installed font family; upload its file')
-    session.edit({key: _with_font(session, key, name)})
+    session.edit({key: _with_another(session, key, name)})
 
 
 def detach(session: Session, key: str, index: int) -> None:
-    """Stop using a picture, or one font of a stack. Its file stays."""
+    """Stop using a picture, or one of several fonts or partners. Its file stays."""
     if key in FILE_KEYS:
         left = [name for place, name in enumerate(_as_written(session, key)) if place != index]
-        session.edit({key: left if left and key in FONT_KEYS else None})
+        session.edit({key: left if left and key in LIST_KEYS else None})
 
 
 def _as_written(session: Session, key: str) -> list[str]:
     return attached(overrides_of(session.edits, Path()) if key in session.edits else session.document.written, key)
 
 
-def _with_font(session: Session, key: str, name: str) -> list[str]:
+def _with_another(session: Session, key: str, name: str) -> list[str]:
     return list(dict.fromkeys([*_as_written(session, key), name]))
 
 

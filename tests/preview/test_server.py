@@ -12,12 +12,13 @@ from urllib.parse import urlsplit
 import pytest
 
 from iorender.core.errors import InputError
+from iorender.preview.command_line import command_line
 from iorender.preview.overrides import FILE_KEYS, UPLOAD_KEYS
 from iorender.preview.protocol import Message, act
 from iorender.preview.recovery import keep_unsaved
 from iorender.preview.session import Session
 from iorender.preview.state import state_of
-from iorender.preview.uploads import upload
+from iorender.preview.uploads import detach, upload
 from tests.support import COMMAND, INPUTS, WORDMARK, listing, refusal, run, svg
 
 UPGRADE = {
@@ -158,6 +159,15 @@ def test_an_upload_keeps_a_pictures_ending_or_gets_that_of_its_format():
     ):
         upload(session, key, name, (INPUTS / source).read_bytes())
     assert listing() == ["a.ai", "b.pdf", "c.HEIC"]
+
+
+def test_each_uploaded_partner_joins_the_others_and_can_be_taken_away():
+    session = Session("still")
+    for name, fill in (("a.svg", "red"), ("b.svg", "blue"), ("c.svg", "green")):
+        upload(session, "partner", name, Path(svg(f'<circle cx="20" cy="20" r="9" fill="{fill}"/>')).read_bytes())
+    detach(session, "partner", 1)
+    assert [Path(name).name for name in session.job.options.partner] == ["a.svg", "c.svg"]
+    assert "--partner a.svg --partner c.svg" in command_line(session.document.preset, session.edits, "x.png")
 
 
 def test_editing_taps_keeps_the_others_their_comments_and_any_past_the_end():

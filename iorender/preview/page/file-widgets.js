@@ -4,7 +4,7 @@ import { chooseFiles } from "./uploads.js";
 
 /** The files in use for a key, each with a button to remove it, and a button to choose another. */
 function files({ key, label, link, catalogue }, text) {
-  const onclick = () => chooseFiles(key, catalogue.endings[key], catalogue.fonts.includes(key));
+  const onclick = () => chooseFiles(key, catalogue.endings[key], catalogue.lists.includes(key));
   const main = element("button", { ariaLabel: `Choose a file for the ${label.toLowerCase()}`, onclick }, text);
   const list = element("ul", { className: "files" });
   const item = (name, index) => {

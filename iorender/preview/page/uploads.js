@@ -17,7 +17,7 @@ export function chooseFiles(key, endings, multiple) {
 }
 
 /** A file dropped on a control is for that control. Anywhere else, it is the font or the logo. */
-export function listenForDrops({ endings, fonts }) {
+export function listenForDrops({ endings, lists }) {
   for (const type of ["dragover", "dragleave", "drop"]) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
@@ -29,7 +29,7 @@ export function listenForDrops({ endings, fonts }) {
       if (type !== "drop" || !files.length) return;
       const isFont = endings.font.some((ending) => files[0].name.toLowerCase().endsWith(ending));
       const key = control?.dataset.upload ?? (isFont ? "font" : "logo");
-      upload(key, fonts.includes(key) ? files : files.slice(0, 1));
+      upload(key, lists.includes(key) ? files : files.slice(0, 1));
     });
   }
 }

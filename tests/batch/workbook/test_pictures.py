@@ -10,7 +10,7 @@ from PIL import Image
 from iorender.batch.rows import read_sheet
 from tests.batch.support import batch, having, manifest
 from tests.batch.workbook.support import BOOKS, edited
-from tests.support import refusal, rgba, run
+from tests.support import has_colour, refusal, rgba, run, svg
 
 XLSX, ODS = "xlsxwriter-pictures.xlsx", "libreoffice-pictures.ods"
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -68,6 +68,14 @@ def test_a_worker_draws_each_rows_picture():
     manifest(f"data = '{BOOKS / XLSX}'\nsheet = 'In'\nbackground = '{{photo}}'\noutput = '{{name}}.png'")
     batch("--jobs", "1")
     assert [tuple(rgba(f"dist/{name}.png")[0, 0, :3]) for name in ("Ida", "Bo")] == [RED, BLUE]
+
+
+def test_a_rows_picture_stands_beside_the_logo_and_an_empty_cell_leaves_it_out():
+    logo = svg('<circle cx="20" cy="20" r="20" fill="#0a0"/>')
+    manifest(f"data = '{BOOKS / XLSX}'\nsheet = 'In'\nlogo = '{logo}'\npartner = '{{photo}}'\noutput = '{{name}}.png'")
+    frames = [rgba(f"dist/{name}") for name in batch()]
+    shown = [[has_colour(frame, colour, within=8) for colour in ((0, 170, 0), RED, BLUE)] for frame in frames]
+    assert shown == [[True, True, False], [True, False, True], [True, False, False]]
 
 
 def test_only_a_changed_picture_makes_its_card_stale_and_planning_writes_nothing():
