@@ -15,11 +15,13 @@ LETTER_ASPECTS, SHORTEST_LETTER = (0.48, 1.45), 0.5
 
 @lru_cache(maxsize=4)
 def symbol_of(logo: Logo) -> Logo | None:
-    """Return its mark; or itself, if it is compact; or else a wordmark's first letter, if that stands clear."""
-    if mark := logo.mark or logo.mark_on_card:
-        return mark
-    if logo.aspect < WIDEST_SYMBOL:
-        return logo
+    """Return its mark, or itself if it is compact."""
+    return logo.mark or logo.mark_on_card or (logo if logo.aspect < WIDEST_SYMBOL else None)
+
+
+@lru_cache(maxsize=4)
+def initial_of(logo: Logo) -> Logo | None:
+    """Return a wordmark's first letter, if that stands clear."""
     ink = solid_of(logo.study[..., 3])
     columns = np.flatnonzero(ink.any(axis=0))
     if not len(gaps := np.flatnonzero(np.diff(columns) > 1)):

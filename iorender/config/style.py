@@ -18,12 +18,26 @@ FORMAT_VERSION = 1
 
 SlotName = Literal["artwork", "logo", "photo", "number", "headline", "caption", "button"]
 Role = Literal[
-    "brand", "field", "accent", "glow", "paper", "stone", "tint", "soft", "deep", "ink", "night", "white", "black"
+    "brand",
+    "field",
+    "bright",
+    "accent",
+    "glow",
+    "paper",
+    "stone",
+    "tint",
+    "soft",
+    "deep",
+    "ink",
+    "night",
+    "white",
+    "black",
 ]
 Fact = Literal[
     SlotName,
     "icon",
     "symbol",
+    "symbol-or-initial",
     "partners",
     "wall",
     "scenery",

@@ -140,7 +140,6 @@ DECORATIONS = Registry(
     Entry("arches", "iorender.decorations.arches:Arches"),
     Entry("arrow", "iorender.decorations.arrow:Arrow"),
     Entry("burst", "iorender.decorations.burst:Burst"),
-    Entry("checks", "iorender.decorations.checks:Checks"),
     Entry("cursor", "iorender.decorations.cursor:Cursor"),
     Entry("dither", "iorender.decorations.dither:Dither"),
     Entry("dots", "iorender.decorations.dots:Dots"),

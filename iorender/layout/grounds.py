@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # A box that covers this share of the canvas is part of the page.
 WHOLE_PAGE = 0.9
 # The contrast at which a logo's main colour stands out.
-STRONG = 2.9
+STRONG = 3.4
 # The margin and corners of the plate behind words on a clear page, against the side of a square as large as that.
 MARGIN, RADIUS = 0.04, 0.022
 
@@ -68,6 +68,10 @@ def with_fills(job: Job, composition: Composition, is_clear: bool) -> Compositio
     return replace(composition, plates=tuple(plates))
 
 
+def stands_out(logo: "Logo", ground: Colour) -> bool:
+    return max(map(ground.contrast, logo.main_colours[:2]), default=STRONG) >= STRONG
+
+
 def _chosen(job: Job, swatches: Swatches, composition: Composition | None) -> Colour:
     """Return the first colour on which the composition's artwork stands out, or else shows, as it is."""
     palette, element = palette_of(job), composition and composition.elements.get("artwork")
@@ -81,7 +85,7 @@ def _chosen(job: Job, swatches: Swatches, composition: Composition | None) -> Co
             return True, True
         inked = logo.in_ink(ink_on(colour))
         shows = shows_on(inked, Page((colour,)))
-        return shows, shows and max(map(colour.contrast, inked.main_colours[:2]), default=STRONG) >= STRONG
+        return shows, shows and stands_out(inked, colour)
 
     def total_merit(colour: Colour) -> list[int]:
         return [sum(each) for each in zip(*(merit(logo, colour) for logo in shown.logos), strict=True)]

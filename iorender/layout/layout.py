@@ -18,7 +18,7 @@ from iorender.layout.composing import compose
 from iorender.layout.composition import Composition
 from iorender.layout.elements import IO_LOGO_ASPECT, ArtworkElement
 from iorender.layout.fill import KeylineStyle, keyline_width
-from iorender.layout.grounds import page_of, with_fills
+from iorender.layout.grounds import page_of, stands_out, with_fills
 from iorender.layout.inks import USUAL_INKS, ground_at, palette_of, treatment_of
 from iorender.layout.placement import Placement, place_scene
 from iorender.layout.scene_page import page_for_scene
@@ -73,11 +73,17 @@ def lay_out(job: Job) -> Layout:
     page = Page(backdrop.colours_behind(ANY_CANVAS.box)).typical if backdrop else options.matte or given
     if page and page.alpha > 127:
         return _laid_out(job.changed({"theme": "dark" if page.dark else "light"}))
-    if not (layout := _laid_out(job)).is_backed:
+    if _suits_the_logo(layout := _laid_out(job)):
         return layout
-    # The style's other page is better than a plate or a keyline.
     other = _laid_out(job.changed({"theme": "light" if style.theme == "dark" else "dark"}))
-    return layout if other.is_backed else other
+    return other if _suits_the_logo(other) or (layout.is_backed and not other.is_backed) else layout
+
+
+def _suits_the_logo(layout: Layout) -> bool:
+    """A style's other page is better than a plate, a keyline or a logo that sinks into the dark."""
+    logo, stage = layout.artwork.logo if layout.artwork else None, layout.stage_colour
+    is_dim = logo is not None and stage.dark and not (logo.takes_colour or stands_out(logo, stage))
+    return not (layout.is_backed or is_dim)
 
 
 def _laid_out(job: Job) -> Layout:

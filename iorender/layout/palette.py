@@ -36,7 +36,11 @@ BROWNING = 33, 125
 STONE = cmath.rect(0.012, math.radians(88))
 YELLOW, PINK, YELLOWISH = Colour(255, 217, 61), Colour(255, 158, 205), (70, 135)
 GLOW_LIGHTNESS, GLOW_CHROMA, NEIGHBOUR = 0.66, 0.17, math.radians(38)
-SILVER = 0.8
+SILVER, BRIGHT, PALE_YELLOW = 0.8, 0.6, 0.78
+MOONLIGHT = cmath.rect(0.08, math.radians(262))
+CHARCOAL = Colour(27, 27, 29)
+# How far a yellow is mixed with white.
+PALED = {"soft": 0.45, "tint": 0.66}
 LIGHTNESS_STEP = 0.005
 # From this contrast with a light label a fill is deepened for it, and from this if it is amber or has to stay exact.
 NEARLY_DEEP, VERY_NEARLY_DEEP = 2.9, 4.1
@@ -110,12 +114,23 @@ class Palette:
             return [self.under(WHITE, self._colours_of("brand")[0])]
         if swatch in ("accent", "glow"):
             return self._accent() if swatch == "accent" else self._glows()
+        if swatch == "bright":
+            own = self.brand[:1] or [YELLOW]
+            return own if _lab(own[0])[0] >= BRIGHT else self._glows()[:1]
+        if swatch in ("tint", "soft") and not (self._given or self.brand):
+            # Grey would look like a placeholder.
+            return [YELLOW.mixed(WHITE, PALED[swatch])]
+        if swatch in ("tint", "soft") and self.brand and _is_yellow(self.brand[0]):
+            # Any duller, it would be khaki.
+            return [self.brand[0].mixed(WHITE, PALED[swatch])]
         if swatch == "stone" and not self._given:
             return [from_oklab(ROLES["stone"][0], STONE)]
         lightness, chroma = ROLES[swatch]
+        if swatch == "deep" and BROWNING[0] < math.degrees(cmath.phase(self._hue)) < BROWNING[1]:
+            # In its own hue it would be brown.
+            return [*self._navy, CHARCOAL]
         # The more hues it has, the greyer its grounds.
         if swatch not in ("tint", "soft"):
-            # An amber one would be brown.
             chroma /= max(self._hues, 2.5 * (BROWNING[0] < math.degrees(cmath.phase(self._hue)) < BROWNING[1])) ** 1.3
         derived = _at_lightness(lightness, cmath.rect(min(chroma, abs(self._hue)), cmath.phase(self._hue)), MID_TONE)
         return [*(self._navy if swatch in ("deep", "ink") else ()), derived]
@@ -124,14 +139,14 @@ class Palette:
         """The user's second colour, or a tint of their only one; or else a yellow, unless the brand is near that."""
         if self._given:
             return self._given[1:2] or self._colours_of("tint")
-        is_yellowish = bool(self.brand) and YELLOWISH[0] < _degrees(self.brand[0]) < YELLOWISH[1]
-        return [PINK if is_yellowish else YELLOW]
+        return [PINK if self.brand and YELLOWISH[0] < _degrees(self.brand[0]) < YELLOWISH[1] else YELLOW]
 
     def _glows(self) -> list[Colour]:
         """Two colours as light: the brand's first two hues, or its one and a neighbour."""
         hues = [hue for _, hue in map(_lab, self.brand) if abs(hue) > LEAST_CHROMA][:2]
         if not hues:
-            return [from_oklab(SILVER, -self._hue), from_oklab(GLOW_LIGHTNESS, -self._hue)]
+            hue = -self._hue if self._given else MOONLIGHT
+            return [from_oklab(SILVER, hue), from_oklab(GLOW_LIGHTNESS, hue)]
         hues += [hues[0] * cmath.rect(1, 0 if self._given else NEIGHBOUR)]
         # A yellow glow looks brown, so it is bent towards amber as if deepened.
         return [
@@ -181,6 +196,11 @@ def _by_claim(own: Sequence[Colour]) -> list[Colour]:
         return is_rainbow and BLUES[0] < _degrees(colour) < BLUES[1], vividness * RANK_COST ** hued.index(colour)
 
     return sorted(hued, key=claim, reverse=True)
+
+
+def _is_yellow(colour: Colour) -> bool:
+    lightness, hue = _lab(colour)
+    return lightness > PALE_YELLOW and abs(hue) > LEAST_CHROMA and YELLOWISH[0] < _degrees(colour) < YELLOWISH[1]
 
 
 def _count_hues(colours: Iterable[Colour]) -> int:

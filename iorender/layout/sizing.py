@@ -69,7 +69,9 @@ class Sizing:
         contents = {}
         for slot, element in self.elements.items():
             if slot in fixed:
-                contents[slot] = Content(partial(_size_of, fixed[slot]), fixed[slot].em)
+                # Squeezed words keep the room that they were squeezed into.
+                em = fixed[slot].em if slot == "headline" else self._size(slot, scale)
+                contents[slot] = Content(partial(_size_of, fixed[slot]), em)
             elif isinstance(element, WordsElement):
                 measure = cache(partial(self._measure_words, element, scale))
                 contents[slot] = Content(measure, self._size(slot, scale), wraps=slot == "caption")

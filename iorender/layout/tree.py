@@ -30,8 +30,8 @@ class Facts:
         match fact:
             case "icon":
                 return isinstance(artwork, ArtworkElement) and artwork.aspect < WIDEST_ICON and artwork.logo_count < 2
-            case "symbol":
-                return isinstance(artwork, ArtworkElement) and artwork.symbol is not None
+            case "symbol" | "symbol-or-initial":
+                return isinstance(artwork, ArtworkElement) and artwork.symbol(fact != "symbol") is not None
             case "scenery":
                 # A wall needs a picture's room too.
                 return isinstance(artwork, ArtworkElement) and (artwork.has_scenery or "wall" in self)
@@ -77,7 +77,9 @@ def tree_for(job: Job, style: Style, page: Size, elements: Mapping[str, Element]
         if box.slot:
             element = elements[box.slot]
             placed[box.slot] = (
-                element.as_symbol() if box.show == "symbol" and isinstance(element, ArtworkElement) else element
+                element.as_symbol(box.bleed > 0)
+                if box.show == "symbol" and isinstance(element, ArtworkElement)
+                else element
             )
     return Tree(root, placed)
 

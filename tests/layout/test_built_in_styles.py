@@ -128,6 +128,21 @@ def test_a_style_gets_one_colour_only_for_a_logo_that_loses_nothing_by_it():
     assert has_colour(still("still", logo=meeting, **job), (0, 255, 0))
 
 
+@pytest.mark.parametrize("style", ["glow", "supergraphic"])
+def test_a_long_caption_stays_on_a_large_page(style):
+    caption = "Containers are now in open beta, with no egress fees and nothing to configure."
+    words = {"headline": "Deploy to 330 cities with a single command", "caption": caption, "button": "Start building"}
+    for width in range(len(caption), 40, -6):
+        job = words | {"caption": caption[:width], "logo": str(WORDMARK), "style": style, "size": "1200x675"}
+        assert len(compositor_of("still", **job).layout.composition.words) == 3
+
+
+def test_a_dim_logo_gets_a_dark_styles_light_page():
+    job = {"style": "glow", "size": "160x90", "headline": "Hi"}
+    assert lightness(still("still", logo=disc("#0056d2"), **job)) > 200
+    assert lightness(still("still", logo=disc("#4d9fff"), **job)) < 80
+
+
 def test_emphasis_sets_the_given_words_apart_and_is_never_markup():
     job = {"logo": "none", "colors": "#00f", "background": "white", "size": "400x100", "headline": "HHH *II* LLL"}
     first, middle = (box_of(still("still", emphasis=words, **job), "artwork") for words in ("hhh", "*II*"))
