@@ -132,7 +132,7 @@ def brand_on(
     if partners:
         from iorender.artwork.partners import LogoGroup
 
-        ink = ink_on(page.typical if page.typical.alpha == 255 else background)
+        ink = page.clearest if page.typical.alpha == 255 else ink_on(background)
         each_shown = [_partner_on(job, each.showing_on(background), page, treatment) for each in partners]
         own = [logo.in_ink(colours[0] if colours else ink)] if logo else []
         logo = LogoGroup([*own, *(each.logo.in_ink(ink) for each in each_shown)], rows, _cross_colour(page, ink))

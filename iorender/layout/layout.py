@@ -81,8 +81,8 @@ def lay_out(job: Job) -> Layout:
 
 def _suits_the_logo(layout: Layout) -> bool:
     """A style's other page is better than a plate, a keyline or a logo that sinks into the dark."""
-    logo, stage = layout.artwork.logo if layout.artwork else None, layout.stage_colour
-    is_dim = logo is not None and stage.dark and not (logo.takes_colour or stands_out(logo, stage))
+    logos, stage = layout.artwork.logo.logos if layout.artwork and layout.artwork.logo else (), layout.stage_colour
+    is_dim = stage.dark and not all(logo.takes_colour or stands_out(logo, stage) for logo in logos)
     return not (layout.is_backed or is_dim)
 
 
