@@ -174,7 +174,7 @@ def test_nothing_is_smeared_clipped_hidden_or_respelt(opened):
     assert len(boxes) > 15
     for a, b in combinations(boxes, 2):
         assert a["right"] <= b["left"] or b["right"] <= a["left"] or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
-    expect(page.get_by_label("Choose a file for the logo")).to_be_visible()
+    expect(page.get_by_label("Choose a file for the logo", exact=True)).to_be_visible()
     expect(control(page, "background")).to_have_value("transparent")
     page.keyboard.type("123456")
     command_has(page, 'part = "6"')
