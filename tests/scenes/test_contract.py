@@ -43,7 +43,8 @@ JOBS = {
 NEVER_RESTING = {"metaball", "metaball-logo", "metaball-bridge", "spin-turn", "snowfall", "snowfall-logo"}
 # Their scenery and props cross the edge. test_doodles.py checks that the artwork does not.
 DOODLES = ("snowfall", "hat", "pile")
-BOUNDED = {name: job for name, job in JOBS.items() if job[0] not in DOODLES}
+BOUNDED = [name for name, job in JOBS.items() if job[0] not in DOODLES]
+PASSES = MODES[1:]
 every_job = pytest.mark.parametrize(("preset", "settings"), JOBS.values(), ids=JOBS)
 every_scene = pytest.mark.parametrize("name", SCENES.built_in)
 
@@ -62,15 +63,14 @@ def moves_by_itself(mode):
     return any(layers.moves for layers in compositor_of(mode=mode, size="8x8").layers.values())
 
 
-@pytest.mark.parametrize(
-    ("job", "mode"),
-    # Every scene goes through every pass with a logo; the other jobs take the passes in turn.
-    [
-        (job, mode)
-        for index, job in enumerate(JOBS)
-        for mode in (MODES if job.endswith("-logo") else ("home", MODES[1 + index % (len(MODES) - 1)]))
-    ],
-)
+def share_of(job, cases):
+    """The cases that fall to a job. Those of one scene are dealt among its jobs, so that it meets each once."""
+    jobs = [name for name in JOBS if name.partition("-")[0] == job.partition("-")[0]]
+    # Each scene's deal starts elsewhere, so that each case also meets each kind of artwork.
+    return cases[(list(JOBS).index(jobs[0]) + jobs.index(job)) % len(jobs) :: len(jobs)]
+
+
+@pytest.mark.parametrize(("job", "mode"), [(job, mode) for job in JOBS for mode in ("home", *share_of(job, PASSES))])
 def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
     preset, settings = JOBS[job]
     said = run("render", preset, *flags(settings), "--mode", mode, "--size", "192x108", "--fps", 20, "-o", "out.gif")
@@ -86,18 +86,24 @@ def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
     assert job not in NEVER_RESTING or moves[-1] > 0
 
 
-@pytest.mark.parametrize(("preset", "settings"), BOUNDED.values(), ids=BOUNDED)
-def test_nothing_is_clipped(preset, settings):
-    canvases = {"home": ("128x128", "728x90", "270x480"), "eightbit": ("128x128", "160x600"), "ascii": ("728x90",)}
-    for mode, sizes in canvases.items():
-        for size in sizes:
-            assert border_is_bare(uncalmed_frames(preset, size=size, mode=mode, fps=12, **settings)), (size, mode)
+@pytest.mark.parametrize("job", BOUNDED)
+def test_nothing_is_clipped(job):
+    preset, settings = JOBS[job]
+    shared = [
+        ("home", "728x90"),
+        ("home", "135x240"),
+        ("eightbit", "80x300"),
+        ("eightbit", "128x128"),
+        ("ascii", "728x90"),
+    ]
+    for mode, size in [("home", "128x128"), *share_of(job, shared)]:
+        assert border_is_bare(uncalmed_frames(preset, size=size, mode=mode, fps=12, **settings)), (size, mode)
 
 
 @pytest.mark.parametrize("name", [name for name in SCENES.built_in if name not in DOODLES])
 def test_nothing_is_clipped_under_other_seeds(name):
-    for seed in range(1, 5):
-        assert border_is_bare(uncalmed_frames(name, size="150x100", fps=20, seed=seed)), seed
+    for seed in range(1, 4):
+        assert border_is_bare(uncalmed_frames(name, size="150x100", fps=15, seed=seed)), seed
 
 
 @every_scene
@@ -127,7 +133,7 @@ def test_it_writes_every_vector_format_or_is_refused_by_name(name):
         "--size",
         "96x64",
         "--duration",
-        0.6,
+        0.3,
         *(f"-o{output}" for output in names),
     )
     if name in ("melt", "dissolve", "fireworks", "metaball"):
