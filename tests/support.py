@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -104,9 +105,14 @@ def samples(path, *before):
     return np.frombuffer(data, np.float32).reshape(-1, 2).mean(axis=1)
 
 
+def _largest_channel(pixels):
+    """As `pixels.max(axis=-1)`, which is several times slower on so short an axis."""
+    return reduce(np.maximum, np.moveaxis(pixels, -1, 0))
+
+
 def ink(frame, threshold=24):
     """What differs from the top left pixel."""
-    return np.abs(frame.astype(int) - frame[0, 0]).max(axis=-1) > threshold
+    return _largest_channel(np.abs(frame.astype(int) - frame[0, 0])) > threshold
 
 
 def ink_box(frame):
@@ -129,7 +135,7 @@ def border_is_bare(frames):
 
 
 def has_colour(frame, colour, within=0):
-    return (np.abs(frame[..., :3].astype(int) - colour).max(axis=-1) <= within).sum() > 20
+    return (_largest_channel(np.abs(frame[..., :3].astype(int) - colour)) <= within).sum() > 20
 
 
 def overlap(first, second):

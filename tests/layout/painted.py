@@ -23,9 +23,14 @@ PAINTED = {"headline": {"color": "red"}, "caption": {"color": "#00a000"}, "butto
 SIZES = ["320x50", "728x90", "320x100", "970x250", "300x250", "640x360", "540x540", "160x600", "540x960"]
 
 
+def _near(pixels, colour):
+    red, green, blue = (np.abs(pixels[..., index].astype(np.int16) - level) < 60 for index, level in enumerate(colour))
+    return red & green & blue
+
+
 def box_of(frames, slot):
     """Round all that has the slot's colour, in any of the frames."""
-    near = np.abs(np.asarray(frames)[..., :3].astype(int) - COLOURS[slot]).max(axis=-1) < 60
+    near = _near(np.asarray(frames), COLOURS[slot])
     rows, columns = np.nonzero(near.reshape(-1, *near.shape[-2:]).any(axis=0))
     return Box(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1) if len(rows) else None
 
@@ -36,7 +41,7 @@ def boxes_of(frames):
 
 def lines_of(picture, slot):
     """The width of each line of a slot's words. Dots and accents are too low to count."""
-    near = np.abs(picture[..., :3].astype(int) - COLOURS[slot]).max(axis=-1) < 60
+    near = _near(picture, COLOURS[slot])
     bands = np.flatnonzero(np.diff(near.any(axis=1), prepend=False, append=False)).reshape(-1, 2)
     tall = bands[np.diff(bands)[:, 0] > 0.4 * np.diff(bands).max()]
     return [np.ptp(np.flatnonzero(near[top:bottom].any(axis=0))) for top, bottom in tall]
