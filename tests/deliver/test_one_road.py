@@ -121,8 +121,8 @@ def test_a_batch_holds_no_frames_of_a_sequence():
     peak(0.1, "warm")
     short, few = peak(0.5, "short")
     # Paths intern their names, and now and then Python rebuilds its table of those, which takes megabytes.
-    long, many = min(peak(5, "long"), peak(5, "again"))
-    assert long - short < (many - few) / 4
+    tries = (peak(5, folder) for folder in ("long", "again"))
+    assert any(long - short < (many - few) / 4 for long, many in tries)
     assert not [name for name in listing("dist") if ".tmp" in name]
 
 

@@ -27,11 +27,14 @@ EXPECTED = {
 }
 
 
-@pytest.mark.worker_processes
 @pytest.mark.parametrize(
     ("words", "names"),
     [
-        (["tap", "--logo", WORDMARK, "--duration", 1, "--fps", 32], list(EXPECTED)),
+        pytest.param(
+            ["tap", "--logo", WORDMARK, "--duration", 1, "--fps", 32],
+            list(EXPECTED),
+            marks=pytest.mark.worker_processes,
+        ),
         (["metaball", "--duration", 3.2, "--fps", 16], list(EXPECTED)[:6]),
         (["apple", "--sound", "--fps", 20], list(EXPECTED)[:5]),
     ],

@@ -169,7 +169,7 @@ def test_flashing_is_screened_at_the_rate_that_players_show(fps):
 
 
 def test_a_budget_loosens_the_keyframes_or_writes_nothing():
-    words = "tap", "--text", "Boa", "--size", "200x100"
+    words = "tap", "--text", "Boa", "--size", "200x100", "--duration", 1
     run(*words, "-o", "a.svg", "--poster", "a.png")
     whole = Path("a.svg").stat().st_size
     assert "lowered quality" in run(*words, "--max-size", whole * 2 // 3, "-o", "b.svg").stderr
@@ -180,8 +180,8 @@ def test_a_budget_loosens_the_keyframes_or_writes_nothing():
 
 def test_web_is_svg_where_it_can_be_and_else_webp():
     run("pop", *SMALL, "--for", "web")
-    run("melt", *SMALL, "--for", "web")
-    run("tap", "--logo", picture(), *SMALL, "--for", "web")
+    run("melt", *SMALL, "--fps", 10, "--for", "web")
+    run("tap", "--logo", picture(), *SMALL, "--fps", 10, "--for", "web")
     assert listing() == ["logo.png", "melt-web.webp", "pop-web.svg", "tap-web.svg"]
     assert Image.open("melt-web.webp").convert("RGBA").getpixel((0, 0))[3] == 0
     assert "#f9f9f9" not in Path("pop-web.svg").read_text()

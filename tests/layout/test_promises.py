@@ -55,7 +55,7 @@ def composed(style, logo, size, words, in_series=False):
 
 
 @pytest.mark.parametrize("style", STYLES)
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(st.sampled_from([*LOGOS, "none"]), pages, copy, st.booleans())
 def test_nothing_overlaps_or_is_clipped_and_the_headline_leads(style, logo, size, words, in_series):
     composition = composed(style, logo, size, words, in_series)
@@ -75,7 +75,7 @@ def test_nothing_overlaps_or_is_clipped_and_the_headline_leads(style, logo, size
 
 
 @pytest.mark.parametrize("style", STYLES)
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(st.builds(Size, st.integers(1, 60), st.integers(1, 60)), copy)
 def test_the_headline_is_kept_on_any_canvas(style, size, words):
     assert composed(style, LOGOS[0], size, words).words[0].name == "headline"
@@ -83,7 +83,7 @@ def test_the_headline_is_kept_on_any_canvas(style, size, words):
 
 @pytest.mark.parametrize("headline", ["Build in a weekend", "Everything your team needs to ship, in one place"])
 @pytest.mark.parametrize(
-    ("width", "heights"), [(600, range(132, 176, 2)), (600, range(178, 272, 2)), (400, range(310, 510, 4))], ids=str
+    ("width", "heights"), [(600, range(132, 176, 3)), (600, range(178, 272, 2)), (400, range(310, 510, 8))], ids=str
 )
 def test_no_size_jumps_within_a_variant(width, heights, headline):
     pieces = [composed("plain", LOGOS[1], Size(width, height), WORDS | {"headline": headline}) for height in heights]

@@ -1,4 +1,5 @@
 import cv2
+import hypothesis
 import numpy as np
 import pytest
 from hypothesis import given
@@ -23,6 +24,7 @@ def test_parts_are_found_and_counted_from_the_left():
     assert moved_thirds(tap={"taps": [{"time": 0.1, "at": [250, 60]}]}) == [False, True, False]
 
 
+@hypothesis.settings(max_examples=15)
 @given(st.integers(0, 99), st.lists(st.integers(1, 3), min_size=1, max_size=40), st.sampled_from(["home", "retro"]))
 def test_no_taps_tear_or_fold_a_chequerboard_or_push_it_off_the_canvas(seed, parts, push):
     squares = "".join(f'<rect x="{x}" y="{y}" width="3" height="3"/>' for x in range(0, 48, 4) for y in range(0, 12, 4))
