@@ -27,6 +27,7 @@ Role = Literal[
     "stone",
     "tint",
     "soft",
+    "pastel",
     "deep",
     "ink",
     "night",

@@ -10,6 +10,7 @@ from iorender.core.colour import PAPER, SLATE, Colour, ink_on
 from iorender.layout.background import fitting_background, tint_of
 from iorender.layout.fill import KeylineStyle
 from iorender.layout.keylines import keyline_for
+from iorender.layout.palette import is_many_coloured
 
 # These load their libraries only for a job that has them.
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ def brand_on(
     adapts, mode_page = page.typical.alpha == 255 and options.logo_color == "auto", mode_background(job)
     if dark_logo and (page.typical if given else mode_page or background).dark:
         logo = dark_logo
-    elif logo and adapts and treatment.one_colour and logo.is_flat:
+    elif logo and adapts and treatment.one_colour and _suits_one_colour(logo):
         logo = logo.in_one_colour(treatment.one_colour)
     # A background of our own choosing already suits the logo, and given colours are the user's choice.
     elif logo and given and adapts and not (logo.takes_colour and colours):
@@ -175,7 +176,7 @@ def _partner_on(job: Job, logo: "Logo", page: Page, treatment: Treatment) -> "Sh
 
     if page.typical.alpha < 255 or job.options.logo_color != "auto":
         return Shown(logo)
-    if treatment.one_colour and logo.is_flat:
+    if treatment.one_colour and _suits_one_colour(logo):
         return Shown(logo.in_one_colour(treatment.one_colour))
     mode_page = mode_background(job)
     return show_on(logo, None, page, job.options.outline is None and not (mode_page and mode_page.dark))
@@ -198,6 +199,11 @@ def _cross_colour(page: Page, ink: Colour) -> Colour:
     if page.typical.alpha < 255:
         return CROSS_ON_ANY_PAGE
     return page.typical.mixed(ink, CROSS_STRENGTH) if len(page.colours) == 1 else ink
+
+
+def _suits_one_colour(logo: "Logo") -> bool:
+    # A logo of many hues is known by them.
+    return logo.is_flat and not is_many_coloured(logo.main_colours)
 
 
 def _missing_artwork_notices(job: Job) -> list[str]:

@@ -96,7 +96,9 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
         # What runs off the page has all the room that there is.
         limits = limits.grown(max(options.size) * 2) if artwork.style and artwork.style.bleed else limits
         others = [
-            reach_of(slot) if name in WORD_SLOTS else slot.box for name, slot in slots.items() if name != "artwork"
+            reach_of(slot, artwork.box) if name in WORD_SLOTS else slot.box
+            for name, slot in slots.items()
+            if name != "artwork"
         ]
         others += [
             plate.box

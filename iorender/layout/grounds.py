@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from iorender.artwork.visibility import Page
+from iorender.artwork.visibility import GREY_SPREAD, Page
 from iorender.config.job import Job
 from iorender.core.colour import Colour, ink_on
 from iorender.core.geometry import Box
 from iorender.layout.composition import Composition
 from iorender.layout.elements import ArtworkElement
 from iorender.layout.inks import palette_of
-from iorender.layout.palette import Swatches
+from iorender.layout.palette import CONTRAST, Swatches
 from iorender.layout.slots import Slot, plate_under
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 WHOLE_PAGE = 0.9
 # The contrast at which a logo's main colour stands out.
 STRONG = 3.4
+# Over this contrast a grey is not reversed, and yet is too dim for a name on a dark page.
+DIM_GREY = 3.3
 # The margin and corners of the plate behind words on a clear page, against the side of a square as large as that.
 MARGIN, RADIUS = 0.04, 0.022
 
@@ -69,6 +71,9 @@ def with_fills(job: Job, composition: Composition, is_clear: bool) -> Compositio
 
 
 def stands_out(logo: "Logo", ground: Colour) -> bool:
+    greys = (ground.contrast(colour) for colour in logo.main_colours if colour.chroma <= GREY_SPREAD)
+    if ground.dark and any(DIM_GREY < contrast < CONTRAST for contrast in greys):
+        return False
     return max(map(ground.contrast, logo.main_colours[:2]), default=STRONG) >= STRONG
 
 

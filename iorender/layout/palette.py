@@ -32,10 +32,11 @@ NAVY = 0.38, 0.025
 WARM_GREY = cmath.rect(0.006, math.radians(80))
 # In degrees. Deepened, these hues turn brown or olive, so they bend towards the first.
 AMBER, YELLOW_GREEN = 40, 125
-BROWNING = 33, 125
+BROWNING, GREYED_RED = (33, 125), -15
 STONE = cmath.rect(0.012, math.radians(88))
 YELLOW, PINK, YELLOWISH = Colour(255, 217, 61), Colour(255, 158, 205), (70, 135)
 GLOW_LIGHTNESS, GLOW_CHROMA, NEIGHBOUR = 0.66, 0.17, math.radians(38)
+# Lightnesses: of a black brand's glow, and the least of a colour for a dark page and of a true yellow.
 SILVER, BRIGHT, PALE_YELLOW = 0.8, 0.6, 0.78
 MOONLIGHT = cmath.rect(0.08, math.radians(262))
 CHARCOAL = Colour(27, 27, 29)
@@ -115,30 +116,34 @@ class Palette:
         if swatch in ("accent", "glow"):
             return self._accent() if swatch == "accent" else self._glows()
         if swatch == "bright":
-            own = self.brand[:1] or [YELLOW]
-            return own if _lab(own[0])[0] >= BRIGHT else self._glows()[:1]
-        if swatch in ("tint", "soft") and not (self._given or self.brand):
-            # Grey would look like a placeholder.
-            return [YELLOW.mixed(WHITE, PALED[swatch])]
+            return [each for each in self.brand[:1] if _lab(each)[0] >= BRIGHT] or self._glows()[:1]
+        if swatch == "pastel":
+            return self._colours_of("soft") if self.brand else [YELLOW.mixed(WHITE, PALED["soft"])]
+        if swatch == "tint" and not self.brand:
+            # A grey one would look like stone.
+            return [WHITE]
         if swatch in ("tint", "soft") and self.brand and _is_yellow(self.brand[0]):
             # Any duller, it would be khaki.
             return [self.brand[0].mixed(WHITE, PALED[swatch])]
         if swatch == "stone" and not self._given:
             return [from_oklab(ROLES["stone"][0], STONE)]
         lightness, chroma = ROLES[swatch]
-        if swatch == "deep" and BROWNING[0] < math.degrees(cmath.phase(self._hue)) < BROWNING[1]:
+        degrees = math.degrees(cmath.phase(self._hue))
+        if swatch == "deep" and (BROWNING[0] if self._hues == 1 else GREYED_RED) < degrees < BROWNING[1]:
             # In its own hue it would be brown.
             return [*self._navy, CHARCOAL]
         # The more hues it has, the greyer its grounds.
         if swatch not in ("tint", "soft"):
-            chroma /= max(self._hues, 2.5 * (BROWNING[0] < math.degrees(cmath.phase(self._hue)) < BROWNING[1])) ** 1.3
+            chroma /= max(self._hues, 2.5 * (BROWNING[0] < degrees < BROWNING[1])) ** 1.3
         derived = _at_lightness(lightness, cmath.rect(min(chroma, abs(self._hue)), cmath.phase(self._hue)), MID_TONE)
         return [*(self._navy if swatch in ("deep", "ink") else ()), derived]
 
     def _accent(self) -> list[Colour]:
-        """The user's second colour, or a tint of their only one; or else a yellow, unless the brand is near that."""
+        """The user's second colour, or a tint of their only one; or else a yellow, or pink beside a near one."""
         if self._given:
             return self._given[1:2] or self._colours_of("tint")
+        if self.brand and _is_yellow(self.brand[0]):
+            return self.brand[:1]
         return [PINK if self.brand and YELLOWISH[0] < _degrees(self.brand[0]) < YELLOWISH[1] else YELLOW]
 
     def _glows(self) -> list[Colour]:
@@ -147,7 +152,8 @@ class Palette:
         if not hues:
             hue = -self._hue if self._given else MOONLIGHT
             return [from_oklab(SILVER, hue), from_oklab(GLOW_LIGHTNESS, hue)]
-        hues += [hues[0] * cmath.rect(1, 0 if self._given else NEIGHBOUR)]
+        # The neighbour of a yellow is an orange, as a green would make it olive.
+        hues += [hues[0] * cmath.rect(1, 0 if self._given else NEIGHBOUR * (-1) ** _is_yellow(self.brand[0]))]
         # A yellow glow looks brown, so it is bent towards amber as if deepened.
         return [
             _at_lightness(GLOW_LIGHTNESS, cmath.rect(max(abs(hue), GLOW_CHROMA), cmath.phase(hue)), 1)
@@ -201,6 +207,10 @@ def _by_claim(own: Sequence[Colour]) -> list[Colour]:
 def _is_yellow(colour: Colour) -> bool:
     lightness, hue = _lab(colour)
     return lightness > PALE_YELLOW and abs(hue) > LEAST_CHROMA and YELLOWISH[0] < _degrees(colour) < YELLOWISH[1]
+
+
+def is_many_coloured(colours: Iterable[Colour]) -> bool:
+    return _count_hues(colour for colour in colours if abs(_lab(colour)[1]) > LEAST_CHROMA) > 2
 
 
 def _count_hues(colours: Iterable[Colour]) -> int:

@@ -15,7 +15,9 @@ PAIR_SIZE, WALL_SIZE, WIDEST, TALLEST = 0.42, 0.6, 0.84, 0.38
 # How many times wider than one logo they may be.
 PAIR_WIDENING, WALL_WIDENING = 1.6, 2.1
 # Scenery may run to the edge of its box, but a wall needs air, and more for the plate that an outline gives it.
-WALL_MARGIN, OUTLINED_WALL_MARGIN = Length(2), Length(5.5)
+WALL_MARGIN, OUTLINED_WALL_MARGIN = Length(3), Length(5.5)
+# In a strip, the last logo must not read as the headline's first word.
+STRIP_MARGIN = Length(14, "vh")
 
 
 def with_room_for(group: "Logo", box: StyleBox, page: Size) -> StyleBox:
@@ -37,6 +39,8 @@ def with_room_for(group: "Logo", box: StyleBox, page: Size) -> StyleBox:
     }
     if box.bleed:
         changes |= {"bleed": 0, "align": None, "justify": None}
-    if not is_pair and box.margin == NOTHING and shape_of(page.width / page.height) != "strip":
+    if box.margin == NOTHING and shape_of(page.width / page.height) == "strip":
+        changes["margin"] = (NOTHING[0], STRIP_MARGIN) * 2
+    elif box.margin == NOTHING and not is_pair:
         changes["margin"] = (OUTLINED_WALL_MARGIN if box.outline else WALL_MARGIN,) * 4
     return box.model_copy(update=changes)

@@ -69,9 +69,11 @@ class Words:
         return float(self.origin[1] + line * self.leading * self.em)
 
 
-def reach_of(slot: Slot) -> Box:
-    """Return the slot's box with room for the tall letters that may stand over its first line."""
-    return slot.box._replace(top=slot.box.top - round(OVERHANG[0] * min(slot.size, slot.box.height)))
+def reach_of(slot: Slot, neighbour: Box) -> Box:
+    """Return the slot's box with room for tall letters over its first line, but only half the way to a box above."""
+    gap = slot.box.top - neighbour.bottom
+    overhang = min(OVERHANG[0] * min(slot.size, slot.box.height), gap / 2 if gap >= 0 else 0)
+    return slot.box._replace(top=slot.box.top - round(overhang))
 
 
 def set_words(element: WordsElement, slot: Slot) -> Words:
