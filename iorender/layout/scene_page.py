@@ -18,18 +18,24 @@ from iorender.layout.inks import palette_of
 if TYPE_CHECKING:
     from iorender.artwork.logo import Logo
 
-# A logo that inks less of its box than this is thin, and needs these contrasts. Greys are left to the ladder.
-SPARSE, THIN_ON_DARK, THIN_ON_PALE, GREY = 0.17, 3.5, 1.8, 40
+# A logo that inks less of its box than this is thin, and needs these contrasts. Dark greys are left to the ladder.
+SPARSE, THIN_ON_DARK, THIN_ON_PALE, GREY = 0.17, 3.5, 2.5, 40
 # The contrast at which an edge stands out fully, and the clarity past which an earlier page is preferred.
 CLEAR_CONTRAST, CLEAR_ENOUGH = 3, 0.82
-# A page of more chroma than this hides ink whose hue is within this angle of its own.
-VIVID, SAME_HUE = 100, math.radians(45)
+# A colour counts if it has this share of the outline, and past this contrast the weakest such colour is clear enough.
+SIGNIFICANT, WEAKEST_CONTRAST = 0.06, 1.8
+# From these chromas a page is tinted or vivid, and hides ink whose hue is within this angle of its own.
+TINTED, VIVID, SAME_HUE = 16, 55, math.radians(60)
+# The contrast that parts ink from a tint of its own hue.
+TINT_CONTRAST = 2.3
+# Dark ink of more chroma than this is a brand's colour, such as navy, and is not reversed for the sake of a page.
+BLACKISH = 28
 # Strokes thinner than this share of the side of a square as large as the artwork fade at the size of a feed.
 HAIRLINE = 0.02
 # In OKLab: the lightness of a hairline's page by night and by day, and the most chroma that each keeps.
 PLAIN_NIGHT, PLAIN_DAY = (0.17, 0.04), (0.97, 0.014)
 # For two logos that need opposite pages.
-SHARED_PAGES = PAPER, parse_colour("#7183ab")
+SHARED_PAGES = PAPER, *map(parse_colour, ("#14151c", "#7183ab", "#8a8580"))
 
 
 def page_for_scene(job: Job) -> Colour | None:
@@ -41,25 +47,38 @@ def page_for_scene(job: Job) -> Colour | None:
     if own:
         pages = [page for page in pages if page.dark == own.dark]
     suited = [page for page in pages if _suits(job, page, scene.reverses)]
-
-    def merit(page: Colour) -> tuple[bool, bool, float]:
-        clarity = min(_clarity(job, page, scene.reverses), CLEAR_ENOUGH)
-        return not _is_faint(job, page), not _is_camouflaged(job, page), clarity
-
-    best = max(suited, key=merit, default=next(iter(pages), None))
+    best = max(suited, key=lambda page: _merit(job, page, scene.reverses), default=next(iter(pages), None))
     if best and suited and _is_hairline(job) and _hairline_contrast(job, best) < CLEAR_CONTRAST:
         return max(map(_plain, suited), key=lambda page: _hairline_contrast(job, page))
     return best
 
 
 def _shared_page(job: Job) -> Colour | None:
-    """Return a page for both logos, if the new one's own would put the old one on a plate."""
+    """Return a page for both logos, if the new one's own would put the old one on a plate or leave either faint."""
     logo = _logo_on(job, PAPER)
-    if logo is None or logo.backdrop or _suits(job, fitting_background([logo], (), None), True, "old_logo"):
+    if logo is None or logo.backdrop:
         return None
-    return next(
-        (page for page in SHARED_PAGES if _suits(job, page, False) and _suits(job, page, True, "old_logo")), None
-    )
+    usual = fitting_background([logo], (), None)
+    if _suits(job, usual, True, "old_logo") and not any(_is_faint(job, usual, key) for key in ("logo", "old_logo")):
+        return None
+    suited = [page for page in SHARED_PAGES if _suits(job, page, False) and _suits(job, page, True, "old_logo")]
+
+    def merit(page: Colour) -> tuple[float, ...]:
+        return tuple(map(min, _merit(job, page, False), _merit(job, page, True, "old_logo")))
+
+    return max(suited, key=merit, default=None)
+
+
+def _merit(job: Job, page: Colour, reverses: bool, key: str = "logo") -> tuple[float, ...]:
+    """Return a rank for the page. The logo's weakest colour counts before its outline as a whole."""
+    logo = _logo_on(job, page, key)
+    if logo is None or not len(edge := logo.edge):
+        return True, True, WEAKEST_CONTRAST, CLEAR_ENOUGH
+    contrasts = np.exp(np.abs(np.log((luminances(edge[:, :3]) + 0.05) / (page.luminance + 0.05))))
+    contrasts[reverses & is_neutral(edge)] = CLEAR_CONTRAST
+    weakest = min(float(np.quantile(contrasts, SIGNIFICANT)), WEAKEST_CONTRAST)
+    clarity = min(float((np.log(contrasts) / np.log(CLEAR_CONTRAST)).clip(0, 1).mean()), CLEAR_ENOUGH)
+    return not _is_faint(job, page, key), not _is_camouflaged(logo, page), weakest, clarity
 
 
 def _logo_on(job: Job, page: Colour, key: str = "logo") -> "Logo | None":
@@ -94,30 +113,22 @@ def _hairline_contrast(job: Job, page: Colour) -> float:
     return typical_colour(logo.edge).mixed(page, 0.5).contrast(page) if logo else math.inf
 
 
-def _clarity(job: Job, page: Colour, reverses: bool) -> float:
-    """Return how well the logo's outline stands out on the page, from 0 to 1."""
-    logo = _logo_on(job, page)
-    if logo is None or not len(edge := logo.edge):
-        return 1
-    contrasts = np.abs(np.log((luminances(edge[:, :3]) + 0.05) / (page.luminance + 0.05)))
-    return float(np.maximum(contrasts / np.log(CLEAR_CONTRAST), reverses & is_neutral(edge)).clip(0, 1).mean())
-
-
-def _is_camouflaged(job: Job, page: Colour) -> bool:
-    """Whether one of the logo's main colours is a shade of a vivid page."""
-    if page.chroma < VIVID or (logo := _logo_on(job, page)) is None:
+def _is_camouflaged(logo: "Logo", page: Colour) -> bool:
+    """Whether one of the logo's main colours is a near shade of the page's hue."""
+    if page.chroma < TINTED:
         return False
-    weak = (ink for ink in logo.main_colours if ink.chroma > GREY and ink.contrast(page) < CLEAR_CONTRAST)
+    needed = CLEAR_CONTRAST if page.chroma > VIVID else TINT_CONTRAST
+    weak = (ink for ink in logo.main_colours if ink.chroma > GREY and ink.contrast(page) < needed)
     return any(abs(cmath.phase(to_oklab(ink)[1] / to_oklab(page)[1])) < SAME_HUE for ink in weak)
 
 
-def _is_faint(job: Job, page: Colour) -> bool:
-    """Whether the logo is drawn in thin, coloured lines that scenery would outshine on this page."""
-    logo = _logo_on(job, page)
+def _is_faint(job: Job, page: Colour, key: str = "logo") -> bool:
+    """Whether the logo is drawn in thin lines that scenery would outshine on this page."""
+    logo = _logo_on(job, page, key)
     if logo is None or logo.density > SPARSE:
         return False
     ink = typical_colour(logo.edge)
-    return ink.chroma > GREY and ink.contrast(page) < (THIN_ON_DARK if page.dark else THIN_ON_PALE)
+    return ink.chroma > GREY and ink.contrast(page) < THIN_ON_DARK if page.dark else ink.contrast(page) < THIN_ON_PALE
 
 
 def _suits(job: Job, page: Colour, reverses: bool, key: str = "logo") -> bool:
@@ -129,8 +140,10 @@ def _suits(job: Job, page: Colour, reverses: bool, key: str = "logo") -> bool:
 
     if shows_on(logo, Page((page,))):
         return True
-    return (
-        reverses
-        and job.options.logo_color == "auto"
-        and lost_ink(logo.segmentation, Page((page,))).reversible is not None
-    )
+    if not reverses or job.options.logo_color != "auto":
+        return False
+    reversible = lost_ink(logo.segmentation, Page((page,))).reversible
+    if reversible is None:
+        return False
+    inks = logo.segmentation.colours[reversible & logo.segmentation.ink][:, :3]
+    return bool((np.ptp(inks, axis=1) > BLACKISH).mean() < SIGNIFICANT)

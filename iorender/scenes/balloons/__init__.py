@@ -34,7 +34,7 @@ from iorender.scenes.props.festive import festive_colours
 from iorender.scenes.scene import State
 
 # A day and a night.
-SKIES = parse_colour("#d6ebff"), parse_colour("#1b2550")
+SKIES = parse_colour("#d6ebff"), parse_colour("#1b2550"), parse_colour("#f0f7ff")
 WALLS = parse_colour("#fff4dc"), parse_colour("#35205a")
 # More pieces than this would be a thicket of strings.
 MOST_PIECES = 15

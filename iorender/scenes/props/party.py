@@ -6,13 +6,16 @@ from itertools import cycle
 
 import numpy as np
 
-from iorender.core.colour import WHITE, Colour
+from iorender.core.colour import WHITE, Colour, parse_colour
 from iorender.core.frame import Floats
 from iorender.core.nodes import Gradient, Path
 from iorender.core.paths import ellipse, lines, rectangle, spline
 from iorender.scenes.props.festive import toned
 from iorender.scenes.props.land import Land
 from iorender.scenes.props.night import rays
+
+# A page for logos whose warm colours would melt into cream or pink.
+PALE_BLUE = parse_colour("#edf6ff")
 
 
 def sunburst(land: Land) -> list[Path]:

@@ -8,7 +8,7 @@ from iorender.core.paths import ellipse, lines, spline
 from iorender.scenes.props.festive import toned
 from iorender.scenes.props.land import Land
 
-DAY, NIGHT, PALE_DAY = map(parse_colour, ("#b3daf8", "#16295a", "#d3eafd"))
+DAY, NIGHT, PALE_DAY, FROST = map(parse_colour, ("#b3daf8", "#16295a", "#d3eafd", "#e9f1f8"))
 SHADE, MOONLIT_SHADE = map(parse_colour, ("#c3daf3", "#a9bfec"))
 NEEDLES, BARK, COAL, CARROT, SCARF = map(parse_colour, ("#23847f", "#6b4a43", "#27304a", "#ff8a2b", "#e8484f"))
 MOONLIGHT, ICE, ZENITH = map(parse_colour, ("#fff6d8", "#bfe0ff", "#55a2ec"))
@@ -34,7 +34,9 @@ def valley(land: Land) -> list[Path]:
         ]
 
     depth = height - horizon
-    paths = land.sky(land.tone(-0.07, 1.1) if dark else land.page.mixed(ZENITH, 0.6), land.tone(0.07 if dark else 0.05))
+    # Frost is for pale and blue logos, which a blue sky would hide.
+    zenith = land.tone(-0.07, 1.1) if dark else land.page.mixed(ZENITH, 0.2 if land.page == FROST else 0.6)
+    paths = land.sky(zenith, land.tone(0.07 if dark else 0.05))
     if dark:
         centre, radius = land.orb(0.05 * unit)
         paths += [*land.halo(centre, radius, WHITE), Path(ellipse(centre, radius), MOONLIGHT)]
