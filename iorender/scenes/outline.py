@@ -1,6 +1,6 @@
 """The artwork's real outline, for props to land on. Positions are in pixels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -39,6 +39,21 @@ def skyline(piece: Piece) -> Floats:
         return piece.centre[None]
     columns = np.flatnonzero(piece.solid.any(axis=0))
     return np.asarray(np.stack([columns + 0.5, piece.solid.argmax(axis=0)[columns]], axis=1) / piece.zoom + piece.low)
+
+
+def moved_skyline(pieces: Sequence[Piece], poses: Floats, spacing: float) -> Floats:
+    """Return ticks × points × x and y: the top of each piece as it shifts and turns, at about this spacing."""
+    tops = [skyline(piece)[:: max(1, int(spacing * piece.zoom))] @ (1, 1j) for piece in pieces]
+    moved = np.hstack(
+        [posed(top, piece, poses[:, at]) for at, (top, piece) in enumerate(zip(tops, pieces, strict=True))]
+    )
+    return np.stack([moved.real, moved.imag], axis=-1)
+
+
+def posed(points: np.ndarray, piece: Piece, poses: Floats) -> np.ndarray:
+    """Return ticks × points: where a piece's shift and turn take these points of it, all as complex numbers."""
+    centre = complex(*piece.centre)
+    return np.asarray((points - centre) * np.exp(1j * poses[:, 2:3]) + centre + poses[:, :1] + 1j * poses[:, 1:2])
 
 
 def ledges(piece: Piece, whole: Piece, shortest: float) -> Iterator[Ledge]:

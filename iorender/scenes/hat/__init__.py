@@ -22,8 +22,8 @@ from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.doodle import Doodle, Scenery
 from iorender.scenes.figures.pieces import SETTLING_TICKS, TURN, Y, at_time, settled
 from iorender.scenes.figures.placing import place_figure
-from iorender.scenes.hat.seat import Head, Seat, choose_seat, heads_of, perch
-from iorender.scenes.outline import is_hairline, skyline
+from iorender.scenes.hat.seat import Head, Seat, choose_seat, heads_of, overlap, perch
+from iorender.scenes.outline import is_hairline, moved_skyline, skyline
 from iorender.scenes.props import halloween, hats, party, things
 from iorender.scenes.props.festive import festive_colours, toned
 from iorender.scenes.props.land import Land
@@ -33,6 +33,8 @@ from iorender.scenes.scene import State
 CROUCH, TOSS, HOPS, FLOURISH, AFTERMATH = 0.45, 1.15, (0.56, 0.42), 1.35, 1.45
 # The hat's opening against its head, and the least against the side of a square as large as the artwork.
 OPENING, LEAST_OPENING = 0.46, 0.36
+# The ticks that it takes to leave the ink. In openings: an overlap too slight to see, and how sharply it swerves.
+TAKE_OFF, GRAZE, SWERVE = 6, 0.06, 0.004
 # A tint whose channels spread less than this is no colour for a party.
 GREYISH = 24
 CREAM, INDIGO = parse_colour("#ffeec9"), parse_colour("#232256")
@@ -58,7 +60,7 @@ class Hat(Doodle):
     def pages(cls, options: HatOptions, palette: Palette) -> Sequence[Colour]:
         if options.kind == "witch":
             return halloween.NIGHT, halloween.DUSK, halloween.MIST
-        return (*(tint for tint in palette.colours(["tint"]) if tint.chroma > GREYISH), CREAM, INDIGO)
+        return (*(tint for tint in palette.colours(["tint"]) if tint.chroma > GREYISH), CREAM, INDIGO, party.PALE_BLUE)
 
     def place(self, scale: float) -> Figure:
         """The seat is found on a first placing, which shows how much room the hat needs."""
@@ -68,6 +70,8 @@ class Hat(Doodle):
         worn = placing(opening, seat[:2], seat.turn).apply(self._hull())
         spare = np.array([0.1, 0.38 if self.stage.alone else 0.5, 0.1]) * opening
         left, top, right = (np.append(whole.low - worn.min(axis=0), worn[:, 0].max() - whole.high[0]).clip(0)) + spare
+        # Wherever it sits, it must be able to pass over the artwork's highest point.
+        top = max(top, (np.ptp(self._hull()[:, 1]) + 0.3) * opening)
         below = (0.2 if self.is_staged and self.options.kind == "witch" else 0.08) * math.sqrt(whole.extent.prod())
         reach = np.array([left, top, right, below]) / max(1, whole.extent[0])
         figure = self.place_with(lambda extent: reach * extent[0], scale)
@@ -113,20 +117,12 @@ class Hat(Doodle):
             return np.column_stack([moved, stop.turn + poses[:, piece, TURN]])
 
         places = list(map(carried, stops, bearers))
-        path, way = places[0].copy(), 1 if stops[1].x > self.seat.x else -1
-        for hop, (start, stop) in enumerate(pairwise(ticks.tolist())):
-            share, begin, end = np.linspace(0, 1, stop - start + 1), places[hop][start], places[hop + 1][stop]
-            rise = self._toss_height() if hop == 0 else (0.8 - 0.17 * hop) * self.opening * self.calm.energy
-            path[start : stop + 1] = begin + np.outer(share, end - begin)
-            path[start : stop + 1, Y] -= 4 * rise * share * (1 - share)
-            if hop == 0:
-                # It somersaults about its middle, not its brim.
-                spin = way * math.tau * eased(share) * (self.calm.poise < 1 and not self.is_sticker)
-                before, after = (np.exp(1j * (path[start : stop + 1, TURN] + turn)) * -0.45j for turn in (0, spin))
-                path[start : stop + 1] += np.column_stack([*_pairs((before - after) * self.opening).T, spin])
-        self._path = np.column_stack([path, *self._follow_through(path, ticks, way)])
-        self._path[:, TURN] += self._path[:, -1] * 0.9
-        self._keep_in_box()
+        way, ink = 1 if stops[1].x > self.seat.x else -1, moved_skyline(self.pieces, poses, self.opening / 24)
+        # It somersaults only where there is room to do so clear of the artwork.
+        for somersaults in (True, False)[self.calm.poise == 1 or self.is_sticker :]:
+            self._path = self._flight(places, ticks, way, somersaults)
+            if self._lift_clear(ink, ticks) < GRAZE * self.opening:
+                break
         self._throw_flourish(random)
 
         self.heard += [Cue(CROUCH, "whoosh", 0.7), Cue(self._seated + 0.05, "chime", 0.7, -5 * self._is_witch)]
@@ -166,7 +162,7 @@ class Hat(Doodle):
         # A witch's brim needs more support and room than its opening.
         span = 1.25 if self._is_witch else 1
         scale = span * self.options.size * (0.92 if self._is_witch else 1) * (0.75 if is_hairline(whole) else 1)
-        tries = [(head, scale * max(OPENING * head.size, min(least, head.size), 0.5)) for head in heads]
+        tries = [(head, scale * max(OPENING * head.size, min(least, head.size), 0.75 * least, 0.5)) for head in heads]
         if self.options.seat is not None:
             x, opening = whole.low[0] + self.options.seat * whole.extent[0], tries[0][1]
             tries = [(Head(x - 0.15 * opening, x + 0.15 * opening, opening), opening)]
@@ -200,7 +196,8 @@ class Hat(Doodle):
         room = whole.high[0] - self.seat.x if way > 0 else self.seat.x - whole.low[0]
         far = min(room * random.uniform(0.7, 0.85), 5 * self.opening) * self.calm.energy
         steps = ((1, 0.3), (0.45, -0.25)) if far > 1.5 * self.opening else ((1, 0.35),)
-        return [perch(outline, self.seat.x + way * far * share, way * turn, self.opening) for share, turn in steps]
+        hull = self._hull() * self.opening
+        return [perch(outline, self.seat.x + way * far * share, way * turn, hull) for share, turn in steps]
 
     def _piece_under(self, seat: Seat) -> int:
         return int(np.argmin([np.hypot(*(skyline(piece) - seat[:2]).T).min() for piece in self.pieces]))
@@ -227,6 +224,35 @@ class Hat(Doodle):
         poses[..., TURN] = follow(pushes[1], 16, 1.17 + damping) * 1.6 * scale / (rights - lefts).clip(scale + 1e-9)
         return settled(poses)
 
+    def _flight(self, places: Sequence[Floats], ticks: Floats, way: int, somersaults: bool) -> Floats:
+        """Return the hat's x, y, turn, squash and bend at each tick, as it hops from each place to the next."""
+        path = places[0].copy()
+        for hop, (start, stop) in enumerate(pairwise(ticks.tolist())):
+            share, begin, end = np.linspace(0, 1, stop - start + 1), places[hop][start], places[hop + 1][stop]
+            rise = self._toss_height() if hop == 0 else (0.8 - 0.17 * hop) * self.opening * self.calm.energy
+            path[start : stop + 1] = begin + np.outer(share, end - begin)
+            path[start : stop + 1, Y] -= 4 * rise * share * (1 - share)
+            if hop == 0:
+                rock = 0.3 * np.sin(math.tau * eased(share)) * (1 - self.calm.poise) * (not self.is_sticker)
+                spin = way * (math.tau * eased((share - 0.08) / 0.8) if somersaults else rock)
+                # It turns about its middle, not its brim.
+                before, after = (np.exp(1j * (path[start : stop + 1, TURN] + turn)) * -0.55j for turn in (0, spin))
+                path[start : stop + 1] += np.column_stack([*_pairs((before - after) * self.opening).T, spin])
+        squash, bend = self._follow_through(path, ticks, way)
+        path[:, TURN] += bend * 0.9
+        return np.column_stack([path, squash, bend])
+
+    def _lift_clear(self, ink: Floats, ticks: Floats) -> float:
+        """Lift the hat over the ink between landings, as far as the box allows. Return the overlap left in mid-toss."""
+        clock = np.arange(len(self._path))
+        aloft = eased(np.abs(clock[:, None] - ticks).min(axis=1) / TAKE_OFF) * (clock > ticks[0]) * (clock < ticks[-1])
+        needed = (overlap(self._corners(), ink) + GRAZE * self.opening).clip(0) * (aloft == 1)
+        # It rises ahead of an obstacle in an arc, not in a jerk.
+        lift = (needed - SWERVE * self.opening * (clock[:, None] - clock) ** 2).max(axis=1).clip(0)
+        self._path[:, Y] -= lift * aloft
+        self._keep_in_box()
+        return float(overlap(self._corners(), ink)[ticks[0] + 2 * TAKE_OFF : ticks[1] - TAKE_OFF].max())
+
     def _toss_height(self) -> float:
         """Return how high it can somersault and stay in the picture."""
         headroom = self.seat.y - 1.45 * self.opening
@@ -242,11 +268,15 @@ class Hat(Doodle):
         left = eased(np.arange(len(path))[::-1] / SETTLING_TICKS) * self.calm.energy
         return follow(knocks[:, 0], 6, 1.25) * left, follow(knocks[:, 1], 15, 1.25 if self.is_sticker else 1.15) * left
 
-    def _keep_in_box(self) -> None:
+    def _corners(self) -> Floats:
+        """Return ticks × points round the hat × x and y."""
         squash = self._path[:, 3:4]
         hull = self._hull()
         shape = hull[:, 0] * (1 + 0.6 * squash) + self._path[:, 4:] * hull[:, 1] ** 2 + 1j * hull[:, 1] * (1 - squash)
-        corners = _pairs(shape * np.exp(1j * self._path[:, TURN, None]) * self.opening)
+        return _pairs(shape * np.exp(1j * self._path[:, TURN, None]) * self.opening) + self._path[:, None, :TURN]
+
+    def _keep_in_box(self) -> None:
+        corners = self._corners() - self._path[:, None, :TURN]
         least, most = 3 - corners.min(axis=1), np.array(self.stage.size) - 3 - corners.max(axis=1)
         self._path[:, :TURN] = np.minimum(np.maximum(self._path[:, :TURN], least), most)
 

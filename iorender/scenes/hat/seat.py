@@ -8,6 +8,7 @@ import numpy as np
 
 from iorender.artwork.figure import Piece
 from iorender.core.frame import Floats
+from iorender.core.nodes import placing
 from iorender.scenes.figures.roles import letter_heights
 
 BINS = 12
@@ -16,6 +17,10 @@ TILTS = np.radians(np.arange(-36, 37, 6))
 JAUNTY = math.radians(13)
 # As shares of its opening: how far it may come down over the ink, and the gap under it that counts as no support.
 DEEPEST, WIDEST_GAP = 0.1, 0.3
+# In openings: how far it comes down over a point, and the most that a point's sides fall from one bin to the next.
+DEEPEST_POINT, STEEPEST = 0.5, 0.24
+# It balances unless what it rests on spans this share of its opening.
+STEADY = 0.55
 # A symbol is the head if it is this tall against the whole.
 TALL_SYMBOL = 0.55
 # In openings: how far its brim hangs below its seat, and how far to each side nothing should be taller.
@@ -42,7 +47,7 @@ class Head(NamedTuple):
 
 
 def heads_of(pieces: Sequence[Piece], whole: Piece) -> list[Head]:
-    """Return the likeliest head, then a name's other letters.
+    """Return the likeliest head, then a name's letters.
 
     That is the symbol beside or above a name, or else a name's first letter, or else the whole.
     """
@@ -53,7 +58,8 @@ def heads_of(pieces: Sequence[Piece], whole: Piece) -> list[Head]:
     symbols = [piece for piece in on_top if not lines[pieces.index(piece)] and piece.extent[1] > TALL_SYMBOL * height]
     large = [piece for piece in on_top if piece.extent[1] > 0.5 * max(each.extent[1] for each in on_top)] or [whole]
     head = max(symbols, key=lambda piece: piece.hull_area) if symbols else min(large, key=lambda piece: piece.low[0])
-    others = [] if symbols else sorted((each for each in large if each is not head), key=lambda each: -each.high[0])
+    letters = [piece for piece in on_top if lines[pieces.index(piece)]] if symbols else large
+    others = sorted((each for each in letters if each is not head), key=lambda each: each.high[0], reverse=not symbols)
     return [_head(piece) for piece in (head, *others[:MOST_OTHER_HEADS])]
 
 
@@ -98,9 +104,19 @@ def _best_seat(skyline: Floats, head: Head, opening: float, stroke: float) -> tu
     return best
 
 
-def perch(skyline: Floats, x: float, turn: float, opening: float) -> Seat:
-    """Return where a hat that falls at `x` with this turn first touches."""
-    return _resting(skyline, skyline[np.abs(skyline[:, 0] - x).argmin()], turn, opening, 0.04)[0]
+def perch(skyline: Floats, x: float, turn: float, hull: Floats) -> Seat:
+    """Return where a hat that falls at `x` with this turn first touches. `hull` is its outline about its seat."""
+    x, y = skyline[np.abs(skyline[:, 0] - x).argmin()].tolist()
+    return Seat(x, y - float(overlap(placing(1, (x, y), turn).apply(hull), skyline)), turn)
+
+
+def overlap(corners: Floats, ink: Floats) -> Floats:
+    """Return how far a polygon must rise to clear these points; below 0 if it is clear. Both may be given by tick."""
+    start = corners[..., None, :]
+    edge, offset = np.roll(corners, 1, axis=-2)[..., None, :] - start, ink[..., None, :, :] - start
+    share = offset[..., 0] / (edge[..., 0] + 1e-9)
+    depths = np.where((share >= 0) & (share <= 1), share * edge[..., 1] - offset[..., 1], -np.inf)
+    return np.asarray(depths.max(axis=(-2, -1)))
 
 
 def _resting(points: Floats, anchor: Floats, turn: float, opening: float, sink: float) -> tuple[Seat, float]:
@@ -111,10 +127,26 @@ def _resting(points: Floats, anchor: Floats, turn: float, opening: float, sink: 
     depths = np.full(BINS, np.inf)
     np.minimum.at(depths, ((across[under] + 0.5) * BINS).astype(int).clip(0, BINS - 1), depth[under])
     level = min(depths.min() + DEEPEST, np.sort(depths)[-2] + 0.03)
+    swallowed = _point_height(depths)
+    level, sink = level + swallowed, DEEPEST + swallowed if swallowed else sink
     gaps = (depths - level).clip(0, WIDEST_GAP)
     # Held up on one side only, it would topple.
     lopsided = abs(gaps[: BINS // 2].mean() - gaps[BINS // 2 :].mean())
+    held = np.flatnonzero(gaps < 0.06)
+    balancing = max(0, STEADY - (held[-1] - held[0] + 1) / BINS)
     # Beside something taller, it looks wedged in.
-    wedged = min(WIDEST_GAP, level - depth[np.abs(across) < ELBOW_ROOM].min() - DEEPEST)
+    wedged = min(WIDEST_GAP, level - depth[np.abs(across) < ELBOW_ROOM].min() - DEEPEST - swallowed)
     x, y = (anchor + down * min(level, depths.min() + sink) * opening).tolist()
-    return Seat(x, y, turn), float(gaps.mean() + 0.6 * lopsided + 0.7 * max(0, wedged))
+    return Seat(x, y, turn), float(gaps.mean() + 0.6 * lopsided + 0.7 * max(0, wedged) + balancing + 0.1 * swallowed)
+
+
+def _point_height(depths: Floats) -> float:
+    """Return how much further the hat comes down over a point in its middle, until that fills most of its opening.
+
+    It is 0 for a blunt top, and for a stem or a dot, which the hat would hide.
+    """
+    middle = depths[2:-2] - depths.min()
+    height = float(max(middle[0], middle[-1]))
+    if not 2 * DEEPEST < height < DEEPEST_POINT + DEEPEST or min(middle[0], middle[-1]) < height / 2:
+        return 0
+    return height - 1.5 * DEEPEST if np.isfinite(middle).all() and np.abs(np.diff(middle)).max() < STEEPEST else 0
