@@ -37,6 +37,8 @@ UNIT, RADIUS, MARGIN = 540, 25, 4
 MOST_THINGS = 160
 # How far the furthest point of any drawing reaches, against its disc.
 STAR_TIPS = 1.25
+# The room for a heap on the artwork, in radii, and the share of `Land.unit` that stays clear above it.
+HEADROOM, TOP_MARGIN = 6.5, 0.012
 # How far things in the distance fade towards the page.
 HAZE = 0.45
 # In RGB distance: a thing this near one of the logo's colours would be taken for part of it.
@@ -72,11 +74,11 @@ class Pile(Doodle):
 
     @classmethod
     def pages(cls, options: PileOptions, palette: Palette) -> Sequence[Colour]:
-        return (BLUSH, WINE) if options.things == "hearts" else (CREAM, INDIGO)
+        return (*((BLUSH, WINE) if options.things == "hearts" else (CREAM, INDIGO)), party.PALE_BLUE)
 
     def place(self, scale: float) -> Figure:
         # Where things cannot come from beyond the canvas, they need room to appear above the artwork and pass it.
-        reach = np.array([0.08, 0.26, 0.08, 0.16] if self.is_open else [0.24, 0.32, 0.24, 0.2])
+        reach = np.array([0.08, 0.36, 0.08, 0.12] if self.is_open else [0.24, 0.32, 0.24, 0.2])
         return self.place_with(lambda extent: reach * math.sqrt(extent.prod()), scale)
 
     def scenery(self, land: Land) -> Sequence[Path]:
@@ -127,7 +129,9 @@ class Pile(Doodle):
     def props(self, state: State) -> tuple[Sequence[Node], Sequence[Node]]:
         discs = at_time(self._discs, float(state[0]))
         radii = self._radii * at_time(self._shown, float(state[0]))
-        radii *= self.inside(discs[:, :TURN], radii * (1 if self.is_open else STAR_TIPS)) * (discs[:, Y] > -radii)
+        radii *= self.inside(discs[:, :TURN], radii * (1 if self.is_open else STAR_TIPS))
+        # Things swell as they come in at the top, so none that comes to rest there is cropped.
+        radii = np.minimum(radii, (discs[:, Y] - TOP_MARGIN * self.land.unit) / STAR_TIPS)
         nodes = [
             Group(
                 self._things[index], placing(radii[index], discs[index, :TURN], discs[index, TURN]), id=f"thing {index}"
@@ -143,6 +147,8 @@ class Pile(Doodle):
         """Most things meet the artwork. Others drop from just under it, to fill the floor that it shelters."""
         options, whole = self.options, self.figure.whole
         radius = RADIUS * options.size * (1 + 0.7 * smallness(self.stage.size)) * (0.72 if self.is_hairline else 1)
+        # Things are smaller where two layers of them would not fit above the artwork.
+        radius *= float(np.clip(whole.low[1] / scale / (HEADROOM * radius / options.size), 0.75, 1))
         (wide, tall), under = whole.extent / scale, min(height - whole.high[1] / scale, 0.55 * UNIT)
         # Things jam in a gap that is narrower than about two of them.
         beside = (width - wide) * (width - wide > 7 * radius)
