@@ -30,17 +30,17 @@ def bonded(pieces: Sequence[Piece], tiles_part: bool = False) -> list[Piece]:
         for cluster in touching
         for piece in (cluster if tiles_part and all(map(_is_tile, cluster)) else [_joined(cluster)])
     ]
-    pieces = _merged(pieces, _interlock)
+    pieces = merged(pieces, _interlock)
     drawn = [piece for piece, height in zip(pieces, letter_heights(pieces), strict=True) if not height]
     lines = [piece for piece in drawn if piece.stroke < LINE * piece.extent.max()]
     if len(lines) <= len(drawn) / 2:
         return pieces
-    return _merged(pieces, lambda *pair: {*pair} <= {*drawn} and _near(*pair))
+    return merged(pieces, lambda *pair: {*pair} <= {*drawn} and _near(*pair))
 
 
 def untangled(pieces: Sequence[Piece]) -> list[Piece]:
     """Join flourishes that thread through each other, as a script's do."""
-    return _merged(pieces, lambda *pair: _are_flourishes(*pair) and _overlap(*pair) > THREADED)
+    return merged(pieces, lambda *pair: _are_flourishes(*pair) and _overlap(*pair) > THREADED)
 
 
 def with_whole_emblems(pieces: Sequence[Piece]) -> list[Piece]:
@@ -48,7 +48,7 @@ def with_whole_emblems(pieces: Sequence[Piece]) -> list[Piece]:
     shapes = {piece for piece, line in zip(pieces, letter_heights(pieces), strict=True) if not line}
     if len(shapes) == len(pieces):
         return list(pieces)
-    return _merged(pieces, lambda *pair: {*pair} <= shapes and _near(*pair))
+    return merged(pieces, lambda *pair: {*pair} <= shapes and _near(*pair))
 
 
 def as_symbol_and_name(pieces: Sequence[Piece]) -> list[Piece]:
@@ -57,11 +57,12 @@ def as_symbol_and_name(pieces: Sequence[Piece]) -> list[Piece]:
     In a pose that is held, smaller pieces out of their places look like a damaged logo.
     """
     letters = {piece for piece, line in zip(pieces, letter_heights(pieces), strict=True) if line}
-    halves = _merged(pieces, lambda one, other: (one in letters) == (other in letters))
-    return _merged(halves, lambda one, other: _gap(one, other) < -0.2 * min(*one.extent, *other.extent))
+    halves = merged(pieces, lambda one, other: (one in letters) == (other in letters))
+    return merged(halves, lambda one, other: _gap(one, other) < -0.2 * min(*one.extent, *other.extent))
 
 
-def _merged(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[Piece]:
+def merged(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[Piece]:
+    """Join each set of pieces that a chain of links makes."""
     return [_joined(cluster) for cluster in _clusters(pieces, linked)]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from pydantic import Field
 
-from iorender.artwork.figure import Figure
+from iorender.artwork.figure import Figure, Piece
 from iorender.config.values import Table
 from iorender.core.clock import eased
 from iorender.core.colour import WHITE, Colour
@@ -20,12 +20,13 @@ from iorender.layout.palette import Palette
 from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.doodle import Doodle, Scenery
 from iorender.scenes.figures.order import Strength, progress_along
-from iorender.scenes.figures.pieces import TURN, X, Y, at_time, clocks, settled
+from iorender.scenes.figures.pieces import AT_REST, TURN, X, Y, at_time, clocks, settled
 from iorender.scenes.props import winter
 from iorender.scenes.props.festive import toned
 from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 from iorender.scenes.snowfall.caps import DUSTING, caps_on, grown
+from iorender.scenes.snowfall.gaps import kept_apart
 
 # In seconds: the story, when the snow is deepest, when the shake starts, and how long it takes to cross the artwork.
 LENGTH, DEEPEST, SHAKE, WAVE = 5.4, 2.3, 2.95, 0.4
@@ -53,7 +54,7 @@ class Snowfall(Doodle):
 
     @classmethod
     def pages(cls, options: SnowfallOptions, palette: Palette) -> Sequence[Colour]:
-        return winter.DAY, winter.NIGHT, winter.PALE_DAY
+        return winter.DAY, winter.NIGHT, winter.PALE_DAY, winter.FROST
 
     def place(self, scale: float) -> Figure:
         def reach(extent: Floats) -> Floats:
@@ -65,6 +66,9 @@ class Snowfall(Doodle):
     def scenery(self, land: Land) -> Sequence[Path]:
         return winter.valley(land)
 
+    def parts(self) -> list[Piece]:
+        return kept_apart(super().parts(), self._shake)
+
     def move(self) -> Floats:
         whole, random = self.figure.whole, np.random.default_rng(self.stage.seed)
         side = math.sqrt(whole.extent.prod())
@@ -74,22 +78,10 @@ class Snowfall(Doodle):
         self._choose_colours(depth)
         self._caps = caps_on(self.pieces, whole, max(depth, 0.5), random)
         self._outlines = [(cap.outlines(0.1), cap.outlines(-0.1)) for _, cap in self._caps]
-        self._shaken = SHAKE + WAVE * progress_along(self.centres, "right")
-        since = clocks(LENGTH, self._shaken)
-        settling = DUSTING + (1 - DUSTING) * eased((since + self._shaken) / DEEPEST)
+        self._shaken, since, settling = _timing(self.centres)
         self._growth = np.where(since < 0, settling, DUSTING * eased((since - BARE) / (LENGTH - SHAKE - WAVE - BARE)))
 
-        # Each piece sinks under its load and crouches. Then it springs up, shaking itself like a dog.
-        poses, energy = self.resting(LENGTH), self.calm.energy
-        height = min(whole.extent[1], side) * energy
-        load = np.where(since < -0.08, 0.035 * (settling - DUSTING) + 0.05 * eased((since + CROUCH) / 0.25), 0)
-        leap = -0.075 * ((since >= -0.08) & (since < 0.06))
-        poses[..., Y] = follow((load + leap) * height, 14, 1.2)
-        shiver = np.sin(since * 2 * np.pi * 3.4) * np.exp(-since.clip(0) / 0.26) * (since > 0) * (1 - self.calm.poise)
-        lengths = np.array([piece.extent.max() for piece in self.pieces]).clip(1)
-        poses[..., TURN] = shiver * np.minimum(0.17, 0.11 * height / lengths)
-        poses[..., X] = shiver * 0.012 * height
-        poses = settled(poses)
+        poses = self._shake(self.pieces)
         self._throw_clumps(poses, side, random)
         self._scatter_flakes(random)
         self.heard += [Cue(0.3, "chime", 0.35), Cue(SHAKE - 0.15, "whoosh", 0.8), Cue(SHAKE + 0.9, "thud", 0.4, -3)]
@@ -121,6 +113,20 @@ class Snowfall(Doodle):
 
     def record(self, state: State) -> dict[str, object]:
         return super().record(state) | {"snow": self._growth[round(state[0] * TICK_RATE)].round(3).tolist()}
+
+    def _shake(self, pieces: Sequence[Piece]) -> Floats:
+        """Return the poses: each piece sinks under its load and crouches, then springs up and shakes like a dog."""
+        _, since, settling = _timing(np.array([piece.centre for piece in pieces]))
+        poses, extent = np.tile(AT_REST, (*since.shape, 1)), self.figure.whole.extent
+        height = min(extent[1], math.sqrt(extent.prod())) * self.calm.energy
+        load = np.where(since < -0.08, 0.035 * (settling - DUSTING) + 0.05 * eased((since + CROUCH) / 0.25), 0)
+        leap = -0.075 * ((since >= -0.08) & (since < 0.06))
+        poses[..., Y] = follow((load + leap) * height, 14, 1.2)
+        shiver = np.sin(since * 2 * np.pi * 3.4) * np.exp(-since.clip(0) / 0.26) * (since > 0) * (1 - self.calm.poise)
+        lengths = np.array([piece.extent.max() for piece in pieces]).clip(1)
+        poses[..., TURN] = shiver * np.minimum(0.13, 0.085 * height / lengths)
+        poses[..., X] = shiver * 0.012 * height
+        return settled(poses)
 
     def _choose_colours(self, depth: float) -> None:
         page = self.stage.background
@@ -208,3 +214,10 @@ class Snowfall(Doodle):
             )
             for index in np.flatnonzero(radii > 0.3).tolist()
         ]
+
+
+def _timing(centres: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return when each piece shakes, and by tick and piece, the seconds since then and how much snow has settled."""
+    shaken = SHAKE + WAVE * progress_along(centres, "right")
+    since = clocks(LENGTH, shaken)
+    return shaken, since, DUSTING + (1 - DUSTING) * eased((since + shaken) / DEEPEST)
