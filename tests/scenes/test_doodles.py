@@ -3,13 +3,15 @@
 from fractions import Fraction
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
 import iorender
-from iorender.core.colour import Colour, ink_on
+from iorender.core.colour import Colour, ink_on, parse_colour
 from iorender.rendering.rasteriser import Rasteriser
 from iorender.scenes.props import halloween
+from iorender.scenes.props.festive import degrees_between
 from tests.support import WORDMARK, compositor_of, has_colour, played, run, scene_of, still, svg, trace
 
 SCENES, OCCASIONS = ("snowfall", "hat", "pile"), ("winter", "halloween", "thank-you")
@@ -93,6 +95,66 @@ def test_the_hat_leaves_a_thin_top_stroke_in_view_and_stays_in_the_picture():
     assert (frames[:, 0] == frames[0, 0, 0]).all()
     columns = np.flatnonzero(where(frames[0], GREEN).any(axis=0))
     assert len(columns) == np.ptp(columns) + 1
+
+
+PEAK = '<path d="M50 0 100 90H0z"/>'
+
+
+@pytest.mark.parametrize("kind", ["party", "witch"])
+def test_the_tossed_hat_stays_clear_of_the_artwork(kind):
+    scene = scene_of("hat", logo=shape(PEAK, "0 0 100 90"), size="320x180", hat={"kind": kind})
+    draw = Rasteriser(scene.stage.size)
+    for time in np.arange(0.65, 1.5, 0.05):
+        layers = scene.props(np.array([time]))[1], scene.moving(time)
+        hat, ink = (draw(nodes).crop(scene.stage.size.box)[..., 3] > 127 for nodes in layers)
+        assert hat.any()
+        assert (hat & ink).sum() <= 2, time
+
+
+def test_the_hat_comes_down_over_a_point():
+    frame = still("hat", logo=shape(PEAK, "0 0 100 90"), size="320x180", at=0)
+    scene, ink = scene_of("hat", logo=shape(PEAK, "0 0 100 90"), size="320x180"), where(frame, GREEN)
+    assert ink[ink.any(axis=1).argmax() :][:6].any(axis=0).sum() > 0.5 * scene.opening
+    assert ink.sum() > 0.85 * scene.figure.whole.area
+
+
+@pytest.mark.parametrize("size", ["240x135", "364x45"])
+def test_the_top_of_the_picture_does_not_crop_the_pile(size):
+    job = {"size": size, "background": "white", "pile": {"scenery": "none", "amount": 2}}
+    compositor = compositor_of("pile", logo=shape('<path d="M0 0h100v100H0z"/>'), **job)
+    frames = np.array([compositor.picture(time).full() for time in moments(compositor)])
+    assert frames[:, 0].min() > 200
+
+
+def test_the_shake_leaves_the_gaps_in_a_symbol_open():
+    blocks = '<path d="M0 0h100v30H0zM0 35h25v30H0zM75 35h25v30H75zM0 70h100v30H0z"/>'
+    compositor = compositor_of("snowfall", logo=shape(blocks), size="240x135")
+    scene = compositor.timeline.main.scene
+    for time in np.arange(2.6, 4, 0.05):
+        ink = Rasteriser(scene.stage.size)(scene.moving(time)).crop(scene.stage.size.box)[..., 3] > 127
+        assert cv2.connectedComponents(ink.view(np.uint8))[0] == 1 + 4, time
+
+
+@pytest.mark.parametrize(("name", "colour"), [("pile", "#ffa640"), ("hat", "#ffa640"), ("snowfall", "#6fb7f5")])
+def test_a_small_pale_symbol_is_not_put_on_its_own_hue(name, colour):
+    logo = shape(f'<path d="M0 0h30v30H0z" fill="{colour}"/><path d="M40 0h190v30H40z"/>', "0 0 230 30", "#111")
+    page, ink = compositor_of(name, logo=logo, size="160x90").layout.background, parse_colour(colour)
+    assert page.contrast(ink) > 1.7
+    assert page.chroma < 16 or degrees_between(page, ink) > 60
+
+
+@pytest.mark.parametrize(("ink", "is_reversed"), [("#1f3244", False), ("#111111", True)])
+def test_only_black_is_reversed_for_the_sake_of_a_night_sky(ink, is_reversed):
+    frame = still("fireworks", logo=shape('<circle cx="50" cy="50" r="50"/>', fill=ink), size="160x90", at=0)
+    assert tuple(frame[45, 80, :3]) == ((255, 255, 255) if is_reversed else parse_colour(ink)[:3])
+
+
+@pytest.mark.parametrize(("path", "ink"), [("M0 0h100v100H0z", "#ffffff"), ("M0 0h100v2H2v98H0z", "#a9bacd")])
+def test_both_logos_of_a_morph_stand_out_on_its_page(path, ink):
+    old = svg(f'<path d="{path}" fill="{ink}"/>', "old.svg", attributes='viewBox="0 0 100 100"')
+    new = shape('<circle cx="50" cy="50" r="50"/>', fill="#0078d4")
+    page = compositor_of("morph", old_logo=str(old), logo=new, size="160x90").layout.background
+    assert min(page.contrast(parse_colour(each)) for each in (ink, "#0078d4")) > 3
 
 
 def test_the_hat_is_not_wedged_beside_an_ascender():
