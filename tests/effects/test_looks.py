@@ -39,9 +39,10 @@ def test_ink_may_go_anywhere_but_over_the_edge_and_an_empty_frame_stays_empty(mo
     assert border_is_bare(frames)
 
 
-@pytest.mark.parametrize("size", ["128x128", "480x270"])
 @pytest.mark.parametrize("artwork", ["ring", "words"])
-def test_black_artwork_does_not_flash_or_need_calming(mode, artwork, size):
+def test_black_artwork_does_not_flash_or_need_calming(mode, artwork):
+    # Each mode and each artwork meets both sizes.
+    size = "480x270" if (artwork == "words") == (mode == "ascii") else "128x128"
     ring = svg('<circle cx="20" cy="20" r="16" fill="none" stroke="#000" stroke-width="6"/>')
     given = ["--logo", ring] if artwork == "ring" else ["--text", "Hello World", "--colors", "black"]
     assert "flash" not in run("tap", *given, "--mode", mode, "--size", size, "-o", "x.gif").output

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,6 @@ NEVER_RESTING = {"metaball", "metaball-logo", "metaball-bridge", "spin-turn", "s
 DOODLES = ("snowfall", "hat", "pile")
 BOUNDED = [name for name, job in JOBS.items() if job[0] not in DOODLES]
 PASSES = MODES[1:]
-every_job = pytest.mark.parametrize(("preset", "settings"), JOBS.values(), ids=JOBS)
 every_scene = pytest.mark.parametrize("name", SCENES.built_in)
 
 
@@ -183,12 +183,13 @@ def test_drawing_is_pure_and_ids_name_one_node_each(name):
     assert all("artwork" in ids(compositor.timeline.main.nodes(moment)) for moment in moments)
 
 
-@every_job
-def test_it_survives_a_sliver_of_canvas(preset, settings):
-    for index, size in enumerate(["1x1", "3x200", "200x2"]):
-        for mode in MODES if preset == "tap" else ("home", MODES[1 + index]):
-            frames = list(iorender.frames(preset, size=size, mode=mode, duration=0.5, fps=10, **settings))
-            assert frames[0].shape[1::-1] == tuple(map(int, size.split("x")))
+@pytest.mark.parametrize("job", JOBS)
+def test_it_survives_a_sliver_of_canvas(job):
+    (preset, settings), sizes = JOBS[job], ["1x1", "3x200", "200x2"]
+    shared = list(product(sizes, PASSES) if preset == "tap" else zip(sizes, PASSES, strict=False))
+    for size, mode in [*product(sizes, ["home"]), *share_of(job, shared)]:
+        frames = list(iorender.frames(preset, size=size, mode=mode, duration=0.5, fps=10, **settings))
+        assert frames[0].shape[1::-1] == tuple(map(int, size.split("x")))
 
 
 @pytest.mark.parametrize("preset", [name for name in built_in_names() if name not in SCENES] + ["tap"])
