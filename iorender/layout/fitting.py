@@ -10,8 +10,8 @@ from iorender.layout.sizing import Setting, Sizing
 from iorender.layout.slots import LEGIBLE, Wrap
 
 SMALLEST_SCALE, PRECISION = 0.01, 1.012
-# Under this share of its style's size, a headline needs size twice as much as it needs neat breaks.
-SLIGHT = 0.62
+# Under these shares of its style's size, a headline needs size twice and three times as much as it needs neat breaks.
+SLIGHT, TINY = 0.62, 0.46
 # A way to break the headline with this share of the best one's merit is a close rival.
 CLOSE_RIVAL = 0.82
 # The power by which a close rival draws the size towards its own, and by which a headline too small to read loses.
@@ -82,7 +82,8 @@ def _best_wrap(sizing: Sizing, wraps: Sequence[Wrap]) -> tuple[Wrap, float]:
 
     def merit(wrap: Wrap, scale: float) -> float:
         em = sizing.headline_em(scale)
-        return float(em * wrap.score(style) * min(1, scale / SLIGHT) * min(1, em / LEGIBLE["headline"]) ** STEEPNESS)
+        smallness = min(1, scale / SLIGHT) * min(1, scale / TINY) * min(1, em / LEGIBLE["headline"]) ** STEEPNESS
+        return float(em * wrap.score(style) * smallness)
 
     def ceiling(wrap: Wrap) -> float:
         em = min(width / wrap.width, height / wrap.height)

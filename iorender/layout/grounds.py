@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # A box that covers this share of the canvas is part of the page.
 WHOLE_PAGE = 0.9
 # The contrast at which a logo's main colour stands out.
-STRONG = 3.4
+STRONG_ON_DARK, STRONG_ON_PALE = 3.4, 2.6
 # Over this contrast a grey is not reversed, and yet is too dim for a name on a dark page.
 DIM_GREY = 3.3
 # The margin and corners of the plate behind words on a clear page, against the side of a square as large as that.
@@ -74,7 +74,8 @@ def stands_out(logo: "Logo", ground: Colour) -> bool:
     greys = (ground.contrast(colour) for colour in logo.main_colours if colour.chroma <= GREY_SPREAD)
     if ground.dark and any(DIM_GREY < contrast < CONTRAST for contrast in greys):
         return False
-    return max(map(ground.contrast, logo.main_colours[:2]), default=STRONG) >= STRONG
+    least = STRONG_ON_DARK if ground.dark else STRONG_ON_PALE
+    return max(map(ground.contrast, logo.main_colours[:2]), default=least) >= least
 
 
 def _chosen(job: Job, swatches: Swatches, composition: Composition | None) -> Colour:

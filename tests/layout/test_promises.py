@@ -170,6 +170,11 @@ def test_a_long_word_costs_neither_the_headline_nor_the_button(job):
     assert "button" in boxes
 
 
+def test_a_long_word_gets_a_line_of_its_own_rather_than_leave_the_headline_tiny():
+    words = {"headline": "Das Barrierefreiheitsstärkungsgesetz kommt"}
+    assert composed("plain", LOGOS[0], Size(600, 315), words).words[0].clusters[-1].line == 2
+
+
 def test_a_scene_can_move_the_words(job):
     settings = job | {"size": "320x180", "photo": None, "output": "out.png"}
     compositor = Compositor(prepare(load_preset("still"), settings).job)
