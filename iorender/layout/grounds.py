@@ -24,6 +24,8 @@ WHOLE_PAGE = 0.9
 STRONG_ON_DARK, STRONG_ON_PALE = 3.4, 2.6
 # Over this contrast a grey is not reversed, and yet is too dim for a name on a dark page.
 DIM_GREY = 3.3
+# From this spread of its channels a colour is vivid, and under this contrast one vivid colour hides another.
+VIVID, CAMOUFLAGE = 110, 1.4
 # The margin and corners of the plate behind words on a clear page, against the side of a square as large as that.
 MARGIN, RADIUS = 0.04, 0.022
 
@@ -73,6 +75,9 @@ def with_fills(job: Job, composition: Composition, is_clear: bool) -> Compositio
 def stands_out(logo: "Logo", ground: Colour) -> bool:
     greys = (ground.contrast(colour) for colour in logo.main_colours if colour.chroma <= GREY_SPREAD)
     if ground.dark and any(DIM_GREY < contrast < CONTRAST for contrast in greys):
+        return False
+    hues = (ground.contrast(colour) for colour in logo.main_colours if colour.chroma >= VIVID)
+    if ground.chroma >= VIVID and min(hues, default=CAMOUFLAGE) < CAMOUFLAGE:
         return False
     least = STRONG_ON_DARK if ground.dark else STRONG_ON_PALE
     return max(map(ground.contrast, logo.main_colours[:2]), default=least) >= least

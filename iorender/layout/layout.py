@@ -18,7 +18,7 @@ from iorender.layout.composing import compose
 from iorender.layout.composition import Composition
 from iorender.layout.elements import IO_LOGO_ASPECT, ArtworkElement
 from iorender.layout.fill import KeylineStyle, keyline_width
-from iorender.layout.grounds import page_of, stands_out, with_fills
+from iorender.layout.grounds import VIVID, page_of, stands_out, with_fills
 from iorender.layout.inks import USUAL_INKS, ground_at, palette_of, treatment_of
 from iorender.layout.placement import Placement, place_scene
 from iorender.layout.scene_page import page_for_scene
@@ -80,9 +80,11 @@ def lay_out(job: Job) -> Layout:
 
 
 def _suits_the_logo(layout: Layout) -> bool:
-    """A style's other page is better than a plate, a keyline or a logo that sinks into the dark."""
+    """A style's other page is better than a plate, a keyline or a logo that sinks into a dark or vivid ground."""
     logos, stage = layout.artwork.logo.logos if layout.artwork and layout.artwork.logo else (), layout.stage_colour
-    is_dim = stage.dark and not all(logo.takes_colour or stands_out(logo, stage) for logo in logos)
+    is_dim = (stage.dark or stage.chroma >= VIVID) and not all(
+        logo.takes_colour or stands_out(logo, stage) for logo in logos
+    )
     return not (layout.is_backed or is_dim)
 
 

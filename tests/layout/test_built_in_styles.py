@@ -137,6 +137,14 @@ def test_a_long_caption_stays_on_a_large_page(style):
         assert len(compositor_of("still", **job).layout.composition.words) == 3
 
 
+def test_a_logo_of_many_hues_keeps_them_and_is_not_set_on_one_of_them():
+    fills = enumerate(("#f24e1e", "#0acf83", "#1abcfe", "#a259ff"))
+    logo = svg("".join(f'<circle cx="{5 + 10 * at}" cy="20" r="4" fill="{fill}"/>' for at, fill in fills))
+    picture = still("still", logo=logo, style="poster", size="320x180", headline="Hi")
+    assert has_colour(picture, (10, 207, 131))
+    assert picture[0, 0, :3].max() < 40
+
+
 def test_a_dim_logo_gets_a_dark_styles_light_page():
     job = {"style": "glow", "size": "160x90", "headline": "Hi"}
     assert lightness(still("still", logo=disc("#0056d2"), **job)) > 200
