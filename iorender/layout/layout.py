@@ -22,6 +22,7 @@ from iorender.layout.grounds import VIVID, page_of, stands_out, with_fills
 from iorender.layout.inks import USUAL_INKS, ground_at, palette_of, treatment_of
 from iorender.layout.placement import Placement, place_scene
 from iorender.layout.scene_page import page_for_scene
+from iorender.layout.signature import signing_brand
 from iorender.layout.slots import plate_under
 
 # These load their libraries only for a job that has them.
@@ -125,6 +126,11 @@ def _laid_out(job: Job) -> Layout:
     brand = brand_on(job, stage, page, mark, treatment, rows)
     background = background or brand.background
 
+    is_backed = brand.is_backed
+    if (signed := composition.logo) and not backdrop:
+        ground = Page(tuple(ground_at(signed.box, composition.plates, [background])))
+        is_backed |= signing_brand(job, signed, ground).is_backed
+
     style = brand.outline_style
     if (bolder := keyline_width(options.size, style) - keyline_width(options.size, "line")) > 0 and min(
         composition.artwork.box.size
@@ -148,7 +154,7 @@ def _laid_out(job: Job) -> Layout:
         outline_style=style,
         notices=(*brand.notices, *remarks, *composition.notices, *(scheme.notices if scheme else ())),
         has_own_page=own_page is not None,
-        is_backed=brand.is_backed,
+        is_backed=is_backed,
     )
 
 

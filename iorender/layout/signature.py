@@ -7,7 +7,7 @@ from iorender.config.job import Job
 from iorender.core.colour import Colour, ink_on
 from iorender.core.images import shifted
 from iorender.core.nodes import Node
-from iorender.layout.brand import brand_on
+from iorender.layout.brand import Brand, brand_on
 from iorender.layout.inks import treatment_of
 from iorender.layout.slots import Slot
 
@@ -21,10 +21,13 @@ class Signature(NamedTuple):
     notices: tuple[str, ...]
 
 
+def signing_brand(job: Job, slot: Slot, page: Page) -> Brand:
+    treatment = treatment_of(job, slot, page.colours)._replace(is_still=True, outline=None)
+    return brand_on(job, page.typical, page, treatment=treatment)
+
+
 def signature_of(job: Job, slot: Slot, page: Page) -> Signature | None:
-    brand = brand_on(
-        job, page.typical, page, treatment=treatment_of(job, slot, page.colours)._replace(is_still=True, outline=None)
-    )
+    brand = signing_brand(job, slot, page)
     logo: Logo | None = brand.artwork.logo if brand.artwork else None
     if logo is None:
         return None

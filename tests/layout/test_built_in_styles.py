@@ -151,6 +151,11 @@ def test_a_dim_logo_gets_a_dark_styles_light_page():
     assert lightness(still("still", logo=disc("#4d9fff"), **job)) < 80
 
 
+def test_a_name_that_would_need_a_plate_gets_the_other_page():
+    picture = still("launch", logo=WORDMARK, size="320x180")
+    assert lightness(picture[:4]) > 200
+
+
 def test_emphasis_sets_the_given_words_apart_and_is_never_markup():
     job = {"logo": "none", "colors": "#00f", "background": "white", "size": "400x100", "headline": "HHH *II* LLL"}
     first, middle = (box_of(still("still", emphasis=words, **job), "artwork") for words in ("hhh", "*II*"))
