@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+from benchmarks.doodles import LIMITS as DOODLES
 from benchmarks.job import WORDMARK
 from benchmarks.measure import IORENDER, in_turn, table
 from iorender.core.registry import SCENES
@@ -10,7 +11,7 @@ from iorender.core.registry import SCENES
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        files = {name: Path(folder, f"{name}.gif") for name in SCENES.built_in}
+        files = {name: Path(folder, f"{name}.gif") for name in SCENES.built_in if name not in DOODLES}
         flags = ["--logo", WORDMARK, "--size", "960x540", "--duration", 3, "-q"]
         costs = in_turn({name: [[*IORENDER, name, *flags, "-o", file]] for name, file in files.items()})
         rows = [
