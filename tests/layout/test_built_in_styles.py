@@ -156,6 +156,16 @@ def test_a_name_that_would_need_a_plate_gets_the_other_page():
     assert lightness(picture[:4]) > 200
 
 
+@pytest.mark.parametrize(
+    ("first", "is_cropped"), [("M0 0h16v20H0z", True), ("M0 0h4v16h6v4H0zM8 2h8v11H8z", False)], ids=["one", "kerned"]
+)
+def test_only_a_first_letter_that_is_one_shape_is_cropped(first, is_cropped):
+    rest = "".join(f"M{left} 0h16v20h-16z" for left in range(19, 96, 19))
+    logo = svg(f'<path d="{first}{rest}" fill="#4d9fff"/>', attributes='viewBox="0 0 111 20"')
+    composition = compositor_of("launch", logo=logo, size="320x180").layout.composition
+    assert composition.elements["artwork"].is_symbol == is_cropped
+
+
 def test_emphasis_sets_the_given_words_apart_and_is_never_markup():
     job = {"logo": "none", "colors": "#00f", "background": "white", "size": "400x100", "headline": "HHH *II* LLL"}
     first, middle = (box_of(still("still", emphasis=words, **job), "artwork") for words in ("hhh", "*II*"))
