@@ -124,8 +124,7 @@ def brand_on(
     elif logo and given and adapts and not (logo.takes_colour and colours):
         from iorender.artwork.ladder import show_on
 
-        # Modes with a dark background of their own brighten dark ink, which a plate would then hide.
-        plates = options.outline is None and not (mode_page and mode_page.dark)
+        plates = _allows_plates(job)
         keylines = plates and not (text or partners or treatment.is_still or job.scene.load().has_scenery)
         shown = show_on(logo, dark_logo, page, plates, keylines)
         is_backed = shown.is_backed
@@ -178,8 +177,13 @@ def _partner_on(job: Job, logo: "Logo", page: Page, treatment: Treatment) -> "Sh
         return Shown(logo)
     if treatment.one_colour and _suits_one_colour(logo):
         return Shown(logo.in_one_colour(treatment.one_colour))
+    return show_on(logo, None, page, _allows_plates(job))
+
+
+def _allows_plates(job: Job) -> bool:
+    # Modes with a dark background of their own brighten dark ink, which a plate would then hide.
     mode_page = mode_background(job)
-    return show_on(logo, None, page, job.options.outline is None and not (mode_page and mode_page.dark))
+    return job.options.outline is None and not (mode_page and mode_page.dark)
 
 
 def _partner_notices(partners: "Sequence[Shown]") -> list[str]:

@@ -59,7 +59,7 @@ class Palette:
         own = () if self._given else own
         self.brand = self._given or _by_claim(own)
         """The first is the brand's colour, and the rest stand in where that would not show."""
-        hued = [colour for colour in self.brand if abs(_lab(colour)[1]) > LEAST_CHROMA]
+        hued = _hued(self.brand)
         self._hue, self._hues = _lab(hued[0])[1] if hued else WARM_GREY, max(1, _count_hues(hued))
         self._navy = [each for each in own if _lab(each)[0] < NAVY[0] and abs(_lab(each)[1]) > NAVY[1]][:1]
 
@@ -148,12 +148,13 @@ class Palette:
 
     def _glows(self) -> list[Colour]:
         """Two colours as light: the brand's first two hues, or its one and a neighbour."""
-        hues = [hue for _, hue in map(_lab, self.brand) if abs(hue) > LEAST_CHROMA][:2]
+        hues = [_lab(colour)[1] for colour in _hued(self.brand)[:2]]
         if not hues:
             hue = -self._hue if self._given else MOONLIGHT
             return [from_oklab(SILVER, hue), from_oklab(GLOW_LIGHTNESS, hue)]
         # The neighbour of a yellow is an orange, as a green would make it olive.
-        hues += [hues[0] * cmath.rect(1, 0 if self._given else NEIGHBOUR * (-1) ** _is_yellow(self.brand[0]))]
+        turn = -NEIGHBOUR if _is_yellow(self.brand[0]) else NEIGHBOUR
+        hues += [hues[0] * cmath.rect(1, 0 if self._given else turn)]
         # A yellow glow looks brown, so it is bent towards amber as if deepened.
         return [
             _at_lightness(GLOW_LIGHTNESS, cmath.rect(max(abs(hue), GLOW_CHROMA), cmath.phase(hue)), 1)
@@ -193,7 +194,7 @@ def _at_lightness(lightness: float, hue: complex, start: float) -> Colour:
 
 def _by_claim(own: Sequence[Colour]) -> list[Colour]:
     """Return a logo's colours but for its greys, from the most vivid mid-tone."""
-    hued = [colour for colour in own if abs(_lab(colour)[1]) > LEAST_CHROMA]
+    hued = _hued(own)
     is_rainbow = _count_hues(hued) >= RAINBOW
 
     def claim(colour: Colour) -> tuple[bool, float]:
@@ -204,13 +205,17 @@ def _by_claim(own: Sequence[Colour]) -> list[Colour]:
     return sorted(hued, key=claim, reverse=True)
 
 
+def _hued(colours: Iterable[Colour]) -> list[Colour]:
+    return [colour for colour in colours if abs(_lab(colour)[1]) > LEAST_CHROMA]
+
+
 def _is_yellow(colour: Colour) -> bool:
     lightness, hue = _lab(colour)
     return lightness > PALE_YELLOW and abs(hue) > LEAST_CHROMA and YELLOWISH[0] < _degrees(colour) < YELLOWISH[1]
 
 
 def is_many_coloured(colours: Iterable[Colour]) -> bool:
-    return _count_hues(colour for colour in colours if abs(_lab(colour)[1]) > LEAST_CHROMA) > 2
+    return _count_hues(_hued(colours)) > 2
 
 
 def _count_hues(colours: Iterable[Colour]) -> int:
