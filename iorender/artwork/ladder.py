@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from iorender.artwork.logo import Logo
-from iorender.artwork.visibility import Page
+from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.colour import NIGHT, SLATE, WHITE, Colour, ink_on
+from iorender.core.masks import grown, shrunk
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,22 @@ def shows_on(logo: Logo, page: Page) -> bool:
     from iorender.artwork.lost_ink import lost_ink
 
     return not lost_ink(logo.segmentation, page).is_missed
+
+
+def takes_one_colour(logo: Logo, colour: Colour, page: Page) -> bool:
+    """Whether the logo may be set in this one colour on the page, without losing parts or becoming a negative."""
+    if not logo.is_flat:
+        return False
+    is_for_dark_pages = (Page((WHITE,)).visibility(logo.edge) < 1).mean() > 0.5 and is_neutral(logo.edge).all()
+    if (colour.luminance > page.typical.luminance) == is_for_dark_pages:
+        return True
+    from iorender.artwork.negatives import find_pictures
+
+    flat = logo.in_one_colour(colour).segmentation
+    # White that is painted inside black is the colour of a thing, where on a coloured badge it is only a cut-out.
+    cut_out = logo.segmentation.ink & ~flat.ink
+    outlined = grown(shrunk(cut_out), 4) & shrunk(flat.ink) & is_neutral(logo.segmentation.colours)
+    return not (outlined.any() or find_pictures(flat).any())
 
 
 def backing_for(logo: Logo) -> Colour:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from iorender.artwork.lettering import find_lines
+from iorender.artwork.negatives import find_pictures
 from iorender.artwork.recolour import SLACK, exposure_of
 from iorender.artwork.segmentation import MOST_ISLANDS, Segmentation
 from iorender.artwork.visibility import Page, is_neutral
@@ -24,10 +25,6 @@ FREE = 0.8
 SPECK, DETAIL = 0.001, 0.01
 # The share of its outline that a logo may lose where that is only the edge of shapes that show.
 BEARABLE_LOSS = 0.15
-# A drawing has a feature, such as an eye, under this share of its area, or this many holes and is no wider than this.
-LARGEST_FEATURE, MANY_HOLES, WIDEST_DRAWING = 0.025, 7, 2
-# Line art has this many strokes that reach in among the lines of another.
-MANY_STROKES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +60,7 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
         return bool((ink & free[shapes]).sum() > DETAIL * solid.sum() or (ink & rim).sum() > BEARABLE_LOSS * rim.sum())
 
     neutral = (areas_in(shapes, is_neutral(straight), count) > 0.9 * areas)[shapes]
-    spoilt = _merging(straight, solid, faint, page) | _drawings(segmentation)
+    spoilt = _merging(straight, solid, faint, page) | find_pictures(segmentation)
     reverse = neutral & (free & (areas_in(shapes, spoilt, count) == 0))[shapes]
     # Grey that stays behind may be a letter that touches the symbol, and half a name is worse than none.
     left = missed & ~reverse
@@ -87,23 +84,3 @@ def _merging(straight: Pixels, solid: Mask, faint: Mask, page: Page) -> Mask:
     alike = np.zeros_like(shown)
     alike[shown] = Page((page.clearest,)).visibility(straight[shown]) < 1
     return (grown(shown) & grown(shrunk(shown), 2) & interior(solid, 1) & (steps < SLACK)) | grown(shrunk(alike), 3)
-
-
-def _drawings(segmentation: Segmentation) -> Mask:
-    """Return the pictures, such as faces and line art, of which a reversal would be the negative."""
-    solid, count, islands, areas = segmentation.ink, segmentation.count, segmentation.labels, segmentation.areas
-    found = np.zeros_like(solid)
-    for island in np.flatnonzero(areas > 5 * DETAIL * solid.sum()):
-        body, corners = filled_in(islands == island), cv2.convexHull(segmentation.edges[island - 1])
-        hull = np.asarray(cv2.fillConvexPoly(np.zeros(solid.shape, np.uint8), corners, (1,))).view(np.bool_)
-        least, (_, _, width, height) = SPECK / 5 * hull.sum(), cv2.boundingRect(corners)
-        is_feature = (areas > least) & (areas < LARGEST_FEATURE * hull.sum())
-        enclosed = (is_feature & (areas_in(islands, body, count) == areas)).any()
-        embraced = areas_in(islands, hull, count) > 0
-        embraced[island] = False
-        holes = (np.bincount(components(body & ~solid)[1].ravel())[1:] > least).sum()
-        is_detailed = (embraced & is_feature).sum() >= 2 or embraced.sum() >= MANY_STROKES or holes >= MANY_HOLES
-        # Joined letters have dots and holes too, but are wide.
-        if enclosed or (width < WIDEST_DRAWING * height and is_detailed):
-            found |= body
-    return found

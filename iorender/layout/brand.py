@@ -118,7 +118,7 @@ def brand_on(
     adapts, mode_page = page.typical.alpha == 255 and options.logo_color == "auto", mode_background(job)
     if dark_logo and (page.typical if given else mode_page or background).dark:
         logo = dark_logo
-    elif logo and adapts and treatment.one_colour and _suits_one_colour(logo):
+    elif logo and adapts and treatment.one_colour and _suits_one_colour(logo, treatment.one_colour, page):
         logo = logo.in_one_colour(treatment.one_colour)
     # A background of our own choosing already suits the logo, and given colours are the user's choice.
     elif logo and given and adapts and not (logo.takes_colour and colours):
@@ -175,7 +175,7 @@ def _partner_on(job: Job, logo: "Logo", page: Page, treatment: Treatment) -> "Sh
 
     if page.typical.alpha < 255 or job.options.logo_color != "auto":
         return Shown(logo)
-    if treatment.one_colour and _suits_one_colour(logo):
+    if treatment.one_colour and _suits_one_colour(logo, treatment.one_colour, page):
         return Shown(logo.in_one_colour(treatment.one_colour))
     return show_on(logo, None, page, _allows_plates(job))
 
@@ -205,9 +205,11 @@ def _cross_colour(page: Page, ink: Colour) -> Colour:
     return page.typical.mixed(ink, CROSS_STRENGTH) if len(page.colours) == 1 else ink
 
 
-def _suits_one_colour(logo: "Logo") -> bool:
+def _suits_one_colour(logo: "Logo", colour: Colour, page: Page) -> bool:
+    from iorender.artwork.ladder import takes_one_colour
+
     # A logo of many hues is known by them.
-    return logo.is_flat and not is_many_coloured(logo.main_colours)
+    return not is_many_coloured(logo.main_colours) and takes_one_colour(logo, colour, page)
 
 
 def _missing_artwork_notices(job: Job) -> list[str]:

@@ -166,3 +166,17 @@ def test_a_batch_renders_again_when_the_dark_logo_changes():
 def test_a_damaged_dark_logo_is_named():
     Path("dark.svg").write_text("<svg")
     assert "logo_on_dark" in refusal("still", "--logo", lockup(RED, NAVY), "--logo-on-dark", "dark.svg")
+
+
+CUBE = '<path d="M2 2h28l8 8v28H10l-8-8z"/><path d="M13 13h22v22H13z" fill="#fff"/><path d="M18 17h12v14H18z"/>'
+FACE = '<path fill-rule="evenodd" d="M0 0h40v40H0zM6 6v22h28V6z"/><path d="M12 12h3v3h-3zM25 12h3v3h-3z"/>'
+
+
+@pytest.mark.parametrize("drawing", [CUBE, FACE], ids=["a white cube", "a face"])
+@pytest.mark.parametrize(("colour", "page", "is_kept"), [("white", NAVY, True), ("navy", (255, 221, 0), False)])
+def test_a_style_gets_one_colour_unless_that_is_a_negative(drawing, colour, page, is_kept):
+    words = ", ".join(f'{{ slot = "{slot}" }}' for slot in ("headline", "caption", "button"))
+    artwork = f'{{ slot = "artwork", grow = 1, one_color = "{colour}" }}'
+    Path("own.toml").write_text(f"format = 1\n[page]\nchildren = [{artwork}, {words}]")
+    picture, _ = shown(svg(drawing), f"rgb{page}", "--style", "own.toml", "--headline", "Hi")
+    assert has_colour(picture, BLACK) == is_kept
