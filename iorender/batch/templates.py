@@ -8,7 +8,7 @@ from iorender.batch.header import column_key
 from iorender.config.preset import INPUT_KEYS
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
-PICTURE_KEYS = set(INPUT_KEYS) - {"font", "brand"}
+PICTURE_KEYS = set(INPUT_KEYS) - {"font", "brand", "music"}
 
 
 def strings(value: Any, key: str = "") -> Iterator[tuple[str, str]]:

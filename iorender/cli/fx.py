@@ -28,5 +28,5 @@ fx = rendering_command(
         "fx frames/ --fps 24 -o out.gif",
     ],
     argument="INPUT",
-    keys=("mode", "background", "fps", "plays", "quality", "at", "matte"),
+    keys=("mode", "background", "fps", "plays", "quality", "at", "matte", "music", "music_start"),
 )

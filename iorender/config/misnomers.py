@@ -16,13 +16,14 @@ OTHER_NAMES = {
     "headline": "title heading",
     "logo": "input svg",
     "mode": "effect filter",
+    "music": "audio song soundtrack track",
     "output": "out",
     "partner": "sponsor sponsors",
     "photo": "image picture avatar",
     "plays": "repeat loops",
     "scene": "animation",
     "size": "width height resolution dimensions",
-    "sound": "audio mute",
+    "sound": "mute",
     "style": "theme template",
 }
 MEANINGS = {name: key for key, names in OTHER_NAMES.items() for name in names.split()}

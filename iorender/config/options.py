@@ -34,6 +34,7 @@ from iorender.config.values import (
     Reveal,
     SizeValue,
     Table,
+    TrackTime,
     part_number,
     read_parts,
 )
@@ -134,6 +135,8 @@ class Options(Table):
     taps: Parts | None = flag(None, "PARTS", "Parts to tap in turn: OIIIIIII, or 1,3,2 counted from the left.")
     show_points: bool = flag(False, "", "Draw the simulation's points and forces.")
     sound: bool = flag(False, "", "Add the synthesised sound to MP4, MOV and WebM.")
+    music: str | None = flag(None, "FILE", "A track for MP4, MOV, WebM and WAV, fitted to the length and faded out.")
+    music_start: TrackTime = flag(0, "SECONDS", "How far into the track to start, such as 12.5 or 1:30.")
 
     logo_color: LogoColour = flag(
         "auto", "COLOUR", "One colour for the whole logo; original; or auto, which reverses only greys that vanish."
@@ -222,6 +225,11 @@ class Options(Table):
     def sets_number(self) -> bool:
         """Whether it has a number for the layout to set, rather than for its scene to stage."""
         return self.number is not None and "number" not in SCENES[self.scene].load().reads
+
+    @property
+    def is_audible(self) -> bool:
+        """Whether a video of it has a sound track."""
+        return self.sound or bool(self.music)
 
     @property
     def has_own_artwork(self) -> bool:

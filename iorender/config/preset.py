@@ -19,7 +19,7 @@ Settings = dict[str, Any]
 LARGEST_PRESET = 1_000_000
 INPUT_KEYS = (
     *("logo", "logo_on_dark", "old_logo", "partner", "font", "sprite", "particles"),
-    *("icon", "photo", "screenshot", "background", "style", "brand"),
+    *("icon", "photo", "screenshot", "background", "style", "brand", "music"),
 )
 WORD_SLOTS = ("number", "headline", "caption", "button")
 PARTICLE_KINDS = ("confetti", "snow")

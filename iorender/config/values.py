@@ -42,6 +42,12 @@ def _lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _from_minutes(value: object) -> object:
+    """Read 1:30, as a music player shows it, as 90 seconds."""
+    found = isinstance(value, str) and re.fullmatch(r"\s*(\d{1,4}):([0-5]\d(?:\.\d+)?)\s*", value)
+    return int(found[1]) * 60 + float(found[2]) if found else value
+
+
 def split_list(value: object) -> object:
     """Split at commas and semicolons, except those inside rgb(…)."""
     if isinstance(value, str):
@@ -161,5 +167,6 @@ Rate = Annotated[
 ]
 Reveal = Annotated[Literal["rise", "fade", "type", "none"], AnyCase]
 Moment = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
+TrackTime = Annotated[float, Field(ge=0, le=3600), BeforeValidator(_from_minutes)]
 Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
 Point = tuple[Coordinate, Coordinate]

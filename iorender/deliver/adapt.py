@@ -56,8 +56,8 @@ def for_target(
         settings |= _for_layout(options, rules)
     if rules.max_fps and rules.max_fps < STEPPED_FPS:
         job = replace(job, stepped=True)
-    if rules.silent and options.sound:
-        settings["sound"] = False
+    if rules.silent and options.is_audible:
+        settings |= {"sound": False, "music": None}
         notices.append("left silent, as the target takes no sound")
     if rules.min_size and options.max_size and options.max_size < rules.min_size:
         problems.append(

@@ -172,6 +172,7 @@ def too_large(
         *[f"leave {' or '.join(held)} unset"] * bool(held),
         *["shorten --duration"] * (not format.still),
         *["choose a scene that bends nothing, such as pop"] * (format.is_vector and file.job.scene.name == "tap"),
+        *["leave out the sound"] * (file.job.options.is_audible and {"frames", "sound"} <= {*format.takes}),
         *["write MP4"] * (format.animated and "sound" not in format.takes and not file.target),
         *["write WebM with --for telegram-sticker"] * (format.name == "tgs"),
     ]

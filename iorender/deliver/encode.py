@@ -14,6 +14,7 @@ from iorender.core.progress import Collecting, Progress
 from iorender.deliver.budget import Rung, ladder, search, too_large
 from iorender.deliver.calming import AIM, calmed, calmer, calming_notices, flashing_advice, flashing_in
 from iorender.deliver.flashes import Flashing
+from iorender.deliver.music import music_notices
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.playback import Playback, playback_of
 from iorender.deliver.screening import Screening
@@ -47,7 +48,7 @@ def encode(file: PlannedFile, compositor: Compositor, path: Path, progress: Prog
         raise InputError(f"{output.path}: {obstacle}")
     for notice in (*playback.notices, *file.notices, *output.format.notices(file.job.options.background_colour)):
         progress.notice(f"{output.path}: {notice}")
-    for notice in playback.compositor.notices:
+    for notice in (*playback.compositor.notices, *music_notices(file, playback.compositor.seconds)):
         progress.notice(notice)
     with writing(output.path):
         draft = _draft(file, playback, path, progress)
@@ -70,7 +71,7 @@ def encode_apart(file: PlannedFile, path: Path) -> tuple[Result, list[str]]:
 def _draft(file: PlannedFile, playback: Playback, path: Path, progress: Progress) -> Draft:
     options = file.job.options
     budgets = [] if file.is_poster else [options.max_size, file.target.rules.max_size if file.target else None]
-    encoding = Encoding(options.quality, None, options.palette, options.matte, options.sound)
+    encoding = Encoding(options.quality, None, options.palette, options.matte, options.is_audible)
     if budget := min(filter(None, budgets), default=None):
         draft = _within_budget(file, playback, encoding, budget, path, progress)
     else:

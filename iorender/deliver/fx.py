@@ -26,7 +26,8 @@ from iorender.formats.readers.media import Media
 from iorender.rendering.footage import Footage
 from iorender.rendering.page import find_page
 
-KEYS = {"output", "background", "plays", "quality", "at", "matte", "palette", "seed", "sound", "mode", "fps"}
+KEYS = {"output", "background", "plays", "quality", "at", "matte", "palette", "seed", "mode", "fps"}
+KEYS |= {"sound", "music", "music_start"}
 
 
 def prepare_fx(path: Path, overrides: Mapping[str, Any], found: Sequence[Problem]) -> Plan:
@@ -55,7 +56,7 @@ def prepare_fx(path: Path, overrides: Mapping[str, Any], found: Sequence[Problem
         problems,
         own_scene=Entry("fx", Footage.of(media, page)),
     )
-    lacking = {"trace": "simulation", **({} if media.sound else {"sound": "sound"})}
+    lacking = {"trace": "simulation", **({} if media.sound or plan.job.options.music else {"sound": "sound"})}
     needs = ((file.output.path, lacking.get(file.output.format.takes[0])) for file in plan.files)
     if problems := [Problem("output", f"{output}: the source has no {need}") for output, need in needs if need]:
         raise ProblemsError(str(path), problems)

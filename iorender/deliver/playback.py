@@ -90,7 +90,7 @@ def _longest(limits: Limits) -> float:
 def _for_target(file: PlannedFile, target: Target, playback: Playback) -> Playback:
     rules, options, format = target.rules, file.job.options, file.output.format
     scene, natural = playback.compositor.timeline.main.scene, playback.compositor.seconds
-    heard = options.sound and "sound" in format.takes
+    heard = options.is_audible and "sound" in format.takes
     speed = exact(rules.speed) if scene.slows and not heard else Fraction(1)
     wanted = natural / speed if options.duration is None else natural
     longest = _longest(rules)

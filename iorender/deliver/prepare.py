@@ -20,6 +20,7 @@ from iorender.core.assets import Asset
 from iorender.core.errors import InputError, Problem, ProblemsError
 from iorender.core.filenames import as_stored
 from iorender.core.registry import Entry
+from iorender.deliver.music import music_problems
 from iorender.deliver.plan import plan
 from iorender.deliver.planned import Plan
 from iorender.layout.backdrop import backdrop_of
@@ -33,6 +34,10 @@ def read_asset(key: str, *paths: Path) -> Asset:
     paths = tuple(map(as_stored, paths))
     if key == "style":
         return read_style(*paths)
+    if key == "music":
+        from iorender.formats.readers.music import read_music
+
+        return read_music(*paths)
     if key == "brand":
         from iorender.config.brand import read_brand
 
@@ -136,6 +141,7 @@ def drawing_problems(job: Job) -> list[Problem]:
     unread = {*options.input_files, *options.fonts} - job.assets.keys()
     problems = [] if unread & options.fonts.keys() else artwork_problems(options, job.assets)
     problems += [] if unread else _affix_problems(job) + _emphasis_problems(job)
+    problems += music_problems(job)
     if not unread:
         try:
             backdrop_of(job)

@@ -49,6 +49,8 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
         needs["emphasis"] = "--headline"
     if "reveal" in given and not (options.still_words and (options.intro or options.outro)):
         needs["reveal"] = "words, and --intro or --outro"
+    if "music_start" in given and not options.music:
+        needs["music_start"] = "--music"
     if "pieces" in given and options.pieces != "auto" and not (has_logo or options.icon):
         needs["pieces"] = "--logo"
     if "logo_color" in given and not (has_logo or options.sprite or options.icon):

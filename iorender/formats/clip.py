@@ -14,6 +14,8 @@ from iorender.core.geometry import Box, Size
 from iorender.core.nodes import Group
 
 SAMPLE_RATE = 48_000
+# AAC puts this many samples of its own before the sound, and only an edit list could tell players to skip them.
+AAC_PRIMING = 1024
 Samples = NDArray[np.int16]
 """Rows of left and right."""
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
@@ -46,6 +46,19 @@ def using_temporary_folder() -> Iterator[None]:
 
 
 @contextmanager
+def scratch_file(content: bytes = b"") -> Iterator[IO[bytes]]:
+    """Yield a temporary file with no name, at its start. It is unbuffered, as ffmpeg may share its position."""
+    with ExitStack() as cleanup:
+        with using_temporary_folder():
+            file = cleanup.enter_context(tempfile.TemporaryFile(buffering=0))
+            left = memoryview(content)
+            while left:
+                left = left[file.write(left) :]
+            file.seek(0)
+        yield file
+
+
+@contextmanager
 def feeding(arguments: Sequence[str]) -> Iterator[IO[bytes]]:
     """Run ffmpeg on what the block writes."""
     with _running(arguments, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
@@ -67,22 +80,28 @@ def feeding(arguments: Sequence[str]) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def reading(arguments: Sequence[str]) -> Iterator[IO[bytes]]:
-    """Run ffmpeg and read its output, which the block must drain."""
-    with _running(arguments, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
+def reading(
+    arguments: Sequence[str], source: IO[bytes] | None = None, log: IO[bytes] | None = None
+) -> Iterator[IO[bytes]]:
+    """Run ffmpeg and read its output, which the block must drain.
+
+    `source` is a file for its standard input. `log` is one that takes all that it says, and not only its errors.
+    """
+    with _running(arguments, source or subprocess.DEVNULL, subprocess.PIPE, log) as process:
         assert process.stdout is not None
         with process.stdout:
             yield process.stdout
 
 
 @contextmanager
-def _running(arguments: Sequence[str], stdin: int, stdout: int) -> Iterator["subprocess.Popen[bytes]"]:
+def _running(
+    arguments: Sequence[str], stdin: int | IO[bytes], stdout: int, full_log: IO[bytes] | None = None
+) -> Iterator["subprocess.Popen[bytes]"]:
     # A file rather than a pipe, which would stall ffmpeg once it filled.
-    with using_temporary_folder():
-        log = tempfile.TemporaryFile()  # noqa: SIM115
-    with log:
+    with nullcontext(full_log) if full_log else scratch_file() as log:
         try:
-            process = subprocess.Popen(command(arguments), stdin=stdin, stdout=stdout, stderr=log)
+            words = command(arguments, "info" if full_log else "error")
+            process = subprocess.Popen(words, stdin=stdin, stdout=stdout, stderr=log)
         except OSError as error:
             raise FfmpegError(f"cannot run ffmpeg ({error.filename}): {error.strerror}") from None
         try:

@@ -15,7 +15,7 @@ from iorender.core.errors import Problem
 from iorender.core.frame import Pixels
 from iorender.core.geometry import Box, Size
 from iorender.formats import ffmpeg, matroska
-from iorender.formats.clip import SAMPLE_RATE, Clip
+from iorender.formats.clip import AAC_PRIMING, SAMPLE_RATE, Clip
 from iorender.formats.format import Encoding, Format, Knobs
 from iorender.formats.wav import write_wav
 
@@ -26,8 +26,6 @@ TAG = "setparams=colorspace=bt709:color_primaries=bt709:color_trc={}:range=tv"
 WEB_TRANSFER, EDITING_TRANSFER = "iec61966-2-1", "bt709"
 # The bytes depend on the number of threads, so it must not follow the machine's.
 REPEATABLE = ["-threads", "2", "-fflags", "+bitexact", "-flags", "+bitexact", "-map_metadata", "-1"]
-# AAC puts this many samples of its own before the sound, and only an edit list could tell players to skip them.
-AAC_PRIMING = 1024
 # 50 dB below full scale, which leaves room for the noise of an earlier encoding.
 SILENCE = 100
 # Wider than the chroma filter's reach, so the rim of what is sent is pure background.

@@ -11,6 +11,7 @@ from iorender.core.errors import InputError
 from iorender.core.filenames import safe_name
 from iorender.core.files import picture_format, replacing
 from iorender.deliver.prepare import read_asset
+from iorender.formats.readers.music import extent_of
 from iorender.preview.document import unused_name
 from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, LIST_KEYS, UPLOAD_KEYS, attached, overrides_of
 from iorender.preview.session import Session
@@ -78,6 +79,9 @@ def _try_font(path: Path) -> None:
 
 
 def _try_picture(session: Session, key: str, path: Path) -> None:
+    if key == "music":
+        extent_of(read_asset(key, path), 0)
+        return
     fonts = {key: asset for key, asset in session.job.assets.items() if key == "font"}
     # A background is cropped to cover, as a photo is.
     assets = fonts | {"photo" if key == "background" else key: read_asset(key, path)}

@@ -4,12 +4,15 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from math import ceil
 
+from iorender.config.job import Job
 from iorender.core.clock import frame_count
 from iorender.core.errors import InputError
 from iorender.formats.clip import Clip, Samples
+from iorender.formats.readers.media import Media
 from iorender.rendering.compositor import Compositor
 from iorender.rendering.footage import Footage
 from iorender.rendering.replay import states
@@ -69,10 +72,19 @@ def clip_of(compositor: Compositor, fps: Fraction, still: Fraction | None = None
     )
     if media is None or still is not None:
         return clip
+    clip = replace(
+        clip, sound=partial(_over_footage, compositor.job, media) if compositor.job.options.music else media.sound
+    )
     if not media.even:
-        return replace(clip, fps=media.base_rate, starts=media.starts, sound=media.sound)
-    clip = replace(clip, fps=media.fps, sound=media.sound)
+        return replace(clip, fps=media.base_rate, starts=media.starts)
+    clip = replace(clip, fps=media.fps)
     return clip.resampled(fps) if fps < media.fps else clip
+
+
+def _over_footage(job: Job, media: Media) -> Iterator[Samples]:
+    from iorender.rendering.music import with_music
+
+    return with_music(job, media.seconds, media.sound() if media.sound and job.options.sound else None)
 
 
 def trace(timeline: Timeline) -> tuple[int, Iterator[object]]:

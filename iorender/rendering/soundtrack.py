@@ -10,7 +10,8 @@ from iorender.config.job import Job
 from iorender.core.clock import nearest
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
-from iorender.formats.clip import SAMPLE_RATE, Samples
+from iorender.formats.clip import AAC_PRIMING, SAMPLE_RATE, Samples
+from iorender.rendering.music import with_music
 from iorender.rendering.replay import Replay
 from iorender.rendering.runs import Run
 from iorender.rendering.timeline import Timeline, hints_of
@@ -34,8 +35,6 @@ DRONE_LEVEL = 0.2
 CEILING = 0.84
 FADE = SAMPLE_RATE // 50
 INSTANT = Fraction(1, 10**6)
-# Drones wait this long, as an MP4 that opens with sound has to hold its first frame for AAC's priming.
-LEAD_IN = 1024
 # Drones are retuned this often, and glide between.
 CONTROL_RATE = 20
 # C major pentatonic from C3: whatever the balls do, their notes agree.
@@ -43,6 +42,14 @@ NOTES = 130.81 * 2 ** (np.add.outer(np.arange(3) * 12, [0, 2, 4, 7, 9]).ravel() 
 
 
 def soundtrack(job: Job, timeline: Timeline, seconds: Fraction) -> Iterator[Samples]:
+    """Return the finished sound: the job's music, the scenes' own sound, or with `sound` both."""
+    synthesised = _synthesised(job, timeline, seconds)
+    if not job.options.music:
+        return synthesised
+    return with_music(job, seconds, synthesised if job.options.sound else None)
+
+
+def _synthesised(job: Job, timeline: Timeline, seconds: Fraction) -> Iterator[Samples]:
     total = nearest(seconds * SAMPLE_RATE)
     cues = _cues(timeline)
     times = [cue.time for cue in cues]
@@ -58,7 +65,8 @@ def soundtrack(job: Job, timeline: Timeline, seconds: Fraction) -> Iterator[Samp
             mix[max(0, at) :][: len(heard)] += heard * _panned(np.array(cue.pan)) * CUE_LEVEL[cue.kind] * cue.strength
         left = total - start - np.arange(SAMPLE_RATE)[:, None]
         for drone in drones:
-            mix += drone.second(second) * ((total - left - LEAD_IN) / FADE).clip(0, 1)
+            # Drones wait, as an MP4 that opens with sound has to hold its first frame for AAC's priming.
+            mix += drone.second(second) * ((total - left - AAC_PRIMING) / FADE).clip(0, 1)
         # However many sounds pile up, tanh keeps them under the ceiling.
         limited = CEILING * np.tanh(mix * (left / FADE).clip(0, 1) / CEILING)
         yield np.rint(limited[: total - start] * 32767).astype(np.int16)

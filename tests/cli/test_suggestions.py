@@ -7,7 +7,7 @@ from tests.support import refusal
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("audio", "sound"),
+        ("audio", "music"),
         ("speed", "duration"),
         ("colour", "colors"),
         ("szie", "size"),
@@ -27,8 +27,8 @@ def test_a_flag_and_a_key_get_the_same_suggestion(typed, meant):
         ("pop --scene tumble", "--set scene="),
         ("pop --headline-color red", "--set layout.headline.color="),
         ("pop --format mp4", "-o out.mp4"),
-        ("render --audio launch", '"--sound"'),
-        ("render launch --audio track.mp3", '"--sound"'),
+        ("render --mute launch", '"--sound"'),
+        ("render launch --audio track.mp3", '"--music"'),
         ("batch a.toml --fore", "--force"),
     ],
 )
