@@ -32,6 +32,8 @@ def _as_named(value: object) -> object:
 
 
 Percent = Annotated[float, Field(ge=0, le=100)]
+Offset = Annotated[float, Field(ge=-100, le=100)]
+Resize = Annotated[float, Field(ge=5, le=500)]
 PercentBox = Annotated[tuple[float, ...], CommaList, AfterValidator(_on_the_canvas)]
 Align = Annotated[Literal["left", "center", "right"], BeforeValidator(_as_named)]
 Position = Annotated[
@@ -43,6 +45,12 @@ Position = Annotated[
 class SlotOptions(Table):
     box: PercentBox | None = Field(
         default=None, description="Left, top, width and height, in percent. Default: arranged for the canvas's shape."
+    )
+    offset: Annotated[tuple[Offset, Offset], CommaList] | None = Field(
+        default=None, description="How far it is moved right and down, in percent of the canvas. Nothing else moves."
+    )
+    resize: Annotated[tuple[Resize, Resize], CommaList] | None = Field(
+        default=None, description="Its width and height, in percent of what they would be. Nothing else changes."
     )
 
 

@@ -2,8 +2,10 @@
 
 import math
 
+from iorender.config.slots import LayoutOptions
 from iorender.core.geometry import Box, Size
 from iorender.layout.elements import WordsElement
+from iorender.layout.offsets import offset_words
 from iorender.layout.slots import Slot, Wrap
 from iorender.layout.words import Words, set_words
 
@@ -16,9 +18,9 @@ WRAP_COST = 1.4
 
 
 class LoneCaption:
-    def __init__(self, element: WordsElement, canvas: Size, largest: float | None) -> None:
-        self._element, self._canvas = element, canvas
-        wanted = largest or max(SMALLEST_EM, EM_SHARE * math.sqrt(canvas.width * canvas.height))
+    def __init__(self, element: WordsElement, canvas: Size, table: LayoutOptions) -> None:
+        self._element, self._canvas, self._table = element, canvas, table
+        wanted = table.caption.size or max(SMALLEST_EM, EM_SHARE * math.sqrt(canvas.width * canvas.height))
 
         def em_of(wrap: Wrap) -> float:
             return min(wanted, WIDTH_SHARE * canvas.width / wrap.width, HEIGHT_SHARE * canvas.height / wrap.height)
@@ -38,3 +40,9 @@ class LoneCaption:
         left = min(max(0, (box.left + box.right - width) // 2), self._canvas.width - width)
         top = round(min(self._canvas.height - self.room, box.bottom) + self._gap)
         return set_words(self._element, Slot(Box(left, top, left + width, top + height), size=self.em, wrap=self._wrap))
+
+    def following(self, artwork: Slot, lowest: int) -> Words:
+        """Set it under the scene's `lowest` row as that would be without the artwork's offset, then apply its own."""
+        box, home = artwork.box, artwork.home or artwork.box
+        bottom = home.top + round((lowest - box.top) * home.height / box.height)
+        return offset_words(self._element, self.under(home._replace(bottom=bottom)), self._table, self._canvas)

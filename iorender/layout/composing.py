@@ -15,6 +15,7 @@ from iorender.layout.caption import LoneCaption
 from iorender.layout.composition import Composition
 from iorender.layout.elements import ArtworkElement, Element, WordsElement, elements_of
 from iorender.layout.fill import artwork_room
+from iorender.layout.offsets import offset_slot, offset_words
 from iorender.layout.placement import with_room_to_move
 from iorender.layout.slots import LARGEST_SHARES, LEGIBLE, Slot, plate_under
 from iorender.layout.words import Words, reach_of, set_words
@@ -27,6 +28,17 @@ SCENERY_SHARE = 0.6
 
 
 def compose(job: Job, logo: "Logo | None") -> Composition:
+    page, table, canvas = _composed(job, logo), job.options.layout, job.options.size
+    setters = {name: each for name, each in page.elements.items() if isinstance(each, WordsElement)}
+    return replace(
+        page,
+        artwork=offset_slot("artwork", page.artwork, table, canvas),
+        photo=page.photo and offset_slot("photo", page.photo, table, canvas),
+        words=tuple(offset_words(setters[words.name], words, table, canvas) for words in page.words),
+    )
+
+
+def _composed(job: Job, logo: "Logo | None") -> Composition:
     options, table, style = job.options, job.options.layout, job.style
     area = in_pixels(table.safe_area, options.size) if table.safe_area else options.size.box
     elements = elements_of(job, logo)
@@ -65,7 +77,7 @@ def _alone(job: Job, elements: Mapping[str, Element], area: Box) -> Composition:
     table, canvas = job.options.layout, job.options.size
     caption, words = None, tuple[Words, ...]()
     if isinstance(element := elements.get("caption"), WordsElement) and element.wording:
-        caption = LoneCaption(element, canvas, table.caption.size)
+        caption = LoneCaption(element, canvas, table)
         area = area._replace(bottom=area.bottom - caption.room)
         if table.caption.box:
             words, caption = (set_words(element, in_own_box("caption", caption.under(area).slot, table, canvas)),), None

@@ -29,4 +29,4 @@ class Composition:
 
     def words_under(self, lowest: int) -> tuple[Words, ...]:
         """`lowest` is the last row that the scene reaches."""
-        return (self.caption.under(self.artwork.box._replace(bottom=lowest)),) if self.caption else self.words
+        return (self.caption.following(self.artwork, lowest),) if self.caption else self.words

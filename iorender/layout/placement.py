@@ -71,7 +71,8 @@ def place_scene(
     slot, element = composition.artwork, composition.elements.get("artwork")
     has_scenery = isinstance(element, ArtworkElement) and element.has_scenery
     limits, size, pin = slot.box, np.array(slot.box.size), (slot.across, slot.down)
-    room, margins = artwork_room(limits.size), limits
+    home = slot.home or limits
+    room, margins = artwork_room(home.size) * (size / home.size), limits
     if isinstance(element, ArtworkElement) and element.logo and element.logo_count > 2:
         # The logos of a wall are small, so their motion needs less room than one large logo's.
         room = np.maximum(room, size * WALL_REST)

@@ -72,6 +72,8 @@ class Slot:
     """In pixels, the width of the line round it, and how far its shadow falls."""
     fill: Colour | None = None
     """A plate's, once the page's colours are settled."""
+    home: Box | None = None
+    """Its box before the user's `offset` and `resize`, if it has either."""
 
 
 def plate_under(box: Box, plates: Sequence[Slot]) -> Slot | None:
