@@ -85,4 +85,4 @@ def backing_for(logo: Logo) -> Colour:
 
 def _edge_shows(logo: Logo, page: Page) -> bool:
     """A quick test, which spares most jobs the study of shapes and its libraries."""
-    return bool((page.visibility(logo.edge) >= 1).all())
+    return bool((page.visibility(logo.edge, is_name=True) >= 1).all())

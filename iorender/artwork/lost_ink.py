@@ -17,6 +17,8 @@ from iorender.core.masks import filled_in, grown, interior, shrunk, square
 
 # A broad area shows from this `Page.visibility`, where a letter needs 1.
 BROAD_VISIBILITY = 0.58
+# Below this visibility ink passes for the page, and this share of all the ink is then missed wherever it lies.
+INVISIBLE, LARGE_PART = 0.3, 0.04
 # In the study's pixels: half the width of a broad area, and the widest border that is not missed round ink that shows.
 BROAD, THIN_BORDER = 11, 8
 # A shape stands free when this share of its edge meets the page.
@@ -38,7 +40,10 @@ class LostInk:
 def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     solid, straight = segmentation.ink, segmentation.colours
     visibility = np.ones(solid.shape)
-    visibility[solid] = page.visibility(straight[solid])
+    visibility[solid] = page.visibility(straight[solid], is_name=True)
+    words = _faint_words(segmentation, shrunk(solid & (visibility >= 1)))
+    if not words.any():
+        visibility[solid] = page.visibility(straight[solid])
     faint, rim = visibility < 1, solid & ~interior(solid, 2)
     if not (faint & rim).any():
         return LostInk()
@@ -52,12 +57,17 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     if page.is_near_white and (free[shapes] & rim).sum() < BEARABLE_LOSS * rim.sum():
         return LostInk()
 
-    broad = grown(interior(solid, BROAD), BROAD + 4) & ~_faint_words(segmentation, shown)
+    broad = grown(interior(solid, BROAD), BROAD + 4) & ~words & ~grown(_fine_cut_outs(faint, solid), 4)
     hidden = (visibility < BROAD_VISIBILITY) | (free[shapes] & ~broad)
     missed = hidden & (exposure > 0)[shapes] & (free[shapes] | ~grown(shown, THIN_BORDER))
+    vanished = (visibility < INVISIBLE) & ~holds[shapes]
 
     def is_missed(ink: Mask) -> bool:
-        return bool((ink & free[shapes]).sum() > DETAIL * solid.sum() or (ink & rim).sum() > BEARABLE_LOSS * rim.sum())
+        return bool(
+            (ink & free[shapes]).sum() > DETAIL * solid.sum()
+            or (ink & vanished).sum() > LARGE_PART * solid.sum()
+            or (ink & rim).sum() > BEARABLE_LOSS * rim.sum()
+        )
 
     neutral = (areas_in(shapes, is_neutral(straight), count) > 0.9 * areas)[shapes]
     spoilt = _merging(straight, solid, faint, page) | find_pictures(segmentation)
@@ -75,6 +85,13 @@ def _faint_words(segmentation: Segmentation, shown: Mask) -> Mask:
     showing = areas_in(segmentation.labels, shown, segmentation.count)
     words = ([letter for letter in line if not showing[letter.islands].any()] for line in lines)
     return segmentation.mask_of([letter for word in words if len(word) >= 3 for letter in word])
+
+
+def _fine_cut_outs(faint: Mask, solid: Mask) -> Mask:
+    """Return the holes in faint ink that are nowhere broad, such as a letter cut out of a disc."""
+    holes = filled_in(faint) & ~faint
+    count, labels = components(holes)
+    return np.asarray(holes & ~solid & (areas_in(labels, interior(holes, BROAD), count) == 0)[labels])
 
 
 def _merging(straight: Pixels, solid: Mask, faint: Mask, page: Page) -> Mask:

@@ -13,6 +13,8 @@ MOST_PAGE_COLOURS = 24
 # can be read without it. Pale ink on white is a designer's choice long before the same ratio can be read on black.
 PAGE_LUMINANCES = (0.03, 0.2, 0.8)
 GREY_CONTRAST, HUE_CONTRAST, HUE_DISTANCE = (3.4, 1.6, 1.25), (2.5, 1.6, 1.25), (195, 90, 48)
+# A grey name needs more on a dark page, or it is the dimmest of the words there.
+NAME_CONTRAST = (4.5, *GREY_CONTRAST[1:])
 # On a busy photo, hue alone does not part a logo from the detail behind it.
 BUSY_CONTRAST = 3
 # The spread of channels that still reads as grey. Near black, a tint is harder to see.
@@ -63,7 +65,7 @@ class Page:
         white, black = (sorted(map(ink.contrast, self.colours))[len(self.colours) // 5] for ink in (WHITE, BLACK))
         return WHITE if white >= min(black, CLEAR_WHITE) else BLACK
 
-    def visibility(self, ink: Pixels) -> Floats:
+    def visibility(self, ink: Pixels, is_name: bool = False) -> Floats:
         """Score a list of straight pixels: 0 for the page's own colour, and 1 where small letters can just be read.
 
         On a gradient or a photo, the score holds for three quarters of the page.
@@ -75,7 +77,7 @@ class Page:
         for behind in self.colours[:: 1 + (len(self.colours) - 1) // MOST_PAGE_COLOURS]:
             grey, hue, apart = (
                 np.interp(behind.luminance, PAGE_LUMINANCES, limits)
-                for limits in (GREY_CONTRAST, HUE_CONTRAST, HUE_DISTANCE)
+                for limits in (NAME_CONTRAST if is_name else GREY_CONTRAST, HUE_CONTRAST, HUE_DISTANCE)
             )
             contrast = np.abs(np.log((luminance + 0.05) / (behind.luminance + 0.05)))
             distance = np.linalg.norm(colours - np.array(behind[:3]), axis=1)

@@ -37,7 +37,7 @@ def test_vivid_colours_are_never_changed(page):
 
 
 @pytest.mark.parametrize(
-    ("name", "page", "becomes"), [(BLACK, DARK, WHITE), ((86, 86, 86), DARK, WHITE), (WHITE, "white", BLACK)]
+    ("name", "page", "becomes"), [(BLACK, DARK, WHITE), ((115, 115, 115), DARK, WHITE), (WHITE, "white", BLACK)]
 )
 def test_a_lost_neutral_name_is_reversed_and_its_symbol_kept(name, page, becomes):
     picture, notes = shown(lockup(RED, name), page)
@@ -74,14 +74,38 @@ def test_a_face_is_backed_rather_than_made_a_negative(outline):
     [
         '<path d="M2 38V2h26v4H16v22l14 10z"/><circle cx="28.6" cy="12" r="1.5"/><path d="M28 18l7 2-7 2z"/>',
         '<path d="M2 2h24v4H6v28h20v4H2z"/><path d="M14 9h24v4H14zM12 18h26v4H12zM16 27h22v4H16z"/>',
+        '<path fill-rule="evenodd" d="M2 2h36v36H2zM10 6v12h20V6h-3v8h-4V6h-6v8h-4V6z"/>',
     ],
-    ids=["an eye and a beak at its edge", "strokes that reach into another"],
+    ids=["an eye and a beak at its edge", "strokes that reach into another", "eyes that join its brow"],
 )
 def test_a_drawing_with_no_outline_round_it_is_not_made_a_negative(drawing):
     picture, notes = shown(svg(drawing), DARK)
     assert "reversed" not in notes
     assert has_colour(picture, BLACK)
     assert has_colour(picture, WHITE)
+
+
+def test_a_knot_of_even_lines_is_reversed():
+    lattice = '<path d="M2 2h36v36H2zM14 2v36M26 2v36M2 14h36M2 26h36" fill="none" stroke="#000" stroke-width="2"/>'
+    picture, notes = shown(svg(lattice), DARK)
+    assert "reversed" in notes
+    assert not has_colour(picture, BLACK)
+
+
+def test_a_large_black_part_among_colours_shows_on_a_dark_theme():
+    points = f'<path d="M0 0h19v12H0zM21 0h19v12H21zM0 28h19v12H0zM21 28h19v12H21z" fill="rgb{RED}"/>'
+    logo = svg(f'{points}<path d="M13 12h14v16H13z"/>')
+    run("still", "--logo", logo, "--for", "slack-emoji", "-o", "a.gif")
+    emoji = decode("a.gif")[0][0]
+    assert tuple(emoji[64, 64]) == (*BLACK, 255)
+    assert has_colour(emoji[emoji[..., 3] == 255], WHITE)
+
+
+@pytest.mark.parametrize(("cut_out", "is_backed"), [("M15 12h10v2h-8v14h-2z", True), ("", False)])
+def test_a_faint_tile_is_backed_if_a_letter_is_cut_out_of_it(cut_out, is_backed):
+    picture, _ = shown(svg(f'<path fill-rule="evenodd" d="M0 0h40v40H0z{cut_out}" fill="#75aaf5"/>'), "#9ab")
+    assert has_colour(picture, (117, 170, 245))
+    assert has_colour(picture, WHITE) == is_backed
 
 
 def test_a_bold_word_that_is_dim_is_backed():
