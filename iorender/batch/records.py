@@ -4,13 +4,14 @@ import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
 from iorender.config.job import Job
-from iorender.config.preset import merged, nested
+from iorender.config.preset import Settings, merged, nested
 from iorender.core.files import replacing
 from iorender.core.version import __version__
 from iorender.workers.installation import code_digest, plugin_versions
@@ -66,7 +67,10 @@ def origin_of(job: Job) -> Origin:
     # A key that is given counts even at its default: it may override a target's, or be one that a budget must keep.
     settings = job.options.model_dump(mode="json", exclude_unset=True)
     for key in job.assets:
-        settings = merged(settings, nested(key.partition("[")[0], None))
+        if not key.startswith("shots["):
+            settings = _without_file(settings, key)
+    for index, shot in enumerate(job.shots):
+        settings["shots"][index] = reduce(_without_file, shot.assets, settings["shots"][index])
     if job.in_series and job.options.has_slots:
         settings["in series"] = True
     if job.options.for_:
@@ -75,6 +79,11 @@ def origin_of(job: Job) -> Origin:
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
     made_from = {"settings": digest, **{key: asset.digest for key, asset in job.assets.items()}}
     return Origin(version=__version__, code=code_digest(), plugins=plugin_versions(job), made_from=made_from)
+
+
+def _without_file(settings: Settings, key: str) -> Settings:
+    """Return the settings without an asset's name, which depends on where it is kept."""
+    return merged(settings, nested(key.partition("[")[0], None))
 
 
 def _changes(then: Origin, now: Origin) -> Iterator[str]:

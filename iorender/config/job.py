@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,8 @@ from pydantic import ValidationError
 from iorender.config.options import Options, full_model, parse_options
 from iorender.config.preset import merged, names_file
 from iorender.config.problems import problems_in
-from iorender.config.style_files import DEFAULT_STYLE, built_in_style, load_style
+from iorender.config.shots import Shot, shot_key, shot_settings
+from iorender.config.style_files import DEFAULT_STYLE, built_in_style, load_style, style_fonts
 from iorender.core.assets import Asset
 from iorender.core.errors import ProblemsError
 from iorender.core.registry import EFFECTS, SCENES, Entry
@@ -47,6 +49,29 @@ class Job:
     own_scene: Entry | None = None
     own_passes: tuple[Entry, ...] = ()
     """These two stand in for the options' scene and mode with classes that are in no registry."""
+    shot: Shot | None = None
+    """Its part in a story, if it is one shot of one."""
+
+    @cached_property
+    def shots(self) -> tuple["Job", ...]:
+        """Each of a story's shots as a job of its own, before it is directed. None if it is no story."""
+        return tuple(map(self._shot_job, range(1, len(self.options.shots) + 1)))
+
+    def _shot_job(self, number: int) -> "Job":
+        """Return one shot, counted from 1. Among the story's assets, its own go by keys such as shots[2].photo."""
+        own, prefix = self.options.shots[number - 1], shot_key(number, "")
+        options = parse_options(shot_settings(self.options.settings(), own))
+        held = {**self.assets, **{key.removeprefix(prefix): asset for key, asset in self.assets.items()}}
+        keys = *options.input_files, *options.fonts, *style_fonts(options.style, held.get("style"))
+        return replace(
+            self,
+            options=options,
+            assets={key: held[key] for key in keys if key in held},
+            opens_at_rest=False,
+            in_series=False,
+            own_scene=None if "scene" in own else self.own_scene,
+            own_passes=() if "mode" in own else self.own_passes,
+        )
 
     @property
     def scene(self) -> Entry:
@@ -66,14 +91,15 @@ class Job:
         """Its style, with the values for its shape. None for artwork alone in the default one, which needs no file."""
         options, name, area = self.options, self.options.style, self.options.layout.safe_area or (0, 0, 1, 1)
         is_bare = not (options.has_slots or options.theme) and (options.has_artwork or not options.still_words)
-        if name == DEFAULT_STYLE and is_bare:
+        if name == DEFAULT_STYLE and is_bare and not self.shot:
             return None
         from iorender.config.lengths import shape_of
 
         asset = self.assets.get("style") or built_in_style(DEFAULT_STYLE if names_file("style", name) else name)
-        return load_style(
-            asset, shape_of(options.size.width * area[2] / (options.size.height * area[3])), options.theme
-        )
+        shape = shape_of(options.size.width * area[2] / (options.size.height * area[3]))
+        style = load_style(asset, shape, options.theme)
+        page = self.shot and (self.shot.page or (style.story.hero_background if self.shot.is_hero else None))
+        return style.model_copy(update={"background": page}) if page else style
 
     @property
     def passes(self) -> tuple[Entry, ...]:

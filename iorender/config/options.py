@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, create_model
 
 from iorender.config.choices import Mode, SceneName, TransitionName, Unlock, table_owner, table_owners
 from iorender.config.preset import INPUT_KEYS, WORD_SLOTS, names_file
+from iorender.config.shots import ShotTables, ShotTransition
 from iorender.config.slots import LayoutOptions
 from iorender.config.style_files import DEFAULT_STYLE, known_style
 from iorender.config.targets import TargetName, TargetOptions
@@ -112,7 +113,7 @@ class Options(Table):
     intro: TransitionName | None = flag(None, "SCENE", "The scene by which the artwork first arrives.")
     outro: TransitionName | None = flag(None, "SCENE", "The scene by which it leaves at the end.")
     reveal: Reveal | None = flag(
-        None, "HOW", "How words arrive with an intro: rise, fade, type or none. Default: the style's."
+        None, "HOW", "How words arrive, in a shot or with an intro: rise, fade, type or none. Default: the style's."
     )
     hold: Moment = flag(0, "SECONDS", "Rest after the scene, before the outro or the next loop.")
     seed: int = flag(0, "N", "The only source of randomness.", ge=0, le=2**63 - 1)
@@ -189,6 +190,14 @@ class Options(Table):
         description="The most colours in a GIF, WebP or APNG. Default: 256 for GIF, else what the quality needs.",
     )
 
+    shots: ShotTables = Field(
+        default=(), description="The pages of a story, as [[shots]]. Each takes any key that describes the picture."
+    )
+    transition: ShotTransition | None = Field(
+        default=None, description="How a shot comes in. Default: the style's in turn, and logo for the last."
+    )
+    bpm: float | None = flag(None, "N", "Beats a minute. A story's shots then end on beats.", ge=20, le=400)
+
     layout: LayoutOptions = Field(
         default_factory=LayoutOptions.model_construct, description="Where the slots go, and how they look."
     )
@@ -251,7 +260,7 @@ class Options(Table):
         """Whether it needs arranging, as artwork in the middle with at most a caption under it does not."""
         layout = self.layout
         moved = layout.align or layout.caption.align or layout.safe_area or layout.boxes or layout.position != "center"
-        return bool(moved) or self.has_content
+        return bool(moved or self.shots) or self.has_content
 
     @property
     def background_colour(self) -> Colour | None:

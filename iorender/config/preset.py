@@ -170,10 +170,20 @@ def rooted(settings: Settings, folder: Path) -> Settings:
         is_keyword = any(path.lower() in words for words in KEYWORDS.values())
         return "./" * is_keyword + path + ("/" if name.endswith("/") else "")
 
-    return {
-        key: root(value) if key in (*OUTPUT_KEYS, "partner") or names_file(key, value) else value
-        for key, value in settings.items()
-    } | _rooted_font_keys(settings, folder)
+    return (
+        {
+            key: root(value) if key in (*OUTPUT_KEYS, "partner") or names_file(key, value) else value
+            for key, value in settings.items()
+        }
+        | _rooted_font_keys(settings, folder)
+        | _rooted_shots(settings.get("shots"), folder)
+    )
+
+
+def _rooted_shots(shots: object, folder: Path) -> Settings:
+    if not isinstance(shots, list):
+        return {}
+    return {"shots": [rooted(shot, folder) if isinstance(shot, dict) else shot for shot in shots]}
 
 
 def _rooted_font_keys(table: Mapping[str, Any], folder: Path) -> Settings:

@@ -48,6 +48,8 @@ Fact = Literal[
     "aligned",
     "batch",
     "alone",
+    "shot",
+    "hero",
 ]
 """What may be true of a job, by which a variant is chosen."""
 
@@ -265,6 +267,29 @@ def _unconditional_slots(box: StyleBox) -> Iterator[str]:
         yield from [child.slot] if child.slot else _unconditional_slots(child)
 
 
+class StoryPage(Table):
+    theme: Annotated[Literal["light", "dark"], AnyCase]
+    background: Swatches
+
+
+class StoryLook(Table):
+    """How a style tells a story."""
+
+    pages: tuple[StoryPage, ...] = ()
+    """Those that shots of words take in turn. By default, its light page and its dark one."""
+    hero_background: OptionalSwatches = None
+    transitions: Annotated[tuple[Annotated[Literal["cut", "fade", "push", "wipe"], AnyCase], ...], Many] = Field(
+        default=("wipe", "push"), min_length=1
+    )
+    wipe: Annotated[Literal["bands", "arch", "dots", "tiles", "pixels"], AnyCase] = "bands"
+    colors: OptionalSwatches = ("brand", "accent")
+    """Those that run ahead of a wipe."""
+    drift: float = Field(default=0.04, ge=0, le=0.2)
+    """How much words grow in the course of a shot."""
+    variants: tuple[Variant, ...] = ()
+    """For a shot, these are tried before the style's others."""
+
+
 class Style(Table):
     """A style, with its values for one shape of canvas."""
 
@@ -287,6 +312,7 @@ class Style(Table):
     button: Type
     page: Variant
     variants: tuple[Variant, ...] = ()
+    story: StoryLook = Field(default_factory=StoryLook)
 
     @model_validator(mode="before")
     @classmethod
@@ -305,4 +331,5 @@ class Style(Table):
     def variant_for(self, page: Size, facts: Container[str]) -> Variant | None:
         """Return the first variant that suits, or else the page. Artwork alone has none, unless one is made for it."""
         meant = [each for each in (*self.variants, self.page) if "alone" in each.with_ or "alone" not in facts]
+        meant[:0] = self.story.variants if "shot" in facts else ()
         return next((variant for variant in meant if variant.suits(page, facts)), None)

@@ -96,7 +96,8 @@ def _tables_of(asset: Asset) -> Settings:
     tables = parse_toml(text, asset.name) if text.strip() else {}
     if not tables.keys() >= {"format", "page"}:
         raise InputError(f"{asset.name} is not a style, which has format = 1 at its top and a [page]; {start}")
-    if _count_boxes([tables["page"], tables.get("variants")], asset.name) > MAX_BOXES:
+    story = tables["story"] if isinstance(tables.get("story"), dict) else {}
+    if _count_boxes([tables["page"], tables.get("variants"), story.get("variants")], asset.name) > MAX_BOXES:
         raise InputError(f"{asset.name} is past the limit of {MAX_BOXES} boxes; remove some")
     return tables
 

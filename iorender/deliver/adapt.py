@@ -21,7 +21,13 @@ def for_target(
     job: Job, output: Output, target: Target, fixed: frozenset[str], alone: bool, problems: list[Problem]
 ) -> PlannedFile:
     """The target's limits win over the job's settings, but a size given for a single target is kept or refused."""
-    options, rules, notices = job.options, target.rules, []
+    rules, notices = target.rules, []
+    if job.options.shots and rules.chat:
+        from iorender.rendering.story.direction import last_shot
+
+        job = last_shot(job)
+        notices.append("shows the last shot alone")
+    options = job.options
     asked, fault = "size" in job.overridden and alone, target.size_fault(options.size)
     if asked and fault:
         problems.append(Problem("size", fault))
@@ -42,7 +48,7 @@ def for_target(
         notices.append(f"given a solid background, as {output.format.name.upper()} cannot be transparent")
     given = options.background_colour
     brings_its_own = any(entry.load().background for entry in job.passes)
-    if rules.background and job.style and job.style.background and options.background is None:
+    if rules.background and job.style and (job.style.background or options.shots) and options.background is None:
         # A style has a page of its own for each of the site's themes.
         settings["theme"] = "dark" if rules.background.dark else "light"
     elif rules.background and settings.get("background", options.background) is None and not brings_its_own:
@@ -63,7 +69,10 @@ def for_target(
         problems.append(
             Problem("max_size", f"{target.name} takes nothing under {describe_bytes(rules.min_size)}; raise it")
         )
-    if rules.opens_at_rest and options.intro:
+    if rules.opens_at_rest and options.shots:
+        job = replace(job, opens_at_rest=output.format.animated)
+        notices += ["opens on the last shot, as the first frame is all that some clients show"] * job.opens_at_rest
+    elif rules.opens_at_rest and options.intro:
         job = replace(job, opens_at_rest=True)
         notices.append("opens at rest and plays the intro last, as the first frame is all that some clients show")
     elif rules.opens_at_rest and job.scene.load().one_way:

@@ -10,6 +10,7 @@ from iorender.deliver.flashes import SAFE_SHARE, Flashing, measure_flashing
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.playback import Playback, playback_of
 from iorender.formats.clip import Clip
+from iorender.rendering.compositor import Compositor
 
 LEAST_MOTION = 0.05
 MOTION_STEPS = (0.8, 0.64, 0.5, 0.4, 0.3, 0.22, 0.15, 0.1, LEAST_MOTION, 0)
@@ -64,6 +65,7 @@ def flashing_advice(job: Job) -> str:
     """Return what the user could change so that the job does not flash."""
     options = job.options
     changes = {
+        "longer shots": options.shots,
         "fewer or slower taps": options.taps or "tap" in options.model_fields_set,
         "a lower particle_count": options.particles,
         "a longer duration": options.duration,
@@ -79,6 +81,8 @@ def _as_seen(file: PlannedFile, playback: Playback) -> Clip:
 def _can_calm(file: PlannedFile, playback: Playback) -> bool:
     """A user's own motion is left as it is, unless the file is for a target."""
     compositor = playback.compositor
+    if not isinstance(compositor, Compositor):
+        return file.output.format.animated
     scenes = [run.scene for run in compositor.timeline.runs if run.scene.calms]
     brief = (compositor.job.options.duration or BRIEF_LOOP) < BRIEF_LOOP
     their_own = not file.target and (brief or (bool(scenes) and all(scene.scripted for scene in scenes)))

@@ -16,13 +16,12 @@ from iorender.deliver.calming import AIM, calmed, calmer, calming_notices, flash
 from iorender.deliver.flashes import Flashing
 from iorender.deliver.music import music_notices
 from iorender.deliver.planned import PlannedFile
-from iorender.deliver.playback import Playback, playback_of
+from iorender.deliver.playback import Playback, Renderer, playback_of, renderer_of
 from iorender.deliver.screening import Screening
 from iorender.deliver.summary import TimelineEntry, Written, describe
 from iorender.deliver.vectors import bitmap_notices, may_flash, vector_obstacle
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding
-from iorender.rendering.compositor import Compositor
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Draft:
     notices: tuple[str, ...] = ()
 
 
-def encode(file: PlannedFile, compositor: Compositor, path: Path, progress: Progress) -> Result:
+def encode(file: PlannedFile, compositor: Renderer, path: Path, progress: Progress) -> Result:
     """Write the file to `path`, which stands in for its output."""
     output, playback = file.output, playback_of(file, compositor)
     if output.format.is_vector and (obstacle := vector_obstacle(playback.compositor, output.format)):
@@ -65,7 +64,7 @@ def encode(file: PlannedFile, compositor: Compositor, path: Path, progress: Prog
 def encode_apart(file: PlannedFile, path: Path) -> tuple[Result, list[str]]:
     """The same, for a worker process: its notices come back with the result."""
     progress = Collecting()
-    return encode(file, Compositor(file.job), path, progress), progress.notices
+    return encode(file, renderer_of(file.job), path, progress), progress.notices
 
 
 def _draft(file: PlannedFile, playback: Playback, path: Path, progress: Progress) -> Draft:
@@ -182,12 +181,8 @@ def _verify(file: PlannedFile, path: Path) -> None:
 
 
 def _timeline(playback: Playback) -> list[TimelineEntry]:
-    return [
-        {
-            "time": round(float(stretch.start / playback.speed), 4),
-            "phase": stretch.phase,
-            "scene": stretch.run.name,
-            "mode": stretch.mode,
-        }
-        for stretch in playback.compositor.timeline.stretches
-    ]
+    entries = []
+    for time, phase, scene, mode, shot in playback.compositor.moments:
+        entry = TimelineEntry(time=round(float(time / playback.speed), 4), phase=phase, scene=scene, mode=mode)
+        entries.append(entry | {"shot": shot} if shot else entry)
+    return entries

@@ -17,7 +17,9 @@ from iorender.formats.output import Output
 def output_problems(file: PlannedFile) -> list[Problem]:
     job, format = file.job, file.output.format
     problems = format.validate(job.options.size, job.options.background_colour)
-    if "text" in format.takes and not makes_text(job):
+    if job.options.shots and {"text", "trace"}.intersection(format.takes):
+        problems.append(Problem("shots", f".{format.name} holds one scene, not a story; write .mp4, .gif or .svg"))
+    elif "text" in format.takes and not makes_text(job):
         mode = mode_name(entry.name for entry in job.passes)
         problems.append(Problem("mode", f".{format.name} holds characters, which {mode} has none of; use ascii"))
     if format.is_vector and (found := pixel_maker(job)):

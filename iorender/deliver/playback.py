@@ -4,9 +4,12 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
+from typing import TYPE_CHECKING, TypeAlias
 
+from iorender.config.job import Job
 from iorender.config.targets import Limits, TargetOptions
 from iorender.core.clock import exact, frame_count, frame_rate
+from iorender.core.errors import InputError
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.targets import Target
 from iorender.formats.clip import Clip
@@ -14,16 +17,31 @@ from iorender.rendering.clip import clip_of
 from iorender.rendering.compositor import Compositor
 from iorender.rendering.footage import Footage
 
+if TYPE_CHECKING:
+    from iorender.rendering.story import Story
+
+Renderer: TypeAlias = "Compositor | Story"
+
 # Where frames are rationed, a scene that can be shortened is, rather than fall below this rate.
 SMOOTH_FPS = 15
 # Vector players blend between keyframes at the screen's own rate, whatever the file's.
 SCREEN_FPS = Fraction(60)
 NO_LIMITS = TargetOptions()
+# A target may hurry a story until its words have this share of their reading time.
+MOST_HURRIED = 0.5
+
+
+def renderer_of(job: Job) -> Renderer:
+    if not job.options.shots:
+        return Compositor(job)
+    from iorender.rendering.story import Story
+
+    return Story(job)
 
 
 @dataclass(frozen=True)
 class Playback:
-    compositor: Compositor
+    compositor: Renderer
     fps: Fraction
     speed: Fraction = Fraction(1)
     limits: Limits = NO_LIMITS
@@ -50,7 +68,7 @@ class Playback:
         )
 
     def plays(self) -> int | None:
-        wanted = self.compositor.job.options.plays or self.compositor.timeline.usual_plays
+        wanted = self.compositor.job.options.plays or self.compositor.usual_plays
         if self.limits.stops_within is None:
             return wanted
         # One short of the limit where it would be met to the frame, in case a checker counts differently.
@@ -58,21 +76,20 @@ class Playback:
         return min(most, wanted or most)
 
     def changed(self, **settings: object) -> "Playback":
-        return replace(self, compositor=Compositor(self.compositor.job.changed(settings)))
+        return replace(self, compositor=renderer_of(self.compositor.job.changed(settings)))
 
 
-def playback_of(file: PlannedFile, compositor: Compositor | None = None) -> Playback:
+def playback_of(file: PlannedFile, compositor: "Renderer | None" = None) -> Playback:
     """`compositor` is that of the file's job, if it has been made already."""
     options, format = file.job.options, file.output.format
-    compositor = compositor or Compositor(file.job)
-    scene = compositor.timeline.main.scene
+    compositor = compositor or renderer_of(file.job)
+    scene = compositor.timeline.main.scene if isinstance(compositor, Compositor) else None
     media = scene.media if isinstance(scene, Footage) else None
     given = media.base_rate if media else options.fps and frame_rate(options.fps)
     wanted = Fraction(given or format.usual_fps)
     playback = Playback(compositor, min(wanted, Fraction(format.max_fps or wanted)))
     if format.still:
-        rest = compositor.timeline.rest
-        return replace(playback, still=rest if file.is_poster or options.at is None else exact(options.at))
+        return replace(playback, still=compositor.rest if file.is_poster or options.at is None else exact(options.at))
     if file.target is not None:
         return _for_target(file, file.target, playback)
     if media and not media.even:
@@ -89,14 +106,22 @@ def _longest(limits: Limits) -> float:
 
 def _for_target(file: PlannedFile, target: Target, playback: Playback) -> Playback:
     rules, options, format = target.rules, file.job.options, file.output.format
-    scene, natural = playback.compositor.timeline.main.scene, playback.compositor.seconds
+    compositor, natural = playback.compositor, playback.compositor.seconds
+    scene = compositor.timeline.main.scene if isinstance(compositor, Compositor) else None
     heard = options.is_audible and "sound" in format.takes
-    speed = exact(rules.speed) if scene.slows and not heard else Fraction(1)
+    speed = exact(rules.speed) if scene and scene.slows and not heard else Fraction(1)
     wanted = natural / speed if options.duration is None else natural
     longest = _longest(rules)
-    if rules.max_frames and options.duration is None and scene.shortens:
+    if rules.max_frames and options.duration is None and scene and scene.shortens:
         longest = min(longest, max(3, rules.max_frames // SMOOTH_FPS))
     seconds = exact(longest) if wanted > longest else max(wanted, exact(rules.min_seconds or 0))
+    if seconds < natural and not isinstance(compositor, Compositor):
+        reading = sum(shot.reading_seconds for shot in compositor.shots)
+        if seconds < MOST_HURRIED * reading:
+            raise InputError(
+                f"{target.name} takes {float(seconds):g} s at most, and the story takes {reading:.0f} s to read; "
+                "leave out some shots or words"
+            )
     if seconds * speed != natural:
         playback = playback.changed(duration=float(seconds * speed))
     playback = replace(playback, speed=speed, limits=rules)
@@ -110,7 +135,7 @@ def _for_target(file: PlannedFile, target: Target, playback: Playback) -> Playba
     changes = [
         f"{key} {given:g} became {float(used):g}"
         for key, given, used in (
-            ("duration", options.duration, seconds),
+            ("duration", options.duration or (None if scene else float(natural)), seconds),
             ("fps", options.fps, playback.fps),
             ("plays", options.plays, playback.plays() or 0),
         )

@@ -1,7 +1,9 @@
 """From a preset and its overrides to a plan, with every mistake reported at once."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from iorender.config.job import Job
 from iorender.config.options import Options, full_model, parse_options
 from iorender.config.preset import INPUT_KEYS, PARTICLE_KINDS, Preset, merged, names_file
 from iorender.config.problems import problems_in
+from iorender.config.shots import FILE_KEYS, shot_key, shot_settings
 from iorender.config.slots import font_for
 from iorender.config.style_files import read_style, style_fonts
 from iorender.core.assets import Asset
@@ -70,39 +73,13 @@ def prepare(
             settings = merged(defaults, settings)
         except InputError as error:
             problems += _file_problems("brand", error)
-    try:
-        options = parse_options(settings)
-    except ValidationError as error:
-        problems += problems_in(error, full_model())
-        # What is left can still be checked against the outputs and the disk.
-        wrong = {mistake["loc"][0] for mistake in error.errors()}
-        options = parse_options({key: value for key, value in settings.items() if key not in wrong})
+    options = _parsed(settings, problems)
     problems += _empty_overrides(options, overrides)
-
-    for key, name in options.input_files.items():
-        if key == "brand":
-            continue
-        try:
-            assets[key] = read(key, Path(name))
-        except InputError as error:
-            word = key == "particles" and not Path(name).suffix
-            kinds = f'"{Path(name).name}" is not known; use {", ".join(PARTICLE_KINDS)} or a picture file'
-            problems += [Problem(key, kinds)] if word else _file_problems(key, error)
-    assets |= {
-        key: replace(assets[key], pieces=options.pieces)
-        for key in (*LOGO_KEYS, *options.partner_files)
-        if key in assets
-    }
-    for key, stack in options.fonts.items():
-        try:
-            assets[key] = read("font", *map(Path, stack))
-        except InputError as error:
-            problems.append(Problem(key, str(error)))
-    for key, stack in style_fonts(options.style, assets.get("style")).items():
-        try:
-            assets[key] = read("font", *map(Path, stack))
-        except InputError as error:
-            problems.append(Problem("style", f"{options.style}: {key.partition('.')[2]}: {error}"))
+    read = cache(read)
+    assets |= _assets_of(options, read, problems)
+    if options.shots:
+        options, own_assets = _read_shots(options, assets, read, problems)
+        assets |= own_assets
     job = Job(
         preset.name,
         options,
@@ -129,6 +106,77 @@ def prepare(
     return planned
 
 
+def _parsed(settings: Mapping[str, Any], problems: list[Problem]) -> Options:
+    """Return the options without any that are wrong, as the rest can still be checked against the disk."""
+    try:
+        return parse_options(settings)
+    except ValidationError as error:
+        problems += problems_in(error, full_model())
+        wrong = {mistake["loc"][0] for mistake in error.errors()}
+        return parse_options({key: value for key, value in settings.items() if key not in wrong})
+
+
+def _assets_of(options: Options, read: Callable[..., Asset], problems: list[Problem]) -> dict[str, Asset]:
+    assets = {}
+    for key, name in options.input_files.items():
+        if key == "brand":
+            continue
+        try:
+            assets[key] = read(key, Path(name))
+        except InputError as error:
+            word = key == "particles" and not Path(name).suffix
+            kinds = f'"{Path(name).name}" is not known; use {", ".join(PARTICLE_KINDS)} or a picture file'
+            problems += [Problem(key, kinds)] if word else _file_problems(key, error)
+    assets |= {
+        key: replace(assets[key], pieces=options.pieces)
+        for key in (*LOGO_KEYS, *options.partner_files)
+        if key in assets
+    }
+    for key, stack in options.fonts.items():
+        try:
+            assets[key] = read("font", *map(Path, stack))
+        except InputError as error:
+            problems.append(Problem(key, str(error)))
+    for key, stack in style_fonts(options.style, assets.get("style")).items():
+        try:
+            assets[key] = read("font", *map(Path, stack))
+        except InputError as error:
+            problems.append(Problem("style", f"{options.style}: {key.partition('.')[2]}: {error}"))
+    return assets
+
+
+def _read_shots(
+    story: Options, shared: Mapping[str, Asset], read: Callable[..., Asset], problems: list[Problem]
+) -> tuple[Options, dict[str, Asset]]:
+    """Return the story without its shots' wrong keys, and the assets that they do not share with it."""
+    top, tables, assets = story.settings(), [], {}
+    for number, given in enumerate(story.shots, 1):
+        advice = "describes the whole file, not one shot; move it to the top, above the first [[shots]]"
+        found = [Problem(key, advice) for key in given if key in FILE_KEYS]
+        own = {key: value for key, value in given.items() if key not in FILE_KEYS}
+        options = _parsed(shot_settings(top, own), found)
+        tables.append({key: value for key, value in own.items() if key not in {_top_key(each) for each in found}})
+        for key, asset in _assets_of(options, read, found).items():
+            if asset != shared.get(key):
+                assets[shot_key(number, key)] = asset
+        problems += _in_shot(number, given, found)
+    return parse_options(top | {"shots": tables}), assets
+
+
+def _top_key(problem: Problem) -> str:
+    return re.split(r"[.\[]", problem.where)[0]
+
+
+def _in_shot(number: int, own: Mapping[str, Any], problems: Iterable[Problem]) -> list[Problem]:
+    """Return the problems by the shot's number, unless they are with keys that it takes from the top."""
+    return [each._replace(where=shot_key(number, each.where)) if _top_key(each) in own else each for each in problems]
+
+
+def _of_each_shot(story: Job, check: Callable[[Job], list[Problem]]) -> list[Problem]:
+    shots = enumerate(zip(story.options.shots, story.shots, strict=True), 1)
+    return [problem for number, (own, shot) in shots for problem in _in_shot(number, own, check(shot))]
+
+
 def _file_problems(key: str, error: InputError) -> list[Problem]:
     if isinstance(error, ProblemsError):
         return [Problem(key, f"{error.source}: {where}: {what}") for where, what in error.problems]
@@ -138,6 +186,8 @@ def _file_problems(key: str, error: InputError) -> list[Problem]:
 def drawing_problems(job: Job) -> list[Problem]:
     """What only drawing would find: a damaged picture, a missing character, a tap on a part that is not there."""
     options = job.options
+    if options.shots:
+        return music_problems(job) + _of_each_shot(job, drawing_problems)
     unread = {*options.input_files, *options.fonts} - job.assets.keys()
     problems = [] if unread & options.fonts.keys() else artwork_problems(options, job.assets)
     problems += [] if unread else _affix_problems(job) + _emphasis_problems(job)
@@ -162,6 +212,8 @@ def drawing_problems(job: Job) -> list[Problem]:
 
 def _piece_problems(job: Job) -> list[Problem]:
     """Return a problem for each scene that would break up a logo whose pieces are chosen."""
+    if job.options.shots:
+        return _of_each_shot(job, _piece_problems)
     rule = job.options.pieces
     if rule == "auto" or not ("logo" in job.assets or job.options.partner):
         return []

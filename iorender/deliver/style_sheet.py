@@ -13,8 +13,8 @@ from iorender.config.style_files import style_names
 from iorender.core.errors import InputError, Problem
 from iorender.core.files import replacing
 from iorender.core.progress import Deduplicating, Progress
+from iorender.deliver.playback import renderer_of
 from iorender.deliver.prepare import prepare
-from iorender.rendering.compositor import Compositor
 
 # In pixels.
 WIDEST, LARGEST_TILE, GAP, LABEL = 2000, 640, 24, 20
@@ -33,10 +33,10 @@ def write_style_sheet(settings: Settings, found: Sequence[Problem], progress: Pr
     )
     tiles, progress = {}, Deduplicating(progress)
     for name in dict.fromkeys([*filter(None, [settings.get("style")]), *style_names()]):
-        compositor = Compositor(prepare(preset, settings | {"style": name}, found).files[0].job)
+        compositor = renderer_of(prepare(preset, settings | {"style": name}, found).files[0].job)
         for notice in compositor.notices:
             progress.notice(notice)
-        tiles[name] = tile = Image.fromarray(compositor.picture(compositor.timeline.rest).full())
+        tiles[name] = tile = Image.fromarray(compositor.picture(compositor.rest).full())
         tile.thumbnail(
             (WIDEST // 2 - 2 * GAP if tile.width > 3 * tile.height else LARGEST_TILE, LARGEST_TILE),
             Image.Resampling.LANCZOS,

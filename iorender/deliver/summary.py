@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from iorender.core.files import describe_bytes
 
@@ -29,6 +29,8 @@ class TimelineEntry(TypedDict):
     phase: str
     scene: str
     mode: str
+    shot: NotRequired[int]
+    """In a story, counted from 1."""
 
 
 class Summary(TypedDict):

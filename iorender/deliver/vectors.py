@@ -4,13 +4,13 @@ from collections import deque
 from pathlib import Path
 
 from iorender.config.job import Job
+from iorender.config.shots import shot_key
 from iorender.core.errors import InputError
 from iorender.core.registry import SCENES
 from iorender.deliver.planned import PlannedFile
-from iorender.deliver.playback import Playback
+from iorender.deliver.playback import Playback, Renderer, renderer_of
 from iorender.deliver.screening import Screening
 from iorender.formats.format import Format
-from iorender.rendering.compositor import Compositor
 
 # Keyframes are fitted to all of the frames at once, so memory grows with the length.
 LONGEST = 60
@@ -18,6 +18,9 @@ LONGEST = 60
 
 def pixel_maker(job: Job) -> tuple[str, str] | None:
     """The key and the name of a pass or scene in the settings that makes pixels."""
+    for number, shot in enumerate(job.shots, 1):
+        if (found := pixel_maker(shot)) and found[0] in job.options.shots[number - 1]:
+            return shot_key(number, found[0]), found[1]
     if job.passes:
         return "mode", job.passes[0].name
     transitions = {key: SCENES[name] for key in ("intro", "outro") if (name := getattr(job.options, key))}
@@ -29,16 +32,15 @@ def makes_pixels(name: str, format: Format) -> str:
     return f"{name} makes pixels, which .{format.name} cannot hold; write {_instead(format)}"
 
 
-def vector_obstacle(compositor: Compositor, format: Format) -> str | None:
+def vector_obstacle(compositor: Renderer, format: Format) -> str | None:
     """Why a job that has been laid out cannot be written in this format; None if it can."""
-    for stretch in compositor.timeline.stretches:
-        if stretch.passes or stretch.run.scene.paints_pixels:
-            return makes_pixels(stretch.mode if stretch.passes else stretch.run.name, format)
+    if compositor.pixel_maker:
+        return makes_pixels(compositor.pixel_maker, format)
     if compositor.seconds > LONGEST:
         length = f"it lasts {float(compositor.seconds):g} s, past the limit of {LONGEST} s for a vector file"
         return f"{length}; shorten --duration and let it loop, or write {_instead(format)}"
     # Outlining a frame finds most of the bitmaps.
-    compositor.outlines(compositor.timeline.rest)
+    compositor.outlines(compositor.rest)
     return _refused_bitmaps(compositor, format)
 
 
@@ -48,17 +50,17 @@ def can_be_vector(job: Job, format: Format) -> bool:
     if job.options.input_files.keys() - job.assets.keys():
         return True
     try:
-        return vector_obstacle(Compositor(job), format) is None
+        return vector_obstacle(renderer_of(job), format) is None
     except InputError:
         # The job has a mistake of its own, which is reported whatever its format.
         return True
 
 
-def bitmap_notices(file: PlannedFile, compositor: Compositor) -> tuple[str, ...]:
+def bitmap_notices(file: PlannedFile, compositor: Renderer) -> tuple[str, ...]:
     """A notice for each bitmap in the frames outlined so far. Raises InputError if the format takes none."""
     if refusal := _refused_bitmaps(compositor, file.output.format):
         raise InputError(f"{file.output.path}: {refusal}")
-    return tuple(f"holds an image, which will blur if enlarged, as {why}" for why in compositor.outliner.bitmap_reasons)
+    return tuple(f"holds an image, which will blur if enlarged, as {why}" for why in compositor.bitmap_reasons)
 
 
 def may_flash(file: PlannedFile, path: Path, playback: Playback) -> bool:
@@ -79,8 +81,8 @@ def may_flash(file: PlannedFile, path: Path, playback: Playback) -> bool:
     return False
 
 
-def _refused_bitmaps(compositor: Compositor, format: Format) -> str | None:
-    if format.holds_bitmaps or not (reasons := compositor.outliner.bitmap_reasons):
+def _refused_bitmaps(compositor: Renderer, format: Format) -> str | None:
+    if format.holds_bitmaps or not (reasons := compositor.bitmap_reasons):
         return None
     return f".{format.name} takes no images, and {' and '.join(reasons)}; write {_instead(format)}"
 

@@ -8,8 +8,8 @@ from typing import Any, Protocol
 from iorender.core.progress import Deduplicating, Progress
 from iorender.deliver.encode import Result, encode, encode_apart
 from iorender.deliver.planned import Plan, PlannedFile
+from iorender.deliver.playback import renderer_of
 from iorender.deliver.summary import Summary
-from iorender.rendering.compositor import Compositor
 
 Staged = Sequence[tuple[PlannedFile, Path]]
 
@@ -42,7 +42,7 @@ def _in_turn(staged: Staged, progress: Progress) -> dict[Path, Result]:
     results, compositor = {}, None
     for file, path in staged:
         if compositor is None or compositor.job is not file.job:
-            compositor = Compositor(file.job)
+            compositor = renderer_of(file.job)
         results[file.output.path] = encode(file, compositor, path, progress)
     return results
 

@@ -119,7 +119,8 @@ def elements_of(job: Job, logo: "Logo | None") -> dict[str, Element]:
     if options.has_artwork or not job.only_moves_artwork:
         elements["artwork"] = artwork_element(job, logo)
     # Partners stand together once, so none of them signs the page as well.
-    if logo and job.style and len(logo.logos) == 1 and not (options.text or "").strip():
+    is_signed = job.shot is None or job.shot.is_signed
+    if logo and job.style and is_signed and len(logo.logos) == 1 and not (options.text or "").strip():
         elements["logo"] = ArtworkElement(logo.aspect, logo)
     if screenshot := job.assets.get("screenshot"):
         elements["photo"] = PhotoElement(screenshot, window_aspect(job, screenshot), is_screenshot=True)

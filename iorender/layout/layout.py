@@ -74,13 +74,13 @@ def lay_out(job: Job) -> Layout:
     page = Page(backdrop.colours_behind(ANY_CANVAS.box)).typical if backdrop else options.matte or given
     if page and page.alpha > 127:
         return _laid_out(job.changed({"theme": "dark" if page.dark else "light"}))
-    if _suits_the_logo(layout := _laid_out(job)):
+    if suits_the_logo(layout := _laid_out(job)):
         return layout
     other = _laid_out(job.changed({"theme": "light" if style.theme == "dark" else "dark"}))
-    return other if _suits_the_logo(other) or (layout.is_backed and not other.is_backed) else layout
+    return other if suits_the_logo(other) or (layout.is_backed and not other.is_backed) else layout
 
 
-def _suits_the_logo(layout: Layout) -> bool:
+def suits_the_logo(layout: Layout) -> bool:
     """A style's other page is better than a plate, a keyline or a logo that sinks into a dark or vivid ground."""
     logos, stage = layout.artwork.logo.logos if layout.artwork and layout.artwork.logo else (), layout.stage_colour
     is_dim = (stage.dark or stage.chroma >= VIVID) and not all(

@@ -51,6 +51,8 @@ class Facts:
             "aligned": table.align,
             "batch": self._job.in_series,
             "alone": self._is_alone,
+            "shot": self._job.shot,
+            "hero": self._job.shot and self._job.shot.is_hero,
         }
         return fact in self._elements or bool(others.get(str(fact)))
 
@@ -117,7 +119,7 @@ class _Resolver:
         return box.model_copy(update={"children": tuple(children), **changes})
 
     def _leaf(self, box: StyleBox) -> StyleBox | None:
-        if box.slot == "logo" and "artwork" not in self._slots:
+        if box.slot == "logo" and "artwork" not in self._slots and "artwork" in self._elements:
             # With no stage, the scene plays where the logo signs.
             box = box.model_copy(update={"slot": "artwork"})
         if box.slot == "headline" and "number" in self._elements and "number" not in self._slots:

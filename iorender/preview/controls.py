@@ -36,7 +36,7 @@ GROUPS = {
     "Motion": ["scene", "mode", "intro", "outro", "reveal", "duration", "hold", "seed", "loop"],
 }
 # The timeline gives the taps and a still's moment. The rest name files, or are tables of the user's own keys.
-NO_CONTROL = {"format", "output", "poster", "at", "taps", "codes", "targets", "layout", "brand"}
+NO_CONTROL = {"format", "output", "poster", "at", "taps", "codes", "targets", "layout", "brand", "shots"}
 OTHERS = [key for key in fields_of(Options) if key not in {*NO_CONTROL, *chain(*GROUPS.values()), "sprite"}]
 LARGEST_EXACT = 2**53
 

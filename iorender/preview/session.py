@@ -44,7 +44,8 @@ class Session:
 
     @property
     def compositor(self) -> Compositor:
-        return self.playback.compositor
+        shown = self.playback.compositor
+        return shown if isinstance(shown, Compositor) else shown.compositor_of(len(shown.shots) - 1)
 
     @property
     def edits(self) -> Edits:

@@ -40,7 +40,7 @@ def catalogue() -> dict[str, Any]:
 
 def state_of(session: Session) -> dict[str, Any]:
     document, playback, settings = session.document, session.playback, session.settings()
-    options, compositor, events, groups = session.job.options, playback.compositor, Events(session), groups_of(session)
+    options, compositor, events, groups = session.job.options, session.compositor, Events(session), groups_of(session)
     main, gone = compositor.timeline.main, ["The preset has been deleted. Save writes it again."]
     return {
         "revision": session.revision,

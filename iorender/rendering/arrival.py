@@ -1,5 +1,6 @@
 """How words arrive: rising through a mask, fading or typed, with the button last and a number counting up."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -16,12 +17,14 @@ LINE, TYPING = 0.55, 0.75
 MASK_MARGIN, BUTTON_RISE = 0.06, 0.7
 # A number shows this many values on its way, so that a vector file need not hold one for every frame.
 COUNTS = 24
+# A shot's number fills the page, and with more it would flash.
+COUNTS_IN_A_SHOT = 9
 LARGE_WORDS = ("number", "headline")
 
 
 class Arrival:
-    def __init__(self, every: Sequence[Lettering], reveal: str) -> None:
-        self._every, self._reveal = every, reveal
+    def __init__(self, every: Sequence[Lettering], reveal: str, in_shot: bool) -> None:
+        self._every, self._reveal, self._counts = every, reveal, COUNTS_IN_A_SHOT if in_shot else COUNTS
         self._counted = lru_cache(COUNTS)(self._count)
         self._turns = {
             key: turn
@@ -32,7 +35,7 @@ class Arrival:
         """Return its lines when the page's words are this far in, from 0 to 1."""
         name = lettering.words.name
         if name == "number" and counts:
-            lettering = self._counted(lettering.words.name, int(COUNTS * (1 - (1 - share) ** 2)))
+            lettering = self._counted(lettering.words.name, self._step(share))
         if self._reveal == "none":
             return [lettering.node]
         if self._reveal == "type" and name == "headline":
@@ -45,6 +48,11 @@ class Arrival:
                 own = (share - TYPING) / (1 - TYPING)
             nodes.append(self._line(lettering, line, min(1, max(0, own))))
         return nodes
+
+    def _step(self, share: float) -> int:
+        """Return how far a number has counted, out of COUNTS. It slows as it nears its value."""
+        share = share if self._counts == COUNTS else math.ceil(share * self._counts) / self._counts
+        return int(COUNTS * (1 - (1 - share) ** 2))
 
     def _line(self, lettering: Lettering, line: Line, share: float) -> Node:
         if self._reveal != "rise":

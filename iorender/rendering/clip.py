@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice
 from math import ceil
+from typing import TYPE_CHECKING
 
 from iorender.config.job import Job
 from iorender.core.clock import frame_count
@@ -20,12 +21,18 @@ from iorender.rendering.timeline import Timeline
 from iorender.scenes.protocols import Traced
 from iorender.scenes.scene import Scene, State
 
+if TYPE_CHECKING:
+    from iorender.rendering.story import Story
 
-def clip_of(compositor: Compositor, fps: Fraction, still: Fraction | None = None) -> Clip:
+
+def clip_of(compositor: "Compositor | Story", fps: Fraction, still: Fraction | None = None) -> Clip:
     """The whole at a frame rate, or the one moment `still`. Footage keeps its own sound and timing."""
-    timeline, seconds = compositor.timeline, compositor.seconds
+    seconds = compositor.seconds
     if still is not None and still > seconds:
         raise InputError(f"at: {float(still):g} s is past the end at {float(seconds):g} s; choose an earlier moment")
+    if not isinstance(compositor, Compositor):
+        return compositor.clip(fps, still)
+    timeline = compositor.timeline
     scene = timeline.main.scene
     media = scene.media if isinstance(scene, Footage) else None
     count = 1 if still is not None else media.count if media else frame_count(seconds, fps)
@@ -59,7 +66,7 @@ def clip_of(compositor: Compositor, fps: Fraction, still: Fraction | None = None
         pictures=lambda: map(compositor.picture, times()),
         samples=lambda: map(compositor.picture, times(sampled)),
         transparent=compositor.layout.background.alpha < 255,
-        exact_colours=[colour for layers in every for colour in layers.exact_colours],
+        exact_colours=compositor.exact_colours,
         pixel_art=all(layers.passes.last and layers.passes.last.pixel_art for layers in every),
         block=only.block if only else 1,
         bounds=only.bounds if only else None,

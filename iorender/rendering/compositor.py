@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING
 
 from iorender.config.job import Job
 from iorender.config.slots import font_for
+from iorender.core.colour import Colour
 from iorender.core.errors import InputError
 from iorender.core.frame import Picture
 from iorender.core.nodes import Group, Node
 from iorender.effects.effect import TextEffect
-from iorender.layout.layout import lay_out
+from iorender.layout.layout import Layout, lay_out
 from iorender.rendering.layers import Layers
 from iorender.rendering.overlay import points_layer
 from iorender.rendering.particles import particles_of
-from iorender.rendering.timeline import Stretch, Timeline
+from iorender.rendering.timeline import Moment, Stretch, Timeline
 from iorender.scenes.protocols import ShowsPoints, Switching
 
 if TYPE_CHECKING:
@@ -25,11 +26,11 @@ if TYPE_CHECKING:
 class Compositor:
     """Moments may be asked for in any order, by one thread at a time."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, layout: Layout | None = None) -> None:
         self.job, self.size = job, job.options.size
-        self.layout = layout = lay_out(job)
+        self.layout = layout = layout or lay_out(job)
         self.timeline = timeline = Timeline(job, layout)
-        self.seconds = timeline.seconds
+        self.seconds, self.rest, self.usual_plays = timeline.seconds, timeline.rest, timeline.usual_plays
         self.notices = [*job.notices, *layout.notices, *timeline.notices, *_font_notices(job)]
         main = timeline.main.scene
         self._switching = main if isinstance(main, Switching) and main.switches() else None
@@ -45,6 +46,25 @@ class Compositor:
         self._tree: tuple[object, Group] | None = None
         self._picture: tuple[Group, Picture] | None = None
 
+    @property
+    def moments(self) -> list[Moment]:
+        return [Moment(each.start, each.phase, each.run.name, each.mode) for each in self.timeline.stretches]
+
+    @property
+    def exact_colours(self) -> list[Colour]:
+        return [colour for layers in self.layers.values() for colour in layers.exact_colours]
+
+    @property
+    def pixel_maker(self) -> str | None:
+        """The name of a mode or scene of its own that no vector file can hold."""
+        found = (each for each in self.timeline.stretches if each.passes or each.run.scene.paints_pixels)
+        return next((each.mode if each.passes else each.run.name for each in found), None)
+
+    @property
+    def bitmap_reasons(self) -> dict[str, None]:
+        """Why each image in the frames outlined so far had no outlines."""
+        return self.outliner.bitmap_reasons
+
     def tree(self, time: Fraction) -> Group:
         """Return the whole picture as nodes. While nothing changes, this is the same object."""
         stretch = self.timeline.at(time)
@@ -55,15 +75,16 @@ class Compositor:
             state.tobytes(),
             self._readout(stretch, time),
             layers.surroundings.state(stretch.run, time),
+            stretch.run.arrival(time),
             (layers.moves or stretch.run.host is not stretch.run) and time,
         )
         if self._tree is None or self._tree[0] != key:
             self._tree = key, layers.tree(stretch.run, time, self._overlays(stretch, time))
         return self._tree[1]
 
-    def picture(self, time: Fraction) -> Picture:
-        """Return the tree as pixels. While nothing changes, this is the same object."""
-        tree = self.tree(time)
+    def picture(self, time: Fraction, tree: Group | None = None) -> Picture:
+        """Return the tree, or a part of it, as pixels. While nothing changes, this is the same object."""
+        tree = tree or self.tree(time)
         if self._picture is None or self._picture[0] is not tree:
             self._picture = tree, self.layers_of(self.timeline.at(time)).picture(tree)
         return self._picture[1]

@@ -16,6 +16,7 @@ from iorender.core.paths import rounded_box
 from iorender.core.registry import Entry
 from iorender.effects.effect import TextEffect
 from iorender.layout.layout import Layout
+from iorender.rendering.drift import Drift
 from iorender.rendering.painter import Painter
 from iorender.rendering.passes import Passes
 from iorender.rendering.rasteriser import Layer, Rasteriser, flatten
@@ -60,6 +61,8 @@ class Layers:
             self._screen = Path(rounded_box(box, SCREEN_CORNERS * min(box.size)), BLACK)
         ink = last.ink if isinstance(last, TextEffect) else None
         self.surroundings = around = Surroundings(job, layout, timeline, run, self.background, ink)
+        self._drift = Drift(job, layout.composition, around, timeline.seconds) if job.shot else None
+        self.moves |= bool(self._drift)
         self.exact_colours = [
             *around.exact_colours,
             *([self.keyline.colour] if self.keyline else ()),
@@ -71,6 +74,7 @@ class Layers:
         plain = self.background.alpha == 255 and not (underlay or overlaid)
         is_busy = (job.options.has_slots and layout.composition.has_fixtures) or (around.scenery and not last)
         fixed = around.layers if plain and is_busy and not self.passes.cover_canvas else []
+        fixed = [layer for layer in fixed if not (self._drift and self._drift.moves(layer))]
         self._rasterise = Rasteriser(self.size)
         self.painter = Painter(self._rasterise, self.background, ground, fixed)
         self._bare = not (around.layers or self.keyline or layout.backdrop)
@@ -115,15 +119,10 @@ class Layers:
         if self._screen:
             action = replace(action, clip=self._screen)
         middle = [action, *behind] if self.passes.cover_canvas else [*behind, action]
-        return Group(
-            [
-                *self._back,
-                *self.surroundings.decorations(run, time),
-                *middle,
-                *self.surroundings.in_front(run, time),
-                *overlays,
-            ]
-        )
+        layers = [*self.surroundings.decorations(run, time), *middle, *self.surroundings.in_front(run, time)]
+        if self._drift:
+            layers = [self._drift(layer, time) for layer in layers]
+        return Group([*self._back, *layers, *overlays])
 
     def picture(self, tree: Group) -> Picture:
         """Return the pixels of what `tree` gave."""

@@ -11,6 +11,10 @@ from iorender.rendering.rasteriser import Layer, Rasteriser
 from iorender.rendering.vector_keyline import VectorKeyline
 
 
+class Outlined(Group):
+    """A group with no transform, whose children an outliner has made already."""
+
+
 class Outliner:
     """Turns each path and image into a drawing: a group of nothing but outlines."""
 
@@ -28,6 +32,8 @@ class Outliner:
         return known
 
     def _outlined(self, node: Node) -> Group:
+        if isinstance(node, Outlined):
+            return Group(node.children)
         if isinstance(node, Group):
             clip = node.clip and self(node.clip)
             group = Group(list(map(self, node.children)), node.transform, node.opacity, clip, node.id)

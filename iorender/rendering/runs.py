@@ -42,6 +42,9 @@ class Run:
         """The run whose passes it goes through."""
         self.limit: Box | None = None
         """If set, the box on the canvas that its ink is kept in."""
+        self.counts = job.shot.counts if job.shot and stage.phase == "main" else stage.phase == "intro"
+        """Whether a number counts up as it arrives."""
+        self._shot = job.shot
         self._replay = Replay(self.scene)
         self._moved: dict[Node, Node] = {}
 
@@ -92,7 +95,9 @@ class Run:
 
     def arrival(self, time: Fraction) -> float:
         """From 0 to 1, at an even pace, how far the words have come in."""
-        return 1
+        if not (self._shot and self._shot.words_seconds):
+            return 1
+        return min(1, max(0, (float(time) - self._shot.words_start) / self._shot.words_seconds))
 
 
 class Transition(Run):

@@ -1,7 +1,7 @@
 """A timeline's soundtrack, mixed a second at a time."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -42,16 +42,20 @@ NOTES = 130.81 * 2 ** (np.add.outer(np.arange(3) * 12, [0, 2, 4, 7, 9]).ravel() 
 
 
 def soundtrack(job: Job, timeline: Timeline, seconds: Fraction) -> Iterator[Samples]:
+    return finished(job, synthesise(job, timeline, seconds), seconds)
+
+
+def finished(job: Job, synthesised: Iterator[Samples], seconds: Fraction) -> Iterator[Samples]:
     """Return the finished sound: the job's music, the scenes' own sound, or with `sound` both."""
-    synthesised = _synthesised(job, timeline, seconds)
     if not job.options.music:
         return synthesised
     return with_music(job, seconds, synthesised if job.options.sound else None)
 
 
-def _synthesised(job: Job, timeline: Timeline, seconds: Fraction) -> Iterator[Samples]:
+def synthesise(job: Job, timeline: Timeline, seconds: Fraction, more: Iterable[Cue] = ()) -> Iterator[Samples]:
+    """Return the scenes' own sound, with any `more` cues."""
     total = nearest(seconds * SAMPLE_RATE)
-    cues = _cues(timeline)
+    cues = sorted([*_cues(timeline), *more])
     times = [cue.time for cue in cues]
     drones = [_Drones(timeline, run, run.scene) for run in timeline.runs if isinstance(run.scene, Droning)]
     for start in range(0, total, SAMPLE_RATE):

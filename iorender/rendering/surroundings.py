@@ -37,6 +37,7 @@ class Surroundings:
         """`ink` is that of a pass which has one for words."""
         self._size, self._background, self._given = layout.canvas, background, job.options.background
         self.backdrop, self._seconds = layout.backdrop, timeline.seconds
+        self._loops = job.shot is None
         self.exact_colours: list[Colour] = []
         self.notices: list[str] = []
         plates: Sequence[Node] = ()
@@ -82,9 +83,10 @@ class Surroundings:
             nodes: list[Node] = []
             for decoration in self._decorations:
                 rounds = max(self._seconds >= SHORTEST_ROUND, round(self._seconds / decoration.period))
-                rounds *= self._is_lively
+                # A shot does not come round, so its decorations keep their own pace.
+                laps = (rounds if self._loops else self._seconds / decoration.period) * self._is_lively
                 if run.arrival(time) >= 1 or not decoration.follows_words:
-                    nodes += decoration.moving(float(time * rounds / self._seconds % 1))
+                    nodes += decoration.moving(float(time * laps / self._seconds % 1))
             self._last = (run, time), nodes
         return self._last[1]
 
@@ -92,7 +94,7 @@ class Surroundings:
     def _arrival(self) -> "Arrival":
         from iorender.rendering.arrival import Arrival
 
-        return Arrival(self.lettering, self._reveal)
+        return Arrival(self.lettering, self._reveal, in_shot=not self._loops)
 
     @cached_property
     def boxes(self) -> dict[Layer, Box]:
@@ -115,9 +117,7 @@ class Surroundings:
             if share >= 1:
                 words.append((play.layer(time) if (play := self._playing.get(layer.id)) else None) or layer)
             elif share > 0 or self._reveal == "none":
-                # A number counts only on its way in.
-                counts = run.stage.phase == "intro"
-                words.append(Layer(self._arrival.nodes(lettering, share, counts), id=f"{layer.id} arriving"))
+                words.append(Layer(self._arrival.nodes(lettering, share, run.counts), id=f"{layer.id} arriving"))
         return [*words, *self.border]
 
     def page(self, ground: Pixels | None) -> Node:

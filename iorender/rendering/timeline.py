@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from iorender.config.choices import mode_name, read_mode
 from iorender.config.job import Job
@@ -36,6 +36,16 @@ class Stretch:
         return mode_name(entry.name for entry in self.passes)
 
 
+class Moment(NamedTuple):
+    """The start of a stretch, as it is reported."""
+
+    time: Fraction
+    phase: Phase
+    scene: str
+    mode: str
+    shot: int | None = None
+
+
 class Timeline:
     """Intro, scene, hold and outro, handing over at the resting picture."""
 
@@ -52,7 +62,7 @@ class Timeline:
         self.main = runs["main"]
 
         self.stretches: list[Stretch] = []
-        self.seconds = Fraction(0)
+        self.seconds = job.shot.scene_start if job.shot else Fraction(0)
         for phase, run in runs.items():
             run.start = self.seconds
             self.stretches += (
@@ -62,6 +72,8 @@ class Timeline:
             if run is self.main and hold:
                 self.stretches.append(replace(self.stretches[-1], start=run.end, phase="hold"))
                 self.seconds += hold
+        # A shot's scene waits, on its opening picture, for the transition.
+        self.stretches[0] = replace(self.stretches[0], start=Fraction(0))
         if self.seconds > MAX_SECONDS:
             raise InputError(f"with its hold it lasts {float(self.seconds):g} s, past the limit of {MAX_SECONDS} s")
         self.rest = self.main.start + (self.main.scene.rest or 0)

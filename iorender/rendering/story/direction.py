@@ -1,0 +1,271 @@
+"""What a story decides for itself: which shots star the logo, their pages, their transitions and their lengths."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import accumulate, cycle, islice
+from typing import TYPE_CHECKING
+
+from iorender.config.job import Job
+from iorender.config.preset import NO_LOGO
+from iorender.config.shots import Shot
+from iorender.config.values import MAX_SECONDS
+from iorender.core.clock import exact, tenths
+from iorender.core.colour import Colour
+from iorender.core.errors import InputError
+from iorender.core.oklab import to_oklab
+from iorender.layout.inks import palette_of
+from iorender.rendering.compositor import Compositor
+from iorender.rendering.story.logo_zoom import HUED, landing_in
+from iorender.rendering.story.timing import reading_seconds, shot_lengths
+from iorender.rendering.story.transitions import PACES
+from iorender.rendering.surroundings import LEAST_LIVELY
+
+if TYPE_CHECKING:
+    from iorender.config.style import StoryLook, StoryPage
+
+# In seconds: the least for words, what the first shot, a picture and a counting number add, and the least for the end.
+SHORTEST, HOOK, PICTURE, COUNT, ENDING = 1.2, 0.3, 1.2, 1.1, 3.2
+# In seconds: one step of a countdown, and how long words and a counting number take to arrive.
+TICK, WORDS_ARRIVE, NUMBER_ARRIVES = 1, 0.75, 1.3
+# The most of a shot that its transition takes, and that its words take to arrive.
+MOST_IN_TRANSITION, MOST_ARRIVING = 0.4, 0.5
+# In OKLab: pages nearer than this look alike.
+ALIKE = 0.09
+USUAL_SCENE = "pop"
+# A shot that has one of these of its own is about the artwork.
+HERO_KEYS = frozenset({"scene", "mode", "intro", "outro", "text", "partner", "old_logo", "taps"})
+
+
+@dataclass(frozen=True)
+class DirectedShot:
+    job: Job
+    """An ordinary job, with the shot's length and page."""
+    number: int
+    start: Fraction
+    seconds: Fraction
+    transition: str
+    transition_seconds: Fraction
+    """Its transition runs from its start, over the shot before."""
+    reading_seconds: float
+
+    @property
+    def end(self) -> Fraction:
+        return self.start + self.seconds
+
+
+@dataclass
+class _Draft:
+    job: Job
+    is_hero: bool
+    is_tick: bool
+    """Whether it is a step of a countdown."""
+    transition: str = "cut"
+    page: Colour | None = None
+    """Once it is settled."""
+    scene_seconds: Fraction = Fraction(0)
+    piece_colour: Colour | None = None
+    """That of the piece of its artwork into which a page can shrink."""
+
+
+def direct(story: Job, start: Fraction) -> list[DirectedShot]:
+    """Return the shots of a story in which the first begins at `start`."""
+    drafts = [_cast(story, index) for index in range(len(story.shots))]
+    _choose_transitions(drafts)
+    for draft in drafts:
+        if draft.is_hero:
+            _rehearse(draft)
+    _choose_pages(drafts)
+
+    options, given = story.options, [draft.job.options.duration for draft in drafts]
+    wanted = [
+        exact(own) if own else _usual_length(draft, index == 0, index == len(drafts) - 1)
+        for index, (draft, own) in enumerate(zip(drafts, given, strict=True))
+    ]
+    total, beat = options.duration and exact(options.duration), options.bpm and 60 / exact(options.bpm)
+    start = min(start, total / 8) if total else start
+    start = start // beat * beat or start if beat else start
+    lengths = shot_lengths(wanted, list(map(bool, given)), total - start if total else None, beat or None)
+    if sum(lengths) > MAX_SECONDS:
+        raise InputError(f"its shots last {float(sum(lengths)):g} s, past the limit of {MAX_SECONDS} s; leave some out")
+    starts = accumulate(lengths, initial=start)
+    return [_timed(draft, number, next(starts), lengths[number - 1]) for number, draft in enumerate(drafts, 1)]
+
+
+def last_shot(story: Job) -> Job:
+    """Return the last shot as a job by itself, with the logo in it."""
+    job = story.shots[-1]
+    names_scene = "scene" in job.options.model_fields_set
+    return job.changed({"transition": None, "duration": None} | ({} if names_scene else {"scene": USUAL_SCENE}))
+
+
+def _cast(story: Job, index: int) -> _Draft:
+    """Decide whether a shot stars the artwork. If not, it keeps the logo only for its colours and its signature."""
+    job, own = story.shots[index], story.options.shots[index]
+    options, is_tick = job.options, _is_tick(story.shots, index)
+    has_picture, names_scene = (
+        bool(options.photo or options.screenshot),
+        "scene" in options.model_fields_set or bool(job.own_scene),
+    )
+    ends = index == len(story.shots) - 1 and not (has_picture or options.number)
+    is_about_logo = ends or "logo" in own or options.transition == "logo" or not (options.still_words or has_picture)
+    is_hero = names_scene or bool(HERO_KEYS & own.keys()) or (is_about_logo and options.has_own_artwork)
+    if is_hero:
+        scene = None if names_scene else "morph" if options.old_logo else USUAL_SCENE
+        job = job.changed({"scene": scene}) if scene else job
+    else:
+        assets = {key: asset for key, asset in job.assets.items() if key not in options.partner_files}
+        unused = dict.fromkeys(HERO_KEYS)
+        # With a headline, even an empty one, a caption is set as the style's page has it.
+        job = replace(job, assets=assets, own_passes=()).changed(
+            unused | {"scene": "still", "logo": NO_LOGO, "headline": options.headline or ""}
+        )
+    return _Draft(replace(job, shot=Shot(is_hero)), is_hero, is_tick)
+
+
+def _is_tick(shots: Sequence[Job], index: int) -> bool:
+    """Whether a shot's number is one more than the next shot's, or one less than the last's."""
+    numbers = [
+        (shots[at].options.number or "").strip() if 0 <= at < len(shots) else "" for at in range(index - 1, index + 2)
+    ]
+    before, own, after = (int(each) if each.isdecimal() else None for each in numbers)
+    return own is not None and (before == own + 1 or after == own - 1)
+
+
+def _choose_transitions(drafts: Sequence[_Draft]) -> None:
+    turn = 0
+    for index, draft in enumerate(drafts[1:], 1):
+        job, options = draft.job, draft.job.options
+        if job.stepped or (draft.is_tick and drafts[index - 1].is_tick and not options.transition):
+            continue
+        if options.transition:
+            draft.transition = options.transition
+        elif draft.is_hero and index == len(drafts) - 1 and not (options.intro or drafts[index - 1].is_hero):
+            draft.transition = "logo"
+        else:
+            usual = _look(job).transitions
+            draft.transition, turn = usual[turn % len(usual)], turn + 1
+        if job.motion < LEAST_LIVELY and draft.transition != "cut":
+            draft.transition = "fade"
+
+
+def _rehearse(draft: _Draft) -> None:
+    """Lay a hero's shot out at its scene's own length, to learn that, its page and where a page could land."""
+    if draft.transition == "logo":
+        # The transition is how the logo arrives.
+        draft.job = draft.job.changed({"intro": None})
+    compositor = Compositor(draft.job.changed({"duration": None}))
+    draft.scene_seconds, draft.page = compositor.seconds, compositor.layout.background
+    if draft.transition == "logo":
+        landing = landing_in(compositor)
+        draft.transition, draft.piece_colour = ("logo", landing.colour) if landing else ("wipe", None)
+
+
+def _choose_pages(drafts: Sequence[_Draft]) -> None:
+    """Give the other shots the style's pages in turn, each unlike its neighbours."""
+    free = [index for index, draft in enumerate(drafts) if not draft.is_hero and draft.job.options.background is None]
+    for index in free:
+        draft, following = drafts[index], drafts[min(index + 1, len(drafts) - 1)]
+        if following.piece_colour and draft.job.motion >= LEAST_LIVELY:
+            _match_piece(draft, following.piece_colour, following.page)
+    turn = 0
+    for index in (index for index in free if drafts[index].page is None):
+        draft, pages = drafts[index], _pages(drafts[index].job)
+        before, after = (drafts[at].page if 0 <= at < len(drafts) else None for at in (index - 1, index + 1))
+        if draft.job.motion < LEAST_LIVELY:
+            # Pages that change are what flashes in a quick story.
+            _set_page(draft, *pages[0])
+            continue
+        in_turn = list(islice(cycle(enumerate(pages)), turn, turn + len(pages)))
+        at, page = min(in_turn, key=lambda each: (alike(each[1][1], before), alike(each[1][1], after)))
+        _set_page(draft, *page)
+        turn = at + 1
+
+
+def _match_piece(draft: _Draft, piece: Colour, next_page: Colour | None) -> None:
+    """Colour a page like the piece that it shrinks into, as nearly as its style allows."""
+    pages = [each for each in _pages(draft.job) if not alike(each[1], next_page)]
+    vivid = next((page for page, _ in pages if page.background[0] in ("field", "brand")), None)
+    if vivid and piece.chroma >= HUED and not draft.job.options.colors and not alike(piece, next_page):
+        _set_page(draft, vivid, piece)
+    elif pages:
+        _set_page(draft, *min(pages, key=lambda each: _distance(each[1], piece)))
+
+
+def _pages(job: Job) -> list[tuple["StoryPage", Colour]]:
+    """Return the style's pages for a story, or those of them in the job's theme, with their colours."""
+    from iorender.config.style import StoryPage
+
+    theme, palette, pages = job.options.theme, palette_of(job), _look(job).pages
+    if not (pages := tuple(page for page in pages if theme in (None, page.theme))):
+        styles = {each: job.changed({"theme": each}).style for each in ([theme] if theme else ["light", "dark"])}
+        pages = tuple(
+            StoryPage.model_construct(theme=each, background=(style and style.background) or ("paper",))
+            for each, style in styles.items()
+        )
+    return [(page, palette.colours(page.background)[0]) for page in pages]
+
+
+def _set_page(draft: _Draft, page: "StoryPage", colour: Colour) -> None:
+    draft.job = replace(draft.job.changed({"theme": page.theme}), shot=Shot(False, page=(colour,)))
+    draft.page = colour
+
+
+def _look(job: Job) -> "StoryLook":
+    assert job.style is not None
+    return job.style.story
+
+
+def _distance(first: Colour, second: Colour) -> float:
+    (lightness, hue), (other_lightness, other_hue) = to_oklab(first), to_oklab(second)
+    return abs(complex(lightness - other_lightness, abs(hue - other_hue)))
+
+
+def alike(page: Colour, other: Colour | None) -> bool:
+    return other is not None and _distance(page, other) < ALIKE
+
+
+def _reading(job: Job) -> float:
+    return reading_seconds(job.options.still_words.values())
+
+
+def _counts(draft: _Draft) -> bool:
+    """A single digit has nowhere to count from."""
+    digits = sum(map(str.isdecimal, draft.job.options.still_words.get("number", "")))
+    return digits > 1 and not draft.is_tick
+
+
+def _usual_length(draft: _Draft, is_first: bool, is_last: bool) -> Fraction:
+    options, pace = draft.job.options, PACES[draft.transition]
+    seconds = pace.seconds * pace.words_start + max(SHORTEST, _reading(draft.job))
+    seconds += HOOK * is_first + PICTURE * bool(options.photo or options.screenshot) + COUNT * _counts(draft)
+    if draft.is_tick and not draft.is_hero and options.still_words.keys() == {"number"}:
+        seconds = TICK
+    elif is_last:
+        seconds = max(seconds, ENDING)
+    if draft.is_hero:
+        # The scene's length includes its hold.
+        return tenths(max(seconds + options.hold, pace.seconds + draft.scene_seconds))
+    return tenths(seconds + options.hold)
+
+
+def _timed(draft: _Draft, number: int, start: Fraction, seconds: Fraction) -> DirectedShot:
+    job, pace = draft.job, PACES[draft.transition]
+    options, entering = job.options, min(exact(pace.seconds), exact(MOST_IN_TRANSITION) * seconds)
+    counts, settings = _counts(draft) and job.motion == 1, dict[str, object]()
+    arriving = min(NUMBER_ARRIVES if counts else WORDS_ARRIVE, MOST_ARRIVING * float(seconds))
+    if draft.transition == "cut" and not (options.reveal or options.intro):
+        # With nothing to hide their absence, the words are there from the first frame.
+        settings["reveal"], arriving = "none", arriving * counts
+    scene_start = entering if draft.is_hero and not options.intro else Fraction(0)
+    assert job.shot is not None
+    shot = replace(
+        job.shot,
+        scene_start=scene_start,
+        words_start=float(entering) * pace.words_start,
+        words_seconds=0 if job.stepped or options.intro else arriving,
+        counts=counts,
+    )
+    settings |= {"duration": float(seconds - scene_start), **({} if draft.is_hero else {"hold": None})}
+    job = replace(job.changed(settings), shot=shot)
+    return DirectedShot(job, number, start, seconds, draft.transition, entering, _reading(job))

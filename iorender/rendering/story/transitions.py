@@ -1,0 +1,140 @@
+"""How one page gives way to the next. Each transition combines two nodes, so pixels and vector files share it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from iorender.core.clock import ease
+from iorender.core.colour import BLACK, Colour
+from iorender.core.geometry import Size
+from iorender.core.nodes import Group, Node, Path, Transform
+from iorender.core.paths import ellipse, lines, rectangle, rounded_box
+
+
+class Pace(NamedTuple):
+    seconds: float
+    words_start: float
+    """The share of it after which the new page's words start to arrive."""
+
+
+PACES = {
+    "cut": Pace(0, 0),
+    "fade": Pace(0.5, 0.2),
+    "push": Pace(0.6, 0.1),
+    "wipe": Pace(0.7, 0.3),
+    "logo": Pace(1.0, 0.66),
+}
+# As a share of a wipe, how far each of its colours runs ahead of the next.
+COLOUR_LEAD = 0.11
+# Of a band's edge: across for each pixel down.
+SLANT = 0.3
+# How many cells of a pattern span the canvas's shorter side, and the share of the wipe in which one grows.
+CELLS, CELL_GROWTH = 4, 0.5
+PIXEL_ROWS = 9
+
+Mask = Callable[[Size, float, Colour], Node]
+"""The part of the canvas that a wipe has covered at a share of its way, in a colour."""
+
+
+@dataclass(frozen=True)
+class Transition:
+    kind: str
+    size: Size
+    wipe: str = "bands"
+    colours: Sequence[Colour] = ()
+    """Those that run ahead of a wipe."""
+    is_clear: bool = False
+    """Whether the new page is transparent, and so cannot hide the old one."""
+
+    def __call__(self, old: Group, new: Group, share: float) -> list[Node]:
+        if self.kind == "push":
+            return self._pushed(old, new, swift(share))
+        old = replace(old, opacity=1 - ease(share)) if self.is_clear else old
+        if self.kind == "fade":
+            return [old, replace(new, opacity=ease(share))]
+        mask, colours = MASKS[self.wipe], () if self.is_clear else self.colours
+        span = 1 - COLOUR_LEAD * len(colours)
+        shares = [min(1, max(0, (share - COLOUR_LEAD * turn) / span)) for turn in range(len(colours) + 1)]
+        ahead = [
+            Group([mask(self.size, shares[turn], colour)], id=f"wipe to {new.id}, {turn}")
+            for turn, colour in enumerate(colours)
+        ]
+        return [old, *ahead, replace(new, clip=mask(self.size, shares[-1], BLACK))]
+
+    def _pushed(self, old: Group, new: Group, share: float) -> list[Node]:
+        """An upright page goes up, as a feed does, and any other to the left."""
+        width, height = self.size
+        across, down = (0, height) if height > width else (width, 0)
+        x, y = round(across * share), round(down * share)
+        return [
+            replace(old, transform=Transform.translate(-x, -y)),
+            replace(new, transform=Transform.translate(across - x, down - y)),
+        ]
+
+
+def swift(share: float) -> float:
+    """From 0 to 1, with a short start and a long, soft landing."""
+    return float(1 - (1 - ease(share)) ** 2)
+
+
+def _band(size: Size, share: float, colour: Colour) -> Node:
+    """A slanting edge that crosses the canvas the long way."""
+    length, breadth = max(size), min(size)
+    lean = SLANT * breadth
+    corners = [(-length - lean - 2, 0), (-1, 0), (-lean - 1, breadth), (-length - lean - 2, breadth)]
+    moved = Group([Path(lines(corners), colour)], Transform.translate((length + lean + 2) * ease(share), 0))
+    return moved if size.width >= size.height else Group([moved], Transform(0, -1, 1, 0, 0, size.height))
+
+
+def _arch(size: Size, share: float, colour: Colour) -> Node:
+    """A round arch that grows from the middle of the foot."""
+    width, height = size
+    radius = width / 2 + 1
+    # It is done once the top corners are under its curve.
+    reach = math.hypot(radius, height) / radius if width > height else 1
+    top = -radius if width > height else -height - radius
+    arch = Path(rounded_box((-radius, top, radius, radius), radius, radius, 0, 0), colour)
+    if width > height:
+        return Group([arch], Transform.translate(width / 2, height) @ Transform.scale(max(1e-4, reach * ease(share))))
+    return Group([arch], Transform.translate(width / 2, height - top * (1 - ease(share))))
+
+
+def _cells(size: Size, share: float, cell: Callable[[float], Path]) -> Node:
+    """A grid of shapes that grow in turn from the top left. `cell` gives one that covers a square round the origin."""
+    side = max(min(size) / CELLS, max(size) / (3 * CELLS))
+    columns, rows, shape = math.ceil(size.width / side), math.ceil(size.height / side), cell(side + 2)
+    cells = []
+    for row in range(rows):
+        for column in range(columns):
+            start = (1 - CELL_GROWTH) * (column + row) / max(1, columns + rows - 2)
+            scale = Transform.scale(max(1e-4, ease((share - start) / CELL_GROWTH)))
+            cells.append(Group([shape], Transform.translate((column + 0.5) * side, (row + 0.5) * side) @ scale))
+    return Group(cells)
+
+
+def _dots(size: Size, share: float, colour: Colour) -> Node:
+    return _cells(size, share, lambda side: Path(ellipse((0, 0), side * math.sqrt(0.5)), colour))
+
+
+def _tiles(size: Size, share: float, colour: Colour) -> Node:
+    def leaf(side: float) -> Path:
+        reach = side * math.sqrt(0.5)
+        return Path(rounded_box((-reach, -reach, reach, reach), reach, 0, reach, 0), colour)
+
+    return _cells(size, share, leaf)
+
+
+def _pixels(size: Size, share: float, colour: Colour) -> Node:
+    """Rows of blocks that fill from the left, each a little out of step, as a screen is redrawn."""
+    side = math.ceil(math.sqrt(size.width * size.height) / (1.4 * PIXEL_ROWS))
+    columns, rows = math.ceil(size.width / side), math.ceil(size.height / side)
+    bar, bars = Path(rectangle(-columns * side, 0, 0, side), colour), []
+    for row in range(rows):
+        start = 0.3 * row / rows + 0.12 * (row * 0.618 % 1)
+        filled = round(columns * min(1, max(0, (share - start) / 0.58)))
+        bars.append(Group([bar], Transform.translate(filled * side, row * side)))
+    return Group(bars)
+
+
+MASKS: dict[str, Mask] = {"bands": _band, "arch": _arch, "dots": _dots, "tiles": _tiles, "pixels": _pixels}
