@@ -9,7 +9,19 @@ from iorender.config.style_files import built_in_style, description_of, known_st
 from iorender.core.errors import InputError, ProblemsError
 
 # A sheet is one still picture.
-NOT_FOR_A_SHEET = {"for", "max_size", "poster", "fps", "plays", "sound", "music", "music_start", "icon", "quality"}
+NOT_FOR_A_SHEET = {
+    "for",
+    "max_size",
+    "poster",
+    "fps",
+    "plays",
+    "sound",
+    "music",
+    "music_start",
+    "link",
+    "icon",
+    "quality",
+}
 
 
 def _styles(name: str | None, request: Request) -> None:

@@ -25,6 +25,8 @@ WORDING = {
     "min_seconds": "at least {:g} s",
     "max_seconds": "up to {:g} s",
     "stops_within": "stops within {:g} s",
+    "repeats_within": "repeats within {:g} s",
+    "usual_plays": "{:g} plays by default",
     "closed_gop": "closed GOP",
     "yuv420p": "yuv420p",
     "square_pixels": "square pixels",
@@ -50,6 +52,7 @@ def targets(as_json: bool) -> None:
         rules = target.rules
         file = [rules.format.upper(), str(rules.size or ""), "transparent" * rules.transparent]
         lines = [_worded(rules, rules.reported)]
+        lines.append([f"at {size}: up to {describe_bytes(most)}" for size, most in rules.max_size_at.items()])
         for format, limits in rules.also.items():
             first, *rest = _worded(limits, ()) or ["the same limits"]
             lines.append([f"as {format.upper()}: {first}", *rest])

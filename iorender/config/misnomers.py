@@ -14,6 +14,7 @@ OTHER_NAMES = {
     "for": "target platform",
     "fps": "framerate frame_rate rate",
     "headline": "title heading",
+    "link": "url href click_tag clicktag",
     "logo": "input svg",
     "mode": "effect filter",
     "music": "audio song soundtrack track",

@@ -25,6 +25,7 @@ from iorender.config.values import (
     ColourValue,
     FileNames,
     Fonts,
+    Link,
     LogoColour,
     Moment,
     Names,
@@ -182,6 +183,7 @@ class Options(Table):
     for_: Names = flag((), "TARGET,…", "Meet these platforms' limits; see `iorender targets`.", alias="for")
     max_size: ByteCount | None = flag(None, "SIZE", "Make the best file that fits, such as 128KB.")
     poster: str | None = flag(None, "FILE", "Also write the resting frame, as a PNG.")
+    link: Link | None = flag(None, "URL", "Where a click on an HTML5 ad goes: an http or https address.")
     matte: ColourValue | None = flag(None, "COLOUR", "The page colour that a transparent GIF's edges blend into.")
     palette: int | None = Field(
         default=None,

@@ -41,6 +41,9 @@ Length = Annotated[float, Field(ge=0.1, le=MAX_SECONDS)]
 
 class Limits(Table):
     max_size: ByteCount | None = Field(default=None, description="The largest file.")
+    max_size_at: dict[SizeValue, ByteCount] = Field(
+        default={}, description="The largest file at certain canvases, in place of max_size."
+    )
     min_size: ByteCount | None = Field(default=None, description="The smallest file. An MP4 is padded up to it.")
     sizes: tuple[SizeValue, ...] = Field(default=(), description="The only canvases that it takes. Default: any.")
     max_width: int | None = Field(default=None, ge=2, description="In pixels.")
@@ -56,6 +59,10 @@ class Limits(Table):
     min_seconds: Length | None = Field(default=None, description="The shortest play.")
     max_seconds: Length | None = Field(default=None, description="The longest play.")
     stops_within: Length | None = Field(default=None, description="Seconds by which all its plays must be over.")
+    repeats_within: Length | None = Field(
+        default=None, description="Unless plays is given, it repeats only as often as fits in these seconds."
+    )
+    usual_plays: int | None = Field(default=None, ge=1, description="The most plays, unless plays is given.")
     closed_gop: bool = Field(default=False, description="No frame may refer to one before its key frame.")
     yuv420p: bool = Field(default=False, description="A video must be 8-bit, with 4:2:0 chroma.")
     square_pixels: bool = Field(default=False, description="A video's pixel aspect must be 1:1.")

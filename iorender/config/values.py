@@ -48,6 +48,15 @@ def _from_minutes(value: object) -> object:
     return int(found[1]) * 60 + float(found[2]) if found else value
 
 
+def _web_address(link: str) -> str:
+    link = link.strip()
+    if not re.match(r"https?://[^/?#\\]", link, re.IGNORECASE):
+        raise ValueError("must be an http or https address, such as https://example.com/sale")
+    if " " in link or not link.isprintable():
+        raise ValueError("holds a space or a line break; write a space as %20")
+    return link
+
+
 def split_list(value: object) -> object:
     """Split at commas and semicolons, except those inside rgb(…)."""
     if isinstance(value, str):
@@ -168,5 +177,6 @@ Rate = Annotated[
 Reveal = Annotated[Literal["rise", "fade", "type", "none"], AnyCase]
 Moment = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
 TrackTime = Annotated[float, Field(ge=0, le=3600), BeforeValidator(_from_minutes)]
+Link = Annotated[str, Field(max_length=MAX_CHARACTERS), AfterValidator(_web_address)]
 Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
 Point = tuple[Coordinate, Coordinate]

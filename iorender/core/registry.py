@@ -166,6 +166,7 @@ FORMATS = Registry(
     Entry("lottie.json", "iorender.formats.vector.lottie:LottieJson"),
     Entry("lottie", "iorender.formats.vector.lottie:DotLottie"),
     Entry("tgs", "iorender.formats.vector.lottie:Tgs"),
+    Entry("zip", "iorender.formats.vector.html5_ad:Html5Ad"),
     Entry("txt", "iorender.formats.text:Text"),
     Entry("cast", "iorender.formats.text:Asciicast"),
     Entry("wav", "iorender.formats.wav:Wav"),

@@ -65,6 +65,8 @@ def for_target(
     if rules.silent and options.is_audible:
         settings |= {"sound": False, "music": None}
         notices.append("left silent, as the target takes no sound")
+    if "link" in output.format.reads and options.link is None:
+        notices.append("has no --link, so a click goes nowhere until the ad server gives it an address")
     if rules.min_size and options.max_size and options.max_size < rules.min_size:
         problems.append(
             Problem("max_size", f"{target.name} takes nothing under {describe_bytes(rules.min_size)}; raise it")

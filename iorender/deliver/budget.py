@@ -170,6 +170,7 @@ def too_large(
     held = [flag for key, flag in FLAGS.items() if key in fixed & _free(knobs)]
     advice = [
         *[f"leave {' or '.join(held)} unset"] * bool(held),
+        *["leave out a shot"] * (len(file.job.options.shots) > 1 and not format.still),
         *["shorten --duration"] * (not format.still),
         *["choose a scene that bends nothing, such as pop"] * (format.is_vector and file.job.scene.name == "tap"),
         *["leave out the sound"] * (file.job.options.is_audible and {"frames", "sound"} <= {*format.takes}),
@@ -178,6 +179,8 @@ def too_large(
     ]
     # A platform's own limit is not the user's to raise.
     last = "raise the limit" if budget == file.job.options.max_size or not file.target else "use simpler artwork"
+    if file.target and format.name == "zip" and budget != file.job.options.max_size:
+        last += ". If your network takes more, --set targets.html5-ad.max_size=600KB allows that"
     return IorenderError(
         f"{file.output.path}: nothing fits in {describe_bytes(budget)}, so nothing was written. "
         f"The nearest was {describe_bytes(nearest)}{tried}.\n"

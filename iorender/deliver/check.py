@@ -13,9 +13,11 @@ from iorender.core.errors import counted
 from iorender.core.frame import Picture, Pixels, premultiply
 from iorender.core.geometry import Size
 from iorender.core.progress import Progress
+from iorender.deliver.ad_check import check_ad
 from iorender.deliver.flashes import Flashing, measure_flashing
 from iorender.deliver.targets import Target
 from iorender.formats.readers import read_media
+from iorender.formats.readers.ads import is_ad
 from iorender.formats.readers.images import STRETCHED_TO, STRETCHED_UP_TO
 from iorender.formats.readers.media import Media, Stream
 
@@ -35,6 +37,8 @@ class Motion(NamedTuple):
 
 def check(path: Path, targets: Sequence[Target], progress: Progress) -> dict[str, Any]:
     """`problems` fail the check; all else is information."""
+    if is_ad(path):
+        return check_ad(path, targets)
     media = read_media(path)
     for notice in media.notices:
         progress.notice(notice)

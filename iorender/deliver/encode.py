@@ -11,6 +11,7 @@ from iorender.core.files import describe_bytes, scratch_name, writing
 from iorender.core.frame import Picture
 from iorender.core.nodes import Group
 from iorender.core.progress import Collecting, Progress
+from iorender.deliver.ads import ad_encoding
 from iorender.deliver.budget import Rung, ladder, search, too_large
 from iorender.deliver.calming import AIM, calmed, calmer, calming_notices, flashing_advice, flashing_in
 from iorender.deliver.flashes import Flashing
@@ -110,6 +111,7 @@ def _write_vector(file: PlannedFile, playback: Playback, encoding: Encoding, pat
             yield tree
             progress.advance()
 
+    encoding = ad_encoding(playback, encoding) if format.ends_at_rest else encoding
     format.write(replace(clip, outlines=outlines), path, replace(encoding, plays=playback.plays()))
     return Draft(playback, clip, False, bitmap_notices(file, playback.compositor))
 

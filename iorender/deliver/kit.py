@@ -51,6 +51,8 @@ def _card(
         shown = markup = f'<img src="{moving}" {size} alt="{label}">'
     elif file.output.format.is_vector:
         shown = markup = f'<a href="{moving}"><img src="{still}" {size} alt="{label}"></a>'
+        # An ad is uploaded, not embedded.
+        markup = "" if path.suffix == ".zip" else markup
     elif path.suffix in VIDEO:
         # Nothing is chosen for a viewer who asks for reduced motion, so the poster stays.
         source = f'<source src="{moving}" media="(prefers-reduced-motion: no-preference)">'

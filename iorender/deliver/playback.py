@@ -13,6 +13,7 @@ from iorender.core.errors import InputError
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.targets import Target
 from iorender.formats.clip import Clip
+from iorender.formats.format import SETTLING
 from iorender.rendering.clip import clip_of
 from iorender.rendering.compositor import Compositor
 from iorender.rendering.footage import Footage
@@ -69,6 +70,9 @@ class Playback:
 
     def plays(self) -> int | None:
         wanted = self.compositor.job.options.plays or self.compositor.usual_plays
+        if not self.compositor.job.options.plays and (self.limits.repeats_within or self.limits.usual_plays):
+            fitting = self.limits.repeats_within and max(1, exact(self.limits.repeats_within) // self.clip().seconds)
+            wanted = int(min(filter(None, [wanted, fitting, self.limits.usual_plays])))
         if self.limits.stops_within is None:
             return wanted
         # One short of the limit where it would be met to the frame, in case a checker counts differently.
@@ -104,8 +108,15 @@ def _longest(limits: Limits) -> float:
     return min(limits.max_seconds or math.inf, limits.stops_within or math.inf)
 
 
+def _with_time_to_settle(rules: TargetOptions) -> TargetOptions:
+    limits = {key: getattr(rules, key) for key in ("stops_within", "repeats_within")}
+    return rules.model_copy(update={key: max(0.1, most - SETTLING) for key, most in limits.items() if most})
+
+
 def _for_target(file: PlannedFile, target: Target, playback: Playback) -> Playback:
     rules, options, format = target.rules, file.job.options, file.output.format
+    if format.ends_at_rest:
+        rules = _with_time_to_settle(rules)
     compositor, natural = playback.compositor, playback.compositor.seconds
     scene = compositor.timeline.main.scene if isinstance(compositor, Compositor) else None
     heard = options.is_audible and "sound" in format.takes

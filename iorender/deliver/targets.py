@@ -81,11 +81,13 @@ class Target:
         return Size(max(size.width, least), max(size.height, least))
 
     def at_size(self, size: Size) -> "Target":
-        """With `max_frames` lowered to as many frames of this size as `max_pixels` allows."""
-        if self.rules.max_pixels is None:
-            return self
-        most = max(1, self.rules.max_pixels // (size.width * size.height))
-        return Target(self.name, self.rules.model_copy(update={"max_frames": min(most, self.rules.max_frames or most)}))
+        """With the `max_size` for this canvas, and `max_frames` lowered to as many as `max_pixels` allows."""
+        rules = self.rules
+        limits = {"max_size": rules.max_size_at[size]} if size in rules.max_size_at else {}
+        if rules.max_pixels:
+            most = max(1, rules.max_pixels // (size.width * size.height))
+            limits["max_frames"] = min(most, rules.max_frames or most)
+        return Target(self.name, rules.model_copy(update=limits)) if limits else self
 
     def at_each_size(self) -> list["Target"]:
         """A target for each size that it takes, if it lists more than one."""
@@ -181,6 +183,7 @@ def known_targets(own: Mapping[str, TargetOptions]) -> dict[str, Target]:
         given = rules.model_dump(exclude_unset=True)
         # A size of the user's own is one that the target takes.
         lifted: dict[str, Any] = {"sizes": [], "long_side": None, "max_resolution": None} if "size" in given else {}
+        lifted |= {"max_size_at": None} if "max_size" in given else {}
         tables[name] = merged(tables.get(name, {}), lifted) | given
     return {name: Target(name, TargetOptions.model_validate(table)) for name, table in tables.items()}
 

@@ -29,6 +29,8 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
     for key in sorted(given.intersection({"sound", "at", "plays", "matte"}) - read) if not options.for_ else ():
         endings = [f".{name}" for name, entry in FORMATS.items() if key in entry.load().reads]
         needs[key] = f"an output ending in {' or '.join(endings)}"
+    if "link" in given and "link" not in read:
+        needs["link"] = "an output ending in .zip, or --for html5-ad"
     if "matte" in given and not options.for_ and (options.background_colour or WHITE).alpha == 255:
         needs["matte"] = "a GIF with --background transparent"
     elif has_logo or options.still_words:

@@ -29,7 +29,7 @@ def pixel_maker(job: Job) -> tuple[str, str] | None:
 
 
 def makes_pixels(name: str, format: Format) -> str:
-    return f"{name} makes pixels, which .{format.name} cannot hold; write {_instead(format)}"
+    return f"{name} makes pixels, which .{format.name} cannot hold; write {format.alternative}"
 
 
 def vector_obstacle(compositor: Renderer, format: Format) -> str | None:
@@ -38,7 +38,7 @@ def vector_obstacle(compositor: Renderer, format: Format) -> str | None:
         return makes_pixels(compositor.pixel_maker, format)
     if compositor.seconds > LONGEST:
         length = f"it lasts {float(compositor.seconds):g} s, past the limit of {LONGEST} s for a vector file"
-        return f"{length}; shorten --duration and let it loop, or write {_instead(format)}"
+        return f"{length}; shorten --duration and let it loop, or write {format.alternative}"
     # Outlining a frame finds most of the bitmaps.
     compositor.outlines(compositor.rest)
     return _refused_bitmaps(compositor, format)
@@ -84,8 +84,4 @@ def may_flash(file: PlannedFile, path: Path, playback: Playback) -> bool:
 def _refused_bitmaps(compositor: Renderer, format: Format) -> str | None:
     if format.holds_bitmaps or not (reasons := compositor.bitmap_reasons):
         return None
-    return f".{format.name} takes no images, and {' and '.join(reasons)}; write {_instead(format)}"
-
-
-def _instead(format: Format) -> str:
-    return f".webm with --for {format.target}" if format.target else ".webp, .gif or .mp4"
+    return f".{format.name} takes no images, and {' and '.join(reasons)}; write {format.alternative}"

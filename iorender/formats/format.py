@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
@@ -15,6 +16,17 @@ from iorender.formats.clip import Clip
 Content = Literal["frames", "outlines", "text", "sound", "trace"]
 
 IMAGE_RATES = (50, 40, 33, 30, 25, 20, 17, 15, 12)
+# In seconds: how long the resting picture takes to fade in over a clip that has stopped on another.
+SETTLING = Fraction(1, 4)
+
+
+class Ending(NamedTuple):
+    """How the motion gives way to the resting picture."""
+
+    time: Fraction
+    """Counted over all the plays."""
+    fades: bool
+    """Whether it stops on another picture, and so takes SETTLING more."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,12 @@ class Encoding:
     max_colours: int | None = None
     matte: Colour | None = None
     sound: bool = False
+    ending: Ending | None = None
+    """For a format that ends at rest."""
+    link: str | None = None
+    """Where a click on an ad goes."""
+    label: str = ""
+    """An ad's words, for those who cannot see it."""
 
 
 class Knobs(NamedTuple):
@@ -59,6 +77,10 @@ class Format(ABC):
     """The top-level keys that other formats ignore, such as `plays`."""
     target: ClassVar[str | None] = None
     """The platform whose limits always apply, if no other accepts this format."""
+    alternative: ClassVar[str] = ".webp, .gif or .mp4"
+    """What to write for a job that it cannot hold."""
+    ends_at_rest: ClassVar[bool] = False
+    """Whether it stops on the resting picture, whatever the clip ends on."""
     holds_bitmaps: ClassVar[bool] = True
     readable: ClassVar[bool] = True
     """Whether `check` can play it."""

@@ -39,7 +39,7 @@ def with_music(job: Job, seconds: Fraction, other: Iterable[Samples] | None) -> 
 def _fitted(job: Job, total: int) -> Iterator[Stereo]:
     """Return the track, cut or looped to `total` samples and faded out."""
     track, start = job.assets["music"], job.options.music_start
-    period = _loop_length(extent_of(track, start))
+    period = _loop_length(extent_of(track, start), job.options.bpm)
     with ffmpeg.scratch_file() as excerpt:
         with decoding(track, start, min(period, total)) as pipe:
             excerpt.writelines(iter(lambda: pipe.read(ffmpeg.PIPE_BYTES), b""))
@@ -54,9 +54,14 @@ def _fitted(job: Job, total: int) -> Iterator[Stereo]:
                 yield np.nan_to_num(_read(excerpt, len(places)), posinf=0, neginf=0) * levels[:, None].astype("f4")
 
 
-def _loop_length(extent: Extent) -> int:
+def _loop_length(extent: Extent, bpm: float | None) -> int:
+    """Return the samples from one start of the track to the next: whole beats, so that cuts stay on them."""
     trailing = extent.length - extent.last_sound
-    return max(SHORTEST_LOOP, extent.last_sound + 1 if trailing > LONGEST_REST else extent.length)
+    length = extent.last_sound + 1 if trailing > LONGEST_REST else extent.length
+    if bpm:
+        beat = SAMPLE_RATE * 60 / bpm
+        length = round(max(1, round(length / beat)) * beat)
+    return max(SHORTEST_LOOP, length)
 
 
 def _envelope(places: NDArray[np.int_], total: int) -> NDArray[np.float64]:

@@ -133,7 +133,15 @@ def test_a_kit_leaves_someone_elses_page_alone():
 
 
 def test_targets_are_listed_with_second_hand_figures_marked():
-    assert set(json.loads(run("targets", "--json").stdout)) == {*EXPECTED, "readme-dark", "og", "youtube", "obs", "web"}
+    assert set(json.loads(run("targets", "--json").stdout)) == {
+        *EXPECTED,
+        "readme-dark",
+        "og",
+        "youtube",
+        "obs",
+        "web",
+        "html5-ad",
+    }
     listed = run("targets").stdout
     for phrase in (
         "50 frames*",
@@ -144,13 +152,14 @@ def test_targets_are_listed_with_second_hand_figures_marked():
         "128 kb/s",
         "300,000,000 pixels",
         "as WEBP",
+        "at 320x50: up to 50.0 KB",
     ):
         assert phrase in listed
     assert "980x120*" not in listed
 
 
 def test_every_limit_has_its_wording_and_every_reported_name_is_a_figure():
-    assert {*WORDING, "sizes"} == set(Limits.model_fields)
+    assert {*WORDING, "sizes", "max_size_at"} == set(Limits.model_fields)
     for target in known_targets({}).values():
         assert set(target.rules.reported) <= target.rules.model_fields_set
 

@@ -49,6 +49,12 @@ def test_a_short_track_loops_without_its_closing_silence_or_a_click():
     assert np.abs(np.diff(sound)).max() < 0.1 * np.abs(sound).max()
 
 
+def test_a_storys_track_loops_on_the_beat():
+    uneven = saved("loop.wav", np.sin(np.arange(RATE * 11 // 10) * 0.1) * (np.arange(RATE * 11 // 10) < RATE // 4) / 3)
+    sound = heard(music=uneven, bpm=120, shots=[{"headline": "A", "duration": 1}, {"headline": "B", "duration": 2}])
+    assert [np.abs(part).max() > 0.01 for part in sound.reshape(12, -1)[:, 480:-480]] == [True, False, False, False] * 3
+
+
 @pytest.mark.parametrize(("level", "output"), [(0.01, "x.mp4"), (1, "x.webm")])
 def test_the_finished_file_has_a_usual_loudness_and_does_not_clip(level, output):
     time = np.arange(2 * RATE) / RATE

@@ -119,7 +119,7 @@ def test_it_writes_every_format(name):
 
 @every_scene
 def test_it_writes_every_vector_format_or_is_refused_by_name(name):
-    names = [f"out.{ending}" for ending in extensions() if format_named(ending).is_vector]
+    names = [f"out.{ending}" for ending in extensions() if format_named(ending).is_vector and ending != "zip"]
     # Pale, or so short a loop would flash and be made again and again.
     pale = "--logo-color", "#eee", "--background", "white"
     pale += ("--colors", "#eee,#eed", "--set", f"{name}.scenery=none") if name in DOODLES else ()

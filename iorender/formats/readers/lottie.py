@@ -19,6 +19,7 @@ from iorender.formats.readers.media import Media
 
 LARGEST = 100_000_000
 HIGHEST_RATE = 240
+ANIMATION_FOLDERS = ("a/", "animations/")
 SIGNATURES = {b"\x1f\x8b": "tgs", b"PK\x03\x04": "lottie", b"{": "lottie.json"}
 
 
@@ -62,6 +63,6 @@ def _unpacked(data: bytes, format: str) -> bytes:
         return gzip.GzipFile(fileobj=io.BytesIO(data)).read(LARGEST)
     if format == "lottie":
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            names = [name for name in archive.namelist() if name.startswith(("a/", "animations/")) and name[-1] != "/"]
+            names = [name for name in archive.namelist() if name.startswith(ANIMATION_FOLDERS) and name[-1] != "/"]
             return archive.open(names[0]).read(LARGEST)
     return data

@@ -2,9 +2,9 @@
 
 import gzip
 import json
-import zipfile
 from pathlib import Path
 
+from iorender.formats.archive import write_zip
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding
 from iorender.formats.vector import VectorFormat
@@ -35,16 +35,12 @@ class DotLottie(LottieJson):
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
         manifest = {"version": "2", "generator": "iorender", "animations": [{"id": ANIMATION_ID}]}
         files = {"manifest.json": manifest, f"a/{ANIMATION_ID}.json": self.animation(clip, encoding)}
-        with zipfile.ZipFile(path, "w") as archive:
-            for name, content in files.items():
-                # With no date or system of its own, an entry is the same wherever it is written.
-                entry = zipfile.ZipInfo(name)
-                entry.create_system, entry.external_attr = 3, 0o644 << 16
-                archive.writestr(entry, _json(content), zipfile.ZIP_DEFLATED, 9)
+        write_zip(path, {name: _json(content) for name, content in files.items()})
 
 
 class Tgs(LottieJson):
     target = "telegram-sticker"
+    alternative = ".webm with --for telegram-sticker"
     holds_bitmaps = False
     contained = True
 

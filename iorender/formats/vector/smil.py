@@ -6,6 +6,7 @@ import numpy as np
 
 from iorender.core.frame import Floats
 from iorender.formats.clip import Clip
+from iorender.formats.format import SETTLING, Encoding, Ending
 from iorender.formats.vector.keyframes import HANDLES, Curve, Keyframe
 from iorender.formats.vector.poses import Pose
 from iorender.formats.vector.tracks import Spans
@@ -16,9 +17,11 @@ Animated = tuple[str, Curve, Spelling]
 
 
 class Smil:
-    def __init__(self, clip: Clip, plays: int | None) -> None:
-        self.count = clip.count
+    def __init__(self, clip: Clip, encoding: Encoding) -> None:
+        self.count, plays = clip.count, encoding.plays
         self.timing = f'dur="{float(clip.seconds):.7g}" repeatCount="{plays or "indefinite"}"'
+        if encoding.ending and encoding.ending.time < clip.seconds * (plays or 1):
+            self.timing += f' end="{float(encoding.ending.time):.7g}"'
         self.timing += ' fill="freeze"' if plays else ""
         self.time_digits = len(str(self.count)) + 2
 
@@ -76,6 +79,16 @@ class Smil:
         times = numbers((key.frame / self.count for key in keys), self.time_digits, ";")
         values = ";".join(spell(key.value) for key in keys)
         return f'calcMode="spline" values="{values}" keyTimes="{times}" keySplines="{";".join(splines)}" {self.timing}'
+
+
+def settling(moving: str, still: str, ending: Ending) -> str:
+    """Return markup that shows `moving` until the ending, and then `still` for good."""
+    begin, end = (f'begin="{float(time):.7g}"' for time in (ending.time, ending.time + SETTLING * ending.fades))
+    fade = f'<animate attributeName="opacity" values="0;1" dur="{float(SETTLING):g}" {begin}/>' * ending.fades
+    return (
+        f'<g><set attributeName="display" to="none" {end}/>{moving}</g>'
+        f'<g display="none"><set attributeName="display" to="inline" {begin}/>{fade}{still}</g>'
+    )
 
 
 def spelt(digits: int) -> Spelling:

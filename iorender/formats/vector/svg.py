@@ -17,7 +17,7 @@ from iorender.formats.vector import VectorFormat
 from iorender.formats.vector.fitting import Fitter
 from iorender.formats.vector.keyframes import Curve
 from iorender.formats.vector.precision import Precision
-from iorender.formats.vector.smil import Animated, Smil, Spelling, numbers, spelt
+from iorender.formats.vector.smil import Animated, Smil, Spelling, numbers, settling, spelt
 from iorender.formats.vector.tracks import Art, ShapeTrack, Spans, Track
 
 # Stands for the start of every id until the digest is known, which keeps two files in one page apart.
@@ -40,25 +40,31 @@ class Svg(VectorFormat):
     readable = False
 
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
-        assert clip.outlines is not None
-        assert clip.resting_outlines is not None
-        precision = Precision.of(clip.size, encoding.quality)
-        fitter, markup = Fitter(precision.tolerance), Markup(clip, encoding.plays, precision)
-        moving = markup.track(fitter(clip.outlines()), [(0, clip.count + 1)])
-        still = markup.track(fitter([clip.resting_outlines()]), [(0, 1)])
-        width, height = clip.size
-        # Without this, showing it in a box of another shape would reveal what lies off the canvas.
-        canvas = markup.define("clipPath", f'><rect width="{width}" height="{height}"/>')
-        both = f'<g id="{PREFIX}still">{still}</g><g id="{PREFIX}moving" display="none">{moving}</g>'
-        body = markup.with_definitions(f'{STYLE}<g clip-path="{canvas}">{both}</g>')
-        body = body.replace(PREFIX, f"i{hashlib.sha256(body.encode()).hexdigest()[:7]}")
-        root = f'xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-        path.write_bytes(f"<svg {root}>{body}</svg>\n".encode())
+        path.write_bytes(svg_of(clip, encoding))
+
+
+def svg_of(clip: Clip, encoding: Encoding) -> bytes:
+    assert clip.outlines is not None
+    assert clip.resting_outlines is not None
+    precision = Precision.of(clip.size, encoding.quality)
+    fitter, markup = Fitter(precision.tolerance), Markup(Smil(clip, encoding), precision)
+    moving = markup.track(fitter(clip.outlines()), [(0, clip.count + 1)])
+    still = markup.track(fitter([clip.resting_outlines()]), [(0, 1)])
+    if encoding.ending:
+        moving = settling(moving, still, encoding.ending)
+    width, height = clip.size
+    # Without this, showing it in a box of another shape would reveal what lies off the canvas.
+    canvas = markup.define("clipPath", f'><rect width="{width}" height="{height}"/>')
+    both = f'<g id="{PREFIX}still">{still}</g><g id="{PREFIX}moving" display="none">{moving}</g>'
+    body = markup.with_definitions(f'{STYLE}<g clip-path="{canvas}">{both}</g>')
+    body = body.replace(PREFIX, f"i{hashlib.sha256(body.encode()).hexdigest()[:7]}")
+    root = f'xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+    return f"<svg {root}>{body}</svg>\n".encode()
 
 
 class Markup:
-    def __init__(self, clip: Clip, plays: int | None, precision: Precision) -> None:
-        self.smil, self.precision = Smil(clip, plays), precision
+    def __init__(self, smil: Smil, precision: Precision) -> None:
+        self.smil, self.precision = smil, precision
         self._definitions: dict[tuple[str, str], int] = {}
         self._stills: dict[str, int] = {}
         self._arts: dict[Art, str] = {}
