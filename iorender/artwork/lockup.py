@@ -116,7 +116,11 @@ class Artwork:
         pieces = []
         if self.logo:
             origin, fitted = self._logo_place(self.logo, lockup, scale, corner)
-            cut = self.logo.pieces(fitted, self.ink)
+            cut = (
+                self.logo.pieces(fitted, self.ink)
+                if self.rule == self.logo.rule
+                else self.logo.chosen_pieces(self.rule, fitted, self.ink)
+            )
             pieces = [shifted(piece, origin, size) for piece in cut]
         runs = self.wording.moving_runs(lockup.clusters) if self.wording else []
         return pieces + self._letters(lockup, scale, size, corner, [slice(None)] if self.rule == "lockup" else runs)

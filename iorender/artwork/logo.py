@@ -13,7 +13,7 @@ from iorender.artwork.drawings import Drawing, open_drawing
 from iorender.artwork.parts import find_parts
 from iorender.artwork.segmentation import Segmentation
 from iorender.artwork.visibility import Page, is_neutral
-from iorender.core.assets import Asset
+from iorender.core.assets import Asset, Pieces
 from iorender.core.colour import BLACK, PAPER, Colour
 from iorender.core.colour_arrays import distinct_colours, solid_colours
 from iorender.core.frame import Floats, Frame, Mask, Pixels, box_of, channels, solid_of, unpremultiply, words
@@ -78,19 +78,19 @@ class Logo:
         from iorender.artwork.pieces import with_outlines
 
         if self.asset.pieces != "auto":
-            return self._chosen_pieces(size, colour)
+            return self.chosen_pieces(self.asset.pieces, size, colour)
         return with_outlines(self._split.cut(self.render(size, colour)), self.image(size, colour))
 
-    def _chosen_pieces(self, size: Size, colour: Colour) -> list[Image]:
+    def chosen_pieces(self, rule: Pieces, size: Size, colour: Colour) -> list[Image]:
         from iorender.artwork.pieces.chosen import add_up_to, cut_by, topmost
 
         whole = self.image(size, colour)
-        if self.asset.pieces == "groups" and len(groups := self.groups) > 1:
+        if rule == "groups" and len(groups := self.groups) > 1:
             if add_up_to(self.study, [group.study for group in groups]):
                 return [group.image(size, colour) for group in groups]
             # Groups that are blended or recoloured together only look right as they lie, so each is cut out.
             return cut_by(whole, topmost([group.study for group in self.original.groups]))
-        if self.asset.pieces == "lockup" and (symbol := self.original.symbol_area) is not None:
+        if rule == "lockup" and (symbol := self.original.symbol_area) is not None:
             return cut_by(whole, np.where(symbol, 1, 2).astype(np.int32))
         return [whole]
 

@@ -38,7 +38,7 @@ Fact = Literal[
     SlotName,
     "icon",
     "symbol",
-    "symbol-or-initial",
+    "one-color",
     "partners",
     "wall",
     "scenery",
@@ -73,7 +73,7 @@ OWNERS: dict[str, Collection[str | None]] = {
     **dict.fromkeys(WORDS_KEYS, WORD_SLOTS),
     **dict.fromkeys(("direction", "gap", "children", "decoration", "colors"), (None,)),
     **dict.fromkeys(("show", "bleed"), ("artwork",)),
-    **dict.fromkeys(("one_color", "outline", "motion"), ("artwork", "logo")),
+    **dict.fromkeys(("one_color", "outline", "motion", "pieces"), ("artwork", "logo")),
     **dict.fromkeys(("min_size", "max_size", "shrink"), get_args(SlotName)),
     **dict.fromkeys(("fill", "padding"), (None, *WORD_SLOTS)),
     **dict.fromkeys(("radius", "border", "border_color", "shadow"), (None, "photo", *WORD_SLOTS)),
@@ -189,6 +189,7 @@ class StyleBox(Table):
     one_color: OptionalSwatches = None
     outline: OptionalSwatches = None
     motion: float = Field(default=1, ge=0.1, le=1)
+    pieces: Annotated[Literal["auto", "lockup"], AnyCase] = "auto"
 
     @model_validator(mode="after")
     def _keys_suit_the_slot(self) -> Self:

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.core.colour import PAPER, SLATE, Colour, ink_on
+from iorender.core.registry import SCENES
 from iorender.layout.background import fitting_background, tint_of
+from iorender.layout.elements import WIDEST_ICON
 from iorender.layout.fill import KeylineStyle
 from iorender.layout.keylines import keyline_for
-from iorender.layout.palette import is_many_coloured
+from iorender.layout.prominence import is_of_one_colour, stands_out
 
 # These load their libraries only for a job that has them.
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from iorender.artwork.logo import Logo
 
 WIDEST_EMOJI = 2.5
+# In other scenes, such as tumble, the letters coming apart is the point.
+GENTLE_SCENES = ("pop", "bounce")
 # How far the cross between a pair is from the page's colour towards its ink, and its colour where the page is unknown.
 CROSS_STRENGTH, CROSS_ON_ANY_PAGE = 0.62, Colour(128, 128, 128)
 
@@ -27,14 +31,26 @@ class Treatment(NamedTuple):
     """What a style asks for a logo."""
 
     one_colour: Colour | None = None
-    """It gets this only if it loses nothing by it."""
+    """For a logo of one colour that would not stand out."""
     outline: Colour | None = None
     """The paper that it is cut out with, as a sticker is."""
     is_still: bool = False
     """Whether it stands apart from the scene, where no keyline can be drawn round it."""
+    keeps_name_whole: bool = False
+    """Whether a name moves as one piece, rather than letter by letter."""
 
 
 AS_IT_IS = Treatment()
+
+
+class Cast(NamedTuple):
+    """A job's logos, before they are made to show on the page."""
+
+    logo: "Logo | None"
+    partners: "Sequence[Logo]"
+    old: "Logo | None"
+    sprite: "Logo | None"
+    notices: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -81,103 +97,138 @@ def brand_on(
 
     `mark` is the part of the logo to show, if not all of it. With partners, `rows` is how many logos are in each row.
     """
-    options = job.options
-    text, colours = (options.text or "").strip(), options.colors or ()
-    logo, remarks = (mark, []) if mark else _logo_or_mark(job, given)
-    partners = list(partners_of(job))
-    if partners and not rows:
-        # With no logo to stand beside, a lone partner takes its place.
-        logo, partners = logo or partners[0], []
-    remarks += _missing_artwork_notices(job)
-    uses_sprite = "sprite" in job.assets and any("sprite" in getattr(each.load(), "reads", ()) for each in job.entries)
-    sprite = logo_of(job, "sprite") if uses_sprite else None
-    old = _logo_or_mark(job, given, "old_logo")[0] if "old_logo" in job.scene.load().reads else None
-    if isinstance(options.logo_color, Colour):
-        logo, old, sprite = (each and each.in_one_colour(options.logo_color) for each in (logo, old, sprite))
-        partners = [each.in_one_colour(options.logo_color) for each in partners]
-    sprite = sprite and sprite.showing_on(given or PAPER)
-
-    # A logo that takes its colour from the page shows on any, and given colours count only where they are worn.
-    # A sprite is small, so it sways the choice only where no logo does.
-    # The whole logo chooses even where a strip shows only its mark, so that the files of a kit agree.
-    whole = logo_of(job, "logo") if mark and not isinstance(options.logo_color, Colour) else logo
-    logos = [whole] if whole and not whole.takes_colour else [*filter(None, [sprite])]
-    worn = colours if text else colours[: bool(logo and logo.takes_colour)]
-    # A page of words is a finished piece, which looks the brand's own in a wash of its colour.
-    is_tinted = options.headline is not None and given is None
-    tint = tint_of(colours or (whole.main_colours if whole else ())) if is_tinted else None
-    # The old logo and partners have a say too, unless no light or dark page suits all.
-    others = [each for each in (old, *partners) if each and not (given or each.takes_colour)]
-    if others and fitting_background([*logos, *others], worn, tint) != SLATE:
-        logos += others
-    background = given or (whole.backdrop if whole else None) or fitting_background(logos, worn, tint)
-    logo, particle = (each and each.showing_on(background) for each in (logo, logo_of(job, "particles")))
+    options, colours = job.options, job.options.colors or ()
+    text, cast = (options.text or "").strip(), _cast_of(job, given, mark, bool(rows))
+    background = given or _background_for(job, cast, mark is not None)
     paper = treatment.outline if options.outline is None and not job.scene.load().has_scenery else None
-    page, needed_line, is_backed = Page((paper,)) if paper else page or Page((background,)), None, False
-    dark_logo = _dark_logo(job, background, mark is not None)
-    adapts, mode_page = page.typical.alpha == 255 and options.logo_color == "auto", mode_background(job)
-    if dark_logo and (page.typical if given else mode_page or background).dark:
+    page = Page((paper,)) if paper else page or Page((background,))
+
+    logo, particle = (each and each.showing_on(background) for each in (cast.logo, logo_of(job, "particles")))
+    dark_logo, shown = _dark_logo(job, background, mark is not None), None
+    if dark_logo and (page.typical if given else mode_background(job) or background).dark:
         logo = dark_logo
-    elif logo and adapts and treatment.one_colour and _suits_one_colour(logo, treatment.one_colour, page):
-        logo = logo.in_one_colour(treatment.one_colour)
     # A background of our own choosing already suits the logo, and given colours are the user's choice.
-    elif logo and given and adapts and not (logo.takes_colour and colours):
-        from iorender.artwork.ladder import show_on
-
-        plates = _allows_plates(job)
-        keylines = plates and not (text or partners or treatment.is_still or job.scene.load().has_scenery)
-        shown = show_on(logo, dark_logo, page, plates, keylines)
-        is_backed = shown.is_backed
-        logo, needed_line, remarks = shown.logo, shown.keyline, [*remarks, *filter(None, [shown.notice])]
+    elif logo and given and (treatment.one_colour or not (logo.takes_colour and colours)):
+        keylines = not (text or cast.partners or treatment.is_still or job.scene.load().has_scenery)
+        shown = _shown(job, logo, page, treatment, _allows_plates(job), keylines, dark_logo)
+        logo = shown.logo
+    # A keyline would go round all the logos, so a partner that needs backing gets a plate.
+    partners = [
+        _shown(job, each.showing_on(background), page, treatment, _allows_plates(job)) for each in cast.partners
+    ]
     if partners:
-        from iorender.artwork.partners import LogoGroup
-
-        ink = page.clearest if page.typical.alpha == 255 else ink_on(background)
-        each_shown = [_partner_on(job, each.showing_on(background), page, treatment) for each in partners]
-        own = [logo.in_ink(colours[0] if colours else ink)] if logo else []
-        logo = LogoGroup([*own, *(each.logo.in_ink(ink) for each in each_shown)], rows, _cross_colour(page, ink))
-        remarks += _partner_notices(each_shown)
-        is_backed |= any(each.is_backed for each in each_shown)
-    if sprite and adapts and not sprite.takes_colour:
-        from iorender.artwork.ladder import show_on
-
-        shown = show_on(sprite, None, page, plates=False)
-        sprite, remarks = shown.logo, [*remarks, *filter(None, [shown.notice])]
+        logo = _group_of(logo, [each.logo for each in partners], rows, page, background, colours)
+    sprite = _shown(job, cast.sprite, page, AS_IT_IS, plates=False) if cast.sprite else None
+    old = _shown(job, cast.old.showing_on(background), page, AS_IT_IS, options.outline is None) if cast.old else None
+    is_backed = any(each.is_backed for each in (shown, *partners) if each)
 
     artwork = old_artwork = None
-    if old:
-        from iorender.artwork.ladder import show_on
+    if logo or text or old:
         from iorender.artwork.lockup import Artwork
 
-        old = old.showing_on(background)
-        if adapts and not old.takes_colour:
-            shown = show_on(old, None, page, plates=options.outline is None)
-            old, remarks = shown.logo, [*remarks, *filter(None, [shown.notice])]
-        old_artwork = Artwork(old, "", None, colours, background, page.colours)
-    if logo or text:
-        from iorender.artwork.lockup import Artwork
-
-        artwork = Artwork(logo, text, job.assets.get("font"), colours, background, page.colours)
+        old_artwork = Artwork(old.logo, "", None, colours, background, page.colours) if old else None
+        if logo or text:
+            artwork = Artwork(logo, text, job.assets.get("font"), colours, background, page.colours)
+            if treatment.keeps_name_whole and not is_backed and _can_move_whole(job, artwork):
+                artwork.rule = "lockup"
+    needed_line = shown.keyline if shown else None
     outline, style, outline_notices = keyline_for(job, artwork, page, needed_line)
     if old_artwork and not outline:
         outline, style, outline_notices = keyline_for(job, old_artwork, page, None)
     if paper and not needed_line:
         # Paper cut round a wall is lumpy.
         outline, style = paper, "plate" if sum(rows) > 2 else "paper"
-    own_notices = (notice for each in (sprite, particle, old, logo) if each for notice in each.notices)
-    notices = *own_notices, *remarks, *outline_notices
-    return Brand(background, artwork, old_artwork, sprite, particle, outline, style, notices, is_backed)
+    sprite_logo = sprite.logo if sprite else None
+    logos = filter(None, (sprite_logo, particle, old.logo if old else None, logo))
+    notices = (
+        *(notice for each in logos for notice in each.notices),
+        *cast.notices,
+        *(each.notice for each in (shown, sprite, old) if each and each.notice),
+        *_partner_notices(partners),
+        *outline_notices,
+    )
+    return Brand(background, artwork, old_artwork, sprite_logo, particle, outline, style, notices, is_backed)
 
 
-def _partner_on(job: Job, logo: "Logo", page: Page, treatment: Treatment) -> "Shown":
-    """A keyline would go round all the logos, so one that needs backing gets a plate."""
+def _cast_of(job: Job, given: Colour | None, mark: "Logo | None", has_rows: bool) -> Cast:
+    logo, notices = (mark, []) if mark else _logo_or_mark(job, given)
+    partners, colour = list(partners_of(job)), job.options.logo_color
+    if partners and not has_rows:
+        # With no logo to stand beside, a lone partner takes its place.
+        logo, partners = logo or partners[0], []
+    uses_sprite = "sprite" in job.assets and any("sprite" in getattr(each.load(), "reads", ()) for each in job.entries)
+    sprite = logo_of(job, "sprite") if uses_sprite else None
+    old = _logo_or_mark(job, given, "old_logo")[0] if "old_logo" in job.scene.load().reads else None
+    if isinstance(colour, Colour):
+        logo, old, sprite = (each and each.in_one_colour(colour) for each in (logo, old, sprite))
+        partners = [each.in_one_colour(colour) for each in partners]
+    sprite = sprite and sprite.showing_on(given or PAPER)
+    return Cast(logo, partners, old, sprite, [*notices, *_missing_artwork_notices(job)])
+
+
+def _background_for(job: Job, cast: Cast, is_mark: bool) -> Colour:
+    """Return a page that suits the logos, where none is given."""
+    options, colours = job.options, job.options.colors or ()
+    # The whole logo chooses even where a strip shows only its mark, so that the files of a kit agree.
+    whole = logo_of(job, "logo") if is_mark and not isinstance(options.logo_color, Colour) else cast.logo
+    if whole and whole.backdrop:
+        return whole.backdrop
+    # A logo that takes its colour from the page shows on any. A sprite is small, so it has a say only without a logo.
+    logos = [whole] if whole and not whole.takes_colour else [*filter(None, [cast.sprite])]
+    # Given colours count only where they are worn.
+    worn = colours if (options.text or "").strip() else colours[: bool(cast.logo and cast.logo.takes_colour)]
+    # A page of words is a finished piece, which looks the brand's own in a wash of its colour.
+    tint = None if options.headline is None else tint_of(colours or (whole.main_colours if whole else ()))
+    # The old logo and partners have a say too, unless no light or dark page suits all.
+    others = [each for each in (cast.old, *cast.partners) if each and not each.takes_colour]
+    if others and (shared := fitting_background([*logos, *others], worn, tint)) != SLATE:
+        return shared
+    return fitting_background(logos, worn, tint)
+
+
+def _shown(
+    job: Job,
+    logo: "Logo",
+    page: Page,
+    treatment: Treatment,
+    plates: bool,
+    keylines: bool = False,
+    dark_logo: "Logo | None" = None,
+) -> "Shown":
+    """Return the logo in the style's one colour, if it needs that and loses nothing by it, or else by the ladder."""
     from iorender.artwork.ladder import Shown, show_on
 
     if page.typical.alpha < 255 or job.options.logo_color != "auto":
         return Shown(logo)
-    if treatment.one_colour and _suits_one_colour(logo, treatment.one_colour, page):
-        return Shown(logo.in_one_colour(treatment.one_colour))
-    return show_on(logo, None, page, _allows_plates(job))
+    colour = treatment.one_colour
+    if colour and (logo.takes_colour or not stands_out(logo, page.typical)) and is_of_one_colour(job, logo):
+        return Shown(logo.in_one_colour(colour))
+    return show_on(logo, dark_logo, page, plates, plates and keylines)
+
+
+def _group_of(
+    logo: "Logo | None",
+    partners: "Sequence[Logo]",
+    rows: Sequence[int],
+    page: Page,
+    background: Colour,
+    colours: Sequence[Colour],
+) -> "Logo":
+    from iorender.artwork.partners import LogoGroup
+
+    ink = page.clearest if page.typical.alpha == 255 else ink_on(background)
+    own = [logo.in_ink(colours[0] if colours else ink)] if logo else []
+    return LogoGroup([*own, *(each.in_ink(ink) for each in partners)], rows, _cross_colour(page, ink))
+
+
+def _can_move_whole(job: Job, artwork: "Artwork") -> bool:
+    """Whether it is a wordmark or a lockup whose pieces the user has not chosen, in a scene that keeps it in place."""
+    logo, options = artwork.logo, job.options
+    if logo is None or artwork.wording or len(logo.logos) > 1 or logo.aspect < WIDEST_ICON:
+        return False
+    transitions = (SCENES[name].load() for name in (options.intro, options.outro) if name)
+    is_broken = any(each.breaks_artwork for each in transitions)
+    return job.scene.name in GENTLE_SCENES and not is_broken and "pieces" not in options.model_fields_set
 
 
 def _allows_plates(job: Job) -> bool:
@@ -203,13 +254,6 @@ def _cross_colour(page: Page, ink: Colour) -> Colour:
     if page.typical.alpha < 255:
         return CROSS_ON_ANY_PAGE
     return page.typical.mixed(ink, CROSS_STRENGTH) if len(page.colours) == 1 else ink
-
-
-def _suits_one_colour(logo: "Logo", colour: Colour, page: Page) -> bool:
-    from iorender.artwork.ladder import takes_one_colour
-
-    # A logo of many hues is known by them.
-    return not is_many_coloured(logo.main_colours) and takes_one_colour(logo, colour, page)
 
 
 def _missing_artwork_notices(job: Job) -> list[str]:

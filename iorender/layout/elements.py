@@ -57,20 +57,15 @@ class ArtworkElement:
     def logo_count(self) -> int:
         return len(self.shown.logos) if self.shown else 0
 
-    def symbol(self, or_initial: bool) -> "Logo | None":
-        """An initial can only be a texture that runs off the page: framed, it would pass for a logo."""
-        from iorender.artwork.symbol import initial_of, symbol_of
+    @property
+    def symbol(self) -> "Logo | None":
+        from iorender.artwork.symbol import symbol_of
 
-        if self.logo is None or self.logo_count > 1:
-            return None
-        return symbol_of(self.logo) or (initial_of(self.logo) if or_initial else None)
+        return symbol_of(self.logo) if self.logo and self.logo_count == 1 else None
 
-    def as_symbol(self, or_initial: bool) -> "ArtworkElement":
-        return (
-            ArtworkElement(symbol.aspect, symbol, False, symbol, symbol is not self.logo)
-            if (symbol := self.symbol(or_initial))
-            else self
-        )
+    def as_symbol(self) -> "ArtworkElement":
+        symbol = self.symbol
+        return ArtworkElement(symbol.aspect, symbol, False, symbol, symbol is not self.logo) if symbol else self
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from iorender.artwork.visibility import GREY_SPREAD, Page
+from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.core.colour import Colour, ink_on
 from iorender.core.geometry import Box
 from iorender.layout.composition import Composition
 from iorender.layout.elements import ArtworkElement
 from iorender.layout.inks import palette_of
-from iorender.layout.palette import CONTRAST, Swatches
+from iorender.layout.palette import Swatches
+from iorender.layout.prominence import is_of_one_colour, stands_out
 from iorender.layout.slots import Slot, plate_under
 
 if TYPE_CHECKING:
@@ -20,12 +21,6 @@ if TYPE_CHECKING:
 
 # A box that covers this share of the canvas is part of the page.
 WHOLE_PAGE = 0.9
-# The contrast at which a logo's main colour stands out.
-STRONG_ON_DARK, STRONG_ON_PALE = 3.4, 2.6
-# Over this contrast a grey is not reversed, and yet is too dim for a name on a dark page.
-DIM_GREY = 3.3
-# From this spread of its channels a colour is vivid, and under this contrast one vivid colour hides another.
-VIVID, CAMOUFLAGE = 110, 1.4
 # The margin and corners of the plate behind words on a clear page, against the side of a square as large as that.
 MARGIN, RADIUS = 0.04, 0.022
 
@@ -72,27 +67,20 @@ def with_fills(job: Job, composition: Composition, is_clear: bool) -> Compositio
     return replace(composition, plates=tuple(plates))
 
 
-def stands_out(logo: "Logo", ground: Colour) -> bool:
-    greys = (ground.contrast(colour) for colour in logo.main_colours if colour.chroma <= GREY_SPREAD)
-    if ground.dark and any(DIM_GREY < contrast < CONTRAST for contrast in greys):
-        return False
-    hues = (ground.contrast(colour) for colour in logo.main_colours if colour.chroma >= VIVID)
-    if ground.chroma >= VIVID and min(hues, default=CAMOUFLAGE) < CAMOUFLAGE:
-        return False
-    least = STRONG_ON_DARK if ground.dark else STRONG_ON_PALE
-    return max(map(ground.contrast, logo.main_colours[:2]), default=least) >= least
-
-
 def _chosen(job: Job, swatches: Swatches, composition: Composition | None) -> Colour:
-    """Return the first colour on which the composition's artwork stands out, or else shows, as it is."""
+    """Return the first colour on which the composition's artwork stands out, or else shows."""
     palette, element = palette_of(job), composition and composition.elements.get("artwork")
     choices = [palette.colours([swatch])[0] for swatch in swatches]
     if len(choices) == 1 or not isinstance(element, ArtworkElement) or (shown := element.shown) is None:
         return choices[0]
     from iorender.artwork.ladder import shows_on
 
+    look = composition and composition.artwork.style
+
     def merit(logo: "Logo", colour: Colour) -> tuple[bool, bool]:
         if colour.dark and "logo_on_dark" in job.assets and logo.asset == job.assets.get("logo"):
+            return True, True
+        if look and look.one_color and is_of_one_colour(job, logo):
             return True, True
         inked = logo.in_ink(ink_on(colour))
         shows = shows_on(inked, Page((colour,)))

@@ -7,7 +7,7 @@ from iorender.config.job import Job
 from iorender.core.colour import BLACK, WHITE, Colour, ink_on, parse_colour
 from iorender.core.geometry import Box
 from iorender.layout.brand import AS_IT_IS, Treatment, logo_of
-from iorender.layout.palette import CONTRAST, Palette, Swatches, with_contrast
+from iorender.layout.palette import CONTRAST, LARGE_CONTRAST, Palette, Swatches, distance, with_contrast
 from iorender.layout.slots import Slot, plate_under
 from iorender.layout.words import Words
 
@@ -18,10 +18,12 @@ NEUTRAL_INKS: Swatches = (ink_on(BLACK), ink_on(WHITE), WHITE)
 USUAL_BRAND = parse_colour("#2f66e8")
 # A button stands out from a pale page at less contrast than from a dark one.
 BUTTON_ON_PALE, BUTTON_ON_DARK = 1.3, 2.6
-# WCAG lets words of so many pixels have this contrast.
-LARGE_WORDS, LARGE_CONTRAST = 24, 3
-# Emphasis in a colour with less contrast than this with the other words would not be seen, so it is faded instead.
-DISTINCT = 1.25
+# In pixels, the least em that WCAG counts as large.
+LARGE_WORDS = 24
+# In OKLab, emphasis nearer than this to the other words would not be seen, so it is faded instead.
+DISTINCT = 0.12
+# In OKLab, a colour that is moved further than this to be read is no longer the brand's.
+FURTHEST_MOVE = 0.16
 
 
 class Inks(NamedTuple):
@@ -43,11 +45,12 @@ def palette_of(job: Job) -> Palette:
 
 
 def treatment_of(job: Job, slot: Slot, ground: Sequence[Colour]) -> Treatment:
-    if slot.style is None or not (slot.style.one_color or slot.style.outline):
+    if (style := slot.style) is None:
         return AS_IT_IS
-    palette, one_colour, outline = palette_of(job), slot.style.one_color, slot.style.outline
     return Treatment(
-        palette.ink(one_colour, ground) if one_colour else None, palette.colours(outline)[0] if outline else None
+        palette_of(job).ink(style.one_color, ground, LARGE_CONTRAST) if style.one_color else None,
+        palette_of(job).colours(style.outline)[0] if style.outline else None,
+        keeps_name_whole=style.pieces == "lockup",
     )
 
 
@@ -100,10 +103,20 @@ def inks_of(
     if fill and style.emphasis_fill:
         # The lines on both labels share their ink.
         return Inks(letters, letters, fill, with_contrast(palette.colours(style.emphasis_fill)[0], letters), border)
-    emphasis = palette.ink(style.emphasis_color, ground, least) if style.emphasis_color else letters
-    if not style.emphasis_color or emphasis.contrast(letters) < DISTINCT:
-        emphasis = _faded(letters, ground[0], style.emphasis_opacity, least)
+    emphasis = _set_apart(palette.colours(style.emphasis_color or ()), letters, ground[0], least)
+    emphasis = emphasis or _faded(letters, ground[0], style.emphasis_opacity, least)
     return Inks(chosen or _faded(letters, ground[0], style.opacity, CONTRAST), emphasis, fill, None, border)
+
+
+def _set_apart(choices: Sequence[Colour], letters: Colour, ground: Colour, least: float) -> Colour | None:
+    """Return the first colour that differs from the letters, moved a little if it could not be read."""
+    for given in choices:
+        shown = with_contrast(given, ground, least)
+        # One that had to cross from lighter than the ground to darker, or back, would come out muddy.
+        keeps_side = (given.luminance > ground.luminance) == (shown.luminance > ground.luminance)
+        if keeps_side and distance(given, shown) < FURTHEST_MOVE and distance(shown, letters) >= DISTINCT:
+            return shown
+    return None
 
 
 def _button_fill(words: Words, palette: Palette, ground: Sequence[Colour], label: Colour | None) -> Colour | None:

@@ -13,14 +13,15 @@ from iorender.core.colour import PAPER, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
 from iorender.layout.backdrop import ANY_CANVAS, Backdrop, backdrop_of
-from iorender.layout.brand import brand_on, logo_of, partners_of
+from iorender.layout.brand import Brand, brand_on, logo_of, partners_of
 from iorender.layout.composing import compose
 from iorender.layout.composition import Composition
 from iorender.layout.elements import IO_LOGO_ASPECT, ArtworkElement
 from iorender.layout.fill import KeylineStyle, keyline_width
-from iorender.layout.grounds import VIVID, page_of, stands_out, with_fills
+from iorender.layout.grounds import page_of, with_fills
 from iorender.layout.inks import USUAL_INKS, ground_at, palette_of, treatment_of
 from iorender.layout.placement import Placement, place_scene
+from iorender.layout.prominence import VIVID, stands_out
 from iorender.layout.scene_page import page_for_scene
 from iorender.layout.signature import signing_brand
 from iorender.layout.slots import plate_under
@@ -62,8 +63,17 @@ class Layout:
     notices: tuple[str, ...]
     has_own_page: bool
     """Whether its background is the style's, which a mode's own does not replace."""
-    is_backed: bool
-    """Whether the logo needed a plate or a keyline to show."""
+    brands: tuple[Brand, ...]
+    """The logo on its stage, and then as it signs the page."""
+
+    @property
+    def is_backed(self) -> bool:
+        """Whether the logo needed a plate or a keyline to show."""
+        return any(brand.is_backed for brand in self.brands)
+
+    @property
+    def suits_the_logo(self) -> bool:
+        return not (self.is_backed or any(map(_is_dim, self.brands)))
 
 
 def lay_out(job: Job) -> Layout:
@@ -74,70 +84,40 @@ def lay_out(job: Job) -> Layout:
     page = Page(backdrop.colours_behind(ANY_CANVAS.box)).typical if backdrop else options.matte or given
     if page and page.alpha > 127:
         return _laid_out(job.changed({"theme": "dark" if page.dark else "light"}))
-    if suits_the_logo(layout := _laid_out(job)):
+    if (layout := _laid_out(job)).suits_the_logo:
         return layout
+    # The style's other page is better than a plate, a keyline or a logo that sinks into its ground.
     other = _laid_out(job.changed({"theme": "light" if style.theme == "dark" else "dark"}))
-    return other if suits_the_logo(other) or (layout.is_backed and not other.is_backed) else layout
+    return other if other.suits_the_logo or (layout.is_backed and not other.is_backed) else layout
 
 
-def suits_the_logo(layout: Layout) -> bool:
-    """A style's other page is better than a plate, a keyline or a logo that sinks into a dark or vivid ground."""
-    logos, stage = layout.artwork.logo.logos if layout.artwork and layout.artwork.logo else (), layout.stage_colour
-    is_dim = (stage.dark or stage.chroma >= VIVID) and not all(
-        logo.takes_colour or stands_out(logo, stage) for logo in logos
+def _is_dim(brand: Brand) -> bool:
+    """Whether a logo sinks into a dark or vivid ground."""
+    logos, ground = brand.artwork.logo.logos if brand.artwork and brand.artwork.logo else (), brand.background
+    is_strong = ground.dark or ground.chroma >= VIVID
+    return (
+        is_strong and brand.outline is None and not all(logo.takes_colour or stands_out(logo, ground) for logo in logos)
     )
-    return not (layout.is_backed or is_dim)
 
 
 def _laid_out(job: Job) -> Layout:
-    options, has_text, logo = job.options, bool((job.options.text or "").strip()), logo_of(job, "logo")
-    logos, mark, remarks = [*filter(None, [logo]), *partners_of(job)], None, []
-    composition, rows = _with_partners(job, logos) if len(logos) > 1 else (compose(job, next(iter(logos), None)), ())
-    if isinstance(element := composition.elements.get("artwork"), ArtworkElement) and element.is_symbol:
-        mark = element.logo
-    elif mark := None if has_text or rows or logo is None else _mark_for_strip(job, logo, composition):
-        composition = compose(job, mark)
-        remarks = [f"left out the logo's name, as only its mark could be read at {options.size}"]
-
-    backdrop, scheme, given = backdrop_of(job), None, options.background_colour
+    options, (composition, mark, rows) = job.options, _composed(job)
     own_page = page_of(job, composition)
-    if options.background is None:
-        given = own_page or page_for_scene(job)
+    given = (own_page or page_for_scene(job)) if options.background is None else options.background_colour
     composition = with_fills(job, composition, is_clear=bool(own_page and given and given.alpha < 128))
-    page: Page | None
-    if backdrop:
-        resting = _resting_box(job, composition)
-        if on_page := [words for words in composition.words if not plate_under(words.box, composition.plates)]:
-            from iorender.layout.scheme import scheme_for
-
-            # Before the logo's colours are judged, as the shade reaches behind it too.
-            scheme = scheme_for(job, palette_of(job), backdrop, on_page, resting)
-            backdrop = scheme.backdrop
-        page = (scheme and scheme.page) or Page(backdrop.colours_behind(resting))
-        given = page.typical
-    else:
-        page = given and _flat_page(job, given, composition)
-    background, stage = given, given
+    backdrop, scheme, page = _page_behind(job, composition, given)
+    background = stage = page.typical if page and backdrop else given
     if composition.plates and plate_under(resting := _resting_box(job, composition), composition.plates):
-        background = given or PAPER
+        background = background or PAPER
         page = Page(tuple(ground_at(resting, composition.plates, [background])))
         stage = page.typical
     treatment = treatment_of(job, composition.artwork, page.colours if page else [PAPER])
-    brand = brand_on(job, stage, page, mark, treatment, rows)
+    brands = [brand := brand_on(job, stage, page, mark, treatment, rows)]
     background = background or brand.background
-
-    is_backed = brand.is_backed
     if (signed := composition.logo) and not backdrop:
-        ground = Page(tuple(ground_at(signed.box, composition.plates, [background])))
-        is_backed |= signing_brand(job, signed, ground).is_backed
+        brands.append(signing_brand(job, signed, Page(tuple(ground_at(signed.box, composition.plates, [background])))))
 
-    style = brand.outline_style
-    if (bolder := keyline_width(options.size, style) - keyline_width(options.size, "line")) > 0 and min(
-        composition.artwork.box.size
-    ) > 4 * bolder:
-        composition = replace(
-            composition, artwork=replace(composition.artwork, box=composition.artwork.box.grown(-bolder))
-        )
+    composition = _with_room_for_keyline(composition, options.size, brand.outline_style)
     return Layout(
         canvas=options.size,
         background=background,
@@ -151,11 +131,50 @@ def _laid_out(job: Job) -> Layout:
         backdrop=backdrop,
         scheme=scheme,
         outline=brand.outline,
-        outline_style=style,
-        notices=(*brand.notices, *remarks, *composition.notices, *(scheme.notices if scheme else ())),
+        outline_style=brand.outline_style,
+        notices=(*brand.notices, *composition.notices, *(scheme.notices if scheme else ())),
         has_own_page=own_page is not None,
-        is_backed=is_backed,
+        brands=tuple(brands),
     )
+
+
+def _composed(job: Job) -> "tuple[Composition, Logo | None, tuple[int, ...]]":
+    """Return the composition, the part of the logo that it shows if not all, and how many partners are in each row."""
+    logo = logo_of(job, "logo")
+    if len(logos := [*filter(None, [logo]), *partners_of(job)]) > 1:
+        composition, rows = _with_partners(job, logos)
+        return composition, None, rows
+    composition = compose(job, next(iter(logos), None))
+    if isinstance(element := composition.elements.get("artwork"), ArtworkElement) and element.is_symbol:
+        return composition, element.logo, ()
+    if logo and not (job.options.text or "").strip() and (mark := _mark_for_strip(job, logo, composition)):
+        notice = f"left out the logo's name, as only its mark could be read at {job.options.size}"
+        composition = compose(job, mark)
+        return replace(composition, notices=(notice, *composition.notices)), mark, ()
+    return composition, None, ()
+
+
+def _page_behind(
+    job: Job, composition: Composition, given: Colour | None
+) -> "tuple[Backdrop | None, Scheme | None, Page | None]":
+    """Return any gradient or picture, with the shade that words need on it, and the colours behind the artwork."""
+    if (backdrop := backdrop_of(job)) is None:
+        return None, None, given and _flat_page(job, given, composition)
+    resting, scheme = _resting_box(job, composition), None
+    if on_page := [words for words in composition.words if not plate_under(words.box, composition.plates)]:
+        from iorender.layout.scheme import scheme_for
+
+        # Before the logo's colours are judged, as the shade reaches behind it too.
+        scheme = scheme_for(job, palette_of(job), backdrop, on_page, resting)
+        backdrop = scheme.backdrop
+    return backdrop, scheme, (scheme and scheme.page) or Page(backdrop.colours_behind(resting))
+
+
+def _with_room_for_keyline(composition: Composition, canvas: Size, style: KeylineStyle) -> Composition:
+    bolder, slot = keyline_width(canvas, style) - keyline_width(canvas, "line"), composition.artwork
+    if bolder > 0 and min(slot.box.size) > 4 * bolder:
+        return replace(composition, artwork=replace(slot, box=slot.box.grown(-bolder)))
+    return composition
 
 
 def _with_partners(job: Job, logos: "Sequence[Logo]") -> tuple[Composition, tuple[int, ...]]:

@@ -8,8 +8,8 @@ from functools import lru_cache
 from iorender.core.colour import BLACK, WHITE, Colour, ink_on
 from iorender.core.oklab import from_oklab, to_oklab
 
-CONTRAST = 4.5
-"""What WCAG asks for between words and their ground."""
+CONTRAST, LARGE_CONTRAST = 4.5, 3
+"""What WCAG asks for between words and their ground, and between large words and theirs."""
 # Each role keeps the brand's hue, with this lightness and at most this chroma in OKLCH.
 ROLES = {
     "paper": (0.98, 0.01),
@@ -26,27 +26,33 @@ LEAST_CHROMA, MID_TONE = 0.05, 0.58
 RANK_COST = 0.82
 # From so many hues, no one is the brand's, and blue is the one that does not read as an alert.
 RAINBOW, BLUES = 4, (222, 270)
+# From so many, the brand's is one on which white words can be read.
+SEVERAL = 3
 # A logo's own dark colour has less lightness than this, and more chroma.
 NAVY = 0.38, 0.025
 # A black logo gets warm greys.
 WARM_GREY = cmath.rect(0.006, math.radians(80))
 # In degrees. Deepened, these hues turn brown or olive, so they bend towards the first.
 AMBER, YELLOW_GREEN = 40, 125
-BROWNING, GREYED_RED = (33, 125), -15
+BROWNING = 33, 135
 STONE = cmath.rect(0.012, math.radians(88))
 YELLOW, PINK, YELLOWISH = Colour(255, 217, 61), Colour(255, 158, 205), (70, 135)
 GLOW_LIGHTNESS, GLOW_CHROMA, NEIGHBOUR = 0.66, 0.17, math.radians(38)
-# Lightnesses: of a black brand's glow, and the least of a colour for a dark page and of a true yellow.
-SILVER, BRIGHT, PALE_YELLOW = 0.8, 0.6, 0.78
+# Lightnesses: of a black brand's glow, and the least of a true yellow.
+SILVER, PALE_YELLOW = 0.8, 0.78
+# The least contrast with black of a colour for a dark page.
+BRIGHT = 4
 MOONLIGHT = cmath.rect(0.08, math.radians(262))
 CHARCOAL = Colour(27, 27, 29)
+# For a brand with no colour, whose roles can differ only in lightness.
+NEUTRALS = {"tint": Colour(228, 223, 213), "soft": Colour(158, 155, 150), "deep": CHARCOAL, "ink": CHARCOAL}
 # How far a yellow is mixed with white.
 PALED = {"soft": 0.45, "tint": 0.66}
 LIGHTNESS_STEP = 0.005
 # From this contrast with a light label a fill is deepened for it, and from this if it is amber or has to stay exact.
 NEARLY_DEEP, VERY_NEARLY_DEEP = 2.9, 4.1
-# A colour is moved to a contrast only if it has this share of it already, or else another is preferred.
-NEAR_ENOUGH = 0.72
+# A colour is moved to a contrast only if it has come this share of the way, or else another is preferred.
+NEAR_ENOUGH = 0.55
 
 Swatches = Sequence[str | Colour]
 """Roles or colours, in order of preference."""
@@ -71,11 +77,8 @@ class Palette:
         choices = self.colours(swatches)
         if page[0].alpha < 128:
             return choices[0]
-        near = (
-            each
-            for each in choices
-            if _least_contrast(each, page) >= least * (1 if each in self._given or page[0] != page[-1] else NEAR_ENOUGH)
-        )
+        nearly = 1 + NEAR_ENOUGH * (least - 1) if page[0] == page[-1] else least
+        near = (each for each in choices if _least_contrast(each, page) >= (least if each in self._given else nearly))
         colour = next(near, None) or max(choices, key=lambda each: _least_contrast(each, page))
         return with_contrast(colour, min(page, key=colour.contrast), least)
 
@@ -112,16 +115,16 @@ class Palette:
         if swatch == "brand":
             return self.brand or self._colours_of("ink")
         if swatch == "field":
-            return [self.under(WHITE, self._colours_of("brand")[0])]
+            colour = self._colours_of("brand")[0]
+            return [with_contrast(colour, WHITE) if WHITE.contrast(colour) >= VERY_NEARLY_DEEP else colour]
         if swatch in ("accent", "glow"):
             return self._accent() if swatch == "accent" else self._glows()
         if swatch == "bright":
-            return [each for each in self.brand[:1] if _lab(each)[0] >= BRIGHT] or self._glows()[:1]
+            return [each for each in self.brand[:1] if each.contrast(BLACK) >= BRIGHT] or self._glows()[:1]
         if swatch == "pastel":
             return self._colours_of("soft") if self.brand else [YELLOW.mixed(WHITE, PALED["soft"])]
-        if swatch == "tint" and not self.brand:
-            # A grey one would look like stone.
-            return [WHITE]
+        if swatch in NEUTRALS and not self.brand:
+            return [NEUTRALS[swatch]]
         if swatch in ("tint", "soft") and self.brand and _is_yellow(self.brand[0]):
             # Any duller, it would be khaki.
             return [self.brand[0].mixed(WHITE, PALED[swatch])]
@@ -129,8 +132,8 @@ class Palette:
             return [from_oklab(ROLES["stone"][0], STONE)]
         lightness, chroma = ROLES[swatch]
         degrees = math.degrees(cmath.phase(self._hue))
-        if swatch == "deep" and (BROWNING[0] if self._hues == 1 else GREYED_RED) < degrees < BROWNING[1]:
-            # In its own hue it would be brown.
+        if swatch == "deep" and (self._hues > 1 or BROWNING[0] < degrees < BROWNING[1]):
+            # In its own hue it would be brown, or would favour one hue of several.
             return [*self._navy, CHARCOAL]
         # The more hues it has, the greyer its grounds.
         if swatch not in ("tint", "soft"):
@@ -195,12 +198,17 @@ def _at_lightness(lightness: float, hue: complex, start: float) -> Colour:
 def _by_claim(own: Sequence[Colour]) -> list[Colour]:
     """Return a logo's colours but for its greys, from the most vivid mid-tone."""
     hued = _hued(own)
-    is_rainbow = _count_hues(hued) >= RAINBOW
+    hues = _count_hues(hued)
 
-    def claim(colour: Colour) -> tuple[bool, float]:
+    def claim(colour: Colour) -> tuple[bool, bool, float]:
         lightness, hue = _lab(colour)
         vividness = min(abs(hue), 0.18) * (1 - 2 * abs(lightness - MID_TONE))
-        return is_rainbow and BLUES[0] < _degrees(colour) < BLUES[1], vividness * RANK_COST ** hued.index(colour)
+        is_blue, carries_white = BLUES[0] < _degrees(colour) < BLUES[1], WHITE.contrast(colour) >= LARGE_CONTRAST
+        return (
+            hues >= SEVERAL and carries_white,
+            hues >= RAINBOW and is_blue,
+            vividness * RANK_COST ** hued.index(colour),
+        )
 
     return sorted(hued, key=claim, reverse=True)
 
@@ -214,8 +222,10 @@ def _is_yellow(colour: Colour) -> bool:
     return lightness > PALE_YELLOW and abs(hue) > LEAST_CHROMA and YELLOWISH[0] < _degrees(colour) < YELLOWISH[1]
 
 
-def is_many_coloured(colours: Iterable[Colour]) -> bool:
-    return _count_hues(_hued(colours)) > 2
+def distance(first: Colour, second: Colour) -> float:
+    """Return how far apart they are in OKLab."""
+    (lightness, hue), (other_lightness, other_hue) = _lab(first), _lab(second)
+    return math.hypot(lightness - other_lightness, abs(hue - other_hue))
 
 
 def _count_hues(colours: Iterable[Colour]) -> int:

@@ -9,12 +9,15 @@ from iorender.config.style import Style, StyleBox, Variant
 from iorender.core.geometry import Size
 from iorender.layout.elements import WIDEST_ICON, ArtworkElement, Element, PhotoElement, WordsElement
 from iorender.layout.partners import with_room_for
+from iorender.layout.prominence import is_of_one_colour
 
 FLEX_ALIGNS = {"left": "start", "center": "center", "right": "end"}
 # A number with no box stands in the headline's. Against the style's headline, its size and that of a headline under it.
 NUMBER_SIZE, UNDER_A_NUMBER = 2.1, 0.6
 # In ems, the width of a caption and a button that would not go side by side on a square page.
 LONG_COPY = 19
+# Artwork that bleeds by so little stands flush with the page's edge.
+FLUSH = 0.015
 # The keys by which a box takes its place among the others.
 PLACING = {"grow", "margin", "align_self", "width", "height", "min_width", "min_height", "max_width", "max_height"}
 
@@ -30,8 +33,11 @@ class Facts:
         match fact:
             case "icon":
                 return isinstance(artwork, ArtworkElement) and artwork.aspect < WIDEST_ICON and artwork.logo_count < 2
-            case "symbol" | "symbol-or-initial":
-                return isinstance(artwork, ArtworkElement) and artwork.symbol(fact != "symbol") is not None
+            case "symbol":
+                return isinstance(artwork, ArtworkElement) and artwork.symbol is not None
+            case "one-color":
+                logo = artwork.shown if isinstance(artwork, ArtworkElement) else None
+                return logo is None or all(is_of_one_colour(self._job, each) for each in logo.logos)
             case "scenery":
                 # A wall needs a picture's room too.
                 return isinstance(artwork, ArtworkElement) and (artwork.has_scenery or "wall" in self)
@@ -78,11 +84,9 @@ def tree_for(job: Job, style: Style, page: Size, elements: Mapping[str, Element]
     for box in root.walk():
         if box.slot:
             element = elements[box.slot]
-            placed[box.slot] = (
-                element.as_symbol(box.bleed > 0)
-                if box.show == "symbol" and isinstance(element, ArtworkElement)
-                else element
-            )
+            if box.show == "symbol" and isinstance(element, ArtworkElement):
+                element = element.as_symbol()
+            placed[box.slot] = element
     return Tree(root, placed)
 
 
@@ -95,6 +99,14 @@ def _suited(box: StyleBox, page: Size, facts: Facts, taken: set[str]) -> StyleBo
             if (suited := _suited(child, page, facts, taken)).children or not child.children or child.decoration:
                 children.append(suited)
     return box.model_copy(update={"children": tuple(children)}) if box.children else box
+
+
+def _can_be_cropped(element: ArtworkElement, box: StyleBox) -> bool:
+    """A name must be read whole, and a cropped square is only a smaller box with its contents cut."""
+    from iorender.artwork.symbol import is_square
+
+    symbol = element.symbol
+    return symbol is not None and (box.show == "symbol" or symbol is element.logo) and not is_square(symbol)
 
 
 class _Resolver:
@@ -129,6 +141,8 @@ class _Resolver:
         if isinstance(element, ArtworkElement) and element.logo and element.logo_count > 1:
             box = with_room_for(element.logo, box, self._page)
         changes: dict[str, object] = {}
+        if box.bleed and isinstance(element, ArtworkElement) and not _can_be_cropped(element, box):
+            changes["bleed"] = FLUSH
         if align := getattr(getattr(self._table, box.slot or "", None), "align", None) or self._table.align:
             changes |= {} if box.bleed else {"align": FLEX_ALIGNS[align]}
         if isinstance(element, WordsElement) and element.varies and not box.justify:

@@ -18,7 +18,7 @@ from iorender.core.frame import Frame, Picture, premultiply
 from iorender.core.nodes import Group, Image, Node
 from iorender.formats.clip import SAMPLE_RATE, Clip, Samples
 from iorender.layout.inks import palette_of
-from iorender.layout.layout import lay_out, suits_the_logo
+from iorender.layout.layout import lay_out
 from iorender.rendering.compositor import Compositor
 from iorender.rendering.outliner import Outlined, Outliner
 from iorender.rendering.rasteriser import Rasteriser
@@ -161,7 +161,7 @@ class Story:
     def _compositor(self, index: int) -> Compositor:
         job = self.shots[index].job
         layout = lay_out(job)
-        if job.shot and not job.shot.is_hero and layout.composition.logo and not suits_the_logo(layout):
+        if job.shot and not job.shot.is_hero and layout.composition.logo and not layout.suits_the_logo:
             # No signature is better than one on a plate, or sunk into the page.
             job = replace(job, shot=replace(job.shot, is_signed=False))
             layout = lay_out(job)

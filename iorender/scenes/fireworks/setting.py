@@ -15,8 +15,7 @@ from iorender.core.frame import Floats
 from iorender.core.geometry import Box
 from iorender.core.nodes import Gradient, Group, Node, Path
 from iorender.core.paths import rectangle, rounded_box
-from iorender.layout.inks import LARGE_CONTRAST
-from iorender.layout.palette import with_contrast
+from iorender.layout.palette import LARGE_CONTRAST, with_contrast
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.outline import is_hairline
 from iorender.scenes.props.festive import GOLD, toned, under_words
