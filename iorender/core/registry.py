@@ -144,8 +144,10 @@ DECORATIONS = Registry(
     Entry("dither", "iorender.decorations.dither:Dither"),
     Entry("dots", "iorender.decorations.dots:Dots"),
     Entry("grid", "iorender.decorations.grid:Grid"),
+    Entry("highlight", "iorender.decorations.highlight:Highlight"),
     Entry("horizon", "iorender.decorations.horizon:Horizon"),
     Entry("sparkles", "iorender.decorations.sparkles:Sparkles"),
+    Entry("stickers", "iorender.decorations.stickers:Stickers"),
     Entry("tiles", "iorender.decorations.tiles:Tiles"),
     Entry("window", "iorender.decorations.window:Window"),
 )

@@ -22,7 +22,7 @@ class Arrow(Decoration):
     def __init__(self, site: Site) -> None:
         super().__init__(site)
         box, caret = site.box, site.caret or site.box
-        self._side = side = min(box.size) / (1 + NUDGE) if min(box.size) >= site.size else 0
+        self._side = side = min(box.size) / (1 + 3 * NUDGE) if min(box.size) >= site.size else 0
         inner, corner = 1 - STROKE, STROKE / math.sqrt(2)
         # Towards the bottom left of a square of side 1.
         outline = [(0, 0.16), (STROKE, 0.16), (STROKE, inner - corner), (1 - corner, 0), (1, corner)]

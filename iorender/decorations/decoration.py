@@ -30,6 +30,9 @@ class Site:
     """The words and pictures, and the plates in front of it, which a pattern keeps clear of."""
     caret: Box | None
     """The place after the headline's last letter."""
+    emphasis: Sequence[Box]
+    emphasis_colour: Colour | None
+    """The headline's emphasised words, line by line."""
     line: float
     line_colour: Colour
     shadow: float

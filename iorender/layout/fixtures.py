@@ -46,8 +46,14 @@ class Fixtures:
         self.lettering = [self._lettering(words) for words in every]
         """In their order of arrival."""
         self.decorations: list[Decoration] = []
-        self.plates = [Group(self._plate(index)) for index in range(len(composition.plates))]
-        self.pictures = [node for node in (self._photo(), self._signature()) if node]
+        self.plates: list[Node] = []
+        self.pictures: list[Node] = []
+        for index, plate in enumerate(composition.plates):
+            # What moves of a decoration covers the plates, so a plate that stands on one goes with the pictures.
+            holder = plate_under(plate.box, composition.plates[:index]) if plate.fill else None
+            is_raised = holder and any(each.replaces_plate and each.site.box == holder.box for each in self.decorations)
+            (self.pictures if is_raised else self.plates).append(Group(self._plate(index)))
+        self.pictures += [node for node in (self._photo(), self._signature()) if node]
         self.exact_colours = [colour for colour in dict.fromkeys(self.exact_colours) if colour.alpha == 255]
 
     def _ground(self, box: Box, plates: int | None = None) -> Sequence[Colour]:
@@ -79,7 +85,7 @@ class Fixtures:
             + [each.box for each in in_front if not (each.style and each.style.decoration)]
         )
         colours = list(dict.fromkeys(self._palette.colours(plate.style.colors)))
-        lead = [each.words for each in self.lettering if each.words.name in ("number", "headline")][-1:]
+        lead = next((each for each in self.lettering[::-1] if each.words.name in ("number", "headline")), None)
         return Site(
             box=plate.box,
             ground=plate.fill or behind,
@@ -90,12 +96,14 @@ class Fixtures:
             stage=inner.box if inner else None,
             stage_colour=inner.fill if inner else None,
             taken=taken,
-            caret=lead[0].caret if lead else None,
+            caret=lead.words.caret if lead else None,
+            emphasis=lead.words.emphasised_boxes if lead else (),
+            emphasis_colour=lead.inks.emphasis if lead else None,
             line=plate.border,
             line_colour=border or colours[0],
             shadow=plate.shadow,
             seed=self._job.options.seed,
-            is_mirrored=bool(lead) and lead[0].wording.right_to_left,
+            is_mirrored=lead is not None and lead.words.wording.right_to_left,
         )
 
     def _photo(self) -> Node | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,7 +21,7 @@ AMPLE = 0.8
 # In ems, how far accents may stand over a line's box and descenders under it.
 OVERHANG = 0.22, 0.1
 # In ems.
-CARET_WIDTH, CARET_GAP = 0.62, 0.22
+CARET_WIDTH, CARET_GAP, EMPHASIS_MARGIN = 0.62, 0.22, (0.09, 0.05)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,18 @@ class Words:
             left + width,
             max(baseline, self.origin[1] + np.median([cluster.box[3] for cluster in last]) * self.em),
         )
+
+    @property
+    def emphasised_boxes(self) -> list[Box]:
+        """Round the emphasised words of each line, with a margin that keeps clear of the words beside them."""
+        boxes = []
+        for line, clusters in groupby((each for each in self.clusters if each.emphasised), lambda each: each.line):
+            corners = np.array([each.box for each in clusters]) * self.em + np.tile(self.origin, 2)
+            (left, top), (right, bottom) = corners[:, :2].min(axis=0), corners[:, 2:].max(axis=0)
+            baseline, (across, down) = self.baseline_of(line), np.multiply(EMPHASIS_MARGIN, self.em)
+            top, bottom = min(top, baseline - CAPITAL * self.em), max(bottom, baseline + down)
+            boxes.append(Box.around(left - across, top - down, right + across, bottom + down))
+        return boxes
 
     def reading(self, text: str) -> "Words":
         """Return other words at the same size and in the same place, as a number is while it counts."""

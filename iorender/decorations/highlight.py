@@ -1,0 +1,46 @@
+"""A bar that sweeps in behind the emphasised words, holds, and sweeps on out."""
+
+from iorender.core.clock import ease
+from iorender.core.nodes import Group, Node, Path, Transform
+from iorender.core.paths import rectangle
+from iorender.decorations.decoration import Decoration, Site
+
+# As shares of a round: when it starts to come and to go, and how long each takes.
+COMES, GOES, SWEEP = 0.2, 0.76, 0.2
+# The least contrast of a bar with the page, and the thickness of an underline against the words' height.
+LEAST_CONTRAST, UNDERLINE = 1.2, 0.08
+
+
+class Highlight(Decoration):
+    """It takes the first of its colours that shows and leaves the words as clear. With none, it underlines them."""
+
+    period = 3
+    follows_words = True
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        ground, ink = site.ground, site.emphasis_colour or site.ground
+        clear = (each for each in site.colours if ink.contrast(each) >= ink.contrast(ground))
+        if colour := next((each for each in clear if ground.contrast(each) >= LEAST_CONTRAST), None):
+            self._bars = [Path(rectangle(0, box.top, 1, box.bottom), colour) for box in site.emphasis]
+        else:
+            self._bars = [
+                Path(rectangle(0, box.bottom, 1, box.bottom + UNDERLINE * box.height), ink)
+                for box in site.emphasis[-1:]
+            ]
+        self._held = self._between(0, 1)
+
+    def moving(self, phase: float) -> list[Node]:
+        tail, head = (ease((phase - start) / SWEEP) for start in (GOES, COMES))
+        return [] if tail >= head else self._held if head - tail == 1 else self._between(tail, head)
+
+    def _between(self, tail: float, head: float) -> list[Node]:
+        start = 1 - head if self.site.is_mirrored else tail
+        return [
+            Group(
+                [bar],
+                Transform.translate(box.left + start * box.width, 0) @ Transform.scale((head - tail) * box.width, 1),
+                id=f"highlight {index}",
+            )
+            for index, (bar, box) in enumerate(zip(self._bars[::-1], self.site.emphasis[::-1], strict=False))
+        ]
