@@ -1,57 +1,60 @@
-"""Hairline arches, one within another. A bead travels over the outermost."""
+"""Arches of colour, one within another. A bead travels over the outermost."""
 
 import math
 
-import numpy as np
-
 from iorender.core.clock import ease
-from iorender.core.frame import Floats
+from iorender.core.colour import Colour
 from iorender.core.nodes import Group, Node, Path, Transform
-from iorender.core.paths import ellipse, lines
+from iorender.core.paths import ellipse, rounded_box
 from iorender.decorations.decoration import Decoration, Site
 
-MOST_ARCHES = 12
-OPACITY = 0.55
+MOST_ARCHES, MOST_COLOURS = 12, 3
+# Against a band's width.
+GAP = 0.2
+# The radius of a bead on a narrow band, in units.
+BEAD = 2
 
 
 class Arches(Decoration):
-    """Round a slot it is one line that follows the edge. In an empty box, the arches nest down to its foot."""
+    """They nest down to the plate in their box, or else to an opening. `size` is the width of a band."""
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)
-        step, self._width = max(site.size, min(site.box.size) / 2 / MOST_ARCHES, 2), max(1, 0.16 * site.unit)
-        count = 1 if site.holds_slots else int(min(site.box.width / 2, site.box.height) / step - 0.2)
-        self._insets = [step * (index + 1) for index in range(count) if step * (index + 2) < min(site.box.size)]
-        self._bead = Path(ellipse((0, 0), 3.2 * self._width + 1), site.colour(1))
+        box, stage, within = site.box, site.stage, site.stage_colour or site.ground
+        self._radius = min(box.width / 2, box.height)
+        depth = stage.left - box.left if stage else 0.8 * self._radius
+        self._count = min(MOST_ARCHES, max(1, round(depth / max(2, site.size))))
+        self._step = depth / self._count
+        # The strongest is outermost, so that they lead the eye in.
+        colours = [each for each in site.colours if each != within][:MOST_COLOURS] or site.colours
+        self._colours = sorted(colours, key=within.contrast, reverse=True)
+        radius = max(min(self._step, BEAD * site.unit), self._step / 2)
+        halo = Path(ellipse((0, 0), radius), site.ground)
+        colour = max(self._colours, key=site.ground.contrast)
+        self._bead: list[Node] = [halo, Path(ellipse((0, 0), 0.75 * radius), colour)]
 
     def still(self) -> list[Node]:
-        colour = self.site.ground.mixed(self.site.colour(0), OPACITY)
-        return [Path(self._arch(inset), colour, self._width) for inset in self._insets]
+        nodes: list[Node] = []
+        for index in range(self._count):
+            nodes.append(self._arch(index, self._colours[index % len(self._colours)]))
+            # Without a gap, two vivid bands would shimmer where they meet.
+            nodes.append(self._arch(index + 1 - GAP, self.site.ground))
+        return nodes
 
     def moving(self, phase: float) -> list[Node]:
-        if not self._insets or not 0.05 < phase < 0.95:
+        if not 0.05 < phase < 0.95:
             return []
-        share = (phase - 0.05) / 0.9
-        left, top, right, radius = self._frame(self._insets[0])
+        share, box, radius = (phase - 0.05) / 0.9, self.site.box, self._radius - (1 - GAP) * self._step / 2
         # Over the left shoulder, along the top and down the right one.
-        along = ease(share) * (math.pi * radius + right - left - 2 * radius)
-        flat = min(max(0, along - math.pi * radius / 2), right - left - 2 * radius)
+        top = box.width - 2 * self._radius
+        along = ease(share) * (math.pi * radius + top)
+        flat = min(max(0, along - math.pi * radius / 2), top)
         turn = (along - flat) / radius
-        at = Transform.translate(left + radius + flat - radius * math.cos(turn), top + radius - radius * math.sin(turn))
-        return [Group([self._bead], at @ Transform.scale(min(1, 6 * share, 6 * (1 - share))))]
+        x, y = box.left + self._radius + flat, box.top + self._radius
+        at = Transform.translate(x - radius * math.cos(turn), y - radius * math.sin(turn))
+        return [Group(self._bead, at @ Transform.scale(min(1, 6 * share, 6 * (1 - share))))]
 
-    def _frame(self, inset: float) -> tuple[float, float, float, float]:
-        """Return an arch's left, top, right and radius."""
-        box = self.site.box
-        return box.left + inset, box.top + inset, box.right - inset, max(1, min(box.width / 2, box.height) - inset)
-
-    def _arch(self, inset: float) -> Floats:
-        (left, top, right, radius), bottom = self._frame(inset), self.site.box.bottom - self._width / 2
-        circle = ellipse((0, top + radius), radius)
-        rising, falling = np.add(circle[6:10], (left + radius, 0)), np.add(circle[9:], (right - radius, 0))
-        sides = (
-            lines([(left, bottom), rising[0]]),
-            lines([rising[-1], falling[0]]),
-            lines([falling[-1], (right, bottom)]),
-        )
-        return np.concatenate([sides[0], rising[1:], sides[1][1:], falling[1:], sides[2][1:]])
+    def _arch(self, index: float, colour: Colour) -> Path:
+        (left, top, right, bottom), inset = self.site.box, index * self._step
+        radius = self._radius - inset
+        return Path(rounded_box((left + inset, top + inset, right - inset, bottom), radius, radius, 0, 0), colour)
