@@ -9,6 +9,8 @@ from iorender.core.paths import lines
 from iorender.decorations.decoration import Decoration, Site
 
 POINTS, INNER_RADIUS = 14, 0.82
+# Its radius against the width of a plate that lies across it.
+UNDER_A_LABEL = 0.44
 
 
 class Burst(Decoration):
@@ -20,6 +22,9 @@ class Burst(Decoration):
         left, top, right, bottom = site.box
         self._middle = np.array([left + right, top + bottom]) / 2
         radius = max(1, min(site.box.size) / 2 - site.shadow)
+        if site.stage and site.stage.width > 2 * INNER_RADIUS * radius:
+            # A label that does not lie within it reaches well past its points, or their ends would touch.
+            radius = min(radius, UNDER_A_LABEL * site.stage.width)
         turns = np.arange(2 * POINTS + 1) * math.pi / POINTS
         radii = radius * np.where(np.arange(2 * POINTS + 1) % 2, INNER_RADIUS, 1)
         star = lines(np.column_stack([np.cos(turns), np.sin(turns)]) * radii[:, None])
