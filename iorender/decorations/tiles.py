@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from iorender.core.clock import ease
-from iorender.core.colour import BLACK, Colour
+from iorender.core.colour import BLACK, WHITE, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
 from iorender.core.nodes import Group, Node, Path, Transform
@@ -17,10 +17,9 @@ from iorender.core.oklab import to_oklab
 from iorender.core.paths import ellipse, lines, rectangle, rounded_box
 from iorender.decorations.decoration import Decoration, Site
 
-ACCENT_WEIGHT = 0.3
 MOST_TILES, MOST_TURNING = 400, 4
-# In OKLab, a motif is at least this far from its tile, if any of the colours is.
-CLEAR_MOTIF = 0.2
+# In OKLab, a motif is at least this far from its tile, if any of the colours is, and colours this near look alike.
+CLEAR_MOTIF, ALIKE = 0.2, 0.06
 # As shares of a round: when the first tile turns, how long a turn takes, and the span over which all start.
 FIRST_TURN, TURN, SPREAD = 0.08, 0.2, 0.2
 
@@ -99,10 +98,6 @@ class Tiles(Decoration):
         tile, square, figure = self._turning[index]
         return Group([square, Group([figure], tile.placing(turn))], clip=square, id=f"tile {index}")
 
-    def _drawn(self, random: Random, colours: Sequence[Colour]) -> Colour:
-        """Return one at random. The last of the site's colours is an accent, and comes up seldom."""
-        return random.choices(colours, [ACCENT_WEIGHT if each == self.site.colours[-1] else 1 for each in colours])[0]
-
     def _laid(self, random: Random) -> Iterator[Tile]:
         """Yield the tiles of a grid on whose lines the stage stands, two tiles high."""
         site, box, stage = self.site, self.site.box, self.site.stage
@@ -120,18 +115,26 @@ class Tiles(Decoration):
                     continue
                 # The stage keeps its square, so nothing that touches it has its colour.
                 touches = stage and not cell.grown(2).intersection(stage).empty
-                colours = [each for each in site.colours if not (touches and each == site.stage_colour)] or site.colours
+                colours = _unlike(site.colours, [site.stage_colour] if touches else [])
                 beside = grounds.get((row, column - 1)), grounds.get((row - 1, column))
-                ground = grounds[row, column] = self._drawn(
-                    random, [each for each in colours if each not in beside] or colours
-                )
-                ranked = sorted(colours, key=partial(_distance, ground), reverse=True)
-                ink = self._drawn(
-                    random, [each for each in ranked if _distance(ground, each) >= CLEAR_MOTIF] or ranked[:1]
-                )
+                ground = grounds[row, column] = random.choice(_unlike(colours, beside))
                 # Dealt from a pack, so that no motif is missing or comes in a run.
                 motifs = motifs or random.sample(range(len(MOTIFS)), len(MOTIFS))
-                yield Tile(cell, ground, ink, motifs.pop(), random.randrange(4))
+                clear = [each for each in colours if _distance(ground, each) >= CLEAR_MOTIF]
+                inks = clear or [max(site.colours, key=partial(_distance, ground))]
+                [ink], motif = (
+                    random.choices(inks, [1e-6 + _distance(ground, each) ** 2 for each in inks]),
+                    motifs.pop(),
+                )
+                # Only a round motif can have the stage's colour without joining it.
+                if ink not in colours and motif < TURNABLE:
+                    ink = max((*colours, WHITE), key=partial(_distance, ground))
+                yield Tile(cell, ground, ink, motif, random.randrange(4))
+
+
+def _unlike(colours: Sequence[Colour], others: Sequence[Colour | None]) -> Sequence[Colour]:
+    """Return the colours that look like none of the others, or all if there are none."""
+    return [each for each in colours if all(_distance(each, other) > ALIKE for other in others if other)] or colours
 
 
 def _lines(span: Sequence[int], origin: int, side: float) -> list[int]:
