@@ -1,18 +1,20 @@
-"""A planet's edge across the top of its box, with two glows behind it and a light that breathes."""
+"""A planet's edge across the top of its box, with glows behind it, a light that breathes and a flare along it."""
 
 import math
 
 import numpy as np
 
 from iorender.core.colour import WHITE, Colour
-from iorender.core.nodes import Gradient, Group, Node, Path
+from iorender.core.nodes import Gradient, Group, Node, Path, Transform
 from iorender.core.paths import ellipse, lines
 from iorender.decorations.decoration import Decoration, Site
 
 # The stops of a glow, from its middle out. It falls off as a bell, which has no visible edge.
 FALL_OFF = [(math.exp(-4 * (step / 10) ** 2) - math.exp(-4)) / (1 - math.exp(-4)) for step in range(11)]
-# The breath has this many steps, between which the page is not painted again.
+# The breath has this many steps, each made once.
 BREATH_STEPS = 24
+# The share of the way to each side that the flare travels.
+FLARE_REACH = 0.9
 
 
 class Horizon(Decoration):
@@ -36,11 +38,16 @@ class Horizon(Decoration):
             Path(edge[6:], Gradient((box.left, 0), (box.right, 0), rim), max(1, 0.3 * site.unit)),
         ]
         self._breath = _glow(self._middle, box.top, 0.6 * self._half, 0.34 * self._reach, self._light, 0.9)
+        self._radius, hot = radius, self._light.mixed(WHITE, 0.8 * site.ground.dark)
+        self._flare = [
+            _glow(0, 0, across * self._half, down * self._reach, colour, 1)
+            for across, down, colour in ((0.3, 0.2, self._light), (0.2, 0.05, hot))
+        ]
         self._steps = [self._breathing(step / BREATH_STEPS) for step in range(1, BREATH_STEPS + 1)]
 
     def still(self) -> list[Node]:
         site, top, half, reach = self.site, self.site.box.top, self._half, self._reach
-        strength = 1 if site.ground.dark else 0.6
+        strength = 1 if site.ground.dark else 0.8
         return [
             _glow(
                 self._middle - 0.36 * half,
@@ -64,7 +71,12 @@ class Horizon(Decoration):
 
     def moving(self, phase: float) -> list[Node]:
         step = round(BREATH_STEPS * math.sin(math.pi * phase) ** 2)
-        return [self._steps[step - 1]] if step else []
+        if not step:
+            return []
+        turn = (2 * phase - 1) * math.asin(FLARE_REACH * self._half / self._radius)
+        at = Transform.rotate(turn).about(0, self._radius)
+        place = Transform.translate(self._middle, self.site.box.top) @ at
+        return [self._steps[step - 1], Group(self._flare, place, step / BREATH_STEPS, id="flare")]
 
     def _breathing(self, opacity: float) -> Node:
         """Return the light, cut to the sky. The planet is not drawn again, as that would repaint all of it."""

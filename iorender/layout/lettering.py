@@ -61,12 +61,13 @@ class Lettering:
         return has_part and getattr(style, "plays", False) and not (self.inks.fill or (style and style.rotate))
 
     def figure(self, clusters: Sequence[Cluster]) -> "Figure":
-        """Return some of its letters in pieces, which any scene can move."""
+        """Return some of its letters, a word to a piece, which any scene can move."""
         from iorender.artwork.figure import Figure, zoom_for
 
-        zoom, runs = zoom_for(np.array(self.words.box.size, np.float64)), self.words.wording.moving_runs(clusters)
+        zoom = zoom_for(np.array(self.words.box.size, np.float64))
+        runs = self.words.wording.moving_runs(clusters, by_word=True)
         draw: Callable[[Sequence[Cluster]], Image] = partial(self.drawn, zoom=zoom)
-        return Figure(draw(clusters), zoom, lambda: [draw(clusters[run]) for run in runs], self.inks[:2])
+        return Figure(draw(clusters), zoom, lambda: [draw(clusters[run]) for run in runs], self.inks[:2], chosen=True)
 
     def drawn(self, clusters: Sequence[Cluster], zoom: int = 1) -> Image:
         colours = [self.inks.emphasis if cluster.emphasised else self.inks.letters for cluster in clusters]

@@ -1,4 +1,4 @@
-"""The emphasised words playing along with the scene, just after the artwork."""
+"""The emphasised words hopping along with the scene, just after the artwork."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -14,10 +14,8 @@ from iorender.rendering.runs import Run
 if TYPE_CHECKING:
     from iorender.layout.lettering import Lettering
 
-# These leave words in one piece and in their place, so that they can be read throughout. For others, words hop.
-GENTLE_SCENES, USUAL_SCENE = ("pop", "bounce"), "bounce"
-# How much of the scene's strength they have, so as to keep clear of the line above.
-STRENGTH = {"pop": 0.7, "bounce": 0.45}
+# Whatever the artwork does, words only hop, and so little as to keep clear of the line above.
+SCENE, STRENGTH = "bounce", 0.22
 # How long after the artwork they start: in seconds, and at most as a share of the scene.
 DELAY, LONGEST_DELAY = Fraction(9, 20), Fraction(1, 6)
 
@@ -30,9 +28,8 @@ class WordPlay:
         stage = replace(
             host.stage, size=canvas, canvas=canvas.box, figure=figure, seconds=seconds, loop=True, motion=job.motion
         )
-        name = host.name if host.name in GENTLE_SCENES else USUAL_SCENE
-        scene = SCENES[name].load()
-        self._scene = scene.create(stage, scene.Options(strength=STRENGTH[name]))
+        scene = SCENES[SCENE].load()
+        self._scene = scene.create(stage, scene.Options(strength=STRENGTH))
         self._replay, self._host, self._rest, self._id = Replay(self._scene), host, figure.node, id
         self._delay = min(DELAY, LONGEST_DELAY * seconds)
         others = [each for each in clusters if not each.emphasised] if len(playing) < len(clusters) else []

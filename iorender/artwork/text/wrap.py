@@ -239,12 +239,12 @@ class Wording:
             self.face, tuple(lines), width, break_score, self._leading, self._tracking, tuple(levels), tuple(emphases)
         )
 
-    def moving_runs(self, clusters: Sequence[Cluster]) -> list[slice]:
+    def moving_runs(self, clusters: Sequence[Cluster], by_word: bool = False) -> list[slice]:
         """What moves as one: letters; or words and emoji, if the letters are many or joined; or lines."""
         boxes = np.array([cluster.box for cluster in clusters])
         gaps = boxes[1:, 0] - boxes[:-1, 2]
         new_line = boxes[1:, 0] < boxes[:-1, 0] - LINE_GAP
-        joined = bool(JOINED_SCRIPTS.search("".join(self.paragraphs)))
+        joined = by_word or bool(JOINED_SCRIPTS.search("".join(self.paragraphs)))
         emoji = np.array([not cluster.outlines for cluster in clusters])
         new_word = new_line | (gaps > WORD_GAP + self._tracking) | emoji[1:] | emoji[:-1]
         breaks = [np.ones(len(gaps), bool), new_word, new_line][joined:]
