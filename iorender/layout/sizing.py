@@ -127,7 +127,11 @@ class Sizing:
         size = min(size * min(1, scale) ** box.shrink, self._pixels(box.max_size, em))
         size = max(size, self._pixels(box.min_size, em, 1e-3))
         if slot in LARGEST_SHARES:
-            size = min(max(size, LEGIBLE[slot]), LARGEST_SHARES[slot] * em)
+            largest = max(
+                LARGEST_SHARES[slot] * em,
+                self._pixels(box.max_size, em, 0) if box.max_size and box.max_size.unit == "em" else 0,
+            )
+            size = min(max(size, LEGIBLE[slot]), largest)
         if own := getattr(getattr(self._table, slot, None), "size", None):
             return float(min(own, MOST_GROWTH * size))
         return size

@@ -17,7 +17,7 @@ TOP, BOTTOM = 0.0, 1.0
 ALIGNS = {"left": LEFT, "center": MIDDLE, "right": RIGHT}
 # In pixels, the least em that can be read, and the least side of a photo.
 LEGIBLE = {"number": 11, "headline": 11, "caption": 10, "button": 9, "photo": 34}
-# Whatever a style says, these stay under this share of the headline's size.
+# These stay under this share of the headline's size, unless a style's `max_size` allows more ems.
 LARGEST_SHARES = {"caption": 0.72, "button": 0.9}
 # What a further line multiplies the merit of words by, and what one past the style's `lines` does as well.
 LINE_COST, SURPLUS_LINE_COST = 0.965, 0.8
