@@ -1,5 +1,6 @@
 """What every built-in style promises, beyond a sound arrangement."""
 
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -9,15 +10,29 @@ from PIL import Image
 import iorender
 from iorender.config.style_files import style_names
 from iorender.core.colour import Colour
+from iorender.core.geometry import Box
 from iorender.core.oklab import to_oklab
 from iorender.rendering.rasteriser import Rasteriser
 from tests.layout.painted import COLOURS, FLAGS, PAINTED, WORDS, box_of, lines_of
 from tests.players import in_rlottie
-from tests.support import ROOT, WORDMARK, compositor_of, decode, has_colour, played, refusal, rgba, run, still, svg
+from tests.support import (
+    ROOT,
+    WORDMARK,
+    compositor_of,
+    decode,
+    has_colour,
+    played,
+    refusal,
+    rgba,
+    run,
+    still,
+    svg,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore:left out", "ignore:.*to show on")
 STYLES = style_names()[1:]
 FINCH = str(ROOT / "examples/finch.svg")
+PAINTED_BLUE = "#1f6fff"
 every_style = pytest.mark.parametrize("style", STYLES)
 
 
@@ -117,15 +132,18 @@ def test_it_fits_an_ad(style):
     run("check", "ad.gif", "--for", "google-ads")
 
 
-def test_a_style_gets_one_colour_only_for_a_logo_that_loses_nothing_by_it():
-    job = {"style": "poster", "theme": "light", "colors": "navy", "size": "320x180", "headline": "Hi"}
-    apart = svg('<rect width="18" height="20" fill="gold"/><rect x="22" width="18" height="20" fill="lime"/>', "a.svg")
-    meeting = svg(
-        '<rect width="40" height="20" fill="gold"/><rect x="20" width="20" height="20" fill="lime"/>', "b.svg"
-    )
-    assert not has_colour(still("still", logo=apart, **job), (0, 255, 0))
-    assert has_colour(still("still", logo=apart, logo_color="original", **job), (0, 255, 0))
-    assert has_colour(still("still", logo=meeting, **job), (0, 255, 0))
+def test_a_logo_of_one_colour_is_reversed_out_of_a_field_of_that_colour():
+    job = {"logo": disc("#1a237e"), "style": "poster", "size": "320x180", "headline": "Hi"}
+    foot = still("still", **job)[130:]
+    assert tuple(foot[-1, -1, :3]) == (26, 35, 126)
+    assert has_colour(foot[15:, :60], (255, 255, 255))
+    assert tuple(still("still", logo_color="original", **job)[-1, -1, :3]) == (255, 255, 255)
+
+
+def test_a_logo_of_one_colour_keeps_it_where_it_stands_out():
+    job = {"style": "glow", "size": "160x90", "headline": "Hi", "emphasis": "none"}
+    assert has_colour(still("still", logo=disc("#4d9fff"), **job)[:40], (77, 159, 255))
+    assert not has_colour(still("still", logo=disc("#0040a0"), **job)[:40], (0, 64, 160))
 
 
 @pytest.mark.parametrize("style", ["glow", "supergraphic"])
@@ -137,17 +155,18 @@ def test_a_long_caption_stays_on_a_large_page(style):
         assert len(compositor_of("still", **job).layout.composition.words) == 3
 
 
-def test_a_logo_of_many_hues_keeps_them_and_is_not_set_on_one_of_them():
-    fills = enumerate(("#f24e1e", "#0acf83", "#1abcfe", "#a259ff"))
-    logo = svg("".join(f'<circle cx="{5 + 10 * at}" cy="20" r="4" fill="{fill}"/>' for at, fill in fills))
-    picture = still("still", logo=logo, style="poster", size="320x180", headline="Hi")
+@every_style
+def test_a_logo_of_several_colours_keeps_them(style):
+    fills = enumerate(("#f24e1e", "#0acf83"))
+    logo = svg("".join(f'<circle cx="{9 + 22 * at}" cy="20" r="9" fill="{fill}"/>' for at, fill in fills))
+    picture = still("still", logo=logo, colors="navy", style=style, size="320x180", headline="Hi")
+    assert has_colour(picture, (242, 78, 30))
     assert has_colour(picture, (10, 207, 131))
-    assert picture[0, 0, :3].max() < 40
 
 
 def test_a_dim_logo_gets_a_dark_styles_light_page():
-    job = {"style": "glow", "size": "160x90", "headline": "Hi"}
-    assert lightness(still("still", logo=disc("#0056d2"), **job)) > 200
+    job = {"style": "terminal", "size": "160x90", "headline": "Hi"}
+    assert lightness(still("still", logo=disc("#0056d2"), **job)) > 180
     assert lightness(still("still", logo=disc("#4d9fff"), **job)) < 80
 
 
@@ -156,14 +175,57 @@ def test_a_name_that_would_need_a_plate_gets_the_other_page():
     assert lightness(picture[:4]) > 200
 
 
-@pytest.mark.parametrize(
-    ("first", "is_cropped"), [("M0 0h16v20H0z", True), ("M0 0h4v16h6v4H0zM8 2h8v11H8z", False)], ids=["one", "kerned"]
-)
-def test_only_a_first_letter_that_is_one_shape_is_cropped(first, is_cropped):
-    rest = "".join(f"M{left} 0h16v20h-16z" for left in range(19, 96, 19))
-    logo = svg(f'<path d="{first}{rest}" fill="#4d9fff"/>', attributes='viewBox="0 0 111 20"')
-    composition = compositor_of("launch", logo=logo, size="320x180").layout.composition
-    assert composition.elements["artwork"].is_symbol == is_cropped
+def wordmark():
+    bars = "".join(f"M{left} 0h16v20h-16z" for left in range(0, 96, 19))
+    return svg(f'<path d="{bars}" fill="{PAINTED_BLUE}"/>', attributes='viewBox="0 0 111 20"')
+
+
+@pytest.mark.parametrize("size", ["320x180", "200x200", "728x90", "160x600"])
+def test_a_name_is_never_cropped(size):
+    composition = compositor_of("launch", logo=wordmark(), size=size).layout.composition
+    width, height = map(int, size.split("x"))
+    assert not composition.elements["artwork"].is_symbol
+    assert composition.artwork.box.union(Box(0, 0, width, height)) == (0, 0, width, height)
+
+
+@pytest.mark.parametrize(("radius", "shown"), [(0, 0.98), (20, 0.85)], ids=["square", "disc"])
+def test_a_symbol_runs_off_the_page_unless_it_is_square(radius, shown):
+    logo = svg(f'<rect width="40" height="40" rx="{radius}" fill="{PAINTED_BLUE}"/>')
+    compositor = compositor_of("launch", logo=logo, size="320x180")
+    slot = compositor.layout.composition.artwork
+    assert (320 - slot.box.left - slot.inset) / slot.size == pytest.approx(shown, abs=0.02)
+
+
+@pytest.mark.parametrize(("chosen", "is_whole"), [({}, True), ({"pieces": "auto"}, False)])
+def test_a_sober_style_hops_a_name_as_one_piece(chosen, is_whole):
+    job = {"logo": wordmark(), "style": "editorial", "colors": "black", "size": "320x180", "headline": "Hi"} | chosen
+    iorender.render("bounce", "out.apng", fps=10, quality=100, **job)
+    inks = [(frame[..., 2].astype(int) - frame[..., 0]) > 120 for frame in played("out.apng", 10)]
+    heights = [ink.any(axis=1).sum() for ink in inks]
+    assert len({ink.any(axis=1).argmax() for ink in inks}) > 1
+    assert (max(heights) < 1.35 * heights[0]) == is_whole
+
+
+@pytest.mark.parametrize("brand", ["#ffd400", "#1a237e", "#ff385c", "black"])
+def test_a_posters_highlight_comes_and_goes_and_leaves_the_words_as_clear(brand):
+    compositor = compositor_of("still", logo=disc(brand), style="poster", size="320x180", headline="Hi all", duration=3)
+    [layers] = compositor.layers.values()
+    headline = layers.surroundings.lettering[0]
+    [box] = headline.words.emphasised_boxes
+    before, during = (compositor.picture(time).full() for time in (0, Fraction(3, 2)))
+    page, bar = (Colour(*picture[box.top + 1, box.left + 1].tolist()) for picture in (before, during))
+    assert (before != during).any(axis=-1).mean() > 0.004
+    assert headline.inks.emphasis.contrast(bar) >= headline.inks.emphasis.contrast(page)
+
+
+@every_style
+@pytest.mark.parametrize("size", ["600x338", "400x400", "300x600"])
+def test_a_long_button_does_not_cost_the_headline_its_size(style, size):
+    def em(button):
+        job = {"logo": str(WORDMARK), "style": style, "size": size, **WORDS, "button": button}
+        return compositor_of("still", **job).layout.composition.words[0].em
+
+    assert em("Start your free trial now") > 0.65 * em("Go")
 
 
 def test_emphasis_sets_the_given_words_apart_and_is_never_markup():

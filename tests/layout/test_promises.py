@@ -111,7 +111,8 @@ def test_words_can_be_read_for_any_brand_on_any_page(style, brand, page):
     palette = Palette((), brand)
     for words in usual_words(style):
         inks = inks_of(words, palette, [page])
-        assert inks.letters.contrast(inks.fill or page) >= 4.5
+        is_large = words.name == "headline" and words.em >= 24 and style != "plain"
+        assert inks.letters.contrast(inks.fill or page) >= (3 if is_large else 4.5)
         assert inks.emphasis.contrast(inks.emphasis_fill or inks.fill or page) >= 3
 
 
@@ -184,5 +185,5 @@ def test_a_scene_can_move_the_words(job):
     stage = replace(compositor.timeline.main.stage, size=size, canvas=size.box, figure=figure, phase="intro")
     run = Run(compositor.job, SCENES["bounce"], stage)
     midway, end = (Rasteriser(size)(run.nodes(run.end / part)).trimmed().box for part in (3, 1))
-    assert len(figure.pieces) == len(WORDS["headline"].replace(" ", ""))
+    assert len(figure.pieces) == len(WORDS["headline"].split())
     assert np.abs(np.subtract(end, headline.box)).max() <= 1 < np.abs(np.subtract(midway, end)).max()
