@@ -196,12 +196,13 @@ def _shown(
     dark_logo: "Logo | None" = None,
 ) -> "Shown":
     """Return the logo in the style's one colour, if it needs that and loses nothing by it, or else by the ladder."""
-    from iorender.artwork.ladder import Shown, show_on
+    from iorender.artwork.ladder import Shown, show_on, takes_one_colour
 
     if page.typical.alpha < 255 or job.options.logo_color != "auto":
         return Shown(logo)
     colour = treatment.one_colour
-    if colour and (logo.takes_colour or not stands_out(logo, page.typical)) and is_of_one_colour(job, logo):
+    is_wanted = colour and (logo.takes_colour or not stands_out(logo, page.typical)) and is_of_one_colour(job, logo)
+    if colour and is_wanted and takes_one_colour(logo, colour, page):
         return Shown(logo.in_one_colour(colour))
     return show_on(logo, dark_logo, page, plates, plates and keylines)
 

@@ -196,11 +196,15 @@ CUBE = '<path d="M2 2h28l8 8v28H10l-8-8z"/><path d="M13 13h22v22H13z" fill="#fff
 FACE = '<path fill-rule="evenodd" d="M0 0h40v40H0zM6 6v22h28V6z"/><path d="M12 12h3v3h-3zM25 12h3v3h-3z"/>'
 
 
-@pytest.mark.parametrize("drawing", [CUBE, FACE], ids=["a white cube", "a face"])
-@pytest.mark.parametrize(("colour", "page", "is_kept"), [("white", NAVY, True), ("navy", (255, 221, 0), False)])
-def test_a_style_gets_one_colour_unless_that_is_a_negative(drawing, colour, page, is_kept):
+@pytest.mark.parametrize(
+    ("drawing", "is_kept"),
+    [(CUBE, True), (FACE, True), ('<path d="M0 0h40L20 40z"/>', False)],
+    ids=["cube", "face", "flat"],
+)
+def test_a_style_gets_one_colour_unless_that_is_a_negative(drawing, is_kept):
     words = ", ".join(f'{{ slot = "{slot}" }}' for slot in ("headline", "caption", "button"))
-    artwork = f'{{ slot = "artwork", grow = 1, one_color = "{colour}" }}'
+    artwork = '{ slot = "artwork", grow = 1, one_color = "#fd0" }'
     Path("own.toml").write_text(f"format = 1\n[page]\nchildren = [{artwork}, {words}]")
-    picture, _ = shown(svg(drawing), f"rgb{page}", "--style", "own.toml", "--headline", "Hi")
+    picture, _ = shown(svg(drawing), f"rgb{NAVY}", "--style", "own.toml", "--headline", "Hi")
     assert has_colour(picture, BLACK) == is_kept
+    assert has_colour(picture, (255, 221, 0)) != is_kept
