@@ -59,7 +59,7 @@ def encode(file: PlannedFile, compositor: Renderer, path: Path, progress: Progre
         if file.target is not None:
             _pad(file, path, progress)
             _verify(file, path)
-        return Result(describe(draft.clip, output, output.format.files(path)), _timeline(draft.playback))
+        return Result(describe(draft.clip, output, output.format.files(path)), timeline_of(draft.playback))
 
 
 def encode_apart(file: PlannedFile, path: Path) -> tuple[Result, list[str]]:
@@ -182,7 +182,7 @@ def _verify(file: PlannedFile, path: Path) -> None:
         raise IorenderError(f"{file.output.path} was not written: {'; '.join(faults)}")
 
 
-def _timeline(playback: Playback) -> list[TimelineEntry]:
+def timeline_of(playback: Playback) -> list[TimelineEntry]:
     entries = []
     for time, phase, scene, mode, shot in playback.compositor.moments:
         entry = TimelineEntry(time=round(float(time / playback.speed), 4), phase=phase, scene=scene, mode=mode)

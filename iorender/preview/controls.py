@@ -16,24 +16,18 @@ from iorender.core.registry import SCENES, Entry
 from iorender.preview.document import value_at
 from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, UPLOAD_KEYS, attached
 from iorender.preview.session import Session
+from iorender.preview.view import targets_of
 
+# The first group is always open, and the rest are folded.
 GROUPS = {
-    "Artwork": [
-        "logo",
-        "logo_on_dark",
-        "old_logo",
-        "partner",
-        "pieces",
-        "text",
-        "font",
-        "logo_color",
-        "outline",
-        "colors",
-    ],
-    "Canvas": ["style", "theme", "background", "size", "particles", "particle_count"],
-    "Targets": ["for", "icon"],
-    "Words and photo": ["headline", "emphasis", "number", "caption", "button", "photo", "screenshot"],
-    "Motion": ["scene", "mode", "intro", "outro", "reveal", "duration", "hold", "seed", "loop"],
+    "Main": ["logo", "headline", "caption", "button", "colors", "background", "size", "duration"],
+    "Deliver to": ["for", "icon", "max_size"],
+    "More words": ["emphasis", "number", "text", "font"],
+    "More pictures": ["screenshot", "photo", "partner", "logo_on_dark", "old_logo"],
+    "Music and sound": ["music", "music_start", "sound"],
+    "Logo": ["pieces", "logo_color", "outline"],
+    "Page": ["style", "theme", "particles", "particle_count"],
+    "Motion": ["scene", "mode", "intro", "outro", "reveal", "hold", "seed", "loop"],
 }
 # The timeline gives the taps and a still's moment. The rest name files, or are tables of the user's own keys.
 NO_CONTROL = {"format", "output", "poster", "at", "taps", "codes", "targets", "layout", "brand", "shots"}
@@ -46,10 +40,14 @@ def groups_of(session: Session) -> dict[str, list[str]]:
     job, settings, wrong = session.job, session.settings(), [problem.where for problem in session.problems]
     owners = [job.scene, *job.passes, *(SCENES[name] for name in (job.options.intro, job.options.outro) if name)]
     owners += filter(None, (table_owner(key.partition(".")[0]) for key in wrong if "." in key))
-    groups = GROUPS | {owner.name.capitalize(): _own_keys(owner) for owner in owners if owner.usable}
+    groups = GROUPS | {f"{owner.name.capitalize()} settings": _own_keys(owner) for owner in owners if owner.usable}
     groups["Layout"] = [*_keys_of("layout", LayoutOptions), *_slot_keys("artwork")]
     for slot in SLOTS[1:]:
-        if slot in settings or set(wrong).intersection(_slot_keys(slot)):
+        if (
+            slot in settings
+            or (slot == "photo" and "screenshot" in settings)
+            or set(wrong).intersection(_slot_keys(slot))
+        ):
             groups[f"{slot.capitalize()} style"] = _slot_keys(slot)
     unused_sprite = "sprite" in settings and "sprite" not in chain(*groups.values())
     groups["File"] = OTHERS + ["sprite"] * unused_sprite
@@ -79,7 +77,7 @@ def values_of(session: Session, keys: list[str]) -> dict[str, Any]:
         value = None if key in UPLOAD_KEYS and attached(settings, key) else given if as_given else read
         # JavaScript would round a long seed.
         values[key] = str(value) if isinstance(value, int) and abs(value) > LARGEST_EXACT else value
-    if session.file.target and "size" not in session.edits:
+    if session.file.target and ("size" not in session.edits or len(targets_of(settings)) > 1):
         values["size"] = str(session.compositor.size)
     return dict(to_jsonable_python(values, inf_nan_mode="strings"))
 

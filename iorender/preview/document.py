@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import count
 from pathlib import Path
@@ -43,6 +44,17 @@ class Document:
     def deleted(self) -> bool:
         return self.preset.path is not None and not self.preset.path.exists()
 
+    def recovery_file(self) -> Path | None:
+        """Return the newest file of unsaved work, unless the preset has been saved since."""
+        pattern = re.escape(self.preset.name) + r"-recovered(-\d+)?\.toml"
+        with suppress(OSError):
+            found = [path for path in self.folder.iterdir() if re.fullmatch(pattern, path.name)]
+            newest = max(
+                [*found, *filter(None, [self.preset.path])], key=lambda path: path.stat().st_mtime_ns, default=None
+            )
+            return newest if newest in found else None
+        return None
+
     def reload(self) -> None:
         data = self._on_disk()
         if path := self.preset.path:
@@ -80,6 +92,15 @@ def value_at(settings: Settings, dotted: str) -> Any:
     return value if not rest else value_at(value, rest) if isinstance(value, dict) else None
 
 
+def flattened(settings: Mapping[str, Any]) -> Edits:
+    """Return the settings by their dotted keys."""
+    edits = Edits()
+    for key, value in settings.items():
+        inner = flattened(value) if isinstance(value, Mapping) else {}
+        edits |= {f"{key}.{name}": each for name, each in inner.items()} or {key: value}
+    return edits
+
+
 def unused_name(wanted: Path, content: bytes | None = None) -> Path:
     """`wanted` or else the same with a number: the first that is free or already holds exactly `content`."""
     names = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
@@ -108,7 +129,8 @@ def _assign(table: MutableMapping[str, Any], dotted: str, value: Any) -> None:
     key = next((key for key in table if tidy_key(key) == first), first)
     if rest:
         if key in table or value is not None:
-            _assign(table.setdefault(key, tomlkit.table()), rest, value)
+            is_inline = isinstance(table, tomlkit.items.InlineTable)
+            _assign(table.setdefault(key, tomlkit.inline_table() if is_inline else tomlkit.table()), rest, value)
     elif value is None:
         table.pop(key, None)
     elif value and isinstance(value, list) and isinstance(table.get(key), list) and table[key]:

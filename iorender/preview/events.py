@@ -55,6 +55,9 @@ class Events:
         """Returns anything to tell the user."""
         left, top = self.run.corner
         own_pixel = pixel and (pixel[0] - left, pixel[1] - top)
+        if self.scene and self.scene.pointer.gesture == "drag" and time >= self.run.end - 1 / self.run.scene.tick_rate:
+            # A tap lengthens its scene, but a ball placed after the end has to wait for the next round.
+            time = 0
         if not (event := self.scene and self.scene.event_at(self._own_time(time), own_pixel, key)):
             return None
         events = [*([] if self.are_examples else self.listed), event]

@@ -32,7 +32,9 @@ def export_of(session: Session, format: str | None = None) -> Export:
     """By default, in the format that the page has chosen."""
     preset, settings = session.document.preset, session.settings()
     targets = targets_of(settings)
-    format = format or chosen_format(session.view, targets, session.file.output.format.name)
+    is_video = session.job.options.is_audible and not targets
+    usual = ("webm" if session.is_transparent else "mp4") if is_video else session.file.output.format.name
+    format = format or chosen_format(session.view, targets, usual)
     if format not in formats_for(targets):
         raise InputError(f"{format} cannot be exported here; choose from {', '.join(formats_for(targets))}")
     edits = session.edits | ({"poster": None} if "poster" in preset.settings else {})

@@ -5,13 +5,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from iorender.config.preset import merged
 from iorender.config.values import Moment, Part, Point, Table
 from iorender.preview.controls import require_settable
 from iorender.preview.events import Events
+from iorender.preview.occasions import OCCASIONS, occasion_edits
+from iorender.preview.recovery import restore
 from iorender.preview.session import Session
+from iorender.preview.sizes import choose_size, choose_targets
 from iorender.preview.uploads import add_family, detach
-from iorender.preview.view import View, targets_of
 
 Scalar = bool | int | float | str
 Count = Annotated[int, Field(ge=0)]
@@ -19,8 +20,11 @@ Count = Annotated[int, Field(ge=0)]
 
 class Message(Table):
     do: Literal[
-        "frame", "set", "family", "detach", "touch", "move", "remove", "clear", "undo", "redo", "revert", "save", "look"
-    ]
+        "frame", "look",
+        "set", "place", "family", "detach",
+        "touch", "move", "remove", "clear",
+        "undo", "redo", "revert", "save", "restore", "dismiss",
+    ]  # fmt: skip
     time: Moment = 0
     key: str = ""
     value: Scalar | list[Scalar] | None = None
@@ -29,11 +33,18 @@ class Message(Table):
     pixel: Point | None = None
     part: Part | None = None
     index: Count = 0
+    # For "place", whose key is a slot. With neither, the slot goes back to where the style has it.
+    offset: Point | None = None
+    resize: Point | None = None
     # For "look", those that are given change the view.
     format: str | None = None
     target: str | None = None
     at: Moment | None = None
     seed_page: Count = 0
+
+    def supersedes(self, earlier: "Message") -> bool:
+        """Whether it is a later step of the same drag or spell of typing."""
+        return bool(self.gesture) and (self.do, self.key, self.gesture) == (earlier.do, earlier.key, earlier.gesture)
 
 
 def act(session: Session, message: Message) -> str | None:
@@ -41,6 +52,8 @@ def act(session: Session, message: Message) -> str | None:
     match message.do:
         case "set":
             return _set(session, message)
+        case "place":
+            _place(session, message)
         case "family":
             add_family(session, message.key, str(message.value))
         case "detach":
@@ -63,6 +76,10 @@ def act(session: Session, message: Message) -> str | None:
             session.edit({}, withdrawn=session.edits)
         case "save":
             return f"Saved {session.save()}"
+        case "restore":
+            return restore(session)
+        case "dismiss":
+            session.recovery = None
         case "look":
             given = message.model_dump(include={"format", "target", "at", "seed_page"}, exclude_unset=True)
             session.look(replace(session.view, **given))
@@ -71,21 +88,27 @@ def act(session: Session, message: Message) -> str | None:
 
 def _set(session: Session, message: Message) -> str | None:
     key, value = message.key, message.value
+    if key == "occasion" and value in (None, *OCCASIONS):
+        session.edit(occasion_edits(session, str(value) if value else None))
+        return None
+    if key == "style" and value == session.document.preset.settings.get("style"):
+        # The preset's own style may be a file, which the page could not name.
+        session.edit({}, withdrawn=["style"])
+        return None
     require_settable(key, value)
+    if key == "for":
+        return choose_targets(session, value)
+    if key == "size":
+        return choose_size(session, None if value is None else str(value))
     if key == "seed":
         session.view = replace(session.view, seed_page=0)
-    if key == "for":
-        session.view = View(target=str(value[-1]) if value and isinstance(value, list) else None, at=session.view.at)
-    size = session.edits.get("size")
-    resized = key == "for" and size and not _keeps_size(session, value)
-    session.edit({key: value}, ["size"] if resized else [], message.gesture)
-    return f"The target's size replaces {size}." if resized else None
+    session.edit({key: value}, gesture=message.gesture)
+    return None
 
 
-def _keeps_size(session: Session, names: object) -> bool:
-    """Whether a size that was typed before these targets were chosen is one to go on with."""
-    targets, size = targets_of(merged(session.settings(), {"for": names})), session.job.options.size
-    if len(targets) != 1:
-        return True
-    rules = targets[0].rules
-    return not targets[0].size_fault(size) and (rules.size in (None, size) or size in rules.sizes)
+def _place(session: Session, message: Message) -> None:
+    table = f"layout.{message.key}"
+    require_settable(f"{table}.offset", None)
+    pairs = {"offset": (message.offset, (0, 0)), "resize": (message.resize, (100, 100))}
+    edits = {f"{table}.{key}": list(pair) if pair and pair != usual else None for key, (pair, usual) in pairs.items()}
+    session.edit(edits if message.offset else edits | {f"{table}.box": None}, gesture=message.gesture)

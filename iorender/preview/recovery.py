@@ -1,8 +1,8 @@
-"""Keeping unsaved work when the preview stops."""
+"""Keeping unsaved work when the preview stops, and taking it up in the next one."""
 
-from iorender.core.errors import IorenderError
+from iorender.core.errors import InputError, IorenderError
 from iorender.core.files import replacing
-from iorender.preview.document import unused_name
+from iorender.preview.document import Document, flattened, unused_name
 from iorender.preview.exports import export_of
 from iorender.preview.session import Session
 
@@ -19,5 +19,14 @@ def keep_unsaved(session: Session) -> str | None:
             scratch.write_bytes(content)
     except (IorenderError, OSError) as error:
         return f"Unsaved work could not be kept ({error}). This command has it all:\n{export_of(session).command}"
-    advice = "Mend its mistake, then preview it" if session.error else "Preview that file"
-    return f"Unsaved work is kept in {path}. {advice} to go on."
+    return f"Unsaved work is kept in {path}. The next preview of {document.preset.source} offers to restore it."
+
+
+def restore(session: Session) -> str:
+    """Make the recovery file's settings the unsaved edits. Returns what to tell the user."""
+    if (path := session.recovery) is None:
+        raise InputError("there is no unsaved work to restore")
+    kept, written = flattened(Document(str(path)).written), flattened(session.document.written)
+    session.recovery = None
+    session.edit({key: kept.get(key) for key in written | kept if kept.get(key) != written.get(key)}, session.edits)
+    return f"Restored the work in {path.name}. Save keeps it."

@@ -8,6 +8,7 @@ import io
 import json
 import os
 import pickle
+import stat
 import tempfile
 import time
 import zipfile
@@ -23,6 +24,7 @@ from iorender.core.errors import IorenderError
 from iorender.core.progress import Collecting
 from iorender.deliver.plan import plan
 from iorender.deliver.summary import Written
+from iorender.deliver.unused import unused_settings
 from iorender.deliver.write import write
 from iorender.workers.local import LocalPool
 
@@ -122,7 +124,9 @@ def render(folder: Path, packed_job: bytes, only: str | None = None) -> Download
             files = [file for file in planned.files if file.target and file.target.name == only]
             planned = replace(planned, files=files, kits=[])
         progress = _Reporting(folder, [file.output.path for file in planned.files])
-        first = write(planned, progress)["outputs"][0]
+        summary = write(planned, progress)
+        first = summary["outputs"][0]
+        progress.notices += [] if only else unused_settings(planned, summary)
     except IorenderError as error:
         raise IorenderError(str(error).replace(inside, "")) from None
     data = _zipped(Path(inside + name)) if name.endswith("/") and not only else Path(first["path"]).read_bytes()
@@ -134,5 +138,7 @@ def _zipped(folder: Path) -> bytes:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
         for file in sorted(folder.iterdir()):
-            zipped.writestr(zipfile.ZipInfo(file.name), file.read_bytes())
+            entry = zipfile.ZipInfo(file.name)
+            entry.external_attr = (stat.S_IFREG | 0o644) << 16
+            zipped.writestr(entry, file.read_bytes())
     return archive.getvalue()

@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,13 +16,16 @@ from pydantic import ValidationError
 from iorender.core.errors import InputError, IorenderError
 from iorender.preview.exports import export_of, job_of
 from iorender.preview.guard import Guard
+from iorender.preview.notes import without_folders
+from iorender.preview.overlays import pieces_of
 from iorender.preview.protocol import Message, act
 from iorender.preview.recovery import keep_unsaved
 from iorender.preview.renders import Download, Lane, Watcher, render
 from iorender.preview.session import Session
 from iorender.preview.sound import sound_of
 from iorender.preview.state import catalogue, state_of, tiles_of
-from iorender.preview.tiles import Tiles, draw_tile
+from iorender.preview.tile_pictures import PAGE_KEYS, draw_tile
+from iorender.preview.tiles import Tiles
 from iorender.preview.uploads import upload
 from iorender.workers.local import LocalPool
 from iorender.workers.task import packed
@@ -33,6 +38,7 @@ TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".s
 PAGE = {path.name: path for path in Path(__file__).with_name("page").iterdir() if path.suffix in TYPES}
 
 Result = TypeVar("Result")
+Reply = dict[str, object]
 
 
 class Server:
@@ -42,6 +48,9 @@ class Server:
         self.exports, self.background = Lane(exports, low_priority=False), Lane(background, low_priority=True)
         self.pages: set[web.WebSocketResponse] = set()
         self._renderer = ThreadPoolExecutor(1)
+        self._waiting: deque[Message] = deque()
+        """What the pages have asked that the session has yet to see."""
+        self._in_order, self._answers = asyncio.Lock(), set[asyncio.Task[None]]()
 
     async def serve(self, port: int, announce: Callable[[str], None]) -> None:
         """Until cancelled."""
@@ -49,6 +58,7 @@ class Server:
         app.router.add_get("/{token}/socket", self._socket)
         app.router.add_get("/{token}/catalogue", self._catalogue)
         app.router.add_get("/{token}/sound", self._sound)
+        app.router.add_get("/{token}/pieces", self._pieces)
         app.router.add_get("/{token}/tiles/{key}", self._tiles)
         app.router.add_get("/{token}/tile/{key}/{name}", self._tile)
         app.router.add_post("/{token}/proof", self._proof)
@@ -73,13 +83,15 @@ class Server:
                 if await self._in_turn(Session.follow_disk) or await self._in_turn(Session.settle):
                     await self._tell_state()
         finally:
+            for answer in self._answers:
+                answer.cancel()
             await runner.cleanup()
 
     def _in_turn(self, work: Callable[..., Result], *arguments: Any) -> Awaitable[Result]:
         """Call `work` with the session. All work on it goes through one thread."""
         return asyncio.get_running_loop().run_in_executor(self._renderer, work, self.session, *arguments)
 
-    async def _tell(self, news: dict[str, object], but: web.WebSocketResponse | None = None) -> None:
+    async def _tell(self, news: Reply, but: web.WebSocketResponse | None = None) -> None:
         for page in self.pages - {but}:
             with suppress(ConnectionError):
                 await page.send_json(news)
@@ -94,30 +106,62 @@ class Server:
         try:
             with suppress(ConnectionError):
                 await page.send_json({"state": await self._in_turn(state_of)})
+            # Messages are read as they come, however busy the session is, so that Ctrl-C can keep them.
             async for received in page:
-                # A page that is closing cannot be answered, but its last edits still count.
-                with suppress(ConnectionError):
-                    if received.type == WSMsgType.TEXT:
-                        await self._answer(page, received.data)
+                if received.type == WSMsgType.TEXT:
+                    self._answers.add(answer := asyncio.create_task(self._answer(page, *self._queued(received.data))))
+                    answer.add_done_callback(self._answers.discard)
         finally:
             self.pages.discard(page)
         return page
 
-    async def _answer(self, page: web.WebSocketResponse, text: str) -> None:
-        """Every message gets one reply, in order: a frame's bytes, or else the state."""
-        reply: dict[str, object] = {"reply": True}
+    def _queued(self, text: str) -> tuple[Message, Reply]:
+        """Return the message, and the start of its reply. One that cannot be read only asks for the state."""
+        reply: Reply = {"reply": True}
         try:
             message = Message.model_validate_json(text)
-            if message.do == "frame":
-                return await page.send_bytes(await self._in_turn(Session.frame, message.time))
-            reply["said"] = await self._in_turn(act, message)
         except ValidationError as error:
-            reply["refused"] = f"that request cannot be used: {error.errors()[0]['msg']}"
-        except IorenderError as error:
-            reply["refused"] = str(error)
-        news: dict[str, object] = {"state": await self._in_turn(state_of)}
-        await self._tell(news, but=page)
-        return await page.send_json(reply | news)
+            message, reply["refused"] = Message(do="look"), f"that request cannot be used: {error.errors()[0]['msg']}"
+        self._waiting.append(message)
+        return message, reply
+
+    async def _answer(self, page: web.WebSocketResponse, message: Message, reply: Reply) -> None:
+        """Every message gets one reply, in order: a frame's bytes, the state, or nothing more if it is out of date."""
+        async with self._in_order:
+            following = next((later for later in islice(self._waiting, 1, None) if later.do != "frame"), None)
+            # A page that is closing cannot be answered, but its last edits still count.
+            with suppress(ConnectionError):
+                if following and following.supersedes(message):
+                    self._waiting.popleft()
+                    return await page.send_json(reply)
+                try:
+                    result = await self._in_turn(self._take_next)
+                    if isinstance(result, bytes):
+                        return await page.send_bytes(result)
+                    reply["said"] = result and without_folders(self.session, result)
+                except IorenderError as error:
+                    reply["refused"] = without_folders(self.session, str(error))
+                except Exception:
+                    # Without its reply, the page would take each later one for the one before. It reconnects.
+                    await page.close()
+                    raise
+                news: Reply = {"state": await self._in_turn(state_of)}
+                await self._tell(news, but=page)
+                return await page.send_json(reply | news)
+
+    def _take_next(self, session: Session) -> bytes | str | None:
+        if session.stopping:
+            return None
+        message = self._waiting.popleft()
+        return session.frame(message.time) if message.do == "frame" else act(session, message)
+
+    def keep_unsaved(self) -> str | None:
+        """Write the recovery file, with the changes that were still waiting. Returns what to tell the user."""
+        self.session.stopping = True
+        for message in [message for message in self._waiting.copy() if message.do not in ("frame", "save")]:
+            with suppress(IorenderError):
+                act(self.session, message)
+        return keep_unsaved(self.session)
 
     async def _page(self, request: web.Request) -> web.Response:
         if (path := PAGE.get(request.match_info["name"] or "index.html")) is None:
@@ -131,7 +175,10 @@ class Server:
         return web.json_response(await self._in_turn(lambda _: catalogue()))
 
     async def _sound(self, request: web.Request) -> web.Response:
-        return web.Response(body=await self._in_turn(sound_of), content_type="audio/wav")
+        return web.Response(body=await self._in_turn(sound_of, "tap" not in request.query), content_type="audio/wav")
+
+    async def _pieces(self, request: web.Request) -> web.Response:
+        return web.json_response(await self._in_turn(lambda session: pieces_of(session.compositor)))
 
     async def _upload(self, request: web.Request) -> web.Response:
         key = request.match_info["key"]
@@ -143,13 +190,17 @@ class Server:
         return web.json_response(await self._in_turn(tiles_of, request.match_info["key"]))
 
     async def _tile(self, request: web.Request) -> web.Response:
+        key, name = request.match_info["key"], request.match_info["name"]
+
         def job_wanted(session: Session) -> tuple[bytes, str]:
-            tiles, choice = Tiles(session), (request.match_info["key"], request.match_info["name"])
-            return packed(tiles.job_for(*choice)), tiles.look(*choice)
+            tiles = Tiles(session)
+            return packed(tiles.job_for(key, name)), tiles.look(key, name)
 
         job, look = await self._in_turn(job_wanted)
-        tile = await self.background.run(self._watcher(request), draw_tile, job, "still" not in request.query)
-        return web.Response(body=tile.data, content_type="image/gif", headers={"X-Look": look})
+        tile = await self.background.run(self._watcher(request), draw_tile, job, key, "still" not in request.query)
+        return web.Response(
+            body=tile.data, content_type="image/png" if key in PAGE_KEYS else "image/gif", headers={"X-Look": look}
+        )
 
     async def _proof(self, request: web.Request) -> web.Response:
         """The real file of the target on the picture."""
@@ -160,11 +211,16 @@ class Server:
             return _shown_job(session, None, request.query.get("stamp")), session.file.target.name
 
         job, target = await self._in_turn(job_wanted)
-        return _response(await self.background.run(self._watcher(request), render, job, target))
+        return self._response(await self.background.run(self._watcher(request), render, job, target))
 
     async def _export(self, request: web.Request) -> web.Response:
         job = await self._in_turn(_shown_job, request.match_info["format"], request.query.get("stamp"))
-        return _response(await self.exports.run(self._watcher(request, reports_progress=True), render, job))
+        return self._response(await self.exports.run(self._watcher(request, reports_progress=True), render, job))
+
+    def _response(self, download: Download) -> web.Response:
+        notices = [without_folders(self.session, notice) for notice in download.notices[:MOST_NOTICES]]
+        headers = {"X-Figures": json.dumps({**(download.written or {}), "notices": notices})}
+        return web.Response(body=download.data, content_type="application/octet-stream", headers=headers)
 
     def _watcher(self, request: web.Request, reports_progress: bool = False) -> Watcher:
         """A page cancels a render by dropping its request."""
@@ -186,23 +242,19 @@ def _shown_job(session: Session, format: str | None, stamp: str | None) -> bytes
     return packed(job_of(session, export))
 
 
-def _response(download: Download) -> web.Response:
-    figures = json.dumps({**(download.written or {}), "notices": download.notices[:MOST_NOTICES]})
-    return web.Response(body=download.data, content_type="application/octet-stream", headers={"X-Figures": figures})
-
-
 def serve(name: str, port: int, announce: Callable[[str], None], say: Callable[[str], None]) -> None:
     """Until interrupted. `announce` is given the page's address once it can be opened, and `say` any last word."""
     session = Session(name)
     # Not asyncio.run, which would wait for a render in progress before the pools could stop it.
     loop = asyncio.new_event_loop()
     with LocalPool(1) as exports, LocalPool(1) as background:
-        serving = loop.create_task(Server(session, exports, background).serve(port, announce))
+        server = Server(session, exports, background)
+        serving = loop.create_task(server.serve(port, announce))
         try:
             loop.run_until_complete(serving)
         finally:
             # First, in case a second Ctrl-C cuts the rest short.
-            if kept := keep_unsaved(session):
+            if kept := server.keep_unsaved():
                 say(kept)
             serving.cancel()
             loop.run_until_complete(asyncio.gather(serving, return_exceptions=True))

@@ -9,9 +9,11 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from iorender.config.preset import Settings, merged
+from iorender.config.job import Job
+from iorender.config.preset import Settings, merged, nested
 from iorender.core.errors import InputError, IorenderError, Problem, ProblemsError
 from iorender.deliver.calming import calmed, calmer
+from iorender.deliver.planned import Plan, PlannedFile
 from iorender.deliver.playback import playback_of
 from iorender.deliver.prepare import prepare
 from iorender.preview.document import Document, Edits, value_at
@@ -38,14 +40,33 @@ class Session:
         """Those parts of the error that belong to a key."""
         self.unreadable: str | None = None
         """What is wrong with the preset on disk, if it is not TOML."""
+        self.recovery = self.document.recovery_file()
+        """Unsaved work from an earlier preview, while it is on offer."""
+        self.stopping = False
+        """Whether edits are only to be recorded, as nobody will see their picture."""
         self._settle_at: float | None = None
-        self._build({})
-        self._stamps = self._stamp()
+        self.shown_edits = Edits()
+        """Those of the picture, which has the last good value in place of a mistake."""
+        self._shown_settings = Settings()
+        try:
+            self._build({})
+        except ProblemsError as error:
+            if not self._build_round(error):
+                raise
+        self.stamps = self._stamp()
+
+    @property
+    def job(self) -> Job:
+        return self.plan.job
 
     @property
     def compositor(self) -> Compositor:
         shown = self.playback.compositor
         return shown if isinstance(shown, Compositor) else shown.compositor_of(len(shown.shots) - 1)
+
+    @property
+    def is_transparent(self) -> bool:
+        return self.compositor.layout.background.alpha < 255
 
     @property
     def edits(self) -> Edits:
@@ -57,8 +78,14 @@ class Session:
         edits, written = self.edits_to_save(), self.document.written
         return self.document.deleted or any(value != value_at(written, key) for key, value in edits.items())
 
-    def settings(self) -> Settings:
-        return merged(self.document.preset.settings, overrides_of(self.edits, self.document.folder))
+    def settings(self, edits: Edits | None = None) -> Settings:
+        """Return the preset with these edits, by default the user's."""
+        overrides = overrides_of(self.edits if edits is None else edits, self.document.folder)
+        return merged(self.document.preset.settings, overrides)
+
+    def file_with(self, edits: Edits) -> PlannedFile:
+        """Return the file that the picture would be of, with other edits."""
+        return self._planned(overrides_of(edits, self.document.folder))[1]
 
     def edit(self, edits: Edits, withdrawn: Collection[str] = (), gesture: str = "") -> None:
         """Keys that are `withdrawn` go back to what the preset says."""
@@ -77,9 +104,9 @@ class Session:
 
     def follow_disk(self) -> bool:
         """Take up any change to the preset or its files. Where the page changed the same key, the disk wins."""
-        if (stamps := self._stamp()) == self._stamps:
+        if (stamps := self._stamp()) == self.stamps:
             return False
-        self._stamps, before, self.unreadable = stamps, self.document.preset.settings, None
+        self.stamps, before, self.unreadable = stamps, self.document.preset.settings, None
         try:
             if not self.document.deleted:
                 self.document.reload()
@@ -112,7 +139,7 @@ class Session:
         self.history.rebase(
             lambda step: {key: value for key, value in (replaced | step).items() if value != value_at(written, key)}
         )
-        self._stamps = {}
+        self.stamps = {}
         self.refresh()
         return path
 
@@ -134,33 +161,40 @@ class Session:
         return changed
 
     def refresh(self, in_gesture: bool = False) -> None:
-        """An edit with a mistake in it is left out of the picture, so that the others still show."""
+        if self.stopping:
+            return
         self.revision += 1
         self.error, self.problems = self.unreadable, []
         try:
             self._build(self.edits, in_gesture)
         except ProblemsError as error:
-            self.error = self.unreadable or str(error)
-            self.problems = [Problem(re.sub(r"\[.*", "", where), message) for where, message in error.problems]
-            wrong = {problem.where for problem in self.problems}
-            if wrong & self.edits.keys():
-                with suppress(IorenderError):
-                    self._build({key: value for key, value in self.edits.items() if key not in wrong}, in_gesture)
+            self._build_round(error, in_gesture)
         except IorenderError as error:
             self.error = self.unreadable or str(error)
         # Only files that are newly named: a change to any other is still to be noticed.
-        self._stamps = {path: self._stamps.get(path, stamp) for path, stamp in self._stamp().items()}
+        self.stamps = {path: self.stamps.get(path, stamp) for path, stamp in self._stamp().items()}
 
-    def _build(self, edits: Edits, in_gesture: bool = False) -> None:
+    def _build_round(self, error: ProblemsError, in_gesture: bool = False) -> bool:
+        """Show each wrong key at its last good value, so that other changes still show. Returns whether that worked."""
+        self.error = self.unreadable or str(error)
+        found = (Problem(re.sub(r"\[.*", "", where), message) for where, message in error.problems)
+        self.problems = list(dict.fromkeys(found))
+        wrong, before = {problem.where for problem in self.problems}, self.shown_edits
+        edits = {key: value for key, value in self.edits.items() if key not in wrong}
+        edits |= {key: before[key] for key in wrong if key in before}
+        # The second try is for a mistake in the preset itself.
+        for stand_ins in [set[str]()] * (edits != self.edits) + [wrong - edits.keys()]:
+            with suppress(IorenderError):
+                self._build(edits, in_gesture, stand_ins)
+                return True
+        return False
+
+    def _build(self, edits: Edits, in_gesture: bool = False, stand_ins: Collection[str] = ()) -> None:
+        """The keys of `stand_ins` keep the values that they have in the picture."""
         preset, overrides = self.document.preset, overrides_of(edits, self.document.folder)
-        targets = targets_of(merged(preset.settings, overrides))
-        # In a kit, the plan picks a format that the target can have.
-        format = chosen_format(self.view, targets, KIT)
-        # What only some formats cannot hold is for an export to refuse.
-        output = output_name(UNWRITTEN, format if targets or is_still(format) else "gif")
-        plan = prepare(preset, overrides | {"output": output, "poster": None})
-        viewed = (file for file in plan.files if file.target and file.target.name == self.view.target)
-        file = next(viewed, plan.files[0])
+        for key in stand_ins:
+            overrides = merged(overrides, nested(key, value_at(self._shown_settings, key)), keep_unset=True)
+        plan, file = self._planned(overrides)
         playback = playback_of(file)
         if in_gesture and next(calmer(file, playback), None):
             # Judging flashes takes a whole render, too long for each step of a drag, so the last verdict stands in.
@@ -168,13 +202,26 @@ class Session:
             self._settle_at = time.monotonic() + SETTLE_SECONDS
         else:
             playback, self._settle_at = calmed(file, playback), None
-        self.job, self.file, self.playback = plan.job, file, playback
+        self.plan, self.file, self.playback = plan, file, playback
+        self.shown_edits, self._shown_settings = edits, merged(preset.settings, overrides)
         self.notices = [*playback.compositor.notices]
 
+    def _planned(self, overrides: Settings) -> tuple[Plan, PlannedFile]:
+        preset = self.document.preset
+        targets = targets_of(merged(preset.settings, overrides))
+        # In a kit, the plan picks a format that the target can have.
+        format = chosen_format(self.view, targets, KIT)
+        # What only some formats cannot hold is for an export to refuse.
+        output = output_name(UNWRITTEN, format if targets or is_still(format) else "gif")
+        plan = prepare(preset, overrides | {"output": output, "poster": None})
+        viewed = (file for file in plan.files if file.target and file.target.name == self.view.target)
+        return plan, next(viewed, plan.files[0])
+
     def _stamp(self) -> dict[Path, object]:
-        stamps: dict[Path, object] = dict.fromkeys(
-            [*filter(None, [self.document.preset.path]), *self.job.inputs, *named_files(self.settings())]
-        )
+        files = [*filter(None, [self.document.preset.path]), *self.job.inputs, *named_files(self.settings())]
+        # A brand or a style may name a file that is yet to come, which changes its folder.
+        is_awaiting = any(where in ("brand", "style") for where, _ in self.problems)
+        stamps: dict[Path, object] = dict.fromkeys([*files, *(file.parent for file in files if is_awaiting)])
         for path in stamps:
             with suppress(OSError, ValueError):
                 status = path.stat()

@@ -1,5 +1,6 @@
 """What the page is told."""
 
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,6 @@ from iorender.config.job import Job
 from iorender.config.preset import PARTICLE_KINDS
 from iorender.config.schema import preset_schema
 from iorender.config.style_files import style_names
-from iorender.core.geometry import Box
 from iorender.deliver.outputs import makes_text
 from iorender.deliver.targets import known_targets
 from iorender.deliver.vectors import pixel_maker
@@ -17,21 +17,26 @@ from iorender.formats.output import format_named
 from iorender.preview.controls import groups_of, values_of
 from iorender.preview.events import Events
 from iorender.preview.exports import export_of
+from iorender.preview.notes import notes_of, without_folders
+from iorender.preview.occasions import occasion_of
+from iorender.preview.overlays import slots_of
 from iorender.preview.overrides import FONT_KEYS, LIST_KEYS, UPLOAD_KEYS, attached
 from iorender.preview.session import Session
+from iorender.preview.sizes import family_of
+from iorender.preview.sound import soundtrack_stamp
 from iorender.preview.tiles import NONE, Tiles
-from iorender.preview.uploads import FONT_ENDINGS, PICTURE_ENDINGS, families
-from iorender.preview.view import FRAMES, KIT, formats_for, is_still, targets_of
-from iorender.rendering.compositor import Compositor
+from iorender.preview.uploads import endings_for, families
+from iorender.preview.view import FRAMES, KIT, formats_for, is_still, target_names, targets_of
 
 
+@cache
 def catalogue() -> dict[str, Any]:
     """What does not change while the preview runs."""
     return {
         "schema": preset_schema(),
         "families": families(),
         "particles": PARTICLE_KINDS,
-        "endings": {key: FONT_ENDINGS if key in FONT_KEYS else PICTURE_ENDINGS for key in UPLOAD_KEYS},
+        "endings": {key: endings_for(key) for key in UPLOAD_KEYS},
         "styles": style_names(),
         "fonts": FONT_KEYS,
         "lists": LIST_KEYS,
@@ -41,7 +46,8 @@ def catalogue() -> dict[str, Any]:
 def state_of(session: Session) -> dict[str, Any]:
     document, playback, settings = session.document, session.playback, session.settings()
     options, compositor, events, groups = session.job.options, session.compositor, Events(session), groups_of(session)
-    main, gone = compositor.timeline.main, ["The preset has been deleted. Save writes it again."]
+    main, keys, export = compositor.timeline.main, list(chain(*groups.values())), _export(session)
+    problems = [] if session.unreadable else session.problems
     return {
         "revision": session.revision,
         "source": document.preset.source,
@@ -53,15 +59,22 @@ def state_of(session: Session) -> dict[str, Any]:
             "redo": bool(session.history.future),
             "revert": bool(session.edits),
         },
-        "error": session.error,
-        "problems": [] if session.unreadable else session.problems,
-        "notices": gone * document.deleted + session.notices,
+        "recovery": session.recovery and session.recovery.name,
+        "error": session.error and without_folders(session, session.error),
+        "problems": [(key, without_folders(session, message)) for key, message in problems],
+        "notices": notes_of(session, export["format"], keys),
         "groups": groups,
-        "values": values_of(session, list(chain(*groups.values()))),
+        "values": values_of(session, keys),
         "files": {key: [Path(name).name for name in attached(settings, key)] for key in UPLOAD_KEYS},
-        "styles": style_names(),
-        "colours": list(map(str, main.scene.scene_colours)),
+        "fromBrand": {
+            key: Path(name).name
+            for key, name in options.input_files.items()
+            if "brand" in settings and key not in settings
+        },
+        "colours": list(map(str, options.colors or main.scene.scene_colours)),
         "chosen": {
+            "style": options.style,
+            "occasion": occasion_of(session) or NONE,
             "scene": options.scene,
             "mode": mode_name(options.mode),
             "intro": options.intro or NONE,
@@ -70,11 +83,15 @@ def state_of(session: Session) -> dict[str, Any]:
         },
         "seedPage": session.view.seed_page,
         "targets": list(known_targets(options.targets)),
-        "for": [target.name for target in targets_of(settings)],
+        "for": target_names(settings),
+        "kit": [target.name for target in targets_of(settings)],
         "target": _target(session),
         "size": compositor.size,
-        "transparent": compositor.layout.background.alpha < 255,
-        "slots": {} if compositor.job.for_chat else slot_boxes(compositor),
+        "transparent": session.is_transparent,
+        "slots": {} if compositor.job.for_chat else slots_of(compositor),
+        "hasPieces": options.has_own_artwork,
+        "soundtrack": soundtrack_stamp(session),
+        "rest": float(compositor.timeline.rest),
         "seconds": float(compositor.seconds),
         "scene": [float(main.start), float(main.end)],
         "stretches": [
@@ -86,7 +103,7 @@ def state_of(session: Session) -> dict[str, Any]:
         "pointer": events.scene and events.scene.pointer._asdict(),
         "marks": events.described(),
         "examples": events.are_examples,
-        "export": _export(session),
+        "export": export,
     }
 
 
@@ -98,32 +115,19 @@ def tiles_of(session: Session, key: str) -> list[dict[str, Any]]:
 def _target(session: Session) -> dict[str, Any] | None:
     if (target := session.file.target) is None:
         return None
-    rules = target.rules
+    rules, family = target.rules, family_of(session)
     return {
         "name": target.name,
         "limit": min(filter(None, [rules.max_size, session.job.options.max_size]), default=None),
         "chat": rules.chat,
-        "sizes": list(map(str, rules.sizes)),
-    }
-
-
-def slot_boxes(compositor: Compositor) -> dict[str, list[float]]:
-    """Each one's left, top, width and height, in percent."""
-    composition, timeline, canvas = compositor.layout.composition, compositor.timeline, compositor.size
-    boxes: dict[str, Box] = {"artwork": composition.artwork.box}
-    boxes |= {"photo": composition.photo.box} if composition.photo else {}
-    boxes |= {words.name: words.slot.box for words in composition.words_under(timeline.lowest(timeline.main))}
-    return {
-        slot: [100 * pixels / side for pixels, side in zip((*box[:2], *box.size), (*canvas, *canvas), strict=True)]
-        for slot, box in boxes.items()
+        "sizes": list(map(str, family.rules.sizes)) if family else [],
     }
 
 
 def _export(session: Session) -> dict[str, Any]:
     export, offered = export_of(session), formats_for(targets_of(session.settings()))
-    formats = [name for name in offered if name in (FRAMES, KIT, export.format) or _suits(name, session.job)]
     return {
-        "formats": formats,
+        "formats": {name: _obstacle(name, session.job) for name in offered},
         "format": export.format,
         "still": is_still(export.format),
         "at": session.view.at,
@@ -133,9 +137,11 @@ def _export(session: Session) -> dict[str, Any]:
     }
 
 
-def _suits(name: str, job: Job) -> bool:
-    """Whether the job makes what a format holds: characters for text, and outlines for vectors."""
-    format = format_named(name)
-    if "text" in format.takes:
-        return makes_text(job)
-    return not (format.is_vector and pixel_maker(job))
+def _obstacle(name: str, job: Job) -> str | None:
+    """Return why the job cannot be written in a format, in a few words."""
+    if name in (FRAMES, KIT):
+        return None
+    if "text" in (format := format_named(name)).takes:
+        return None if makes_text(job) else "needs the ascii mode"
+    maker = pixel_maker(job) if format.is_vector else None
+    return f"{maker[1]} makes pixels" if maker else None

@@ -1,12 +1,13 @@
-"""Pictures and fonts from the page, which arrive as bytes and never as the name of a file."""
+"""Pictures, fonts and music from the page, which arrive as bytes and never as the name of a file."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-from iorender.artwork.reading import read_fonts
 from iorender.artwork.validate import artwork_problems
 from iorender.config.options import Options
 from iorender.config.preset import names_family
+from iorender.core.assets import Asset
 from iorender.core.errors import InputError
 from iorender.core.filenames import safe_name
 from iorender.core.files import picture_format, replacing
@@ -21,23 +22,29 @@ PICTURE_ENDINGS = (
     *(".heic", ".heif", ".avif", ".tif", ".tiff", ".ico"),
 )
 FONT_ENDINGS = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
+MUSIC_ENDINGS = (".mp3", ".m4a", ".wav", ".flac", ".ogg", ".opus", ".aac", ".aif", ".aiff", ".mp4", ".mov", ".webm")
+
+
+def endings_for(key: str) -> tuple[str, ...]:
+    return FONT_ENDINGS if key in FONT_KEYS else MUSIC_ENDINGS if key == "music" else PICTURE_ENDINGS
 
 
 def upload(session: Session, key: str, name: str, data: bytes) -> None:
     """Keep it beside the preset, if it can be used, and never in place of another file. A font or partner is added."""
     if key not in UPLOAD_KEYS:
         raise InputError(f'"{key}" takes no file')
-    is_font = key in FONT_KEYS
     given = Path(safe_name(name.replace("\\", "/").rpartition("/")[2]))
-    endings, usual = (FONT_ENDINGS, ".ttf") if is_font else (PICTURE_ENDINGS, f".{picture_format(data) or 'svg'}")
+    endings = endings_for(key)
+    usual = f".{picture_format(data) or 'svg'}" if endings is PICTURE_ENDINGS else endings[0]
     file = Path(given.stem + (given.suffix if given.suffix.lower() in endings else usual.lower()))
+    path = unused_name(session.document.folder / file, data)
     with tempfile.TemporaryDirectory() as folder:
         (trial := folder / file).write_bytes(data)
         try:
-            _try_font(trial) if is_font else _try_picture(session, key, trial)
+            # What is learnt of a picture is cached with its name, so it is tried under the one that it will have.
+            _try_asset(session, key, replace(read_asset("font" if key in FONT_KEYS else key, trial), name=str(path)))
         except InputError as error:
-            raise InputError(str(error).replace(str(trial), name)) from None
-    path = unused_name(session.document.folder / file, data)
+            raise InputError(str(error).replace(str(trial), name).replace(str(path), name)) from None
     with replacing(path) as scratch:
         scratch.write_bytes(data)
     session.edit({key: _with_another(session, key, path.name) if key in LIST_KEYS else path.name})
@@ -72,18 +79,17 @@ def _with_another(session: Session, key: str, name: str) -> list[str]:
     return list(dict.fromkeys([*_as_written(session, key), name]))
 
 
-def _try_font(path: Path) -> None:
-    from iorender.artwork.text.font import load_font
+def _try_asset(session: Session, key: str, asset: Asset) -> None:
+    """Raises InputError if it cannot be used."""
+    if key in FONT_KEYS:
+        from iorender.artwork.text.font import load_font
 
-    load_font(read_fonts([path]))
-
-
-def _try_picture(session: Session, key: str, path: Path) -> None:
-    if key == "music":
-        extent_of(read_asset(key, path), 0)
-        return
-    fonts = {key: asset for key, asset in session.job.assets.items() if key == "font"}
-    # A background is cropped to cover, as a photo is.
-    assets = fonts | {"photo" if key == "background" else key: read_asset(key, path)}
-    for problem in artwork_problems(Options(), assets):
-        raise InputError(problem.message)
+        load_font(asset)
+    elif key == "music":
+        extent_of(asset, 0)
+    else:
+        fonts = {name: font for name, font in session.job.assets.items() if name == "font"}
+        # A background is cropped to cover, as a photo is.
+        assets = fonts | {"photo" if key == "background" else key: asset}
+        for problem in artwork_problems(Options(), assets):
+            raise InputError(problem.message)

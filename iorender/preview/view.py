@@ -1,5 +1,6 @@
 """Which of a job's files the page is looking at. None of this is saved."""
 
+import re
 from dataclasses import dataclass
 
 from pydantic import ValidationError
@@ -23,6 +24,13 @@ class View:
     at: float | None = None
     """Where the picture is paused."""
     seed_page: int = 0
+
+
+def target_names(settings: Settings) -> list[str]:
+    """Return the names as they are given, such as google-ads-all, even if one is wrong."""
+    given = settings.get("for") or []
+    names = (name for each in (given if isinstance(given, list) else [given]) for name in re.split("[,;]", str(each)))
+    return list(dict.fromkeys(filter(None, (name.strip().lower() for name in names))))
 
 
 def targets_of(settings: Settings) -> list[Target]:

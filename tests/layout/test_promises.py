@@ -19,7 +19,6 @@ from iorender.layout.inks import inks_of
 from iorender.layout.layout import lay_out
 from iorender.layout.palette import Palette, with_contrast
 from iorender.layout.slots import LEGIBLE
-from iorender.preview.state import slot_boxes
 from iorender.rendering.compositor import Compositor
 from iorender.rendering.rasteriser import Rasteriser
 from iorender.rendering.runs import Run
@@ -29,6 +28,15 @@ from tests.support import ROOT, still
 STYLES = [*style_names(), str(ROOT / "examples/arch.toml")]
 VOCABULARY = ["a", "to", "the", "ship", "Build", "faster,", "weekend", "Everything", "infrastructure", "14 May", "v2.0"]
 LOGOS = [str(ROOT / "examples" / name) for name in ("finch.svg", "brightloom.svg")]
+
+
+def slot_boxes(compositor):
+    """Each one's left, top, width and height, in percent."""
+    page, timeline = compositor.layout.composition, compositor.timeline
+    slots = {"artwork": page.artwork, "photo": page.photo}
+    slots |= {words.name: words.slot for words in page.words_under(timeline.lowest(timeline.main))}
+    percent = 100 / np.tile(compositor.size, 2)
+    return {name: ((*slot.box[:2], *slot.box.size) * percent).tolist() for name, slot in slots.items() if slot}
 
 
 def phrases(most):

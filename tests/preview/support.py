@@ -10,8 +10,11 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import expect
 
+from iorender.preview.protocol import Message, act
+from iorender.preview.session import Session
 from tests.support import rgba, still
 
+DISC = '<circle cx="20" cy="20" r="20" fill="blue"/>'
 PRESET = '# For the launch\nsize = "240x136"  # small\nfps = 20\n\n[tap]\nbounce = [1.05, 1.15]  # lively\n'
 
 
@@ -79,3 +82,28 @@ def saved(page):
     page.click("#save")
     expect(page.locator("#said")).to_contain_text("Saved")
     return tomllib.loads(Path("launch.toml").read_text())
+
+
+def dropped(page, place, *paths):
+    """Drag files onto the picture, and let them go on a part of the page."""
+    files = page.evaluate_handle(
+        """files => {
+          const moved = new DataTransfer();
+          const bytes = (text) => Uint8Array.from(atob(text), (each) => each.charCodeAt());
+          for (const [name, text] of files) moved.items.add(new File([bytes(text)], name));
+          return moved;
+        }""",
+        [[Path(path).name, base64.b64encode(Path(path).read_bytes()).decode()] for path in paths],
+    )
+    page.dispatch_event("#picture", "dragover", {"dataTransfer": files})
+    expect(page.locator(place)).to_be_visible()
+    page.dispatch_event(place, "drop", {"dataTransfer": files})
+
+
+def session_of(text):
+    Path("a.toml").write_text(text)
+    return Session("a.toml")
+
+
+def asked(session, do, **message):
+    return act(session, Message(do=do, **message))

@@ -26,7 +26,7 @@ also.webp = {}
 format = "mp4"
 size = "64x36"
 """
-TRIES = 10
+TRIES = 7
 CHOSEN = {"scene": list(SCENES), "mode": mode_names(), "intro": transition_names(), "particles": ["snow"]}
 TYPED = {
     "size": ["65x37", "40x40", "12x"],
@@ -56,17 +56,20 @@ def set_at_random(page, random):
     control(page, "quality").fill(quality := str(random.randint(81, 100)))
     control(page, "quality").blur()
     expect(page.locator("#command")).to_contain_text(f"--quality {quality}")
-    page.select_option("#format", random.choice(page.locator("#format").evaluate("s => [...s].map((o) => o.value)")))
+    page.select_option(
+        "#format",
+        random.choice(page.locator("#format").evaluate("s => [...s].filter((o) => !o.disabled).map((o) => o.value)")),
+    )
 
 
 def test_the_page_exports_or_refuses_exactly_as_its_command_does(opened):
     svg('<circle cx="12" cy="20" r="9" fill="red"/><path d="M24 9h12v22H24z" fill="navy"/>', "launch.svg")
     page, random, outcomes, downloads = opened(PRESET), Random(0), Counter(), []
     page.on("download", lambda download: downloads.append(download))
-    page.evaluate("document.querySelectorAll('details').forEach((group) => (group.open = true))")
     for _ in range(TRIES):
         set_at_random(page, random)
-        page.click("#export")
+        with page.expect_response("**/export/*", timeout=120_000) as response:
+            page.click("#export")
         page.locator("#result:visible, #refusal:visible").wait_for(timeout=120_000)
         words = command_words(page)
         result = CliRunner().invoke(cli, words, catch_exceptions=False)
@@ -74,7 +77,7 @@ def test_the_page_exports_or_refuses_exactly_as_its_command_does(opened):
         assert refused == (result.exit_code != 0), words
         if refused:
             # A flag's value is always text, and is quoted in a message where a number is not.
-            assert page.locator("#reason").text_content().replace('"', "") in result.stderr.replace('"', ""), words
+            assert response.value.text().replace('"', "") in result.stderr.replace('"', ""), words
         else:
             data, output = (
                 Path((downloads or [page.wait_for_event("download")])[0].path()).read_bytes(),

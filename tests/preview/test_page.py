@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 from iorender.artwork.text.typeface import default_font
-from iorender.config.choices import mode_names, transition_names
 from iorender.config.options import TOP_LEVEL_KEYS
-from iorender.core.registry import SCENES
+from tests.layout.painted import boxes_of
 from tests.preview.support import (
+    DISC,
     PRESET,
     canvas,
     comes_to,
@@ -27,9 +27,7 @@ from tests.preview.support import (
     shows,
     target,
 )
-from tests.support import decode, has_colour, ink_box, rgba, run, still, svg
-
-DISC = '<circle cx="20" cy="20" r="20" fill="blue"/>'
+from tests.support import has_colour, ink_box, rgba, run, still, svg
 
 
 def test_what_is_played_and_saved_renders_the_same_from_the_command_line(opened):
@@ -60,10 +58,11 @@ def test_what_is_played_and_saved_renders_the_same_from_the_command_line(opened)
 def test_keys_enter_a_code_with_sound_and_taps_move_and_go(opened):
     page = opened()
     marks = page.locator("#marks button")
-    with page.expect_response("**/sound") as sound:
+    with page.expect_response("**/sound?tap") as sound:
         page.keyboard.type("oiiiiiii")
     assert sound.value.body().startswith(b"RIFF")
     expect(page.locator("#stretches")).to_contain_text("tap · ascii")
+    expect(page.locator("#code")).to_have_text("O I I I I I I I → ascii")
 
     before = saved(page)["tap"]["taps"]
     marks.last.focus()
@@ -96,10 +95,13 @@ def test_a_tap_lands_where_and_when_it_is_seen_in_an_offset_scene_after_an_intro
 
 
 def test_dragging_places_a_ball_and_a_seed_can_be_picked(opened):
-    page = opened('scene = "metaball"\nsize = "240x136"\nduration = 1')
+    page = opened('scene = "metaball"\nsize = "240x136"\nduration = 1.5\nhold = 0.5')
+    page.locator("#scrubber").fill("1.3")
     drag(page, point(page, 120, 68), point(page, 50, 40))
-    expect(page.locator("#marks button")).to_have_count(1)
-    page.get_by_label("Seed tiles").click()
+    # It was placed in the hold, so it is released when the scene next starts.
+    expect(page.locator("#marks button")).to_have_accessible_name("ball at 0.00 s")
+    page.click("#play")
+    page.get_by_label("Seed tab").click()
     page.click("#more")
     page.get_by_label("Seed 15").click()
     preset = saved(page)
@@ -111,54 +113,16 @@ def test_the_disk_is_followed_and_a_mistake_keeps_the_last_picture(opened):
     page = opened('logo = "logo.svg"\n' + PRESET)
     svg(DISC)
     assert comes_to(page, lambda picture: has_colour(picture, (0, 0, 255)))
-    Path("launch.toml").write_text('mode = "<b>asci</b>"\n' + PRESET)
+    Path("launch.toml").write_text('mode = "<b>asci</b>"\nlogo = "logo.svg"\n' + PRESET)
     expect(page.locator("#error")).to_contain_text('"<b>asci</b>" is not known')
     assert has_colour(canvas(page), (0, 0, 255))
     Path("launch.toml").write_text('background = "lime"\n' + PRESET)
     assert comes_to(page, lambda picture: has_colour(picture, (0, 255, 0)))
     expect(page.locator("#error")).to_be_hidden()
-
-
-def test_a_dropped_logo_shows_in_a_tile_for_every_choice_and_a_click_takes_one(opened):
-    page = opened(draws=["tiles"])
-    files = page.evaluate_handle(
-        "text => { const moved = new DataTransfer(); moved.items.add(new File([text], 'Our logo.svg')); return moved }",
-        Path(svg(DISC)).read_text(),
-    )
-    page.dispatch_event("#picture", "drop", {"dataTransfer": files})
-    tiles = page.locator("#tiles button")
-    expect(tiles).to_have_text(list(SCENES))
-    for scene in SCENES:
-        image = page.get_by_label(f"Scene {scene}", exact=True).locator("img").element_handle()
-        page.wait_for_function(HAS_BLUE, arg=image, timeout=60_000, polling=100)
-    page.get_by_label("Scene pop").click()
-    command_has(page, "--set scene=pop")
-
-    page.route("**/tile/**", lambda request: request.abort())
-    transitions = ["none", *transition_names()]
-    for tab, names, chosen in (
-        ("Mode", mode_names(), "eightbit"),
-        ("Intro", transitions, "pop"),
-        ("Outro", transitions, "draw"),
-    ):
-        page.get_by_label(f"{tab} tiles").click()
-        page.get_by_label(f"{tab} {chosen}").click()
-        expect(tiles).to_have_text(names)
-        expect(page.locator("#tiles [aria-pressed=true]")).to_have_text(chosen)
-    assert saved(page).items() >= {"logo": "Our logo.svg", "mode": "eightbit", "intro": "pop", "outro": "draw"}.items()
-
-    frames, _ = decode(io.BytesIO(page.request.get(page.url + "tile/intro/pop").body()))
-    assert not has_colour(frames[0], (0, 0, 255))
-    assert has_colour(frames[-1], (0, 0, 255))
-
-
-HAS_BLUE = """image => {
-  if (!image.naturalWidth) return false;
-  const context = new OffscreenCanvas(image.naturalWidth, image.naturalHeight).getContext("2d");
-  context.drawImage(image, 0, 0);
-  const { data } = context.getImageData(0, 0, image.naturalWidth, image.naturalHeight);
-  return data.some((red, at) => at % 4 === 0 && Math.abs(red - data[at + 1]) < 8 && data[at + 2] > red + 40);
-}"""
+    Path("launch.toml").unlink()
+    expect(page.locator("#notices")).to_contain_text("has been deleted")
+    expect(page.locator("#status")).to_have_text("Not saved")
+    assert saved(page) == tomllib.loads('background = "lime"\n' + PRESET)
 
 
 def test_every_option_has_a_control_and_files_are_uploaded(opened):
@@ -169,7 +133,6 @@ def test_every_option_has_a_control_and_files_are_uploaded(opened):
     assert TOP_LEVEL_KEYS - keys == elsewhere
     assert keys >= {"layout.scale", "layout.artwork.box", "layout.button.fill", "layout.caption.font", "apple.wait"}
 
-    page.get_by_text("Headline style").click()
     files = {
         "photo": ("ours.svg", Path(svg(DISC)).read_bytes()),
         "layout.headline.font": ("ours.ttf", default_font().data),
@@ -190,39 +153,35 @@ def test_every_option_has_a_control_and_files_are_uploaded(opened):
     assert ("photo" in preset, preset["layout"]["headline"]["font"]) == (False, ["ours.ttf"])
 
 
-def test_an_uploaded_old_logo_opens_the_morph_and_is_saved(opened):
-    page = opened('scene = "morph"\nsize = "160x90"\nduration = 1')
-    with page.expect_file_chooser() as chooser:
-        control(page, "old_logo").click()
-    chooser.value.set_files({"name": "before.svg", "mimeType": "", "buffer": Path(svg(DISC)).read_bytes()})
-    command_has(page, "--old-logo")
-    assert comes_to(page, lambda picture: has_colour(picture, (0, 0, 255)))
-    assert saved(page)["old_logo"].endswith("before.svg")
-
-
-def test_a_slot_is_dragged_and_resized_on_the_picture(opened):
+def test_a_drag_or_a_key_changes_only_the_slot_in_hand(opened):
     svg(DISC)
-    page = opened('scene = "still"\nlogo = "logo.svg"\nsize = "400x200"\n[layout.artwork]\nbox = [10, 10, 20, 40]')
+    colours = 'layout = { headline.color = "red", caption.color = "#00a000", button.fill = "magenta" }'
+    page = opened(
+        f'scene = "still"\nlogo = "logo.svg"\nsize = "400x200"\nheadline = "Go on"\ncaption = "Today"\n{colours}'
+    )
+    before = boxes_of(canvas(page))
     page.click("#arrange")
-    drag(page, point(page, 80, 60), point(page, 280, 80))
-    drag(page, point(page, 320, 120), point(page, 360, 160))
-    assert saved(page)["layout"]["artwork"]["box"] == [60, 20, 30, 60]
+    x, y = np.reshape(before["caption"], (2, 2)).mean(axis=0)
+    drag(page, point(page, x, y), point(page, x + 12, y + 12))
+    page.get_by_label("The headline's slot").press("ArrowUp")
+    moved = before | {"caption": before["caption"].moved(12, 12), "headline": before["headline"].moved(0, -2)}
+    assert comes_to(page, lambda picture: boxes_of(picture) == moved)
+
+    left, top, right, bottom = before["artwork"]
+    drag(page, point(page, right, bottom), point(page, right - 20, bottom - 5))
+    assert saved(page)["layout"]["caption"] == {"color": "#00a000", "offset": [3, 6]}
     assert shows(page)
-    assert ink_box(canvas(page))[0] >= 240
-    page.click("#undo")
-    expect(control(page, "layout.artwork.box")).to_have_value("60, 20, 20, 40")
-    page.get_by_label("The artwork's slot").press("Shift+ArrowDown")
-    expect(control(page, "layout.artwork.box")).to_have_value("60, 25, 20, 40")
+    after = boxes_of(canvas(page))
+    assert tuple(after.pop("artwork")) == pytest.approx((left, top, right - 20, bottom - 20), abs=3)
+    assert after.items() < moved.items()
 
-
-def test_dragging_one_slot_leaves_the_others_where_they_are(opened):
-    svg(DISC)
-    page = opened('scene = "still"\nlogo = "logo.svg"\nsize = "400x200"\nheadline = "Go on"')
-    before = ink_box(still("launch.toml"))
-    page.click("#arrange")
-    drag(page, point(page, 260, 100), point(page, 260, 70))
-    assert saved(page)["layout"].keys() == {"artwork", "headline"}
-    assert ink_box(still("launch.toml"))[0] == pytest.approx(before[0], abs=16)
+    control(page, "button").fill("Start")
+    page.get_by_label("The artwork's slot").press("Delete")
+    expect(control(page, "layout.artwork.resize")).to_have_value("")
+    with_button = canvas(page)
+    page.click("#unarrange")
+    assert not any(table.keys() & {"offset", "resize"} for table in saved(page)["layout"].values())
+    assert boxes_of(with_button)["button"] == boxes_of(still("launch.toml"))["button"]
 
 
 def test_a_target_shows_its_real_file_at_true_size_and_chat_size_on_light_and_dark(opened):
@@ -245,15 +204,19 @@ def test_a_target_shows_its_real_file_at_true_size_and_chat_size_on_light_and_da
 
 def test_a_kit_shows_its_progress_can_be_cancelled_and_comes_as_a_zip(opened):
     page = opened('size = "240x136"\nduration = 500\nparticles = "snow"\nscene = "still"\nfor = ["email", "readme"]')
+    page.set_viewport_size({"width": 1366, "height": 650})
     page.click("#export")
     expect(page.locator("#step")).to_have_text("email.gif")
+    for part in ("#progress", "#cancel", "#picture"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert 0 < page.evaluate("progress.value") < 1
     page.click("#cancel")
     expect(page.locator("#working")).to_be_hidden()
-    expect(page.locator("#refusal")).to_be_hidden()
+    expect(page.locator("#said")).to_contain_text("Export cancelled")
     enter(page, "duration", "0.3")
     with zipfile.ZipFile(io.BytesIO(exported(page))) as kit:
         files = {name: kit.read(name) for name in kit.namelist()}
+        assert {entry.external_attr >> 16 for entry in kit.infolist()} == {0o100644}
     run(*command_words(page))
     assert files == {path.name: path.read_bytes() for path in Path("launch-kit").iterdir()}
     assert {"email.gif", "readme.gif", "index.html"} < files.keys()
@@ -284,15 +247,6 @@ def test_every_change_is_undone_redone_and_reverted_and_survives_a_reload(opened
     expect(page.locator("#command")).to_have_text("iorender render launch.toml -o launch.gif")
     page.click("#undo")
     expect(page.locator("#command")).to_have_text(everything)
-
-
-def test_a_deleted_preset_is_not_saved_and_save_writes_it_again(opened):
-    page = opened()
-    Path("launch.toml").unlink()
-    expect(page.locator("#notices")).to_contain_text("has been deleted")
-    expect(page.locator("#status")).to_have_text("Not saved")
-    assert saved(page) == tomllib.loads(PRESET)
-    expect(page.locator("#status")).to_have_text("Saved")
 
 
 def test_a_page_whose_server_restarted_says_so_and_exports_nothing(opened, preview):

@@ -1,6 +1,4 @@
 import http.client
-import signal
-import subprocess
 import tomllib
 import urllib.error
 import urllib.request
@@ -13,13 +11,14 @@ import pytest
 
 from iorender.core.errors import InputError
 from iorender.preview.command_line import command_line
+from iorender.preview.notes import without_folders
 from iorender.preview.overrides import FILE_KEYS, UPLOAD_KEYS
 from iorender.preview.protocol import Message, act
-from iorender.preview.recovery import keep_unsaved
-from iorender.preview.session import Session
+from iorender.preview.session import UNWRITTEN, Session
 from iorender.preview.state import state_of
 from iorender.preview.uploads import detach, upload
-from tests.support import COMMAND, INPUTS, WORDMARK, listing, refusal, run, svg
+from tests.preview.support import DISC, asked, session_of
+from tests.support import INPUTS, WORDMARK, listing, refusal, run, svg
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -30,7 +29,7 @@ UPGRADE = {
 
 
 def ask(address, path, method="GET", **headers):
-    with closing(http.client.HTTPConnection(address.netloc)) as connection:
+    with closing(http.client.HTTPConnection(address.netloc, timeout=60)) as connection:
         connection.request(
             method,
             path,
@@ -72,7 +71,7 @@ def test_only_its_own_page_is_answered(preview):
     # Playwright keeps an event loop running in this thread.
     with ThreadPoolExecutor(1) as thread:
         second = thread.submit(refusal, "preview", "tap", "--port", address.port, "--no-open")
-    assert f"port {address.port}" in second.result()
+    assert f"port {address.port}" in second.result(timeout=60)
 
 
 def test_the_page_cannot_name_files():
@@ -111,7 +110,7 @@ def test_save_never_goes_over_an_edit_on_disk():
     "text",
     [
         'Seed = 1\r\n[Tap]\r\nPush = "retro"\r\n',
-        'seed = 1\ntap = { push = "retro" }\n',
+        'seed = 1\nlayout = { scale = 1 }\ntap = { push = "retro" }\n',
         'seed = 1\ntap.push = "retro"\ntaps = "OO"\n',
         'seed = 1\n[tap]\npush = "retro"\n[[tap.taps]]\ntime = 1\npart = "O"\n[eightbit]\ncolors = 4\n',
     ],
@@ -119,7 +118,7 @@ def test_save_never_goes_over_an_edit_on_disk():
 def test_edits_are_saved_into_a_preset_however_it_is_written(text):
     Path("a.toml").write_bytes(text.encode())
     session = Session("a.toml")
-    session.edit({"seed": 5, "ascii.cell": 9, "size": "96x54"})
+    session.edit({"seed": 5, "ascii.cell": 9, "layout.artwork.offset": [1, 2], "size": "96x54"})
     act(session, Message(do="touch", time=0.5, part="I"))
     played = session.job.options
     session.save()
@@ -196,7 +195,7 @@ def test_editing_taps_keeps_the_others_their_comments_and_any_past_the_end():
 
 def test_an_export_is_refused_if_the_page_shows_other_settings(preview):
     with pytest.raises(urllib.error.HTTPError) as refused:
-        urllib.request.urlopen(preview("still") + "export/gif?stamp=older", b"")
+        urllib.request.urlopen(preview("still") + "export/gif?stamp=older", b"", 60)
     assert "settings changed" in refused.value.read().decode()
 
 
@@ -222,24 +221,6 @@ def test_undo_goes_back_past_a_save_with_the_presets_own_paths():
     assert Session("work/a.toml").job.options.taps == opened.taps
 
 
-def test_ctrl_c_keeps_unsaved_work_and_says_where():
-    Path("a.toml").write_text(text := '# mine\nscene = "still"\nsize = "96x54"\n')
-    command = [*COMMAND, "preview", "a.toml", "--no-open"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
-        urllib.request.urlopen(server.stdout.readline().strip() + "upload/logo?name=b.svg", WORDMARK.read_bytes())
-        server.send_signal(signal.SIGINT)
-        assert "Unsaved work is kept in a-recovered.toml" in server.communicate()[1]
-    assert server.returncode == 0
-    assert (Path("a.toml").read_text(), Path("a-recovered.toml").read_text()) == (text, text + 'logo = "b.svg"\n')
-
-
-def test_no_recovery_file_is_left_without_a_change():
-    session = Session("still")
-    session.edit({"seed": 2})
-    act(session, Message(do="undo"))
-    assert (keep_unsaved(session), listing()) == (None, [])
-
-
 def test_motion_that_a_drag_made_flash_is_calmed_once_the_drag_pauses(monkeypatch):
     monkeypatch.setattr("iorender.preview.session.SETTLE_SECONDS", 0)
     Path("a.toml").write_text('size = "96x54"\ncolors = "black"')
@@ -254,14 +235,65 @@ def test_motion_that_a_drag_made_flash_is_calmed_once_the_drag_pauses(monkeypatc
 @pytest.mark.parametrize("ending", ["svg", "lottie.json"])
 def test_a_vector_export_is_the_commands_file(preview, ending):
     Path("a.toml").write_text('scene = "pop"\nsize = "96x54"\nduration = 1')
-    exported = urllib.request.urlopen(f"{preview('a.toml')}export/{ending}", b"").read()
+    exported = urllib.request.urlopen(f"{preview('a.toml')}export/{ending}", b"", 120).read()
     run("render", "a.toml", "-o", f"a.{ending}")
     assert exported == Path(f"a.{ending}").read_bytes()
 
 
 def test_a_target_falls_back_from_vectors_in_a_mode_that_makes_pixels():
     session = Session("still")
-    for mode, formats in (("home", ["svg", "webp", "kit"]), ("eightbit", ["webp", "kit"])):
+    for mode, obstacle, format in (("home", None, "svg"), ("eightbit", "eightbit makes pixels", "webp")):
         session.edit({"for": ["web"], "mode": mode, "size": "96x54"})
         export = state_of(session)["export"]
-        assert (session.error, export["formats"], export["format"]) == (None, formats, formats[0])
+        assert export["formats"] == {"svg": obstacle, "webp": None, "kit": None}
+        assert (session.error, export["format"]) == (None, format)
+
+
+def test_a_size_chosen_in_a_kit_is_only_for_the_target_on_the_picture():
+    session = session_of('scene = "still"\nfor = "email, readme, google-ads"')
+
+    def sizes():
+        return [str(file.job.options.size) for file in session.plan.files if not file.is_poster]
+
+    email, readme, _ = sizes()
+    asked(session, "look", target="google-ads")
+    for size in ("160x600", "728x90"):
+        asked(session, "set", key="size", value=size)
+        assert (sizes(), str(session.compositor.size)) == ([email, readme, size], size)
+    asked(session, "look", target="email")
+    with pytest.raises(InputError, match="wider than"):
+        asked(session, "set", key="size", value="2000x200")
+    assert "Only email" in asked(session, "set", key="size", value="300x100")
+    session.save()
+    assert sizes() == ["300x100", readme, "728x90"]
+
+
+def test_messages_name_files_as_the_preset_does():
+    Path("work").mkdir()
+    Path("work/a.toml").write_text('scene = "still"\nsize = "96x54"\nbackground = "black"')
+    session = Session(str(Path("work/a.toml").resolve()))
+    upload(session, "logo", "ours.svg", Path(svg('<circle cx="20" cy="20" r="9.25"/>')).read_bytes())
+    [notice] = state_of(session)["notices"]
+    assert notice.startswith("ours.svg ")
+    assert without_folders(session, f"{Path(UNWRITTEN)}.gif: too large") == "the picture: too large"
+
+
+def test_brand_and_style_files_are_followed_on_disk():
+    style = run("styles", "poster").stdout
+    Path("ours.toml").write_text(style)
+    Path("_brand.yml").write_text(brand := 'logo: mark.svg\ncolor:\n  primary: "#0000ff"\n')
+    svg(DISC, "mark.svg")
+    session = session_of('scene = "still"\nsize = "160x90"\nheadline = "Go"\nstyle = "ours.toml"\nbrand = "_brand.yml"')
+    assert state_of(session)["fromBrand"] == {"logo": "mark.svg"}
+    for name, text, is_wrong in (
+        ("_brand.yml", "color: [", True),
+        ("_brand.yml", brand.replace("#0000ff", "#cc0000"), False),
+        ("ours.toml", style + "\nnonsense = [", True),
+        ("ours.toml", run("styles", "glow").stdout, False),
+        ("_brand.yml", brand.replace("mark.svg", "next.svg"), True),
+        ("next.svg", Path("mark.svg").read_text().replace("blue", "gold"), False),
+    ):
+        before = session.frame(0)
+        Path(name).write_text(text)
+        assert session.follow_disk(), name
+        assert bool(session.error) == (session.frame(0) == before) == is_wrong, text

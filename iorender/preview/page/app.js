@@ -5,9 +5,11 @@ import { Header } from "./header.js";
 import { listenForKeys } from "./keys.js";
 import { Link } from "./link.js";
 import { Messages, showStopped } from "./messages.js";
+import { Pieces } from "./pieces.js";
 import { Player } from "./player.js";
 import { Proof } from "./proof.js";
 import { Slots } from "./slots.js";
+import { Sound } from "./sound.js";
 import { Stage } from "./stage.js";
 import { Taps } from "./taps.js";
 import { Timeline } from "./timeline.js";
@@ -19,6 +21,7 @@ const link = new Link({
     for (const view of views) view.update(news.state);
     messages.tell(news);
   },
+  onEdit: () => player.endTake(),
   onProgress: (progress) => exporter.advance(progress),
   onClose() {
     player.play(false);
@@ -26,23 +29,26 @@ const link = new Link({
   },
 });
 const player = new Player(link);
-const controls = new Controls(link, catalogue);
-const messages = new Messages((key) => controls.reveal(key));
-const exporter = new Exporter(link, player);
+const controls = new Controls(link, catalogue, (text) => messages.withControls(text));
+const messages = new Messages(link, (key) => controls.reveal(key));
+const exporter = new Exporter(link, player, messages);
 const header = new Header(link);
-const taps = new Taps(link, player);
+const sound = new Sound(link, player);
+const taps = new Taps(link, player, sound);
 const views = [
   player,
   new Stage(),
   new Slots(link),
-  new Timeline(link),
+  new Pieces(link, player),
+  new Timeline(link, player),
+  sound,
   taps,
+  messages,
   controls,
   header,
-  messages,
   exporter,
   new Gallery(link, player),
-  new Proof(link),
+  new Proof(link, messages),
 ];
 
 listenForKeys({ header, player, taps });

@@ -1,42 +1,45 @@
-import { byId, element, remembered, setChildren, showText } from "./dom.js";
+import { byId, element, isNew, remembered, setChildren } from "./dom.js";
+import { labelOf } from "./labels.js";
 import { widgetFor } from "./widgets.js";
 
-const LABELS = { for: "Deliver to", sound: "Export sound", fps: "Frame rate", "layout.artwork.box": "Artwork box" };
-const CLOSED_AT_FIRST = /^(Layout|File|.* style)$/;
+const RARE = /^(Layout|File|.* style)$/;
 
-/** The settings, made from the options' JSON Schema. */
+/** The settings, made from the options' JSON Schema. The first group leads, and the rest are folded. */
 export class Controls {
   #rows = new Map();
   #groups = new Map();
+  #advanced = fold("Advanced", false);
 
-  constructor(link, catalogue) {
-    Object.assign(this, { link, catalogue });
+  constructor(link, catalogue, withControls) {
+    Object.assign(this, { link, catalogue, withControls });
   }
 
   update(state) {
-    const groups = Object.entries(state.groups).map(([title, keys]) => {
-      const group = remembered(this.#groups, title, () =>
-        element("details", { open: !CLOSED_AT_FIRST.test(title) }, element("summary", {}, title), element("div")),
-      );
+    const groups = Object.entries(state.groups).map(([title, keys], index) => {
+      const group = remembered(this.#groups, title, () => fold(title, index === 0));
       setChildren(group.lastChild, keys.map((key) => remembered(this.#rows, key, () => this.#row(key)).node));
-      for (const key of keys) this.#show(key, state, group);
+      group.firstChild.lastChild.textContent = keys.flatMap((key) => summaryOf(key, state)).join(", ");
       return group;
     });
-    setChildren(byId("controls"), groups);
+    const rare = groups.filter((group) => RARE.test(group.firstChild.firstChild.data));
+    setChildren(this.#advanced.lastChild, rare);
+    setChildren(byId("controls"), [...groups.filter((group) => !rare.includes(group)), this.#advanced]);
+    for (const key of Object.keys(state.values)) this.#show(key, state);
   }
 
   reveal(key) {
     const { node, widget } = this.#rows.get(key);
-    node.closest("details").open = true;
+    unfold(node);
     node.scrollIntoView({ block: "center" });
-    widget.main.focus();
+    widget.main.focus({ focusVisible: true });
   }
 
-  #show(key, state, group) {
-    const { widget, field, problem } = this.#rows.get(key);
+  #show(key, state) {
+    const { node, widget, field, problem } = this.#rows.get(key);
     const message = state.problems.filter(([where]) => where === key).map(([, text]) => text).join("\n");
-    if (message && problem.hidden) group.open = true;
-    if (message !== problem.textContent) showText(problem, message);
+    if (message && problem.hidden) unfold(node);
+    if (isNew(problem, message)) problem.replaceChildren(this.withControls(message));
+    problem.hidden = !message;
     widget.main.ariaInvalid = Boolean(message);
     // A reply to an earlier position must not pull a slider back from under the pointer.
     if (!this.link.isPending(key)) widget.show(state.values[key] ?? field.default ?? null, state);
@@ -45,8 +48,7 @@ export class Controls {
   #row(key) {
     const { link, catalogue } = this;
     const field = key.split(".").reduce((table, name) => this.#plain(table.properties[name]), catalogue.schema);
-    const name = key.split(".").at(-1).replaceAll("_", " ").replace("color", "colour");
-    const label = LABELS[key] ?? name[0].toUpperCase() + name.slice(1);
+    const label = labelOf(key);
     const widget = widgetFor({ key, field, label, link, catalogue, set: (value, gesture) => link.set(key, value, gesture) });
     const problem = element("p", { id: `problem-${key}`, className: "problem", hidden: true });
     widget.main.id = `set-${key}`;
@@ -62,4 +64,20 @@ export class Controls {
     const inner = field.$ref ? this.catalogue.schema.$defs[field.$ref.split("/").at(-1)] : field.anyOf?.[0];
     return { ...inner, ...field };
   }
+}
+
+/** A group. The one that leads is open, and has no title to close it by. */
+function fold(title, leads) {
+  return element("details", { open: leads }, element("summary", { hidden: leads }, title, element("span")), element("div"));
+}
+
+function unfold(node) {
+  for (let group = node.closest("details"); group; group = group.parentNode?.closest("details")) group.open = true;
+}
+
+/** What a folded group says of a key: nothing if it is not set, a short value itself, or else its label. */
+function summaryOf(key, { values, files }) {
+  const value = files[key]?.length ? true : values[key];
+  if (value === null) return [];
+  return [value].flat().every((each) => /^[a-z][a-z\d-]+$/.test(each) && typeof each === "string") ? value : labelOf(key).toLowerCase();
 }

@@ -7,6 +7,13 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+export function svgElement(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
 /** Make `nodes` the children, leaving alone those already in place, so that one with the focus keeps it. */
 export function setChildren(parent, nodes) {
   for (const child of [...parent.children]) if (!nodes.includes(child)) child.remove();
@@ -24,11 +31,18 @@ export function showText(node, text) {
   Object.assign(node, { textContent: text ?? "", hidden: !text });
 }
 
-/** Give a select these [value, label] pairs. An open one is not disturbed unless they differ. */
-export function setOptions(select, pairs) {
-  if (select.dataset.options === JSON.stringify(pairs)) return;
-  select.dataset.options = JSON.stringify(pairs);
-  select.replaceChildren(...pairs.map(([value, label]) => element("option", { value }, label)));
+const shownIn = new WeakMap();
+
+/** Whether a node has yet to show this, as it is taken to do from now on. */
+export function isNew(node, content) {
+  const [before, now] = [shownIn.get(node), JSON.stringify(content)];
+  shownIn.set(node, now);
+  return before !== now;
+}
+
+/** Give a select these rows of value, label and whether it is disabled. An open one is not disturbed unless they differ. */
+export function setOptions(select, rows) {
+  if (isNew(select, rows)) select.replaceChildren(...rows.map(([value, label, disabled]) => element("option", { value, disabled }, label)));
 }
 
 /** Follow a pointer that has gone down on a node, until it lifts or is lost. */

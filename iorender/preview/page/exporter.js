@@ -10,8 +10,8 @@ export class Exporter {
   #running = null;
   #toldAt;
 
-  constructor(link, player) {
-    Object.assign(this, { link, player });
+  constructor(link, player, messages) {
+    Object.assign(this, { link, player, messages });
     byId("format").onchange = ({ target }) => link.ask({ do: "look", format: target.value });
     byId("copy").onclick = () => navigator.clipboard.writeText(byId("command").textContent).then(() => toast("Copied the command"));
     byId("export").onclick = () => this.#export();
@@ -22,8 +22,9 @@ export class Exporter {
 
   update({ export: shown }) {
     if (shown.stamp !== this.shown?.stamp) {
-      byId("result").hidden = byId("refusal").hidden = true;
-      setOptions(byId("format"), shown.formats.map((name) => [name, NAMES[name] ?? `.${name}`]));
+      this.#forgetResult();
+      const row = ([name, obstacle]) => [name, (NAMES[name] ?? `.${name}`) + (obstacle ? ` (${obstacle})` : ""), Boolean(obstacle)];
+      setOptions(byId("format"), Object.entries(shown.formats).map(row));
       byId("format").value = shown.format;
       byId("command").textContent = shown.command;
     }
@@ -54,27 +55,36 @@ export class Exporter {
       URL.revokeObjectURL(anchor.href);
       const textContent = `${name}, ${file.size.toLocaleString("en")} bytes`;
       Object.assign(anchor, { href: URL.createObjectURL(file), download: name, textContent }).click();
-      byId("footnotes").textContent = figures.notices
-        .map((notice) => notice.replace(`${name}: `, ""))
-        .filter((notice) => !byId("notices").textContent.includes(notice))
-        .join(" · ");
-      // The settings may have moved on meanwhile, and a link is only ever to what the page shows.
-      byId("result").hidden = stamp !== this.shown.stamp;
+      // The link and the notes are only ever of what the page shows.
+      if (stamp !== this.shown.stamp) return this.#explain(`${name} was exported without the changes that you made meanwhile. Export again for those.`, "stale");
+      byId("result").hidden = false;
+      this.messages.list("footnotes", figures.notices.map((notice) => notice.replace(`${name}: `, "")));
     } catch (error) {
-      byId("reason").textContent = error.message;
-      byId("refusal").hidden = signal.aborted;
+      if (signal.aborted) toast("Export cancelled. Nothing was downloaded.");
+      else this.#explain(error.message, "");
     } finally {
       this.#showRunning(false);
-      // In a narrow window they lie below the fold.
-      for (const id of ["result", "refusal"]) byId(id).scrollIntoView({ block: "nearest" });
     }
   }
 
+  #explain(text, className) {
+    byId("reason").replaceChildren(this.messages.withControls(text));
+    Object.assign(byId("refusal"), { hidden: false, className });
+  }
+
+  #forgetResult() {
+    byId("result").hidden = true;
+    // Word of an outdated file stays while the user goes on typing.
+    if (this.#running || !byId("refusal").className) byId("refusal").hidden = true;
+    this.messages.list("footnotes", []);
+  }
+
   #showRunning(running) {
-    byId("export").disabled = running;
+    const hadFocus = byId("output").contains(document.activeElement);
     byId("working").hidden = !running;
-    if (!running) return;
-    byId("result").hidden = byId("refusal").hidden = true;
+    if (hadFocus) byId(running ? "cancel" : "export").focus();
+    if (!running) return (this.#running = null);
+    this.#forgetResult();
     byId("progress").removeAttribute("value");
     byId("step").textContent = "Starting…";
   }

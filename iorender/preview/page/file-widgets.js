@@ -1,4 +1,4 @@
-import { element } from "./dom.js";
+import { element, isNew } from "./dom.js";
 import { choice, colour } from "./simple-widgets.js";
 import { chooseFiles } from "./uploads.js";
 
@@ -12,11 +12,9 @@ function files({ key, label, link, catalogue }, text) {
     remove.onclick = () => link.ask({ do: "detach", key, index });
     return element("li", {}, element("span", { title: name }, name), remove);
   };
-  let shown;
-  const show = (_, state) => {
-    if (shown === JSON.stringify(state.files[key])) return;
-    shown = JSON.stringify(state.files[key]);
-    list.replaceChildren(...state.files[key].map(item));
+  const show = (_, { files: { [key]: own }, fromBrand: { [key]: brands } }) => {
+    if (!isNew(list, [own, brands])) return;
+    list.replaceChildren(...(brands ? [element("li", {}, element("span", {}, `${brands}, from the brand`))] : own.map(item)));
   };
   return { main, list, show };
 }
@@ -24,6 +22,18 @@ function files({ key, label, link, catalogue }, text) {
 export function picture(control) {
   const { main, list, show } = files(control, "Choose…");
   return { main, nodes: [main, element("span", { className: "invitation" }, "or drop a file"), list], show };
+}
+
+/** A picture, or no artwork at all. */
+export function logo(control) {
+  const file = picture(control);
+  const isNone = () => none.ariaPressed === "true";
+  const none = element("button", { ariaLabel: "No logo", onclick: () => control.set(isNone() ? null : "none") }, "None");
+  const show = (value, state) => {
+    file.show(value, state);
+    none.ariaPressed = String(value).toLowerCase() === "none";
+  };
+  return { main: file.main, nodes: [file.main, none, file.nodes.at(-1)], show };
 }
 
 /** A stack of uploaded fonts and installed families. */

@@ -1,14 +1,16 @@
-import { byId, element, prefersStill, remembered, setChildren } from "./dom.js";
+import { byId, clamp, element, prefersStill, remembered, setChildren } from "./dom.js";
 
-const TABS = { scene: "Scene", mode: "Mode", intro: "Intro", outro: "Outro", seed: "Seed" };
+const TABS = { style: "Style", scene: "Scene", occasion: "Occasion", mode: "Mode", intro: "Intro", outro: "Outro", seed: "Seed" };
+// These tiles have the picture's shape.
+const PAGES = ["style", "occasion"];
 // Tiles wait until the user has stopped changing things.
 const QUIET_MILLISECONDS = 350;
 const LEAD_IN = 0.1;
 const MOST_FILMS = 200;
 
-/** The artwork playing in each choice of one setting. A click takes that choice. */
+/** The user's page or artwork in each choice of one setting. A click takes that choice. */
 export class Gallery {
-  #key = "scene";
+  #key;
   #buttons = new Map();
   /** The address of each film so far, by its look. */
   #films = new Map();
@@ -24,13 +26,16 @@ export class Gallery {
         this.#key = key;
         this.update(this.state, 0);
       };
-      byId("tabs").append(element("button", { value: key, ariaLabel: `${title} tiles`, onclick }, title));
+      byId("tabs").append(element("button", { value: key, ariaLabel: `${title} tab`, onclick }, title));
     }
     byId("more").onclick = () => link.ask({ do: "look", seed_page: this.state.seedPage + 1 });
   }
 
   update(state, wait = this.state ? QUIET_MILLISECONDS : 0) {
     this.state = state;
+    // Styles differ in their words.
+    this.#key ??= state.values.headline ? "style" : "scene";
+    byId("tiles").style.setProperty("--shape", PAGES.includes(this.#key) ? clamp(state.size[0] / state.size[1], 0.75, 2) : 1.6);
     for (const tab of byId("tabs").children) tab.ariaPressed = tab.value === this.#key;
     byId("more").hidden = this.#key !== "seed";
     byId("chaining").hidden = this.#key !== "mode";
@@ -45,7 +50,7 @@ export class Gallery {
   }
 
   #showChosen() {
-    const chosen = this.state.chosen[this.#key].split(",");
+    const chosen = this.state.chosen[this.#key].split(this.#key === "mode" ? "," : undefined);
     for (const button of byId("tiles").children) button.ariaPressed = chosen.includes(button.value);
   }
 
@@ -79,16 +84,16 @@ export class Gallery {
     button.className = film ? "" : "waiting";
   }
 
-  #button(key, { name, about }) {
+  #button(key, { name, label, about }) {
     const onclick = ({ shiftKey }) => {
       const passes = this.state.chosen.mode.split(",").filter((pass) => pass !== "home" && pass !== name);
       if (key === "mode" && shiftKey) this.link.set(key, [...passes, name].join(","));
       else if (key === "seed") this.link.set(key, Number.isSafeInteger(Number(name)) ? Number(name) : name);
       else this.link.set(key, name === "none" ? null : name);
       // The choice is seen from its start.
-      if (this.player.playing && key !== "mode") this.player.time = { intro: 0, outro: Math.max(0, this.state.scene[1] - LEAD_IN) }[key] ?? this.state.scene[0];
+      if (this.player.playing && key !== "mode" && key !== "style") this.player.time = { intro: 0, outro: Math.max(0, this.state.scene[1] - LEAD_IN) }[key] ?? this.state.scene[0];
     };
     const film = element("div", {}, element("img", { alt: "" }));
-    return element("button", { value: name, title: about, ariaLabel: `${TABS[key]} ${name}`, onclick }, film, element("span", {}, name));
+    return element("button", { value: name, title: about, ariaLabel: `${TABS[key]} ${label}`, onclick }, film, element("span", {}, label));
   }
 }

@@ -7,10 +7,7 @@ export class Header {
     this.link = link;
     for (const action of ["undo", "redo", "revert", "save"]) byId(action).onclick = () => this.ask(action);
     // The server holds the work, so a reload loses only what has not reached it.
-    addEventListener("beforeunload", () => {
-      commitTyping();
-      link.flush();
-    });
+    addEventListener("beforeunload", commitTyping);
   }
 
   ask(action) {

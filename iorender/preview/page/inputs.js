@@ -1,4 +1,4 @@
-import { element } from "./dom.js";
+import { element, isNew } from "./dom.js";
 import { newGesture } from "./link.js";
 
 /** Send what is still being typed. */
@@ -39,18 +39,23 @@ export function numberIn(text) {
 
 const mixer = new OffscreenCanvas(1, 1).getContext("2d");
 
-/** A colour picker, with a way to show any CSS colour in it. */
+/** A colour picker, with a way to show any CSS colour in it. A colour that is picked keeps the old one's opacity. */
 export function swatch(label, send) {
-  const picker = continuous("input", { type: "color", ariaLabel: label, title: label }, send);
+  let opacity = "";
+  const picker = continuous("input", { type: "color", ariaLabel: label, title: label }, (gesture) => send(picker.value + opacity, gesture));
   picker.show = (colour) => {
-    if (colour === picker.shown) return;
-    picker.shown = colour;
+    if (!isNew(picker, colour)) return;
     mixer.fillStyle = "transparent";
     mixer.fillStyle = colour ?? "transparent";
+    // A canvas spells a colour as #rrggbb, or as rgba() if it is not opaque.
+    const [red, green, blue, alpha] = mixer.fillStyle.startsWith("rgba") ? mixer.fillStyle.match(/[\d.]+/g).map(Number) : [];
     const solid = mixer.fillStyle.startsWith("#");
-    picker.classList.toggle("unset", !solid);
-    picker.value = solid ? mixer.fillStyle : "#808080";
+    opacity = alpha ? hex(alpha * 255) : "";
+    picker.classList.toggle("unset", !solid && !alpha);
+    picker.value = solid ? mixer.fillStyle : alpha ? `#${[red, green, blue].map(hex).join("")}` : "#808080";
   };
   picker.show(null);
   return picker;
 }
+
+const hex = (level) => Math.round(level).toString(16).padStart(2, "0");

@@ -1,12 +1,12 @@
-/** The socket to the renderer. Every request gets one reply, in order. */
+import { whileBusy } from "./messages.js";
+
+/** The socket to the renderer. Every request is sent at once, and gets one reply, in order. */
 export class Link {
   #socket = new WebSocket(`ws://${location.host}${new URL("socket", location).pathname}`);
   #waiting = [];
-  #unsent = new Map();
-  #sending = null;
-  #unanswered = new Map();
 
-  constructor({ onState, onProgress, onClose }) {
+  constructor({ onState, onEdit, onProgress, onClose }) {
+    this.onEdit = onEdit;
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onclose = onClose;
     this.#socket.onmessage = ({ data }) => {
@@ -14,62 +14,36 @@ export class Link {
       const message = JSON.parse(data);
       if (message.progress) return onProgress(message.progress);
       const asked = message.reply ? this.#waiting.shift() : null;
-      if (asked && this.#unanswered.get(asked.request.key) === asked.request) this.#unanswered.delete(asked.request.key);
-      onState(message);
+      // A step of a gesture that the next has overtaken gets no state.
+      if (message.state) onState(message);
       asked?.resolve(message);
     };
   }
 
-  /** Changes that are waiting go first, so that Undo and Save come after them. */
   ask(request) {
-    if (request.do !== "frame") this.flush();
-    return this.#send(request);
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(request));
+    const reply = new Promise((resolve) => this.#waiting.push({ request, resolve }));
+    if (!["frame", "look", "touch"].includes(request.do)) this.onEdit();
+    return request.do === "frame" ? reply : whileBusy(reply);
   }
 
   set(key, value, gesture = "") {
-    this.#latest({ do: "set", key, value, gesture });
+    return this.ask({ do: "set", key, value, gesture });
   }
 
   /** Tell the server where the picture is paused, or null. */
   pausedAt(at) {
-    this.#latest({ do: "look", key: "at", at });
+    this.ask({ do: "look", at, gesture: "playhead" });
   }
 
   /** Whether a change to this key has yet to come back in a state. */
   isPending(key) {
-    return this.#unanswered.has(key);
-  }
-
-  flush() {
-    for (const request of this.#unsent.values()) this.#send(request);
-    this.#unsent.clear();
+    return this.#waiting.some(({ request }) => request.key === key);
   }
 
   /** Resolves when the page shows every change made so far. */
   settled() {
     return this.ask({ do: "look" });
-  }
-
-  /** A slider makes changes faster than they can be rendered, so only the latest of a gesture is sent. */
-  #latest(request) {
-    const waiting = this.#unsent.get(request.key);
-    if (waiting?.do === "set" && (!request.gesture || waiting.gesture !== request.gesture)) this.flush();
-    this.#unsent.set(request.key, request);
-    this.#unanswered.set(request.key, request);
-    this.#sending ??= this.#drain();
-  }
-
-  async #drain() {
-    for (const [key, request] of this.#unsent) {
-      this.#unsent.delete(key);
-      await this.#send(request);
-    }
-    this.#sending = null;
-  }
-
-  #send(request) {
-    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(request));
-    return new Promise((resolve) => this.#waiting.push({ request, resolve }));
   }
 }
 

@@ -1,40 +1,77 @@
-import { byId, element, showText } from "./dom.js";
+import { byId, element, isNew, showText } from "./dom.js";
+import { labelOf } from "./labels.js";
 
 const SAID_MILLISECONDS = 5000;
 const RETRY_MILLISECONDS = 1000;
+// A --set, a flag with any value, or a key that is told off.
+const FLAG = /--set (?<set>\S+=\S+)|(?<=^|\s)--(?<flag>[a-z-]+)(?: [A-Z]{4}\b| (?<value>original|none|transparent|"[^"]+"|(?<=-for |-mode )[\w-]+))?|^(?<key>\w+)(?= has no effect)/g;
 let fading;
+let awaited = 0;
 
 /** A brief message over the picture. A refusal stays until it is dismissed or the settings change. */
 export function toast(text, isRefusal = false) {
   clearTimeout(fading);
-  byId("said").textContent = text ?? "";
+  byId("said").replaceChildren(text ?? "");
   Object.assign(byId("toast"), { hidden: !text, className: isRefusal ? "wrong" : "" });
   if (text && !isRefusal) fading = setTimeout(toast, SAID_MILLISECONDS);
 }
 
-/** The mistakes and notices under the picture. */
-export class Messages {
-  #revision;
+/** Show that the server is at work until a promise settles. The style sheet waits a moment before it does. */
+export function whileBusy(promise) {
+  const count = (change) => (byId("stage").ariaBusy = (awaited += change) > 0);
+  count(1);
+  return promise.finally(() => count(-1));
+}
 
-  constructor(reveal) {
+/** The mistakes and notes at the foot of the picture, and the offer of unsaved work. */
+export class Messages {
+  constructor(link, reveal) {
     this.reveal = reveal;
     byId("dismiss").onclick = () => toast();
+    byId("restore").onclick = () => link.ask({ do: "restore" });
+    byId("ignore").onclick = () => link.ask({ do: "dismiss" });
   }
 
   tell({ said, refused }) {
-    if (said || refused) toast(refused ?? said, Boolean(refused));
+    if (said || refused) toast(refused ? this.withControls(refused) : said, Boolean(refused));
   }
 
-  update({ revision, error, problems, values, notices }) {
-    if (revision !== this.#revision && byId("toast").className) toast();
-    this.#revision = revision;
-    const lines = problems.map(([key, message]) => {
-      const where = key in values ? element("button", { onclick: () => this.reveal(key) }, key) : element("b", {}, key);
-      return element("p", {}, where, " ", message);
-    });
-    byId("error").replaceChildren(...(lines.length ? lines : [element("pre", {}, error ?? "")]));
+  update(state) {
+    const { revision, error, problems, values, notices, recovery } = state;
+    if (revision !== this.state?.revision && byId("toast").className) toast();
+    this.state = state;
+    if (isNew(byId("error"), [error, problems])) {
+      const lines = problems.map(([key, text]) => element("p", {}, key in values ? this.#link(key) : element("b", {}, key), " ", this.withControls(text)));
+      byId("error").replaceChildren(...(lines.length ? lines : [element("pre", {}, this.withControls(error ?? ""))]));
+    }
     byId("error").hidden = !error;
-    byId("notices").replaceChildren(...notices.map((notice) => element("li", {}, notice)));
+    this.list("notices", notices);
+    byId("recovery").hidden = !recovery;
+    byId("kept").textContent = `Unsaved work from last time is in ${recovery}.`;
+  }
+
+  /** Fill one list of notes. Those about a file leave out what is said of the picture already. */
+  list(id, notes) {
+    const fresh = notes.filter((note) => id === "notices" || !this.state.notices.includes(note));
+    if (isNew(byId(id), fresh)) byId(id).replaceChildren(...fresh.map((note) => element("li", {}, this.withControls(note))));
+  }
+
+  /** A message of the command line's, with a link to a control in place of each flag. */
+  withControls(text) {
+    const [line, { values }] = [element("span"), this.state];
+    let done = 0;
+    for (const { 0: whole, index, groups } of text.matchAll(FLAG)) {
+      const key = (groups.flag ?? groups.key)?.replaceAll("-", "_");
+      if (key && !(key in values)) continue;
+      line.append(text.slice(done, index), key ? this.#link(key, groups.value) : `${groups.set.replace("=", " = ")} in the preset`);
+      done = index + whole.length;
+    }
+    line.append(text.slice(done));
+    return line;
+  }
+
+  #link(key, value) {
+    return element("button", { className: "link", onclick: () => this.reveal(key) }, labelOf(key), value ? `: ${value}` : "");
   }
 }
 

@@ -21,10 +21,7 @@ export class Player extends EventTarget {
     super();
     this.link = link;
     byId("play").onclick = () => this.play(!this.playing);
-    byId("scrubber").oninput = ({ target }) => {
-      this.time = target.valueAsNumber;
-      this.play(false);
-    };
+    byId("scrubber").oninput = ({ target }) => this.pauseAt(target.valueAsNumber);
     this.play(this.playing);
     requestAnimationFrame(this.#tick);
   }
@@ -36,9 +33,14 @@ export class Player extends EventTarget {
 
   play(playing) {
     this.playing = playing;
-    if (!playing) this.#endTake();
+    if (!playing) this.endTake();
     byId("play").ariaLabel = playing ? "Pause" : "Play";
     this.dispatchEvent(new Event("jump"));
+  }
+
+  pauseAt(time) {
+    this.time = time;
+    this.play(false);
   }
 
   update(state) {
@@ -59,7 +61,8 @@ export class Player extends EventTarget {
     return state.scene[0] + Math.floor((time - state.scene[0]) * 60 + 1e-6) / 60;
   }
 
-  #endTake() {
+  /** The next tap starts a new take. */
+  endTake() {
     if (this.take) this.time = Math.min(this.time, this.state.scene[1]);
     this.take = null;
   }
@@ -71,7 +74,7 @@ export class Player extends EventTarget {
     this.#then = now;
     if (!this.state || this.holds) return;
     const { seconds, speed } = this.state;
-    if (this.take && now / 1000 - this.take.wall > PATIENCE_SECONDS) this.#endTake();
+    if (this.take && now / 1000 - this.take.wall > PATIENCE_SECONDS) this.endTake();
     if (this.playing) {
       this.time += elapsed * speed;
       if (this.time >= seconds && !this.take) {

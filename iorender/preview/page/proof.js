@@ -4,8 +4,8 @@ import { fetchFile } from "./link.js";
 const QUIET_MILLISECONDS = 600;
 const VIDEOS = { mp4: "video/mp4", webm: "video/webm", mov: "video/quicktime" };
 const IMAGES = { gif: "image/gif", png: "image/png", apng: "image/png", webp: "image/webp", svg: "image/svg+xml" };
-// Files up to this size show side by side, and wider ones one above the other. One that does neither starts out fitted.
-const PANE = { width: 360, height: 340 };
+// A larger file starts out fitted to its pane. At true size, wider ones go one above the other.
+const PANE = { width: 360, height: 128 };
 const LARGEST_EMOJI = 128;
 
 /** The target's real file, on a light page and a dark one, with its bytes against the limit. */
@@ -15,18 +15,19 @@ export class Proof {
   #address;
   #drawing = new AbortController();
 
-  constructor(link) {
+  constructor(link, messages) {
+    this.messages = messages;
     byId("viewed").onchange = ({ target }) => link.ask({ do: "look", target: target.value });
     byId("actual").onclick = () => this.#showActual(byId("actual").ariaPressed !== "true");
   }
 
-  update({ target, for: names, export: { stamp }, error, notices, size: [width, height] }) {
-    this.told = notices;
+  update({ target, kit: names, export: { stamp }, error, size: [width, height] }) {
     const section = byId("proof");
     section.hidden = !target;
     if (stamp === this.#stamp) return;
     this.#stamp = stamp;
     this.#drawing.abort();
+    this.messages.list("remarks", []);
     if (!target) return (this.#shape = null);
     setOptions(byId("viewed"), names.map((name) => [name, name]));
     Object.assign(byId("viewed"), { value: target.name, disabled: names.length < 2 });
@@ -35,7 +36,8 @@ export class Proof {
       this.#shape = shape;
       for (const pane of byId("panes").children) pane.replaceChildren();
       section.classList.toggle("wide", width > PANE.width);
-      this.#showActual(width > PANE.width ? height <= PANE.height / 2 : height <= PANE.height);
+      byId("actual").hidden = width <= PANE.width && height <= PANE.height;
+      this.#showActual(false);
     }
     this.#showWaiting(error ? "Mend the mistake to see the file" : "Making the real file…");
     section.ariaBusy = !error;
@@ -45,7 +47,8 @@ export class Proof {
 
   #showActual(actual) {
     byId("actual").ariaPressed = actual;
-    byId("proof").classList.toggle("fitted", !actual);
+    byId("proof").classList.toggle("fitted", !actual && !byId("actual").hidden);
+    byId("proof").classList.toggle("tall", actual);
   }
 
   #showWaiting(text) {
@@ -53,7 +56,6 @@ export class Proof {
     byId("figures").textContent = text;
     byId("budget").hidden = true;
     showText(byId("bytes"));
-    showText(byId("remarks"));
   }
 
   async #draw(target, stamp, signal) {
@@ -62,7 +64,7 @@ export class Proof {
     } catch (error) {
       if (signal.aborted) return;
       this.#showWaiting("No file could be made");
-      showText(byId("remarks"), error.message);
+      this.messages.list("remarks", [error.message]);
     }
     byId("proof").ariaBusy = false;
   }
@@ -85,8 +87,7 @@ export class Proof {
     byId("figures").textContent = `${format.toUpperCase()}, ${width} × ${height}, ${length}`;
     Object.assign(byId("budget"), { hidden: !limit, max: limit ?? 1, value: bytes });
     showText(byId("bytes"), `${bytes.toLocaleString("en")}${limit ? ` of ${limit.toLocaleString("en")}` : ""} bytes`);
-    const remarks = notices.filter((notice) => !this.told.includes(notice)).map((notice) => notice.replace(/^.*?\.\w+: /, ""));
-    showText(byId("remarks"), remarks.join("\n"));
+    this.messages.list("remarks", notices.map((notice) => notice.split(`${figures.path}: `).at(-1)));
     byId("proof").classList.remove("old");
   }
 }

@@ -21,7 +21,7 @@ export function choice(choices, unset, set) {
 /** A colour, typed or picked. */
 export function colour({ label, set }) {
   const main = typed({}, set);
-  const picker = swatch(`Pick the ${label.toLowerCase()}`, (gesture) => set((main.value = picker.value), gesture));
+  const picker = swatch(`Pick the ${label.toLowerCase()}`, (picked, gesture) => set((main.value = picked), gesture));
   const show = (value) => {
     showTyped(main, value);
     main.classList.toggle("long", main.value.length > LONGEST_BESIDE);

@@ -1,16 +1,15 @@
 import { byId, clamp, drag } from "./dom.js";
-import { Sound } from "./sound.js";
 
 const FIRST_TAP = 0.2;
-const USUAL_HINT = "Space pauses. Drop a logo anywhere on the page.";
+const USUAL_HINT = "Space pauses. Drop a logo, a screenshot or music on the picture.";
 const GOLDEN_ANGLE = 2.4;
 
 /** Turns clicks, drags and keys on the picture into the scene's taps and balls. */
 export class Taps {
   #picture = byId("picture");
 
-  constructor(link, player) {
-    Object.assign(this, { link, player, sound: new Sound(player) });
+  constructor(link, player, sound) {
+    Object.assign(this, { link, player, sound });
     this.#picture.onpointerdown = (down) => {
       if (down.button !== 0) return;
       if (this.gesture === "tap") this.#touch({ pixel: this.#pixelAt(down) });
@@ -43,10 +42,11 @@ export class Taps {
     player.holds++;
     const { state, refused } = await this.link.ask({ do: "touch", time, ...where });
     player.holds--;
-    player.time = time + 1 / 60;
+    const mark = state.marks.at(-1);
+    // A ball may be released at another moment than it was placed.
+    player.time = (!isTap && mark ? mark.time : time) + 1 / 60;
     player.update(state);
     player.play(true);
-    const mark = state.marks.at(-1);
     if (refused || !mark || !isTap) return;
     byId("code").textContent = mark.unlocked ? `${mark.code} → ${mark.unlocks}` : mark.unlocks ? "Too late to unlock: give a longer duration" : mark.code;
     this.#picture.addEventListener("frame", () => this.sound.tap(time), { once: true });

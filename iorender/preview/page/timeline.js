@@ -3,7 +3,7 @@ import { byId, clamp, drag, element } from "./dom.js";
 const NUDGE = 1 / 60;
 // In pixels, with the gap. Marks are labelled while they fit in few lanes, and otherwise dots.
 const LABELLED = { side: 22, lanes: 2 };
-const DOTS = { side: 10, lanes: 6 };
+const DOTS = { side: 11, lanes: 4 };
 
 /** The clip's stretches, and above them the taps and released balls, to be dragged, nudged or removed. */
 export class Timeline {
@@ -13,10 +13,13 @@ export class Timeline {
   // Where marks are on their way to, so that quick nudges add up.
   #heading = new Map();
 
-  constructor(link) {
+  constructor(link, player) {
     this.link = link;
     byId("remove").onclick = () => this.#remove(this.#chosen);
-    byId("clear").onclick = () => link.ask({ do: "clear" });
+    byId("clear").onclick = () => {
+      link.ask({ do: "clear" });
+      if (player.playing) player.time = this.state.scene[0];
+    };
     addEventListener("resize", () => this.state && this.#arrange());
   }
 
@@ -30,7 +33,7 @@ export class Timeline {
     this.#row.replaceChildren(...state.marks.map((mark, index) => this.#button(mark, index)));
     this.#arrange();
     byId("clear").disabled = !state.marks.length;
-    byId("clear").hidden = byId("remove").hidden = !state.pointer;
+    byId("clear").hidden = byId("remove").hidden = this.#row.hidden = !state.pointer;
     this.#choose(this.#chosen === null || !state.marks.length ? null : Math.min(this.#chosen, state.marks.length - 1));
     if (hadFocus) (this.#row.children[this.#chosen] ?? byId("picture")).focus();
   }
@@ -45,7 +48,7 @@ export class Timeline {
 
   /** Put marks that would overlap in lanes, one above another. */
   #arrange() {
-    const { marks, seconds, pointer } = this.state;
+    const { marks, seconds } = this.state;
     const width = this.#row.clientWidth;
     const places = marks.map(({ time }) => (Math.min(time, seconds) / seconds) * width);
     const labelled = lanesFor(places, LABELLED.side);
@@ -54,8 +57,6 @@ export class Timeline {
     const lanes = (crowded ? lanesFor(places, side) : labelled).map((lane) => lane % most);
     this.#row.classList.toggle("crowded", crowded);
     lanes.forEach((lane, index) => (this.#row.children[index].style.bottom = `${lane * side}px`));
-    // The height is kept for two lanes, so that the picture does not move under a pointer that is tapping it.
-    this.#row.style.height = `${pointer ? Math.max(LABELLED.side * LABELLED.lanes, (Math.max(0, ...lanes) + 1) * side) : 0}px`;
   }
 
   #button({ time, label }, index) {

@@ -1,12 +1,16 @@
-import { element } from "./dom.js";
-import { toast } from "./messages.js";
+import { byId, element } from "./dom.js";
+import { labelOf } from "./labels.js";
+import { toast, whileBusy } from "./messages.js";
 
 /** Send files for a key, in turn. */
 export async function upload(key, files) {
+  let refused = false;
   for (const file of files) {
-    const response = await fetch(`upload/${key}?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file }).catch(() => null);
-    if (!response?.ok) toast(response ? await response.text() : `${file.name} could not be read`, true);
+    const sending = fetch(`upload/${key}?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
+    const response = await whileBusy(sending).catch(() => null);
+    if (!response?.ok) toast((refused = response ? await response.text() : `${file.name} could not be read`), true);
   }
+  if (files.length && !refused) toast(`${labelOf(key)}: ${files.map(({ name }) => name).join(", ")}`);
 }
 
 /** Open the system's file chooser. */
@@ -16,19 +20,23 @@ export function chooseFiles(key, endings, multiple) {
   input.click();
 }
 
-/** A file dropped on a control is for that control. Anywhere else, it is the font or the logo. */
+/** A file is for the control or the zone that it is dropped on. Anywhere else, its kind says what it is for. */
 export function listenForDrops({ endings, lists }) {
+  const keyFor = ([{ name }, ...more], place) => {
+    const kind = ["font", "music"].find((key) => endings[key].some((ending) => name.toLowerCase().endsWith(ending)));
+    const isControl = place && place.parentNode !== byId("zones");
+    return (isControl ? null : kind) ?? place?.dataset.upload ?? (more.length ? "partner" : "logo");
+  };
   for (const type of ["dragover", "dragleave", "drop"]) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
       event.preventDefault();
-      const control = event.target.closest?.("[data-upload]");
+      const [place, files] = [event.target.closest?.("[data-upload]"), [...event.dataTransfer.files]];
       document.querySelector(".dropping")?.classList.remove("dropping");
-      if (type === "dragover") (control ?? document.body).classList.add("dropping");
-      const files = [...event.dataTransfer.files];
+      if (type === "dragover") place?.classList.add("dropping");
+      byId("zones").hidden = type === "drop" || (type === "dragleave" && !event.relatedTarget);
       if (type !== "drop" || !files.length) return;
-      const isFont = endings.font.some((ending) => files[0].name.toLowerCase().endsWith(ending));
-      const key = control?.dataset.upload ?? (isFont ? "font" : "logo");
+      const key = keyFor(files, place);
       upload(key, lists.includes(key) ? files : files.slice(0, 1));
     });
   }

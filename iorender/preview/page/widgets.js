@@ -1,5 +1,5 @@
-import { element, setOptions } from "./dom.js";
-import { background, fonts, particles, picture } from "./file-widgets.js";
+import { element, isNew, setOptions } from "./dom.js";
+import { background, fonts, logo, particles, picture } from "./file-widgets.js";
 import { continuous, numberIn, showTyped, swatch, typed } from "./inputs.js";
 import { colour, choice } from "./simple-widgets.js";
 
@@ -7,7 +7,7 @@ import { colour, choice } from "./simple-widgets.js";
 const SLIDER_CURVE = 3;
 const LONGEST_SLIDER = 1100;
 const SHORTEST_PROSE = 1000;
-const BY_KEY = { for: targets, size, colors: colours, background, particles, style };
+const BY_KEY = { for: targets, size, colors: colours, background, particles, style, logo, number: words };
 
 /** A widget is its `nodes`, the `main` one that its label names, and a way to `show` a value. */
 export function widgetFor(control) {
@@ -16,6 +16,7 @@ export function widgetFor(control) {
   if (key in catalogue.endings) return catalogue.fonts.includes(key) ? fonts(control) : picture(control);
   if (field.enum) return choice(field.default === null ? [null, ...field.enum] : field.enum, key.includes(".") ? "auto" : "none", set);
   if (field.type === "boolean") return toggle(control);
+  if (/\.(offset|resize)$/.test(key)) return numbers(control);
   if (field.prefixItems?.length === 2) return pair(control);
   if (field.type === "number" || field.type === "integer") return number(control);
   if (field.items?.type === "number") return numbers(control);
@@ -42,9 +43,9 @@ function words({ set }) {
   return { main, nodes: [main], show: (value) => main.value !== (value ?? "") && (main.value = value ?? "") };
 }
 
-function numbers({ set }) {
+function numbers({ field, set }) {
   const send = (list) => set(list && list.split(/[\s,;]+/).filter(Boolean).map(numberIn));
-  const main = typed({ title: "Left, top, width and height, in percent" }, send);
+  const main = typed({ title: field.description }, send);
   return { main, nodes: [main], show: (value) => showTyped(main, value) };
 }
 
@@ -54,7 +55,7 @@ function size({ set }) {
   const show = (value, state) => {
     const taken = state.target?.sizes ?? [];
     showTyped(main, value);
-    setOptions(sizes, taken.map((each) => [each, each]));
+    setOptions(sizes, [...taken.map((each) => [each, each]), ["all", "Every size"]]);
     Object.assign(sizes, { value, hidden: taken.length < 2 });
   };
   return { main, nodes: [main, sizes], show };
@@ -72,7 +73,9 @@ function targets({ set }) {
   };
   const show = (_, state) => {
     chosen = state.for;
-    if (String(state.targets) !== String([...main.children].map(({ value }) => value))) main.replaceChildren(...state.targets.map(chip));
+    // A name such as google-ads-all has a chip while it is chosen.
+    const names = [...new Set([...state.targets, ...chosen])];
+    if (isNew(main, names)) main.replaceChildren(...names.map(chip));
     for (const button of main.children) button.ariaPressed = chosen.includes(button.value);
   };
   return { main, nodes: [main], show, wide: true };
@@ -81,12 +84,14 @@ function targets({ set }) {
 function colours({ set }) {
   const main = typed({}, set);
   const pickers = element("span", { className: "swatches" });
+  let shown = [];
   const show = (value, state) => {
     showTyped(main, value);
-    const shown = Array.isArray(value) ? value : value ? String(value).split(/[,;](?![^()]*\))/) : state.colours;
+    shown = Array.isArray(value) ? value.map(String) : value ? String(value).split(/[,;](?![^()]*\))/) : state.colours;
     if (pickers.children.length !== shown.length) {
-      const changed = (gesture) => set([...pickers.children].map((picker) => picker.value), gesture);
-      pickers.replaceChildren(...shown.map((_, index) => swatch(`Pick colour ${index + 1}`, changed)));
+      // The other colours stay as they are spelt.
+      const picked = (index) => (colour, gesture) => set((shown = shown.with(index, colour).map((each) => each.trim())), gesture);
+      pickers.replaceChildren(...shown.map((_, index) => swatch(`Pick colour ${index + 1}`, picked(index))));
     }
     shown.forEach((each, index) => pickers.children[index].show(each));
   };

@@ -1,0 +1,70 @@
+"""Drawing a tile, which a worker does."""
+
+import math
+import pickle
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+from PIL import Image
+
+from iorender.core.frame import Picture
+from iorender.core.geometry import Box, Size
+from iorender.formats.clip import Clip
+from iorender.formats.format import Encoding
+from iorender.formats.output import format_named
+from iorender.preview.renders import Download
+from iorender.rendering.clip import clip_of
+from iorender.rendering.compositor import Compositor
+
+# These tiles show the whole page at rest. The others are films of the artwork.
+PAGE_KEYS = ("style", "occasion")
+SIZE, LARGEST_PAGE = Size(224, 140), Size(448, 448)
+FPS, MOST_FRAMES, QUALITY = 20, 120, 90
+# A mode's blocks, dots or letters are lost in a small picture, so its tile is a part of a large one.
+CLOSE_UP_CANVAS = Size(800, 500)
+# The height of that part, against the side of a square as large as the artwork.
+CLOSE_UP = 0.4
+
+
+def draw_tile(folder: Path, packed_job: bytes, key: str, moving: bool) -> Download:
+    """Return a PNG of a page, or a GIF. One that is not `moving` is a moment from the middle of the motion."""
+    compositor = Compositor(pickle.loads(packed_job))
+    if key in PAGE_KEYS:
+        # A clear page has no scenery, so only an occasion's props tell it apart.
+        is_bare = key == "occasion" and compositor.layout.background.alpha < 255
+        page = Image.fromarray(
+            compositor.picture(compositor.seconds / 3 if is_bare else compositor.timeline.rest).full()
+        )
+        page.thumbnail(LARGEST_PAGE, Image.Resampling.LANCZOS)
+        page.save(path := folder / "tile.png", compress_level=1)
+        return Download(path.read_bytes())
+    seconds, options = compositor.seconds, compositor.job.options
+    moment = seconds * Fraction(*((1, 5) if options.intro else (4, 5) if options.outro else (1, 3)))
+    clip = clip_of(compositor, min(Fraction(FPS), MOST_FRAMES / seconds), None if moving else moment)
+    if key == "mode":
+        clip = _close_up(clip, compositor.timeline.main.bounds or clip.size.box)
+    format_named("gif").write(clip, path := folder / "tile.gif", Encoding(QUALITY))
+    return Download(path.read_bytes())
+
+
+def _close_up(clip: Clip, artwork: Box) -> Clip:
+    """Return the part of the clip at the artwork's top left, where a lockup has its symbol."""
+    height = max(SIZE.height // 2, round(CLOSE_UP * math.sqrt(artwork.width * artwork.height)))
+    width, margin = height * SIZE.width // SIZE.height, height // 10
+    left = min(artwork.left - margin, (artwork.left + artwork.right - width) // 2)
+    top = min(artwork.top - margin, (artwork.top + artwork.bottom - height) // 2)
+    box = Box(left, top, left + width, top + height).intersection(clip.size.box)
+
+    def cropped(picture: Picture) -> Picture:
+        return Picture(box.size, (0, 0), picture.crop(box).copy(), picture.background)
+
+    return replace(
+        clip,
+        size=box.size,
+        pictures=lambda: map(cropped, clip.pictures()),
+        samples=lambda: map(cropped, clip.samples()),
+        block=1,
+        bounds=None,
+        backdrop=None,
+    )
