@@ -49,6 +49,8 @@ NEUTRALS = {"tint": Colour(228, 223, 213), "soft": Colour(158, 155, 150), "deep"
 # How far a yellow is mixed with white.
 PALED = {"soft": 0.45, "tint": 0.66}
 LIGHTNESS_STEP = 0.005
+# A colour that has this share of a contrast can be moved to it unnoticed.
+UNNOTICED = 0.9
 # From this contrast with a light label a fill is deepened for it, and from this if it is amber or has to stay exact.
 NEARLY_DEEP, VERY_NEARLY_DEEP = 2.9, 4.1
 # A colour is moved to a contrast only if it has come this share of the way, or else another is preferred.
@@ -115,8 +117,7 @@ class Palette:
         if swatch == "brand":
             return self.brand or self._colours_of("ink")
         if swatch == "field":
-            colour = self._colours_of("brand")[0]
-            return [with_contrast(colour, WHITE) if WHITE.contrast(colour) >= VERY_NEARLY_DEEP else colour]
+            return [_deepened(self._colours_of("brand")[0])]
         if swatch in ("accent", "glow"):
             return self._accent() if swatch == "accent" else self._glows()
         if swatch == "bright":
@@ -183,6 +184,13 @@ def with_contrast(colour: Colour, ground: Colour, least: float = CONTRAST) -> Co
         else:
             near = middle
     return best
+
+
+def _deepened(colour: Colour) -> Colour:
+    """Return it deep enough for white words, or else for large ones, if that would hardly be seen."""
+    contrast = WHITE.contrast(colour)
+    least = next((each for each in (CONTRAST, LARGE_CONTRAST) if contrast >= UNNOTICED * each), 1)
+    return with_contrast(colour, WHITE, least)
 
 
 def _at_lightness(lightness: float, hue: complex, start: float) -> Colour:
