@@ -37,6 +37,7 @@ Role = Literal[
 Fact = Literal[
     SlotName,
     "icon",
+    "long-logo",
     "symbol",
     "one-color",
     "partners",

@@ -12,7 +12,7 @@ from iorender.core.geometry import Box
 from iorender.layout.composition import Composition
 from iorender.layout.elements import ArtworkElement
 from iorender.layout.inks import palette_of
-from iorender.layout.palette import Swatches
+from iorender.layout.palette import Swatches, distance
 from iorender.layout.prominence import is_of_one_colour, stands_out
 from iorender.layout.slots import Slot, plate_under
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 # A box that covers this share of the canvas is part of the page.
 WHOLE_PAGE = 0.9
+# In OKLab, a plate this near a dark page would not be seen.
+LIKE_THE_PAGE = 0.12
 # The margin and corners of the plate behind words on a clear page, against the side of a square as large as that.
 MARGIN, RADIUS = 0.04, 0.022
 
@@ -42,11 +44,13 @@ def with_fills(job: Job, composition: Composition, is_clear: bool) -> Compositio
             for each in plates
             if not (each.style and each.style.is_backdrop) and each.box.width * each.box.height < area
         ]
-    stage = plate_under(composition.artwork.box, plates)
+    stage, page = plate_under(composition.artwork.box, plates), page_of(job, composition)
     for index, plate in enumerate(plates):
         if plate.style and plate.style.fill:
-            plates[index] = replace(plate, fill=_chosen(job, plate.style.fill, composition if plate is stage else None))
-    if is_clear and (page := page_of(job, composition)):
+            is_framed = any(each.box.union(plate.box) == each.box for each in plates[:index])
+            fill = _chosen(job, plate.style.fill, composition if plate is stage else None, None if is_framed else page)
+            plates[index] = replace(plate, fill=fill)
+    if is_clear and page:
         boxes = [words.box for words in composition.words] + [slot.box for slot in (composition.logo,) if slot]
         look = composition.artwork.style
         if look and not look.bleed and not stage:
@@ -67,10 +71,11 @@ def with_fills(job: Job, composition: Composition, is_clear: bool) -> Compositio
     return replace(composition, plates=tuple(plates))
 
 
-def _chosen(job: Job, swatches: Swatches, composition: Composition | None) -> Colour:
-    """Return the first colour on which the composition's artwork stands out, or else shows."""
+def _chosen(job: Job, swatches: Swatches, composition: Composition | None, page: Colour | None = None) -> Colour:
+    """Return the first colour, unlike `page`, on which the artwork stands out, or else shows."""
     palette, element = palette_of(job), composition and composition.elements.get("artwork")
     choices = [palette.colours([swatch])[0] for swatch in swatches]
+    choices = [each for each in choices if not (page and page.dark and distance(each, page) < LIKE_THE_PAGE)] or choices
     if len(choices) == 1 or not isinstance(element, ArtworkElement) or (shown := element.shown) is None:
         return choices[0]
     from iorender.artwork.ladder import shows_on

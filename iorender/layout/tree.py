@@ -16,6 +16,8 @@ FLEX_ALIGNS = {"left": "start", "center": "center", "right": "end"}
 NUMBER_SIZE, UNDER_A_NUMBER = 2.1, 0.6
 # In ems, the width of a caption and a button that would not go side by side on a square page.
 LONG_COPY = 19
+# The width over height from which a logo can span a wide page and leave room for words.
+LONG_LOGO = 3.3
 # Artwork that bleeds by so little stands flush with the page's edge.
 FLUSH = 0.015
 # The keys by which a box takes its place among the others.
@@ -33,6 +35,8 @@ class Facts:
         match fact:
             case "icon":
                 return isinstance(artwork, ArtworkElement) and artwork.aspect < WIDEST_ICON and artwork.logo_count < 2
+            case "long-logo":
+                return isinstance(artwork, ArtworkElement) and artwork.aspect >= LONG_LOGO
             case "symbol":
                 return isinstance(artwork, ArtworkElement) and artwork.symbol is not None
             case "one-color":
