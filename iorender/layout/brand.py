@@ -92,10 +92,12 @@ def brand_on(
     mark: "Logo | None" = None,
     treatment: Treatment = AS_IT_IS,
     rows: Sequence[int] = (),
+    old_page: Colour | None = None,
 ) -> Brand:
     """`given` is the background, or its typical colour, and `page` what is known to be behind the artwork.
 
     `mark` is the part of the logo to show, if not all of it. With partners, `rows` is how many logos are in each row.
+    `old_page` is the old logo's, if it has one of its own.
     """
     options, colours = job.options, job.options.colors or ()
     text, cast = (options.text or "").strip(), _cast_of(job, given, mark, bool(rows))
@@ -119,14 +121,19 @@ def brand_on(
     if partners:
         logo = _group_of(logo, [each.logo for each in partners], rows, page, background, colours)
     sprite = _shown(job, cast.sprite, page, AS_IT_IS, plates=False) if cast.sprite else None
-    old = _shown(job, cast.old.showing_on(background), page, AS_IT_IS, options.outline is None) if cast.old else None
+    old_ground, behind_old = (old_page, Page((old_page,))) if old_page else (background, page)
+    old = (
+        _shown(job, cast.old.showing_on(old_ground), behind_old, AS_IT_IS, options.outline is None)
+        if cast.old
+        else None
+    )
     is_backed = any(each.is_backed for each in (shown, *partners) if each)
 
     artwork = old_artwork = None
     if logo or text or old:
         from iorender.artwork.lockup import Artwork
 
-        old_artwork = Artwork(old.logo, "", None, colours, background, page.colours) if old else None
+        old_artwork = Artwork(old.logo, "", None, colours, old_ground, behind_old.colours) if old else None
         if logo or text:
             artwork = Artwork(logo, text, job.assets.get("font"), colours, background, page.colours)
             if treatment.keeps_name_whole and not is_backed and _can_move_whole(job, artwork):

@@ -22,7 +22,7 @@ from iorender.layout.grounds import page_of, with_fills
 from iorender.layout.inks import USUAL_INKS, ground_at, palette_of, treatment_of
 from iorender.layout.placement import Placement, place_scene
 from iorender.layout.prominence import VIVID, stands_out
-from iorender.layout.scene_page import page_for_scene
+from iorender.layout.scene_page import page_for_old_logo, page_for_scene
 from iorender.layout.signature import signing_brand
 from iorender.layout.slots import plate_under
 
@@ -112,7 +112,7 @@ def _laid_out(job: Job) -> Layout:
         page = Page(tuple(ground_at(resting, composition.plates, [background])))
         stage = page.typical
     treatment = treatment_of(job, composition.artwork, page.colours if page else [PAPER])
-    brands = [brand := brand_on(job, stage, page, mark, treatment, rows)]
+    brands = [brand := brand_on(job, stage, page, mark, treatment, rows, page_for_old_logo(job))]
     background = background or brand.background
     if (signed := composition.logo) and not backdrop:
         brands.append(signing_brand(job, signed, Page(tuple(ground_at(signed.box, composition.plates, [background])))))

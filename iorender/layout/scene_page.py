@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +11,7 @@ from iorender.artwork.visibility import Page, is_neutral, luminances
 from iorender.config.job import Job
 from iorender.core.colour import PAPER, Colour, ink_on, parse_colour
 from iorender.core.colour_arrays import typical_colour
+from iorender.core.frame import Floats, Pixels
 from iorender.core.oklab import from_oklab, to_oklab
 from iorender.layout.background import fitting_background
 from iorender.layout.brand import logo_of, mode_background
@@ -26,14 +28,20 @@ CLEAR_CONTRAST, CLEAR_ENOUGH = 3, 0.82
 SIGNIFICANT, WEAKEST_CONTRAST = 0.06, 1.8
 # From these chromas a page is tinted or vivid, and hides ink whose hue is within this angle of its own.
 TINTED, VIVID, SAME_HUE = 16, 55, math.radians(60)
+# At night a colour looks dimmer than its contrast says, beside bright props.
+DIM_BY_NIGHT = 0.6
+# What a distance in OKLab's a and b adds to a contrast, and the distance at which that starts.
+HUE_BONUS, LEAST_HUE_DISTANCE = 5, 0.08
 # The contrast that parts ink from a tint of its own hue.
 TINT_CONTRAST = 2.3
 # Dark ink of more chroma than this is a brand's colour, such as navy, and is not reversed for the sake of a page.
 BLACKISH = 28
 # Strokes thinner than this share of the side of a square as large as the artwork fade at the size of a feed.
 HAIRLINE = 0.02
-# In OKLab: the lightness of a hairline's page by night and by day, and the most chroma that each keeps.
-PLAIN_NIGHT, PLAIN_DAY = (0.17, 0.04), (0.97, 0.014)
+# In OKLab: the lightness of a hairline's page by night, and the most chroma that it keeps.
+PLAIN_NIGHT = 0.17, 0.04
+# An old logo's pages are duller than a new one's.
+OLD_PAGES = tuple(map(parse_colour, ("#f1f1f2", "#25262d")))
 # For two logos that need opposite pages.
 SHARED_PAGES = PAPER, *map(parse_colour, ("#14151c", "#7183ab", "#8a8580"))
 
@@ -41,16 +49,35 @@ SHARED_PAGES = PAPER, *map(parse_colour, ("#14151c", "#7183ab", "#8a8580"))
 def page_for_scene(job: Job) -> Colour | None:
     """Return the first of the scene's pages that the logo stands out on, or else the best; None if it asks for none."""
     scene, own = job.scene.load(), mode_background(job)
-    if "old_logo" in scene.reads and not own:
-        return _shared_page(job)
+    if "old_logo" in scene.reads and not _changes_page(job):
+        return None if own else _shared_page(job)
     pages: list[Colour] = list(scene.pages(job.options.table(job.scene), palette_of(job)))
     if own:
         pages = [page for page in pages if page.dark == own.dark]
-    suited = [page for page in pages if _suits(job, page, scene.reverses)]
-    best = max(suited, key=lambda page: _merit(job, page, scene.reverses), default=next(iter(pages), None))
-    if best and suited and _is_hairline(job) and _hairline_contrast(job, best) < CLEAR_CONTRAST:
-        return max(map(_plain, suited), key=lambda page: _hairline_contrast(job, page))
+    return _best_page(job, pages, scene.reverses) if pages else None
+
+
+def _best_page(job: Job, pages: Sequence[Colour], reverses: bool, key: str = "logo") -> Colour:
+    suited = [page for page in pages if _suits(job, page, reverses, key)]
+    best = max(suited, key=lambda page: _merit(job, page, reverses, key), default=pages[0])
+    if suited and _is_hairline(job, key) and _hairline_contrast(job, best, key) < CLEAR_CONTRAST:
+        plain = (_blackened(page) if page.dark else page for page in suited)
+        return max(plain, key=lambda page: _hairline_contrast(job, page, key))
     return best
+
+
+def page_for_old_logo(job: Job) -> Colour | None:
+    """Return the old logo's own page, if the scene is free to open the new logo's through it."""
+    if not _changes_page(job) or (old := logo_of(job, "old_logo")) is None:
+        return None
+    return old.backdrop or _best_page(job, OLD_PAGES, False, "old_logo")
+
+
+def _changes_page(job: Job) -> bool:
+    """Words, a mode and an intro all need one page throughout."""
+    options, logo = job.options, logo_of(job, "logo")
+    is_taken = options.background or options.has_slots or options.caption or options.intro or job.passes or job.style
+    return "old_logo" in job.assets and not (is_taken or (logo and logo.backdrop))
 
 
 def _shared_page(job: Job) -> Colour | None:
@@ -75,10 +102,21 @@ def _merit(job: Job, page: Colour, reverses: bool, key: str = "logo") -> tuple[f
     if logo is None or not len(edge := logo.edge):
         return True, True, WEAKEST_CONTRAST, CLEAR_ENOUGH
     contrasts = np.exp(np.abs(np.log((luminances(edge[:, :3]) + 0.05) / (page.luminance + 0.05))))
+    if page.dark:
+        contrasts *= DIM_BY_NIGHT
+    else:
+        # By day, a vivid colour stands out from a sky of another hue, however alike they are in lightness.
+        contrasts *= 1 + HUE_BONUS * _hue_distances(edge, page)
     contrasts[reverses & is_neutral(edge)] = CLEAR_CONTRAST
     weakest = min(float(np.quantile(contrasts, SIGNIFICANT)), WEAKEST_CONTRAST)
     clarity = min(float((np.log(contrasts) / np.log(CLEAR_CONTRAST)).clip(0, 1).mean()), CLEAR_ENOUGH)
     return not _is_faint(job, page, key), not _is_camouflaged(logo, page), weakest, clarity
+
+
+def _hue_distances(inks: Pixels, page: Colour) -> Floats:
+    colours, places = np.unique(inks[:, :3] & 0xF0 | 8, axis=0, return_inverse=True)
+    hues = np.array([to_oklab(Colour(*colour))[1] for colour in colours.tolist()])
+    return np.asarray((np.abs(hues - to_oklab(page)[1]) - LEAST_HUE_DISTANCE).clip(0)[places.ravel()])
 
 
 def _logo_on(job: Job, page: Colour, key: str = "logo") -> "Logo | None":
@@ -91,8 +129,8 @@ def _logo_on(job: Job, page: Colour, key: str = "logo") -> "Logo | None":
     return logo.showing_on(page).in_ink(ink_on(page))
 
 
-def _is_hairline(job: Job) -> bool:
-    logo = logo_of(job, "logo")
+def _is_hairline(job: Job, key: str) -> bool:
+    logo = logo_of(job, key)
     if logo is None or logo.density > 2 * SPARSE:
         return False
     from iorender.core.masks import mean_stroke
@@ -101,15 +139,15 @@ def _is_hairline(job: Job) -> bool:
     return 0 < mean_stroke(ink) < HAIRLINE * math.sqrt(ink.size)
 
 
-def _plain(page: Colour) -> Colour:
-    """Return the page nearly black or white. As it is no longer the scene's own, no sky or rays are painted on it."""
-    hue, (lightness, chroma) = to_oklab(page)[1], PLAIN_NIGHT if page.dark else PLAIN_DAY
+def _blackened(page: Colour) -> Colour:
+    """Return a night's page nearly black. As it is no longer the scene's own, no sky or rays are painted on it."""
+    hue, (lightness, chroma) = to_oklab(page)[1], PLAIN_NIGHT
     return from_oklab(lightness, hue * chroma / max(chroma, abs(hue)))
 
 
-def _hairline_contrast(job: Job, page: Colour) -> float:
+def _hairline_contrast(job: Job, page: Colour, key: str) -> float:
     """Return the contrast of the logo's lines once a reduced picture has blended them with the page."""
-    logo = _logo_on(job, page)
+    logo = _logo_on(job, page, key)
     return typical_colour(logo.edge).mixed(page, 0.5).contrast(page) if logo else math.inf
 
 
