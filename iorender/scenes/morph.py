@@ -1,4 +1,4 @@
-"""An old logo beads into dots. They pool into a few balls, which fly across and spill out as the new logo.
+"""An old logo beads into dots. They pool into a wheel of balls, which turns and spills out as the new logo.
 
 Hundreds of dots in flight would flash as they passed over one place, and a few dozen do not.
 """
@@ -16,15 +16,17 @@ from pydantic import Field
 from iorender.artwork.figure import Figure
 from iorender.config.values import Table
 from iorender.core.clock import eased, tenths
-from iorender.core.colour import BLACK, SLATE, Colour
+from iorender.core.colour import BLACK, NIGHT, PAPER, SLATE, Colour, ink_on
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
 from iorender.core.images import painted
 from iorender.core.nodes import ARTWORK, Group, Node, Path, placing
 from iorender.core.palette import Indices
-from iorender.core.paths import ellipse
+from iorender.core.paths import ellipse, rectangle
+from iorender.layout.background import tint_of
 from iorender.layout.fill import LARGE_REST
+from iorender.layout.palette import Palette
 from iorender.scenes.calm import calm_for
 from iorender.scenes.figures.dots import dots_of, paired
 from iorender.scenes.figures.order import Direction, Strength, progress_along
@@ -34,10 +36,10 @@ from iorender.scenes.outline import is_hairline
 from iorender.scenes.scene import Scene, Stage, State
 
 # In seconds: the wave's crossing, and each ball's beading, flight and merging.
-WAVE, BEAD, FLIGHT, MERGE = 0.55, 0.4, 1.5, 0.4
+WAVE, BEAD, FLIGHT, MERGE = 0.4, 0.3, 2.0, 0.3
 LENGTH = WAVE + BEAD + FLIGHT + MERGE
-# The share of a flight, at each end, in which dots pool or spill.
-POOLING = 0.26
+# The share of a flight, at each end, in which dots pool or spill, and in which balls join or leave the wheel.
+POOLING, TRAVEL = 0.21, 0.36
 # How long the old logo is shown, and the new. A round trip first shows the new one for a moment.
 OLD_SECONDS, NEW_SECONDS, OPENING_SECONDS = 0.9, 1.3, 0.6
 RETURN_SPEED = 1.2
@@ -48,6 +50,12 @@ SMALLEST_DOT = 0.017
 # The share of the box that a new logo of thin lines may take.
 HAIRLINE_ROOM = 0.8
 SPACING_ROUNDS = 16
+# In radians: from one seed of a sunflower to the next, and how far the wheel turns.
+GOLDEN_ANGLE, WHEEL_TURN = 2.39996, 1.1
+# In seconds: when the new page starts to open from the middle, and how long it takes.
+OPENS_AT, OPENING = 1.2, 0.95
+# How far behind the opening's edge each of its bands ends, as a share of that time.
+BANDS = 0.1, 0.2
 UNIT_DISC = ellipse((0, 0), 1)
 # Vector files round a drawing's points, so a dot is drawn this large and then scaled.
 DISC_RADIUS = 20
@@ -55,7 +63,7 @@ DISC_RADIUS = 20
 
 class MorphOptions(Table):
     balls: int | None = Field(default=None, ge=3, le=70, description="How many balls fly. Default: suits the size.")
-    strength: Strength = Field(default=1, description="How widely the balls swirl on their way.")
+    strength: Strength = Field(default=1, description="How large the wheel of balls is, and how far it turns.")
     direction: Direction = Field(default="right", description="The way that the change runs.")
 
 
@@ -85,11 +93,6 @@ class Beads:
     @property
     def homes(self) -> Floats:
         return np.asarray(self._dots.centres[self._leaders])
-
-    @property
-    def pooled(self) -> Floats:
-        """The radius of each ball, if it held all the ink of its dots."""
-        return np.sqrt(np.bincount(self._balls, self._dots.radii**2))
 
     def keys(self) -> Floats:
         """Return what balls are paired by: their places within the logo."""
@@ -132,6 +135,10 @@ class Morph(Scene):
     one_way = scatters = calms = breaks_artwork = True
     slows = False
 
+    @classmethod
+    def pages(cls, options: MorphOptions, palette: Palette) -> Sequence[Colour]:
+        return *filter(None, [tint_of(palette.brand)]), PAPER, NIGHT
+
     def __init__(self, stage: Stage, options: MorphOptions) -> None:
         self.stage, self.calm = stage, calm_for(stage.motion)
         self.figure = place_figure(stage)
@@ -146,11 +153,20 @@ class Morph(Scene):
         self.scene_colours = colours_in_use(stage)
         if stage.old_artwork is None:
             self.notices = ["morph starts from a plain dot; --old-logo FILE gives it your old logo"]
+        self._old_page = stage.old_artwork.background if stage.old_artwork else stage.background
         self._pair(options)
         self._schedule()
         reached = np.concatenate([self._places(time) for time in np.linspace(0, LENGTH, 40).tolist()])
         flown = Box.around(*reached.min(axis=0), *reached.max(axis=0)).grown(math.ceil(3 * self.radii.max()))
         self.bounds = flown.intersection(stage.size.box).union(self.old.picture.box).union(self.figure.picture.box)
+        self._old_ground: list[Node] = []
+        if self._old_page != stage.background:
+            self.bounds, self._old_ground = (
+                stage.canvas,
+                [Group([Path(rectangle(*stage.canvas), self._old_page)], id="page")],
+            )
+            self._bands = _bands_for(stage)
+            self.exact_colours += [self._old_page, *self._bands]
 
     def _pair(self, options: MorphOptions) -> None:
         stage, random = self.stage, Random(f"{self.stage.seed}/morph")
@@ -158,27 +174,25 @@ class Morph(Scene):
         side = min(math.sqrt(np.prod(stage.size)), 220 if stage.opens_at_rest else math.inf)
         balls = options.balls or round(np.interp(side, [128, 500], [26, 56]))
         dots = max(balls, round(np.interp(side, [128, 600], [50, 190])))
-        self.start, self.end = (
-            Beads(name, figure, stage.background, dots, balls)
-            for name, figure in (("old", self.old), ("new", self.figure))
-        )
+        self.start = Beads("old", self.old, self._old_page, dots, balls)
+        self.end = Beads("new", self.figure, stage.background, dots, balls)
         self.end.reorder(paired(self.start.keys(), self.end.keys(), random))
         middles = (self.start.homes + self.end.homes) / 2
-        draws = np.array([[random.random() for _ in middles] for _ in range(2)])
-        self.waits = WAVE * (0.88 * progress_along(middles, options.direction) + 0.12 * draws[0])
+        jitter = np.array([random.random() for _ in middles])
+        self.waits = WAVE * (0.88 * progress_along(middles, options.direction) + 0.12 * jitter)
 
-        side = math.sqrt(max(figure.whole.extent.prod() for figure in (self.old, self.figure)))
-        # The balls of a hairline swell in the air, or they would be dust.
-        least = 0.29 * side / math.sqrt(balls)
-        self.radii = np.maximum((self.start.pooled + self.end.pooled) / 2, least) * (0.42 + 1.15 * draws[1] ** 2.5)
-        # Half way, the cloud has opened out and turned a little, so that it curls rather than slides.
-        offsets = (middles - middles.mean(axis=0)) @ (1, 1j)
-        # A line of letters fans out up and down.
-        flatness = min(1, 0.18 * np.ptp(offsets.real) / max(np.ptp(offsets.imag), 1))
-        change = offsets * (0.12 + 0.3j * (1 - 0.5 * flatness)) + 1j * offsets.imag * flatness
-        opened = _spaced(offsets + change * options.strength, self.radii)
-        swirl = (opened - offsets) * self.calm.energy
-        self.swirl = np.stack([swirl.real, swirl.imag], axis=1)
+        # The balls stand as a sunflower's seeds do, largest in the middle. A random cloud would look like spatter.
+        self._middle, extents = self.figure.whole.centre, [each.whole.extent for each in (self.old, self.figure)]
+        low, high = limits_of(stage)
+        room, wanted = np.minimum(self._middle - low, high - self._middle), np.mean(extents, axis=0) / 2
+        least = min(0.86 * room.min(), 1.35 * wanted.max() * options.strength**0.5)
+        self._axes = np.maximum(least, np.minimum(0.8 * wanted, 0.86 * room))
+        stretch, out = self._axes.max() / max(least, 1e-9), np.sqrt((np.arange(balls) + 0.5) / balls)
+        radii = math.sqrt(self._axes.prod() / balls) * (0.88 - 0.46 * out**2) / stretch**0.15
+        seeds = _spaced(_rows(out * np.exp(1j * GOLDEN_ANGLE * np.arange(balls))) * self._axes @ (1, 1j), radii)
+        order = paired(middles - self._middle, _rows(seeds), random)
+        self._seeds, self.radii = (_rows(seeds) / self._axes.clip(1e-9) @ (1, 1j))[order], radii[order]
+        self._turn = WHEEL_TURN * options.strength * self.calm.energy / stretch**2
 
     def _schedule(self) -> None:
         """Find the clip's moments, and the time within the change at each. A shorter clip gives up rest first."""
@@ -211,25 +225,48 @@ class Morph(Scene):
     def draw(self, state: State) -> Sequence[Node]:
         time = float(state[0])
         if not 0 < time < LENGTH or self.stage.motion == 0:
-            return [self.old.node if time < LENGTH / 2 else self.figure.node]
+            return [*self._old_ground, self.old.node] if time < LENGTH / 2 else [self.figure.node]
         age, places = time - self.waits, self._places(time)
-        is_new = age > BEAD + FLIGHT / 2
+        # Each ball changes colour as the new page opens under it.
+        is_opened = np.hypot(*(places - self._middle).T) < self._opened(time)
+        is_new = (is_opened | (age > BEAD + FLIGHT * (1 - POOLING))) & (age > BEAD + FLIGHT * POOLING)
         nodes = [
             *self.start.nodes(np.where(is_new, np.nan, age), BEAD, places, self.radii, self.stage),
             *self.end.nodes(
                 np.where(is_new, BEAD + FLIGHT + MERGE - age, np.nan), MERGE, places, self.radii, self.stage
             ),
         ]
-        return [Group(sorted(nodes, key=lambda node: node.id not in ("old", "new")), id=ARTWORK)]
+        artwork = Group(sorted(nodes, key=lambda node: node.id not in ("old", "new")), id=ARTWORK)
+        return [*self._ground(time), artwork]
+
+    def _opened(self, time: float) -> float:
+        """Return the radius to which the new page has opened."""
+        corner = np.maximum(self._middle, self.stage.size - self._middle)
+        return float(np.hypot(*corner) * np.clip((time - OPENS_AT) / OPENING, 0, 1) ** 1.3)
+
+    def _ground(self, time: float) -> list[Node]:
+        """Return the old logo's page, and the bands of colour with which the new one opens through it."""
+        if not self._old_ground or time <= OPENS_AT:
+            return self._old_ground
+        if time >= OPENS_AT + OPENING * (1 + BANDS[-1]):
+            return []
+        discs = zip((0, *BANDS), (*self._bands, self.stage.background), strict=True)
+        opening = [
+            Group(
+                [Path(UNIT_DISC * DISC_RADIUS, colour)], placing(radius / DISC_RADIUS, self._middle), id=f"band {lag}"
+            )
+            for lag, colour in discs
+            if (radius := self._opened(time - lag * OPENING))
+        ]
+        return [*self._old_ground, Group(opening, id="opening")]
 
     def _places(self, time: float) -> Floats:
         """Return the balls' centres."""
-        flown = eased((time - self.waits - BEAD) / FLIGHT)[:, None]
-        straight = self.start.homes + (self.end.homes - self.start.homes) * flown
-        low, high = limits_of(self.stage)
-        # They slow as they near the edge, rather than line up along it.
-        room = (np.where(self.swirl < 0, straight - low, high - straight) - self.radii[:, None]).clip(1e-6)
-        return np.asarray(straight + room * np.tanh(self.swirl * np.sin(np.pi * flown) / room))
+        flown = ((time - self.waits - BEAD) / FLIGHT)[:, None]
+        turned = self._seeds * np.exp(1j * self._turn * (time / LENGTH - 0.5))
+        wheel = self._middle + _rows(turned) * self._axes
+        joined, left = eased(flown / TRAVEL), eased((flown - 1) / TRAVEL + 1)
+        return np.asarray(self.start.homes * (1 - joined) + wheel * (joined - left) + self.end.homes * left)
 
     def record(self, state: State) -> dict[str, object]:
         return {"points": self._places(float(state[0])).round(3).tolist()}
@@ -257,6 +294,19 @@ def _old_figure(stage: Stage, new: Figure) -> Figure:
     colour = stage.palette.fill([*stage.palette.brand, SLATE], [stage.background], 2)
     dot = painted([Path(ellipse(new.whole.centre, 0.4 * min(side, *stage.room)), colour)], stage.size)
     return Figure(dot, 1, lambda: [dot], [colour])
+
+
+def _bands_for(stage: Stage) -> list[Colour]:
+    """Return two tones of the brand's colour, near enough to the page for the new logo's balls to show on them."""
+    page, palette = stage.background, stage.palette
+    if not palette.brand:
+        return [page.mixed(ink_on(page), share) for share in (0.24, 0.1)]
+    band = palette.colours(["deep" if page.dark else "soft"])[0]
+    return [band, page.mixed(band, 0.5)]
+
+
+def _rows(points: np.ndarray) -> Floats:
+    return np.stack([points.real, points.imag], axis=-1)
 
 
 def _spaced(points: Floats, radii: Floats) -> Floats:

@@ -53,7 +53,8 @@ def test_it_goes_from_the_old_logo_to_the_new_once_with_no_empty_frame_and_no_mu
 
 
 def test_its_still_is_the_new_logo_as_it_is():
-    assert np.array_equal(still("morph", size="200x120", **logos()), still("still", size="200x120", logo="new.svg"))
+    page = {"size": "200x120", "background": "white"}
+    assert np.array_equal(still("morph", **page, **logos()), still("still", **page, logo="new.svg"))
 
 
 def test_an_email_opens_on_the_new_logo_and_comes_back_to_it():
