@@ -1,5 +1,6 @@
 """Discs that rain on sprung obstacles, heap up on a floor and drain away. Units are as in `rigid`."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +17,8 @@ STEPS_A_TICK = 3
 FASTEST = 900
 # The share of its spin that a disc keeps each tick, without which a heap would roll flat.
 SPIN_KEPT = 0.9
+# A disc that balances is nudged this often, by this many units a second.
+TEETER_TICKS, NUDGE = 6, 45
 # An obstacle's mass against an average disc's, its spring's swing in radians a second, and that spring's damping.
 OBSTACLE_MASS, SWING, DAMPING = 7, 17, 0.3
 # In ticks: how long before the floor opens the obstacles crouch, and how long after it they let discs through.
@@ -84,12 +87,22 @@ def heap(
             space.step(1 / (TICK_RATE * STEPS_A_TICK))
         for index, body in zip(order, falling, strict=False):
             body.angular_velocity *= SPIN_KEPT
+            if tick % TEETER_TICKS == 0:
+                _topple(body)
             if tick < opens and (velocity := body.velocity).y > FASTEST:
                 body.velocity = velocity.x, FASTEST
             discs[tick, index] = *body.position, body.angle
         dips[tick] = [body.position.y for body, _ in sprung]
     dips[1:] -= [obstacle.centre[1] for obstacle in obstacles]
     return Heap(discs, dips)
+
+
+def _topple(body: pymunk.Body) -> None:
+    """Nudge a disc that balances alone on a dome or a point, where a real one would roll off."""
+    leans: list[float] = []
+    body.each_arbiter(lambda touch: leans.append(-touch.normal.x))
+    if len(leans) == 1 and abs(leans[0]) > 1e-3 and abs(body.velocity.x) < NUDGE:
+        body.velocity += math.copysign(NUDGE, leans[0]), 0
 
 
 def _disc(start: Sequence[float], spin: float) -> pymunk.Body:

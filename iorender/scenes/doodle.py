@@ -14,10 +14,12 @@ from iorender.config.values import AnyCase
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats
 from iorender.core.nodes import ARTWORK, Group, Node, Path
-from iorender.scenes.figures.bonds import bonded, with_whole_emblems
+from iorender.scenes.figures.bonds import as_symbol_and_name, bonded, with_whole_emblems
 from iorender.scenes.figures.pieces import AT_REST, PieceScene, at_time
 from iorender.scenes.figures.placing import Reach, place_figure
+from iorender.scenes.figures.stacking import clearances
 from iorender.scenes.outline import is_hairline
+from iorender.scenes.props.festive import DISTINCT_HUES, degrees_between, festive_colours
 from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 
@@ -27,6 +29,10 @@ SMALLEST_SET = 48
 LARGEST_STICKER = 512
 # The factor on the height that artwork usually takes.
 TALLER = 1.14
+# The factors on its width and height for a hairline, whose lines thicken with it.
+HAIRLINE_LARGER = 1.08, 1.35
+# Ink whose channels spread less than this has no hue to avoid.
+GREY = 40
 # A pose this near to rest, in pixels and radians, is drawn as the crisp resting picture.
 STILL = np.array([0.04, 0.04, 3e-4, 3e-4])
 
@@ -64,19 +70,36 @@ class Doodle(PieceScene):
         return [*(artwork.logo.main_colours if artwork and artwork.logo else ()), *self.figure.exact_colours]
 
     @cached_property
+    def other_hues(self) -> list[Colour]:
+        """The party's colours without the artwork's own hues, unless too few would be left."""
+        colours, inks = festive_colours(self.stage, 7), [ink for ink in self.artwork_colours if ink.chroma > GREY]
+        if self.stage.colours:
+            return colours
+        others = [each for each in colours if all(degrees_between(each, ink) > DISTINCT_HUES for ink in inks)]
+        return (others if len(others) > 1 else colours)[:5]
+
+    @cached_property
     def is_hairline(self) -> bool:
         return is_hairline(self.figure.whole)
 
     def place_with(self, reach: Reach, scale: float) -> Figure:
         """Place the artwork. A compact logo stands taller than usual, so that scenery does not outweigh it."""
-        return place_figure(replace(self.stage, room=self.stage.room * (1, TALLER)), reach, scale)
+        figure = place_figure(replace(self.stage, room=self.stage.room * (1, TALLER)), reach, scale)
+        if self.stage.alone and is_hairline(figure.whole):
+            figure = place_figure(replace(self.stage, room=self.stage.room * HAIRLINE_LARGER), reach, scale)
+        return figure
 
     def parts(self) -> list[Piece]:
         return self.parts_of(self.figure)
 
     @staticmethod
     def parts_of(figure: Figure) -> list[Piece]:
-        return with_whole_emblems(bonded(figure.pieces))
+        """Return what moves as one. Small print under a symbol would look broken if its letters moved apart."""
+        pieces = with_whole_emblems(bonded(figure.pieces))
+        if len(pieces) == 1:
+            return pieces
+        covered = np.isfinite(clearances(pieces, figure.whole)).any(axis=0)
+        return as_symbol_and_name(pieces) if covered.sum() > len(pieces) / 4 else pieces
 
     def choreograph(self) -> float:
         length = super().choreograph()

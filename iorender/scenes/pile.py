@@ -24,7 +24,7 @@ from iorender.scenes.doodle import Doodle, Scenery
 from iorender.scenes.figures.pieces import TURN, Y, at_time, settled
 from iorender.scenes.outline import polygons
 from iorender.scenes.props import party, things
-from iorender.scenes.props.festive import DISTINCT_HUES, degrees_between, festive_colours, toned
+from iorender.scenes.props.festive import festive_colours, toned
 from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 
@@ -33,7 +33,7 @@ LENGTH, RAIN, OPENS = 5.2, (0.5, 2.9), 4.15
 # About how long a thing takes to fall past the artwork.
 FALL = 0.6
 # The simulation's length for `Land.unit`, in which a thing's usual radius and its margin from the ink are given.
-UNIT, RADIUS, MARGIN = 540, 25, 4
+UNIT, RADIUS, MARGIN = 540, 26, 3
 MOST_THINGS = 160
 # How far the furthest point of any drawing reaches, against its disc.
 STAR_TIPS = 1.25
@@ -43,8 +43,6 @@ HEADROOM, TOP_MARGIN = 6.5, 0.012
 HAZE = 0.45
 # In RGB distance: a thing this near one of the logo's colours would be taken for part of it.
 CAMOUFLAGE = 95
-# Ink whose channels spread less than this has no hue to avoid.
-GREY = 40
 SHAPES: dict[str, tuple[Callable[[Colour], list[Path]], ...]] = {
     "mix": (things.star, things.ball, things.heart),
     "hearts": (things.heart,),
@@ -53,7 +51,7 @@ SHAPES: dict[str, tuple[Callable[[Colour], list[Path]], ...]] = {
     "pumpkins": (things.pumpkin,),
 }
 OWN_COLOURS = {"hearts": ("#f43f6b", "#ff8fa9", "#ff7a66", "#d92662"), "pumpkins": ("#ff8420", "#ffa53d", "#f2681c")}
-BLUSH, WINE, CREAM, INDIGO = map(parse_colour, ("#ffeef0", "#3d0f2e", "#fff5df", "#1d1c47"))
+BLUSH, WINE, LILAC, CREAM, INDIGO = map(parse_colour, ("#ffeef0", "#3d0f2e", "#f5f2ff", "#fff5df", "#1d1c47"))
 
 
 class PileOptions(Table):
@@ -74,11 +72,13 @@ class Pile(Doodle):
 
     @classmethod
     def pages(cls, options: PileOptions, palette: Palette) -> Sequence[Colour]:
-        return (*((BLUSH, WINE) if options.things == "hearts" else (CREAM, INDIGO)), party.PALE_BLUE)
+        if options.things == "hearts":
+            return BLUSH, WINE, party.PALE_BLUE
+        return *party.tints(palette), LILAC, CREAM, INDIGO, party.PALE_BLUE
 
     def place(self, scale: float) -> Figure:
         # Where things cannot come from beyond the canvas, they need room to appear above the artwork and pass it.
-        reach = np.array([0.08, 0.36, 0.08, 0.12] if self.is_open else [0.24, 0.32, 0.24, 0.2])
+        reach = np.array([0.18, 0.36, 0.18, 0.12] if self.is_open else [0.24, 0.32, 0.24, 0.2])
         return self.place_with(lambda extent: reach * math.sqrt(extent.prod()), scale)
 
     def scenery(self, land: Land) -> Sequence[Path]:
@@ -86,7 +86,7 @@ class Pile(Doodle):
             return []
         kind = "balls" if self.stage.sprite else self.options.things
         outline = {"hearts": things.HEART, "stars": things.star_outline()}.get(kind, ellipse((0, 0), 0.9))
-        drawings = [] if self.stage.sprite or self.is_hairline or not land.fills else self._shapes(HAZE)
+        drawings = [] if self.stage.sprite or not land.fills else self._shapes(HAZE * (0.4 if land.page.dark else 1))
         return [
             *party.nested(land, outline),
             *(party.strewn(land, drawings, size=0.02) if drawings else ()),
@@ -148,14 +148,14 @@ class Pile(Doodle):
         options, whole = self.options, self.figure.whole
         radius = RADIUS * options.size * (1 + 0.7 * smallness(self.stage.size)) * (0.72 if self.is_hairline else 1)
         # Things are smaller where two layers of them would not fit above the artwork.
-        radius *= float(np.clip(whole.low[1] / scale / (HEADROOM * radius / options.size), 0.75, 1))
+        radius *= float(np.clip(whole.low[1] / scale / (HEADROOM * radius / options.size), 0.82, 1))
         (wide, tall), under = whole.extent / scale, min(height - whole.high[1] / scale, 0.55 * UNIT)
         # Things jam in a gap that is narrower than about two of them.
         beside = (width - wide) * (width - wide > 7 * radius)
         floor = max(0, under - 1.5 * radius) * (0.75 if self.is_open else 0.45)
         sheltered = (width - beside) * (wide > 1.3 * tall or not beside) * (under > 3 * radius)
-        areas = floor * sheltered, beside * (floor + 0.3 * tall * self.is_open) + 3.3 * radius * wide
-        share = options.amount * self.calm.energy * (0.55 if self.is_hairline else 1) / (4.1 * radius**2)
+        areas = floor * sheltered, beside * (floor + 0.55 * tall * self.is_open) + 3.3 * radius * wide
+        share = options.amount * self.calm.energy * (0.65 if self.is_hairline else 1) / (4.1 * radius**2)
         below, above = (int(min(area * share, MOST_THINGS / 2)) for area in areas)
         above = max(above, round(9 * options.amount * self.calm.energy), 3)
         radii = np.concatenate(
@@ -185,17 +185,11 @@ class Pile(Doodle):
         """Return the built-in things in each colour. `haze` fades them towards the page."""
         stage, kind = self.stage, self.options.things
         own = [parse_colour(text) for text in OWN_COLOURS.get(kind, ())]
-        colours = stage.colours or [self._unlike_artwork(colour) for colour in own or self._other_hues()]
+        colours = stage.colours or [self._unlike_artwork(colour) for colour in own or self.other_hues]
         if stage.background.alpha == 255:
             colours = [colour.mixed(stage.background, haze) for colour in colours]
         # Hearts and stars do not fill their discs, so they are drawn a little larger, and nest.
         return [[path.placed(1.08, (0, 0)) for path in shape(colour)] for colour in colours for shape in SHAPES[kind]]
-
-    def _other_hues(self) -> list[Colour]:
-        """Return the party's colours without the artwork's own hues, unless too few would be left."""
-        colours, inks = festive_colours(self.stage, 7), [ink for ink in self.artwork_colours if ink.chroma > GREY]
-        others = [each for each in colours if all(degrees_between(each, ink) > DISTINCT_HUES for ink in inks)]
-        return (others if len(others) > 1 else colours)[:5]
 
     def _unlike_artwork(self, colour: Colour) -> Colour:
         """Return the colour, made paler if the artwork has one like it."""

@@ -25,19 +25,21 @@ from iorender.scenes.figures.placing import place_figure
 from iorender.scenes.hat.seat import Head, Seat, choose_seat, heads_of, overlap, perch
 from iorender.scenes.outline import is_hairline, moved_skyline, skyline
 from iorender.scenes.props import halloween, hats, party, things
-from iorender.scenes.props.festive import festive_colours, toned
+from iorender.scenes.props.festive import GOLD, festive_colours, toned
 from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 
 # In seconds: the crouch before the toss, the toss, each hop after it, the flourish, and all that follows the last hop.
-CROUCH, TOSS, HOPS, FLOURISH, AFTERMATH = 0.45, 1.15, (0.56, 0.42), 1.35, 1.45
+CROUCH, TOSS, HOPS, FLOURISH, AFTERMATH = 0.45, 1.15, (0.56, 0.42), 1.35, 1.5
 # The hat's opening against its head, and the least against the side of a square as large as the artwork.
-OPENING, LEAST_OPENING = 0.46, 0.36
+OPENING, LEAST_OPENING = 0.5, 0.4
+# The opening against a head that is the whole artwork, which a larger hat would dwarf.
+ON_WHOLE = 0.41
+# The largest opening on a long logo, against the height of a picture that is not a strip.
+LARGEST_ON_NAME = 0.205
 # The ticks that it takes to leave the ink. In openings: an overlap too slight to see, and how sharply it swerves.
 TAKE_OFF, GRAZE, SWERVE = 6, 0.06, 0.004
-# A tint whose channels spread less than this is no colour for a party.
-GREYISH = 24
-CREAM, INDIGO = parse_colour("#ffeec9"), parse_colour("#232256")
+CREAM, INDIGO, STRIPE = map(parse_colour, ("#ffeec9", "#232256", "#fff3d6"))
 FELT, FELT_BY_NIGHT = parse_colour("#3a2166"), parse_colour("#8557e0")
 
 
@@ -60,7 +62,7 @@ class Hat(Doodle):
     def pages(cls, options: HatOptions, palette: Palette) -> Sequence[Colour]:
         if options.kind == "witch":
             return halloween.NIGHT, halloween.DUSK, halloween.MIST
-        return (*(tint for tint in palette.colours(["tint"]) if tint.chroma > GREYISH), CREAM, INDIGO, party.PALE_BLUE)
+        return *party.tints(palette), CREAM, INDIGO, party.PALE_BLUE
 
     def place(self, scale: float) -> Figure:
         """The seat is found on a first placing, which shows how much room the hat needs."""
@@ -71,8 +73,8 @@ class Hat(Doodle):
         spare = np.array([0.1, 0.38 if self.stage.alone else 0.5, 0.1]) * opening
         left, top, right = (np.append(whole.low - worn.min(axis=0), worn[:, 0].max() - whole.high[0]).clip(0)) + spare
         # Wherever it sits, it must be able to pass over the artwork's highest point.
-        top = max(top, (np.ptp(self._hull()[:, 1]) + 0.3) * opening)
-        below = (0.2 if self.is_staged and self.options.kind == "witch" else 0.08) * math.sqrt(whole.extent.prod())
+        top = max(top, (np.ptp(self._hull()[:, 1]) + 0.25) * opening)
+        below = (0.2 if self.is_staged and self.options.kind == "witch" else 0.11) * math.sqrt(whole.extent.prod())
         reach = np.array([left, top, right, below]) / max(1, whole.extent[0])
         figure = self.place_with(lambda extent: reach * extent[0], scale)
         shrink = figure.whole.extent.max() / max(1, whole.extent.max())
@@ -96,9 +98,8 @@ class Hat(Doodle):
         confetti = [shape(colour) for shape in (things.star, things.ball, things.streamer) for colour in self._colours]
         return [
             *party.sunburst(land),
-            *(() if self.is_hairline else party.strewn(with_hat, confetti, 0.3)),
-            # The flags are faded, so that the tossed hat shows against them.
-            *party.bunting(land, [colour.mixed(land.page, 0.55) for colour in self._colours], worn),
+            *party.strewn(with_hat, confetti, 0.3),
+            *party.corner_bunting(land, self._colours, np.vstack([worn, self.figure.whole.hull])),
         ]
 
     def move(self) -> Floats:
@@ -135,7 +136,7 @@ class Hat(Doodle):
         x, y, turn, squash, bend = at_time(self._path, time).tolist()
         place = placing(self.opening, (x, y), turn) @ Transform.scale(1 + 0.6 * squash, 1 - squash)
         hat = [self._sprite] if self._sprite else hats.bent(self._hat, bend)
-        return [Group(self._flourish(time - self._seated), id="flourish")], [Group(hat, place, id=f"{PROP}hat")]
+        return [Group(self._flourish(time - self._seated - 0.1), id="flourish")], [Group(hat, place, id=f"{PROP}hat")]
 
     def points(self, time: float) -> Floats:
         return np.vstack([super().points(time), at_time(self._path, time)[:TURN]])
@@ -154,15 +155,20 @@ class Hat(Doodle):
             return np.array([(x * width, y) for x in (-0.5, 0.5) for y in (0.06, 0.06 - height)])
         if self._is_witch:
             return np.array([(-0.95, 0.1), (0, 0.2), (0.95, 0), (0.8, -0.8), (0.4, -1.25), (0, -1.25)])
-        return np.array([(-0.56, 0.08), (0.56, 0.08), (0.17, -1.38), (-0.17, -1.38)])
+        return np.array([(-0.56, 0.08), (0.56, 0.08), (0.17, -1.3), (-0.17, -1.3)])
 
     def _find_seat(self, figure: Figure) -> tuple[Seat, float]:
         whole = figure.whole
         heads, least = heads_of(self.parts_of(figure), whole), LEAST_OPENING * math.sqrt(whole.extent.prod())
         # A witch's brim needs more support and room than its opening.
         span = 1.25 if self._is_witch else 1
-        scale = span * self.options.size * (0.92 if self._is_witch else 1) * (0.75 if is_hairline(whole) else 1)
-        tries = [(head, scale * max(OPENING * head.size, min(least, head.size), 0.75 * least, 0.5)) for head in heads]
+        scale = span * self.options.size * (0.92 if self._is_witch else 1) * (0.85 if is_hairline(whole) else 1)
+        share = ON_WHOLE if heads[0].size > 0.9 * math.sqrt(whole.extent.prod()) else OPENING
+        tries = [(head, scale * max(share * head.size, min(least, head.size), 0.75 * least, 0.5)) for head in heads]
+        if self.stage.alone and whole.extent[0] > 2 * whole.extent[1]:
+            # A hat to fit a large symbol would push the name to the foot of the picture.
+            most = scale * LARGEST_ON_NAME * max(self.stage.size.height, self.stage.size.width / 2, 3)
+            tries = [(head, min(opening, most)) for head, opening in tries]
         if self.options.seat is not None:
             x, opening = whole.low[0] + self.options.seat * whole.extent[0], tries[0][1]
             tries = [(Head(x - 0.15 * opening, x + 0.15 * opening, opening), opening)]
@@ -177,8 +183,10 @@ class Hat(Doodle):
             colours = [*(stage.colours or ()), *(felt, things.PUMPKIN)[len(stage.colours or ()) :]]
             self._hat = hats.witch_hat(*colours[:2])
         else:
-            # The first colour is the brand's, which would merge with the ink that the hat sits on.
-            cone, stripe, trim = islice(cycle(colours), not stage.colours, 3 + (not stage.colours))
+            # In one of the artwork's own hues, it would merge with the ink that it sits on.
+            others = [colour for colour in self.other_hues if colour != GOLD] or colours
+            own = (others[0], STRIPE) if stage.background.dark else (toned(others[0], -0.07), toned(others[0], 0.13))
+            cone, stripe, trim = islice(cycle(stage.colours or (*own, GOLD)), 3)
             # On a sticker the hat is so large that bold stripes would flash as it moves.
             self._hat = hats.party_hat(cone, toned(cone, 0.03) if self.is_sticker else stripe, trim)
         if not stage.sprite:
@@ -263,7 +271,7 @@ class Hat(Doodle):
         knocks = np.zeros((len(path), 2))
         for number, tick in enumerate(ticks.tolist()):
             knocks[tick : tick + 4] = (
-                (-0.25, -0.25 * way) if number == 0 else (0.34, 0.26 * way * (1 if number == 1 else -1))
+                (-0.25, -0.25 * way) if number == 0 else (0.2, 0.2 * way * (1 if number == 1 else -1))
             )
         left = eased(np.arange(len(path))[::-1] / SETTLING_TICKS) * self.calm.energy
         return follow(knocks[:, 0], 6, 1.25) * left, follow(knocks[:, 1], 15, 1.25 if self.is_sticker else 1.15) * left
@@ -283,10 +291,12 @@ class Hat(Doodle):
     def _throw_flourish(self, random: np.random.Generator) -> None:
         """Aim the stars or bats that burst from the hat once it is seated."""
         count = 7 if self._is_witch else 16
-        headings = np.linspace(-1.55, 1.55, count) + random.normal(0, 0.08, count) + self.seat.turn / 2
+        headings = np.linspace(-1.75, 1.75, count) + random.normal(0, 0.08, count) + self.seat.turn / 2
         reach = np.resize([2.5, 1.6, 2.05], count) * random.uniform(0.9, 1.1, count) * self.calm.energy
         self._throws = _pairs(-1j * np.exp(1j * headings) * reach * (1.3 if self._is_witch else 1)) * self.opening
-        self._sizes = random.uniform(0.7, 1.1, count) * self.opening * (0.36 if self._is_witch else 0.15)
+        # Under a low sky they fan out sideways.
+        self._throws[:, Y] *= min(1, (self.seat.y - 0.6 * self.opening) / np.abs(self._throws[:, Y]).max().clip(1e-9))
+        self._sizes = random.uniform(0.7, 1.1, count) * self.opening * (0.42 if self._is_witch else 0.17)
         shapes = things.star, things.star, things.ball
         self._sparks = [shapes[index % 3](self._colours[index % len(self._colours)]) for index in range(count)]
         page = self.stage.background
@@ -297,7 +307,7 @@ class Hat(Doodle):
             return []
         flown, fall = (1 - (1 - share) ** 1.6, 0) if self._is_witch else (1 - (1 - share) ** 5, 0.7 * share**2)
         places = self._throws * flown + (self.seat.x, self.seat.y + (fall - 0.4) * self.opening)
-        sizes = self._sizes * min(1, 8 * share) * (1 - share**4)
+        sizes = self._sizes * min(1, 5 * share) * (1 - share**4)
         sizes *= self.inside(places, 2 * sizes)
         nodes: list[Node] = []
         for index in np.flatnonzero(sizes > 0.3).tolist():

@@ -20,13 +20,13 @@ DEEPEST, WIDEST_GAP = 0.1, 0.3
 # In openings: how far it comes down over a point, and the most that a point's sides fall from one bin to the next.
 DEEPEST_POINT, STEEPEST = 0.5, 0.24
 # It balances unless what it rests on spans this share of its opening.
-STEADY = 0.55
+STEADY = 0.7
 # A symbol is the head if it is this tall against the whole.
 TALL_SYMBOL = 0.55
 # In openings: how far its brim hangs below its seat, and how far to each side nothing should be taller.
-BRIM, ELBOW_ROOM = 0.14, 0.85
+BRIM, ELBOW_ROOM = 0.14, 1
 # With more misfit than this, it tries smaller sizes and other letters, each at a cost.
-SNUG, SIZES, SHRINKING, OTHER_HEAD, MOST_OTHER_HEADS = 0.05, (1, 0.72), 0.6, 0.15, 6
+SNUG, SIZES, SHRINKING, OTHER_HEAD, MOST_OTHER_HEADS = 0.05, (1, 0.76), 0.9, 0.15, 6
 
 
 class Seat(NamedTuple):
@@ -86,7 +86,7 @@ def _best_seat(skyline: Floats, head: Head, opening: float, stroke: float) -> tu
 
     Return the best seat, after its whole cost and its misfit.
     """
-    left, right, _ = head
+    left, right, size = head
     middle, top = (left + right) / 2, skyline[:, 1].min()
     lean = 1 if middle > skyline[:, 0].mean() - 0.1 * opening else -1
     points = skyline[:: max(1, int(len(skyline) * opening / (np.ptp(skyline[:, 0]) + 1e-9) / (4 * BINS)))]
@@ -99,7 +99,7 @@ def _best_seat(skyline: Floats, head: Head, opening: float, stroke: float) -> tu
             seat, misfit = _resting(points, anchor, turn, opening, sink)
             aside = abs(seat.x - middle) / max(right - left, opening)
             style = abs(abs(turn) - JAUNTY) + 0.06 * (turn * lean < 0) + 0.25 * (turn * (seat.x - middle) < 0) * aside
-            cost = 3.2 * misfit + 0.55 * (seat.y - top) / opening + 1.8 * aside**2 + 0.5 * style
+            cost = 3.2 * misfit + 0.55 * (seat.y - top) / max(opening, size) + 1.8 * aside**2 + 0.5 * style
             best = min(best, (cost, misfit, seat))
     return best
 
@@ -137,7 +137,7 @@ def _resting(points: Floats, anchor: Floats, turn: float, opening: float, sink: 
     # Beside something taller, it looks wedged in.
     wedged = min(WIDEST_GAP, level - depth[np.abs(across) < ELBOW_ROOM].min() - DEEPEST - swallowed)
     x, y = (anchor + down * min(level, depths.min() + sink) * opening).tolist()
-    return Seat(x, y, turn), float(gaps.mean() + 0.6 * lopsided + 0.7 * max(0, wedged) + balancing + 0.1 * swallowed)
+    return Seat(x, y, turn), float(gaps.mean() + 0.6 * lopsided + 1.2 * max(0, wedged) + balancing + 0.1 * swallowed)
 
 
 def _point_height(depths: Floats) -> float:

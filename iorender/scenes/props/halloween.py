@@ -13,6 +13,7 @@ from iorender.scenes.props.things import CANDLE, PUMPKIN, bat, pumpkin
 
 NIGHT, DUSK, MIST = map(parse_colour, ("#2c1657", "#ffc270", "#e6d9fa"))
 MOON, SILHOUETTE, FAR_HILL = map(parse_colour, ("#fff1c2", "#1a0d33", "#4a2a80"))
+VIOLET, EMBER = map(parse_colour, ("#6b49c0", "#e8506e"))
 # For each lantern: its place across as a share of the unit, from the left or if negative the right; height and turn.
 LANTERNS = (0.2, 0.125, -0.08), (-0.275, 0.1, -0.12), (-0.125, 0.19, 0.07)
 
@@ -28,8 +29,12 @@ def hillside(land: Land) -> list[Path]:
         return [Path(ellipse(centre, radii), FAR_HILL), *(path for each in lanterns for path in each)]
 
     depth, near = height - horizon, SILHOUETTE if dark else toned(NIGHT, 0.03)
-    glow = land.page.mixed(parse_colour("#8a2f8f"), 0.5) if dark else land.page.mixed(MOON, 0.6)
-    paths = land.sky(land.tone(-0.07) if dark else land.page.mixed(parse_colour("#f2607a"), 0.55), glow)
+    glow = (
+        land.page.mixed(parse_colour("#8a2f8f"), 0.5)
+        if dark
+        else land.page.mixed(MOON if land.page == DUSK else DUSK, 0.6)
+    )
+    paths = land.sky(land.tone(-0.07) if dark else land.page.mixed(VIOLET if land.page == MIST else EMBER, 0.68), glow)
     centre, radius = land.orb(0.105 * unit)
     craters = [(-0.35, -0.3, 0.2), (0.4, 0.15, 0.14), (-0.1, 0.5, 0.17), (0.3, -0.5, 0.09)]
     twinkle = [Path(sparkle((0, 0), 1.2), land.page.mixed(CANDLE, 0.75))]
@@ -42,15 +47,15 @@ def hillside(land: Land) -> list[Path]:
         paths += [path.placed(size * radius, centre + np.array((x, y)) * radius, -0.25) for path in bat(near, flap)]
 
     far = toned(FAR_HILL, -0.1) if dark else land.page.mixed(parse_colour("#6d2f86"), 0.85)
-    paths.append(land.hill(horizon, 0.35 * depth, 3.4, far))
+    paths.append(land.hill(horizon, 0.22 * depth, 3.4, far))
     stone = [Path(rounded_box((-0.36, -1, 0.36, 0.2), 0.36, 0.36, 0, 0), far)]
     cross = [Path.of([lines([(0, 0.2), (0, -0.92)]), lines([(-0.25, -0.62), (0.25, -0.62)])], far, 0.17)]
     for share, shape, turn in (0.3, stone, -0.12), (0.35, cross, 0.14), (0.68, cross, -0.1), (0.73, stone, 0.1):
-        paths += land.stand(shape, (share * width, horizon + 0.36 * depth), 0.045 * unit + 0.25 * depth, turn)
+        paths += land.stand(shape, (share * width, horizon + 0.26 * depth), 0.045 * unit + 0.2 * depth, turn)
     # At dusk a caption's dark letters need the ground to be a bank of mist.
-    ground = land.page.mixed(MOON, 0.55) if land.has_caption and not dark else near
-    paths.append(land.hill(horizon + 0.42 * depth, 0.26 * depth, 0.5, land.under_caption(ground)))
-    foot = horizon + 0.8 * depth
+    ground = MIST.mixed(VIOLET, 0.3) if land.has_caption and not dark else near
+    paths.append(land.hill(horizon + 0.6 * depth, 0.16 * depth, 0.5, land.under_caption(ground)))
+    foot = horizon + 0.86 * depth
     paths += land.stand(_tree(near), (0.06 * unit, foot), 0.62 * unit) or land.stand(
         _tree(near), (0.1 * unit, foot), 0.3 * unit
     )

@@ -12,7 +12,7 @@ from iorender.core.paths import ellipse, lines, rounded_box, spline
 from iorender.scenes.props.festive import GOLD, toned
 from iorender.scenes.props.things import star_outline
 
-CONE_HEIGHT = 1.2
+CONE_HEIGHT = 1.12
 
 
 def party_hat(cone: Colour, stripe: Colour, trim: Colour) -> list[Path]:

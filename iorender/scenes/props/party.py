@@ -2,26 +2,33 @@
 
 import math
 from collections.abc import Sequence
-from itertools import cycle
 
 import numpy as np
 
 from iorender.core.colour import WHITE, Colour, parse_colour
 from iorender.core.frame import Floats
 from iorender.core.nodes import Gradient, Path
-from iorender.core.paths import ellipse, lines, rectangle, spline
-from iorender.scenes.props.festive import toned
+from iorender.core.paths import ellipse, rectangle
+from iorender.layout.palette import Palette
+from iorender.scenes.props.daytime import bunting
 from iorender.scenes.props.land import Land
 from iorender.scenes.props.night import rays
 
 # A page for logos whose warm colours would melt into cream or pink.
 PALE_BLUE = parse_colour("#edf6ff")
+# A tint whose channels spread less than this is no colour for a party.
+GREYISH = 24
+
+
+def tints(palette: Palette) -> list[Colour]:
+    """Return the pages in a wash of the brand's colour."""
+    return [tint for tint in palette.colours(["tint"]) if tint.chroma > GREYISH]
 
 
 def sunburst(land: Land) -> list[Path]:
     """Return rays from behind the artwork, or within a box only a disc."""
     centre, (width, height) = (land.low + land.high) / 2, land.size
-    light = land.tone(0.035) if land.page.luminance < 0.88 else land.tone(-0.025)
+    light = land.tone(0.035) if land.page.luminance < 0.88 else land.tone(-0.025, 1.5)
     if not land.fills:
         return [Path(ellipse((width / 2, height / 2), 0.47 * min(width, height)), light)]
     light = land.under_caption(light)
@@ -65,23 +72,17 @@ def floor(land: Land) -> list[Path]:
     return [Path(rectangle(*land.canvas._replace(top=land.size.height)), tone)] * (land.fills and land.has_caption)
 
 
-def bunting(land: Land, colours: Sequence[Colour], taken: Floats) -> list[Path]:
-    """Return swags of flags along the top, but for any that would hang down to one of the points `taken`."""
-    flag, width, top = 0.055 * land.unit, land.size.width, -0.005 * land.unit
-    count, sag = max(3, round(width / land.unit / 0.45)), min(0.075 * land.unit, land.low[1] - 1.4 * flag)
-    along = np.linspace(0, 1, max(3, round(width / count / flag / 1.1)) + 1)
-    swags = (np.stack([(at + along) * width / count, top + 4 * sag * along * (1 - along)], 1) for at in range(count))
-    high = taken[taken[:, 1] < sag + 1.1 * flag, 0]
-    strings = [
-        swag for swag in swags if sag > 0.02 * land.unit and not ((swag[0, 0] < high) & (high < swag[-1, 0])).any()
-    ]
-    pennant, fold = lines([(-0.46, 0), (0.46, 0), (0, 1.1)]), lines([(0.1, 0), (0.46, 0), (0, 1.1)])
-    paths, inks = [], cycle(colours)
-    for points in strings:
-        paths.append(Path(spline(points, loop=False), land.tone(0.3 if land.page.dark else -0.3), 0.003 * land.unit))
-        for place, step, colour in zip((points[1:] + points[:-1]) / 2, np.diff(points, axis=0), inks, strict=False):
-            tones = Path(pennant, colour), Path(fold, toned(colour, -0.06))
-            paths += [path.placed(min(flag, np.hypot(*step)), place, math.atan2(step[1], step[0])) for path in tones]
+def corner_bunting(land: Land, colours: Sequence[Colour], taken: Floats) -> list[Path]:
+    """Return a swag across each top corner, as large as keeps clear of the points `taken`."""
+    width, flag, paths = land.size.width, 0.042 * land.unit, []
+    for side, way in ((0, 1), (width, -1)):
+        for share in (1, 0.8, 0.62):
+            across, down = share * min(0.4 * land.unit, 0.36 * width), share * 0.1 * land.unit
+            # The flags hang in the triangle that the cord cuts off, and a little below it.
+            if (np.abs(taken[:, 0] - side) / across + (taken[:, 1] - 1.6 * flag) / down > 1.1).all():
+                ends = complex(side - way * 0.01 * width, down), complex(side + way * across, -0.9 * flag)
+                paths += bunting(*ends, flag, colours[::way], land.page)
+                break
     return paths
 
 
