@@ -62,7 +62,7 @@ def test_snow_lies_on_each_ledge_and_is_shaken_off():
     rows, columns = np.nonzero(where(deep, GREEN))
     for x in np.quantile(columns, [0.2, 0.9]).astype(int):
         top, snow = rows[columns == x].min(), np.flatnonzero(where(deep, (255, 255, 255))[:, x])
-        assert top - 20 < snow.min() < snow.max() < top
+        assert top - 24 < snow.min() < snow.max() < top
     assert (deep[rows.max() + 3 :, :, :3] == 0).all()
     counts = [where(frame, (255, 255, 255)).sum() for frame in (shaken, rest, deep)]
     assert counts[0] < counts[1] < counts[2] / 2
@@ -149,12 +149,15 @@ def test_only_black_is_reversed_for_the_sake_of_a_night_sky(ink, is_reversed):
     assert tuple(frame[45, 80, :3]) == ((255, 255, 255) if is_reversed else parse_colour(ink)[:3])
 
 
+@pytest.mark.parametrize("caption", [None, "New look"])
 @pytest.mark.parametrize(("path", "ink"), [("M0 0h100v100H0z", "#ffffff"), ("M0 0h100v2H2v98H0z", "#a9bacd")])
-def test_both_logos_of_a_morph_stand_out_on_its_page(path, ink):
+def test_both_logos_of_a_morph_stand_out_on_their_pages(path, ink, caption):
     old = svg(f'<path d="{path}" fill="{ink}"/>', "old.svg", attributes='viewBox="0 0 100 100"')
     new = shape('<circle cx="50" cy="50" r="50"/>', fill="#0078d4")
-    page = compositor_of("morph", old_logo=str(old), logo=new, size="160x90").layout.background
-    assert min(page.contrast(parse_colour(each)) for each in (ink, "#0078d4")) > 3
+    compositor = compositor_of("morph", old_logo=str(old), logo=new, caption=caption, size="160x90")
+    pages = [Colour(*compositor.picture(time).full()[0, 0].tolist()) for time in (Fraction(0), compositor.seconds)]
+    assert min(page.contrast(parse_colour(each)) for page, each in zip(pages, (ink, "#0078d4"), strict=True)) > 3
+    assert (pages[0] == pages[1]) == bool(caption)
 
 
 def test_the_hat_is_not_wedged_beside_an_ascender():

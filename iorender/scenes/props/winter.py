@@ -8,10 +8,12 @@ from iorender.core.paths import ellipse, lines, spline
 from iorender.scenes.props.festive import toned
 from iorender.scenes.props.land import Land
 
-DAY, NIGHT, PALE_DAY, FROST = map(parse_colour, ("#b3daf8", "#16295a", "#d3eafd", "#e9f1f8"))
+DEEP_DAY, DAY, PALE_DAY = map(parse_colour, ("#86c0f4", "#b3daf8", "#d3eafd"))
+NIGHT, SUNRISE = map(parse_colour, ("#16295a", "#ffe9de"))
+ROSE, HEATHER = map(parse_colour, ("#f2a0b4", "#a9a0dc"))
 SHADE, MOONLIT_SHADE = map(parse_colour, ("#c3daf3", "#a9bfec"))
 NEEDLES, BARK, COAL, CARROT, SCARF = map(parse_colour, ("#23847f", "#6b4a43", "#27304a", "#ff8a2b", "#e8484f"))
-MOONLIGHT, ICE, ZENITH = map(parse_colour, ("#fff6d8", "#bfe0ff", "#55a2ec"))
+MOONLIGHT, ICE, ZENITH = map(parse_colour, ("#fff6d8", "#bfe0ff", "#4a96e6"))
 # For each fir: its place across as a share of the unit, from the left or if negative the right; and its height.
 FIRS = (0.135, 0.2), (0.045, 0.31), (-0.15, 0.15), (-0.05, 0.26)
 
@@ -34,9 +36,9 @@ def valley(land: Land) -> list[Path]:
         ]
 
     depth = height - horizon
-    # Frost is for pale and blue logos, which a blue sky would hide.
-    zenith = land.tone(-0.07, 1.1) if dark else land.page.mixed(ZENITH, 0.2 if land.page == FROST else 0.6)
-    paths = land.sky(zenith, land.tone(0.07 if dark else 0.05))
+    # Sunrise is for blue logos, which a blue sky would hide.
+    zenith = land.tone(-0.07, 1.1) if dark else ROSE if land.page == SUNRISE else land.page.mixed(ZENITH, 0.7)
+    paths = land.sky(zenith, land.tone(0.07 if dark else 0.03))
     if dark:
         centre, radius = land.orb(0.05 * unit)
         paths += [*land.halo(centre, radius, WHITE), Path(ellipse(centre, radius), MOONLIGHT)]
@@ -92,11 +94,12 @@ def snowman(shade: Colour) -> list[Path]:
 
 
 def _mountains(land: Land) -> list[Path]:
-    """They stand behind the artwork, so they are close to the sky's colour."""
+    """They are close to the sky's colour, and their peaks stay out from behind the artwork."""
+    page, haze = land.page, HEATHER if land.page == SUNRISE else ZENITH
     rock, shaded = (
-        (land.tone(0.05), land.tone(0.025)) if land.page.dark else (land.tone(-0.015), land.tone(-0.04, 1.25))
+        (land.tone(0.05), land.tone(0.025)) if page.dark else (page.mixed(haze, 0.25), page.mixed(haze, 0.42))
     )
-    peak = land.tone(0.12, 1.15) if land.page.dark else land.tone(0.06, 0.7)
+    peak = land.tone(0.12, 1.15) if land.page.dark else page.mixed(WHITE, 0.8)
     shapes = (
         ([(0, 0), (1.25, 1), (-1.25, 1)], rock),
         ([(0, 0), (1.25, 1), (0.3, 1), (0.06, 0.55), (0.14, 0.3)], shaded),
@@ -109,6 +112,8 @@ def _mountains(land: Land) -> list[Path]:
     count = max(4, round(3.5 * land.size.width / land.unit))
     for index, share in enumerate(np.linspace(0.04, 0.96, count).tolist()):
         tall = min((0.3, 0.18, 0.13, 0.17, 0.32)[index % 5] * land.unit, 0.6 * foot)
+        aside = max(0, land.low[0] - share * land.size.width, share * land.size.width - land.high[0])
+        tall = min(tall, foot - land.high[1] + 0.8 * aside)
         paths += [
             Path(lines(shape), fill).placed(tall, (share * land.size.width, foot - tall)) for shape, fill in shapes
         ]

@@ -1,24 +1,27 @@
 """The snow that lies on one of the artwork's ledges."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from iorender.artwork.figure import Piece
+from iorender.core.colour import Colour
 from iorender.core.frame import Floats
+from iorender.core.nodes import Path
 from iorender.core.paths import spline
 from iorender.scenes.outline import Ledge, ledges
 
 # As rise over run: snow slides off anything steeper, except at a summit.
 STEEPEST = 1.25
 # A thin line holds snow only this many times as deep as it is thick, or else this share of the usual depth.
-ON_A_LINE, LEAST_DEPTH = 1.6, 0.7
+ON_A_LINE, LEAST_DEPTH = 1.6, 0.62
 # Under an overhang, snow needs this many depths of headroom, and lies this much thinner.
 HEADROOM, SHELTERED = 1.7, 0.6
 MOST_CAPS = 60
 # The growth of the snow on the resting picture.
-DUSTING = 0.35
+DUSTING = 0.42
 
 
 class Cap(NamedTuple):
@@ -44,19 +47,28 @@ class Cap(NamedTuple):
         return np.array(shapes)
 
 
-def grown(outlines: Floats, growth: float) -> Floats:
-    """Return a cap's shape at a growth from 0 to 1."""
-    stage, share = (0, growth / DUSTING) if growth < DUSTING else (1, (growth - DUSTING) / (1 - DUSTING))
-    return np.asarray(outlines[stage] + (outlines[stage + 1] - outlines[stage]) * share)
+class Drift:
+    """Several caps that grow together, and are drawn as one."""
+
+    def __init__(self, caps: Sequence[Cap]) -> None:
+        self._breaks = tuple(accumulate(len(cap.outlines(0)[0]) for cap in caps[:-1]))
+        self._shaded, self._lit = (np.hstack([cap.outlines(sag) for cap in caps]) for sag in (0.1, -0.1))
+
+    def paths(self, growth: float, snow: Colour, shade: Colour, edge: Colour, edge_width: float) -> list[Path]:
+        """Return it at a growth from 0 to 1."""
+        stage, share = (0, growth / DUSTING) if growth < DUSTING else (1, (growth - DUSTING) / (1 - DUSTING))
+        shaded, lit = (each[stage] + (each[stage + 1] - each[stage]) * share for each in (self._shaded, self._lit))
+        rim = [Path(shaded, edge, 2 * edge_width * min(1, 2 * growth), breaks=self._breaks)] if edge_width else []
+        return [*rim, Path(shaded, shade, breaks=self._breaks), Path(lit, snow, breaks=self._breaks)]
 
 
 def caps_on(pieces: list[Piece], whole: Piece, depth: float, random: np.random.Generator) -> list[tuple[int, Cap]]:
     """Return the largest caps, each with the index of its piece."""
     found = [
-        (index, _cap(shelf, min(depth, 0.3 * piece.extent.max()), random))
+        (index, _cap(shelf, min(depth, 0.36 * piece.extent.max()), random))
         for index, piece in enumerate(pieces)
         for ledge in ledges(piece, whole, 0.12 * min(depth, 3 * piece.stroke))
-        for shelf in _shelves(ledge, min(depth, 0.3 * piece.extent.max()))
+        for shelf in _shelves(ledge, min(depth, 0.36 * piece.extent.max()))
     ]
     return sorted(found, key=lambda each: -each[1].depth * np.ptp(each[1].ledge[:, 0]))[:MOST_CAPS]
 
@@ -78,7 +90,12 @@ def _shelves(ledge: Ledge, depth: float) -> Iterator[Ledge]:
 def _cap(shelf: Ledge, depth: float, random: np.random.Generator) -> Cap:
     x, y = shelf.points.T
     length = x[-1] - x[0]
-    depth = min(depth, max(ON_A_LINE * float(np.median(shelf.thickness)), LEAST_DEPTH * depth), 0.65 * length + 0.5)
+    depth = min(
+        depth,
+        max(ON_A_LINE * float(np.median(shelf.thickness)), LEAST_DEPTH * depth),
+        0.8 * length + 0.5,
+        0.2 * length + 0.45 * depth,
+    )
     depth *= 1 if np.isinf(shelf.headroom).mean() > 0.4 else SHELTERED
     along = np.linspace(x[0], x[-1], int(np.clip(length / (0.5 * depth), 4, 40)))
     level = np.interp(along, x, y)
