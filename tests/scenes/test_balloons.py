@@ -48,6 +48,15 @@ def test_each_letter_has_a_balloon_above_it_unless_fewer_are_asked_for():
     assert traced("radii", text="Hello", balloons={"count": 2}).shape[1] == 2
 
 
+def test_letters_stay_upright_and_the_cake_stays_put():
+    scene = compositor_of("birthday", text="Hello", size="320x200").timeline.main.scene
+    assert scene.flight.poses[..., 1].min() < -10
+    assert not scene.flight.poses[..., 2].any()
+    rest, peak = (still("birthday", logo=svg(DISC), size="320x200", at=at) for at in (0, 2.6))
+    below = np.nonzero((rest[..., :3] == TEAL).all(axis=2))[0].max() + 3
+    assert np.array_equal(rest[below:], peak[below:])
+
+
 def test_a_birthday_never_hides_or_recolours_the_logo_and_is_not_calmed():
     said = run("render", "birthday", "--logo", svg(DISC), "--size", "320x200", "--fps", 10, "-o", "out.gif")
     areas = (played("out.gif", 10)[..., :3] == TEAL).all(axis=3).sum(axis=(1, 2))

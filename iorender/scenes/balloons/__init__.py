@@ -19,8 +19,8 @@ from iorender.core.paths import lines, rounded_box
 from iorender.layout.fill import smallness
 from iorender.layout.palette import Palette
 from iorender.physics.springs import TICK_RATE
-from iorender.scenes.balloons.flight import LENGTH, Flight
-from iorender.scenes.balloons.setting import Scenery, Setting
+from iorender.scenes.balloons.flight import LENGTH, LIFT_AT, LIFT_SECONDS, POP_AT, POP_WAVE, Flight
+from iorender.scenes.balloons.setting import SKIES, Scenery, Setting
 from iorender.scenes.figures.bonds import as_symbol_and_name, bonded, with_whole_emblems
 from iorender.scenes.figures.order import Strength
 from iorender.scenes.figures.pieces import at_time
@@ -33,8 +33,6 @@ from iorender.scenes.props.balloon import CROWN, KNOT, RADIUS, balloon, string, 
 from iorender.scenes.props.festive import festive_colours
 from iorender.scenes.scene import State
 
-# A day and a night.
-SKIES = parse_colour("#d6ebff"), parse_colour("#1b2550"), parse_colour("#f0f7ff")
 WALLS = parse_colour("#fff4dc"), parse_colour("#35205a")
 # More pieces than this would be a thicket of strings.
 MOST_PIECES = 15
@@ -43,6 +41,8 @@ LARGEST_ON_LETTERS = 0.42
 # In seconds: how long a pop's rays last, and its scraps.
 RAY_SECONDS, SCRAP_SECONDS = 0.2, 0.75
 SCRAPS = 7
+# How sharply the artwork's scale may change, in a second squared.
+ZOOM_EASING = 0.9
 RAYS = np.exp(2j * np.pi * (np.arange(8) + 0.5) / 8)
 
 
@@ -55,7 +55,7 @@ class BalloonsOptions(Table):
 
 
 class Balloons(FigureScene):
-    """The artwork is large at rest, and the view draws back as far as the balloons need."""
+    """The artwork is large at rest. The view follows it up, and it recedes as far as the balloons still need."""
 
     Options = BalloonsOptions
     has_scenery = True
@@ -79,15 +79,23 @@ class Balloons(FigureScene):
         # Smaller balloons and less lift keep a tall logo large, since the view draws back less.
         tall = float(np.interp(whole.extent[1] / stage.size.height, [0.35, 0.55], [0, 1])) * (1 - small)
         lettering = letter_heights(self.figure.pieces).max(initial=0) or math.inf
-        fitted = min(self.radius * (1 - 0.3 * max(tall, is_hairline(whole))), LARGEST_ON_LETTERS * lettering)
+        fitted = min(self.radius * (1 - 0.16 * tall - 0.15 * is_hairline(whole)), LARGEST_ON_LETTERS * lettering)
         self.radius = max(fitted, self.radius * (0.62 + 0.38 * small))
         count = self.options.count or max(round(5 - 2 * small), min(9, round(whole.extent[0] / self.radius / 2.4)))
         self.pieces = self._parts(
             self.options.count or min(MOST_PIECES, round(1.3 * whole.extent[0] / self.radius) + 1)
         )
-        lift = (0.15 - 0.05 * small - 0.05 * tall) * unit * self.options.strength * self.calm.energy
+        lift = (
+            (0.16 - 0.06 * small - 0.06 * tall + 0.04 * tall * bool(self.setting.sinking))
+            * unit
+            * self.options.strength
+            * self.calm.energy
+        )
         random = Random(f"{stage.seed}/balloons")
         self.flight = Flight(self.pieces, whole, count, self.radius, lift, self.calm, random)
+        clock = self.flight.clock[:, 0]
+        risen = eased((clock - LIFT_AT) / LIFT_SECONDS) * (1 - eased((clock - POP_AT - POP_WAVE - 0.3) / 1.1))
+        self.pans = min(self.setting.sinking, 0.8 * lift) * tall * risen
         self.zooms = self._zooms()
         self.bounds = stage.canvas if self.setting.fills_canvas else stage.size.box
 
@@ -95,7 +103,8 @@ class Balloons(FigureScene):
         self.balloons = [balloon(colour) for colour in self.colours]
         self.scraps = [Path(rounded_box((-8, -4.5, 8, 4.5), 2), colour) for colour in self.colours]
         self.throws = np.array([[random.uniform(0.6, 1) for _ in range(SCRAPS)] for _ in self.flight.pops])
-        self._backdrop = [Group(self.setting.backdrop, id="scenery")] * bool(self.setting.backdrop)
+        scenery = [Group(self.setting.backdrop, id="scenery")] * bool(self.setting.backdrop)
+        self.underlay, self._backdrop = ([], scenery) if stage.filtered else (scenery, [])
         self._stand = self._resting_stand = Group(self.setting.stand, id="stand")
         return LENGTH
 
@@ -113,7 +122,7 @@ class Balloons(FigureScene):
         return [self.figure.whole] if is_stacked or len(pieces) > most else pieces
 
     def _zooms(self) -> Floats:
-        """Return the view's scale at each tick, which keeps every piece and balloon in the box."""
+        """Return the artwork's scale at each tick, which keeps every piece and balloon in the box."""
         flight, pivot = self.flight, self.setting.pivot
         reach = flight.radii[..., None] * (CROWN + 0.1)
         places = np.where(reach > 0, flight.places, pivot)
@@ -125,23 +134,30 @@ class Balloons(FigureScene):
         low, high = np.minimum(low, self.figure.whole.low), np.maximum(high, self.figure.whole.high)
         room = np.where(offsets < 0, pivot - low, high - pivot)
         # Nothing but a tilted corner goes below the pivot.
-        room[..., 1] = np.where(offsets[..., 1] > 0, np.inf, room[..., 1])
+        room[..., 1] = np.where(offsets[..., 1] > 0, np.inf, room[..., 1] + self.pans[:, None])
         needed = (room.clip(1e-3) / np.abs(offsets).clip(1e-3)).min(axis=(1, 2)).clip(max=1)
         clock = flight.clock[:, 0]
-        back = eased(clock / 0.9) * (1 - eased((clock - LENGTH) / 0.95 + 1))
-        return np.asarray(np.minimum(1 - (1 - needed.min()) * back, needed))
+        back = eased((clock - 0.3) / 1.3) * (1 - eased((clock - POP_AT - POP_WAVE) / 0.9))
+        # It recedes ahead of the need and returns after it, so that it never jerks.
+        ahead = (needed + ZOOM_EASING * (clock[:, None] - clock) ** 2).min(axis=1)
+        ends = eased(np.minimum(clock, LENGTH - clock) / 0.3)
+        return np.asarray(np.minimum(1 - (1 - np.minimum(ahead, 1 - (1 - needed.min()) * back)) * ends, needed))
 
     def _view(self, time: float) -> Transform:
-        return Transform.scale(float(at_time(self.zooms, time))).about(*self.setting.pivot)
+        zoom = Transform.scale(float(at_time(self.zooms, time))).about(*self.setting.pivot)
+        return self._pan(time) @ zoom
+
+    def _pan(self, time: float) -> Transform:
+        return Transform.translate(0, float(at_time(self.pans, time)))
 
     def draw(self, state: State) -> Sequence[Node]:
         time = float(state[0])
         if not (0 < time < LENGTH and self.stage.motion > 0):
             return [*self._backdrop, self._resting_stand, self.figure.node]
-        view = self._view(time)
-        if self._stand.transform != view:
+        view, pan = self._view(time), self._pan(time)
+        if self._stand.transform != pan:
             # While the view is still, the stand is the same node, and is not redrawn.
-            self._stand = Group(self.setting.stand, view, id="stand")
+            self._stand = Group(self.setting.stand, pan, id="stand")
         props = Group([*self._balloons(time, view), *self._pops(time, view)], id="balloons")
         return [*self._backdrop, self._stand, props, Group(self.moving(time), id=ARTWORK)]
 
@@ -189,8 +205,8 @@ class Balloons(FigureScene):
             ways = np.exp(2j * np.pi * (np.arange(SCRAPS) + 0.4 * index) / SCRAPS) * self.throws[index]
             flown = centre + radius * (ways * (2.1 - 1.6 * math.exp(-7 * age)) + 3.4j * age**2)
             places = np.stack([flown.real, flown.imag], axis=1)
-            room = (np.minimum(places - low, high - places).min(axis=1) / (0.4 * radius)).clip(0, 1)
-            sizes = room * radius / RADIUS * (1 - (age / SCRAP_SECONDS) ** 3)
+            room = (np.minimum(places - low, high - places).min(axis=1) / (0.5 * radius)).clip(0, 1)
+            sizes = room * 1.35 * radius / RADIUS * (1 - (age / SCRAP_SECONDS) ** 3)
             for scrap, (place, size) in enumerate(zip(places, sizes.tolist(), strict=True)):
                 pose = placing(size, place, scrap + age * (9 if scrap % 2 else -7))
                 colour = (index + scrap % 2) % len(self.scraps)

@@ -12,17 +12,18 @@ from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE, follow
 from iorender.physics.tethers import float_up
 from iorender.scenes.calm import Calm
+from iorender.scenes.figures.roles import letter_heights
 from iorender.scenes.figures.stacking import carried, clearances
 
 # In seconds: when the balloons start to fill, the pieces to rise and the balloons to pop, and how long each wave takes.
-FILL_AT, LIFT_AT, POP_AT = 0.1, 0.95, 3.0
-FILL_WAVE, LIFT_WAVE, POP_WAVE = 0.55, 0.45, 0.85
+FILL_AT, LIFT_AT, POP_AT = 0.1, 0.75, 3.0
+FILL_WAVE, LIFT_WAVE, POP_WAVE = 0.55, 0.3, 0.85
 FILL_SECONDS, LIFT_SECONDS, FALL_SECONDS = 0.4, 1.2, 0.34
 LENGTH = POP_AT + POP_WAVE + 1.6
 # Hairlines rebound less, or they would flash. Their strokes are thinner than this share of the artwork.
 REBOUND, HAIRLINE_REBOUND, HAIRLINE = 0.4, 0.2, 0.012
 # From the top of the artwork to a balloon's centre, in radii. Neighbours take them in turn.
-TIERS = 3.2, 2.1
+TIERS = 2.9, 1.9
 # A piece this many radii wide hangs from several points.
 WIDE = 7
 
@@ -72,16 +73,17 @@ class Flight:
         clock, poses = self.clock[:, 0], np.zeros((len(self.clock), len(pieces), 3))
         ranks = np.argsort(np.argsort(self.centres[:, 0], kind="stable")) / max(1, len(pieces) - 1)
         rebound = calm.rebound * (HAIRLINE_REBOUND if whole.stroke < HAIRLINE * whole.extent.max() else REBOUND)
-        phase = random.uniform(0, 2 * np.pi)
+        phase, letters = random.uniform(0, 2 * np.pi), letter_heights(pieces)
         for index, (piece, rank) in enumerate(zip(pieces, ranks.tolist(), strict=True)):
             pops = self.pops[self.owners == index]
             left = (clock[:, None] < pops).mean(axis=1)
             risen = eased((clock - LIFT_AT - LIFT_WAVE * rank) / LIFT_SECONDS)
             wave = np.sin(2.4 * clock - 5 * rank + phase)
             # Neighbours bob by less than their own height, so that a word stays a word.
-            bob = min(0.2 * lift, 0.2 * whole.extent[1]) * calm.energy
+            bob = min(0.15 * lift, 0.11 * whole.extent[1]) * calm.energy
             height = follow(risen * (lift * (0.75 + 0.25 * left) + bob * wave), 22, 1.22).clip(0)
-            tilt = min(0.13, 0.3 * lift / max(piece.extent[0], 1)) * calm.energy
+            # Letters that tilt apart look broken.
+            tilt = min(0.1, 0.3 * lift / max(piece.extent[0], 1)) * calm.energy * (not letters[index])
             # As its balloons go from the left, that side sags.
             turn = follow(risen * tilt * (np.cos(2.4 * clock - 5 * rank + phase) - (1 - left) * (left > 0)), 22, 1.22)
             drift = risen * (0.05 * (piece.centre[0] - whole.centre[0]) + 0.1 * lift * np.sin(1.7 * clock + phase))
@@ -93,6 +95,11 @@ class Flight:
             poses[:, index] = np.column_stack([drift * away * calm.energy, -height, turn * away])
             hardest = max(landings.values(), default=1)
             self.landings += [(clock[freed] + at / TICK_RATE, index, speed / hardest) for at, speed in landings.items()]
+        # Neighbouring letters pull on one another, as on a garland, so that a falling word is a wave and not a step.
+        row = [index for index in np.argsort(ranks).tolist() if letters[index]]
+        if len(row) > 2:
+            padded = poses[:, [row[0], *row, row[-1]], 1]
+            poses[:, row, 1] = 0.3 * padded[:, :-2] + 0.4 * padded[:, 1:-1] + 0.3 * padded[:, 2:]
         poses[..., 1] = carried(poses[..., 1], clearances(pieces, whole))
         return poses
 

@@ -1,6 +1,7 @@
 """Where the artwork stands before the balloons lift it: on a cloud, on a cake or on nothing."""
 
 from dataclasses import replace
+from itertools import cycle
 from typing import Literal
 
 import numpy as np
@@ -8,16 +9,31 @@ import numpy as np
 from iorender.artwork.figure import Figure
 from iorender.core.colour import WHITE, Colour, parse_colour
 from iorender.core.frame import Floats
-from iorender.core.nodes import Node, Path
-from iorender.core.paths import rectangle
+from iorender.core.nodes import Group, Node, Path, placing
+from iorender.core.paths import ellipse, lines, rectangle
 from iorender.scenes.figures.placing import limits_of, place_figure
+from iorender.scenes.props.balloon import KNOT, RADIUS, balloon, string, string_colour
 from iorender.scenes.props.daytime import bouquet, bunting, cake, cloud, present
 from iorender.scenes.props.festive import degrees_between, toned, under_words
+from iorender.scenes.props.land import Land
+from iorender.scenes.props.night import sparkle
+from iorender.scenes.props.party import strewn
 from iorender.scenes.scene import Stage
 
 Scenery = Literal["clouds", "cake", "none"]
 ICINGS = tuple(map(parse_colour, ("#ff5c8a", "#22c3b5", "#a97bff")))
-HAZE, MOONLIT = parse_colour("#8fb8ee"), parse_colour("#8ea2ff")
+HAZE, MOONLIT, SUN = map(parse_colour, ("#8fb8ee", "#8ea2ff", "#fff6d8"))
+# For the pages of a day, a night and a sunrise: the sky's colour at the top.
+ZENITHS = {
+    parse_colour(page): parse_colour(top)
+    for page, top in {"#cde7ff": "#7dbdf7", "#1b2550": "#0d1236", "#fff0e0": "#ffc4b8"}.items()
+}
+SKIES = tuple(ZENITHS)
+# Far balloons: across and down the box, and their radius against its shorter side.
+FAR_BALLOONS = (
+    *[(0.07, 0.42, 0.046), (0.125, 0.3, 0.03), (0.93, 0.5, 0.04), (0.875, 0.6, 0.026)],
+    *[(0.27, 0.15, 0.036), (0.32, 0.09, 0.022), (0.83, 0.17, 0.028)],
+)
 # In pixels. A smaller box is all needed for the artwork.
 LEAST_FOR_STAND = 140
 # As a share of the box's shorter side.
@@ -35,8 +51,10 @@ class Setting:
         stand = STAND_HEIGHTS.get(scenery, 0) * min(height, 0.85 * width) * (min(stage.size) >= LEAST_FOR_STAND)
         self.figure = self._place(stand, scenery == "cake", scale)
         whole = self.figure.whole
-        self.pivot = np.array([whole.centre[0], whole.high[1] + stand])
-        """The middle of the stand's foot, which stays put as the view draws back."""
+        self.pivot = np.array([whole.centre[0], whole.high[1]])
+        """The middle of the artwork's foot, which stays put as it recedes."""
+        self.sinking = 0.0
+        """How far the stand sinks, as the view follows the artwork up."""
         self.stand: list[Node] = []
         self.backdrop: list[Node] = []
         self.fills_canvas = False
@@ -51,7 +69,7 @@ class Setting:
             return place_figure(stage, scale=scale)
         usable = self._high - self._low
         room = np.minimum(
-            stage.room, (usable[0] - stand * (2.1 if has_candles else 1), (0.52 if has_candles else 0.66) * usable[1])
+            stage.room, (usable[0] - stand * (2.1 if has_candles else 1), (0.56 if has_candles else 0.66) * usable[1])
         )
 
         def middle(extent: Floats) -> tuple[float, float]:
@@ -62,31 +80,69 @@ class Setting:
         return place_figure(replace(stage, room=room), scale=scale, middle=middle)
 
     def _add_clouds(self, stand: float) -> None:
-        page, whole, (low, high) = self._stage.background, self.figure.whole, (self._low, self._high)
-        is_white = page.contrast(WHITE) < 1.12
-        colour = (
-            page.mixed(HAZE, 0.2)
-            if is_white
-            else page.mixed(WHITE, 0.85)
-            if page.luminance > 0.5
-            else page.mixed(MOONLIT, 0.3)
-        )
-        shade = page.mixed(HAZE, 0.34) if is_white else page.mixed(colour, 0.5)
+        stage, whole, (low, high) = self._stage, self.figure.whole, (self._low, self._high)
+        page, (width, height) = stage.background, stage.size
+        self.fills_canvas = max(stage.size) > 2 * LEAST_FOR_STAND and stage.alone and not stage.filtered
+        land = Land(stage.size, stage.canvas, whole.low, whole.high, page, self.fills_canvas, page in ZENITHS)
+        has_sky = land.fills and land.is_own_page
+        if has_sky and not page.dark:
+            colour, shade = WHITE, WHITE.mixed(ZENITHS[page], 0.4)
+        elif page.contrast(WHITE) < 1.12:
+            colour, shade = page.mixed(HAZE, 0.2), page.mixed(HAZE, 0.34)
+        else:
+            colour = page.mixed(WHITE, 0.85) if page.luminance > 0.5 else page.mixed(MOONLIT, 0.42)
+            shade = page.mixed(colour, 0.5)
+        if has_sky:
+            self._add_sky(land, colour)
         if stand:
-            half = min(max(whole.extent[0] / 2 + 0.6 * stand, 2 * stand), (high[0] - low[0]) / 2)
-            x, foot = self.pivot
-            self.stand += cloud(x - half, foot - 1.08 * stand, x + half, foot, colour, shade)
-        for across, down, size in ((0.04, 0.12, 0.13), (0.97, 0.3, 0.105), (0.74, 0.03, 0.065), (0.02, 0.68, 0.075)):
+            half = min(max(whole.extent[0] / 2 + 0.6 * stand, 2.3 * stand), (high[0] - low[0]) / 2)
+            x, foot = self.pivot[0], self.pivot[1] + stand
+            self.stand += cloud(x - half, foot - 1.12 * stand, x + half, foot, colour, shade)
+            # With a caption, it would sink behind the words.
+            self.sinking = 0.75 * stand * (land.fills and not land.has_caption and width > height)
+        for across, down, size in ((0.03, 0.08, 0.11), (0.99, 0.27, 0.085), (0.72, 0.03, 0.055)):
             extent = np.array([2.4, 1]) * size * self.unit * (1 if stand else 2)
             corner = low + (high - low - extent) * (across, down)
             clear = (corner > whole.high + stand) | (corner + extent < whole.low - (stand, 0.3 * stand))
-            if clear.any() and (extent < high - low).all() and max(self._stage.size) > 2 * LEAST_FOR_STAND:
+            if clear.any() and (extent < high - low).all() and max(stage.size) > 2 * LEAST_FOR_STAND:
                 (left, top), (right, bottom) = corner.tolist(), (corner + extent).tolist()
                 self.backdrop += cloud(left, top, right, bottom, page.mixed(colour, 0.75), page.mixed(shade, 0.7))
+        if land.fills:
+            self._add_far_balloons()
+
+    def _add_sky(self, land: Land, cloud_colour: Colour) -> None:
+        """Add its colour, a sun or a moon and stars, and the banks of cloud along its foot."""
+        page, (width, height) = land.page, land.size
+        centre, radius = land.orb(0.045 * land.unit)
+        self.backdrop += land.sky(ZENITHS[page], page)
+        if page.dark:
+            self.backdrop += strewn(land, [[Path(sparkle((0, 0), 1), page.mixed(SUN, 0.7))]], size=0.009)
+        self.backdrop += [*land.halo(centre, radius, WHITE), Path(ellipse(centre, radius), SUN)]
+        for tall, strength, phase in (0.3, 0.3, 0), (0.17, 0.55, 2):
+            across = np.linspace(0, 1, 3 + round(9 * width / height))
+            radii = 0.1 * self.unit * (1 + 0.3 * np.sin(2.4 * np.arange(len(across)) + phase))
+            # They dip in the middle, to leave clear sky behind the artwork.
+            tops = height - tall * self.unit * (0.2 + 0.8 * (2 * across - 1) ** 2)
+            puffs = [ellipse((x, top + r), r) for x, top, r in zip(across * width, tops, radii, strict=True)]
+            body = lines([*zip(across * width, tops + radii, strict=True), land.canvas[2:], (0, land.canvas.bottom)])
+            self.backdrop.append(Path.of([*puffs, body], land.under_caption(page.mixed(cloud_colour, strength))))
+
+    def _add_far_balloons(self) -> None:
+        page, whole = self._stage.background, self.figure.whole
+        for (across, down, size), colour in zip(FAR_BALLOONS, cycle(self._colours)):
+            place, radius = np.multiply(self._stage.size, (across, down)), size * max(self.unit, 1.5 * LEAST_FOR_STAND)
+            # The artwork rises, so they keep clear of all that is above it too.
+            if (
+                not whole.low[0] - 2.2 * radius < place[0] < whole.high[0] + 2.2 * radius
+                or place[1] < 0.33 * whole.low[1]
+            ):
+                pose = placing(radius / RADIUS, place, 0.4 * (across - 0.5))
+                tail = string((0, 3.6 * RADIUS), (0, KNOT * RADIUS), 0.5 * RADIUS, string_colour(page), 2.5)
+                self.backdrop.append(Group([tail, balloon(colour.mixed(page, 0.2))], pose))
 
     def _add_party(self, stand: float) -> None:
         stage, colours, page = self._stage, self._colours, self._stage.background
-        x, foot = self.pivot if stand else (self.pivot[0], self._high[1])
+        x, foot = self.pivot[0], self.pivot[1] + stand if stand else self._high[1]
         # The icing touches the logo, so it is of another colour.
         unlike = (each for each in ICINGS if all(degrees_between(each, own) > 50 for own in stage.palette.brand[:2]))
         icing, trim = (colours * 2)[:2] if stage.colours else (next(unlike, ICINGS[0]), colours[0])
