@@ -89,6 +89,8 @@ def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
 @pytest.mark.parametrize("job", BOUNDED)
 def test_nothing_is_clipped(job):
     preset, settings = JOBS[job]
+    # Their skies fill the canvas.
+    settings = settings | ({preset: {"scenery": "none"}} if preset in ("balloons", "fireworks") else {})
     shared = [
         ("home", "728x90"),
         ("home", "135x240"),

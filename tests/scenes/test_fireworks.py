@@ -37,6 +37,26 @@ def test_the_logo_bursts_and_ends_as_crisp_as_it_began_without_calming():
     assert np.array_equal(logo[0], logo[-1])
 
 
+@pytest.mark.parametrize("seconds", [1, 2.1, 3, 4.2])
+def test_a_short_clip_has_fewer_shells_at_their_own_pace_and_is_not_calmed(seconds):
+    tile = svg('<rect width="40" height="40" fill="#fff"/>')
+    said = run("fireworks", "--logo", tile, "--size", "192x108", "--fps", 20, "--duration", seconds, "-o", "out.gif")
+    frames = played("out.gif", 20)
+    assert "calmed" not in said.stderr
+    assert (frames != frames[0]).any()
+    scene = compositor_of("fireworks", logo=str(tile), size="192x108", duration=seconds).timeline.main.scene
+    assert scene.length < seconds
+
+
+@pytest.mark.parametrize("width", [40, 200])
+def test_a_navy_logo_keeps_its_colour_under_a_night_sky(width):
+    logo = svg(f'<path d="M0 0h{width}v40H0z" fill="#10206b"/>', attributes=f'viewBox="0 0 {width} 40"')
+    frame = still("fireworks", logo=logo, size="320x180")
+    rows, columns = np.nonzero(where(frame, (0x10, 0x20, 0x6B)))
+    assert np.median(frame[:20, :, 1]) < 60
+    assert frame[rows.min() - 2, int(columns.mean()), 0] > 220
+
+
 def test_the_sparks_gather_on_the_logos_own_ink():
     settings = {"logo": svg(BARS), "size": "320x180"}
     points = np.array([tick["points"] for tick in trace("fireworks", **settings)["ticks"]]).astype(int)
@@ -48,12 +68,14 @@ def test_the_sparks_gather_on_the_logos_own_ink():
 
 def test_a_number_is_the_hero_and_the_logo_signs_it_throughout():
     settings = {"logo": svg(BARS), "number": "88", "size": "320x180"}
-    rest, peak = still("milestone", **settings), still("milestone", at=3, **settings)
+    rest, peak = still("milestone", **settings), still("milestone", at=2.2, **settings)
     rows = [np.flatnonzero(where(rest, colour)[:, 130:190].any(axis=1)) for colour in (GOLD, GREEN)]
     assert rows[0].max() < rows[1].min()
     assert len(rows[0]) > 1.4 * len(rows[1])
     assert where(peak, GREEN)[where(rest, GREEN)].all()
-    assert where(peak, GOLD)[where(rest, GOLD)].mean() < 0.3
+    number = np.s_[rows[0].min() : rows[0].max(), 130:190]
+    assert where(peak, GOLD)[number][where(rest, GOLD)[number]].all()
+    assert where(peak, GOLD)[:, :40].sum() > where(rest, GOLD)[:, :40].sum()
 
 
 def test_no_shell_opens_behind_a_long_logo():
@@ -77,7 +99,7 @@ def test_a_number_that_the_font_cannot_draw_is_refused():
 
 
 @pytest.mark.parametrize(("ink", "is_night"), [("#000", True), ("#00c853", True), ("#10206b", False)])
-def test_it_is_night_unless_that_would_put_the_logo_on_a_plate(ink, is_night):
+def test_the_page_is_dark_unless_that_would_put_the_logo_on_a_plate(ink, is_night):
     layout = compositor_of("new-year", logo=str(svg(BARS.replace("#00c853", ink))), size="160x90").layout
     assert layout.background.dark == is_night
     assert "plate" not in " ".join(layout.notices)

@@ -25,33 +25,36 @@ from iorender.layout.palette import Palette, with_contrast
 from iorender.scenes.figures.dots import dots_of, paired
 from iorender.scenes.figures.order import Strength, progress_along
 from iorender.scenes.figures.scene import FigureScene
-from iorender.scenes.fireworks.setting import PALE, Scenery, Setting
-from iorender.scenes.fireworks.sparks import Places, Sparks, comets, joined, shell
-from iorender.scenes.props.festive import GOLD, degrees_between, festive_colours, toned
+from iorender.scenes.fireworks.programme import programme_for
+from iorender.scenes.fireworks.setting import AFTERGLOW, PALE, Scenery, Setting
+from iorender.scenes.fireworks.sparks import Places, Sparks, comets, fountain, joined, shell
+from iorender.scenes.props.festive import festive_colours, toned
 from iorender.scenes.props.night import sparkle
 from iorender.scenes.scene import Stage, State
 
 MIDNIGHT, CITY_NIGHT, BLACKEST = map(parse_colour, ("#0d1030", "#151a4f", "#08090f"))
-DAWN, IVORY = parse_colour("#f6eefc"), parse_colour("#fff9ec")
-# In seconds: when the first and last shells burst, the hero does, the sparks start to gather, and it is all over.
-FIRST_AT, LAST_AT, HERO_AT, GATHER_AT, LENGTH = 0.6, 1.3, 1.85, 2.85, 5.6
-# How long each thing takes. A spark follows its own tail and never doubles back, which keeps it from flashing.
-RISE, SPREAD, GLITTER, GATHER_WAVE, GATHER, SHARPEN = 0.6, 1.25, 0.35, 0.4, 1.35, 0.35
+IVORY = parse_colour("#fff9ec")
+# How long each thing takes, in seconds. A spark follows its own tail and never doubles back, so it does not flash.
+RISE, SPREAD, GLITTER, GATHER_WAVE, GATHER, SHARPEN = 0.6, 1.25, 0.3, 0.4, 0.95, 0.3
 # Where shells burst, in turn: along the sky's longer side and across it, and their radius against its shorter side.
 SHELLS = (
-    *[(0.12, 0.3, 0.31), (0.88, 0.26, 0.28), (0.9, 0.8, 0.18), (0.1, 0.82, 0.17)],
-    *[(0.34, 0.1, 0.16), (0.66, 0.1, 0.16), (0.3, 0.8, 0.16), (0.7, 0.8, 0.16)],
+    *[(0.86, 0.24, 0.36), (0.13, 0.36, 0.3), (0.9, 0.72, 0.16), (0.32, 0.1, 0.17)],
+    *[(0.08, 0.78, 0.13), (0.64, 0.08, 0.15), (0.3, 0.8, 0.16), (0.7, 0.8, 0.16)],
 )
+# The shells that a long hero bursts into: across it, down the sky, and their size.
+LONG_HEROS_SHELLS = (0, -0.02, 1), (-0.42, 0.12, 0.6), (0.42, 0.07, 0.7)
 # Against the page: of a spark in the hero's colours, and of any spark on a pale page.
 SPARK_CONTRAST, BY_DAY_CONTRAST = 3, 2.1
-# Sparks beyond this share of the radius fly home: of the hero's own shell, and of the others.
-FLYING = 0.35, 0.5
-# The share of its width that a spark keeps on its way.
-SLIMMED = 0.66
+# Sparks of a higher rank fly home: of the hero's own shells, and of the others. A swarm of all would flash.
+FLYING = 0.88, 0.76
+# The share of its width that a spark keeps on its way, and how far that way bows against its length.
+SLIMMED, BOW = 0.7, 0.3
+# How solid the hero is as glitter.
+GLITTERING = 0.68
 
 
 class FireworksOptions(Table):
-    shells: int = Field(default=4, ge=1, le=len(SHELLS), description="How many shells burst before the hero does.")
+    shells: int = Field(default=4, ge=1, le=len(SHELLS), description="How many shells or fountains go up.")
     strength: Strength = Field(default=1, description="How large they are, as far as there is room.")
     scenery: Annotated[Scenery, AnyCase] = Field(default="stars", description="What stands in the sky.")
 
@@ -62,9 +65,9 @@ class Fireworks(FigureScene):
     Options = FireworksOptions
     reads = frozenset({"number"})
     has_scenery = paints_pixels = reverses = scatters = breaks_artwork = True
-    lead, pause = 0.25, 0.7
+    lead, pause = 0.25, 0.6
     # The hero is whole in each.
-    key_poses = (0.19, 0.26, 0.89)
+    key_poses = (0.2, 0.27, 0.92)
     options: FireworksOptions
 
     @classmethod
@@ -75,7 +78,7 @@ class Fireworks(FigureScene):
             degrees = math.degrees(cmath.phase(hue)) if abs(hue) > 0.008 else 175
             degrees = -15 if 0 < degrees < 125 else degrees
             return from_oklab(0.235, cmath.rect(0.06, math.radians(degrees))), BLACKEST, IVORY
-        return CITY_NIGHT if options.scenery == "city" else MIDNIGHT, BLACKEST, DAWN
+        return CITY_NIGHT if options.scenery == "city" else MIDNIGHT, BLACKEST, AFTERGLOW
 
     @classmethod
     def validate(cls, stage: Stage, options: FireworksOptions) -> list[Problem]:
@@ -97,95 +100,116 @@ class Fireworks(FigureScene):
 
     def choreograph(self) -> float:
         stage, setting, self._random = self.stage, self.setting, Random(f"{self.stage.seed}/fireworks")
-        hues = festive_colours(stage)
-        if self.options.scenery == "laurels" and not stage.colours:
-            hues = [setting.gold, *[hue for hue in hues if degrees_between(hue, GOLD) > 30][:2]]
-        if stage.background.luminance > PALE and not stage.colours:
-            hues = [with_contrast(hue, stage.background, BY_DAY_CONTRAST) for hue in hues]
-        inner = [toned(hue, 0.1 if stage.background.dark else -0.07) for hue in hues]
-        self.palette = [*hues, *inner, setting.gold.mixed(WHITE, 0.75) if stage.background.dark else setting.gold]
-        self._hues, self._density = len(hues), float(np.interp(setting.unit, [90, 450], [0.35, 1]))
-        rising, own = self._rising_shells(), self._own_shells()
-        self._aim(joined(rising), joined(own))
-        count = max(1, len(setting.bursts) - 1)
+        self.programme = programme = programme_for(None if stage.stepped else stage.seconds)
+        if stage.seconds:
+            # The last bursts open round the finished hero, so it needs no more rest than there is time for.
+            self.pause = float(np.clip(float(stage.seconds) - programme.length - self.lead, 0.01, self.pause))
+        self._choose_colours()
+        self._density = float(np.interp(setting.unit, [90, 450], [0.35, 1]))
+        has_fountains = self.options.scenery == "laurels"
+        if programme.hero_at and (has_fountains or setting.is_lit):
+            # A number between laurels stays to be read, and sparks would be lost on the light behind a lit hero.
+            self.programme = programme = programme.without_hero_burst()
+        count = min(self.options.shells, programme.most_shells)
+        rising = self._fountains(count) if has_fountains else self._rising_shells(max(count, 1))
+        own = self._own_shells() if programme.hero_at else []
+        self._aim(joined([*own, *rising]), sum(len(each.times) for each in own))
+        last = programme.length - SPREAD
+        stagger = min(0.25, max(0, last - programme.gather_at - 0.8) / 2)
         hanging = [
-            self._shell(
-                complex(x, y),
-                radius,
-                round(36 + 110 * radius / setting.unit),
-                LENGTH - SPREAD + 0.35 * (at / count - 1),
-                at + 1,
-            )
+            self._shell(complex(x, y), radius, round(30 + 190 * radius / setting.unit), last - stagger * at, at + 1)
             for at, (x, y, radius) in enumerate(setting.bursts.tolist())
         ]
         self.hanging = joined(hanging) if hanging else None
-        self.rockets = joined([Sparks._make(column[:1] for column in each) for each in (*rising, *hanging)])
+        launched = [*rising[: count * (not has_fountains)], *hanging * bool(programme.burn_out)]
+        self.rockets = joined([Sparks._make(column[:1] for column in each) for each in launched]) if launched else None
 
         signature = setting.signature
         self.exact_colours = [*self.figure.exact_colours, *(signature.exact_colours if signature else ())]
         self.bounds = stage.canvas if setting.fills_canvas else stage.size.box
-        self._behind = [Group(setting.backdrop, id="scenery")] * bool(setting.backdrop)
+        scenery = [Group(setting.backdrop, id="scenery")] * bool(setting.backdrop)
+        self.underlay, self._behind = ([], scenery) if stage.filtered else (scenery, [])
         self._in_front = [replace(signature.node, id=f"{PROP}signature")] if signature else []
-        self._resting_bursts = Group([*self._laurels(LENGTH), *self._hanging(LENGTH)], id="sparks")
-        return LENGTH
+        self._resting_bursts = Group([*self._laurels(programme.length), *self._hanging(programme.length)], id="sparks")
+        return programme.length
+
+    def _choose_colours(self) -> None:
+        """The palette is the hues, a lighter or darker tone of each, and the glitter's colour."""
+        stage, setting = self.stage, self.setting
+        stage = replace(stage, background=MIDNIGHT) if setting.is_lit else stage
+        hues = [setting.gold] if self.options.scenery == "laurels" and not stage.colours else festive_colours(stage)
+        is_night = stage.background.dark
+        if stage.background.luminance > PALE and not stage.colours:
+            hues = [with_contrast(hue, stage.background, BY_DAY_CONTRAST) for hue in hues]
+        inner = [toned(hue, 0.1 if is_night else -0.07) for hue in hues]
+        glitter = setting.gold.mixed(WHITE, 0.75) if is_night else setting.gold
+        self.palette, self._hues = [*hues, *inner, glitter], len(hues)
+
+    def _colours(self, turn: int) -> tuple[int, int, int]:
+        # The first colour is kept for the hero's own burst, as others of that colour would hide its edge.
+        hue = turn and min(1 + (turn - 1) % max(1, self._hues - 1), self._hues - 1)
+        return hue, self._hues + hue, 2 * self._hues
 
     def _shell(self, centre: complex, radius: float, count: int, time: float, turn: int) -> Sparks:
         """Return a shell that is moved, and if need be shrunk, to lie within the sky."""
-        # The first colour is kept for the hero's own burst, as others of that colour would hide its edge.
-        hue = turn and min(1 + (turn - 1) % max(1, self._hues - 1), self._hues - 1)
-        low, high = self.setting.low, self.setting.high
+        low, high = self.setting.burst_limits
         radius = min(radius, float((high - low).min()) / 2)
         centre = complex(*np.clip((centre.real, centre.imag), low + radius, high - radius))
-        colours = hue, self._hues + hue, 2 * self._hues
-        return shell(centre, radius, round(count * self._density), time, colours, self._random)
+        return shell(centre, radius, round(count * self._density), time, self._colours(turn), self._random)
 
-    def _rising_shells(self) -> list[Sparks]:
+    def _rising_shells(self, count: int) -> list[Sparks]:
         sky, size = self.setting.high - self.setting.low, self.options.strength * (0.5 + 0.5 * self.calm.energy)
         taken: list[tuple[float, float, float]] = []
-        shells, times = [], np.linspace(FIRST_AT, LAST_AT, self.options.shells).tolist()
+        shells, times = [], np.linspace(*self.programme.shells_at, count).tolist()
         for turn, (time, (along, across, radius)) in enumerate(zip(times, SHELLS, strict=False)):
             place = np.array([along, across] if sky[0] >= sky[1] else [across, along])
             place += [self._random.uniform(-0.03, 0.03) for _ in place]
             radius *= size * min(sky.min() * 1.5, np.sqrt(sky.prod()) * 0.75)
             taken.append(self.setting.clear_of_hero(self.setting.low + sky * place, radius, taken))
             x, y, radius = taken[-1]
-            shells.append(self._shell(complex(x, y), radius, 66, time, turn + 1))
+            sparks = round(40 + 190 * min(0.35, radius / self.setting.unit))
+            shells.append(self._shell(complex(x, y), radius, sparks, time, turn + 1))
         return shells
 
+    def _fountains(self, count: int) -> list[Sparks]:
+        """Return pairs of fountains, from the outside in."""
+        size, pairs = self.options.strength * (0.5 + 0.5 * self.calm.energy), max(1, (count + 1) // 2)
+        times, fountains = np.linspace(*self.programme.shells_at, pairs).tolist(), []
+        for pair, foot, height in self.setting.fountains(pairs, size):
+            sparks = round((30 + 100 * min(1, height / self.setting.unit)) * self._density)
+            fountains.append(fountain(foot, height, sparks, times[pair], self._colours(pair), self._random))
+        return fountains
+
     def _own_shells(self) -> list[Sparks]:
-        """Return those that the hero bursts into: one, or a row of them for a long one."""
+        """Return those that the hero bursts into: one, with a smaller one at each end if it is long."""
         whole, sky = self.figure.whole, self.setting.high - self.setting.low
-        count = int(np.clip(whole.extent[0] / max(0.75 * sky.min(), 1.2 * whole.extent[1]) + 0.5, 1, 3))
-        radius = np.clip(0.6 * whole.extent[0] / count, 0.41 * sky.min() / count**0.4, sky.min() / 2) * min(
-            1.2, self.options.strength
-        )
+        radius = 0.5 * min(self.setting.unit, 1.15 * sky.min()) * min(1.2, self.options.strength)
         if (signature := self.setting.signature) and signature.whole.low[1] > whole.high[1]:
             radius = min(radius, signature.whole.low[1] - whole.centre[1])
-        xs = whole.centre[0] + ((np.arange(count) + 0.5) / count - 0.5) * whole.extent[0]
+        places = LONG_HEROS_SHELLS[: 3 if whole.extent[0] > 2.2 * radius else 1]
         return [
-            self._shell(complex(x, whole.centre[1]), radius, (130 + 45 * count) // count, HERO_AT, 0)
-            for x in xs.tolist()
+            self._shell(
+                complex(*whole.centre) + across * whole.extent[0] + 1j * down * sky[1],
+                size * radius,
+                round(170 * size**1.5),
+                self.programme.hero_at + 0.04 * turn,
+                turn and turn + 2,
+            )
+            for turn, (across, down, size) in enumerate(places)
         ]
 
-    def _aim(self, rising: Sparks, own: Sparks) -> None:
-        """Give every spark a home in the hero. The hero's own sparks start from theirs."""
-        self.sparks = sparks = joined([own, rising])
-        count, picture = len(own.times), self.figure.picture
-        dots, ends = (
-            dots_of(self.figure.whole, self.stage.background, len(sparks.times)),
-            _rows(sparks.at(np.ones(len(sparks.times)))),
-        )
-        parts = slice(count), slice(count, None)
-        order = np.concatenate(
-            [(part.start or 0) + paired(ends[part], dots.centres[part], self._random) for part in parts]
-        )
+    def _aim(self, sparks: Sparks, own: int) -> None:
+        """Give every spark a home in the hero. The first `own` are the hero's, and start from theirs."""
+        self.sparks, picture, count = sparks, self.figure.picture, len(sparks.times)
+        dots, ends = dots_of(self.figure.whole, self.stage.background, count), _rows(sparks.at(np.ones(count)))
+        parts = (part for part in np.split(np.arange(count), [own]) if len(part))
+        order = np.concatenate([part[paired(ends[part], dots.centres[part], self._random)] for part in parts])
         homes = dots.centres[order]
-        self.homes, self.is_own = homes @ (1, 1j), np.arange(len(homes)) < count
+        self.homes, self.is_own = homes @ (1, 1j), np.arange(count) < own
         self.dot_radius = max(float(dots.radii[0]), 0.007 * self.setting.unit, 0.6)
-        # Only the outer sparks fly home. The others burn out and kindle again there, as a swarm would flash.
-        self.flies = np.abs(sparks.reaches) > np.where(self.is_own, FLYING[0], FLYING[1]) * sparks.radii
+        self.flies = sparks.ranks > np.where(self.is_own, *FLYING)
         jitter = np.array([self._random.random() for _ in homes])
-        self.waits = 0.8 * progress_along(homes, "right") + 0.2 * jitter
+        self.waits = 0.45 * progress_along(homes, "right") + 0.55 * jitter
 
         seen = pack([dots.colours[at]._replace(alpha=255) for at in order.tolist()])
         inks, page = choose_palette(seen, 8, close_enough=12), self.stage.background
@@ -204,14 +228,14 @@ class Fireworks(FigureScene):
 
     def draw(self, state: State) -> Sequence[Node]:
         time = float(state[0])
-        if not (0 < time < LENGTH and self.stage.motion > 0):
+        if not (0 < time < self.length and self.stage.motion > 0):
             return [*self._behind, self._resting_bursts, self.figure.node, *self._in_front]
         solid, trail, widths, colours = self._gathering(time)
-        # Until the hero has burst, the other shells' sparks pass behind it.
-        is_front = self.is_own | (time > GATHER_AT)
-        behind, in_front = (comets(trail, widths * shown, colours, self.palette) for shown in (~is_front, is_front))
+        # Only the hero's own sparks pass in front of it.
+        behind, in_front = (comets(trail, widths * own, colours, self.palette) for own in (~self.is_own, self.is_own))
         sky = Group([*self._laurels(time), *self._hanging(time), *self._rockets(time), *behind], id="sparks")
-        hero = self.figure.node if solid.min() == 1 else Group([*self._hero(solid), *in_front], id=ARTWORK)
+        is_whole = solid.min() == 1 and not in_front
+        hero = self.figure.node if is_whole else Group([*self._hero(solid), *in_front], id=ARTWORK)
         return [*self._behind, sky, hero, *self._in_front, *self._glints(time)]
 
     def moving(self, time: float) -> Sequence[Node]:
@@ -219,30 +243,35 @@ class Fireworks(FigureScene):
 
     def _gathering(self, time: float) -> tuple[Floats, list[Places], Floats, np.ndarray]:
         """Return how solid the hero is at each spark's home, and the sparks' trails, widths and colours."""
-        sparks, is_own = self.sparks, self.is_own
-        age, homing = time - sparks.times, (time - GATHER_AT - GATHER_WAVE * self.waits) / GATHER
-        spread, tails = _spread(age), sparks.tails * (1 - eased(3 * homing))
+        sparks, is_own, programme = self.sparks, self.is_own, self.programme
+        if not programme.most_shells:
+            return np.ones(len(is_own)), [self.homes] * 3, np.zeros(len(is_own)), sparks.colours
+        age, gathering = time - sparks.times, time - programme.gather_at
+        homing = (gathering - GATHER_WAVE * self.waits) / GATHER
+        left = np.where(self.flies, 1, 1 - eased((gathering + 0.15) / 0.4 - 0.6 * sparks.ranks))
+        spread, tails = _spread(age), sparks.tails * (1 - eased(2.5 * homing)) * left
         trail = []
         for behind in (0, 0.5, 1):
-            share, near = spread * (1 - tails * behind), eased(homing - 0.15 * behind * (1 - eased(homing)))
-            near = np.where(self.flies, near, homing > 0.5)
-            place = sparks.at(share)
-            place += (
-                is_own * (self.homes - sparks.at(0 * share)) * (1 - spread * (1 - 0.3 * behind * (1 - spread))) ** 2
-            )
-            # Across sooner than down, so that they come home on curves.
+            place = sparks.at(spread * (1 - tails * behind))
+            place += is_own * (self.homes - sparks.centres) * (1 - spread * (1 - 0.3 * behind * (1 - spread))) ** 2
+            near = eased(homing * (1 + 0.2 * behind) - 0.3 * behind) * self.flies
             way = self.homes - place
-            trail.append(place + way.real * (1 - (1 - near) ** 1.4) + 1j * way.imag * near**1.4)
-        loosened = eased((time - HERO_AT + 0.1 * self.waits) / GLITTER + 1)
-        melted = eased((homing - 1) * GATHER / SHARPEN)
-        as_dot = np.maximum(eased(2.5 * homing - 1.4), is_own * (1 - eased(age / 0.5)))
-        lit = np.where(is_own, eased(1.5 * loosened), age > 0) * (1 - melted**2)
-        burning = sparks.widths * (0.2 + 0.8 * spread**1.5) * (1 - (1 - SLIMMED * self.flies) * eased(3 * homing))
+            # They arch, as thrown things do.
+            headroom = np.minimum(place.imag, self.homes.imag) - self.setting.burst_limits[0][1]
+            arch = np.minimum(BOW * np.abs(way.real), headroom).clip(0)
+            trail.append(place + way * near - 2j * arch * near * (1 - near))
+        # A hero that does not burst turns to glitter only as the sparks set out for it.
+        loose_at = programme.hero_at or programme.gather_at + 0.25
+        loosened = eased((time - loose_at + 0.1 * self.waits) / GLITTER + 1)
+        melted = eased((homing - 0.75) * GATHER / SHARPEN)
+        kindled = eased(np.array((gathering - 0.05) / 0.35)) if programme.hero_at else 1
+        as_dot = is_own * (1 - eased(age / 0.5))
+        lit = np.where(is_own, eased(1.5 * loosened), age > 0) * (1 - eased(3 * homing - 1.9)) * left
+        burning = sparks.widths * (0.2 + 0.8 * spread**1.5) * (1 - (1 - SLIMMED) * eased(3 * homing))
         widths = (burning + (self.dot_radius - burning) * as_dot) * lit
-        colours = np.where(
-            (homing > 0.6) | (is_own & (age < 0.2 + 0.15 * self.waits)), self.home_colours, sparks.colours
-        )
-        return np.maximum(1 - loosened, melted), trail, widths, colours
+        is_glitter = is_own & (age < 0.2 + 0.15 * self.waits)
+        solid = np.maximum(np.maximum(1 - loosened, melted), GLITTERING * kindled)
+        return solid, trail, widths, np.where(is_glitter, self.home_colours, sparks.colours)
 
     def _hero(self, solid: Floats) -> list[Node]:
         if not solid.any():
@@ -255,18 +284,23 @@ class Fireworks(FigureScene):
         """Return the bursts of the resting picture, which burn out at the start and open again at the end."""
         if (sparks := self.hanging) is None:
             return []
-        if time < LENGTH / 2:
-            left = 1 - eased(time / 0.8 - 0.6 * np.abs(sparks.reaches) / sparks.radii)
+        if time < (burn_out := self.programme.burn_out):
+            left = 1 - eased(1.6 * time / burn_out - 0.6 * sparks.ranks)
             spread, tails, widths = np.ones_like(left), sparks.tails * left, sparks.widths * left
         else:
-            spread, tails = _spread(time - sparks.times), sparks.tails
-            widths = sparks.widths * spread**2
+            spread, tails = (
+                _spread(time - sparks.times if burn_out else np.full(len(sparks.times), SPREAD)),
+                sparks.tails,
+            )
+            widths = sparks.widths * spread**1.4
         trail = [sparks.at(spread * (1 - tails * behind)) for behind in (0, 0.5, 1)]
         return comets(trail, widths, sparks.colours, self.palette)
 
     def _laurels(self, time: float) -> list[Path]:
         """Return the laurels, which fold away leaf by leaf to clear the sky, and sprout again round the new hero."""
-        grown, paths = max(1 - time / (FIRST_AT + 0.2), (time - LENGTH) / SPREAD + 1), []
+        programme, paths = self.programme, []
+        regrown = (time - programme.gather_at - GATHER / 2) / GATHER
+        grown = max(1 - time / (programme.shells_at[0] + 0.4), regrown) if programme.most_shells else 1
         for stem, *leaves in self.setting.laurels if grown > 0.05 else ():
             sizes = eased(3 * grown - 2 * np.linspace(0, 1, len(leaves)))
             paths.append(replace(stem, chain=stem.chain[: 1 + 3 * round(len(stem.chain) // 3 * min(1, 1.5 * grown))]))
@@ -275,22 +309,27 @@ class Fireworks(FigureScene):
         return paths
 
     def _rockets(self, time: float) -> list[Path]:
-        rockets, middle = self.rockets, self.figure.whole.centre[0]
-        tops, risen = rockets.at(np.zeros(len(rockets.times))), (time - rockets.times) / RISE + 1
-        pads = tops.real + 0.18 * (middle - tops.real) + 1j * (self.setting.ground - 0.02 * self.setting.unit)
+        if (rockets := self.rockets) is None:
+            return []
+        middle, tops = self.figure.whole.centre[0], rockets.centres
+        risen = (time - rockets.times) / np.minimum(RISE, rockets.times) + 1
+        pads = tops.real + 0.1 * (middle - tops.real) + 1j * (self.setting.ground - 0.02 * self.setting.unit)
         trail = []
         for behind in (0, 0.16, 0.32):
             share = (risen - behind).clip(0, 1)
             trail.append(pads + (tops - pads).real * share + 1j * (tops - pads).imag * share * (2 - share))
         widths = max(0.8, 0.009 * self.setting.unit) * eased(4 * risen) * (1 - eased(6 * (risen - 1)))
+        # One would seem to pierce the hero as it rose behind it.
+        whole = self.figure.whole
+        widths *= np.abs((pads + tops).real / 2 - middle) > whole.extent[0] / 2 + 0.03 * self.setting.unit
         return comets(trail, widths, rockets.colours, self.palette)
 
     def _glints(self, time: float) -> list[Node]:
         """Return the stars that twinkle on the hero as it turns solid."""
-        start = GATHER_AT + GATHER + SHARPEN / 2
-        spots = np.argsort(self.waits)[(np.array([0.08, 0.5, 0.93]) * len(self.waits)).astype(int)]
+        start = min(self.programme.gather_at + GATHER + SHARPEN, self.length - 0.9)
+        spots = np.argsort(self.homes.real)[(np.array([0.08, 0.5, 0.93]) * len(self.homes)).astype(int)]
         places, (low, high) = _rows(self.homes[spots]), (self.setting.low, self.setting.high)
-        sizes = np.sin(np.pi * ((time - start - 1.3 * GATHER_WAVE * self.waits[spots]) / 0.7).clip(0, 1)) ** 2
+        sizes = np.sin(np.pi * ((time - start - np.array([0, 0.1, 0.2])) / 0.7).clip(0, 1)) ** 2
         radii = sizes * np.minimum(places - low, high - places).min(axis=1).clip(0, 0.075 * self.setting.unit)
         stars = [sparkle(place, radius) for place, radius in zip(places, radii.tolist(), strict=True) if radius > 0.3]
         return [Group([Path.of(stars, self.palette[2 * self._hues])], id="glints")] if stars else []
@@ -301,15 +340,20 @@ class Fireworks(FigureScene):
         return _rows(np.where(widths > 0, trail[0], self.homes))
 
     def sounds(self) -> list[Cue]:
-        bursts = list(zip(self.rockets.times.tolist(), map(self.pan, self.rockets.centres.real.tolist()), strict=True))
-        crackle = np.linspace(HERO_AT + 0.3, GATHER_AT + 0.3, 9).tolist()
+        programme, cues = self.programme, []
+        starts = self.rockets or Sparks._make(column[:0] for column in self.sparks)
+        for at, (time, x) in enumerate(zip(starts.times.tolist(), starts.centres.real.tolist(), strict=True)):
+            cues.append(Cue(max(0, time - RISE), "whoosh", 0.3, 7 + at % 3, self.pan(x)))
+            cues.append(Cue(time, "thud", 0.6, at % 3 * 2, self.pan(x)))
+        if not programme.most_shells:
+            return [*cues, Cue(0.1, "chime")]
+        crackle = np.linspace(programme.shells_at[1], programme.gather_at + 0.3, 9).tolist()
         return [
-            *(Cue(time - RISE, "whoosh", 0.3, 7 + at % 3, pan) for at, (time, pan) in enumerate(bursts)),
-            *(Cue(time, "thud", 0.6, at % 3 * 2, pan) for at, (time, pan) in enumerate(bursts)),
-            Cue(HERO_AT, "thud", 1, -4),
+            *cues,
+            Cue(programme.hero_at, "thud", 1, -4) if programme.hero_at else Cue(programme.shells_at[0], "whoosh"),
             *(Cue(time, "scratch", 0.16, at * 5 % 9, at % 3 / 2 - 0.5) for at, time in enumerate(crackle)),
-            Cue(GATHER_AT + 0.2, "whoosh", 0.6),
-            Cue(GATHER_AT + GATHER + SHARPEN, "chime"),
+            Cue(programme.gather_at + 0.2, "whoosh", 0.6),
+            Cue(programme.gather_at + GATHER + SHARPEN, "chime"),
         ]
 
 

@@ -1,4 +1,4 @@
-"""A shell's pattern of sparks, and a spark's outline. Places are complex numbers, with y down."""
+"""The patterns of a shell and a fountain, and a spark's outline. Places are complex numbers, with y down."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,9 @@ from iorender.core.palette import Indices
 
 Places = NDArray[np.complex128]
 # As a share of a shell's radius: how far its sparks sink as they spread.
-DROOP = 0.13
+DROOP = 0.2
+# In radians, how far a fountain fans out to each side.
+FAN = 0.17
 
 
 class Sparks(NamedTuple):
@@ -23,36 +25,62 @@ class Sparks(NamedTuple):
 
     centres: Places
     reaches: Places
-    """From the shell's centre to where it would end without gravity."""
-    radii: Floats
-    """The shell's."""
+    """From where it starts to where it would end without gravity."""
+    droops: Floats
+    """How far gravity has pulled it down by then."""
+    ranks: Floats
+    """How far out it ends among its fellows, up to 1."""
     tails: Floats
     """Its tail's length, as a share of its way."""
     widths: Floats
     colours: Indices
     times: Floats
-    """When the shell bursts."""
+    """When it starts."""
 
     def at(self, spread: Floats) -> Places:
         """Return their places, this share of the way along their arcs."""
-        return np.asarray(self.centres + self.reaches * spread + 1j * DROOP * self.radii * (spread**3 - 0.6))
+        return np.asarray(self.centres + self.reaches * spread + 1j * self.droops * spread**3)
 
 
 def shell(centre: complex, radius: float, count: int, time: float, colours: Sequence[int], random: Random) -> Sparks:
-    """Return rings of sparks that stay within the radius. `colours` are the outer rings', the inner and the core's."""
-    rings = np.linspace(1, 0.3, max(2, round(math.sqrt(count) / 2.5)))
-    ring = np.searchsorted(rings.cumsum() / rings.sum(), (np.arange(count) + 0.5) / count)
+    """Return rings of sparks that stay within the radius. `colours` are the outer rings', the inner and the glitter's.
+
+    The outermost ring is of dots, and the others are of streaks.
+    """
+    rings = np.append(1, np.linspace(0.9, 0.33, max(2, round(math.sqrt(count) / 3.4))))
+    shares = np.append(0.75, rings[1:])
+    ring = np.searchsorted(shares.cumsum() / shares.sum(), (np.arange(count) + 0.5) / count)
     members = np.bincount(ring)
-    turns = (np.arange(count) - (members.cumsum() - members)[ring] + 0.5 * ring) / members[ring] + random.random()
-    jitter = np.array([random.uniform(0.9, 1) for _ in ring])
+    draws = np.array([[random.random() for _ in ring] for _ in range(2)])
+    turns = (np.arange(count) - (members.cumsum() - members)[ring] + 0.5 * ring + 0.3 * draws[0]) / members[ring]
+    ranks = rings[ring] * (1 - 0.12 * draws[1])
     return Sparks(
-        np.full(count, centre),
-        0.9 * radius * rings[ring] * jitter * np.exp(2j * np.pi * turns),
-        np.full(count, radius),
-        (1.08 / len(rings) * (0.6 + 0.5 * rings[ring]) / rings[ring]).clip(max=0.7),
-        (radius / math.sqrt(count) * (0.12 + 0.14 * rings[ring])).clip(0.7),
-        np.array(colours)[np.where(ring == len(rings) - 1, 2, (2 * ring + 1) // len(rings) > 0)],
+        np.full(count, centre - 0.75j * DROOP * radius),
+        0.94 * radius * ranks * np.exp(2j * np.pi * (turns + random.random())),
+        DROOP * radius * (0.4 + 0.6 * ranks),
+        ranks,
+        (1.5 / len(rings) / rings[ring] ** 0.7).clip(max=0.78) * (ring > 0),
+        (radius / math.sqrt(count) * np.where(ring, 0.13 + 0.18 * ranks, 0.2)).clip(0.7),
+        np.array(colours)[np.where(ring == 0, 2, 2 * ring > len(rings))],
         np.full(count, time),
+    )
+
+
+def fountain(foot: complex, height: float, count: int, time: float, colours: Sequence[int], random: Random) -> Sparks:
+    """Return a plume of about this height, whose sparks arch outwards."""
+    draws = np.array([[random.random() for _ in range(count)] for _ in range(2)])
+    across, ranks = 2 * (np.arange(count) * 0.618034 % 1) - 1, np.linspace(1, 0.06, count) ** 0.6
+    reaches = 1.3 * height * ranks * np.exp(1j * (FAN * across - np.pi / 2))
+    is_glitter = draws[0] < 0.45 * ranks
+    return Sparks(
+        np.full(count, foot),
+        reaches,
+        height * ranks * (0.3 + 0.15 * across**2),
+        ranks,
+        (0.2 / ranks).clip(max=0.9) * ~is_glitter,
+        (height / math.sqrt(count) * (0.055 + 0.06 * ranks)).clip(0.7),
+        np.array(colours)[np.where(is_glitter, 2, draws[1] < 0.4)],
+        time + 0.1 * (1 - ranks),
     )
 
 
