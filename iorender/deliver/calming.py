@@ -86,7 +86,8 @@ def _can_calm(file: PlannedFile, playback: Playback) -> bool:
     scenes = [run.scene for run in compositor.timeline.runs if run.scene.calms]
     brief = (compositor.job.options.duration or BRIEF_LOOP) < BRIEF_LOOP
     their_own = not file.target and (brief or (bool(scenes) and all(scene.scripted for scene in scenes)))
-    return file.output.format.animated and bool(scenes or compositor.particles) and not their_own
+    counts = compositor.job.options.number and compositor.job.options.intro
+    return file.output.format.animated and bool(scenes or compositor.particles or counts) and not their_own
 
 
 def _flashing_share(file: PlannedFile, playback: Playback) -> float:

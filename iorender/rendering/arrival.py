@@ -23,8 +23,10 @@ LARGE_WORDS = ("number", "headline")
 
 
 class Arrival:
-    def __init__(self, every: Sequence[Lettering], reveal: str, in_shot: bool) -> None:
-        self._every, self._reveal, self._counts = every, reveal, COUNTS_IN_A_SHOT if in_shot else COUNTS
+    def __init__(self, every: Sequence[Lettering], reveal: str, in_shot: bool, motion: float) -> None:
+        self._every, self._reveal = every, reveal
+        # Each change of the digits is a flash, so a calmed number shows fewer.
+        self._counts = max(1, round((COUNTS_IN_A_SHOT if in_shot else COUNTS) * motion**2))
         self._counted = lru_cache(COUNTS)(self._count)
         self._turns = {
             key: turn

@@ -66,6 +66,7 @@ class Surroundings:
 
         self._reveal = job.options.reveal or (job.style.reveal if job.style else "fade")
         # A few frames a second cannot show a quiet life, and a calmed page does without.
+        self._motion = job.motion
         self._is_lively = not job.stepped and job.motion >= LEAST_LIVELY
         self._playing: dict[str, WordPlay] = {}
         for lettering, layer in zip(self.lettering, self.words, strict=True):
@@ -94,7 +95,7 @@ class Surroundings:
     def _arrival(self) -> "Arrival":
         from iorender.rendering.arrival import Arrival
 
-        return Arrival(self.lettering, self._reveal, in_shot=not self._loops)
+        return Arrival(self.lettering, self._reveal, not self._loops, self._motion)
 
     @cached_property
     def boxes(self) -> dict[Layer, Box]:
