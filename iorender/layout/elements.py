@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 IO_LOGO_ASPECT, SCENERY_ASPECT = 1.45, 1.3
 WIDEST_ICON = 1.9
+# The least width over height of a strip too low for a lockup's name, or for a number over its headline.
+LOW_STRIP = 4.6
 # Room for words that vary down a batch, as widths in ems, lines and scores. A part of a line is for a long name.
 USUAL_WORDS = {
     "number": ((3.4, 1, 1),),

@@ -16,7 +16,7 @@ from iorender.layout.backdrop import ANY_CANVAS, Backdrop, backdrop_of
 from iorender.layout.brand import Brand, brand_on, logo_of, partners_of
 from iorender.layout.composing import compose
 from iorender.layout.composition import Composition
-from iorender.layout.elements import IO_LOGO_ASPECT, ArtworkElement
+from iorender.layout.elements import IO_LOGO_ASPECT, LOW_STRIP, ArtworkElement
 from iorender.layout.fill import KeylineStyle, keyline_width
 from iorender.layout.grounds import page_of, with_fills
 from iorender.layout.inks import USUAL_INKS, ground_at, palette_of, treatment_of
@@ -32,8 +32,6 @@ if TYPE_CHECKING:
     from iorender.artwork.logo import Logo
     from iorender.layout.scheme import Scheme
 
-# The least width over height of a strip so low that a lockup's name may be lost in it.
-LOW_STRIP = 4.6
 # In pixels: the side of a square as large as the smallest name that can be read, and a logo sure to have such a name.
 LEGIBLE_NAME, AMPLE_LOGO = 21, 64
 # In choosing partners' rows, as powers: what the number of rows costs a wall and a pair, and the headline's weight.

@@ -7,13 +7,15 @@ from iorender.config.job import Job
 from iorender.config.lengths import NOTHING, Length
 from iorender.config.style import Style, StyleBox, Variant
 from iorender.core.geometry import Size
-from iorender.layout.elements import WIDEST_ICON, ArtworkElement, Element, PhotoElement, WordsElement
+from iorender.layout.elements import LOW_STRIP, WIDEST_ICON, ArtworkElement, Element, PhotoElement, WordsElement
 from iorender.layout.partners import with_room_for
 from iorender.layout.prominence import is_of_one_colour
 
 FLEX_ALIGNS = {"left": "start", "center": "center", "right": "end"}
 # A number with no box stands in the headline's. Against the style's headline, its size and that of a headline under it.
 NUMBER_SIZE, UNDER_A_NUMBER = 2.1, 0.6
+# In a low strip it stands beside the headline, and is this much larger.
+BESIDE_A_HEADLINE = 1.7
 # In ems, the width of a caption and a button that would not go side by side on a square page.
 LONG_COPY = 19
 # The width over height from which a logo can span a wide page and leave room for words.
@@ -158,14 +160,19 @@ class _Resolver:
         self._slots.add("number")
         inner = headline.model_copy(update=dict.fromkeys(PLACING) | {"grow": 0, "margin": NOTHING, "max_size": None})
         size = inner.size or Length(12)
-        share = UNDER_A_NUMBER if "headline" in self._elements else 1
-        large = self._style.number.size or Length(NUMBER_SIZE, "em")
+        is_beside = "headline" in self._elements and self._page.width > LOW_STRIP * self._page.height
+        share = UNDER_A_NUMBER if "headline" in self._elements and not is_beside else 1
+        large = Length(BESIDE_A_HEADLINE, "em") if is_beside else self._style.number.size or Length(NUMBER_SIZE, "em")
         large = Length(large.number / share, "em") if large.unit == "em" else large
         number = self._style.number.model_copy(update={"size": large, "align": inner.align})
         under = inner.model_copy(update={"size": size._replace(number=size.number * share)})
         children = [self._in_column(leaf, None) for leaf in map(self._leaf, (number, under)) if leaf]
         outer = {key: getattr(headline, key) for key in (*PLACING, "justify")}
-        return StyleBox.model_construct(**outer, gap=Length(0.3, "em"), children=tuple(children), align=inner.align)
+        if is_beside:
+            outer |= {"direction": "row", "align": "center", "justify": None}
+        return StyleBox.model_construct(
+            **{"align": inner.align} | outer, gap=Length(0.3, "em"), children=tuple(children)
+        )
 
     def _in_column(self, child: StyleBox, align: object) -> StyleBox:
         """Words take their column's whole width if they vary down a batch, and may have an alignment of their own."""

@@ -8,10 +8,13 @@ import pytest
 from PIL import Image
 
 import iorender
+from iorender.config.preset import load_preset
 from iorender.config.style_files import style_names
 from iorender.core.colour import Colour
 from iorender.core.geometry import Box
 from iorender.core.oklab import to_oklab
+from iorender.deliver.prepare import prepare
+from iorender.layout.layout import lay_out
 from iorender.rendering.rasteriser import Rasteriser
 from tests.layout.painted import COLOURS, FLAGS, PAINTED, WORDS, box_of, lines_of
 from tests.players import in_rlottie
@@ -274,6 +277,37 @@ def test_a_number_leads_and_counts_up_to_its_value():
     assert np.array_equal(frames[-1], still("still", number="10,000", **job))
     assert box_of(frames[-1], "artwork").height > 2 * box_of(frames[-1], "headline").height
     assert len(lines_of(frames[-1], "artwork")) == 1
+
+
+def test_a_number_that_would_flash_as_it_counts_is_calmed():
+    run(
+        "still",
+        "--logo",
+        "none",
+        "--number",
+        "12,480",
+        "--style",
+        "poster",
+        "--intro",
+        "fade",
+        "--size",
+        "96x54",
+        "-o",
+        "a.gif",
+    )
+    run("check", "a.gif")
+
+
+@pytest.mark.parametrize("style", style_names())
+@pytest.mark.parametrize(
+    "job", [{"scene": "apple", "size": "320x100"}, {"number": "12,480", "size": "320x50"}], ids=["scenery", "number"]
+)
+def test_a_low_ad_keeps_its_headline_and_button(style, job):
+    words = {"headline": "New teams", "button": "Join"}
+    layout = lay_out(prepare(load_preset("still"), {"logo": FINCH, "style": style, **words, **job}, draws=False).job)
+    ems = {each.name: each.em for each in layout.composition.words}
+    assert ems["headline"] >= 10.5
+    assert ems["button"] >= 8.5
 
 
 @pytest.mark.parametrize("style", style_names())
