@@ -24,14 +24,14 @@ SECONDS_JUDGED = 12
 
 def calmer(file: PlannedFile, playback: Playback, most: float = 1) -> Iterator[Playback]:
     """The file with less and less motion."""
-    for motion in MOTION_STEPS if _can_calm(file, playback) else ():
+    for motion in MOTION_STEPS if can_calm(file, playback) else ():
         if motion < playback.compositor.job.motion and motion <= most:
             yield playback_of(replace(file, job=replace(file.job, motion=motion)))
 
 
 def calmed(file: PlannedFile, playback: Playback, flashes: bool = False) -> Playback:
     """The liveliest playback whose pictures do not flash, or else the one given. `flashes` says that it surely does."""
-    if not _can_calm(file, playback):
+    if not can_calm(file, playback):
         return playback
     calm = playback
     while (share := 1 if flashes and calm is playback else _flashing_share(file, calm)) >= AIM:
@@ -78,7 +78,7 @@ def _as_seen(file: PlannedFile, playback: Playback) -> Clip:
     return (playback.on_screen() if file.output.format.is_vector else playback).clip()
 
 
-def _can_calm(file: PlannedFile, playback: Playback) -> bool:
+def can_calm(file: PlannedFile, playback: Playback) -> bool:
     """A user's own motion is left as it is, unless the file is for a target."""
     compositor = playback.compositor
     if not isinstance(compositor, Compositor):

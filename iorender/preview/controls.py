@@ -10,25 +10,30 @@ from iorender.config.choices import table_owner
 from iorender.config.options import Options
 from iorender.config.preset import names_file
 from iorender.config.problems import fields_of, table_in
+from iorender.config.shots import shot_key
 from iorender.config.slots import SLOTS, LayoutOptions
-from iorender.core.errors import InputError
+from iorender.core.errors import InputError, Problem
 from iorender.core.registry import SCENES, Entry
 from iorender.preview.document import value_at
 from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, UPLOAD_KEYS, attached
 from iorender.preview.session import Session
+from iorender.preview.shots import settings_shown
 from iorender.preview.view import targets_of
 
 # The first group is always open, and the rest are folded.
 GROUPS = {
     "Main": ["logo", "headline", "caption", "button", "colors", "background", "size", "duration"],
-    "Deliver to": ["for", "icon", "max_size"],
+    "Deliver to": ["for", "icon", "link", "max_size"],
     "More words": ["emphasis", "number", "text", "font"],
     "More pictures": ["screenshot", "photo", "partner", "logo_on_dark", "old_logo"],
-    "Music and sound": ["music", "music_start", "sound"],
+    "Music and sound": ["music", "music_start", "bpm", "sound"],
     "Logo": ["pieces", "logo_color", "outline"],
     "Page": ["style", "theme", "particles", "particle_count"],
-    "Motion": ["scene", "mode", "intro", "outro", "reveal", "hold", "seed", "loop"],
+    "Motion": ["scene", "mode", "intro", "outro", "reveal", "transition", "hold", "seed", "loop"],
 }
+# In a story, these lead instead.
+SHOT_KEYS = ["headline", "caption", "button", "number", "screenshot", "duration", "transition"]
+STORY_KEYS = ["logo", "colors", "size", "music"]
 # The timeline gives the taps and a still's moment. The rest name files, or are tables of the user's own keys.
 NO_CONTROL = {"format", "output", "poster", "at", "taps", "codes", "targets", "layout", "brand", "shots"}
 OTHERS = [key for key in fields_of(Options) if key not in {*NO_CONTROL, *chain(*GROUPS.values()), "sprite"}]
@@ -37,10 +42,12 @@ LARGEST_EXACT = 2**53
 
 def groups_of(session: Session) -> dict[str, list[str]]:
     """A table that is not in use is shown only while it has a mistake in it."""
-    job, settings, wrong = session.job, session.settings(), [problem.where for problem in session.problems]
+    job, settings, wrong = session.page_job, settings_shown(session), [where for where, _ in problems_of(session)]
     owners = [job.scene, *job.passes, *(SCENES[name] for name in (job.options.intro, job.options.outro) if name)]
     owners += filter(None, (table_owner(key.partition(".")[0]) for key in wrong if "." in key))
-    groups = GROUPS | {f"{owner.name.capitalize()} settings": _own_keys(owner) for owner in owners if owner.usable}
+    groups = _usual_groups(session) | {
+        f"{owner.name.capitalize()} settings": _own_keys(owner) for owner in owners if owner.usable
+    }
     groups["Layout"] = [*_keys_of("layout", LayoutOptions), *_slot_keys("artwork")]
     for slot in SLOTS[1:]:
         if (
@@ -52,6 +59,25 @@ def groups_of(session: Session) -> dict[str, list[str]]:
     unused_sprite = "sprite" in settings and "sprite" not in chain(*groups.values())
     groups["File"] = OTHERS + ["sprite"] * unused_sprite
     return {title: keys for title, keys in groups.items() if keys}
+
+
+def _usual_groups(session: Session) -> dict[str, list[str]]:
+    if not session.job.options.shots:
+        return GROUPS
+    if session.shot_index is None:
+        leading = {"Whole story": [*STORY_KEYS, "background", "duration"]}
+    else:
+        leading = {f"Shot {session.shot_index + 1}": SHOT_KEYS, "Whole story": STORY_KEYS}
+    rest = {title: [*keys] for title, keys in GROUPS.items() if title != "Main"}
+    rest["More words"][:0], rest["Page"][:0] = ["headline", "caption", "button"], ["background"]
+    taken = set(chain(*leading.values()))
+    return leading | {title: [key for key in keys if key not in taken] for title, keys in rest.items()}
+
+
+def problems_of(session: Session) -> list[Problem]:
+    """Return the mistakes, with those of the selected shot by their controls' keys."""
+    own = "" if session.shot_index is None else shot_key(session.shot_index + 1, "")
+    return [Problem(where.removeprefix(own), message) for where, message in session.problems]
 
 
 def require_settable(key: str, value: object) -> None:
@@ -68,17 +94,22 @@ def require_settable(key: str, value: object) -> None:
 
 def values_of(session: Session, keys: list[str]) -> dict[str, Any]:
     """What was entered, even if it is wrong. None leaves a control to its default."""
-    settings, wrong = session.settings(), {problem.where for problem in session.problems}
-    parsed = session.job.options.model_dump(mode="json", by_alias=True)
+    settings, wrong = settings_shown(session), {where for where, _ in problems_of(session)}
+    parsed = session.page_job.options.model_dump(mode="json", by_alias=True)
     values = {}
     for key in keys:
         given, read = value_at(settings, key), value_at(parsed, key)
-        as_given = given is None or key in session.edits or key in wrong or _is_own_spelling(given, read)
+        as_given = (
+            given is None or key in wrong or {key, "shots"} & session.edits.keys() or _is_own_spelling(given, read)
+        )
         value = None if key in UPLOAD_KEYS and attached(settings, key) else given if as_given else read
         # JavaScript would round a long seed.
         values[key] = str(value) if isinstance(value, int) and abs(value) > LARGEST_EXACT else value
     if session.file.target and ("size" not in session.edits or len(targets_of(settings)) > 1):
-        values["size"] = str(session.compositor.size)
+        values["size"] = str(session.renderer.size)
+    if session.story and values["scene"] is None:
+        # A shot has no default scene.
+        values["scene"] = ""
     return dict(to_jsonable_python(values, inf_nan_mode="strings"))
 
 

@@ -1,14 +1,15 @@
 """The preset behind a preview, and writing edits back into it with its comments kept."""
 
 import re
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Collection, Mapping, MutableMapping
 from contextlib import suppress
 from difflib import SequenceMatcher
-from itertools import count
+from itertools import count, repeat
 from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 
 from iorender.config.preset import (
     LARGEST_PRESET,
@@ -19,10 +20,12 @@ from iorender.config.preset import (
     parse_preset,
     parse_toml,
     tidy_key,
+    tidy_keys,
 )
 from iorender.core.errors import InputError
 from iorender.core.files import read_bytes, replacing
 from iorender.core.text import decode_text
+from iorender.preview.shot_text import HEADER, ShotTable, join_shots, split_shots
 
 Edits = dict[str, Any]
 """By dotted key; None unsets. Paths are relative to the preset."""
@@ -61,6 +64,9 @@ class Document:
             self.preset = parse_preset(data, path)
         self._saved, self._text = data, decode_text(data, self.preset.source).text
         self.written = parse_toml(self._text, self.preset.source)
+        if isinstance(shots := self.written.get("shots"), list) and all(isinstance(shot, dict) for shot in shots):
+            blocks = split_shots(self._lines)[1]
+            self.written["shots"] = list(map(ShotTable, shots, blocks if len(blocks) == len(shots) else repeat(HEADER)))
 
     def save(self, edits: Edits) -> Path:
         """A built-in preset is saved as a new file, which the preview then follows."""
@@ -76,10 +82,25 @@ class Document:
 
     def edited(self, edits: Edits) -> bytes:
         """The file with these edits in it."""
-        document = tomlkit.parse(re.sub(r"\r\n?", "\n", self._text))
-        for key, value in edits.items():
-            _assign(document, key, value)
-        return tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in self._text else "\n").encode()
+        text = _with_edits(self._lines, edits)
+        # By blocks is better for comments, but not for an inline list of shots, or a string that looks like a header.
+        with suppress(InputError, TOMLKitError):
+            if "shots" in self.written | edits:
+                by_blocks = _with_edits_by_blocks(self._lines, edits)
+                text = by_blocks if parse_toml(by_blocks, "") == parse_toml(text, "") else text
+        return text.replace("\n", "\r\n" if "\r\n" in self._text else "\n").encode()
+
+    def lines_of(self, keys: Collection[str]) -> str:
+        """Return the lines that give these top-level keys, with any comments at their ends."""
+        document, lines = tomlkit.parse(self._lines), tomlkit.document()
+        for key in document:
+            if tidy_key(key) in keys:
+                lines.append(key, document.item(key))
+        return tomlkit.dumps(lines)
+
+    @property
+    def _lines(self) -> str:
+        return re.sub(r"\r\n?", "\n", self._text)
 
     def _on_disk(self) -> bytes:
         path = self.preset.path
@@ -115,13 +136,42 @@ def toml_value(value: Any, multiline: bool = False) -> Any:
     """Lists of tables stay inline, as in the presets that people copy."""
     if isinstance(value, Mapping):
         table = tomlkit.inline_table()
-        table.update(value)
+        table.update({key: toml_value(each) for key, each in value.items()})
         return table
     if isinstance(value, list):
         array = tomlkit.array()
         array.extend(map(toml_value, value))
         return array.multiline(multiline and any(isinstance(item, Mapping) for item in value))
     return tomlkit.item(value)
+
+
+def _with_edits(text: str, edits: Edits) -> str:
+    document = tomlkit.parse(text)
+    for key, value in edits.items():
+        _assign(document, key, value)
+    return tomlkit.dumps(document)
+
+
+def _with_edits_by_blocks(text: str, edits: Edits) -> str:
+    before, shots, after = split_shots(text)
+    later_tables = set(map(tidy_key, tomlkit.parse(after)))
+    later = {key: value for key, value in edits.items() if key.partition(".")[0] in later_tables}
+    return join_shots(
+        _with_edits(
+            before.rstrip("\n") + "\n", {key: value for key, value in edits.items() if key not in (*later, "shots")}
+        ),
+        list(map(_shot_text, edits["shots"] or ())) if "shots" in edits else shots,
+        _with_edits(after, later),
+    )
+
+
+def _shot_text(shot: ShotTable) -> str:
+    document = tomlkit.parse(shot.source.rstrip("\n") + "\n")
+    table: Any = next(iter(document.values()))[0]
+    old, new = flattened(tidy_keys(table.unwrap(), "")), flattened(shot)
+    for key in [*(old.keys() - new.keys()), *(key for key in new if new[key] != old.get(key))]:
+        _assign(table, key, new.get(key))
+    return tomlkit.dumps(document)
 
 
 def _assign(table: MutableMapping[str, Any], dotted: str, value: Any) -> None:
@@ -131,6 +181,8 @@ def _assign(table: MutableMapping[str, Any], dotted: str, value: Any) -> None:
         if key in table or value is not None:
             is_inline = isinstance(table, tomlkit.items.InlineTable)
             _assign(table.setdefault(key, tomlkit.inline_table() if is_inline else tomlkit.table()), rest, value)
+            if value is None and not table[key] and "#" not in tomlkit.dumps({key: table[key]}):
+                del table[key]
     elif value is None:
         table.pop(key, None)
     elif value and isinstance(value, list) and isinstance(table.get(key), list) and table[key]:

@@ -20,7 +20,8 @@ class Events:
     def __init__(self, session: Session) -> None:
         self.session, self.run = session, session.compositor.timeline.main
         scene = self.run.scene
-        self.scene = scene if isinstance(scene, Playable) else None
+        # A story sets the length of each shot, which taps would change.
+        self.scene = scene if isinstance(scene, Playable) and not session.job.options.shots else None
         self.listed: list[Event] = []
         self.are_examples = False
         """Whether they are only the scene's own, which the user's first one replaces."""

@@ -5,12 +5,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from iorender.config.preset import names_file
 from iorender.config.values import Moment, Part, Point, Table
 from iorender.preview.controls import require_settable
 from iorender.preview.events import Events
 from iorender.preview.occasions import OCCASIONS, occasion_edits
 from iorender.preview.recovery import restore
 from iorender.preview.session import Session
+from iorender.preview.shots import add_shot, change, move_shot, remove_shot, select_changed_shot
 from iorender.preview.sizes import choose_size, choose_targets
 from iorender.preview.uploads import add_family, detach
 
@@ -23,6 +25,7 @@ class Message(Table):
         "frame", "look",
         "set", "place", "family", "detach",
         "touch", "move", "remove", "clear",
+        "add_shot", "copy_shot", "remove_shot", "move_shot",
         "undo", "redo", "revert", "save", "restore", "dismiss",
     ]  # fmt: skip
     time: Moment = 0
@@ -33,6 +36,8 @@ class Message(Table):
     pixel: Point | None = None
     part: Part | None = None
     index: Count = 0
+    """Of a file, a tap or a shot. A shot to move is by default the selected one."""
+    steps: int = 0
     # For "place", whose key is a slot. With neither, the slot goes back to where the style has it.
     offset: Point | None = None
     resize: Point | None = None
@@ -41,6 +46,7 @@ class Message(Table):
     target: str | None = None
     at: Moment | None = None
     seed_page: Count = 0
+    shot: Count | None = None
 
     def supersedes(self, earlier: "Message") -> bool:
         """Whether it is a later step of the same drag or spell of typing."""
@@ -66,11 +72,17 @@ def act(session: Session, message: Message) -> str | None:
             Events(session).remove(message.index)
         case "clear":
             Events(session).replace([])
-        case "undo":
-            session.history.undo()
-            session.refresh()
-        case "redo":
-            session.history.redo()
+        case "add_shot" | "copy_shot":
+            add_shot(session, is_copy=message.do == "copy_shot")
+        case "remove_shot":
+            remove_shot(session, message.index)
+        case "move_shot":
+            is_given = "index" in message.model_fields_set
+            move_shot(session, message.index if is_given else session.shot_index or 0, message.steps)
+        case "undo" | "redo":
+            shots = session.shots_as_written()
+            session.history.undo() if message.do == "undo" else session.history.redo()
+            select_changed_shot(session, shots)
             session.refresh()
         case "revert":
             session.edit({}, withdrawn=session.edits)
@@ -81,7 +93,7 @@ def act(session: Session, message: Message) -> str | None:
         case "dismiss":
             session.recovery = None
         case "look":
-            given = message.model_dump(include={"format", "target", "at", "seed_page"}, exclude_unset=True)
+            given = message.model_dump(include={"format", "target", "at", "seed_page", "shot"}, exclude_unset=True)
             session.look(replace(session.view, **given))
     return None
 
@@ -89,9 +101,9 @@ def act(session: Session, message: Message) -> str | None:
 def _set(session: Session, message: Message) -> str | None:
     key, value = message.key, message.value
     if key == "occasion" and value in (None, *OCCASIONS):
-        session.edit(occasion_edits(session, str(value) if value else None))
+        change(session, occasion_edits(session, str(value) if value else None))
         return None
-    if key == "style" and value == session.document.preset.settings.get("style"):
+    if key == "style" and names_file(key, value) and value == session.document.preset.settings.get("style"):
         # The preset's own style may be a file, which the page could not name.
         session.edit({}, withdrawn=["style"])
         return None
@@ -102,7 +114,7 @@ def _set(session: Session, message: Message) -> str | None:
         return choose_size(session, None if value is None else str(value))
     if key == "seed":
         session.view = replace(session.view, seed_page=0)
-    session.edit({key: value}, gesture=message.gesture)
+    change(session, {key: value}, message.gesture)
     return None
 
 
@@ -111,4 +123,4 @@ def _place(session: Session, message: Message) -> None:
     require_settable(f"{table}.offset", None)
     pairs = {"offset": (message.offset, (0, 0)), "resize": (message.resize, (100, 100))}
     edits = {f"{table}.{key}": list(pair) if pair and pair != usual else None for key, (pair, usual) in pairs.items()}
-    session.edit(edits if message.offset else edits | {f"{table}.box": None}, gesture=message.gesture)
+    change(session, edits if message.offset else edits | {f"{table}.box": None}, message.gesture)

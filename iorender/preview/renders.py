@@ -22,7 +22,10 @@ from typing import Any, NamedTuple
 from iorender.config.job import Job
 from iorender.core.errors import IorenderError
 from iorender.core.progress import Collecting
+from iorender.deliver.calming import calmed
 from iorender.deliver.plan import plan
+from iorender.deliver.planned import PlannedFile
+from iorender.deliver.playback import playback_of
 from iorender.deliver.summary import Written
 from iorender.deliver.unused import unused_settings
 from iorender.deliver.write import write
@@ -132,6 +135,12 @@ def render(folder: Path, packed_job: bytes, only: str | None = None) -> Download
     data = _zipped(Path(inside + name)) if name.endswith("/") and not only else Path(first["path"]).read_bytes()
     notices = tuple(notice.replace(inside, "") for notice in progress.notices)
     return Download(data, {**first, "path": Path(first["path"]).name}, notices)
+
+
+def judge_motion(folder: Path, packed_file: bytes) -> Download:
+    """The share of its motion that a file keeps once it is calmed, as text."""
+    file: PlannedFile = pickle.loads(packed_file)
+    return Download(str(calmed(file, playback_of(file)).compositor.job.motion).encode())
 
 
 def _zipped(folder: Path) -> bytes:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import pickle
 from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -20,10 +21,11 @@ from iorender.preview.notes import without_folders
 from iorender.preview.overlays import pieces_of
 from iorender.preview.protocol import Message, act
 from iorender.preview.recovery import keep_unsaved
-from iorender.preview.renders import Download, Lane, Watcher, render
+from iorender.preview.renders import Download, Lane, Watcher, judge_motion, render
 from iorender.preview.session import Session
 from iorender.preview.sound import sound_of
 from iorender.preview.state import catalogue, state_of, tiles_of
+from iorender.preview.strip import thumbnail_of
 from iorender.preview.tile_pictures import PAGE_KEYS, draw_tile
 from iorender.preview.tiles import Tiles
 from iorender.preview.uploads import upload
@@ -42,10 +44,11 @@ Reply = dict[str, object]
 
 
 class Server:
-    def __init__(self, session: Session, exports: LocalPool, background: LocalPool) -> None:
-        """Tiles and proofs are rendered in the `background`, so that an export never waits for them."""
+    def __init__(self, session: Session, exports: LocalPool, background: LocalPool, judging: LocalPool) -> None:
+        """Tiles and proofs are rendered in the `background`, and flashes judged apart, so that none waits."""
         self.session, self.guard = session, Guard()
         self.exports, self.background = Lane(exports, low_priority=False), Lane(background, low_priority=True)
+        self.judging = Lane(judging, low_priority=True)
         self.pages: set[web.WebSocketResponse] = set()
         self._renderer = ThreadPoolExecutor(1)
         self._waiting: deque[Message] = deque()
@@ -59,6 +62,7 @@ class Server:
         app.router.add_get("/{token}/catalogue", self._catalogue)
         app.router.add_get("/{token}/sound", self._sound)
         app.router.add_get("/{token}/pieces", self._pieces)
+        app.router.add_get(r"/{token}/shot/{index:\d{1,3}}", self._shot)
         app.router.add_get("/{token}/tiles/{key}", self._tiles)
         app.router.add_get("/{token}/tile/{key}/{name}", self._tile)
         app.router.add_post("/{token}/proof", self._proof)
@@ -78,14 +82,30 @@ class Server:
             port = runner.addresses[0][1]
             self.guard.hosts = {f"{LOOPBACK}:{port}", f"localhost:{port}"}
             announce(f"http://{LOOPBACK}:{port}/{self.guard.token}/")
-            while True:
-                await asyncio.sleep(WATCH_SECONDS)
-                if await self._in_turn(Session.follow_disk) or await self._in_turn(Session.settle):
-                    await self._tell_state()
+            await asyncio.gather(self._follow_disk(), self._judge_flashes())
         finally:
             for answer in self._answers:
                 answer.cancel()
             await runner.cleanup()
+
+    async def _follow_disk(self) -> None:
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            if await self._in_turn(Session.follow_disk):
+                await self._tell_state()
+
+    async def _judge_flashes(self) -> None:
+        async def always_wanted(progress: object) -> bool:
+            return True
+
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            if file := await self._in_turn(Session.unjudged_file):
+                # An export would meet the same error, and explain it.
+                with suppress(IorenderError):
+                    verdict = await self.judging.run(always_wanted, judge_motion, pickle.dumps(file))
+                    if await self._in_turn(Session.settle, file, float(verdict.data)):
+                        await self._tell_state()
 
     def _in_turn(self, work: Callable[..., Result], *arguments: Any) -> Awaitable[Result]:
         """Call `work` with the session. All work on it goes through one thread."""
@@ -180,6 +200,10 @@ class Server:
     async def _pieces(self, request: web.Request) -> web.Response:
         return web.json_response(await self._in_turn(lambda session: pieces_of(session.compositor)))
 
+    async def _shot(self, request: web.Request) -> web.Response:
+        picture = await self._in_turn(thumbnail_of, int(request.match_info["index"]), request.query.get("look"))
+        return web.Response(body=picture, content_type="image/png")
+
     async def _upload(self, request: web.Request) -> web.Response:
         key = request.match_info["key"]
         await self._in_turn(upload, key, request.query.get("name", key), await request.read())
@@ -192,12 +216,14 @@ class Server:
     async def _tile(self, request: web.Request) -> web.Response:
         key, name = request.match_info["key"], request.match_info["name"]
 
-        def job_wanted(session: Session) -> tuple[bytes, str]:
+        def job_wanted(session: Session) -> tuple[bytes, str, int]:
             tiles = Tiles(session)
-            return packed(tiles.job_for(key, name)), tiles.look(key, name)
+            return packed(tiles.job_for(key, name)), tiles.look(key, name), session.shot_index or 0
 
-        job, look = await self._in_turn(job_wanted)
-        tile = await self.background.run(self._watcher(request), draw_tile, job, key, "still" not in request.query)
+        job, look, shot = await self._in_turn(job_wanted)
+        tile = await self.background.run(
+            self._watcher(request), draw_tile, job, key, "still" not in request.query, shot
+        )
         return web.Response(
             body=tile.data, content_type="image/png" if key in PAGE_KEYS else "image/gif", headers={"X-Look": look}
         )
@@ -247,8 +273,8 @@ def serve(name: str, port: int, announce: Callable[[str], None], say: Callable[[
     session = Session(name)
     # Not asyncio.run, which would wait for a render in progress before the pools could stop it.
     loop = asyncio.new_event_loop()
-    with LocalPool(1) as exports, LocalPool(1) as background:
-        server = Server(session, exports, background)
+    with LocalPool(1) as exports, LocalPool(1) as background, LocalPool(1) as judging:
+        server = Server(session, exports, background, judging)
         serving = loop.create_task(server.serve(port, announce))
         try:
             loop.run_until_complete(serving)

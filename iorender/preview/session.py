@@ -12,15 +12,17 @@ from pathlib import Path
 from iorender.config.job import Job
 from iorender.config.preset import Settings, merged, nested
 from iorender.core.errors import InputError, IorenderError, Problem, ProblemsError
-from iorender.deliver.calming import calmed, calmer
+from iorender.deliver.calming import calmed, can_calm
 from iorender.deliver.planned import Plan, PlannedFile
-from iorender.deliver.playback import playback_of
+from iorender.deliver.playback import Playback, Renderer, playback_of
 from iorender.deliver.prepare import prepare
 from iorender.preview.document import Document, Edits, value_at
 from iorender.preview.history import History
 from iorender.preview.overrides import named_files, overrides_of
+from iorender.preview.shot_text import ShotTable
 from iorender.preview.view import KIT, View, chosen_format, is_still, output_name, targets_of
 from iorender.rendering.compositor import Compositor
+from iorender.rendering.story import Story
 
 # The picture is planned as a file, in a folder where none of the user's stands in its way.
 UNWRITTEN = ".iorender-preview/picture"
@@ -45,6 +47,7 @@ class Session:
         self.stopping = False
         """Whether edits are only to be recorded, as nobody will see their picture."""
         self._settle_at: float | None = None
+        self._motion = 1.0
         self.shown_edits = Edits()
         """Those of the picture, which has the last good value in place of a mistake."""
         self._shown_settings = Settings()
@@ -53,20 +56,42 @@ class Session:
         except ProblemsError as error:
             if not self._build_round(error):
                 raise
-        self.stamps = self._stamp()
+        self._stamps = self._stamp()
 
     @property
     def job(self) -> Job:
         return self.plan.job
 
     @property
+    def renderer(self) -> Renderer:
+        return self.playback.compositor
+
+    @property
+    def story(self) -> Story | None:
+        return self.renderer if isinstance(self.renderer, Story) else None
+
+    @property
+    def shot_index(self) -> int | None:
+        """That of the shot that the controls are for, if any. An emoji is of the last."""
+        last = len(self.job.options.shots) - 1
+        if last < 0 or self.view.shot is None:
+            return None
+        return min(self.view.shot, last) if self.story else last
+
+    @property
     def compositor(self) -> Compositor:
-        shown = self.playback.compositor
-        return shown if isinstance(shown, Compositor) else shown.compositor_of(len(shown.shots) - 1)
+        """That of the one page, or of a story's selected shot."""
+        renderer = self.renderer
+        return renderer.compositor_of(self.shot_index or 0) if isinstance(renderer, Story) else renderer
+
+    @property
+    def page_job(self) -> Job:
+        """The job that the controls are for, before a target or a story has adapted it."""
+        return self.job if self.shot_index is None else self.job.shots[self.shot_index]
 
     @property
     def is_transparent(self) -> bool:
-        return self.compositor.layout.background.alpha < 255
+        return self.story.transparent if self.story else self.compositor.layout.background.alpha < 255
 
     @property
     def edits(self) -> Edits:
@@ -82,6 +107,10 @@ class Session:
         """Return the preset with these edits, by default the user's."""
         overrides = overrides_of(self.edits if edits is None else edits, self.document.folder)
         return merged(self.document.preset.settings, overrides)
+
+    def shots_as_written(self, edits: Edits | None = None) -> list[ShotTable]:
+        shots = (self.edits if edits is None else edits).get("shots", self.document.written.get("shots"))
+        return [shot for shot in shots if isinstance(shot, ShotTable)] if isinstance(shots, list) else []
 
     def file_with(self, edits: Edits) -> PlannedFile:
         """Return the file that the picture would be of, with other edits."""
@@ -104,9 +133,9 @@ class Session:
 
     def follow_disk(self) -> bool:
         """Take up any change to the preset or its files. Where the page changed the same key, the disk wins."""
-        if (stamps := self._stamp()) == self.stamps:
+        if (stamps := self._stamp()) == self._stamps:
             return False
-        self.stamps, before, self.unreadable = stamps, self.document.preset.settings, None
+        self._stamps, before, self.unreadable = stamps, self.document.preset.settings, None
         try:
             if not self.document.deleted:
                 self.document.reload()
@@ -123,7 +152,7 @@ class Session:
 
     def edits_to_save(self) -> Edits:
         """A size given as a flag wins over a target's, but one in a preset does not, so the target is given it too."""
-        size, target = self.compositor.size, self.file.target
+        size, target = self.renderer.size, self.file.target
         if not (target and self.edits.get("size") and len(self.job.options.for_) == 1):
             return self.edits
         is_kept = target.rules.size in (None, size) or size in target.rules.sizes
@@ -139,26 +168,31 @@ class Session:
         self.history.rebase(
             lambda step: {key: value for key, value in (replaced | step).items() if value != value_at(written, key)}
         )
-        self.stamps = {}
+        self._stamps = {}
         self.refresh()
         return path
 
     def frame(self, moment: float) -> bytes:
         """The canvas's size, the patch's box and the background, then the patch's pixels."""
-        picture = self.compositor.picture(min(Fraction(round(moment * 600), 600), self.compositor.seconds))
+        picture = self.renderer.picture(min(Fraction(round(moment * 600), 600), self.renderer.seconds))
         if picture.backdrop is not None:
             picture = replace(picture, origin=(0, 0), patch=picture.full())
         return struct.pack("<6I4B", *picture.size, *picture.box, *picture.background) + picture.patch.tobytes()
 
-    def settle(self) -> bool:
-        """Once a gesture has paused, calm its motion as the file's would be. Returns whether the picture changed."""
+    def unjudged_file(self) -> PlannedFile | None:
+        """Return the file, once, if its flashing has yet to be judged and the user has paused."""
         if self._settle_at is None or time.monotonic() < self._settle_at:
+            return None
+        self._settle_at = None
+        return self.file
+
+    def settle(self, file: PlannedFile, motion: float) -> bool:
+        """Calm the picture to the motion that its file was judged to bear. Returns whether it changed."""
+        if file is not self.file or motion == self._motion:
             return False
-        self._settle_at, playback = None, calmed(self.file, playback_of(self.file))
-        if changed := playback.compositor.job.motion != self.compositor.job.motion:
-            self.playback = playback
-            self.revision += 1
-        return changed
+        self.playback, self._motion = _playback_at(file, motion), motion
+        self.revision += 1
+        return True
 
     def refresh(self, in_gesture: bool = False) -> None:
         if self.stopping:
@@ -172,16 +206,18 @@ class Session:
         except IorenderError as error:
             self.error = self.unreadable or str(error)
         # Only files that are newly named: a change to any other is still to be noticed.
-        self.stamps = {path: self.stamps.get(path, stamp) for path, stamp in self._stamp().items()}
+        self._stamps = {path: self._stamps.get(path, stamp) for path, stamp in self._stamp().items()}
 
     def _build_round(self, error: ProblemsError, in_gesture: bool = False) -> bool:
         """Show each wrong key at its last good value, so that other changes still show. Returns whether that worked."""
         self.error = self.unreadable or str(error)
-        found = (Problem(re.sub(r"\[.*", "", where), message) for where, message in error.problems)
+        found = (Problem(re.sub(r"(?<!^shots)\[.*", "", where), message) for where, message in error.problems)
         self.problems = list(dict.fromkeys(found))
         wrong, before = {problem.where for problem in self.problems}, self.shown_edits
         edits = {key: value for key, value in self.edits.items() if key not in wrong}
         edits |= {key: before[key] for key in wrong if key in before}
+        if in_shots := {key for key in wrong if key.startswith("shots[")}:
+            edits["shots"], wrong = self._mended_shots(in_shots), wrong - in_shots
         # The second try is for a mistake in the preset itself.
         for stand_ins in [set[str]()] * (edits != self.edits) + [wrong - edits.keys()]:
             with suppress(IorenderError):
@@ -189,19 +225,32 @@ class Session:
                 return True
         return False
 
+    def _mended_shots(self, wrong: set[str]) -> list[ShotTable]:
+        """Return the shots with each wrong key at its last good value, or unset if shots have come or gone since."""
+        shots, before = self.shots_as_written(), self.shots_as_written(self.shown_edits)
+        for where in wrong:
+            number, key = where.removeprefix("shots[").split("].", 1) if "]." in where else ("0", "")
+            if 0 <= (index := int(number) - 1) < len(shots):
+                good = value_at(before[index], key) if len(before) == len(shots) else None
+                is_same = good == value_at(shots[index], key)
+                shots[index] = ShotTable(merged(shots[index], nested(key, None if is_same else good)))
+        return shots
+
     def _build(self, edits: Edits, in_gesture: bool = False, stand_ins: Collection[str] = ()) -> None:
         """The keys of `stand_ins` keep the values that they have in the picture."""
         preset, overrides = self.document.preset, overrides_of(edits, self.document.folder)
         for key in stand_ins:
             overrides = merged(overrides, nested(key, value_at(self._shown_settings, key)), keep_unset=True)
         plan, file = self._planned(overrides)
-        playback = playback_of(file)
-        if in_gesture and next(calmer(file, playback), None):
-            # Judging flashes takes a whole render, too long for each step of a drag, so the last verdict stands in.
-            playback = playback_of(replace(file, job=replace(file.job, motion=self.compositor.job.motion)))
+        is_hurried = in_gesture or bool(file.job.options.shots)
+        playback = _playback_at(file, self._motion if is_hurried else 1)
+        if is_hurried and can_calm(file, playback):
+            # Judging flashes takes a whole render, which a story or a drag cannot wait for. The last verdict stands.
             self._settle_at = time.monotonic() + SETTLE_SECONDS
         else:
+            playback = playback if playback.compositor.job.motion == 1 else playback_of(file)
             playback, self._settle_at = calmed(file, playback), None
+        self._motion = playback.compositor.job.motion
         self.plan, self.file, self.playback = plan, file, playback
         self.shown_edits, self._shown_settings = edits, merged(preset.settings, overrides)
         self.notices = [*playback.compositor.notices]
@@ -227,3 +276,7 @@ class Session:
                 status = path.stat()
                 stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
         return stamps
+
+
+def _playback_at(file: PlannedFile, motion: float) -> Playback:
+    return playback_of(replace(file, job=replace(file.job, motion=motion)))

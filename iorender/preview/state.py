@@ -14,7 +14,7 @@ from iorender.deliver.outputs import makes_text
 from iorender.deliver.targets import known_targets
 from iorender.deliver.vectors import pixel_maker
 from iorender.formats.output import format_named
-from iorender.preview.controls import groups_of, values_of
+from iorender.preview.controls import groups_of, problems_of, values_of
 from iorender.preview.events import Events
 from iorender.preview.exports import export_of
 from iorender.preview.notes import notes_of, without_folders
@@ -22,8 +22,10 @@ from iorender.preview.occasions import occasion_of
 from iorender.preview.overlays import slots_of
 from iorender.preview.overrides import FONT_KEYS, LIST_KEYS, UPLOAD_KEYS, attached
 from iorender.preview.session import Session
+from iorender.preview.shots import settings_shown
 from iorender.preview.sizes import family_of
 from iorender.preview.sound import soundtrack_stamp
+from iorender.preview.strip import strip_of
 from iorender.preview.tiles import NONE, Tiles
 from iorender.preview.uploads import endings_for, families
 from iorender.preview.view import FRAMES, KIT, formats_for, is_still, target_names, targets_of
@@ -44,10 +46,18 @@ def catalogue() -> dict[str, Any]:
 
 
 def state_of(session: Session) -> dict[str, Any]:
-    document, playback, settings = session.document, session.playback, session.settings()
-    options, compositor, events, groups = session.job.options, session.compositor, Events(session), groups_of(session)
+    document, playback, settings = session.document, session.playback, settings_shown(session)
+    options, compositor, events, groups = (
+        session.page_job.options,
+        session.compositor,
+        Events(session),
+        groups_of(session),
+    )
     main, keys, export = compositor.timeline.main, list(chain(*groups.values())), _export(session)
-    problems = [] if session.unreadable else session.problems
+    problems = [] if session.unreadable else problems_of(session)
+    renderer, shots, selected = session.renderer, strip_of(session), session.shot_index
+    start = shots[selected or 0]["start"] if shots else 0
+    has_page = not (shots and selected is None)
     return {
         "revision": session.revision,
         "source": document.preset.source,
@@ -75,7 +85,7 @@ def state_of(session: Session) -> dict[str, Any]:
         "chosen": {
             "style": options.style,
             "occasion": occasion_of(session) or NONE,
-            "scene": options.scene,
+            "scene": options.scene if "scene" in settings or not shots else NONE,
             "mode": mode_name(options.mode),
             "intro": options.intro or NONE,
             "outro": options.outro or NONE,
@@ -88,15 +98,18 @@ def state_of(session: Session) -> dict[str, Any]:
         "target": _target(session),
         "size": compositor.size,
         "transparent": session.is_transparent,
-        "slots": {} if compositor.job.for_chat else slots_of(compositor),
-        "hasPieces": options.has_own_artwork,
+        "slots": slots_of(compositor) if has_page and not compositor.job.for_chat else {},
+        "hasPieces": has_page and compositor.job.options.has_own_artwork,
         "soundtrack": soundtrack_stamp(session),
-        "rest": float(compositor.timeline.rest),
-        "seconds": float(compositor.seconds),
-        "scene": [float(main.start), float(main.end)],
+        "rest": shots[selected or 0]["rest"] if shots else float(renderer.rest),
+        "shots": shots,
+        "shot": selected if shots else None,
+        "takesShots": not compositor.job.for_chat,
+        "seconds": float(renderer.seconds),
+        "scene": [start + float(main.start), start + float(main.end)],
         "stretches": [
             {"start": float(stretch.start), "phase": stretch.phase, "scene": stretch.run.name, "mode": stretch.mode}
-            for stretch in compositor.timeline.stretches
+            for stretch in ([] if shots else compositor.timeline.stretches)
         ],
         "speed": float(playback.speed),
         "fps": float(playback.fps / playback.speed) if options.for_ or options.fps else 60,

@@ -1,5 +1,6 @@
 """Drawing a tile, which a worker does."""
 
+import io
 import math
 import pickle
 from dataclasses import replace
@@ -10,12 +11,14 @@ from PIL import Image
 
 from iorender.core.frame import Picture
 from iorender.core.geometry import Box, Size
+from iorender.deliver.playback import renderer_of
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding
 from iorender.formats.output import format_named
 from iorender.preview.renders import Download
 from iorender.rendering.clip import clip_of
-from iorender.rendering.compositor import Compositor
+from iorender.rendering.story import Story
+from iorender.rendering.story.direction import DirectedShot
 
 # These tiles show the whole page at rest. The others are films of the artwork.
 PAGE_KEYS = ("style", "occasion")
@@ -27,18 +30,28 @@ CLOSE_UP_CANVAS = Size(800, 500)
 CLOSE_UP = 0.4
 
 
-def draw_tile(folder: Path, packed_job: bytes, key: str, moving: bool) -> Download:
+def rest_of(shot: DirectedShot) -> Fraction:
+    """Return the moment at which a shot has all its words in place: just before the next."""
+    return shot.end - Fraction(1, 100)
+
+
+def thumbnail(picture: Picture) -> bytes:
+    """Return a small PNG of a whole page."""
+    page = Image.fromarray(picture.full())
+    page.thumbnail(LARGEST_PAGE, Image.Resampling.LANCZOS)
+    page.save(file := io.BytesIO(), "PNG", compress_level=1)
+    return file.getvalue()
+
+
+def draw_tile(folder: Path, packed_job: bytes, key: str, moving: bool, shot: int = 0) -> Download:
     """Return a PNG of a page, or a GIF. One that is not `moving` is a moment from the middle of the motion."""
-    compositor = Compositor(pickle.loads(packed_job))
+    compositor = renderer_of(pickle.loads(packed_job))
+    if isinstance(compositor, Story):
+        return Download(thumbnail(compositor.picture(rest_of(compositor.shots[shot]))))
     if key in PAGE_KEYS:
         # A clear page has no scenery, so only an occasion's props tell it apart.
         is_bare = key == "occasion" and compositor.layout.background.alpha < 255
-        page = Image.fromarray(
-            compositor.picture(compositor.seconds / 3 if is_bare else compositor.timeline.rest).full()
-        )
-        page.thumbnail(LARGEST_PAGE, Image.Resampling.LANCZOS)
-        page.save(path := folder / "tile.png", compress_level=1)
-        return Download(path.read_bytes())
+        return Download(thumbnail(compositor.picture(compositor.seconds / 3 if is_bare else compositor.rest)))
     seconds, options = compositor.seconds, compositor.job.options
     moment = seconds * Fraction(*((1, 5) if options.intro else (4, 5) if options.outro else (1, 3)))
     clip = clip_of(compositor, min(Fraction(FPS), MOST_FRAMES / seconds), None if moving else moment)

@@ -11,9 +11,10 @@ from iorender.config.preset import Settings, merged, names_file
 from iorender.config.style_files import description_of, style_names
 from iorender.core.errors import InputError
 from iorender.core.registry import EFFECTS, SCENES
-from iorender.preview.document import Edits
+from iorender.preview.document import Edits, flattened
 from iorender.preview.occasions import OCCASIONS, occasion_edits
 from iorender.preview.session import Session
+from iorender.preview.shots import routed
 from iorender.preview.tile_pictures import CLOSE_UP_CANVAS, PAGE_KEYS, SIZE
 
 TRANSITION_SECONDS = 2.4
@@ -26,7 +27,8 @@ ASSET_KEYS = ("logo", "logo_on_dark", "old_logo", "partner", "font", "sprite", "
 
 class Tiles:
     def __init__(self, session: Session) -> None:
-        self.session, self.job, self.seed_page = session, session.compositor.job, session.view.seed_page
+        self.session, self.seed_page = session, session.view.seed_page
+        self.job = session.page_job if session.story else session.compositor.job
         self.given = self.job.options.settings()
         self.assets = {key: asset for key, asset in self.job.assets.items() if key.partition("[")[0] in ASSET_KEYS}
 
@@ -38,7 +40,8 @@ class Tiles:
         return {
             "style": [*[str(own)] * names_file("style", own), *style_names()],
             "occasion": [NONE, *OCCASIONS],
-            "scene": [name for name, entry in SCENES.items() if entry.usable],
+            # A shot without a scene is about its words.
+            "scene": [NONE] * bool(self.session.story) + [name for name, entry in SCENES.items() if entry.usable],
             "mode": [name for name in mode_names() if name not in EFFECTS or EFFECTS[name].usable],
             "intro": transitions,
             "outro": transitions,
@@ -54,8 +57,15 @@ class Tiles:
 
     def look(self, key: str, name: str) -> str:
         if key in PAGE_KEYS:
-            target = self.session.file.target
-            facts = [self.session.settings(self._page_edits(key, name)), self.session.stamps, target and target.name]
+            session, target = self.session, self.session.file.target
+            settings = session.settings(self._page_edits(key, name))
+            digests = [(asset.digest, asset.pieces) for asset in session.job.assets.values()]
+            facts: list[object] = [
+                sorted(flattened(settings).items()),
+                digests,
+                target and target.name,
+                session.shot_index,
+            ]
         else:
             digests = [(asset.digest, asset.pieces) for asset in self.assets.values()]
             facts = [self._settings(key, name), digests, self.job.for_chat]
@@ -72,8 +82,8 @@ class Tiles:
         """Return the edits of the picture as they would be with that choice."""
         edits = {each: value for each, value in self.session.shown_edits.items() if each != key}
         if key == "occasion":
-            return edits | occasion_edits(self.session, None if name == NONE else name)
-        return edits if names_file(key, name) else edits | {key: name}
+            return edits | routed(self.session, occasion_edits(self.session, None if name == NONE else name))
+        return edits if names_file(key, name) else edits | routed(self.session, {key: name})
 
     def _settings(self, key: str, name: str) -> Settings:
         # Only a seed's tile plays the user's own take, so that a tap does not redraw all the others.
@@ -82,7 +92,7 @@ class Tiles:
         settings |= {"scene": self.job.scene.name, "mode": mode_name(self.job.options.mode)}
         if key == "mode":
             settings |= {"scene": "still", "duration": TRANSITION_SECONDS, "size": str(CLOSE_UP_CANVAS)}
-        if key in ("intro", "outro"):
+        if key in ("intro", "outro") or (key, name) == ("scene", NONE):
             settings |= {"scene": "still", "duration": TRANSITION_SECONDS}
         settings |= {key: name} if name != NONE else {}
         scenes = [SCENES[settings[each]] for each in ("scene", "intro", "outro") if each in settings]

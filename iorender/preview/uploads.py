@@ -6,7 +6,7 @@ from pathlib import Path
 
 from iorender.artwork.validate import artwork_problems
 from iorender.config.options import Options
-from iorender.config.preset import names_family
+from iorender.config.preset import merged, names_family
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError
 from iorender.core.filenames import safe_name
@@ -16,6 +16,7 @@ from iorender.formats.readers.music import extent_of
 from iorender.preview.document import unused_name
 from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, LIST_KEYS, UPLOAD_KEYS, attached, overrides_of
 from iorender.preview.session import Session
+from iorender.preview.shots import change, settings_shown
 
 PICTURE_ENDINGS = (
     *(".svg", ".svgz", ".pdf", ".ai", ".png", ".jpg", ".jpeg", ".webp", ".gif"),
@@ -47,7 +48,7 @@ def upload(session: Session, key: str, name: str, data: bytes) -> None:
             raise InputError(str(error).replace(str(trial), name).replace(str(path), name)) from None
     with replacing(path) as scratch:
         scratch.write_bytes(data)
-    session.edit({key: _with_another(session, key, path.name) if key in LIST_KEYS else path.name})
+    change(session, {key: _with_another(session, key, path.name) if key in LIST_KEYS else path.name})
 
 
 def families() -> list[str]:
@@ -61,18 +62,18 @@ def add_family(session: Session, key: str, name: str) -> None:
     is_family = name in families() and names_family(name) and names_family(name, session.document.folder)
     if key not in FONT_KEYS or not is_family:
         raise InputError(f'"{name}" is not an installed font family; upload its file')
-    session.edit({key: _with_another(session, key, name)})
+    change(session, {key: _with_another(session, key, name)})
 
 
 def detach(session: Session, key: str, index: int) -> None:
     """Stop using a picture, or one of several fonts or partners. Its file stays."""
     if key in FILE_KEYS:
         left = [name for place, name in enumerate(_as_written(session, key)) if place != index]
-        session.edit({key: left if left and key in LIST_KEYS else None})
+        change(session, {key: left if left and key in LIST_KEYS else None})
 
 
 def _as_written(session: Session, key: str) -> list[str]:
-    return attached(overrides_of(session.edits, Path()) if key in session.edits else session.document.written, key)
+    return attached(settings_shown(session, merged(session.document.written, overrides_of(session.edits, Path()))), key)
 
 
 def _with_another(session: Session, key: str, name: str) -> list[str]:

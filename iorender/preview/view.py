@@ -24,6 +24,8 @@ class View:
     at: float | None = None
     """Where the picture is paused."""
     seed_page: int = 0
+    shot: int | None = 0
+    """The index of the shot that the controls are for, or None for the story as a whole."""
 
 
 def target_names(settings: Settings) -> list[str]:

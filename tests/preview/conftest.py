@@ -22,7 +22,7 @@ UNFOLD = """new MutationObserver(() => {
 @pytest.fixture(scope="module")
 def pools():
     with LocalPool(1) as exports, LocalPool(1) as background:
-        yield exports, background
+        yield exports, background, background
 
 
 class Previews:

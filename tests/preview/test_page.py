@@ -128,7 +128,7 @@ def test_the_disk_is_followed_and_a_mistake_keeps_the_last_picture(opened):
 def test_every_option_has_a_control_and_files_are_uploaded(opened):
     words = 'headline = "Hi"\ncaption = "there"\nbutton = "Go"\nlayout.photo.box = [70, 0, 30, 40]'
     page = opened(f'scene = "apple"\nsize = "240x136"\nduration = 0.4\n{words}')
-    elsewhere = {"format", "output", "poster", "at", "taps", "codes", "targets", "layout", "brand"}
+    elsewhere = {"format", "output", "poster", "at", "taps", "codes", "targets", "layout", "brand", "shots"}
     keys = {id[4:] for id in page.locator("[id^=set-]").evaluate_all("all => all.map((each) => each.id)")}
     assert TOP_LEVEL_KEYS - keys == elsewhere
     assert keys >= {"layout.scale", "layout.artwork.box", "layout.button.fill", "layout.caption.font", "apple.wait"}

@@ -1,4 +1,5 @@
 import http.client
+import pickle
 import tomllib
 import urllib.error
 import urllib.request
@@ -14,6 +15,7 @@ from iorender.preview.command_line import command_line
 from iorender.preview.notes import without_folders
 from iorender.preview.overrides import FILE_KEYS, UPLOAD_KEYS
 from iorender.preview.protocol import Message, act
+from iorender.preview.renders import judge_motion
 from iorender.preview.session import UNWRITTEN, Session
 from iorender.preview.state import state_of
 from iorender.preview.uploads import detach, upload
@@ -228,7 +230,8 @@ def test_motion_that_a_drag_made_flash_is_calmed_once_the_drag_pauses(monkeypatc
     wild = {"tap.push": "retro", "tap.acceleration": [2, 3], "layout.scale": 1.5}
     dragged.edit(wild, gesture="slider")
     typed.edit(wild)
-    assert dragged.settle()
+    file = dragged.unjudged_file()
+    assert dragged.settle(file, float(judge_motion(Path(), pickle.dumps(file)).data))
     assert dragged.compositor.job.motion == typed.compositor.job.motion < 1
 
 

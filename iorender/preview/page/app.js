@@ -8,6 +8,7 @@ import { Messages, showStopped } from "./messages.js";
 import { Pieces } from "./pieces.js";
 import { Player } from "./player.js";
 import { Proof } from "./proof.js";
+import { Shots } from "./shots.js";
 import { Slots } from "./slots.js";
 import { Sound } from "./sound.js";
 import { Stage } from "./stage.js";
@@ -30,12 +31,14 @@ const link = new Link({
 });
 const player = new Player(link);
 const controls = new Controls(link, catalogue, (text) => messages.withControls(text));
-const messages = new Messages(link, (key) => controls.reveal(key));
+const messages = new Messages(link, (key) => controls.reveal(key), (index) => shots.select(index));
 const exporter = new Exporter(link, player, messages);
 const header = new Header(link);
 const sound = new Sound(link, player);
 const taps = new Taps(link, player, sound);
+const shots = new Shots(link, player, (key) => controls.reveal(key));
 const views = [
+  shots,
   player,
   new Stage(),
   new Slots(link),

@@ -2,21 +2,23 @@ import { byId, element, isNew, remembered, setChildren } from "./dom.js";
 import { labelOf } from "./labels.js";
 import { widgetFor } from "./widgets.js";
 
+const LEADING = /^(Main|Shot \d+|Whole story)$/;
 const RARE = /^(Layout|File|.* style)$/;
 
-/** The settings, made from the options' JSON Schema. The first group leads, and the rest are folded. */
+/** The settings, made from the options' JSON Schema. A few lead, and the rest are folded. */
 export class Controls {
   #rows = new Map();
   #groups = new Map();
-  #advanced = fold("Advanced", false);
+  #advanced = fold("Advanced");
 
   constructor(link, catalogue, withControls) {
     Object.assign(this, { link, catalogue, withControls });
   }
 
   update(state) {
-    const groups = Object.entries(state.groups).map(([title, keys], index) => {
-      const group = remembered(this.#groups, title, () => fold(title, index === 0));
+    const groups = Object.entries(state.groups).map(([title, keys]) => {
+      const group = remembered(this.#groups, title.replace(/\d+$/, ""), () => fold(title));
+      group.firstChild.firstChild.data = title;
       setChildren(group.lastChild, keys.map((key) => remembered(this.#rows, key, () => this.#row(key)).node));
       group.firstChild.lastChild.textContent = keys.flatMap((key) => summaryOf(key, state)).join(", ");
       return group;
@@ -32,6 +34,7 @@ export class Controls {
     unfold(node);
     node.scrollIntoView({ block: "center" });
     widget.main.focus({ focusVisible: true });
+    return widget.main;
   }
 
   #show(key, state) {
@@ -66,9 +69,8 @@ export class Controls {
   }
 }
 
-/** A group. The one that leads is open, and has no title to close it by. */
-function fold(title, leads) {
-  return element("details", { open: leads }, element("summary", { hidden: leads }, title, element("span")), element("div"));
+function fold(title) {
+  return element("details", { open: LEADING.test(title) }, element("summary", { hidden: title === "Main" }, title, element("span")), element("div"));
 }
 
 function unfold(node) {
@@ -78,6 +80,6 @@ function unfold(node) {
 /** What a folded group says of a key: nothing if it is not set, a short value itself, or else its label. */
 function summaryOf(key, { values, files }) {
   const value = files[key]?.length ? true : values[key];
-  if (value === null) return [];
+  if (value === null || value === "") return [];
   return [value].flat().every((each) => /^[a-z][a-z\d-]+$/.test(each) && typeof each === "string") ? value : labelOf(key).toLowerCase();
 }

@@ -3,7 +3,7 @@ import { commitTyping } from "./inputs.js";
 import { fetchFile } from "./link.js";
 import { toast } from "./messages.js";
 
-const NAMES = { frames: "PNG frames (zip)", kit: "Kit (zip)" };
+const NAMES = { frames: "PNG frames (zip)", kit: "Kit (zip)", zip: "HTML5 ad (zip)" };
 
 /** The equivalent command line, and the file that it would write. */
 export class Exporter {

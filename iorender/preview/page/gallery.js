@@ -34,13 +34,13 @@ export class Gallery {
   update(state, wait = this.state ? QUIET_MILLISECONDS : 0) {
     this.state = state;
     // Styles differ in their words.
-    this.#key ??= state.values.headline ? "style" : "scene";
+    this.#key ??= state.values.headline || state.shots.length ? "style" : "scene";
     byId("tiles").style.setProperty("--shape", PAGES.includes(this.#key) ? clamp(state.size[0] / state.size[1], 0.75, 2) : 1.6);
     for (const tab of byId("tabs").children) tab.ariaPressed = tab.value === this.#key;
     byId("more").hidden = this.#key !== "seed";
     byId("chaining").hidden = this.#key !== "mode";
     this.#showChosen();
-    const from = `${state.revision}/${state.seedPage}/${this.#key}`;
+    const from = `${state.revision}/${state.seedPage}/${state.shot}/${this.#key}`;
     if (from === this.#drawnFrom) return;
     this.#drawnFrom = from;
     this.#drawing.abort();

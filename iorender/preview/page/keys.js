@@ -1,5 +1,7 @@
 const TYPED = "textarea, input[type=text], input[type=number]";
 const PRESSED = "button, a, summary, input[type=checkbox], input[type=color]";
+// These are worked with arrows, so they keep the focus, and leave Space to the player.
+const HELD = "#marks *, #slots *, #cards *, #grips *";
 
 /** The keyboard's shortcuts. */
 export function listenForKeys({ header, player, taps }) {
@@ -15,9 +17,9 @@ export function listenForKeys({ header, player, taps }) {
       return header.ask(action);
     }
     if (target.matches(`select, ${TYPED}`) || event.altKey || event.repeat) return;
-    if (key === " " && (!target.matches(PRESSED) || target.matches("#marks *, #slots *"))) {
+    if (key === " " && (!target.matches(PRESSED) || target.matches(HELD))) {
       event.preventDefault();
-      player.play(!player.playing);
+      player.toggle();
     } else taps.press(event);
   });
 
@@ -25,6 +27,6 @@ export function listenForKeys({ header, player, taps }) {
   addEventListener("click", ({ detail, target }) => {
     const focused = document.activeElement;
     const wasClicked = detail > 0 || target.matches("input[type=checkbox]:not(:focus-visible)");
-    if (wasClicked && focused.matches(PRESSED) && !focused.matches("#marks *, #slots *, [type=color]")) focused.blur();
+    if (wasClicked && focused.matches(PRESSED) && !focused.matches(`${HELD}, [type=color]`)) focused.blur();
   });
 }

@@ -25,8 +25,8 @@ export function whileBusy(promise) {
 
 /** The mistakes and notes at the foot of the picture, and the offer of unsaved work. */
 export class Messages {
-  constructor(link, reveal) {
-    this.reveal = reveal;
+  constructor(link, reveal, selectShot) {
+    Object.assign(this, { reveal, selectShot });
     byId("dismiss").onclick = () => toast();
     byId("restore").onclick = () => link.ask({ do: "restore" });
     byId("ignore").onclick = () => link.ask({ do: "dismiss" });
@@ -37,11 +37,11 @@ export class Messages {
   }
 
   update(state) {
-    const { revision, error, problems, values, notices, recovery } = state;
+    const { revision, error, problems, notices, recovery } = state;
     if (revision !== this.state?.revision && byId("toast").className) toast();
     this.state = state;
     if (isNew(byId("error"), [error, problems])) {
-      const lines = problems.map(([key, text]) => element("p", {}, key in values ? this.#link(key) : element("b", {}, key), " ", this.withControls(text)));
+      const lines = problems.map(([key, text]) => element("p", {}, this.#where(key), " ", this.withControls(text)));
       byId("error").replaceChildren(...(lines.length ? lines : [element("pre", {}, this.withControls(error ?? ""))]));
     }
     byId("error").hidden = !error;
@@ -68,6 +68,12 @@ export class Messages {
     }
     line.append(text.slice(done));
     return line;
+  }
+
+  #where(key) {
+    const [, number, own] = key.match(/^shots\[(\d+)\]\.(.+)/) ?? [];
+    if (!number || number > this.state.shots.length) return key in this.state.values ? this.#link(key) : element("b", {}, key);
+    return element("button", { className: "link", onclick: () => this.selectShot(number - 1) }, `Shot ${number}, ${labelOf(own).toLowerCase()}`);
   }
 
   #link(key, value) {

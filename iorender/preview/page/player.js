@@ -20,7 +20,7 @@ export class Player extends EventTarget {
   constructor(link) {
     super();
     this.link = link;
-    byId("play").onclick = () => this.play(!this.playing);
+    byId("play").onclick = () => this.toggle();
     byId("scrubber").oninput = ({ target }) => this.pauseAt(target.valueAsNumber);
     this.play(this.playing);
     requestAnimationFrame(this.#tick);
@@ -38,6 +38,11 @@ export class Player extends EventTarget {
     this.dispatchEvent(new Event("jump"));
   }
 
+  toggle() {
+    this.play(!this.playing);
+    if (!this.playing) this.dispatchEvent(new Event("pause"));
+  }
+
   pauseAt(time) {
     this.time = time;
     this.play(false);
@@ -45,7 +50,7 @@ export class Player extends EventTarget {
 
   update(state) {
     // An intro opens on an empty picture, which is no use to a page that starts paused.
-    if (!this.state && !this.playing) this.time = state.scene[0];
+    if (!this.state && !this.playing && !state.shots.length) this.time = state.scene[0];
     this.state = state;
     byId("scrubber").max = state.seconds;
     if (!this.take) this.time = Math.min(this.time, state.seconds);

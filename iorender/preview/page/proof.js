@@ -79,7 +79,7 @@ export class Proof {
         ? element("video", { className, src, width, height, autoplay: true, loop: true, muted: true, playsInline: true })
         : element("img", { className, src, width, height, alt: "" });
     const contents = () => {
-      if (!type) return [`A browser cannot play .${format}`];
+      if (!type) return [`A .${format} cannot be played here`];
       return [media("file"), ...(chat && width <= LARGEST_EMOJI ? [message(media)] : [])];
     };
     for (const pane of byId("panes").children) pane.replaceChildren(...contents());

@@ -2,6 +2,7 @@ import { byId, clamp, drag } from "./dom.js";
 
 const FIRST_TAP = 0.2;
 const USUAL_HINT = "Space pauses. Drop a logo, a screenshot or music on the picture.";
+const STORY_HINT = "Drag a shot to move it, or its end to set its length.";
 const GOLDEN_ANGLE = 2.4;
 
 /** Turns clicks, drags and keys on the picture into the scene's taps and balls. */
@@ -17,10 +18,10 @@ export class Taps {
     };
   }
 
-  update({ pointer, revision }) {
+  update({ pointer, revision, shots }) {
     this.gesture = pointer?.gesture;
     this.#picture.classList.toggle("playable", Boolean(pointer));
-    byId("hint").textContent = pointer?.hint ?? USUAL_HINT;
+    byId("hint").textContent = pointer?.hint ?? (shots.length ? STORY_HINT : USUAL_HINT);
     if (revision !== this.revision) byId("code").textContent = "";
     this.revision = revision;
   }

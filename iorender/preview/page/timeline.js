@@ -1,4 +1,4 @@
-import { byId, clamp, drag, element } from "./dom.js";
+import { byId, clamp, drag, element, isNew } from "./dom.js";
 
 const NUDGE = 1 / 60;
 // In pixels, with the gap. Marks are labelled while they fit in few lanes, and otherwise dots.
@@ -25,10 +25,12 @@ export class Timeline {
 
   update(state) {
     this.state = state;
+    if (isNew(byId("stretches"), [state.stretches, state.shots, state.shot, state.seconds])) {
+      byId("stretches").replaceChildren(...state.stretches.map((each, index) => this.#stretch(each, index)), ...state.shots.map((each, index) => this.#shot(each, index)));
+    }
     if (state.revision === this.#drawnFrom) return;
     this.#drawnFrom = state.revision;
     const hadFocus = this.#row.contains(document.activeElement);
-    byId("stretches").replaceChildren(...state.stretches.map((stretch, index) => this.#stretch(stretch, index)));
     this.#row.classList.toggle("examples", state.examples);
     this.#row.replaceChildren(...state.marks.map((mark, index) => this.#button(mark, index)));
     this.#arrange();
@@ -43,6 +45,16 @@ export class Timeline {
     const name = { main: mode === "home" ? scene : `${scene} · ${mode}`, hold: "hold" }[phase] ?? `${phase}: ${scene}`;
     const node = element("li", { className: phase }, element("b", {}, name), ` ${(end - start).toFixed(1)} s`);
     node.style.width = `${(100 * (end - start)) / this.state.seconds}%`;
+    return node;
+  }
+
+  /** A shot, shaded for as long as its transition runs. */
+  #shot({ start, seconds, transition, transitionSeconds }, index) {
+    const textContent = index ? `${transition} · ${seconds.toFixed(1)} s` : `${seconds.toFixed(1)} s`;
+    const node = element("li", { className: "shot", ariaCurrent: index === this.state.shot }, element("b", {}, index + 1), " ", textContent);
+    node.style.width = `${(100 * seconds) / this.state.seconds}%`;
+    node.style.marginLeft = `${index ? 0 : (100 * start) / this.state.seconds}%`;
+    node.style.setProperty("--entering", `${(100 * transitionSeconds) / seconds}%`);
     return node;
   }
 

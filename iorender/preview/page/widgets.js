@@ -14,7 +14,7 @@ export function widgetFor(control) {
   const { key, field, catalogue, set } = control;
   if (key in BY_KEY) return BY_KEY[key](control);
   if (key in catalogue.endings) return catalogue.fonts.includes(key) ? fonts(control) : picture(control);
-  if (field.enum) return choice(field.default === null ? [null, ...field.enum] : field.enum, key.includes(".") ? "auto" : "none", set);
+  if (field.enum) return choice(field.default === null ? [null, ...field.enum] : field.enum, /\.|^(theme|reveal|transition)$/.test(key) ? "auto" : "none", set);
   if (field.type === "boolean") return toggle(control);
   if (/\.(offset|resize)$/.test(key)) return numbers(control);
   if (field.prefixItems?.length === 2) return pair(control);
