@@ -1,12 +1,16 @@
 """The one way in which a logo is made to show on a page: its dark version, a reversal, or else a plate or keyline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from iorender.artwork.logo import Logo
-from iorender.artwork.visibility import Page, is_neutral
+from iorender.artwork.visibility import HAIRLINE, Page, is_neutral, luminances
 from iorender.core.colour import NIGHT, SLATE, WHITE, Colour, ink_on
-from iorender.core.masks import grown, shrunk
+from iorender.core.frame import solid_of, unpremultiply
+from iorender.core.masks import grown, interior, mean_stroke, shrunk
+
+# Ink of this luminance has a contrast of 2:1 with white.
+PALE = 0.475
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ def show_on(logo: Logo, dark_logo: Logo | None, page: Page, plates: bool = True,
     if dark_logo and (page.typical.dark or (not shows_on(logo, page) and shows_on(dark_logo, page))):
         return Shown(dark_logo)
     inked = logo.in_ink(ink_on(page.typical))
+    page = _page_for(inked, page)
     if _edge_shows(inked, page):
         return Shown(logo)
     from iorender.artwork.lost_ink import lost_ink
@@ -55,6 +60,7 @@ def show_on(logo: Logo, dark_logo: Logo | None, page: Page, plates: bool = True,
 
 def shows_on(logo: Logo, page: Page) -> bool:
     """Whether the logo looks complete on the page as it is."""
+    page = _page_for(logo, page)
     if _edge_shows(logo, page):
         return True
     from iorender.artwork.lost_ink import lost_ink
@@ -80,9 +86,19 @@ def takes_one_colour(logo: Logo, colour: Colour, page: Page) -> bool:
 
 def backing_for(logo: Logo) -> Colour:
     """Return the colour of a plate or keyline on which the logo shows."""
-    return next((colour for colour in (WHITE, NIGHT) if shows_on(logo, Page((colour,)))), SLATE)
+    is_pale = (luminances(logo.edge[:, :3]) > PALE).mean() > 0.5
+    choices = (NIGHT, WHITE) if is_pale else (WHITE, NIGHT)
+    return next((colour for colour in choices if shows_on(logo, Page((colour,)))), SLATE)
+
+
+def _page_for(logo: Logo, page: Page) -> Page:
+    """Return the page as it is to be judged. Hairlines need the contrast that a busy one asks for, except on white."""
+    is_fine = mean_stroke(solid_of(logo.study[..., 3])) < HAIRLINE
+    return replace(page, busy=True) if is_fine and not page.is_near_white else page
 
 
 def _edge_shows(logo: Logo, page: Page) -> bool:
     """A quick test, which spares most jobs the study of shapes and its libraries."""
-    return bool((page.visibility(logo.edge, is_name=True) >= 1).all())
+    solid = solid_of(logo.study[..., 3])
+    margin = unpremultiply(logo.study[solid & ~interior(solid, HAIRLINE)])
+    return bool((page.visibility(margin, is_name=True) >= 1).all())

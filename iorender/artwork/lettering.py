@@ -28,6 +28,11 @@ def letter_height(line: Line) -> float:
     return float(np.median([letter.height for letter in line]))
 
 
+def is_letterlike(shape: IslandGroup) -> bool:
+    """Whether it is more than a plain block or dot."""
+    return shape.area < 0.9 * shape.hull_area
+
+
 def is_accent(mark: IslandGroup, letter: IslandGroup, height: float) -> bool:
     """Whether a mark sits just above or below a letter, in a line whose letters are `height` high."""
     gap = max(letter.top - mark.bottom, mark.top - letter.bottom)

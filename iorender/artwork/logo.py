@@ -34,8 +34,8 @@ STUDY_AREA = 360 * 360
 LOST = 48
 # A badge covers more than this share of its box.
 BADGE = 0.75
-# Shares of a logo's box: the least that a badge's contents cover, and that a compact logo does with its holes filled.
-LEAST_CONTENTS, COMPACT = 0.015, 0.55
+# Shares of a logo's box: the least that a badge's contents cover, and that a compact logo does.
+LEAST_CONTENTS, COMPACT = 0.015, 0.6
 WIDEST_COMPACT = 1.8
 # A card fills this share of its box, and is wider than an app's icon, which is an emoji as it is.
 CARD_DENSITY, SQUAREST_CARD = 0.93, 1.25
@@ -187,10 +187,9 @@ class Logo:
 
     @property
     def is_compact(self) -> bool:
-        """Whether it is one body with no deep bays, as a mascot or a tile is and a name is not."""
-
+        """Whether it is one solid body, as a mascot or a tile is and a name or a line drawing is not."""
         body = filled_in(grown(solid_of(self.study[..., 3]), 2))
-        return self.aspect < WIDEST_COMPACT and components(body)[0] == 1 and bool(body.mean() > COMPACT)
+        return self.aspect < WIDEST_COMPACT and self.density > COMPACT and components(body)[0] == 1
 
     @cached_property
     def is_flat(self) -> bool:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from iorender.artwork.lettering import find_lines
+from iorender.artwork.lettering import find_lines, is_letterlike
 from iorender.artwork.negatives import find_pictures
 from iorender.artwork.recolour import SLACK, exposure_of
 from iorender.artwork.segmentation import MOST_ISLANDS, Segmentation
-from iorender.artwork.visibility import Page, is_neutral
+from iorender.artwork.visibility import HAIRLINE, Page, is_neutral
 from iorender.core.colour_arrays import luma
 from iorender.core.frame import Mask, Pixels
 from iorender.core.labels import areas_in, components
@@ -45,7 +45,8 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     if not words.any():
         visibility[solid] = page.visibility(straight[solid])
     faint, rim = visibility < 1, solid & ~interior(solid, 2)
-    if not (faint & rim).any():
+    margin = solid & ~interior(solid, HAIRLINE)
+    if not (faint & margin).any():
         return LostInk()
     count, shapes = components(faint)
     areas, exposure = areas_in(shapes, solid, count), exposure_of(shapes, count, solid)
@@ -60,7 +61,8 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     broad = grown(interior(solid, BROAD), BROAD + 4) & ~words & ~grown(_fine_cut_outs(faint, solid), 4)
     hidden = (visibility < BROAD_VISIBILITY) | (free[shapes] & ~broad)
     missed = hidden & (exposure > 0)[shapes] & (free[shapes] | ~grown(shown, THIN_BORDER))
-    vanished = (visibility < INVISIBLE) & ~holds[shapes]
+    invisible = visibility < INVISIBLE
+    vanished = invisible & ~holds[shapes]
 
     def is_missed(ink: Mask) -> bool:
         return bool(
@@ -76,7 +78,13 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     left = missed & ~reverse
     mends = (left & neutral).sum() <= DETAIL * reverse.sum() and not is_missed(left)
     is_worthwhile = (reverse & missed).sum() > SPECK * solid.sum() and page.shows(page.clearest)
-    return LostInk(reverse if mends and is_worthwhile else None, is_missed(missed))
+    # Pale parts of a mark are its quietest, and would be its loudest in black.
+    overpowers = page.clearest.dark and not words.any() and shown.sum() > DETAIL * solid.sum()
+    # A hairline round a lost shape leaves only a wire drawing.
+    is_hollow = all(
+        (area & invisible).sum() > area.sum() / 2 for area in (solid, margin & interior(solid, HAIRLINE - 1))
+    )
+    return LostInk(reverse if mends and is_worthwhile and not overpowers else None, is_missed(missed) or is_hollow)
 
 
 def _faint_words(segmentation: Segmentation, shown: Mask) -> Mask:
@@ -84,7 +92,8 @@ def _faint_words(segmentation: Segmentation, shown: Mask) -> Mask:
     lines = find_lines(segmentation.islands) if segmentation.count <= MOST_ISLANDS else []
     showing = areas_in(segmentation.labels, shown, segmentation.count)
     words = ([letter for letter in line if not showing[letter.islands].any()] for line in lines)
-    return segmentation.mask_of([letter for word in words if len(word) >= 3 for letter in word])
+    names = (word for word in words if len(word) >= 3 and any(map(is_letterlike, word)))
+    return segmentation.mask_of([letter for name in names for letter in name])
 
 
 def _fine_cut_outs(faint: Mask, solid: Mask) -> Mask:

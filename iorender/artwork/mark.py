@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from iorender.artwork.lettering import Line, find_lines, letter_height
+from iorender.artwork.lettering import Line, find_lines, is_letterlike, letter_height
 from iorender.artwork.segmentation import MOST_ISLANDS, IslandGroup, Segmentation
 from iorender.core.frame import Mask, Pixels
 from iorender.core.geometry import NOWHERE, Box
@@ -21,6 +21,8 @@ SMALLEST_SYMBOL, SMALLEST_NAME = 0.08, 0.03
 OTHER_COLOUR = 70
 # Strokes this many times as wide as the name's are not its letters'.
 HEAVY = 1.8
+# Shapes that all have this share of the largest one's area are one pattern, as a ring of spokes is.
+ALIKE = 0.85
 
 
 class _Side:
@@ -38,7 +40,7 @@ class _Side:
 
     @cached_property
     def lines(self) -> list[Line]:
-        return [line for line in find_lines(self.islands) if any(map(_is_letterlike, line))]
+        return [line for line in find_lines(self.islands) if any(map(is_letterlike, line))]
 
     @cached_property
     def stroke(self) -> float:
@@ -69,21 +71,17 @@ class _Side:
 
     @property
     def holds_word(self) -> bool:
-        return any(sum(map(_is_letterlike, line)) >= 3 for line in self.lines)
+        return any(sum(map(is_letterlike, line)) >= 3 for line in self.lines)
 
     def share_unlike(self, other: "_Side") -> float:
         """Return the share of its ink that differs from the other side's usual colour."""
         return float((np.linalg.norm(self.colours - np.median(other.colours, axis=0), axis=1) > OTHER_COLOUR).mean())
 
 
-def _is_letterlike(shape: IslandGroup) -> bool:
-    """Whether it is more than a plain block or dot."""
-    return shape.area < 0.9 * shape.hull_area
-
-
 def find_mark(segmentation: Segmentation) -> Mask | None:
     """Return the symbol's part of the study, if it stands clear of a name beside or below it."""
-    if segmentation.count > MOST_ISLANDS:
+    areas = segmentation.areas[1:]
+    if segmentation.count > MOST_ISLANDS or (areas > ALIKE * areas.max(initial=0)).all():
         return None
     islands, total = segmentation.islands, segmentation.areas.sum()
     for beside, half in chain(_clear_cuts(segmentation), _text_rows(islands)):

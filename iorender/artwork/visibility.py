@@ -17,6 +17,8 @@ GREY_CONTRAST, HUE_CONTRAST, HUE_DISTANCE = (3.4, 1.6, 1.25), (2.5, 1.6, 1.25), 
 NAME_CONTRAST = (4.5, *GREY_CONTRAST[1:])
 # On a busy photo, hue alone does not part a logo from the detail behind it.
 BUSY_CONTRAST = 3
+# In a study's pixels. A finer line is under a pixel wide in a small file.
+HAIRLINE = 5
 # The spread of channels that still reads as grey. Near black, a tint is harder to see.
 GREY_SPREAD, DARK_GREY_SPREAD, DARK = 32, 60, 80
 # From this contrast, white is clear enough for a logo.

@@ -41,7 +41,9 @@ def keyline_width(size: Size, style: KeylineStyle) -> int:
     side = min(size)
     if style == "hairline":
         return max(1, round(side / 400))
-    if style != "line":
+    if style == "plate":
+        return max(1, round(min(0.078 * side, 8 + side / 64)))
+    if style == "paper":
         return max(1, round(min(0.047 * side, 4 + side / 64)))
     wanted = max(np.interp(side, [128, 512], [3, 7]), side / 110)
     return max(1, min(round(wanted), int(side * (1 - FILL) / 2)))

@@ -18,7 +18,7 @@ HAIRLINE_GAIN = 5
 # Half the widest gap that a sticker's backing spans. As a share of the ink's size, no gap opens when the ink swells.
 GAP_REACH = 0.2
 # A plate's corner radius, against the line's width.
-PLATE_CORNERS = 1.7
+PLATE_CORNERS = 1.2
 NEARLY_SQUARE = 1.6
 
 

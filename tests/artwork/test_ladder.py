@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from iorender.core.colour import NIGHT
 from tests.support import decode, has_colour, ink, refusal, rgba, run, svg
 
 DARK, WHITE, BLACK = "#0d1117", (255, 255, 255), (0, 0, 0)
@@ -106,6 +107,31 @@ def test_a_faint_tile_is_backed_if_a_letter_is_cut_out_of_it(cut_out, is_backed)
     picture, _ = shown(svg(f'<path fill-rule="evenodd" d="M0 0h40v40H0z{cut_out}" fill="#75aaf5"/>'), "#9ab")
     assert has_colour(picture, (117, 170, 245))
     assert has_colour(picture, WHITE) == is_backed
+
+
+def test_a_hairline_does_not_rescue_a_lost_shape():
+    picture, _ = shown(svg('<path d="M2 2h36L20 38z" stroke="#eee" stroke-width=".3"/>'), DARK)
+    assert has_colour(picture, BLACK)
+    assert (picture[..., :3] == 255).all(axis=2).mean() > 0.05
+
+
+@pytest.mark.parametrize(("width", "is_backed"), [(0.3, True), (3, False)])
+def test_a_difference_of_hue_alone_does_not_show_hairlines(width, is_backed):
+    ring = svg(f'<circle cx="20" cy="20" r="18" fill="none" stroke="#2777ff" stroke-width="{width}"/>')
+    assert has_colour(shown(ring, "#9ab")[0], WHITE) == is_backed
+
+
+def test_the_white_parts_of_a_coloured_symbol_are_not_turned_black():
+    fills = ["#fff", f"rgb{GREEN}", "#fff", "#fff"]
+    logo = svg("".join(f'<path d="M{10 * at} 20h9l-4.5-9z" fill="{fill}"/>' for at, fill in enumerate(fills)))
+    picture, _ = shown(logo, "#eee")
+    assert has_colour(picture, WHITE)
+    assert not has_colour(picture, BLACK)
+
+
+def test_pale_ink_gets_a_dark_plate():
+    picture, _ = shown(lockup(*[(112, 200, 205)] * 2), "#9ab")
+    assert has_colour(picture, NIGHT[:3])
 
 
 def test_a_bold_word_that_is_dim_is_backed():

@@ -72,3 +72,10 @@ def test_what_stands_over_or_within_a_symbol_stays(symbol, place):
     frame = emoji(f'<g transform="scale(.6)">{symbol}</g>', lettering)
     assert has_colour(frame, RED)
     assert has_colour(frame, NAVY, 60)
+
+
+def test_a_ring_of_spokes_is_no_symbol_over_a_name():
+    spokes = (
+        f'<path transform="translate(50 50) rotate({20 * at + 12})" d="M24-4h12v2l13-1v7L24 3z"/>' for at in range(18)
+    )
+    assert aspect_of(emoji("".join(spokes), ""), RED) == pytest.approx(1, rel=0.1)

@@ -131,10 +131,10 @@ def test_a_backing_is_bold_and_stays_on_the_canvas_in_motion():
     assert max(edge.mean() for frame in frames[..., 3] > 0 for edge in (*frame[[0, -1]], *frame.T[[0, -1]])) < 0.15
 
 
-def test_a_deep_colour_gets_a_keyline_only_in_thin_lines():
+def test_a_deep_colour_is_backed_only_in_thin_lines():
     ring = '<circle cx="20" cy="20" r="19" fill="none" stroke="#00618a"/>'
     notes = (emoji("--logo", svg(shape))[1] for shape in (ring, DISC.format("#00618a")))
-    assert ["keyline" in note for note in notes] == [True, False]
+    assert ["--outline none" in note for note in notes] == [True, False]
 
 
 def test_a_square_symbol_drawn_like_its_letters_is_a_mark_if_it_stands_well_apart():
@@ -151,7 +151,7 @@ def test_a_wordmark_stands_on_the_same_plate_in_every_frame():
     assert (frames[..., 3] == frames[0, ..., 3]).all()
     for frame in frames:
         left, top, right, bottom = box_of(frame[..., 3] > 0)
-        assert frame[top:bottom, left + 11 : right - 11, 3].all()
+        assert frame[top:bottom, left + 13 : right - 13, 3].all()
         assert not frame[top, left, 3]
         assert np.abs(np.array(list(rim(frame))) - 255).max() <= 2
 
