@@ -82,12 +82,16 @@ class Compositor:
             self._tree = key, layers.tree(stretch.run, time, self._overlays(stretch, time))
         return self._tree[1]
 
-    def picture(self, time: Fraction, tree: Group | None = None) -> Picture:
-        """Return the tree, or a part of it, as pixels. While nothing changes, this is the same object."""
-        tree = tree or self.tree(time)
+    def picture(self, time: Fraction) -> Picture:
+        """Return the tree as pixels. While nothing changes, this is the same object."""
+        tree = self.tree(time)
         if self._picture is None or self._picture[0] is not tree:
-            self._picture = tree, self.layers_of(self.timeline.at(time)).picture(tree)
+            self._picture = tree, self.paint(tree, time)
         return self._picture[1]
+
+    def paint(self, tree: Group, time: Fraction) -> Picture:
+        """Return some of the layers of a moment's tree as pixels."""
+        return self.layers_of(self.timeline.at(time)).picture(tree)
 
     def outlines(self, time: Fraction) -> Group:
         """Return the tree as a vector file holds it."""

@@ -16,7 +16,6 @@ from iorender.core.paths import rounded_box
 from iorender.core.registry import Entry
 from iorender.effects.effect import TextEffect
 from iorender.layout.layout import Layout
-from iorender.rendering.drift import Drift
 from iorender.rendering.painter import Painter
 from iorender.rendering.passes import Passes
 from iorender.rendering.rasteriser import Layer, Rasteriser, flatten
@@ -25,10 +24,13 @@ from iorender.rendering.surroundings import Surroundings
 from iorender.rendering.timeline import Timeline
 
 if TYPE_CHECKING:
+    from iorender.rendering.drift import Drift
     from iorender.rendering.keyline import Keyline
     from iorender.scenes.particles import Particles
 
 SCREEN_CORNERS = 0.08
+ACTION = "action"
+"""The id of the layer that holds the scene and its particles."""
 
 
 class Layers:
@@ -61,7 +63,11 @@ class Layers:
             self._screen = Path(rounded_box(box, SCREEN_CORNERS * min(box.size)), BLACK)
         ink = last.ink if isinstance(last, TextEffect) else None
         self.surroundings = around = Surroundings(job, layout, timeline, run, self.background, ink)
-        self._drift = Drift(job, layout.composition, around, timeline.seconds) if job.shot else None
+        self._drift: Drift | None = None
+        if job.shot:
+            from iorender.rendering import drift
+
+            self._drift = drift.Drift(job, layout.composition, around, timeline.seconds)
         self.moves |= bool(self._drift)
         self.exact_colours = [
             *around.exact_colours,
@@ -144,7 +150,7 @@ class Layers:
         # Once it has a keyline, the scene is all artwork to the passes.
         parts = [*(() if scene.filters else scene.children), *particles]
         filters = self.passes.filters(parts, self._rasterise, time)
-        return Layer([*particles[:1], scene, *particles[1:]], id="action", filters=filters)
+        return Layer([*particles[:1], scene, *particles[1:]], id=ACTION, filters=filters)
 
     def _scene(self, run: Run, time: Fraction) -> Layer:
         """While its state is the same, so is the node."""

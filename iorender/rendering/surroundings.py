@@ -68,11 +68,15 @@ class Surroundings:
         # A few frames a second cannot show a quiet life, and a calmed page does without.
         self._motion = job.motion
         self._is_lively = not job.stepped and job.motion >= LEAST_LIVELY
+        # In a shot, words that do not arrive hop instead.
+        has_cue = job.scene.name != "still" or bool(job.shot and not job.shot.words_seconds)
         self._playing: dict[str, WordPlay] = {}
         for lettering, layer in zip(self.lettering, self.words, strict=True):
-            if self._is_lively and lettering.plays and job.scene.name != "still":
+            if self._is_lively and lettering.plays and has_cue:
                 self._playing[layer.id] = WordPlay(job, timeline.main, lettering, layer.id)
         self.moves = bool(self._decorations or self._playing)
+        self.has_words_decoration = any(each.follows_words for each in self._decorations)
+        """Whether one marks a place in the words, which must then stay where they are."""
         self._last: tuple[object, list[Node]] | None = None
 
     def state(self, run: Run, time: Fraction) -> tuple[object, ...]:

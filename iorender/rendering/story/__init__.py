@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -20,11 +20,13 @@ from iorender.formats.clip import SAMPLE_RATE, Clip, Samples
 from iorender.layout.inks import palette_of
 from iorender.layout.layout import lay_out
 from iorender.rendering.compositor import Compositor
+from iorender.rendering.layers import ACTION
 from iorender.rendering.outliner import Outlined, Outliner
 from iorender.rendering.rasteriser import Rasteriser
 from iorender.rendering.story.direction import DirectedShot, alike, direct
 from iorender.rendering.story.logo_zoom import LogoZoom, landing_in
-from iorender.rendering.story.transitions import Transition
+from iorender.rendering.story.pixels import flattened
+from iorender.rendering.story.transitions import WIPES, Transition
 from iorender.rendering.timeline import Moment
 
 # So many shots are held laid out at once, so that memory does not grow with the story.
@@ -33,10 +35,8 @@ SHOTS_HELD = 4
 READABLE = 0.75
 # In seconds: how long the last shot leads, for a target that may show only the first frame.
 COVER = Fraction(4, 5)
-WIPE_COLOURS = 3
 
-Change = Callable[[Group, Group, float], list[Node]]
-NodeOf = Callable[[Compositor, Fraction, Group], Node]
+NodeOf = Callable[[Compositor, Group, Fraction], Node]
 
 
 class Story:
@@ -77,8 +77,10 @@ class Story:
         """Return the whole canvas as one patch, as the page changes from shot to shot."""
         index, since = self._place(time)
         if since < self.shots[index].transition_seconds:
-            frame = Rasteriser(self.size)([self._tree(index, since, self._pixels)])
-            return self._whole(frame.on(self._pages[index] if not self.transparent else TRANSPARENT))
+            nodes = self._tree(index, since, self._pixels).children
+            if self.transparent:
+                return self._whole(Rasteriser(self.size)(nodes).on(TRANSPARENT))
+            return Picture(self.size, (0, 0), flattened(nodes, self.size), self._pages[0])
         picture = self.compositor_of(index).picture(since)
         if self._last is None or self._last[0] is not picture:
             self._last = picture, self._whole(picture)
@@ -137,23 +139,27 @@ class Story:
         return Picture(self.size, (0, 0), picture.full(), TRANSPARENT if self.transparent else self._pages[0])
 
     def _tree(self, index: int, since: Fraction, node_of: NodeOf) -> Group:
-        shot, compositor = self.shots[index], self.compositor_of(index)
-        tree, id = compositor.tree(since), f"shot {shot.number}"
-        if since >= shot.transition_seconds:
-            return Group([Group([node_of(compositor, since, tree)], id=id)])
-        before, change = self.compositor_of(index - 1), self._change(index)
-        overrun = self.shots[index - 1].seconds + since
-        old = Group([node_of(before, overrun, before.tree(overrun))], id=f"shot {shot.number - 1}")
-        tree = change.without_artwork(tree) if isinstance(change, LogoZoom) else tree
-        return Group(
-            change(old, Group([node_of(compositor, since, tree)], id=id), float(since / shot.transition_seconds))
-        )
+        """`node_of` gives a shot's page at a moment, as pixels or as outlines."""
 
-    def _pixels(self, compositor: Compositor, time: Fraction, tree: Group) -> Node:
-        pixels = compositor.picture(time, tree).full()
+        def page(at: int, time: Fraction, without: str | None = None) -> Group:
+            tree = (compositor := self.compositor_of(at)).tree(time)
+            tree = Group([layer for layer in tree.children if layer.id != without]) if without else tree
+            return Group([node_of(compositor, tree, time)], id=f"shot {at + 1}")
+
+        shot = self.shots[index]
+        if since >= shot.transition_seconds:
+            return Group([page(index, since)])
+        change, share = self._change(index), float(since / shot.transition_seconds)
+        old = partial(page, index - 1, self.shots[index - 1].seconds + since)
+        if isinstance(change, LogoZoom):
+            return Group(change(old, page(index, since, ACTION), partial(page, index, since), share))
+        return Group(change(old(), page(index, since), share))
+
+    def _pixels(self, compositor: Compositor, tree: Group, time: Fraction) -> Node:
+        pixels = (compositor.picture(time) if tree is compositor.tree(time) else compositor.paint(tree, time)).full()
         return Image(Frame(self.size, (0, 0), premultiply(pixels) if self.transparent else pixels))
 
-    def _outlines(self, compositor: Compositor, time: Fraction, tree: Group) -> Node:
+    def _outlines(self, compositor: Compositor, tree: Group, time: Fraction) -> Node:
         outlined = Outlined([compositor.outliner(tree)])
         self.bitmap_reasons |= compositor.bitmap_reasons
         return outlined
@@ -172,7 +178,7 @@ class Story:
         named = (f"shot {index + 1}: {notice}" if notice in own else notice for notice in layout.notices)
         return Compositor(job, replace(layout, notices=tuple(named)))
 
-    def _change_to(self, index: int) -> Change:
+    def _change_to(self, index: int) -> LogoZoom | Transition:
         shot, compositor = self.shots[index], self.compositor_of(index)
         if shot.transition == "logo" and (landing := landing_in(compositor)):
             return LogoZoom(compositor, landing)
@@ -188,7 +194,7 @@ class Story:
         chosen: list[Colour] = []
         for colour in palette_of(shot.job).colours(shot.job.style.story.colors or ()) if shot.job.motion == 1 else ():
             chosen += [] if any(alike(colour, other) for other in (*pages, *chosen)) else [colour]
-        return chosen[:WIPE_COLOURS]
+        return chosen[: WIPES[shot.job.style.story.wipe].most_colours]
 
     def _study(self, shot: DirectedShot, compositor: Compositor) -> None:
         """Note all that is asked of the whole story, so that no shot has to be held."""

@@ -1,14 +1,14 @@
 """What a story decides for itself: which shots star the logo, their pages, their transitions and their lengths."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import accumulate, cycle, islice
-from typing import TYPE_CHECKING
+from itertools import accumulate
 
 from iorender.config.job import Job
-from iorender.config.preset import NO_LOGO
+from iorender.config.preset import NO_LOGO, Settings
 from iorender.config.shots import Shot
+from iorender.config.style import StoryLook, StoryPage
 from iorender.config.values import MAX_SECONDS
 from iorender.core.clock import exact, tenths
 from iorender.core.colour import Colour
@@ -21,20 +21,25 @@ from iorender.rendering.story.timing import reading_seconds, shot_lengths
 from iorender.rendering.story.transitions import PACES
 from iorender.rendering.surroundings import LEAST_LIVELY
 
-if TYPE_CHECKING:
-    from iorender.config.style import StoryLook, StoryPage
-
 # In seconds: the least for words, what the first shot, a picture and a counting number add, and the least for the end.
 SHORTEST, HOOK, PICTURE, COUNT, ENDING = 1.2, 0.3, 1.2, 1.1, 3.2
 # In seconds: one step of a countdown, and how long words and a counting number take to arrive.
-TICK, WORDS_ARRIVE, NUMBER_ARRIVES = 1, 0.75, 1.3
+TICK, WORDS_ARRIVE, NUMBER_ARRIVES = 1, 0.75, 1.5
 # The most of a shot that its transition takes, and that its words take to arrive.
-MOST_IN_TRANSITION, MOST_ARRIVING = 0.4, 0.5
+MOST_IN_TRANSITION, MOST_ARRIVING = 0.4, 0.55
 # In OKLab: pages nearer than this look alike.
 ALIKE = 0.09
+# And one this near to a piece of the logo can pass for it.
+NEAR_PIECE = 0.26
+# Calmed below this share of its motion, a story only fades from page to page.
+LEAST_SWEEPING = 0.7
+# The least width over height of a page that is one row.
+STRIP = 2.6
 USUAL_SCENE = "pop"
 # A shot that has one of these of its own is about the artwork.
 HERO_KEYS = frozenset({"scene", "mode", "intro", "outro", "text", "partner", "old_logo", "taps"})
+
+Page = tuple[StoryPage, Colour]
 
 
 @dataclass(frozen=True)
@@ -110,16 +115,22 @@ def _cast(story: Job, index: int) -> _Draft:
     ends = index == len(story.shots) - 1 and not (has_picture or options.number)
     is_about_logo = ends or "logo" in own or options.transition == "logo" or not (options.still_words or has_picture)
     is_hero = names_scene or bool(HERO_KEYS & own.keys()) or (is_about_logo and options.has_own_artwork)
+    # With a headline, even an empty one, a caption is set as the style's page has it.
+    as_page: Settings = {"headline": options.headline or ""}
+    is_strip = options.size.width >= STRIP * options.size.height
+    if (is_strip or not is_hero) and not (options.headline or options.number):
+        # A caption is set small, to go under something, so on its own it leads instead.
+        as_page = {"headline": options.caption or "", "caption": None, "emphasis": "none"}
+    if "seed" not in own:
+        # Each page gets a pattern of its own.
+        job = job.changed({"seed": options.seed ^ index})
     if is_hero:
         scene = None if names_scene else "morph" if options.old_logo else USUAL_SCENE
-        job = job.changed({"scene": scene}) if scene else job
+        job = job.changed({"scene": scene or options.scene} | (as_page if options.caption else {}))
     else:
         assets = {key: asset for key, asset in job.assets.items() if key not in options.partner_files}
-        unused = dict.fromkeys(HERO_KEYS)
-        # With a headline, even an empty one, a caption is set as the style's page has it.
-        job = replace(job, assets=assets, own_passes=()).changed(
-            unused | {"scene": "still", "logo": NO_LOGO, "headline": options.headline or ""}
-        )
+        unused = dict.fromkeys(HERO_KEYS) | as_page
+        job = replace(job, assets=assets, own_passes=()).changed(unused | {"scene": "still", "logo": NO_LOGO})
     return _Draft(replace(job, shot=Shot(is_hero)), is_hero, is_tick)
 
 
@@ -145,7 +156,7 @@ def _choose_transitions(drafts: Sequence[_Draft]) -> None:
         else:
             usual = _look(job).transitions
             draft.transition, turn = usual[turn % len(usual)], turn + 1
-        if job.motion < LEAST_LIVELY and draft.transition != "cut":
+        if job.motion < LEAST_SWEEPING and draft.transition != "cut":
             draft.transition = "fade"
 
 
@@ -168,34 +179,40 @@ def _choose_pages(drafts: Sequence[_Draft]) -> None:
         draft, following = drafts[index], drafts[min(index + 1, len(drafts) - 1)]
         if following.piece_colour and draft.job.motion >= LEAST_LIVELY:
             _match_piece(draft, following.piece_colour, following.page)
-    turn = 0
-    for index in (index for index in free if drafts[index].page is None):
-        draft, pages = drafts[index], _pages(drafts[index].job)
-        before, after = (drafts[at].page if 0 <= at < len(drafts) else None for at in (index - 1, index + 1))
-        if draft.job.motion < LEAST_LIVELY:
-            # Pages that change are what flashes in a quick story.
-            _set_page(draft, *pages[0])
-            continue
-        in_turn = list(islice(cycle(enumerate(pages)), turn, turn + len(pages)))
-        at, page = min(in_turn, key=lambda each: (alike(each[1][1], before), alike(each[1][1], after)))
-        _set_page(draft, *page)
-        turn = at + 1
+    choices = {index: _pages(drafts[index].job) for index in free if drafts[index].page is None}
+    settled = [draft.page for draft in drafts]
+    # It opens on the style's first page, unless another leads to fewer pages that are alike in a row.
+    tries = (_in_turn(choices, settled, first) for first in range(max(map(len, choices.values()), default=1)))
+    for index, page in min(tries, key=lambda tried: tried[1])[0].items():
+        _set_page(drafts[index], *page)
+
+
+def _in_turn(
+    choices: Mapping[int, Sequence[Page]], settled: Sequence[Colour | None], turn: int
+) -> tuple[dict[int, Page], int]:
+    """Return a page for each shot that has choices, and how many of them are like the page before or after."""
+    colours, chosen, clashes = dict(enumerate(settled)), {}, 0
+    for index, pages in choices.items():
+        alikeness = [sum(alike(colour, colours.get(at)) for at in (index - 1, index + 1)) for _, colour in pages]
+        at = min(range(len(pages)), key=lambda at: (alikeness[at], (at - turn) % len(pages)))
+        chosen[index], colours[index] = pages[at], pages[at][1]
+        turn, clashes = at + 1, clashes + alikeness[at]
+    return chosen, clashes
 
 
 def _match_piece(draft: _Draft, piece: Colour, next_page: Colour | None) -> None:
-    """Colour a page like the piece that it shrinks into, as nearly as its style allows."""
-    pages = [each for each in _pages(draft.job) if not alike(each[1], next_page)]
+    """Colour a page like the piece that it shrinks into, if its style has a page for that."""
+    pages = _pages(draft.job)
     vivid = next((page for page, _ in pages if page.background[0] in ("field", "brand")), None)
+    nearest = min(pages, key=lambda each: _distance(each[1], piece))
     if vivid and piece.chroma >= HUED and not draft.job.options.colors and not alike(piece, next_page):
         _set_page(draft, vivid, piece)
-    elif pages:
-        _set_page(draft, *min(pages, key=lambda each: _distance(each[1], piece)))
+    elif _distance(nearest[1], piece) < NEAR_PIECE and not alike(nearest[1], next_page):
+        _set_page(draft, *nearest)
 
 
-def _pages(job: Job) -> list[tuple["StoryPage", Colour]]:
+def _pages(job: Job) -> list[Page]:
     """Return the style's pages for a story, or those of them in the job's theme, with their colours."""
-    from iorender.config.style import StoryPage
-
     theme, palette, pages = job.options.theme, palette_of(job), _look(job).pages
     if not (pages := tuple(page for page in pages if theme in (None, page.theme))):
         styles = {each: job.changed({"theme": each}).style for each in ([theme] if theme else ["light", "dark"])}
@@ -203,15 +220,18 @@ def _pages(job: Job) -> list[tuple["StoryPage", Colour]]:
             StoryPage.model_construct(theme=each, background=(style and style.background) or ("paper",))
             for each, style in styles.items()
         )
-    return [(page, palette.colours(page.background)[0]) for page in pages]
+    # Pages that change are what flashes in a quick story.
+    return [
+        (page, palette.colours(page.background)[0]) for page in (pages if job.motion >= LEAST_LIVELY else pages[:1])
+    ]
 
 
-def _set_page(draft: _Draft, page: "StoryPage", colour: Colour) -> None:
+def _set_page(draft: _Draft, page: StoryPage, colour: Colour) -> None:
     draft.job = replace(draft.job.changed({"theme": page.theme}), shot=Shot(False, page=(colour,)))
     draft.page = colour
 
 
-def _look(job: Job) -> "StoryLook":
+def _look(job: Job) -> StoryLook:
     assert job.style is not None
     return job.style.story
 

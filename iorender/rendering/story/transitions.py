@@ -20,21 +20,27 @@ class Pace(NamedTuple):
 
 PACES = {
     "cut": Pace(0, 0),
-    "fade": Pace(0.5, 0.2),
-    "push": Pace(0.6, 0.1),
+    "fade": Pace(0.5, 0.3),
+    "push": Pace(0.6, 0.15),
     "wipe": Pace(0.7, 0.3),
-    "logo": Pace(1.0, 0.66),
+    "logo": Pace(1.1, 0.66),
 }
-# As a share of a wipe, how far each of its colours runs ahead of the next.
-COLOUR_LEAD = 0.11
+# How far the old page and the new move in a push, against the edge between them.
+# Large words that crossed the canvas would flash.
+OLD_TRAVEL, NEW_TRAVEL = 0.05, 0.11
 # Of a band's edge: across for each pixel down.
 SLANT = 0.3
 # How many cells of a pattern span the canvas's shorter side, and the share of the wipe in which one grows.
 CELLS, CELL_GROWTH = 4, 0.5
 PIXEL_ROWS = 9
 
-Mask = Callable[[Size, float, Colour], Node]
-"""The part of the canvas that a wipe has covered at a share of its way, in a colour."""
+
+class Wipe(NamedTuple):
+    mask: Callable[[Size, float, Colour], Node]
+    """Gives the part of the canvas that it has covered at a share of its way, in a colour."""
+    most_colours: int
+    lead: float
+    """As a share of the wipe, how far each colour runs ahead of the next."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +59,10 @@ class Transition:
         old = replace(old, opacity=1 - ease(share)) if self.is_clear else old
         if self.kind == "fade":
             return [old, replace(new, opacity=ease(share))]
-        mask, colours = MASKS[self.wipe], () if self.is_clear else self.colours
-        span = 1 - COLOUR_LEAD * len(colours)
-        shares = [min(1, max(0, (share - COLOUR_LEAD * turn) / span)) for turn in range(len(colours) + 1)]
+        mask, _, lead = WIPES[self.wipe]
+        colours = () if self.is_clear else self.colours
+        span = 1 - lead * len(colours)
+        shares = [min(1, max(0, (share - lead * turn) / span)) for turn in range(len(colours) + 1)]
         ahead = [
             Group([mask(self.size, shares[turn], colour)], id=f"wipe to {new.id}, {turn}")
             for turn, colour in enumerate(colours)
@@ -66,10 +73,19 @@ class Transition:
         """An upright page goes up, as a feed does, and any other to the left."""
         width, height = self.size
         across, down = (0, height) if height > width else (width, 0)
-        x, y = round(across * share), round(down * share)
+
+        def moved(by: float) -> Transform:
+            return Transform.translate(round(across * by), round(down * by))
+
+        page = Path(rectangle(*self.size.box), BLACK)
+        leaving = Group([page], moved(-share)) if self.is_clear else None
         return [
-            replace(old, transform=Transform.translate(-x, -y)),
-            replace(new, transform=Transform.translate(across - x, down - y)),
+            replace(old, children=[Group(old.children, moved(-OLD_TRAVEL * share))], clip=leaving),
+            replace(
+                new,
+                children=[Group(new.children, moved(NEW_TRAVEL * (1 - share)))],
+                clip=Group([page], moved(1 - share)),
+            ),
         ]
 
 
@@ -137,4 +153,10 @@ def _pixels(size: Size, share: float, colour: Colour) -> Node:
     return Group(bars)
 
 
-MASKS: dict[str, Mask] = {"bands": _band, "arch": _arch, "dots": _dots, "tiles": _tiles, "pixels": _pixels}
+WIPES = {
+    "bands": Wipe(_band, 3, 0.085),
+    "arch": Wipe(_arch, 3, 0.055),
+    "dots": Wipe(_dots, 1, 0.11),
+    "tiles": Wipe(_tiles, 1, 0.11),
+    "pixels": Wipe(_pixels, 1, 0.11),
+}
