@@ -111,7 +111,8 @@ class Job:
         names = [name for unlock in self.options.codes.values() for name in unlock.split(",")]
         unlockable = [SCENES.built_in.get(name) or EFFECTS.get(name) or SCENES.get(name) for name in names]
         transitions = [SCENES[name] for name in (self.options.intro, self.options.outro) if name]
-        return list(dict.fromkeys([self.scene, *transitions, *self.passes, *filter(None, unlockable)]))
+        in_shots = (entry for shot in self.shots for entry in shot.entries)
+        return list(dict.fromkeys([self.scene, *transitions, *self.passes, *filter(None, unlockable), *in_shots]))
 
     def changed(self, settings: Mapping[str, Any]) -> "Job":
         try:

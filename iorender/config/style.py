@@ -44,13 +44,13 @@ Fact = Literal[
     "wall",
     "scenery",
     "screenshot",
+    "words",
     "long-copy",
     "safe-area",
     "aligned",
     "batch",
     "alone",
     "shot",
-    "hero",
 ]
 """What may be true of a job, by which a variant is chosen."""
 
@@ -286,8 +286,6 @@ class StoryLook(Table):
     wipe: Annotated[Literal["bands", "arch", "dots", "tiles", "pixels"], AnyCase] = "bands"
     colors: OptionalSwatches = ("brand", "accent")
     """Those that run ahead of a wipe."""
-    drift: float = Field(default=0.04, ge=0, le=0.2)
-    """How much words grow in the course of a shot."""
     variants: tuple[Variant, ...] = ()
     """For a shot, these are tried before the style's others."""
 

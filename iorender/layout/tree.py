@@ -56,6 +56,8 @@ class Facts:
             case "long-copy":
                 small = (self._elements.get(slot) for slot in ("caption", "button"))
                 return sum(each.planned_wraps[0].width for each in small if isinstance(each, WordsElement)) > LONG_COPY
+            case "words":
+                return bool(self._elements.keys() & {"headline", "caption", "button"})
             case "headline":
                 return bool(self._elements.keys() & {"headline", "number"})
         others = {
@@ -64,7 +66,6 @@ class Facts:
             "batch": self._job.in_series,
             "alone": self._is_alone,
             "shot": self._job.shot,
-            "hero": self._job.shot and self._job.shot.is_hero,
         }
         return fact in self._elements or bool(others.get(str(fact)))
 
