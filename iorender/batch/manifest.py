@@ -118,7 +118,10 @@ class Entry:
     def place(self, key: str) -> str:
         """Where to mend a key: in the row if a cell fed it, else in the manifest."""
         # Whether a tapped part is there depends on the artwork.
-        feeding = [key.partition("[")[0], *(["text", "logo"] if key in ("taps", "tap.taps") else [])]
+        feeding = [
+            key if key.startswith("shots[") else key.partition("[")[0],
+            *(["text", "logo"] if key in ("taps", "tap.taps") else []),
+        ]
         if self.group.sheet and (columns := [column for name in feeding for column in self.columns_in(name)]):
             return f'{self.group.sheet.place(self.row.line)}, column "{", ".join(columns)}" ({key})'
         top = key.partition(".")[0].partition("[")[0]

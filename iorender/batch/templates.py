@@ -19,8 +19,8 @@ def strings(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
         for name, item in value.items():
             yield from strings(item, f"{key}.{name}".lstrip("."))
     elif isinstance(value, list):
-        for item in value:
-            yield from strings(item, key)
+        for number, item in enumerate(value, 1):
+            yield from strings(item, f"{key}[{number}]" if key == "shots" else key)
 
 
 def placeholders(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
@@ -44,4 +44,7 @@ def filled(value: Any, cells: Mapping[str, str]) -> Any:
         return PLACEHOLDER.sub(lambda match: cells[column_key(match[1])] if match[1] else match[0][0], value)
     if isinstance(value, Mapping):
         return {key: result for key, item in value.items() if (result := filled(item, cells)) != ""}
-    return [filled(item, cells) for item in value] if isinstance(value, list) else value
+    if not isinstance(value, list):
+        return value
+    # A shot that is left with nothing in it is left out.
+    return [result for item in value if (result := filled(item, cells)) != {} or not item]

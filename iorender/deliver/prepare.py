@@ -187,7 +187,8 @@ def drawing_problems(job: Job) -> list[Problem]:
     """What only drawing would find: a damaged picture, a missing character, a tap on a part that is not there."""
     options = job.options
     if options.shots:
-        return music_problems(job) + _of_each_shot(job, drawing_problems)
+        # An emphasis at the top is for the shots that have its words.
+        return music_problems(job) + [each for each in _of_each_shot(job, drawing_problems) if each.where != "emphasis"]
     unread = {*options.input_files, *options.fonts} - job.assets.keys()
     problems = [] if unread & options.fonts.keys() else artwork_problems(options, job.assets)
     problems += [] if unread else _affix_problems(job) + _emphasis_problems(job)

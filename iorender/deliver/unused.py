@@ -18,7 +18,13 @@ COLOURED_SCENES = {"apple", "balloons", "fireworks", "hat", "metaball", "pile"}
 
 
 def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
-    job, options = plan.job, plan.job.options
+    """Yield a notice for each. In a story, it has to be so in every shot."""
+    first, *others = (list(_unused_in(job, plan, summary)) for job in plan.job.shots or [plan.job])
+    yield from (notice for notice in first if all(notice in notices for notices in others))
+
+
+def _unused_in(job: Job, plan: Plan, summary: Summary) -> Iterator[str]:
+    options, is_story = job.options, bool(plan.job.shots)
     given = job.overridden - ({"sound"} if not options.sound else set())
     shown = {name for entry in summary["timeline"] for name in (entry["scene"], *entry["mode"].split(","))}
     used = [entry for entry in job.entries if entry.name in shown]
@@ -42,15 +48,19 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
         needs["layout.position"] = "the artwork alone; place it with layout.artwork.box"
     if "icon" in given and not any(file.job.for_chat for file in plan.files):
         needs["icon"] = "an emoji or sticker target, such as --for slack-emoji"
-    if "logo_on_dark" in given and not any(map(_shows_dark_logo, plan.files)):
+    if "logo_on_dark" in given and not is_story and not any(map(_shows_dark_logo, plan.files)):
         has_own_colours = "logo" in job.assets and isinstance(options.logo_color, str)
         needs["logo_on_dark"] = (
             "a dark background or --for readme-dark" if has_own_colours else "--logo, in its own colours"
         )
     if "emphasis" in given and options.emphasis and "headline" not in options.still_words:
         needs["emphasis"] = "--headline"
-    if "reveal" in given and not (options.still_words and (options.intro or options.outro)):
-        needs["reveal"] = "words, and --intro or --outro"
+    if "reveal" in given and not (options.still_words and (options.intro or options.outro or is_story)):
+        needs["reveal"] = "words, and --intro, --outro or [[shots]]"
+    if not is_story:
+        needs |= dict.fromkeys(
+            sorted(given & ({"transition"} if options.music else {"transition", "bpm"})), "[[shots]]"
+        )
     if "music_start" in given and not options.music:
         needs["music_start"] = "--music"
     if "pieces" in given and options.pieces != "auto" and not (has_logo or options.icon):
@@ -68,7 +78,7 @@ def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
     for entry in (job.scene, *job.passes):
         needs |= entry.load().unused(options.table(entry), given)
     yield from (f"{key} has no effect here; it needs {need}" for key, need in needs.items())
-    if "colors" in given and options.colors and not _colours_are_used(job, shown):
+    if "colors" in given and options.colors and not is_story and not _colours_are_used(job, shown):
         yield "colors has no effect here, as the logo has colours of its own; --logo-color gives it one colour"
 
 

@@ -149,7 +149,7 @@ def test_flags_override_the_preset_and_an_empty_set_unsets():
         (["apple", "--set", "apple.gravity=moon"], "--set apple.physics=real"),
         (["apple", "--taps", "OI"], "the tap scene"),
         (["tap", "--emphasis", "Hi"], "--headline"),
-        (["tap", "--caption", "Hi", "--reveal", "type"], "words, and --intro or --outro"),
+        (["tap", "--caption", "Hi", "--reveal", "type"], "words, and --intro, --outro or [[shots]]"),
         (["tap", "--set", "eightbit.block=8"], "--mode eightbit"),
     ],
 )
