@@ -22,7 +22,7 @@ lint: .venv/ready-dev
 bench: .venv/ready-dev
 	$(BIN)/python -m compileall -q iorender
 	-npm install --silent --no-save --prefix build gifski-wasm lottie-web@5.13.0
-	for name in gif images scenes passes layout styles doodles scaling delivery batch preview; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in gif images scenes passes layout styles doodles story scaling delivery batch preview; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 docs: .venv/ready
 	$(BIN)/python docs/make_reference.py > docs/options.md

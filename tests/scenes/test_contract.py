@@ -200,7 +200,7 @@ def test_every_built_in_preset_passes_check_but_the_classic_kill_screen(preset):
     # Flashing is judged as large as the picture fits a screen, so only looks that go by pixels need their own size.
     smaller = {"classic-metaball": "320x240", "apple-real": "384x216", "easter-egg": "480x270", "tap": "384x216"}
     smaller |= dict.fromkeys(["birthday", "new-year", "milestone"], "384x216")
-    smaller |= dict.fromkeys(["winter", "halloween", "thank-you"], "256x144")
+    smaller |= dict.fromkeys(["winter", "halloween", "thank-you", "story"], "256x144")
     size = ["--size", smaller[preset]] if preset in smaller else []
     assert ("it flashes" in run("render", preset, *size, "--fps", 25, "-o", "out.gif").stderr) == flashes
     run("check", "out.gif", status=int(flashes))
