@@ -5,7 +5,7 @@ A node's `id`, or without one its place among its siblings, names the same thing
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
@@ -197,6 +197,8 @@ class Image:
     reason: str = "part of the picture is only pixels"
     """A clause that tells the user why it has no outlines, such as "logo.svg has a filter"."""
     transform: Transform = IDENTITY
+    is_photo: bool = field(default=False, kw_only=True)
+    """Whether a vector file may store it as a JPEG even where it is cut to a shape, as it may not a logo."""
 
     @property
     def box(self) -> Box:

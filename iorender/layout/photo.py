@@ -112,7 +112,7 @@ def _size_notices(asset: Asset, box: Box) -> list[str]:
 def _cut_out(job: Job, pixels: Pixels, box: Box, slot: Slot) -> Node:
     mask = draw([Path(outline_of(slot), BLACK)], job.options.size).crop(box)[..., 3:]
     cut = ((pixels * mask.astype(np.uint16) + 127) // 255).astype(np.uint8)
-    return Image(Frame.placed(job.options.size, box[:2], cut), reason="the layout has a photo")
+    return Image(Frame.placed(job.options.size, box[:2], cut), reason="the layout has a photo", is_photo=True)
 
 
 def _ring(slot: Slot, palette: Palette, page: Colour) -> list[Node]:

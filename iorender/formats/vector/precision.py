@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import PIL.Image
+import PIL.ImageFilter
 
 from iorender.config.options import DEFAULT_QUALITY
 from iorender.core.frame import Floats
@@ -21,6 +22,7 @@ MOST_DOUBLINGS = 3.5
 FULL_SIDE = 400
 # Below this quality, bitmaps are stored smaller, down to this share of their width.
 UNSEEN_QUALITY, LEAST_RESOLUTION = 60, 0.3
+JPEG_BLOCK = 8
 
 
 class Precision(NamedTuple):
@@ -57,11 +59,31 @@ class Precision(NamedTuple):
         )
 
     def data_uri(self, bitmap: Image) -> str:
-        """A PNG; or a JPEG, for a photo that it makes much smaller."""
-        pixels, png, jpeg = straight_pixels(bitmap), io.BytesIO(), io.BytesIO()
-        image = PIL.Image.fromarray(pixels).resize(self.stored(bitmap)[0], PIL.Image.Resampling.HAMMING)
-        image.save(png, "PNG")
-        if pixels[..., 3].min() == 255 and self.quality < 100:
-            image.convert("RGB").save(jpeg, "JPEG", quality=min(95, self.quality + 10), subsampling=0)
-        kind, file = ("jpeg", jpeg) if 0 < 3 * jpeg.tell() < png.tell() else ("png", png)
-        return f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
+        """A PNG; or a JPEG, for an opaque photo that it makes much smaller."""
+        return self.data_uris(bitmap, may_mask=False)[0]
+
+    def data_uris(self, bitmap: Image, may_mask: bool) -> list[str]:
+        """The same; or, for a photo cut to a shape, a JPEG and then the PNG that masks it."""
+        pixels, size = straight_pixels(bitmap), self.stored(bitmap)[0]
+        image = PIL.Image.fromarray(pixels).resize(size, PIL.Image.Resampling.HAMMING)
+        png, lossy = _data_uri(image, "png"), []
+        is_opaque = pixels[..., 3].min() == 255
+        is_cut_out = may_mask and bitmap.is_photo and not is_opaque
+        if self.quality < 100 and (is_opaque or is_cut_out):
+            colours = _bled(image) if is_cut_out else image.convert("RGB")
+            lossy.append(_data_uri(colours, "jpeg", quality=min(95, self.quality + 10), subsampling=0))
+            if is_cut_out:
+                lossy.append(_data_uri(PIL.Image.merge("LA", [PIL.Image.new("L", size, 255), image.split()[3]]), "png"))
+        return lossy if 0 < (2 if bitmap.is_photo else 3) * sum(map(len, lossy)) < len(png) else [png]
+
+
+def _bled(image: PIL.Image.Image) -> PIL.Image.Image:
+    """Return its colours, spread into what is clear, as a JPEG would darken the edge beside black."""
+    colours = image.convert("RGB")
+    spread = image.convert("RGBa").filter(PIL.ImageFilter.BoxBlur(JPEG_BLOCK)).convert("RGBA").convert("RGB")
+    return PIL.Image.composite(colours, spread, image.split()[3].point([0] + [255] * 255))
+
+
+def _data_uri(image: PIL.Image.Image, kind: str, **settings: int) -> str:
+    image.save(file := io.BytesIO(), kind, **settings)
+    return f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"

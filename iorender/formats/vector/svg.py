@@ -107,8 +107,12 @@ class Markup:
 
     def _bitmap(self, bitmap: Image) -> str:
         (width, height), transform = self.precision.stored(bitmap)
-        place = f'width="{width}" height="{height}" transform="matrix({numbers(transform, 5)})"'
-        return f'<image {place} href="{self.precision.data_uri(bitmap)}"/>'
+        size, (source, *masks) = f'width="{width}" height="{height}"', self.precision.data_uris(bitmap, may_mask=True)
+        place = f'{size} transform="matrix({numbers(transform, 5)})"'
+        for mask in masks:
+            reference = self.define("mask", f'><image {size} href="{mask}"/>')
+            place += f' mask="{reference}"'
+        return f'<image {place} href="{source}"/>'
 
     def _shape(self, track: ShapeTrack) -> str:
         shape = track.shape

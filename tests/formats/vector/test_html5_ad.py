@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from iorender.deliver.targets import find_target
 from tests.players import FAITHFUL, in_chromium, screenshot, stray
@@ -62,6 +63,16 @@ def test_it_moves_and_then_ends_on_its_poster_when_check_says(shared_page, job):
     early, *late = in_chromium(shared_page, unzipped() / "ad.svg", (320, 50), [0.3, end + 0.01, end + 1.3])
     assert np.array_equal(*late)
     assert stray(late[0], rgba("ad.png"), 320 * 50) < FAITHFUL < stray(early, rgba("ad.png"), 320 * 50)
+
+
+def test_a_photo_cut_to_a_shape_is_light_enough_at_full_quality(shared_page):
+    coarse = np.random.default_rng(0).integers(60, 200, (40, 40, 3), np.uint8)
+    Image.fromarray(coarse).resize((400, 400)).save("photo.png")
+    job = ("still", *WORDS, "--style", "supergraphic", "--photo", "photo.png", "--size", "300x600", "--duration", 0.1)
+    run(*job, "-o", "ad.zip", "--poster", "ad.png")
+    assert checked()["bytes"] < 50_000
+    [shown] = in_chromium(shared_page, unzipped() / "ad.svg", (300, 600), [1])
+    assert stray(shown, rgba("ad.png")) < FAITHFUL
 
 
 def test_a_long_story_is_hurried_to_stop_in_time():
