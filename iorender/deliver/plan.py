@@ -36,7 +36,9 @@ def plan(job: Job) -> Plan:
         if output.format is not format_named(POSTER):
             problems.append(Problem("poster", f'"{options.poster}" must be one .png file'))
         elif not same:
-            files.append(_poster(files[0].job if files and len(options.for_) == 1 else job, output.path))
+            # A format such as .zip implies its target.
+            has_one_target = len(options.for_) == 1 or (len(files) == 1 and files[0].target)
+            files.append(_poster(files[0].job if files and has_one_target else job, output.path))
         elif not same[0].is_poster:
             problems.append(Problem("poster", f"{options.poster} is also an output; choose another name"))
     problems += [problem for file in files for problem in output_problems(file)]

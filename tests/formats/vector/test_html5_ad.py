@@ -38,7 +38,7 @@ def test_it_shows_in_a_browser_and_a_click_opens_its_link_which_stays_text(page)
     page.set_viewport_size({"width": 320, "height": 100})
     page.goto((folder / "index.html").as_uri())
     assert page.evaluate("[clickTag, window.ran, document.images[0].alt]") == [link, None, 'A <b> & "more" · Start now']
-    assert stray(screenshot(page)[2:-2, 2:-2], rgba("ad.png")[2:-2, 2:-2]) < 0.02
+    assert stray(screenshot(page), rgba("ad.png")) < FAITHFUL
     with page.context.expect_page() as opened:
         page.mouse.click(315, 95)
     opened.value.wait_for_url(re.compile("sale"))
