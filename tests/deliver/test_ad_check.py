@@ -93,4 +93,5 @@ def test_a_damaged_or_vast_zip_is_refused():
     for content in (b"", whole[:-30], whole[:60] + bytes(20) + whole[80:]):
         Path("ad.zip").write_bytes(content)
         assert "is damaged" in refusal("check", "ad.zip")
+    assert "1,001 files" in refusal("check", zipped(files={f"{number}.js": "" for number in range(1000)}))
     assert "unpacks to 21.00 MB" in refusal("check", zipped(files={"a.js": bytes(21_000_000)}))

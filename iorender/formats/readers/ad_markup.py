@@ -40,8 +40,8 @@ class Markup(HTMLParser):
         elif ending == "js":
             self._read_script(text)
         else:
+            # Not closed: that would only parse an unfinished last tag, in quadratic time.
             self.feed(text)
-            self.close()
             self._follow_starts()
 
     def handle_decl(self, decl: str) -> None:

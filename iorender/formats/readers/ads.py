@@ -16,8 +16,8 @@ from iorender.formats.readers.ad_markup import Markup
 from iorender.formats.readers.images import read_gif, read_image
 from iorender.formats.readers.lottie import ANIMATION_FOLDERS
 
-# Both are far past what any network takes.
-LARGEST_ZIP, MOST_UNPACKED = 20_000_000, 20_000_000
+# All are far past what any network takes.
+LARGEST_ZIP, MOST_UNPACKED, MOST_ENTRIES = 20_000_000, 20_000_000, 1000
 PAGES = ("html", "htm")
 TEXTS, PICTURES = (*PAGES, "css", "js", "svg"), ("gif", "png", "jpg", "jpeg")
 
@@ -85,6 +85,8 @@ def read_ad(path: Path) -> Ad:
 def _require_unpackable(path: Path, entries: list[zipfile.ZipInfo]) -> None:
     if (unpacked := sum(entry.file_size for entry in entries)) > MOST_UNPACKED:
         raise InputError(f"{path} unpacks to {describe_bytes(unpacked)}; the limit is {MOST_UNPACKED / 1e6:g} MB")
+    if len(entries) > MOST_ENTRIES:
+        raise InputError(f"{path} holds {len(entries):,} files; the limit is {MOST_ENTRIES:,}, and an ad's is 40")
     if any(entry.flag_bits & 1 for entry in entries):
         raise InputError(f"{path} needs a password; zip it again without one")
     if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
