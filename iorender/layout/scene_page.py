@@ -26,14 +26,14 @@ SPARSE, THIN_ON_DARK, THIN_ON_PALE, GREY = 0.17, 3.5, 2.5, 40
 CLEAR_CONTRAST, CLEAR_ENOUGH = 3, 0.82
 # A colour counts if it has this share of the outline, and past this contrast the weakest such colour is clear enough.
 SIGNIFICANT, WEAKEST_CONTRAST = 0.06, 1.8
-# From these chromas a page is tinted or vivid, and hides ink whose hue is within this angle of its own.
-TINTED, VIVID, SAME_HUE = 16, 55, math.radians(60)
+# From these chromas a page is tinted, vivid or deep, and hides ink whose hue is within this angle of its own.
+TINTED, VIVID, DEEP, SAME_HUE = 16, 55, 90, math.radians(60)
 # At night a colour looks dimmer than its contrast says, beside bright props.
 DIM_BY_NIGHT = 0.6
 # What a distance in OKLab's a and b adds to a contrast, and the distance at which that starts.
 HUE_BONUS, LEAST_HUE_DISTANCE = 5, 0.08
-# The contrast that parts ink from a tint of its own hue.
-TINT_CONTRAST = 2.3
+# The contrasts that part ink from a tint of its own hue and from a vivid page of it, and that a hairline needs.
+TINT_CONTRAST, VIVID_CONTRAST, HAIRLINE_CONTRAST = 3.2, 4.2, 3.8
 # Dark ink of more chroma than this is a brand's colour, such as navy, and is not reversed for the sake of a page.
 BLACKISH = 28
 # Strokes thinner than this share of the side of a square as large as the artwork fade at the size of a feed.
@@ -60,9 +60,9 @@ def page_for_scene(job: Job) -> Colour | None:
 def _best_page(job: Job, pages: Sequence[Colour], reverses: bool, key: str = "logo") -> Colour:
     suited = [page for page in pages if _suits(job, page, reverses, key)]
     best = max(suited, key=lambda page: _merit(job, page, reverses, key), default=pages[0])
-    if suited and _is_hairline(job, key) and _hairline_contrast(job, best, key) < CLEAR_CONTRAST:
+    if suited and _is_hairline(job, key) and _hairline_contrast(job, best, key) < HAIRLINE_CONTRAST:
         plain = (_blackened(page) if page.dark else page for page in suited)
-        return max(plain, key=lambda page: _hairline_contrast(job, page, key))
+        return max(plain, key=lambda page: (_merit(job, page, reverses, key)[1], _hairline_contrast(job, page, key)))
     return best
 
 
@@ -104,10 +104,11 @@ def _merit(job: Job, page: Colour, reverses: bool, key: str = "logo") -> tuple[f
     contrasts = np.exp(np.abs(np.log((luminances(edge[:, :3]) + 0.05) / (page.luminance + 0.05))))
     if page.dark:
         contrasts *= DIM_BY_NIGHT
-    else:
+    elif page.chroma < DEEP:
         # By day, a vivid colour stands out from a sky of another hue, however alike they are in lightness.
         contrasts *= 1 + HUE_BONUS * _hue_distances(edge, page)
-    contrasts[reverses & is_neutral(edge)] = CLEAR_CONTRAST
+    if reverses and not _suits(job, page, False, key):
+        contrasts[is_neutral(edge)] = CLEAR_CONTRAST
     weakest = min(float(np.quantile(contrasts, SIGNIFICANT)), WEAKEST_CONTRAST)
     clarity = min(float((np.log(contrasts) / np.log(CLEAR_CONTRAST)).clip(0, 1).mean()), CLEAR_ENOUGH)
     return not _is_faint(job, page, key), not _is_camouflaged(logo, page), weakest, clarity
@@ -148,14 +149,16 @@ def _blackened(page: Colour) -> Colour:
 def _hairline_contrast(job: Job, page: Colour, key: str) -> float:
     """Return the contrast of the logo's lines once a reduced picture has blended them with the page."""
     logo = _logo_on(job, page, key)
-    return typical_colour(logo.edge).mixed(page, 0.5).contrast(page) if logo else math.inf
+    # By night, the bright props outshine dim lines.
+    contrast = typical_colour(logo.edge).mixed(page, 0.5).contrast(page) if logo else math.inf
+    return contrast * (0.72 if page.dark else 1)
 
 
 def _is_camouflaged(logo: "Logo", page: Colour) -> bool:
     """Whether one of the logo's main colours is a near shade of the page's hue."""
     if page.chroma < TINTED:
         return False
-    needed = CLEAR_CONTRAST if page.chroma > VIVID else TINT_CONTRAST
+    needed = VIVID_CONTRAST if page.chroma > VIVID else TINT_CONTRAST
     weak = (ink for ink in logo.main_colours if ink.chroma > GREY and ink.contrast(page) < needed)
     return any(abs(cmath.phase(to_oklab(ink)[1] / to_oklab(page)[1])) < SAME_HUE for ink in weak)
 
