@@ -30,7 +30,7 @@ LARGEST_STICKER = 512
 # The factor on the height that artwork usually takes.
 TALLER = 1.14
 # The factors on its width and height for a hairline, whose lines thicken with it.
-HAIRLINE_LARGER = 1.08, 1.35
+HAIRLINE_LARGER = 1.03, 1.35
 # Ink whose channels spread less than this has no hue to avoid.
 GREY = 40
 # A pose this near to rest, in pixels and radians, is drawn as the crisp resting picture.

@@ -162,9 +162,11 @@ class Hat(Doodle):
         heads, least = heads_of(self.parts_of(figure), whole), LEAST_OPENING * math.sqrt(whole.extent.prod())
         # A witch's brim needs more support and room than its opening.
         span = 1.25 if self._is_witch else 1
-        scale = span * self.options.size * (0.92 if self._is_witch else 1) * (0.85 if is_hairline(whole) else 1)
+        scale = span * self.options.size * (0.92 if self._is_witch else 1) * (0.76 if is_hairline(whole) else 1)
         share = ON_WHOLE if heads[0].size > 0.9 * math.sqrt(whole.extent.prod()) else OPENING
-        tries = [(head, scale * max(share * head.size, min(least, head.size), 0.75 * least, 0.5)) for head in heads]
+        tries = [
+            (head, scale * max(share * head.size, min(least, 0.8 * head.size), 0.7 * least, 0.5)) for head in heads
+        ]
         if self.stage.alone and whole.extent[0] > 2 * whole.extent[1]:
             # A hat to fit a large symbol would push the name to the foot of the picture.
             most = scale * LARGEST_ON_NAME * max(self.stage.size.height, self.stage.size.width / 2, 3)

@@ -26,7 +26,7 @@ TALL_SYMBOL = 0.55
 # In openings: how far its brim hangs below its seat, and how far to each side nothing should be taller.
 BRIM, ELBOW_ROOM = 0.14, 1
 # With more misfit than this, it tries smaller sizes and other letters, each at a cost.
-SNUG, SIZES, SHRINKING, OTHER_HEAD, MOST_OTHER_HEADS = 0.05, (1, 0.76), 0.9, 0.15, 6
+SNUG, SIZES, SHRINKING, OTHER_HEAD, MOST_OTHER_HEADS = 0.05, (1, 0.76), 0.9, 0.25, 6
 
 
 class Seat(NamedTuple):
@@ -88,6 +88,7 @@ def _best_seat(skyline: Floats, head: Head, opening: float, stroke: float) -> tu
     """
     left, right, size = head
     middle, top = (left + right) / 2, skyline[:, 1].min()
+    crown = skyline[(skyline[:, 0] >= left) & (skyline[:, 0] <= right), 1].min(initial=skyline[:, 1].max())
     lean = 1 if middle > skyline[:, 0].mean() - 0.1 * opening else -1
     points = skyline[:: max(1, int(len(skyline) * opening / (np.ptp(skyline[:, 0]) + 1e-9) / (4 * BINS)))]
     # The brim hides no more than about half of a stroke.
@@ -98,8 +99,9 @@ def _best_seat(skyline: Floats, head: Head, opening: float, stroke: float) -> tu
         for turn in TILTS.tolist():
             seat, misfit = _resting(points, anchor, turn, opening, sink)
             aside = abs(seat.x - middle) / max(right - left, opening)
+            lowness = (seat.y - crown) / opening + (crown - top) / max(opening, size)
             style = abs(abs(turn) - JAUNTY) + 0.06 * (turn * lean < 0) + 0.25 * (turn * (seat.x - middle) < 0) * aside
-            cost = 3.2 * misfit + 0.55 * (seat.y - top) / max(opening, size) + 1.8 * aside**2 + 0.5 * style
+            cost = 3.2 * misfit + 0.55 * lowness + 1.8 * aside**2 + 0.5 * style
             best = min(best, (cost, misfit, seat))
     return best
 
@@ -137,7 +139,7 @@ def _resting(points: Floats, anchor: Floats, turn: float, opening: float, sink: 
     # Beside something taller, it looks wedged in.
     wedged = min(WIDEST_GAP, level - depth[np.abs(across) < ELBOW_ROOM].min() - DEEPEST - swallowed)
     x, y = (anchor + down * min(level, depths.min() + sink) * opening).tolist()
-    return Seat(x, y, turn), float(gaps.mean() + 0.6 * lopsided + 1.2 * max(0, wedged) + balancing + 0.1 * swallowed)
+    return Seat(x, y, turn), float(gaps.mean() + 0.6 * lopsided + 1.3 * max(0, wedged) + balancing + 0.1 * swallowed)
 
 
 def _point_height(depths: Floats) -> float:
