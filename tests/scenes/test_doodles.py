@@ -62,7 +62,7 @@ def test_snow_lies_on_each_ledge_and_is_shaken_off():
     rows, columns = np.nonzero(where(deep, GREEN))
     for x in np.quantile(columns, [0.2, 0.9]).astype(int):
         top, snow = rows[columns == x].min(), np.flatnonzero(where(deep, (255, 255, 255))[:, x])
-        assert top - 24 < snow.min() < snow.max() < top
+        assert top - 30 < snow.min() < snow.max() < top
     assert (deep[rows.max() + 3 :, :, :3] == 0).all()
     counts = [where(frame, (255, 255, 255)).sum() for frame in (shaken, rest, deep)]
     assert counts[0] < counts[1] < counts[2] / 2

@@ -10,7 +10,7 @@ from iorender.scenes.props.land import Land
 
 DEEP_DAY, DAY, PALE_DAY = map(parse_colour, ("#86c0f4", "#b3daf8", "#d3eafd"))
 NIGHT, SUNRISE = map(parse_colour, ("#16295a", "#ffe9de"))
-ROSE, HEATHER = map(parse_colour, ("#f2a0b4", "#a9a0dc"))
+ROSE, HEATHER = map(parse_colour, ("#ee88a6", "#a9a0dc"))
 SHADE, MOONLIT_SHADE = map(parse_colour, ("#c3daf3", "#a9bfec"))
 NEEDLES, BARK, COAL, CARROT, SCARF = map(parse_colour, ("#23847f", "#6b4a43", "#27304a", "#ff8a2b", "#e8484f"))
 MOONLIGHT, ICE, ZENITH = map(parse_colour, ("#fff6d8", "#bfe0ff", "#4a96e6"))
@@ -18,8 +18,8 @@ MOONLIGHT, ICE, ZENITH = map(parse_colour, ("#fff6d8", "#bfe0ff", "#4a96e6"))
 FIRS = (0.135, 0.2), (0.045, 0.31), (-0.15, 0.15), (-0.05, 0.26)
 
 
-def valley(land: Land) -> list[Path]:
-    """Return the scenery: the whole valley, or a drift with two firs."""
+def valley(land: Land, depth_of_sky: float) -> list[Path]:
+    """Return the scenery: the whole valley, or a drift with two firs. `depth_of_sky` is from 0 to 1, by day."""
     dark, unit, (width, height), horizon = land.page.dark, land.unit, land.size, land.horizon
     shade = MOONLIT_SHADE if dark else SHADE
     snow, tree = WHITE.mixed(shade, 0.3 * dark), fir(NEEDLES, shade)
@@ -37,7 +37,7 @@ def valley(land: Land) -> list[Path]:
 
     depth = height - horizon
     # Sunrise is for blue logos, which a blue sky would hide.
-    zenith = land.tone(-0.07, 1.1) if dark else ROSE if land.page == SUNRISE else land.page.mixed(ZENITH, 0.7)
+    zenith = land.tone(-0.07, 1.1) if dark else land.page.mixed(ROSE if land.page == SUNRISE else ZENITH, depth_of_sky)
     paths = land.sky(zenith, land.tone(0.07 if dark else 0.03))
     if dark:
         centre, radius = land.orb(0.05 * unit)

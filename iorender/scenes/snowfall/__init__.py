@@ -32,7 +32,7 @@ from iorender.scenes.snowfall.gaps import kept_apart
 LENGTH, DEEPEST, SHAKE, WAVE = 5.4, 2.3, 2.95, 0.4
 CROUCH, SPRAY, BARE = 0.45, 1.15, 0.8
 # The snow's depth, against the side of a square as large as the artwork.
-DEPTH = 0.11
+DEPTH = 0.12
 # A stroke is thin below this share of the depth of the snow on it.
 THIN = 0.9
 FLAKES, MOST_CLUMPS, GROWTH_TICKS = 66, 56, 3
@@ -66,7 +66,7 @@ class Snowfall(Doodle):
         return self.place_with(reach, scale)
 
     def scenery(self, land: Land) -> Sequence[Path]:
-        return winter.valley(land)
+        return winter.valley(land, 0.5 if self.is_hairline else 0.7)
 
     def parts(self) -> list[Piece]:
         return kept_apart(super().parts(), self._shake)
@@ -146,7 +146,7 @@ class Snowfall(Doodle):
         # On a pale or unknown page, white shows only with an edge.
         is_pale = page.alpha < 255 or page.contrast(WHITE) < 1.35
         # White snow would look like part of white artwork, and an edge like one more hairline, so there it is ice blue.
-        is_ice = self._is_white or (is_pale and self.is_hairline)
+        is_ice = self._is_white or (is_pale and self.is_hairline and not has_sky)
         self._snow = toned(winter.ICE, -0.05 * (not self._is_white)) if is_ice else WHITE
         self._shade = toned(winter.ICE, -0.14) if is_ice else winter.MOONLIT_SHADE if page.dark else winter.SHADE
         has_edge = page.alpha < 255 or (page.contrast(WHITE) < (1.4 if has_sky else 2) and not self.is_hairline)

@@ -16,7 +16,7 @@ from iorender.scenes.outline import Ledge, ledges
 # As rise over run: snow slides off anything steeper, except at a summit.
 STEEPEST = 1.25
 # A thin line holds snow only this many times as deep as it is thick, or else this share of the usual depth.
-ON_A_LINE, LEAST_DEPTH = 1.6, 0.62
+ON_A_LINE, LEAST_DEPTH = 2.4, 0.62
 # Under an overhang, snow needs this many depths of headroom, and lies this much thinner.
 HEADROOM, SHELTERED = 1.7, 0.6
 MOST_CAPS = 60
@@ -65,10 +65,10 @@ class Drift:
 def caps_on(pieces: list[Piece], whole: Piece, depth: float, random: np.random.Generator) -> list[tuple[int, Cap]]:
     """Return the largest caps, each with the index of its piece."""
     found = [
-        (index, _cap(shelf, min(depth, 0.36 * piece.extent.max()), random))
+        (index, _cap(shelf, min(depth, 0.42 * piece.extent.max()), random))
         for index, piece in enumerate(pieces)
         for ledge in ledges(piece, whole, 0.12 * min(depth, 3 * piece.stroke))
-        for shelf in _shelves(ledge, min(depth, 0.36 * piece.extent.max()))
+        for shelf in _shelves(ledge, min(depth, 0.42 * piece.extent.max()))
     ]
     return sorted(found, key=lambda each: -each[1].depth * np.ptp(each[1].ledge[:, 0]))[:MOST_CAPS]
 
@@ -78,7 +78,7 @@ def _shelves(ledge: Ledge, depth: float) -> Iterator[Ledge]:
     x, y = ledge.points.T
     span = max(1.0, depth / 4)
     slope = np.abs(np.interp(x + span, x, y) - np.interp(x - span, x, y)) / (2 * span)
-    is_summit = (y < y.min() + 0.9 * depth) & np.isinf(ledge.headroom)
+    is_summit = (y < y.min() + 1.3 * depth) & np.isinf(ledge.headroom)
     holds = ((slope < STEEPEST) | is_summit) & (ledge.headroom > HEADROOM * depth)
     for start, stop in np.flatnonzero(np.diff(holds, prepend=False, append=False)).reshape(-1, 2).tolist():
         shelf = Ledge(*(column[start:stop] for column in ledge))
@@ -94,7 +94,7 @@ def _cap(shelf: Ledge, depth: float, random: np.random.Generator) -> Cap:
         depth,
         max(ON_A_LINE * float(np.median(shelf.thickness)), LEAST_DEPTH * depth),
         0.8 * length + 0.5,
-        0.2 * length + 0.45 * depth,
+        0.2 * length + 0.6 * depth,
     )
     depth *= 1 if np.isinf(shelf.headroom).mean() > 0.4 else SHELTERED
     along = np.linspace(x[0], x[-1], int(np.clip(length / (0.5 * depth), 4, 40)))
