@@ -297,12 +297,13 @@ def _old_figure(stage: Stage, new: Figure) -> Figure:
 
 
 def _bands_for(stage: Stage) -> list[Colour]:
-    """Return two tones of the brand's colour, near enough to the page for the new logo's balls to show on them."""
+    """Return the colours that open ahead of the new page: the brand's, then one nearer to the page."""
     page, palette = stage.background, stage.palette
     if not palette.brand:
         return [page.mixed(ink_on(page), share) for share in (0.24, 0.1)]
-    band = palette.colours(["deep" if page.dark else "soft"])[0]
-    return [band, page.mixed(band, 0.5)]
+    # Dimmed, a warm colour would be brown.
+    band = palette.colours(["bright" if page.dark else "soft"])[0]
+    return [band, page.mixed(ink_on(page), 0.1) if page.dark else page.mixed(band, 0.5)]
 
 
 def _rows(points: np.ndarray) -> Floats:

@@ -185,7 +185,7 @@ class Pile(Doodle):
         """Return the built-in things in each colour. `haze` fades them towards the page."""
         stage, kind = self.stage, self.options.things
         own = [parse_colour(text) for text in OWN_COLOURS.get(kind, ())]
-        colours = stage.colours or [self._unlike_artwork(colour) for colour in own or self.other_hues]
+        colours = stage.colours or [self._unlike_artwork(colour) for colour in own] or self.other_hues
         if stage.background.alpha == 255:
             colours = [colour.mixed(stage.background, haze) for colour in colours]
         # Hearts and stars do not fill their discs, so they are drawn a little larger, and nest.

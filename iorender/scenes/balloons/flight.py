@@ -82,8 +82,12 @@ class Flight:
             # Neighbours bob by less than their own height, so that a word stays a word.
             bob = min(0.15 * lift, 0.11 * whole.extent[1]) * calm.energy
             height = follow(risen * (lift * (0.75 + 0.25 * left) + bob * wave), 22, 1.22).clip(0)
-            # Letters that tilt apart look broken.
-            tilt = min(0.1, 0.3 * lift / max(piece.extent[0], 1)) * calm.energy * (not letters[index])
+            # Letters, or the parts of a symbol, would look broken if they tilted apart.
+            tilt = (
+                min(0.1, 0.3 * lift / max(piece.extent[0], 1))
+                * calm.energy
+                * (not letters[index] and (letters == 0).sum() == 1)
+            )
             # As its balloons go from the left, that side sags.
             turn = follow(risen * tilt * (np.cos(2.4 * clock - 5 * rank + phase) - (1 - left) * (left > 0)), 22, 1.22)
             drift = risen * (0.05 * (piece.centre[0] - whole.centre[0]) + 0.1 * lift * np.sin(1.7 * clock + phase))

@@ -99,7 +99,7 @@ class Setting:
             x, foot = self.pivot[0], self.pivot[1] + stand
             self.stand += cloud(x - half, foot - 1.12 * stand, x + half, foot, colour, shade)
             # With a caption, it would sink behind the words.
-            self.sinking = 0.75 * stand * (land.fills and not land.has_caption and width > height)
+            self.sinking = 0.6 * stand * (land.fills and not land.has_caption and width > height)
         for across, down, size in ((0.03, 0.08, 0.11), (0.99, 0.27, 0.085), (0.72, 0.03, 0.055)):
             extent = np.array([2.4, 1]) * size * self.unit * (1 if stand else 2)
             corner = low + (high - low - extent) * (across, down)
