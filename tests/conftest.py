@@ -2,10 +2,13 @@ import gc
 import os
 import pickle
 import shutil
+import signal
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
+from functools import lru_cache
 
 import pytest
+import resvg_py
 from hypothesis import HealthCheck, settings
 
 # Tests run side by side already, and idle threads of these libraries spin.
@@ -14,6 +17,8 @@ os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 # As the command does: sweep seldom, and have the allocator keep freed frames rather than fault in new pages.
 gc.set_threshold(20_000)
 bytes(30_000_000)
+# A shell's background jobs ignore SIGINT, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",
@@ -31,6 +36,23 @@ VIEWPORT = {"width": 1300, "height": 950}
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_svg_renders():
+    """Has resvg draw a document without text only once, as many tests start from the same few logos."""
+    draw = resvg_py.svg_to_bytes
+    remembered = lru_cache(maxsize=2000)(draw)
+
+    def shared(**arguments):
+        if arguments.get("font_files") != []:
+            return draw(**arguments)
+        # The folder holds only the fonts, and is new each time.
+        return remembered(**{key: arguments[key] for key in arguments.keys() - {"font_files", "resources_dir"}})
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(resvg_py, "svg_to_bytes", shared)
+        yield
 
 
 class InProcessPool(AbstractContextManager):

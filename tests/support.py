@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 
@@ -36,6 +37,17 @@ def run(*words, status=0):
 
 def refusal(*words):
     return run(*words, status=2).stderr
+
+
+@contextmanager
+def started(command, **arguments):
+    """As `Popen`, but a test that fails or runs out of time kills the process rather than wait for it."""
+    with subprocess.Popen(command, **arguments) as process:
+        try:
+            yield process
+            process.wait()
+        finally:
+            process.kill()
 
 
 def reference(name):
@@ -112,7 +124,7 @@ def _largest_channel(pixels):
 
 def ink(frame, threshold=24):
     """What differs from the top left pixel."""
-    return _largest_channel(np.abs(frame.astype(int) - frame[0, 0])) > threshold
+    return _largest_channel(np.abs(frame.astype(np.int16) - frame[0, 0])) > threshold
 
 
 def ink_box(frame):
@@ -134,8 +146,19 @@ def border_is_bare(frames):
     return (frames[:, [0, -1]] == corner).all() and (frames[:, :, [0, -1]] == corner).all()
 
 
+def coloured(pixels, colour, within=0):
+    """Which pixels have this RGB colour."""
+    return _largest_channel(np.abs(pixels[..., :3] - np.asarray(colour, np.int16))) <= within
+
+
 def has_colour(frame, colour, within=0):
-    return (_largest_channel(np.abs(frame[..., :3].astype(int) - colour)) <= within).sum() > 20
+    return coloured(frame, colour, within).sum() > 20
+
+
+def colours_of(pixels):
+    """The set of their RGB colours."""
+    distinct = np.unique(np.ascontiguousarray(pixels).view(np.uint32))
+    return set(map(tuple, distinct.view(np.uint8).reshape(-1, 4)[:, :3].tolist()))
 
 
 def overlap(first, second):

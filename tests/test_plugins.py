@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import iorender
-from tests.support import COMMAND, ROOT, WORDMARK, decode, has_colour, rgba, steps
+from tests.support import COMMAND, ROOT, WORDMARK, decode, has_colour, rgba, started, steps
 
 EXAMPLE = ROOT / "examples" / "plugin"
 QUICK = ("--size", "96x54", "--fps", "10")
@@ -103,10 +103,12 @@ def test_a_batch_renders_them_and_their_version_counts(command, site, monkeypatc
 
 def test_the_preview_has_controls_for_them(command, page):
     Path("a.toml").write_text('scene = "shake"\nmode = "sepia"\nsize = "96x54"')
-    with subprocess.Popen([*COMMAND, "preview", "a.toml", "--no-open"], stdout=subprocess.PIPE, text=True) as server:
+    with started([*COMMAND, "preview", "a.toml", "--no-open"], stdout=subprocess.PIPE, text=True) as server:
         try:
             address = server.stdout.readline().strip()
             page.goto(address)
+            page.get_by_label("Shakes", exact=True).wait_for(state="attached")
+            page.evaluate("document.querySelectorAll('details').forEach((group) => (group.open = true))")
             page.get_by_label("Shakes", exact=True).fill("5")
             page.keyboard.press("Enter")
             page.wait_for_function("() => command.textContent.includes('shake.shakes=5')")

@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 import iorender
-from tests.support import COMMAND, WORDMARK, listing, refusal, run, svg
+from tests.support import COMMAND, WORDMARK, listing, refusal, run, started, svg
 
 unix_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits, affinity or signals")
 
@@ -58,7 +58,7 @@ def test_the_same_job_gives_the_same_bytes_on_any_cores_in_any_folder_under_any_
 def test_an_interruption_leaves_the_old_file_whole_and_no_litter(name, sent):
     run("tap", "--size", "32x18", "--duration", 0.1, "-o", name)
     before = {file: Path(file).read_bytes() for file in listing()}
-    with subprocess.Popen(
+    with started(
         [*COMMAND, "metaball", "--size", "320x180", "--duration", "120", "-o", name], stderr=subprocess.PIPE, text=True
     ) as render:
         while len(listing()) == len(before):

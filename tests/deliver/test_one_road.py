@@ -14,7 +14,7 @@ from PIL import Image
 
 import iorender
 from tests.batch.support import batch, manifest
-from tests.support import COMMAND, WORDMARK, decode, has_colour, listing, refusal, rgba, run, still, svg
+from tests.support import COMMAND, WORDMARK, decode, has_colour, listing, refusal, rgba, run, started, still, svg
 
 QUICK = ("--size", "48x28", "--fps", 10, "--duration", 0.3)
 unix_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's links, pipes or signals")
@@ -171,7 +171,7 @@ def test_a_closed_standard_error_does_not_lose_the_render():
 @unix_only
 @pytest.mark.parametrize("words", [["-o", "x.mp4"], ["--for", "x,reel", "-o", "kit/"]], ids=["one file", "kit"])
 def test_a_closed_terminal_leaves_no_litter(words):
-    with subprocess.Popen([*COMMAND, "metaball", "--duration", "60", *words], start_new_session=True) as render:
+    with started([*COMMAND, "metaball", "--duration", "60", *words], start_new_session=True) as render:
         while not listing():
             assert render.poll() is None
             time.sleep(0.02)

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psutil
@@ -14,7 +14,7 @@ import pytest
 from iorender.core.errors import IorenderError
 from iorender.workers.task import installed_build, render_remotely
 from tests.batch.support import batch, having, manifest
-from tests.support import COMMAND, WORDMARK, listing, run
+from tests.support import COMMAND, WORDMARK, listing, run, started
 
 pytestmark = pytest.mark.worker_processes
 
@@ -36,14 +36,14 @@ def wait_for(condition):
         time.sleep(0.02)
 
 
+@contextmanager
 def start_batch(*flags):
     """Running, and with its first file written."""
     shutil.copy(WORDMARK, "logo.svg")
-    running = subprocess.Popen(
-        [*COMMAND, "batch", manifest(MANY), "--report", "report.json", *flags], stderr=subprocess.PIPE, text=True
-    )
-    wait_for(lambda: list(Path("dist").glob(".iorender/*.json")) or running.poll() is not None)
-    return running
+    command = [*COMMAND, "batch", manifest(MANY), "--report", "report.json", *flags]
+    with started(command, stderr=subprocess.PIPE, text=True) as running:
+        wait_for(lambda: list(Path("dist").glob(".iorender/*.json")) or running.poll() is not None)
+        yield running
 
 
 def statuses():
