@@ -11,6 +11,7 @@ from iorender.formats.vector import VectorFormat
 from iorender.formats.vector.svg import svg_of
 
 # An ad server finds clickTag by this spelling, and may set it to an address of its own after the page has loaded.
+# The click has a handler, as a javascript: link does nothing in a frame that is sandboxed from its origin.
 PAGE = """<!DOCTYPE html>
 <html>
 <head>
@@ -21,7 +22,7 @@ PAGE = """<!DOCTYPE html>
 <style>body {{ margin: 0; overflow: hidden }} a, img {{ display: block; width: {width}px; height: {height}px }}</style>
 </head>
 <body>
-<a href="javascript:if (window.clickTag) void window.open(window.clickTag, '_blank', 'noopener')">
+<a href="#" onclick="if (window.clickTag) window.open(window.clickTag, '_blank', 'noopener'); return false">
 <img src="ad.svg" width="{width}" height="{height}" alt="{label}">
 </a>
 </body>

@@ -29,21 +29,25 @@ def unzipped(path="ad.zip"):
 
 
 @pytest.mark.own_window
-def test_it_shows_in_a_browser_and_a_click_opens_its_link_which_stays_text(page):
+def test_it_shows_in_a_sandboxed_frame_and_a_click_opens_its_link_which_stays_text(page):
     link = 'http://127.0.0.1/sale?a=1&b="</script><script>window.ran=1</script>\\'
     run("still", *WORDS, "--size", "320x100", "--duration", 0.2, "--link", link, "-o", "ad.zip", "--poster", "ad.png")
     folder, asked = unzipped(), []
     assert listing(folder) == ["ad.svg", "index.html"]
-    page.context.route(re.compile("^http"), lambda route: (asked.append(route.request.url), route.fulfill(body="")))
+    frame = '<body style="margin:0;line-height:0"><iframe src="ad/index.html" width="320" height="100" frameborder="0"'
+    Path("host.html").write_text(f'{frame} sandbox="allow-scripts allow-popups"></iframe>')
+    page.context.route(re.compile("/sale"), lambda route: (asked.append(route.request.url), route.fulfill(body="")))
+    page.context.route("**/site/**", lambda route: route.fulfill(path=route.request.url.partition("/site/")[2]))
     page.set_viewport_size({"width": 320, "height": 100})
-    page.goto((folder / "index.html").as_uri())
-    assert page.evaluate("[clickTag, window.ran, document.images[0].alt]") == [link, None, 'A <b> & "more" · Start now']
+    page.goto("http://127.0.0.1/site/host.html")
+    ad = page.frames[1]
+    assert ad.evaluate("[clickTag, window.ran, document.images[0].alt]") == [link, None, 'A <b> & "more" · Start now']
     assert stray(screenshot(page), rgba("ad.png")) < FAITHFUL
     with page.context.expect_page() as opened:
         page.mouse.click(315, 95)
     opened.value.wait_for_url(re.compile("sale"))
-    assert asked == [page.evaluate("new URL(clickTag).href")]
-    assert page.url.endswith("index.html")
+    assert asked == [ad.evaluate("new URL(clickTag).href")]
+    assert ad.url.endswith("index.html")
 
 
 @pytest.mark.parametrize(
