@@ -7,6 +7,7 @@ from icu4py.breakers import WordBreaker
 
 from iorender.artwork.text.breaks import segments, visible
 from iorender.artwork.text.graphemes import graphemes
+from iorender.artwork.text.phrasing import SENTENCE_END
 
 # Curled quotes as they are typed, and the Turkish dotted and dotless i, whose cases `casefold` does not pair.
 ALIKE = str.maketrans("‘’ʼ“”İı", "'''\"\"ii")  # noqa: RUF001
@@ -31,7 +32,10 @@ def has_words(text: str, words: str) -> bool:
 
 
 def last_word(text: str) -> str:
-    """Return the last word with its punctuation, or "" if there is only one. A word is what wrapping keeps whole."""
+    """Return the last word with its punctuation, or a last sentence of two, or "" if there is only one word.
+
+    A word is what wrapping keeps whole.
+    """
     words = [""]
     for paragraph in text.splitlines(keepends=True):
         for segment in segments(paragraph):
@@ -41,6 +45,9 @@ def last_word(text: str) -> str:
     if len(spoken) < 2:
         return ""
     last, after = words[spoken[-1]], words[spoken[-1] + 1]
+    # Of "Pay later. No fees.", the last word alone would say the opposite.
+    if len(spoken) > 2 and [bool(SENTENCE_END.search(words[at].strip())) for at in spoken[-3:-1]] == [True, False]:
+        last = "".join(words[spoken[-2] : spoken[-1] + 1])
     # French puts a space before its exclamation mark.
     is_punctuation = all(unicodedata.category(character).startswith("P") for character in visible(after))
     return (last + after * is_punctuation).strip()

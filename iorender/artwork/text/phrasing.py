@@ -35,6 +35,8 @@ CLAUSE_END = re.compile(r"([,;:、，；：،]|^[-–—·•|/])" + CLOSERS)  #
 PARTICLE = re.compile("l[aeo]s?|d[aei][ers]?|v[ao]n")
 # Initials, ordinals, titles, and longer articles and parts of surnames: all lean on the next word.
 LEANING = re.compile(PARTICLE.pattern + r"|([A-Z]|\d\d?|Dr|Mrs?|Ms|Prof|St|vs)\.|[Tt]he|an|L[aeo]s?|el|un[ae]")
+# German writes ordinals with a full stop, and nouns with a capital, as in "der 3. Platz".
+BEFORE_ORDINAL = re.compile(r"d(e[mnrs]|ie|as)|[ai]m|zu[mr]|vom|beim|(ein|unser|ihr|dein)\w*")
 # A capital inside a word marks a name, as one at its start may not.
 CAMEL = re.compile("[a-z][A-Z]")
 # Words that open a phrase, in English and the commonest of its neighbours.
@@ -115,12 +117,19 @@ class Phrasing:
     def _run_on(self, index: int) -> float:
         """For a line that goes on past this segment."""
         word = self._word(index)
-        if LEANING.fullmatch(word) or self._is_in_list(index) or self._has_suffix(index):
+        if self._leans(index) or self._is_in_list(index) or self._has_suffix(index):
             return 1
         # Two people's full names.
         if self._word(index + 1) == "&" and not self._is_prose and 0 < index < len(self._words) - 3:
             return PAST_CLAUSE
         return PAST_SENTENCE if SENTENCE_END.search(word) else PAST_CLAUSE if CLAUSE_END.search(word) else 1
+
+    def _leans(self, index: int) -> bool:
+        """Whether it belongs with the next word. A figure and a full stop may instead end a sentence."""
+        word, before, after = (self._word(index + side) for side in (0, -1, 1))
+        if word[:1].isdigit() and before and after[:1].isupper() and not MONTH.match(after):
+            return bool(LEANING.fullmatch(word) and BEFORE_ORDINAL.fullmatch(before.lower()))
+        return bool(LEANING.fullmatch(word))
 
     def _is_in_list(self, index: int) -> bool:
         """Whether its comma parts two short items, as in "boards, lists and cards"."""

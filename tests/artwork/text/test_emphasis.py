@@ -40,7 +40,9 @@ def test_the_last_place_of_the_words_is_found(marked, words):
 @pytest.mark.parametrize(
     ("text", "word"),
     [
-        ("Less email.\nMore done.", "done."),
+        ("Less email.\nMore done.", "More done."),
+        ("Tap. Pay. Go.", "Go."),
+        ("Less email. Get more done.", "done."),
         ("Less e-mail", "e-mail"),
         ("We raised $2.5M", "$2.5M"),
         ("On y va !", "va !"),

@@ -39,6 +39,8 @@ def lines_of(block):
         "Ada Obi / & Konstantin Vasquez",
         "What we learned from migrating / 4,000 services to a new region / in one weekend",
         "Live aus New York / am 3. Juni",
+        "Pay in 4. / No fees to pay.",
+        "Heute feiern wir / den 3. Platz im Land",
         "Prêts à tout ? / Venez nous voir demain",
     ],
 )
