@@ -296,6 +296,8 @@ class Style(Table):
     format: Annotated[int, AfterValidator(_known_format)]
     description: str = ""
     theme: Annotated[Literal["light", "dark"], AnyCase] = "light"
+    neutral_theme: Annotated[Literal["light", "dark"], AnyCase] | None = None
+    """The usual one for a brand with no colour."""
     background: OptionalSwatches = None
     reveal: Reveal = "fade"
     leave_out: Annotated[tuple[Annotated[Literal["caption", "photo", "button"], AnyCase], ...], Many] = (

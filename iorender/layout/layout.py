@@ -82,10 +82,11 @@ def lay_out(job: Job) -> Layout:
     page = Page(backdrop.colours_behind(ANY_CANVAS.box)).typical if backdrop else options.matte or given
     if page and page.alpha > 127:
         return _laid_out(job.changed({"theme": "dark" if page.dark else "light"}))
-    if (layout := _laid_out(job)).suits_the_logo:
+    theme = style.theme if palette_of(job).brand else style.neutral_theme or style.theme
+    if (layout := _laid_out(job if theme == style.theme else job.changed({"theme": theme}))).suits_the_logo:
         return layout
     # The style's other page is better than a plate, a keyline or a logo that sinks into its ground.
-    other = _laid_out(job.changed({"theme": "light" if style.theme == "dark" else "dark"}))
+    other = _laid_out(job.changed({"theme": "light" if theme == "dark" else "dark"}))
     return other if other.suits_the_logo or (layout.is_backed and not other.is_backed) else layout
 
 

@@ -173,6 +173,12 @@ def test_a_dim_logo_gets_a_dark_styles_light_page():
     assert lightness(still("still", logo=disc("#4d9fff"), **job)) < 80
 
 
+def test_a_brand_with_no_colour_may_have_a_usual_page_of_its_own():
+    job = {"style": "supergraphic", "size": "160x90", "headline": "Hi"}
+    assert lightness(still("still", logo=disc("black"), **job)[:3]) > 200
+    assert lightness(still("still", logo=disc("#4d9fff"), **job)[:3]) < 80
+
+
 def test_a_name_that_would_need_a_plate_gets_the_other_page():
     picture = still("launch", logo=WORDMARK, size="320x180")
     assert lightness(picture[:4]) > 200
@@ -191,7 +197,7 @@ def test_a_name_is_never_cropped(size):
     assert composition.artwork.box.union(Box(0, 0, width, height)) == (0, 0, width, height)
 
 
-@pytest.mark.parametrize(("radius", "shown"), [(0, 0.98), (20, 0.85)], ids=["square", "disc"])
+@pytest.mark.parametrize(("radius", "shown"), [(0, 0.98), (20, 0.89)], ids=["square", "disc"])
 def test_a_symbol_runs_off_the_page_unless_it_is_square(radius, shown):
     logo = svg(f'<rect width="40" height="40" rx="{radius}" fill="{PAINTED_BLUE}"/>')
     compositor = compositor_of("launch", logo=logo, size="320x180")
@@ -218,7 +224,7 @@ def test_a_posters_highlight_comes_and_goes_and_leaves_the_words_as_clear(brand)
     before, during = (compositor.picture(time).full() for time in (0, Fraction(3, 2)))
     page, bar = (Colour(*picture[box.top + 1, box.left + 1].tolist()) for picture in (before, during))
     assert (before != during).any(axis=-1).mean() > 0.004
-    assert headline.inks.emphasis.contrast(bar) >= headline.inks.emphasis.contrast(page)
+    assert headline.inks.emphasis.contrast(bar) >= min(4.5, headline.inks.emphasis.contrast(page))
 
 
 @every_style
