@@ -7,12 +7,12 @@ from iorender.decorations.decoration import Decoration, Site
 
 # As shares of a round: when it starts to come and to go, and how long each takes.
 COMES, GOES, SWEEP = 0.2, 0.76, 0.2
-# The least contrast of a bar with the page, and the thickness of an underline against the words' height.
-LEAST_CONTRAST, UNDERLINE = 1.2, 0.08
+# The least contrast of a bar with the page and with the words, and how far a tone is from the page towards them.
+LEAST_CONTRAST, LEAST_FOR_WORDS, TONE = 1.2, 4.5, 0.16
 
 
 class Highlight(Decoration):
-    """It takes the first of its colours that shows and leaves the words as clear. With none, it underlines them."""
+    """It takes the first of its colours that shows and leaves the words as clear, or else a tone of the page."""
 
     period = 3
     follows_words = True
@@ -21,13 +21,9 @@ class Highlight(Decoration):
         super().__init__(site)
         ground, ink = site.ground, site.emphasis_colour or site.ground
         clear = (each for each in site.colours if ink.contrast(each) >= ink.contrast(ground))
-        if colour := next((each for each in clear if ground.contrast(each) >= LEAST_CONTRAST), None):
-            self._bars = [Path(rectangle(0, box.top, 1, box.bottom), colour) for box in site.emphasis]
-        else:
-            self._bars = [
-                Path(rectangle(0, box.bottom, 1, box.bottom + UNDERLINE * box.height), ink)
-                for box in site.emphasis[-1:]
-            ]
+        tone = ground.mixed(ink, TONE * (ink.contrast(ground.mixed(ink, TONE)) >= LEAST_FOR_WORDS))
+        colour = next((each for each in clear if ground.contrast(each) >= LEAST_CONTRAST), tone)
+        self._bars = [Path(rectangle(0, box.top, 1, box.bottom), colour) for box in site.emphasis]
         self._held = self._between(0, 1)
 
     def moving(self, phase: float) -> list[Node]:
@@ -42,5 +38,5 @@ class Highlight(Decoration):
                 Transform.translate(box.left + start * box.width, 0) @ Transform.scale((head - tail) * box.width, 1),
                 id=f"highlight {index}",
             )
-            for index, (bar, box) in enumerate(zip(self._bars[::-1], self.site.emphasis[::-1], strict=False))
+            for index, (bar, box) in enumerate(zip(self._bars, self.site.emphasis, strict=True))
         ]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from iorender.core.colour import WHITE
 from iorender.core.frame import Floats
 from iorender.core.nodes import Group, Node, Path, placing
 from iorender.core.paths import ellipse, lines, spline
@@ -12,6 +13,7 @@ from iorender.decorations.decoration import Decoration, Site
 
 # As shares of a round: when the first rocks, the wait until the next, and how long one takes. Then how far, in radians.
 FIRST, STAGGER, ROCK, SWING = 0.1, 0.09, 0.36, 0.14
+LEAST_CONTRAST = 2
 
 
 def _round(radii: Floats) -> Floats:
@@ -73,7 +75,10 @@ class Stickers(Decoration):
             strokes = [Path(chain, site.line_colour, site.line) for chain in (outline, *marks)] * bool(site.line)
             middle = np.add(site.box[:2], np.multiply(site.box.size, (across, down)))
             shadow: list[Node] = [Path(outline, site.line_colour)] * bool(site.shadow)
-            self._stickers.append((shadow, [Path(outline, site.colour(colour)), *strokes], middle, turn))
+            fill = site.colour(colour)
+            # In the colour of their lines, two that overlap would be one blot.
+            fill = fill if fill.contrast(site.line_colour) >= LEAST_CONTRAST else fill.mixed(WHITE, 0.6)
+            self._stickers.append((shadow, [Path(outline, fill), *strokes], middle, turn))
         self._resting = [self._rocked(index, 0) for index in range(len(HEAP))]
 
     def moving(self, phase: float) -> list[Node]:
