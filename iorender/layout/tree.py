@@ -168,12 +168,10 @@ class _Resolver:
         number = self._style.number.model_copy(update={"size": large, "align": inner.align})
         under = inner.model_copy(update={"size": size._replace(number=size.number * share)})
         children = [self._in_column(leaf, None) for leaf in map(self._leaf, (number, under)) if leaf]
-        outer = {key: getattr(headline, key) for key in (*PLACING, "justify")}
+        outer = {key: getattr(headline, key) for key in (*PLACING, "justify")} | {"align": inner.align}
         if is_beside:
             outer |= {"direction": "row", "align": "center", "justify": None}
-        return StyleBox.model_construct(
-            **{"align": inner.align} | outer, gap=Length(0.3, "em"), children=tuple(children)
-        )
+        return StyleBox.model_construct(**outer, gap=Length(0.3, "em"), children=tuple(children))
 
     def _in_column(self, child: StyleBox, align: object) -> StyleBox:
         """Words take their column's whole width if they vary down a batch, and may have an alignment of their own."""
