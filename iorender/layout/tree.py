@@ -1,7 +1,7 @@
 """A style's tree for one job: the variant and the boxes that suit it, with each slot's defaults filled in."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from iorender.config.job import Job
 from iorender.config.lengths import NOTHING, Length
@@ -168,7 +168,7 @@ class _Resolver:
         number = self._style.number.model_copy(update={"size": large, "align": inner.align})
         under = inner.model_copy(update={"size": size._replace(number=size.number * share)})
         children = [self._in_column(leaf, None) for leaf in map(self._leaf, (number, under)) if leaf]
-        outer = {key: getattr(headline, key) for key in (*PLACING, "justify")} | {"align": inner.align}
+        outer: dict[str, Any] = {key: getattr(headline, key) for key in (*PLACING, "justify")} | {"align": inner.align}
         if is_beside:
             outer |= {"direction": "row", "align": "center", "justify": None}
         return StyleBox.model_construct(**outer, gap=Length(0.3, "em"), children=tuple(children))

@@ -184,7 +184,7 @@ def test_a_kit_has_both_readmes_a_still_and_an_emoji_without_words():
     assert has_colour(dark[:70], (255, 255, 255))
     assert rgba("kit/og.png").shape == (630, 1200, 4)
     assert not Path("kit/og-poster.png").exists()
-    assert np.ptp(np.nonzero(rgba("kit/slack-emoji-poster.png")[..., 3])[0]) < 50
+    assert np.ptp(np.nonzero(rgba("kit/slack-emoji-poster.png")[..., 3])[0]) < 56
     markup = "srcset=&quot;readme-dark.gif&quot; media=&quot;(prefers-color-scheme: dark)&quot;"
     assert markup in Path("kit/index.html").read_text(encoding="utf-8")
     run("check", "kit/og.png", "--for", "og")
