@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from iorender.core.signals import signals_held
 from iorender.layout.elements import WordsElement
 from iorender.layout.flexbox import Solved
 from iorender.layout.sizing import Setting, Sizing
@@ -62,6 +63,8 @@ def fit_leaving_out(
     return next(fit for fit in fits if fit.headline_em * WORTHWHILE_GAIN >= largest)
 
 
+# Taffy prints what its measuring raises, and carries on with no size.
+@signals_held()
 def largest_fit(sizing: Sizing) -> Fit:
     headline, fixed = sizing.elements.get("headline"), dict[str, Setting]()
     if isinstance(headline, WordsElement):

@@ -1,8 +1,9 @@
 """What a layout promises on any canvas, with any words, in any style."""
 
+import signal
 from dataclasses import replace
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations, count, pairwise
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from iorender.deliver.prepare import prepare
 from iorender.layout.inks import inks_of
 from iorender.layout.layout import lay_out
 from iorender.layout.palette import Palette, with_contrast
+from iorender.layout.sizing import Sizing
 from iorender.layout.slots import LEGIBLE
 from iorender.rendering.compositor import Compositor
 from iorender.rendering.rasteriser import Rasteriser
@@ -195,3 +197,19 @@ def test_a_scene_can_move_the_words(job):
     midway, end = (Rasteriser(size)(run.nodes(run.end / part)).trimmed().box for part in (3, 1))
     assert len(figure.pieces) == len(WORDS["headline"].split())
     assert np.abs(np.subtract(end, headline.box)).max() <= 1 < np.abs(np.subtract(midway, end)).max()
+
+
+def test_ctrl_c_while_words_are_measured_stops_the_layout(monkeypatch):
+    def interrupted(*arguments):
+        if next(calls) == 0:
+            signal.raise_signal(signal.SIGINT)
+        return measure(*arguments)
+
+    calls = count()
+    measure, before = Sizing._measure_words, signal.signal(signal.SIGINT, signal.default_int_handler)
+    monkeypatch.setattr(Sizing, "_measure_words", interrupted)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            composed("plain", LOGOS[0], Size(320, 180), WORDS)
+    finally:
+        signal.signal(signal.SIGINT, before)
