@@ -14,12 +14,15 @@ from tests.preview.support import PRESET
 
 expect.set_options(timeout=60_000)
 
-UNFOLD = """new MutationObserver(() => {
-  for (const group of document.querySelectorAll("details:not([open])")) group.open = true;
-}).observe(document, { childList: true, subtree: true })"""
+VIEWPORT = {"width": 1280, "height": 800}
+UNFOLD = """() => {
+  const unfold = () => document.querySelectorAll("details:not([open])").forEach((group) => (group.open = true));
+  new MutationObserver(unfold).observe(controls, { childList: true, subtree: true });
+  unfold();
+}"""
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def pools():
     with LocalPool(1) as exports, LocalPool(1) as background:
         yield exports, background, background
@@ -60,20 +63,52 @@ def preview(pools):
     previews.stop()
 
 
-@pytest.fixture
-def opened(page, preview):
-    """Opens the page, paused, on launch.toml. It draws tiles and proofs, and folds its controls, only if asked."""
+@pytest.fixture(scope="session")
+def tab(shared_window):
+    """One for all these tests, as a new one costs Chromium more than most of them do."""
+    return shared_window.new_page()
 
-    def open_on(text=PRESET, draws=(), folded=False):
+
+@pytest.fixture
+def page(request, browser, tab):
+    opened = browser.new_page(viewport=VIEWPORT) if request.node.get_closest_marker("own_window") else tab
+    opened.set_viewport_size(VIEWPORT)
+    errors = []
+    opened.on("pageerror", note := lambda error: errors.append(error))
+    yield opened
+    opened.remove_listener("pageerror", note)
+    opened.unroute_all()
+    opened.goto("about:blank") if opened is tab else opened.close()
+    assert not errors
+
+
+@pytest.fixture
+def draws(monkeypatch):
+    """The kinds of picture, of "tile" and "proof", that servers make. The page waits for the rest for ever."""
+    kinds = set()
+
+    def only_if_wanted(kind, handler):
+        async def handle(server, request):
+            return await (handler(server, request) if kind in kinds else asyncio.Future())
+
+        return handle
+
+    for kind in ("tile", "proof"):
+        monkeypatch.setattr(Server, f"_{kind}", only_if_wanted(kind, getattr(Server, f"_{kind}")))
+    return kinds
+
+
+@pytest.fixture
+def opened(draws, preview, page):
+    """Opens the page, paused, on launch.toml, with all its controls unfolded."""
+
+    def open_on(text=PRESET, folded=False):
         Path("launch.toml").write_text(text)
-        for route, pattern in {"tiles": "**/tile/**", "proofs": "**/proof?*"}.items():
-            if route not in draws:
-                page.route(pattern, lambda request: request.abort())
         page.emulate_media(reduced_motion="reduce")
-        if not folded:
-            page.add_init_script(UNFOLD)
         page.goto(preview("launch.toml"))
-        page.wait_for_function("() => picture.hasAttribute('width')")
+        page.wait_for_function("() => picture.hasAttribute('width')", polling=50)
+        if not folded:
+            page.evaluate(UNFOLD)
         return page
 
     return open_on

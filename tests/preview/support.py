@@ -18,8 +18,12 @@ DISC = '<circle cx="20" cy="20" r="20" fill="blue"/>'
 PRESET = '# For the launch\nsize = "240x136"  # small\nfps = 20\n\n[tap]\nbounce = [1.05, 1.15]  # lively\n'
 
 
+def decoded(data_url):
+    return rgba(io.BytesIO(base64.b64decode(data_url.partition(",")[2])))
+
+
 def canvas(page):
-    return rgba(io.BytesIO(base64.b64decode(page.evaluate("picture.toDataURL()").partition(",")[2])))
+    return decoded(page.evaluate("picture.toDataURL()"))
 
 
 def comes_to(page, wanted):
@@ -27,7 +31,7 @@ def comes_to(page, wanted):
     while not wanted(canvas(page)):
         if time.monotonic() > deadline:
             return False
-        page.evaluate("new Promise(requestAnimationFrame)")
+        page.wait_for_timeout(100)
     return True
 
 

@@ -25,8 +25,8 @@ def tile(session, key, name, moving=False):
     return io.BytesIO(draw_tile(Path(), packed(Tiles(session).job_for(key, name)), key, moving).data)
 
 
-def test_files_are_dropped_where_they_belong_and_a_click_on_a_tile_takes_it(opened):
-    page = opened('scene = "still"\nsize = "240x136"\nheadline = "Go"', draws=["tiles"], folded=True)
+def test_files_are_dropped_where_they_belong_and_a_click_on_a_tile_takes_it(opened, draws):
+    page = opened('scene = "still"\nsize = "240x136"\nheadline = "Go"', folded=True)
     expect(page.locator("[id^=set-]:visible")).to_have_count(8)
     Path("from").mkdir()
     Image.new("RGB", (40, 30), "teal").save("from/app.png")
@@ -42,8 +42,10 @@ def test_files_are_dropped_where_they_belong_and_a_click_on_a_tile_takes_it(open
     expect(page.locator("summary", has_text="More pictures")).to_contain_text("screenshot, partners, logo on dark")
 
     tiles, transitions = page.locator("#tiles button"), ["none", *transition_names()]
+    draws.add("tile")
+    control(page, "headline").fill("Go on")
     page.wait_for_function("() => document.querySelector('#tiles img')?.naturalWidth === 240", polling=100)
-    page.route("**/tile/**", lambda request: request.abort())
+    draws.clear()
     for tab, names, chosen in (
         ("Style", style_names(), "poster"),
         ("Occasion", ["none", *OCCASIONS], "halloween"),

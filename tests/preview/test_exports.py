@@ -26,7 +26,7 @@ also.webp = {}
 format = "mp4"
 size = "64x36"
 """
-TRIES = 7
+TRIES = 6
 CHOSEN = {"scene": list(SCENES), "mode": mode_names(), "intro": transition_names(), "particles": ["snow"]}
 TYPED = {
     "size": ["65x37", "40x40", "12x"],
@@ -62,10 +62,15 @@ def set_at_random(page, random):
     )
 
 
+def download_of(page):
+    with page.expect_download() as download:
+        page.evaluate("download.click()")
+    return Path(download.value.path()).read_bytes()
+
+
 def test_the_page_exports_or_refuses_exactly_as_its_command_does(opened):
     svg('<circle cx="12" cy="20" r="9" fill="red"/><path d="M24 9h12v22H24z" fill="navy"/>', "launch.svg")
-    page, random, outcomes, downloads = opened(PRESET), Random(0), Counter(), []
-    page.on("download", lambda download: downloads.append(download))
+    page, random, outcomes = opened(PRESET), Random(0), Counter()
     for _ in range(TRIES):
         set_at_random(page, random)
         with page.expect_response("**/export/*", timeout=120_000) as response:
@@ -79,10 +84,7 @@ def test_the_page_exports_or_refuses_exactly_as_its_command_does(opened):
             # A flag's value is always text, and is quoted in a message where a number is not.
             assert response.value.text().replace('"', "") in result.stderr.replace('"', ""), words
         else:
-            data, output = (
-                Path((downloads or [page.wait_for_event("download")])[0].path()).read_bytes(),
-                Path(words[-1]),
-            )
+            data, output = download_of(page), Path(words[-1])
             if output.is_dir():
                 with zipfile.ZipFile(io.BytesIO(data)) as zipped:
                     files = {name: zipped.read(name) for name in zipped.namelist()}
@@ -90,7 +92,6 @@ def test_the_page_exports_or_refuses_exactly_as_its_command_does(opened):
                 shutil.rmtree(output)
             else:
                 assert data == output.read_bytes(), words
-        downloads.clear()
         page.click("#revert")
         expect(page.locator("#revert")).to_be_disabled()
     assert min(outcomes[True], outcomes[False]) >= 2

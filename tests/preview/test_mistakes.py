@@ -75,17 +75,6 @@ def test_controls_show_what_was_entered_and_a_mistake_stands_at_its_field(opened
     assert saved(page).items() >= {"mode": "eightbit", "loop": False}.items()
 
 
-def test_space_after_clicking_remove_pauses(opened):
-    page = opened('taps = "OIO"\n' + PRESET)
-    page.click("#play")
-    page.locator("#marks button").first.click()
-    page.click("#remove")
-    expect(page.locator("#marks button")).to_have_count(2)
-    page.keyboard.press("Space")
-    expect(page.locator("#play")).to_have_accessible_name("Play")
-    assert len(saved(page)["tap"]["taps"]) == 2
-
-
 @pytest.mark.own_window
 def test_slow_taps_are_kept_as_tapped_and_clear_starts_a_new_take(page, opened):
     page.clock.install(time=0)

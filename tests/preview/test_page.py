@@ -77,6 +77,14 @@ def test_keys_enter_a_code_with_sound_and_taps_move_and_go(opened):
     assert [tap["part"] for tap in after] == ["I"] * 7
     assert after[-1]["time"] > before[-1]["time"] + 0.2
 
+    # Space pauses, rather than press the last button again.
+    marks.first.focus()
+    page.click("#remove")
+    expect(marks).to_have_count(6)
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_accessible_name("Play")
+    assert len(saved(page)["tap"]["taps"]) == 6
+
 
 def test_a_tap_lands_where_and_when_it_is_seen_in_an_offset_scene_after_an_intro(opened):
     page = opened('size = "240x136"\nintro = "pop"\n[layout.artwork]\nbox = [55, 40, 45, 60]\n[tap]\ntaps = []')
@@ -184,8 +192,9 @@ def test_a_drag_or_a_key_changes_only_the_slot_in_hand(opened):
     assert boxes_of(with_button)["button"] == boxes_of(still("launch.toml"))["button"]
 
 
-def test_a_target_shows_its_real_file_at_true_size_and_chat_size_on_light_and_dark(opened):
-    page = opened("duration = 0.5\n" + PRESET, draws=["proofs"])
+def test_a_target_shows_its_real_file_at_true_size_and_chat_size_on_light_and_dark(opened, draws):
+    draws.add("proof")
+    page = opened("duration = 0.5\n" + PRESET)
     with page.expect_response("**/proof?*", timeout=120_000):
         target(page, "slack-emoji").click()
     run(*command_words(page))

@@ -2,7 +2,6 @@ import signal
 import subprocess
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from threading import Event
 from urllib.request import urlopen
@@ -23,8 +22,6 @@ def test_ctrl_c_keeps_unsaved_work_and_says_where():
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        # A shell's background job ignores SIGINT, and so would its children.
-        preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
     )
     with server, ThreadPoolExecutor(1) as reader:
         try:

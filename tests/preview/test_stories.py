@@ -24,12 +24,13 @@ LAYOUT = '# For every shot\n[layout]\nalign = "left"\n'
 STORY = "\n".join([TOP, HOOK, PROOF, END, LAYOUT])
 
 # Notes how far into its track each source of sound is started, and where the playhead is then.
-LISTEN = """const start = AudioBufferSourceNode.prototype.start;
+LISTEN = """() => {
+const start = AudioBufferSourceNode.prototype.start;
 window.heard = [];
 AudioBufferSourceNode.prototype.start = function (when, offset) {
   heard.push([offset, scrubber.valueAsNumber, this.buffer.duration]);
   start.call(this, when, offset);
-}"""
+}}"""
 
 
 def track(name="track.wav"):
@@ -48,9 +49,9 @@ def middle(locator):
     return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
 
 
-def test_shots_are_arranged_timed_and_heard_with_the_pointer_and_the_keyboard(page, opened):
-    page.add_init_script(LISTEN)
-    opened(STORY)
+def test_shots_are_arranged_timed_and_heard_with_the_pointer_and_the_keyboard(opened):
+    page = opened(STORY)
+    page.evaluate(LISTEN)
     cards, grips = page.locator("#cards button"), page.locator("#grips button")
     cards.nth(1).click()
     expect(control(page, "headline")).to_have_value("Two")

@@ -15,7 +15,8 @@ export class Player extends EventTarget {
   #canvas = byId("picture");
   #asked = null;
   #busy = false;
-  #then = performance.now();
+  #then;
+  #ticking;
 
   constructor(link) {
     super();
@@ -23,7 +24,6 @@ export class Player extends EventTarget {
     byId("play").onclick = () => this.toggle();
     byId("scrubber").oninput = ({ target }) => this.pauseAt(target.valueAsNumber);
     this.play(this.playing);
-    requestAnimationFrame(this.#tick);
   }
 
   /** The moment of a still, or null while playing. */
@@ -32,9 +32,12 @@ export class Player extends EventTarget {
   }
 
   play(playing) {
-    this.playing = playing;
+    cancelAnimationFrame(this.#ticking);
+    [this.playing, this.#then] = [playing, performance.now()];
+    if (playing) this.#ticking = requestAnimationFrame(this.#tick);
     if (!playing) this.endTake();
     byId("play").ariaLabel = playing ? "Pause" : "Play";
+    if (this.state) this.#present();
     this.dispatchEvent(new Event("jump"));
   }
 
@@ -54,7 +57,7 @@ export class Player extends EventTarget {
     this.state = state;
     byId("scrubber").max = state.seconds;
     if (!this.take) this.time = Math.min(this.time, state.seconds);
-    this.#request();
+    this.#present();
   }
 
   /** The moment for a tap made now. Within a take it follows the wall's clock, however slow the picture is. */
@@ -73,27 +76,29 @@ export class Player extends EventTarget {
   }
 
   #tick = () => {
-    requestAnimationFrame(this.#tick);
+    this.#ticking = requestAnimationFrame(this.#tick);
     const now = performance.now();
     const elapsed = Math.min(0.25, (now - this.#then) / 1000);
     this.#then = now;
     if (!this.state || this.holds) return;
     const { seconds, speed } = this.state;
     if (this.take && now / 1000 - this.take.wall > PATIENCE_SECONDS) this.endTake();
-    if (this.playing) {
-      this.time += elapsed * speed;
-      if (this.time >= seconds && !this.take) {
-        this.time %= seconds;
-        this.dispatchEvent(new Event("jump"));
-      }
+    this.time += elapsed * speed;
+    if (this.time >= seconds && !this.take) {
+      this.time %= seconds;
+      this.dispatchEvent(new Event("jump"));
     }
-    const clock = `${this.time.toFixed(2)} / ${seconds.toFixed(2)} s`;
+    this.#present();
+  };
+
+  #present() {
+    const clock = `${this.time.toFixed(2)} / ${this.state.seconds.toFixed(2)} s`;
     if (byId("clock").textContent !== clock) {
       byId("scrubber").value = this.time;
       Object.assign(byId("clock"), { textContent: clock, className: this.take ? "recording" : "" });
     }
     this.#request();
-  };
+  }
 
   async #request() {
     if (this.holds) return;
