@@ -1,6 +1,7 @@
 """The colours of a style's page and plates, chosen so that the logo shows on them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.core.colour import Colour, ink_on
 from iorender.core.geometry import Box
+from iorender.layout.boxes import in_pixels
 from iorender.layout.composition import Composition
 from iorender.layout.elements import ArtworkElement
 from iorender.layout.inks import palette_of
@@ -50,25 +52,32 @@ def with_fills(job: Job, composition: Composition, is_clear: bool) -> Compositio
             is_framed = any(each.box.union(plate.box) == each.box for each in plates[:index])
             fill = _chosen(job, plate.style.fill, composition if plate is stage else None, None if is_framed else page)
             plates[index] = replace(plate, fill=fill)
-    if is_clear and page:
-        boxes = [words.box for words in composition.words] + [slot.box for slot in (composition.logo,) if slot]
-        look = composition.artwork.style
-        if look and not look.bleed and not stage:
-            boxes.append(
-                composition.artwork.box.grown(-round(min(composition.artwork.inset, composition.artwork.size / 4)))
-            )
-        if loose := [box for box in boxes if plate_under(box, plates) is None]:
-            side = math.sqrt(canvas.width * canvas.height)
-            box = reduce(Box.union, loose)
-            # It takes in the rules and plates among the words, rather than cut through them.
-            among = (
-                plate.box
-                for plate in plates
-                if plate.fill and not plate.box.intersection(box.grown(round(MARGIN * side))).empty
-            )
-            box = reduce(Box.union, among, box).grown(round(MARGIN * side)).intersection(canvas.box)
-            plates.insert(0, Slot(box, radii=(RADIUS * side / min(box.size),) * 4, fill=page))
+    if is_clear and page and (card := _card(job, composition, plates)):
+        plates.insert(0, replace(card, fill=page))
     return replace(composition, plates=tuple(plates))
+
+
+def _card(job: Job, composition: Composition, plates: Sequence[Slot]) -> Slot | None:
+    """Return the plate for whatever stands on no other."""
+    canvas, artwork = job.options.size, composition.artwork
+    boxes = [words.box for words in composition.words] + [slot.box for slot in (composition.logo,) if slot]
+    if artwork.style and not artwork.style.bleed and not plate_under(artwork.box, plates):
+        boxes.append(artwork.box.grown(-round(min(artwork.inset, artwork.size / 4))))
+    if not (loose := [box for box in boxes if plate_under(box, plates) is None]):
+        return None
+    box, area = reduce(Box.union, loose), job.options.layout.safe_area
+    side = math.sqrt(canvas.width * canvas.height)
+    margin, radius = round(MARGIN * side), RADIUS * side
+    if area and (parts := [plate.box for plate in plates if min(plate.box.size) > margin]):
+        # A lower third is one card, of which the style's own plates and patterns are the edge.
+        within = in_pixels(area, canvas)
+        box, radius = reduce(Box.union, parts, within.union(box.grown(margin // 2))), 0
+    else:
+        # It takes in the rules and plates among the words, rather than cut through them.
+        among = (plate.box for plate in plates if plate.fill and not plate.box.intersection(box.grown(margin)).empty)
+        box = reduce(Box.union, among, box).grown(margin)
+    box = box.intersection(canvas.box)
+    return Slot(box, radii=(radius / min(box.size),) * 4)
 
 
 def _chosen(job: Job, swatches: Swatches, composition: Composition | None, page: Colour | None = None) -> Colour:
