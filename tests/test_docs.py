@@ -38,9 +38,9 @@ def test_the_commands_shown_work(page):
     for line in lines:
         command, _, redirected = line.partition(" > ")
         words = shlex.split(command, comments=True)[1:]
-        # Fewer frames prove as much, except where a file has to fit.
-        hurried = words[0] in (*SCENES, "render") and not {"--fps", "--for", "--max-size"} & set(words)
-        printed = run(*words, *["--fps", 8] * hurried).stdout
+        # Fewer frames prove as much, except where the example is about the rate or a budget.
+        hurried = words[0] in (*SCENES, "render") and not {"--fps", "--max-size"} & set(words)
+        printed = run(*words, *["--fps", 4] * hurried).stdout
         if redirected:
             Path(redirected).write_text(printed, encoding="utf-8")
         assert all(Path(name).exists() for name in re.findall(r" -o (\S+)", line))

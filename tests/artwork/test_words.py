@@ -70,7 +70,7 @@ def test_markup_is_only_text():
 
 @pytest.mark.parametrize("mode", MODES)
 def test_a_caption_is_still_crisp_and_below(mode):
-    settings = {"size": "600x400", "mode": mode, "fps": 10, "background": "white", "ascii": {"color": "#20232a"}}
+    settings = {"size": "600x400", "mode": mode, "fps": 4, "background": "white", "ascii": {"color": "#20232a"}}
     frames = np.array(list(iorender.frames("tap", caption="VERSION 2", **settings)))
     letters = (frames[0, ..., :3] == (32, 35, 42)).all(axis=2)
     letters[: np.flatnonzero((frames != frames[0]).any(axis=(0, 2, 3))).max() + 1] = False

@@ -132,7 +132,7 @@ def test_a_preset_saved_on_windows_just_works(encoding):
         "--set",
         "tap.push=retro",
     ]
-    assert digest("render", "work/launch.toml") == digest("tap", *flags)
+    assert digest("render", "work/launch.toml", "--fps", 4) == digest("tap", *flags, "--fps", 4)
 
 
 def test_flags_override_the_preset_and_an_empty_set_unsets():

@@ -12,7 +12,7 @@ SMALL = ("--size", "320x180")
 @pytest.mark.parametrize("ending", ["gif", "mp4", "webm", "mov", "webp", "apng"])
 def test_a_budget_is_met_without_waste_and_what_went_is_said(ending):
     Path("small.toml").write_text('scene = "metaball"\nduration = 0.8')
-    words = ["render", "small.toml", "--size", "256x144", "-o", f"x.{ending}"]
+    words = ["render", "small.toml", "--size", "192x108", "-o", f"x.{ending}"]
     run(*words)
     whole = Path(f"x.{ending}").stat().st_size
     for budget in (int(0.6 * whole), int(0.3 * whole)):

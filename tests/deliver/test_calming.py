@@ -43,11 +43,11 @@ def test_detailed_artwork_is_calmed_by_its_timing_and_keeps_its_size_and_over_ha
 
 
 def test_frames_show_the_same_calmed_motion_as_the_file():
-    settings = {"logo": INPUTS / "stripes.svg", "size": "384x216", "fps": 50}
+    settings = {"logo": INPUTS / "stripes.svg", "size": "384x216", "fps": 25}
     with pytest.warns(UserWarning, match="calmed"):
         iorender.render("tap", "out.apng", quality=100, **settings)
     with pytest.warns(UserWarning, match="calmed"):
-        assert np.array_equal(played("out.apng", 50), list(iorender.frames("tap", **settings)))
+        assert np.array_equal(played("out.apng", 25), list(iorender.frames("tap", **settings)))
 
 
 def test_a_users_own_taps_are_left_with_a_notice_except_for_a_target():

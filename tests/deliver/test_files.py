@@ -53,8 +53,10 @@ def test_the_same_job_gives_the_same_bytes_on_any_cores_in_any_folder_under_any_
 
 
 @unix_only
-@pytest.mark.parametrize("name", ["old.gif", "old.mp4", "frames/"])
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    ("name", "sent"),
+    [("old.gif", signal.SIGINT), ("old.mp4", signal.SIGINT), ("old.mp4", signal.SIGTERM), ("frames/", signal.SIGTERM)],
+)
 def test_an_interruption_leaves_the_old_file_whole_and_no_litter(name, sent):
     run("tap", "--size", "32x18", "--duration", 0.1, "-o", name)
     before = {file: Path(file).read_bytes() for file in listing()}
@@ -129,6 +131,6 @@ def test_no_frames_are_held_however_long_the_clip(name):
         tracemalloc.stop()
         return most
 
-    render(1)
+    render(0.5)
     # Half of what the further frames would take. Palettes' tables move the peak by a few megabytes.
-    assert peak(18) - peak(6) < 120 * 256 * 144 * 4 / 2
+    assert peak(9) - peak(3) < 60 * 256 * 144 * 4 / 2

@@ -10,9 +10,10 @@ from tests.support import has_colour, rgba, run
 PAGE_COLOUR = (255, 238, 0)
 
 
-def views(element, page, count=12):
+def views(element, page):
+    """Screenshots, until there are four and they show motion."""
     shots = []
-    for _ in range(count):
+    while len(shots) < 4 or (len(shots) < 24 and np.ptp(shots, axis=0).max() <= 100):
         shots.append(rgba(io.BytesIO(element.screenshot()))[..., :3])
         page.wait_for_timeout(70)
     return np.array(shots).astype(int)
@@ -29,7 +30,7 @@ def test_chromium_plays_it_with_the_page_showing_through(page, ending):
     shots = views(page.locator("img, video"), page)
     assert np.abs(shots[:, 2, 2] - PAGE_COLOUR).max() <= 3
     assert all(has_colour(shot, (16, 64, 224), within=4) for shot in shots)
-    assert np.abs(shots - shots[0]).max() > 100
+    assert np.ptp(shots, axis=0).max() > 100
 
 
 def test_the_kits_page_shows_every_file_and_honours_reduced_motion(page):

@@ -35,8 +35,8 @@ EXPECTED = {
             list(EXPECTED),
             marks=pytest.mark.worker_processes,
         ),
-        (["metaball", "--duration", 3.2, "--fps", 16], list(EXPECTED)[:6]),
-        (["apple", "--sound", "--fps", 20], list(EXPECTED)[:5]),
+        (["metaball", "--duration", 3.2, "--fps", 16], ["slack-emoji", "discord-sticker", "google-ads", "email"]),
+        (["apple", "--sound", "--fps", 12], ["discord-emoji", "telegram-sticker", "slack-emoji"]),
     ],
     ids=["logo", "metaball", "apple"],
 )

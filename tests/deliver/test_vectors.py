@@ -127,7 +127,7 @@ def test_a_sticker_meets_telegrams_limits_unasked():
 )
 def test_nothing_leaves_a_stickers_canvas(words):
     svg('<rect width="40" height="30" fill="#c04"/>')
-    run(*words, "--duration", 1.5, "-o", "a.tgs")
+    run(*words, "--duration", 1, "-o", "a.tgs")
     # On a larger canvas, what lay outside would show.
     sticker = json.loads(gzip.decompress(Path("a.tgs").read_bytes()))
     place = {"p": {"a": 0, "k": [256, 256]}}

@@ -3,13 +3,13 @@ import pytest
 from PIL import Image
 
 import iorender
-from tests.support import WORDMARK, decode, has_colour, ink, overlap, refusal, rgba, run, still, svg
+from tests.support import WORDMARK, colours_of, decode, has_colour, ink, overlap, refusal, rgba, run, still, svg
 
 SQUARE = '<rect width="40" height="40" fill="{}"/>'
 
 
 def colours_in(pixels):
-    return {"#" + bytes(colour).hex() for colour in np.unique(pixels[..., :3].reshape(-1, 3), axis=0)}
+    return {"#" + bytes(colour).hex() for colour in colours_of(pixels)}
 
 
 def dithered(body, **table):

@@ -4,7 +4,7 @@ import pytest
 
 import iorender
 from iorender.rendering.clip import clip_of
-from tests.support import PAPER, WORDMARK, compositor_of, decode, has_colour, ink, overlap, still, svg
+from tests.support import PAPER, WORDMARK, colours_of, compositor_of, decode, has_colour, ink, overlap, still, svg
 
 BRAND = [(0, 120, 200), (0, 160, 130), (255, 255, 255), (250, 190, 0), (120, 60, 160), (20, 30, 70)]
 
@@ -18,10 +18,6 @@ def swatches(colours):
     )
     width = 8 * len(bars) + 5
     return svg(f'<rect width="{width}" height="30" fill="rgb{badge}"/>{body}', attributes=f'viewBox="0 0 {width} 30"')
-
-
-def colours_of(pixels):
-    return set(map(tuple, np.unique(pixels.reshape(-1, 4), axis=0)[:, :3].tolist()))
 
 
 @pytest.mark.parametrize("size", ["128x128", "728x90", "480x270", "980x600", "1080x1920"])

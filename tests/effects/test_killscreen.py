@@ -8,14 +8,10 @@ import pytest
 import iorender
 from iorender.effects.tears import BURST_SECONDS, Bursts
 from iorender.rendering.clip import clip_of
-from tests.support import PAPER, compositor_of, ink, overlap, played, run, still, svg
+from tests.support import PAPER, coloured, compositor_of, ink, overlap, played, run, still, svg
 
 HALVES = '<rect width="20" height="40" fill="#1a73e8"/><rect x="20" width="20" height="40" fill="#fbbc04"/>'
 BLUE, AMBER, CYAN, PINK = (0x1A, 0x73, 0xE8), (0xFB, 0xBC, 0x04), (0, 224, 255), (255, 46, 166)
-
-
-def where(pictures, colour):
-    return np.all(pictures[..., :3] == colour, axis=-1)
 
 
 class Motionless:
@@ -37,11 +33,11 @@ def test_the_logo_keeps_its_own_colours_and_its_shape(size):
     job = {"logo": svg(HALVES), "size": size, "fps": 10}
     iorender.render("tap", "x.gif", mode="killscreen", **job)
     frames, plain = played("x.gif", 10), np.array(list(iorender.frames("tap", **job)))
-    assert sum(where(frames, colour) for colour in (BLUE, AMBER, CYAN, PINK, PAPER)).mean() > 0.95
-    assert where(frames[0], CYAN).any()
-    assert where(frames[0], PINK).any()
+    assert sum(coloured(frames, colour) for colour in (BLUE, AMBER, CYAN, PINK, PAPER)).mean() > 0.95
+    assert coloured(frames[0], CYAN).any()
+    assert coloured(frames[0], PINK).any()
     for colour in (BLUE, AMBER):
-        overlaps = [overlap(*pair) for pair in zip(where(frames, colour), where(plain, colour), strict=True)]
+        overlaps = [overlap(*pair) for pair in zip(coloured(frames, colour), coloured(plain, colour), strict=True)]
         assert min(overlaps[0], overlaps[-1]) > 0.85
         assert min(overlaps) > 0.65
 
@@ -78,7 +74,7 @@ def test_on_a_light_page_a_calm_frame_only_gains_ghosts():
     picture, plain = still("apple", mode="killscreen", **job), still("apple", **job)
     changed = (picture != plain).any(axis=-1)
     assert 0 < changed.sum() < 0.2 * ink(plain).sum()
-    assert (where(picture, CYAN) | where(picture, PINK))[changed].mean() > 0.5
+    assert (coloured(picture, CYAN) | coloured(picture, PINK))[changed].mean() > 0.5
 
 
 def test_hairlines_have_ghosts_of_three_pixels_and_no_dashes_when_calm():

@@ -45,5 +45,5 @@ def test_black_artwork_does_not_flash_or_need_calming(mode, artwork):
     size = "480x270" if (artwork == "words") == (mode == "ascii") else "128x128"
     ring = svg('<circle cx="20" cy="20" r="16" fill="none" stroke="#000" stroke-width="6"/>')
     given = ["--logo", ring] if artwork == "ring" else ["--text", "Hello World", "--colors", "black"]
-    assert "flash" not in run("tap", *given, "--mode", mode, "--size", size, "-o", "x.gif").output
+    assert "flash" not in run("tap", *given, "--mode", mode, "--size", size, "--fps", 25, "-o", "x.gif").output
     run("check", "x.gif")

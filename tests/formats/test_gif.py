@@ -14,7 +14,7 @@ from iorender.core.geometry import Size
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding
 from iorender.formats.gif import Gif
-from tests.support import INPUTS, PAPER, WORDMARK, decode, played, run, svg, video_frames
+from tests.support import INPUTS, PAPER, WORDMARK, coloured, decode, played, run, svg, video_frames
 
 
 @st.composite
@@ -70,10 +70,10 @@ def test_above_50_fps_it_resamples_keeps_the_length_and_says_so():
     [("tap", {}, 45), ("tap", {"logo": WORDMARK}, 42), ("metaball", {}, 38), ("apple", {}, 42)],
 )
 def test_lossy_savings_keep_the_picture_its_background_and_its_still_pixels(preset, settings, least):
-    settings = {"size": "640x360", "fps": 25, "duration": 2, **settings}
+    settings = {"size": "640x360", "fps": 10, "duration": 2, **settings}
     iorender.render(preset, "out.gif", **settings)
-    source, shown = np.array(list(iorender.frames(preset, **settings)))[..., :3], played("out.gif", 25)[..., :3]
-    bare, still = (source == PAPER).all(axis=3), (source == source[0]).all(axis=(0, 3))
+    source, shown = np.array(list(iorender.frames(preset, **settings)))[..., :3], played("out.gif", 10)[..., :3]
+    bare, still = coloured(source, PAPER), (source == source[0]).all(axis=(0, 3))
     assert (shown[bare] == PAPER).all()
     assert (shown[:, still] == shown[0, still]).all()
     assert 10 * np.log10(255**2 / ((shown[~bare].astype(float) - source[~bare]) ** 2).mean()) >= least
@@ -82,15 +82,17 @@ def test_lossy_savings_keep_the_picture_its_background_and_its_still_pixels(pres
 
 @pytest.mark.parametrize("quality", [80, 20])
 def test_flat_brand_colours_are_exact_in_every_frame(quality):
-    settings = {"logo": WORDMARK, "size": "480x270", "fps": 20, "background": "#fff4e0", "quality": quality}
+    settings = {"logo": WORDMARK, "size": "480x270", "fps": 10, "background": "#fff4e0", "quality": quality}
     iorender.render("tap", "out.gif", **settings)
-    source, shown = np.array(list(iorender.frames("tap", **settings))), played("out.gif", 20)
+    source, shown = np.array(list(iorender.frames("tap", **settings))), played("out.gif", 10)
     for colour in ((35, 38, 92, 255), (255, 244, 224, 255)):
         assert (shown[(source == colour).all(axis=3)] == colour).all()
 
 
 def test_quality_100_is_larger_and_pixel_art_is_exact():
-    sizes = [iorender.render("tap", "out.gif", size="480x270", quality=q)["outputs"][0]["bytes"] for q in (80, 100)]
+    sizes = [
+        iorender.render("tap", "out.gif", size="480x270", fps=20, quality=q)["outputs"][0]["bytes"] for q in (80, 100)
+    ]
     assert sizes[0] < 0.7 * sizes[1]
     settings = {"mode": "eightbit", "size": "251x133", "fps": 25}
     iorender.render("tap", "out.gif", **settings)

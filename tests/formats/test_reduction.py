@@ -43,7 +43,7 @@ def photograph():
     [("tap", {}), ("pop", {}), ("tumble", {}), ("melt", {}), ("tap", {"background": GRADIENT})],
 )
 def test_by_default_they_beat_the_gif_and_ffmpeg(preset, more):
-    settings = SMALL | {"logo": WORDMARK, "size": "640x360"} | more
+    settings = SMALL | {"logo": WORDMARK, "size": "640x360", "fps": 10} | more
     iorender.render(preset, ["x.gif", "x.webp", "x.apng"], **settings)
     true = source(preset, **settings)
     Path("raw").write_bytes(true[..., :3].tobytes())
@@ -51,7 +51,7 @@ def test_by_default_they_beat_the_gif_and_ffmpeg(preset, more):
     assert length("x.webp") <= 0.9 * length("x.gif")
     assert length("x.apng") <= 0.7 * length("peer.apng")
     for name in ("x.webp", "x.apng"):
-        assert psnr(played(name, 20), true) >= 45
+        assert psnr(played(name, 10), true) >= 45
         assert not read_media(Path(name)).transparent
 
 
@@ -66,10 +66,10 @@ def test_edges_that_mix_with_a_photograph_keep_their_colours():
 @pytest.mark.parametrize("ending", ENDINGS)
 @pytest.mark.parametrize("more", [{}, {"intro": "pop"}, {"background": "#20408080"}])
 def test_transparent_ones_keep_soft_edges_and_shrink(ending, more):
-    settings = SMALL | {"logo": WORDMARK, "background": "transparent"} | more
+    settings = SMALL | {"logo": WORDMARK, "background": "transparent", "fps": 10} | more
     iorender.render("tap", f"x.{ending}", **settings)
     iorender.render("tap", f"exact.{ending}", quality=100, **settings)
-    true, shown = source(**settings), played(f"x.{ending}", 20)
+    true, shown = source(**settings), played(f"x.{ending}", 10)
     plain = (true[..., 3] == 255) | (true == true[0, 0, 0]).all(axis=-1)
     assert np.array_equal(shown[plain][:, 3], true[plain][:, 3])
     assert np.abs(shown[~plain][:, 3].astype(int) - true[~plain][:, 3]).mean() < 3
@@ -107,19 +107,19 @@ def test_100_is_exact_and_lower_is_smaller(ending, kind):
         "rich": lambda: {"logo": INPUTS / "gif-banding.svg"},
         "on a photograph": lambda: {"logo": WORDMARK, "background": photograph()},
     }[kind]()
-    qualities = (100, 80, 50, 10)
+    qualities, more = (100, 80, 50, 10), SMALL | more | {"fps": 8}
     for quality in qualities:
-        iorender.render("tap", f"{quality}.{ending}", quality=quality, **SMALL, **more)
-    true, shown = source(**SMALL, **more), played(f"100.{ending}", 20)
+        iorender.render("tap", f"{quality}.{ending}", quality=quality, **more)
+    true, shown = source(**more), played(f"100.{ending}", 8)
     assert ((shown == true).all(axis=-1) | ((shown[..., 3] == 0) & (true[..., 3] == 0))).all()
     assert (np.diff([length(f"{quality}.{ending}") for quality in qualities]) < 0).all()
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_rich_artwork_and_photographs_keep_their_colours(ending):
-    disc = SMALL | {"logo": INPUTS / "gif-banding.svg", "size": "400x400"}
+    disc = SMALL | {"logo": INPUTS / "gif-banding.svg", "size": "400x400", "fps": 10}
     iorender.render("tap", f"x.{ending}", **disc)
-    assert np.abs(played(f"x.{ending}", 20).astype(int) - source(**disc)).max() <= 3
+    assert np.abs(played(f"x.{ending}", 10).astype(int) - source(**disc)).max() <= 3
 
     card = SMALL | {"colors": "#df4a40", "background": photograph()}
     iorender.render("tap", f"x.{ending}", **card)

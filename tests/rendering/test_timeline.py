@@ -64,7 +64,9 @@ def test_it_starts_and_ends_empty_with_no_jump_at_any_hand_over(scene, transitio
 
 @pytest.mark.parametrize("name", transition_names())
 def test_a_transition_has_no_jump_of_its_own_as_it_meets_the_rest(name):
-    frames = np.array(uncalmed_frames("still", intro=name, outro=name, fps=60, **SMALL)).astype(np.int16)
+    frames = np.array(uncalmed_frames("still", intro=name, outro=name, fps=60, **SMALL | {"size": "128x72"})).astype(
+        np.int16
+    )
     moves = np.abs(np.diff(frames, axis=0)).mean(axis=(1, 2, 3))
     resting = np.flatnonzero([np.array_equal(frame, frames[len(frames) // 2]) for frame in frames])
     assert max(moves[resting[0] - 1], moves[resting[-1]]) < 0.3 * moves.max()

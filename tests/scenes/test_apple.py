@@ -11,6 +11,7 @@ from tests.support import (
     PAPER,
     WORDMARK,
     border_is_bare,
+    coloured,
     has_colour,
     ink,
     played,
@@ -32,7 +33,7 @@ def slab(shape):
 
 
 def where(frame, colour, within=30):
-    return np.abs(frame[..., :3].astype(int) - colour).max(axis=-1) <= within
+    return coloured(frame, colour, within)
 
 
 def box(mask):
@@ -105,8 +106,8 @@ def test_a_sprite_does_not_change_the_background_that_suits_the_logo():
 @pytest.mark.parametrize("size", ["128x128", "728x90", "160x600", "320x180"])
 @pytest.mark.parametrize("preset", ["apple", "apple-real"])
 def test_the_logo_is_the_largest_thing_under_a_branch_and_nothing_rests_on_it(preset, size, shape):
-    iorender.render(preset, "out.apng", quality=100, logo=slab(shape), size=size, fps=10, loop=False)
-    frames = played("out.apng", 10)
+    iorender.render(preset, "out.apng", quality=100, logo=slab(shape), size=size, fps=5, loop=False)
+    frames = played("out.apng", 5)
     assert border_is_bare(frames)
     for frame in frames[[0, -1]]:
         logo = where(frame, BLUE)

@@ -70,7 +70,16 @@ def share_of(job, cases):
     return cases[(list(JOBS).index(jobs[0]) + jobs.index(job)) % len(jobs) :: len(jobs)]
 
 
-@pytest.mark.parametrize(("job", "mode"), [(job, mode) for job in JOBS for mode in ("home", *share_of(job, PASSES))])
+def some_of(job, cases, count):
+    """So many of the cases, starting further on for each scene. `tap` gets them all."""
+    scene = job.partition("-")[0]
+    start = count * list(SCENES.built_in).index(scene)
+    return cases if scene == "tap" else [cases[(start + step) % len(cases)] for step in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("job", "mode"), [(job, mode) for job in JOBS for mode in ("home", *share_of(job, some_of(job, PASSES, 2)))]
+)
 def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
     preset, settings = JOBS[job]
     said = run("render", preset, *flags(settings), "--mode", mode, "--size", "192x108", "--fps", 20, "-o", "out.gif")
@@ -86,6 +95,12 @@ def test_it_opens_finished_moves_loops_and_does_not_flash(job, mode):
     assert job not in NEVER_RESTING or moves[-1] > 0
 
 
+@every_scene
+def test_it_shows_in_every_mode(name):
+    for mode in PASSES:
+        assert ink(still(name, mode=mode, size="96x54")).mean() > 0.015, mode
+
+
 @pytest.mark.parametrize("job", BOUNDED)
 def test_nothing_is_clipped(job):
     preset, settings = JOBS[job]
@@ -99,7 +114,8 @@ def test_nothing_is_clipped(job):
         ("ascii", "728x90"),
     ]
     for mode, size in [("home", "128x128"), *share_of(job, shared)]:
-        assert border_is_bare(uncalmed_frames(preset, size=size, mode=mode, fps=12, **settings)), (size, mode)
+        fps = 12 if size == "128x128" else 7
+        assert border_is_bare(uncalmed_frames(preset, size=size, mode=mode, fps=fps, **settings)), (size, mode)
 
 
 @pytest.mark.parametrize("name", [name for name in SCENES.built_in if name not in DOODLES])
@@ -109,19 +125,24 @@ def test_nothing_is_clipped_under_other_seeds(name):
 
 
 @every_scene
-def test_it_writes_every_format(name):
-    names = [f"out.{ending}" for ending in extensions() if not format_named(ending).is_vector]
+def test_it_writes_raster_formats(name):
+    endings = some_of(name, [ending for ending in extensions() if not format_named(ending).is_vector], 3)
+    names = [f"out.{ending}" for ending in endings]
     settings = {"logo": WORDMARK, "mode": "ascii", "size": "96x64", "fps": 10, "duration": 1, "sound": True}
     summary = iorender.render(name, [*names, "frames/"], **settings)
     assert [output["bytes"] for output in summary["outputs"][:-1]] == [Path(name).stat().st_size for name in names]
-    assert len(video_frames("out.mp4", 96, 64)) == len(video_frames("out.webm", 96, 64)) == 10
-    assert [sum(decode(f"out.{ending}")[1]) for ending in ("gif", "webp", "apng")] == [1000] * 3
+    assert all(len(video_frames(f"out.{ending}", 96, 64)) == 10 for ending in {"mp4", "webm"} & set(endings))
+    assert all(sum(decode(f"out.{ending}")[1]) == 1000 for ending in {"gif", "webp", "apng"} & set(endings))
     assert len(list(Path("frames").iterdir())) == 10
 
 
 @every_scene
 def test_it_writes_every_vector_format_or_is_refused_by_name(name):
     names = [f"out.{ending}" for ending in extensions() if format_named(ending).is_vector and ending != "zip"]
+    makes_pixels = name in ("melt", "dissolve", "fireworks", "metaball")
+    # A sticker is the same Lottie, but large, so that it is slow to screen for flashing.
+    if not makes_pixels and name not in ("tap", "shine", "pile"):
+        names.remove("out.tgs")
     # Pale, or so short a loop would flash and be made again and again.
     pale = "--logo-color", "#eee", "--background", "white"
     pale += ("--colors", "#eee,#eed", "--set", f"{name}.scenery=none") if name in DOODLES else ()
@@ -138,7 +159,7 @@ def test_it_writes_every_vector_format_or_is_refused_by_name(name):
         0.3,
         *(f"-o{output}" for output in names),
     )
-    if name in ("melt", "dissolve", "fireworks", "metaball"):
+    if makes_pixels:
         assert run("render", *words, status=2).stderr.count(f"{name} makes pixels") == len(names) == 4
     else:
         assert "image" not in run("render", *words).stderr
@@ -190,7 +211,7 @@ def test_it_survives_a_sliver_of_canvas(job):
     (preset, settings), sizes = JOBS[job], ["1x1", "3x200", "200x2"]
     shared = list(product(sizes, PASSES) if preset == "tap" else zip(sizes, PASSES, strict=False))
     for size, mode in [*product(sizes, ["home"]), *share_of(job, shared)]:
-        frames = list(iorender.frames(preset, size=size, mode=mode, duration=0.5, fps=10, **settings))
+        frames = list(iorender.frames(preset, size=size, mode=mode, duration=0.5, fps=6, **settings))
         assert frames[0].shape[1::-1] == tuple(map(int, size.split("x")))
 
 

@@ -8,6 +8,7 @@ import iorender
 from iorender.core.registry import SCENES
 from tests.support import (
     WORDMARK,
+    coloured,
     decode,
     has_colour,
     ink,
@@ -41,7 +42,7 @@ def frames_of(scene, **settings):
 
 
 def masks(frame):
-    return [(np.abs(frame[..., :3].astype(int) - colour).max(axis=-1) <= 6) for colour in COLOURS.values()]
+    return [coloured(frame, colour, 6) for colour in COLOURS.values()]
 
 
 def points(scene, **settings):
@@ -66,8 +67,8 @@ def test_at_rest_it_is_the_file_and_it_rests_long_enough_to_be_read(scene):
 @pytest.mark.parametrize("scene", [*MOVING, "tap"])
 @pytest.mark.parametrize("artwork", ["disc", "wordmark"])
 def test_the_motion_is_plain_on_an_emoji(scene, artwork):
-    iorender.render(scene, "out.gif", logo=svg(DISC) if artwork == "disc" else WORDMARK, size="128x128", fps=25)
-    frames = played("out.gif", 25)[..., :3].astype(int)
+    iorender.render(scene, "out.gif", logo=svg(DISC) if artwork == "disc" else WORDMARK, size="128x128", fps=12.5)
+    frames = played("out.gif", 12.5)[..., :3].astype(np.int16)
     changed = (np.abs(frames - frames[0]).max(axis=3) > 48).sum(axis=(1, 2)).max()
     assert changed > (0.1 if scene == "shine" else 0.25) * ink(frames[0]).sum()
 

@@ -163,9 +163,9 @@ ARRANGEMENTS = {
 )
 def test_the_logo_keeps_its_clear_space_and_outweighs_the_balls(table, size, shape):
     iorender.render(
-        "metaball", "out.apng", quality=100, logo=slab(*shape), colors="red", size=size, fps=5, metaball=table
+        "metaball", "out.apng", quality=100, logo=slab(*shape), colors="red", size=size, fps=2.5, metaball=table
     )
-    frames = played("out.apng", 5)
+    frames = played("out.apng", 2.5)
     logo = (frames[0, ..., :3] == (0, 0, 255)).all(axis=2)
     distance = cv2.distanceTransform((~logo).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     balls = frames[..., 0].astype(int) - frames[..., 2] > 40

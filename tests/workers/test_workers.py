@@ -23,7 +23,7 @@ MANY = f"""
 matrix = {{ seed = {list(range(JOB_COUNT))} }}
 logo = "logo.svg"
 size = "160x90"
-fps = 20
+fps = 10
 duration = 2
 output = "{{seed}}.gif"
 """

@@ -44,7 +44,7 @@ def whole_page(drawing):
 
 def softened(picture):
     """Enough to forgive antialiasing."""
-    return np.dstack([band.filter(ImageFilter.GaussianBlur(1.5)) for band in picture.split()]).astype(int)
+    return np.stack([band.filter(ImageFilter.GaussianBlur(1.5)) for band in picture.split()]).astype(np.int16)
 
 
 @pytest.mark.parametrize("name", DRAWN)
@@ -52,7 +52,7 @@ def test_it_is_drawn_as_chromium_draws_it(name, chromium_pictures, monkeypatch):
     monkeypatch.setattr(SvgDrawing, "trim", lambda _: None)
     Path("logo.svg").write_text(document(DRAWN[name]), encoding="utf-8")
     ours = whole_page(SvgDrawing(read_picture(Path("logo.svg")), None))
-    difference = np.abs(softened(ours) - softened(chromium_pictures[name])).max(axis=2)
+    difference = np.abs(softened(ours) - softened(chromium_pictures[name])).max(axis=0)
     assert (difference > 64).mean() < 0.003
     assert (difference > 10).mean() < 0.05
 
