@@ -19,7 +19,7 @@ from iorender.core.colour_arrays import distinct_colours, solid_colours
 from iorender.core.frame import Floats, Frame, Mask, Pixels, box_of, channels, solid_of, unpremultiply, words
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.labels import components, stretched
-from iorender.core.masks import filled_in, grown
+from iorender.core.masks import filled_in, grown, is_convex
 from iorender.core.nodes import Image, Outlines
 from iorender.core.palette import choose_palette, flat_colours, nearest, unpack
 from iorender.core.rims import rim_of
@@ -183,7 +183,7 @@ class Logo:
 
         solid = solid_of(self.study[..., 3])
         contents = Page((Colour(*self.edge[len(self.edge) // 2, :3].tolist()),)).visibility(self.study[solid]) >= 1
-        return bool(contents.mean() > LEAST_CONTENTS > (filled_in(solid) & ~solid).mean())
+        return bool(contents.mean() > LEAST_CONTENTS > (filled_in(solid) & ~solid).mean()) and is_convex(solid)
 
     @property
     def is_compact(self) -> bool:

@@ -13,7 +13,7 @@ from iorender.artwork.visibility import HAIRLINE, Page, is_neutral
 from iorender.core.colour_arrays import luma
 from iorender.core.frame import Mask, Pixels
 from iorender.core.labels import areas_in, components
-from iorender.core.masks import filled_in, grown, interior, shrunk, square
+from iorender.core.masks import filled_in, grown, interior, is_convex, shrunk, square
 
 # A broad area shows from this `Page.visibility`, where a letter needs 1.
 BROAD_VISIBILITY = 0.58
@@ -27,6 +27,10 @@ FREE = 0.8
 SPECK, DETAIL = 0.001, 0.01
 # The share of its outline that a logo may lose where that is only the edge of shapes that show.
 BEARABLE_LOSS = 0.15
+# White may be a figure when it is this share of the ink.
+MOSTLY_WHITE = 0.75
+# In levels of lightness.
+WHITE_NAME = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +48,7 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     words = _faint_words(segmentation, shrunk(solid & (visibility >= 1)))
     if not words.any():
         visibility[solid] = page.visibility(straight[solid])
-    faint, rim = visibility < 1, solid & ~interior(solid, 2)
+    faint, invisible, rim = visibility < 1, visibility < INVISIBLE, solid & ~interior(solid, 2)
     margin = solid & ~interior(solid, HAIRLINE)
     if not (faint & margin).any():
         return LostInk()
@@ -56,12 +60,12 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     free = (exposure >= FREE) & ~holds
     # Logos are drawn for white paper, so there only free shapes are missed, such as a name made for dark pages.
     if page.is_near_white and (free[shapes] & rim).sum() < BEARABLE_LOSS * rim.sum():
-        return LostInk()
+        # So is white that is the drawing itself, as a ghost is, rather than a card or a halo behind it.
+        return LostInk(is_missed=bool(invisible.sum() > MOSTLY_WHITE * solid.sum()) and not is_convex(solid))
 
     broad = grown(interior(solid, BROAD), BROAD + 4) & ~words & ~grown(_fine_cut_outs(faint, solid), 4)
     hidden = (visibility < BROAD_VISIBILITY) | (free[shapes] & ~broad)
     missed = hidden & (exposure > 0)[shapes] & (free[shapes] | ~grown(shown, THIN_BORDER))
-    invisible = visibility < INVISIBLE
     vanished = invisible & ~holds[shapes]
 
     def is_missed(ink: Mask) -> bool:
@@ -79,7 +83,8 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     mends = (left & neutral).sum() <= DETAIL * reverse.sum() and not is_missed(left)
     is_worthwhile = (reverse & missed).sum() > SPECK * solid.sum() and page.shows(page.clearest)
     # Pale parts of a mark are its quietest, and would be its loudest in black.
-    overpowers = page.clearest.dark and not words.any() and shown.sum() > DETAIL * solid.sum()
+    is_white_name = (luma(straight[words]) > WHITE_NAME).any()
+    overpowers = page.clearest.dark and not is_white_name and shown.sum() > DETAIL * solid.sum()
     # A hairline round a lost shape leaves only a wire drawing.
     is_hollow = all(
         (area & invisible).sum() > area.sum() / 2 for area in (solid, margin & interior(solid, HAIRLINE - 1))

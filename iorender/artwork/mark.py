@@ -7,10 +7,11 @@ from itertools import chain
 import numpy as np
 
 from iorender.artwork.lettering import Line, find_lines, is_letterlike, letter_height
-from iorender.artwork.segmentation import MOST_ISLANDS, IslandGroup, Segmentation
+from iorender.artwork.segmentation import MOST_ISLANDS, IslandGroup, Segmentation, solid_ink
 from iorender.core.frame import Mask, Pixels
 from iorender.core.geometry import NOWHERE, Box
-from iorender.core.masks import depths
+from iorender.core.labels import areas_in, components
+from iorender.core.masks import depths, nearest
 
 MOST_CUTS = 12
 # A symbol is no longer than this for its breadth, and a name is at least this wide for its height.
@@ -93,8 +94,16 @@ def find_mark(segmentation: Segmentation) -> Mask | None:
                 continue
             if (_stands_beside if beside else _stands_over)(symbol, name):
                 shapes = symbol.islands if beside else _without_dots(symbol, name)
-                return segmentation.spread(segmentation.mask_of(shapes))
+                return _territory(segmentation, segmentation.mask_of(shapes))
     return None
+
+
+def _territory(segmentation: Segmentation, symbol: Mask) -> Mask:
+    """Return all that is nearer to the symbol than to the name, and any translucent ink that joins only the symbol."""
+    count, shapes = components(solid_ink(segmentation.study[..., 3]))
+    own, other = (areas_in(shapes, ink, count) > 0 for ink in (symbol, segmentation.ink & ~symbol))
+    whole = symbol | ((own & ~other)[shapes] & (shapes > 0))
+    return np.asarray(whole.take(nearest(whole | segmentation.ink)[1]))
 
 
 def _without_dots(symbol: _Side, name: _Side) -> list[IslandGroup]:

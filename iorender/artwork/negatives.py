@@ -33,9 +33,12 @@ def find_pictures(segmentation: Segmentation) -> Mask:
         enclosed = (is_feature & (areas_in(islands, body, count) == areas)).any()
         embraced = areas_in(islands, hull, count) > 0
         embraced[island] = False
-        is_detailed = (embraced & is_feature).sum() >= 2 or embraced.sum() >= MANY_STROKES
+        is_detailed = (
+            embraced & (areas > least) & (areas < 2 * LARGEST_FEATURE * hull.sum())
+        ).sum() >= 2 or embraced.sum() >= MANY_STROKES
         # Joined letters have dots and holes too, but are wide.
-        if enclosed or (width < WIDEST_PICTURE * height and (is_detailed or _is_drawn_by_holes(ink, body, least))):
+        is_narrow = min(width / height, solid.shape[1] / solid.shape[0]) < WIDEST_PICTURE
+        if enclosed or (is_narrow and (is_detailed or _is_drawn_by_holes(ink, body, least))):
             found |= body
     return found
 

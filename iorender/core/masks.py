@@ -38,6 +38,13 @@ def filled_in(mask: Mask) -> Mask:
     return np.asarray(cv2.drawContours(np.zeros(mask.shape, np.uint8), outlines, -1, (1,), cv2.FILLED)).view(np.bool_)
 
 
+def is_convex(mask: Mask) -> bool:
+    """Whether its largest shape, with its holes filled, nearly fills its convex hull, as a card or a disc does."""
+    outlines = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    largest = max(outlines, key=cv2.contourArea)
+    return cv2.contourArea(largest) >= 0.97 * cv2.contourArea(cv2.convexHull(largest))
+
+
 def nearest(mask: Mask) -> tuple[NDArray[np.float32], Indices]:
     """Return each pixel's distance to the nearest true one, and that one's flat index. There must be one."""
     distance, order = cv2.distanceTransformWithLabels(

@@ -76,8 +76,16 @@ def test_a_face_is_backed_rather_than_made_a_negative(outline):
         '<path d="M2 38V2h26v4H16v22l14 10z"/><circle cx="28.6" cy="12" r="1.5"/><path d="M28 18l7 2-7 2z"/>',
         '<path d="M2 2h24v4H6v28h20v4H2z"/><path d="M14 9h24v4H14zM12 18h26v4H12zM16 27h22v4H16z"/>',
         '<path fill-rule="evenodd" d="M2 2h36v36H2zM10 6v12h20V6h-3v8h-4V6h-6v8h-4V6z"/>',
+        '<path d="M2 38V2h36v36h-5V12H7v26z"/><path d="M12 20h5v9h-5zM23 20h5v9h-5z"/>',
+        '<path fill-rule="evenodd" d="M0 10h40v16H0zM3 13v10h11v-8h12v8h11V13z"/><path d="M0 30h40v3H0z"/>',
     ],
-    ids=["an eye and a beak at its edge", "strokes that reach into another", "eyes that join its brow"],
+    ids=[
+        "an eye and a beak at its edge",
+        "strokes that reach into another",
+        "eyes that join its brow",
+        "large eyes under a brow",
+        "a wide eye",
+    ],
 )
 def test_a_drawing_with_no_outline_round_it_is_not_made_a_negative(drawing):
     picture, notes = shown(svg(drawing), DARK)
@@ -127,6 +135,22 @@ def test_the_white_parts_of_a_coloured_symbol_are_not_turned_black():
     picture, _ = shown(logo, "#eee")
     assert has_colour(picture, WHITE)
     assert not has_colour(picture, BLACK)
+
+
+def test_a_grey_name_is_not_turned_black_beside_a_colour():
+    picture, _ = shown(lockup(RED, (145, 160, 160)), "#9ab")
+    assert has_colour(picture, (145, 160, 160))
+    assert not has_colour(picture, BLACK)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_backed"), [("M4 2h32v36l-8-8-8 8-8-8-8 8z", True), ("M4 2h32v36H4z", False)], ids=["ghost", "card"]
+)
+def test_a_white_figure_is_backed_on_white_and_a_white_card_is_not(body, is_backed):
+    logo = svg(f'<path d="{body}" fill="#fff"/><path d="M12 10h4v6h-4zM24 10h4v6h-4z"/>')
+    picture, _ = shown(logo, "#fffdf5")
+    assert has_colour(picture, WHITE)
+    assert has_colour(picture, NIGHT[:3]) == is_backed
 
 
 def test_pale_ink_gets_a_dark_plate():

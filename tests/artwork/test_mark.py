@@ -79,3 +79,11 @@ def test_a_ring_of_spokes_is_no_symbol_over_a_name():
         f'<path transform="translate(50 50) rotate({20 * at + 12})" d="M24-4h12v2l13-1v7L24 3z"/>' for at in range(18)
     )
     assert aspect_of(emoji("".join(spokes), ""), RED) == pytest.approx(1, rel=0.1)
+
+
+def test_a_symbol_keeps_its_translucent_part_where_that_is_near_the_name():
+    symbol = '<path d="M0 0h92v60H0z" opacity=".4"/><circle cx="46" cy="24" r="20"/>'
+    frame = emoji(symbol, f'<g transform="translate(0 26)">{name("oooo", 0)}</g>')
+    left, top, right, bottom = ink_box(frame)
+    assert not has_colour(frame, NAVY, 60)
+    assert (right - left) / (bottom - top) == pytest.approx(92 / 60, rel=0.04)
