@@ -86,6 +86,8 @@ class Layers:
         self._bare = not (around.layers or self.keyline or layout.backdrop)
         # Drawing straight onto the background rounds edges differently, so all frames do it or none does.
         self._short_cut = self._bare and plain and self._plain_paths and len(passes) <= 1
+        self._is_type_alone = bool(self._drift) and plain and not (fixed or self.keyline or passes or layout.backdrop)
+        """Whether it is a shot of drifting words on a flat page. Their edges move anyway, so any frame may go straight."""
         self._last: tuple[object, Layer] | None = None
 
     def _ground(self, alone: bool) -> tuple[Pixels | None, Frame | None]:
@@ -132,6 +134,11 @@ class Layers:
 
     def picture(self, tree: Group) -> Picture:
         """Return the pixels of what `tree` gave."""
+        if self._is_type_alone:
+            leaves = list(flatten(tree.children))
+            if all(isinstance(leaf, Path) for leaf, _ in leaves):
+                paths = [path.transformed(placed) for path, placed in leaves if isinstance(path, Path)]
+                return draw_on(self.background, paths[1:], self.size)
         if self._short_cut:
             paths = [path.transformed(placed) for path, placed in flatten(tree.children[1:]) if isinstance(path, Path)]
             if self.passes.last is None:

@@ -1,5 +1,6 @@
 """A story: several shots, each an ordinary job, joined by transitions."""
 
+import gc
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -165,6 +166,9 @@ class Story:
         return outlined
 
     def _compositor(self, index: int) -> Compositor:
+        if len(self.shots) > SHOTS_HELD:
+            # A compositor's parts refer to one another, so only the collector frees the pixels of one that was let go.
+            gc.collect()
         job = self.shots[index].job
         layout = lay_out(job)
         if job.shot and not job.shot.is_hero and layout.composition.logo and not layout.suits_the_logo:

@@ -33,10 +33,12 @@ def flattened(nodes: Sequence[Node], size: Size) -> Pixels:
 def _lay(below: Pixels, ink: Frame, mask: Frame, box: Box) -> None:
     """Lay the ink on the pixels of a box, where the mask has ink. A mask that is the ink itself hides nothing."""
     above = ink.patch[box.within(ink.box)]
-    alpha = cover = cv2.extractChannel(above, 3)
-    if mask is not ink:
-        cover = cv2.extractChannel(mask.patch[box.within(mask.box)], 3)
-        alpha = cv2.min(alpha, cover)
+    is_opaque = words(above).min() >= OPAQUE
+    if is_opaque and mask is ink:
+        below[...] = above
+        return
+    cover = cv2.extractChannel(mask.patch[box.within(mask.box)], 3)
+    alpha = cover if is_opaque or mask is ink else cv2.min(cv2.extractChannel(above, 3), cover)
     cv2.copyTo(above, cv2.inRange(alpha, 255, 255), below)
     if (edge := cv2.findNonZero(cv2.inRange(alpha, 1, 254))) is not None:
         at = tuple(edge.reshape(-1, 2).T[::-1])

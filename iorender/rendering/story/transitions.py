@@ -63,11 +63,8 @@ class Transition:
         colours = () if self.is_clear else self.colours
         span = 1 - lead * len(colours)
         shares = [min(1, max(0, (share - lead * turn) / span)) for turn in range(len(colours) + 1)]
-        ahead = [
-            Group([mask(self.size, shares[turn], colour)], id=f"wipe to {new.id}, {turn}")
-            for turn, colour in enumerate(colours)
-        ]
-        return [old, *ahead, replace(new, clip=mask(self.size, shares[-1], BLACK))]
+        ahead = [mask(self.size, shares[turn], colour) for turn, colour in enumerate(colours)]
+        return [old, Group(ahead, id=f"wipe to {new.id}"), replace(new, clip=mask(self.size, shares[-1], BLACK))]
 
     def _pushed(self, old: Group, new: Group, share: float) -> list[Node]:
         """An upright page goes up, as a feed does, and any other to the left."""
