@@ -286,6 +286,8 @@ class StoryLook(Table):
     wipe: Annotated[Literal["bands", "arch", "dots", "tiles", "pixels"], AnyCase] = "bands"
     colors: OptionalSwatches = ("brand", "accent")
     """Those that run ahead of a wipe."""
+    screenshot_zoom: float = Field(default=1, ge=1, le=2)
+    """How far a screenshot grows past its box, away from the words and off the page."""
     variants: tuple[Variant, ...] = ()
     """For a shot, these are tried before the style's others."""
 
