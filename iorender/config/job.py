@@ -42,6 +42,8 @@ class Job:
     """Whether its words or photo vary down a batch, so that its slots must not move with them."""
     stepped: bool = False
     """Whether it has so few frames a second that each should be a finished pose."""
+    is_steady: bool = False
+    """Whether a story does without its slow pushes, which cost a GIF most of its bytes."""
     for_chat: bool = False
     """Whether it is an emoji or a sticker: shown small, on a light theme and a dark one."""
     contained: bool = False

@@ -25,7 +25,9 @@ STORY_KEYS = ("shots", "bpm", "duration", "music", "music_start")
 
 def _tables(value: object) -> object:
     if isinstance(value, Mapping):
-        raise ValueError("is one table; start each shot with [[shots]], in double brackets")
+        raise ValueError("is one table; in the file, start each shot with [[shots]], in double brackets")
+    if value in ([], ()):
+        raise ValueError("is empty; give at least one shot, or leave it out")
     if isinstance(value, list | tuple) and len(value) > MAX_SHOTS:
         raise ValueError(f"{len(value)} shots are past the limit of {MAX_SHOTS}; share them among several stories")
     return value
@@ -41,6 +43,7 @@ class Shot:
 
     is_hero: bool
     """Whether its scene plays with the artwork. If not, the logo at most signs the page."""
+    is_last: bool = False
     is_signed: bool = True
     page: tuple[str | Colour, ...] | None = None
     """Roles or colours that stand in for the style's background."""

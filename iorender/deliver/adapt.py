@@ -15,6 +15,8 @@ from iorender.formats.output import Output
 
 # Below this rate, frames are seen one by one.
 STEPPED_FPS = 6
+# A target may hurry a story until its words have this share of their reading time.
+MOST_HURRIED = 0.5
 
 
 def for_target(
@@ -28,6 +30,7 @@ def for_target(
         job = last_shot(job)
         notices.append("shows the last shot alone")
     options = job.options
+    problems += _length_problems(job, target)
     asked, fault = "size" in job.overridden and alone, target.size_fault(options.size)
     if asked and fault:
         problems.append(Problem("size", fault))
@@ -85,6 +88,17 @@ def for_target(
     if asked or rules.size or rules.sizes or rules.max_width or rules.long_side or rules.min_side:
         fixed |= {"size"}
     return PlannedFile(job.changed(settings), output, target.at_size(size), fixed, tuple(notices))
+
+
+def _length_problems(job: Job, target: Target) -> list[Problem]:
+    longest = min(filter(None, [target.rules.max_seconds, target.rules.stops_within]), default=None)
+    if not (longest and job.shots):
+        return []
+    from iorender.rendering.story.timing import reading_seconds
+
+    reading = sum(reading_seconds(shot.options.still_words.values()) for shot in job.shots)
+    fault = f"take {reading:.0f} s to read, and {target.name} takes {longest:g} s at most; leave some out"
+    return [Problem("shots", fault)] * (longest < MOST_HURRIED * reading)
 
 
 def _for_layout(options: Options, rules: TargetOptions) -> Settings:

@@ -73,7 +73,9 @@ def _draft(file: PlannedFile, playback: Playback, path: Path, progress: Progress
     budgets = [] if file.is_poster else [options.max_size, file.target.rules.max_size if file.target else None]
     encoding = Encoding(options.quality, None, options.palette, options.matte, options.is_audible)
     if budget := min(filter(None, budgets), default=None):
-        draft = _within_budget(file, playback, encoding, budget, path, progress)
+        format = file.output.format
+        drifts = options.shots and format.animated and not (format.is_vector or "sound" in format.takes)
+        draft = (_story_within_budget if drifts else _within_budget)(file, playback, encoding, budget, path, progress)
     else:
         draft = _write(file, playback, encoding, path, progress)
     # Frames are screened as they are written, but a vector file only once it is finished.
@@ -114,6 +116,20 @@ def _write_vector(file: PlannedFile, playback: Playback, encoding: Encoding, pat
     encoding = ad_encoding(playback, encoding) if format.ends_at_rest else encoding
     format.write(replace(clip, outlines=outlines), path, replace(encoding, plays=playback.plays()))
     return Draft(playback, clip, False, bitmap_notices(file, playback.compositor))
+
+
+def _story_within_budget(
+    file: PlannedFile, playback: Playback, encoding: Encoding, budget: int, path: Path, progress: Progress
+) -> Draft:
+    """In an animated image, a story gives up its slow pushes before anything else."""
+    draft = _write(file, playback, encoding, path, progress)
+    if path.stat().st_size <= budget:
+        return draft
+    steady = replace(playback, compositor=renderer_of(replace(playback.compositor.job, is_steady=True)))
+    draft = _within_budget(file, steady, encoding, budget, path, progress)
+    return replace(
+        draft, notices=(f"to fit {describe_bytes(budget)}, shots hold still once they are in", *draft.notices)
+    )
 
 
 def _within_budget(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from iorender.config.choices import mode_name
 from iorender.config.job import Job
+from iorender.config.shots import shot_key
 from iorender.core.errors import InputError, Problem, counted
 from iorender.core.files import resolved
 from iorender.deliver.planned import PlannedFile
@@ -17,6 +18,9 @@ from iorender.formats.output import Output
 def output_problems(file: PlannedFile) -> list[Problem]:
     job, format = file.job, file.output.format
     problems = format.validate(job.options.size, job.options.background_colour)
+    for number, (own, shot) in enumerate(zip(job.options.shots, job.shots, strict=True), 1):
+        clear = format.validate(job.options.size, shot.options.background_colour) if "background" in own else ()
+        problems += [Problem(shot_key(number, key), what) for key, what in clear if key == "background"]
     if job.options.shots and {"text", "trace"}.intersection(format.takes):
         problems.append(Problem("shots", f".{format.name} holds one scene, not a story; write .mp4, .gif or .svg"))
     elif "text" in format.takes and not makes_text(job):

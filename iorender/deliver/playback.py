@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, TypeAlias
 from iorender.config.job import Job
 from iorender.config.targets import Limits, TargetOptions
 from iorender.core.clock import exact, frame_count, frame_rate
-from iorender.core.errors import InputError
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.targets import Target
 from iorender.formats.clip import Clip
@@ -28,8 +27,6 @@ SMOOTH_FPS = 15
 # Vector players blend between keyframes at the screen's own rate, whatever the file's.
 SCREEN_FPS = Fraction(60)
 NO_LIMITS = TargetOptions()
-# A target may hurry a story until its words have this share of their reading time.
-MOST_HURRIED = 0.5
 
 
 def renderer_of(job: Job) -> Renderer:
@@ -126,13 +123,6 @@ def _for_target(file: PlannedFile, target: Target, playback: Playback) -> Playba
     if rules.max_frames and options.duration is None and scene and scene.shortens:
         longest = min(longest, max(3, rules.max_frames // SMOOTH_FPS))
     seconds = exact(longest) if wanted > longest else max(wanted, exact(rules.min_seconds or 0))
-    if seconds < natural and not isinstance(compositor, Compositor):
-        reading = sum(shot.reading_seconds for shot in compositor.shots)
-        if seconds < MOST_HURRIED * reading:
-            raise InputError(
-                f"{target.name} takes {float(seconds):g} s at most, and the story takes {reading:.0f} s to read; "
-                "leave out some shots or words"
-            )
     if seconds * speed != natural:
         playback = playback.changed(duration=float(seconds * speed))
     playback = replace(playback, speed=speed, limits=rules)

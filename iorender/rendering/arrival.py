@@ -17,8 +17,8 @@ LINE, TYPING = 0.55, 0.75
 MASK_MARGIN, BUTTON_RISE = 0.06, 0.7
 # A number shows this many values on its way, so that a vector file need not hold one for every frame.
 COUNTS = 24
-# A shot's number fills the page, so it would flash with more, or if it counted before this share of its arrival.
-COUNTS_IN_A_SHOT, COUNTS_FROM = 8, 0.33
+# A shot's number fills the page, and with more it would flash.
+COUNTS_IN_A_SHOT = 10
 LARGE_WORDS = ("number", "headline")
 
 
@@ -27,7 +27,6 @@ class Arrival:
         self._every, self._reveal = every, reveal
         # Each change of the digits is a flash, so a calmed number shows fewer.
         self._counts = max(1, round((COUNTS_IN_A_SHOT if in_shot else COUNTS) * motion**2))
-        self._counts_from = COUNTS_FROM * in_shot
         self._counted = lru_cache(COUNTS)(self._count)
         self._turns = {
             key: turn
@@ -54,9 +53,7 @@ class Arrival:
 
     def _step(self, share: float) -> int:
         """Return how far a number has counted, out of COUNTS. It slows as it nears its value."""
-        if self._counts < COUNTS:
-            counting = (share - self._counts_from) / (1 - self._counts_from)
-            share = max(self._counts_from > 0, math.ceil(counting * self._counts)) / self._counts
+        share = share if self._counts == COUNTS else math.ceil(share * self._counts) / self._counts
         return int(COUNTS * (1 - (1 - share) ** 2))
 
     def _line(self, lettering: Lettering, line: Line, share: float) -> Node:

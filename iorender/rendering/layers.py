@@ -67,8 +67,8 @@ class Layers:
         if job.shot:
             from iorender.rendering import drift
 
-            self._drift = drift.Drift(job, layout.composition, around, timeline.seconds)
-        self.moves |= bool(self._drift)
+            self._drift = drift.Drift(job, layout, around, timeline.seconds)
+        self.moves |= bool(self._drift and self._drift.is_moving)
         self.exact_colours = [
             *around.exact_colours,
             *([self.keyline.colour] if self.keyline else ()),
@@ -80,14 +80,15 @@ class Layers:
         plain = self.background.alpha == 255 and not (underlay or overlaid)
         is_busy = (job.options.has_slots and layout.composition.has_fixtures) or (around.scenery and not last)
         fixed = around.layers if plain and is_busy and not self.passes.cover_canvas else []
-        fixed = [layer for layer in fixed if not (self._drift and self._drift.moves(layer))]
+        fixed = [layer for layer in fixed if not (self._drift and self._drift.takes(layer))]
         self._rasterise = Rasteriser(self.size)
         self.painter = Painter(self._rasterise, self.background, ground, fixed)
         self._bare = not (around.layers or self.keyline or layout.backdrop)
         # Drawing straight onto the background rounds edges differently, so all frames do it or none does.
         self._short_cut = self._bare and plain and self._plain_paths and len(passes) <= 1
-        self._is_type_alone = bool(self._drift) and plain and not (fixed or self.keyline or passes or layout.backdrop)
-        """Whether it is a shot of drifting words on a flat page. Their edges move anyway, so any frame may go straight."""
+        is_drifting = bool(self._drift and self._drift.is_moving)
+        self._is_type_alone = is_drifting and plain and not (fixed or self.keyline or passes or layout.backdrop)
+        """Whether it is drifting words on a flat page. Their edges move anyway, so any frame may be drawn straight."""
         self._last: tuple[object, Layer] | None = None
 
     def _ground(self, alone: bool) -> tuple[Pixels | None, Frame | None]:

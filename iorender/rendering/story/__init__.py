@@ -52,7 +52,7 @@ class Story:
         self.compositor_of = lru_cache(SHOTS_HELD)(self._compositor)
         """Return the compositor of the shot at an index. Its clock starts with the shot."""
         self._change = lru_cache(2)(self._change_to)
-        self.notices = [*job.notices, *self._hurry_notices()]
+        self.notices = [*job.notices, *self._hurry_notices(), *self._overruled_notices()]
         self.exact_colours: list[Colour] = []
         self.moments: list[Moment] = []
         self.pixel_maker: str | None = None
@@ -220,6 +220,16 @@ class Story:
         self.sample_times |= {shot.start + time for time in own}
         if shot.transition == "wipe":
             self.exact_colours += self._wipe_colours(shot, *self._pages[-2:])
+
+    def _overruled_notices(self) -> Iterator[str]:
+        options = self.job.options
+        if "transition" in options.shots[0]:
+            yield "shot 1 has nothing to come in from, so its transition has no effect"
+        given = [
+            (shot.options.duration, directed.seconds) for shot, directed in zip(self.job.shots, self.shots, strict=True)
+        ]
+        if options.duration and not options.bpm and any(own and abs(own - seconds) > 0.01 for own, seconds in given):
+            yield f"the shots' own durations were scaled, to make {options.duration:g} s in all"
 
     def _hurry_notices(self) -> Iterator[str]:
         hurried = [shot for shot in self.shots if shot.seconds < READABLE * shot.reading_seconds]

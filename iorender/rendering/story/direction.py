@@ -12,7 +12,7 @@ from iorender.config.style import StoryLook, StoryPage
 from iorender.config.values import MAX_SECONDS
 from iorender.core.clock import exact, tenths
 from iorender.core.colour import Colour
-from iorender.core.errors import InputError
+from iorender.core.errors import Problem, ProblemsError
 from iorender.core.oklab import to_oklab
 from iorender.layout.inks import palette_of
 from iorender.rendering.compositor import Compositor
@@ -22,9 +22,9 @@ from iorender.rendering.story.transitions import PACES
 from iorender.rendering.surroundings import LEAST_LIVELY
 
 # In seconds: the least for words, what the first shot, a picture and a counting number add, and the least for the end.
-SHORTEST, HOOK, PICTURE, COUNT, ENDING = 1.2, 0.3, 1.2, 1.1, 3.2
+SHORTEST, HOOK, PICTURE, COUNT, ENDING = 1.8, 0.3, 0.8, 0.7, 3.2
 # In seconds: one step of a countdown, and how long words and a counting number take to arrive.
-TICK, WORDS_ARRIVE, NUMBER_ARRIVES = 1, 0.75, 1.5
+TICK, WORDS_ARRIVE, NUMBER_ARRIVES = 1, 0.7, 1.2
 # The most of a shot that its transition takes, and that its words take to arrive.
 MOST_IN_TRANSITION, MOST_ARRIVING = 0.4, 0.55
 # In OKLab: pages nearer than this look alike.
@@ -35,6 +35,8 @@ NEAR_PIECE = 0.26
 LEAST_SWEEPING = 0.7
 # The least width over height of a page that is one row.
 STRIP = 2.6
+# The share of a transition after which a number starts to count. Any sooner, the two together would flash.
+COUNTS_AFTER = 0.45
 USUAL_SCENE = "pop"
 # A shot that has one of these of its own is about the artwork.
 HERO_KEYS = frozenset({"scene", "mode", "intro", "outro", "text", "partner", "old_logo", "taps"})
@@ -92,7 +94,8 @@ def direct(story: Job, start: Fraction) -> list[DirectedShot]:
     start = start // beat * beat or start if beat else start
     lengths = shot_lengths(wanted, list(map(bool, given)), total - start if total else None, beat or None)
     if sum(lengths) > MAX_SECONDS:
-        raise InputError(f"its shots last {float(sum(lengths)):g} s, past the limit of {MAX_SECONDS} s; leave some out")
+        advice = f"last {float(sum(lengths)):g} s, past the limit of {MAX_SECONDS} s; shorten them, or leave some out"
+        raise ProblemsError(story.name, [Problem("shots", advice)])
     starts = accumulate(lengths, initial=start)
     return [_timed(draft, number, next(starts), lengths[number - 1]) for number, draft in enumerate(drafts, 1)]
 
@@ -113,14 +116,20 @@ def _cast(story: Job, index: int) -> _Draft:
         "scene" in options.model_fields_set or bool(job.own_scene),
     )
     ends = index == len(story.shots) - 1 and not (has_picture or options.number)
-    is_about_logo = ends or "logo" in own or options.transition == "logo" or not (options.still_words or has_picture)
+    is_about_logo = (
+        ends
+        or "logo" in own
+        or (options.transition == "logo" and index > 0)
+        or not (options.still_words or has_picture)
+    )
     is_hero = names_scene or bool(HERO_KEYS & own.keys()) or (is_about_logo and options.has_own_artwork)
     # With a headline, even an empty one, a caption is set as the style's page has it.
     as_page: Settings = {"headline": options.headline or ""}
     is_strip = options.size.width >= STRIP * options.size.height
     if (is_strip or not is_hero) and not (options.headline or options.number):
-        # A caption is set small, to go under something, so on its own it leads instead.
-        as_page = {"headline": options.caption or "", "caption": None, "emphasis": "none"}
+        # A caption or a button is set small, to go under something, so on its own it leads instead.
+        lead = "caption" if options.caption or is_hero or has_picture else "button"
+        as_page = {"headline": getattr(options, lead) or "", lead: None, "emphasis": "none"}
     if "seed" not in own:
         # Each page gets a pattern of its own.
         job = job.changed({"seed": options.seed ^ index})
@@ -131,7 +140,7 @@ def _cast(story: Job, index: int) -> _Draft:
         assets = {key: asset for key, asset in job.assets.items() if key not in options.partner_files}
         unused = dict.fromkeys(HERO_KEYS) | as_page
         job = replace(job, assets=assets, own_passes=()).changed(unused | {"scene": "still", "logo": NO_LOGO})
-    return _Draft(replace(job, shot=Shot(is_hero)), is_hero, is_tick)
+    return _Draft(replace(job, shot=Shot(is_hero, index == len(story.shots) - 1)), is_hero, is_tick)
 
 
 def _is_tick(shots: Sequence[Job], index: int) -> bool:
@@ -151,7 +160,11 @@ def _choose_transitions(drafts: Sequence[_Draft]) -> None:
             continue
         if options.transition:
             draft.transition = options.transition
-        elif draft.is_hero and index == len(drafts) - 1 and not (options.intro or drafts[index - 1].is_hero):
+        elif (
+            draft.is_hero
+            and index == len(drafts) - 1
+            and not (options.intro or options.number or drafts[index - 1].is_hero)
+        ):
             draft.transition = "logo"
         else:
             usual = _look(job).transitions
@@ -227,7 +240,8 @@ def _pages(job: Job) -> list[Page]:
 
 
 def _set_page(draft: _Draft, page: StoryPage, colour: Colour) -> None:
-    draft.job = replace(draft.job.changed({"theme": page.theme}), shot=Shot(False, page=(colour,)))
+    assert draft.job.shot is not None
+    draft.job = replace(draft.job.changed({"theme": page.theme}), shot=replace(draft.job.shot, page=(colour,)))
     draft.page = colour
 
 
@@ -277,12 +291,15 @@ def _timed(draft: _Draft, number: int, start: Fraction, seconds: Fraction) -> Di
     if draft.transition == "cut" and not (options.reveal or options.intro):
         # With nothing to hide their absence, the words are there from the first frame.
         settings["reveal"], arriving = "none", arriving * counts
+    elif counts and not options.reveal:
+        # Digits that rose as they counted would flash too.
+        settings["reveal"] = "fade"
     scene_start = entering if draft.is_hero and not options.intro else Fraction(0)
     assert job.shot is not None
     shot = replace(
         job.shot,
         scene_start=scene_start,
-        words_start=float(entering) * pace.words_start,
+        words_start=float(entering) * max(pace.words_start, COUNTS_AFTER * counts),
         words_seconds=0 if job.stepped or options.intro else arriving,
         counts=counts,
     )

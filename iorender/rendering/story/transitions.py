@@ -152,7 +152,7 @@ def _pixels(size: Size, share: float, colour: Colour) -> Node:
 
 WIPES = {
     "bands": Wipe(_band, 3, 0.085),
-    "arch": Wipe(_arch, 3, 0.055),
+    "arch": Wipe(_arch, 2, 0.016),
     "dots": Wipe(_dots, 1, 0.11),
     "tiles": Wipe(_tiles, 1, 0.11),
     "pixels": Wipe(_pixels, 1, 0.11),

@@ -116,10 +116,10 @@ def test_json_gives_each_shot_on_its_beat_and_the_poster_is_the_last():
     summary = json.loads(run("render", name, "-o", "a.mp4", "--poster", "a.png", "--json").stdout)
     assert [(each["shot"], each["time"], each["scene"]) for each in summary["timeline"]] == [
         (1, 0, "still"),
-        (2, 1.8, "spin"),
+        (2, 2.4, "spin"),
     ]
     frames = video_frames("a.mp4", 160, 90)
-    assert len(frames) == 36
+    assert len(frames) == 42
     assert has_colour(rgba("a.png"), BLUE)
     assert np.abs(frames[-1].astype(int) - rgba("a.png")).mean() < 2
 
@@ -158,7 +158,7 @@ def test_each_shot_is_heard_in_its_place():
 
 def test_a_length_too_short_to_read_gets_a_notice():
     with pytest.warns(UserWarning, match="shot 1 is too short to read"):
-        summary = render("a.webp", [{"headline": "Far too many words for the time"}, BRIEF[1]], duration=1.5)
+        summary = render("a.webp", [{"headline": "Far too many words for the time"}, LAUNCH[3]], duration=1.5)
     assert summary["outputs"][0]["seconds"] == 1.5
 
 
@@ -186,8 +186,36 @@ def test_what_may_show_one_picture_shows_the_last_shot(target, name):
 @pytest.mark.filterwarnings("ignore:.*too short to read")
 def test_cuts_that_would_flash_are_calmed():
     with pytest.warns(UserWarning, match="calmed"):
-        render("a.gif", [{"caption": "a", "duration": 0.1, "transition": "cut"}] * 9 + [BRIEF[0]], logo="none", fps=20)
+        render("a.gif", [{"caption": "a", "duration": 0.1}] * 9 + [BRIEF[0]], transition="cut", logo="none", fps=20)
     run("check", "a.gif")
+
+
+def test_a_screenshot_arrives_whole_and_grows_off_the_page_but_never_over_the_words():
+    picture = Image.new("RGB", (160, 100), "teal")
+    picture.paste("yellow", (140, 80, 160, 100))
+    picture.save("app.png")
+    shot = {"headline": "One place", "screenshot": "app.png"}
+    story = story_of([shot, shot], size="320x180")
+    opening, closing = frame(story, 0), frame(story, story.shots[0].end - Fraction(1, 50))
+    lefts = [np.flatnonzero((each[..., :3] == (0, 128, 128)).all(axis=2).any(axis=0))[0] for each in (opening, closing)]
+    assert has_colour(opening, (255, 255, 0))
+    assert not has_colour(closing, (255, 255, 0))
+    assert abs(lefts[0] - lefts[1]) <= 2
+    assert has_colour(frame(story, story.rest), (255, 255, 0))
+
+
+def test_a_gif_with_a_budget_gives_up_the_slow_push_first():
+    shots = [{"headline": "Less email", "duration": 3}]
+    whole = render("a.gif", shots, logo="none")["outputs"][0]["bytes"]
+    with pytest.warns(UserWarning, match="hold still") as notices:
+        assert render("a.gif", shots, logo="none", max_size=whole // 2)["outputs"][0]["bytes"] <= whole // 2
+    assert len(notices) == 1
+
+
+def test_what_a_story_overrules_gets_a_notice():
+    notices = " ".join(story_of([BRIEF[0] | {"transition": "logo"}, BRIEF[1]], duration=6).notices)
+    assert "its transition has no effect" in notices
+    assert "scaled, to make 6 s" in notices
 
 
 def test_every_mistake_names_its_shot_and_key():
@@ -217,12 +245,14 @@ def test_every_mistake_names_its_shot_and_key():
         ("[[shots]]\n" * 101, "limit of 100"),
         ('[shots]\nheadline = "a"', "double brackets"),
         ('shots = ["a"]', "shots[1]"),
+        ("shots = []", "is empty"),
+        ('[[shots]]\nbackground = "transparent"', "shots[1].background"),
         ("[[shots]]\nduration = 400\n" * 2, "limit of 600 s"),
         ('[[shots]]\nheadline = "a"\nemphasis = "b"', "shots[1].emphasis"),
     ],
 )
 def test_bad_shots_are_refused(text, said):
-    assert said in refusal("render", written(text), "-o", "a.gif")
+    assert said in refusal("render", written(text), "-o", "a.mp4")
 
 
 def test_the_schema_has_a_shots_keys():
