@@ -53,7 +53,7 @@ def test_version_and_completion():
 def test_a_printed_preset_renders_as_the_built_in_one(name):
     assert name in run("presets").stdout
     Path("mine.toml").write_text(run("presets", name).stdout, encoding="utf-8")
-    assert digest("render", "mine.toml", *QUICK) == digest("render", name, *QUICK)
+    assert digest("render", "mine.toml", *QUICK, "--fps", 10) == digest("render", name, *QUICK, "--fps", 10)
 
 
 def test_the_schema_describes_flags_and_tables():

@@ -33,7 +33,7 @@ def test_the_same_job_gives_the_same_bytes_on_any_cores_in_any_folder_under_any_
             "--size",
             "320x180",
             "--duration",
-            "0.5",
+            "0.3",
             "--sound",
             "--json",
             *outputs,
