@@ -27,7 +27,7 @@ GROUPS = {
     "More words": ["emphasis", "number", "text", "font"],
     "More pictures": ["screenshot", "photo", "partner", "logo_on_dark", "old_logo"],
     "Music and sound": ["music", "music_start", "bpm", "sound"],
-    "Logo": ["pieces", "logo_color", "outline"],
+    "Logo options": ["pieces", "logo_color", "outline"],
     "Page": ["style", "theme", "particles", "particle_count"],
     "Motion": ["scene", "mode", "intro", "outro", "reveal", "transition", "hold", "seed", "loop"],
 }
@@ -43,7 +43,8 @@ LARGEST_EXACT = 2**53
 def groups_of(session: Session) -> dict[str, list[str]]:
     """A table that is not in use is shown only while it has a mistake in it."""
     job, settings, wrong = session.page_job, settings_shown(session), [where for where, _ in problems_of(session)]
-    owners = [job.scene, *job.passes, *(SCENES[name] for name in (job.options.intro, job.options.outro) if name)]
+    owners = [job.scene] if "scene" in settings or not session.story else []
+    owners += [*job.passes, *(SCENES[name] for name in (job.options.intro, job.options.outro) if name)]
     owners += filter(None, (table_owner(key.partition(".")[0]) for key in wrong if "." in key))
     groups = _usual_groups(session) | {
         f"{owner.name.capitalize()} settings": _own_keys(owner) for owner in owners if owner.usable

@@ -56,13 +56,16 @@ class Events:
         """Returns anything to tell the user."""
         left, top = self.run.corner
         own_pixel = pixel and (pixel[0] - left, pixel[1] - top)
-        if self.scene and self.scene.pointer.gesture == "drag" and time >= self.run.end - 1 / self.run.scene.tick_rate:
-            # A tap lengthens its scene, but a ball placed after the end has to wait for the next round.
-            time = 0
+        # A tap lengthens its scene, but a ball placed after the end has to wait for the next round.
+        is_ball = self.scene is not None and self.scene.pointer.gesture == "drag"
+        is_late = is_ball and time >= self.run.end - 1 / self.run.scene.tick_rate
+        time = 0 if is_late else time
         if not (event := self.scene and self.scene.event_at(self._own_time(time), own_pixel, key)):
             return None
         events = [*([] if self.are_examples else self.listed), event]
         self.replace(kept := self._with_way_cleared(events))
+        if is_late:
+            return "The scene had ended, so the ball is released at its start."
         removed = len(events) - len(kept)
         return f"Took out {counted(removed, 'earlier tap')} in the code's way. Undo goes back." if removed else None
 

@@ -16,11 +16,11 @@ FORMAT_KEYS = ("sound", "at", "plays", "matte")
 def notes_of(session: Session, format: str, controls: list[str]) -> list[str]:
     """`format` is the one to export, and `controls` are the keys on show."""
     unused = unused_settings(session.plan, {"outputs": [], "timeline": timeline_of(session.playback)})
-    notes = ["The preset has been deleted. Save writes it again."] * session.document.deleted + session.notices
+    notes = ["The preset has been deleted. Save writes it again."] * session.document.deleted
     notes += [note for note in unused if note.split()[0] in set(controls).difference(FORMAT_KEYS)]
     if session.job.options.is_audible and format not in (FRAMES, KIT) and "sound" not in format_named(format).takes:
         notes.append(f"a .{format} is silent; export a video to keep the sound")
-    return [without_folders(session, note) for note in dict.fromkeys(notes)]
+    return [without_folders(session, note) for note in dict.fromkeys(notes + session.notices)]
 
 
 def without_folders(session: Session, message: str) -> str:

@@ -82,7 +82,9 @@ def select_changed_shot(session: Session, before: list[ShotTable]) -> None:
     shots = session.shots_as_written()
     if shots != before:
         changed = (index for index, shot in enumerate(shots) if index >= len(before) or shot != before[index])
-        session.view = replace(session.view, shot=next(changed, max(0, len(shots) - 1)))
+        # A shot that has gone was added after the one that was selected.
+        first = next(changed, len(shots)) - (len(shots) < len(before))
+        session.view = replace(session.view, shot=max(0, first))
 
 
 def _replace_shots(session: Session, shots: list[ShotTable], selected: int, edits: Edits | None = None) -> None:

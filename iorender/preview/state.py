@@ -1,5 +1,6 @@
 """What the page is told."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -10,10 +11,12 @@ from iorender.config.job import Job
 from iorender.config.preset import PARTICLE_KINDS
 from iorender.config.schema import preset_schema
 from iorender.config.style_files import style_names
+from iorender.core.colour import Colour
 from iorender.deliver.outputs import makes_text
-from iorender.deliver.targets import known_targets
+from iorender.deliver.targets import find_target, known_targets
 from iorender.deliver.vectors import pixel_maker
 from iorender.formats.output import format_named
+from iorender.layout.inks import palette_of
 from iorender.preview.controls import groups_of, problems_of, values_of
 from iorender.preview.events import Events
 from iorender.preview.exports import export_of
@@ -29,6 +32,8 @@ from iorender.preview.strip import strip_of
 from iorender.preview.tiles import NONE, Tiles
 from iorender.preview.uploads import endings_for, families
 from iorender.preview.view import FRAMES, KIT, formats_for, is_still, target_names, targets_of
+
+MOST_SWATCHES = 4
 
 
 @cache
@@ -81,7 +86,7 @@ def state_of(session: Session) -> dict[str, Any]:
             for key, name in options.input_files.items()
             if "brand" in settings and key not in settings
         },
-        "colours": list(map(str, options.colors or main.scene.scene_colours)),
+        "colours": list(map(str, options.colors or _usual_colours(session))),
         "chosen": {
             "style": options.style,
             "occasion": occasion_of(session) or NONE,
@@ -125,6 +130,13 @@ def tiles_of(session: Session, key: str) -> list[dict[str, Any]]:
     return tiles.described(key) if key in tiles.choices() else []
 
 
+def _usual_colours(session: Session) -> Sequence[Colour]:
+    """Return the logo's hues, from which the page is coloured, or else the scene's own."""
+    job = session.page_job
+    hues = list(dict.fromkeys(palette_of(job).brand))[:MOST_SWATCHES] if "logo" in job.assets else []
+    return hues or session.compositor.timeline.main.scene.scene_colours
+
+
 def _target(session: Session) -> dict[str, Any] | None:
     if (target := session.file.target) is None:
         return None
@@ -156,5 +168,8 @@ def _obstacle(name: str, job: Job) -> str | None:
         return None
     if "text" in (format := format_named(name)).takes:
         return None if makes_text(job) else "needs the ascii mode"
+    target = find_target(format.target, job.options.targets).as_format(name) if format.target else None
+    if target and "size" in job.overridden and target.size_fault(job.options.size):
+        return f"needs the size {target.fit(job.options.size)}"
     maker = pixel_maker(job) if format.is_vector else None
     return f"{maker[1]} makes pixels" if maker else None

@@ -15,7 +15,7 @@ def strip_of(session: Session) -> list[dict[str, Any]]:
     """A shot's `look` changes only when its thumbnail might."""
     described = []
     for shot in session.story.shots if session.story else ():
-        options = shot.job.options
+        options, own = shot.job.options, session.job.options.shots[shot.number - 1]
         described.append(
             {
                 "start": float(shot.start),
@@ -23,6 +23,7 @@ def strip_of(session: Session) -> list[dict[str, Any]]:
                 "rest": math.floor(100 * rest_of(shot)) / 100,
                 "transition": shot.transition,
                 "transitionSeconds": float(shot.transition_seconds),
+                "given": {key: key in own for key in ("duration", "transition")},
                 "words": next(iter(options.still_words.values()), options.scene),
                 "isWrong": any(where.startswith(shot_key(shot.number, "")) for where, _ in session.problems),
                 "look": _look_of(shot),

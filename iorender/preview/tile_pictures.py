@@ -49,9 +49,10 @@ def draw_tile(folder: Path, packed_job: bytes, key: str, moving: bool, shot: int
     if isinstance(compositor, Story):
         return Download(thumbnail(compositor.picture(rest_of(compositor.shots[shot]))))
     if key in PAGE_KEYS:
-        # A clear page has no scenery, so only an occasion's props tell it apart.
-        is_bare = key == "occasion" and compositor.layout.background.alpha < 255
-        return Download(thumbnail(compositor.picture(compositor.seconds / 3 if is_bare else compositor.rest)))
+        # Where it has little or no scenery, only its props tell an occasion apart.
+        is_bare = compositor.layout.background.alpha < 255 or not compositor.timeline.main.stage.alone
+        moment = compositor.seconds * 2 / 5 if key == "occasion" and is_bare else compositor.rest
+        return Download(thumbnail(compositor.picture(moment)))
     seconds, options = compositor.seconds, compositor.job.options
     moment = seconds * Fraction(*((1, 5) if options.intro else (4, 5) if options.outro else (1, 3)))
     clip = clip_of(compositor, min(Fraction(FPS), MOST_FRAMES / seconds), None if moving else moment)
@@ -62,11 +63,11 @@ def draw_tile(folder: Path, packed_job: bytes, key: str, moving: bool, shot: int
 
 
 def _close_up(clip: Clip, artwork: Box) -> Clip:
-    """Return the part of the clip at the artwork's top left, where a lockup has its symbol."""
+    """Return the part of the clip at the artwork's left end, where a lockup has its symbol."""
     height = max(SIZE.height // 2, round(CLOSE_UP * math.sqrt(artwork.width * artwork.height)))
     width, margin = height * SIZE.width // SIZE.height, height // 10
     left = min(artwork.left - margin, (artwork.left + artwork.right - width) // 2)
-    top = min(artwork.top - margin, (artwork.top + artwork.bottom - height) // 2)
+    top = (artwork.top + artwork.bottom - height) // 2
     box = Box(left, top, left + width, top + height).intersection(clip.size.box)
 
     def cropped(picture: Picture) -> Picture:

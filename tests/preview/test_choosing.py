@@ -70,7 +70,9 @@ def test_a_styles_or_an_occasions_tile_is_the_picture_that_choosing_it_gives():
         asked(session, "set", key=key, value=name)
         assert state_of(session)["chosen"][key] == name
         Path("chosen.toml").write_bytes(session.document.edited(session.edits))
-        assert np.array_equal(shown, still("chosen.toml"))
+        moment = {"at": float(session.renderer.seconds * 2 / 5)} if key == "occasion" else {}
+        assert np.array_equal(shown, still("chosen.toml", **moment))
+    assert state_of(session)["colours"] == ["#0000ff"]
 
 
 def test_an_occasion_keeps_the_users_words_and_leaves_nothing_behind():

@@ -128,8 +128,9 @@ def test_a_size_can_be_typed_for_a_target_and_every_size_turned_on_and_off(opene
     assert saved(page).items() >= {"for": ["google-ads"], "size": "728x90"}.items()
     assert rgba(io.BytesIO(exported(page))).shape == (90, 728, 4)
     page.get_by_label("The target's sizes").select_option("all")
-    expect(target(page, "google-ads-all")).to_have_attribute("aria-pressed", "true")
-    target(page, "google-ads-all").click()
+    command_has(page, "--for google-ads-all")
+    expect(target(page, "google-ads")).to_have_attribute("aria-pressed", "true")
+    target(page, "google-ads").click()
     expect(page.locator("#proof")).to_be_hidden()
 
 
@@ -224,5 +225,5 @@ def test_a_change_during_an_export_is_said_to_be_missing_from_its_file(opened):
     enter(page, "background", "teal")
     command_has(page, "teal")
     held[0][0].fulfill(response=held[0][1])
-    expect(page.locator("#refusal")).to_contain_text("launch.gif was exported without the changes that you made")
+    expect(page.locator("#refusal")).to_contain_text("launch.gif was exported without your latest changes")
     expect(page.locator("#download")).to_be_hidden()

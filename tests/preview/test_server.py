@@ -252,6 +252,13 @@ def test_a_target_falls_back_from_vectors_in_a_mode_that_makes_pixels():
         assert (session.error, export["format"]) == (None, format)
 
 
+def test_a_format_that_takes_one_size_says_so_before_it_is_chosen():
+    session = Session("still")
+    assert state_of(session)["export"]["formats"]["tgs"] is None
+    session.edit({"size": "96x54"})
+    assert state_of(session)["export"]["formats"]["tgs"] == "needs the size 512x512"
+
+
 def test_a_size_chosen_in_a_kit_is_only_for_the_target_on_the_picture():
     session = session_of('scene = "still"\nfor = "email, readme, google-ads"')
 

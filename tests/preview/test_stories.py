@@ -71,11 +71,12 @@ def test_shots_are_arranged_timed_and_heard_with_the_pointer_and_the_keyboard(op
     page.click("#add-shot")
     expect(control(page, "headline")).to_be_focused()
     page.keyboard.type("Go")
-    control(page, "transition").select_option("push")
+    page.get_by_label("Transition into shot 3").select_option("push")
+    expect(control(page, "transition")).to_have_value("push")
     grips.nth(2).press("Delete")
     control(page, "duration").fill("0.5")
     grips.first.press("Shift+ArrowLeft")
-    expect(page.locator("#stretches li")).to_contain_text(["1 0.5 s", "2", "3 push · 0.5 s", "4"])
+    expect(page.locator("#stretches li")).to_contain_text(["1 0.5 s", "2", "3 0.5 s", "4"])
     drag(
         page, middle(grips.first), np.add(middle(grips.first), (page.locator("#grips").bounding_box()["width"] / 6, 0))
     )
@@ -132,6 +133,9 @@ def test_shots_are_saved_however_they_are_written(text):
     assert shots == session.job.options.shots
     assert headlines(Session("a.toml").document.written) == ["One", "One", "Two"]
     assert shots[1]["layout"] == {"headline": {"offset": [1, 2]}}
+    asked(session, "undo")
+    asked(session, "undo")
+    assert (len(session.job.shots), session.shot_index) == (2, 0)
 
 
 def test_a_change_is_for_the_selected_shot_unless_it_is_the_brands_or_the_files():

@@ -36,7 +36,7 @@ const exporter = new Exporter(link, player, messages);
 const header = new Header(link);
 const sound = new Sound(link, player);
 const taps = new Taps(link, player, sound);
-const shots = new Shots(link, player, (key) => controls.reveal(key));
+const shots = new Shots(link, player, catalogue, (key) => controls.reveal(key));
 const views = [
   shots,
   player,

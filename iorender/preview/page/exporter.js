@@ -56,7 +56,7 @@ export class Exporter {
       const textContent = `${name}, ${file.size.toLocaleString("en")} bytes`;
       Object.assign(anchor, { href: URL.createObjectURL(file), download: name, textContent }).click();
       // The link and the notes are only ever of what the page shows.
-      if (stamp !== this.shown.stamp) return this.#explain(`${name} was exported without the changes that you made meanwhile. Export again for those.`, "stale");
+      if (stamp !== this.shown.stamp) return this.#explain(`${name} was exported without your latest changes.`, "stale");
       byId("result").hidden = false;
       this.messages.list("footnotes", figures.notices.map((notice) => notice.replace(`${name}: `, "")));
     } catch (error) {

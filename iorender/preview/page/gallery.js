@@ -60,7 +60,8 @@ export class Gallery {
     setChildren(byId("tiles"), buttons);
     this.#showChosen();
     tiles.forEach(({ look }, index) => this.#showFilm(buttons[index], look));
-    for (const [index, { name, look }] of tiles.entries()) {
+    const isChosen = ([index]) => buttons[index].ariaPressed === "true";
+    for (const [index, { name, look }] of [...tiles.entries()].sort((a, b) => isChosen(b) - isChosen(a))) {
       if (this.#films.has(look)) continue;
       const response = await fetch(`tile/${key}/${encodeURIComponent(name)}${prefersStill() ? "?still" : ""}`, { signal });
       if (response.ok) {

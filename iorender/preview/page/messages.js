@@ -53,7 +53,9 @@ export class Messages {
   /** Fill one list of notes. Those about a file leave out what is said of the picture already. */
   list(id, notes) {
     const fresh = notes.filter((note) => id === "notices" || !this.state.notices.includes(note));
-    if (isNew(byId(id), fresh)) byId(id).replaceChildren(...fresh.map((note) => element("li", {}, this.withControls(note))));
+    if (!isNew(byId(id), fresh)) return;
+    byId(id).replaceChildren(...fresh.map((note) => element("li", {}, this.withControls(note))));
+    byId("notes").classList.toggle("long", byId("notes").scrollHeight > byId("notes").parentNode.clientHeight + 2);
   }
 
   /** A message of the command line's, with a link to a control in place of each flag. */

@@ -1,4 +1,4 @@
-import { byId, svgElement } from "./dom.js";
+import { byId, clamp, svgElement } from "./dom.js";
 
 // Each hue is this far round from the last, so that neighbours differ.
 const GOLDEN_DEGREES = 137.5;
@@ -43,11 +43,15 @@ export class Pieces {
     this.player.pauseAt(rest);
     const pieces = await (await fetch("pieces")).json();
     if (revision !== this.#drawnFrom) return;
-    byId("count").textContent = pieces.length === 1 ? "1 piece" : `${pieces.length} pieces`;
+    byId("count").textContent = pieces.length === 1 ? "1 piece, by:" : `${pieces.length} pieces, by:`;
     const hue = (index) => `hsl(${index * GOLDEN_DEGREES} 80% 42%)`;
     const shapes = pieces.map(({ path }, index) => svgElement("path", { d: path, color: hue(index) }));
-    const badges = pieces.map(({ top }, index) => {
-      const transform = `translate(${top}) scale(${size[0] / this.#layer.clientWidth}) translate(0 ${-BADGE_RADIUS - 3})`;
+    const scale = size[0] / this.#layer.clientWidth;
+    const reach = (BADGE_RADIUS + 3) * scale;
+    // A style may run the artwork off the page.
+    const within = (place, axis) => clamp(place, reach, size[axis] - reach);
+    const badges = pieces.map(({ top: [x, y] }, index) => {
+      const transform = `translate(${within(x, 0)} ${within(y - reach, 1)}) scale(${scale})`;
       return svgElement("g", { transform, color: hue(index) }, svgElement("circle", { r: BADGE_RADIUS }), svgElement("text", {}, index + 1));
     });
     this.#layer.setAttribute("viewBox", `0 0 ${size[0]} ${size[1]}`);

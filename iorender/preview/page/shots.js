@@ -1,25 +1,29 @@
-import { byId, clamp, drag, element, isNew } from "./dom.js";
+import { byId, clamp, drag, element, isNew, setOptions } from "./dom.js";
 import { commitTyping } from "./inputs.js";
 
 const QUIET_MILLISECONDS = 400;
 const SHORTEST_SECONDS = 0.3;
 
-/** A story's strip of shots, and the grips that set their lengths. While paused, the picture is of the selected one. */
+/** A story's strip of shots, and their transitions and lengths on the timeline. While paused, the picture is of the selected one. */
 export class Shots {
   #cards = byId("cards");
   #grips = byId("grips");
+  #joins = byId("joins");
   /** The address of each thumbnail, by its look. */
   #thumbnails = new Map();
   #drawing;
 
-  constructor(link, player, reveal) {
-    Object.assign(this, { link, player });
+  constructor(link, player, { schema }, reveal) {
+    Object.assign(this, { link, player, transitions: schema.properties.transition.anyOf[0].enum });
     byId("every").onclick = () => this.select(null);
     byId("add-shot").onclick = async () => {
       await this.#ask({ do: "add_shot" });
       reveal("headline").select();
     };
-    byId("copy-shot").onclick = () => this.#ask({ do: "copy_shot" });
+    byId("copy-shot").onclick = async () => {
+      await this.#ask({ do: "copy_shot" });
+      this.#cards.children[this.state.shot].focus();
+    };
     byId("remove-shot").onclick = () => this.#ask({ do: "remove_shot", index: this.state.shot });
     // What is being edited has to be on show.
     byId("arrange").addEventListener("click", () => this.#showSelected());
@@ -40,9 +44,10 @@ export class Shots {
     byId("strip").style.setProperty("--shape", clamp(state.size[0] / state.size[1], 0.56, 2));
 
     const hadFocus = this.#cards.contains(document.activeElement);
-    while (this.#cards.children.length > shots.length) for (const row of [this.#cards, this.#grips]) row.lastChild.remove();
+    while (this.#cards.children.length > shots.length) for (const row of [this.#cards, this.#grips, this.#joins]) row.lastChild.remove();
     while (this.#cards.children.length < shots.length) {
       this.#grips.append(this.#grip(this.#cards.children.length));
+      this.#joins.append(this.#join(this.#cards.children.length));
       this.#cards.append(this.#card(this.#cards.children.length));
     }
     shots.forEach((each, index) => this.#show(each, index));
@@ -83,7 +88,7 @@ export class Shots {
     if (this.state.shot !== null && this.#shownIndex >= 0) this.#ask({ do: "look", shot: this.#shownIndex });
   }
 
-  #show({ start, seconds, words, isWrong, look }, index) {
+  #show({ start, seconds, transition, given, words, isWrong, look }, index) {
     const [card, grip, { shot }] = [this.#cards.children[index], this.#grips.children[index], this.state];
     const name = `Shot ${index + 1}: ${words}`;
     Object.assign(card, { ariaLabel: name, title: name, ariaPressed: index === shot, tabIndex: index === (shot ?? 0) ? 0 : -1 });
@@ -93,6 +98,11 @@ export class Shots {
     grip.style.left = `${(100 * (start + seconds)) / this.state.seconds}%`;
     grip.tabIndex = index === shot ? 0 : -1;
     grip.ariaLabel = `Length of shot ${index + 1}: ${seconds.toFixed(1)} s`;
+    const join = this.#joins.children[index];
+    setOptions(join, [["", given.transition ? "auto" : `${transition}, auto`], ...this.transitions.map((each) => [each, each])]);
+    if (!this.link.isPending("transition")) join.value = given.transition ? transition : "";
+    Object.assign(join.style, { left: `${(100 * start) / this.state.seconds}%`, maxWidth: `${(100 * seconds) / this.state.seconds}%` });
+    join.tabIndex = grip.tabIndex;
   }
 
   async #draw(shots) {
@@ -146,6 +156,15 @@ export class Shots {
       });
     };
     return card;
+  }
+
+  #join(index) {
+    const join = element("select", { ariaLabel: `Transition into shot ${index + 1}`, hidden: index === 0 });
+    join.onchange = () => {
+      this.select(index);
+      this.link.set("transition", join.value || null);
+    };
+    return join;
   }
 
   #grip(index) {

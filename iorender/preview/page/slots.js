@@ -85,8 +85,10 @@ export class Slots {
 
   #place(name, slot) {
     this.#slots[name] = slot;
-    const [left, top, width, height] = slot.box.map((share) => `${share}%`);
-    Object.assign(this.#nodes.get(name).style, { left, top, width, height });
+    // Its handles stay on the picture, even if it runs off it.
+    const [left, top, width, height] = slot.box;
+    const gaps = [top, 100 - left - width, 100 - top - height, left];
+    this.#nodes.get(name).style.inset = gaps.map((gap) => `${Math.max(0, gap)}%`).join(" ");
   }
 }
 

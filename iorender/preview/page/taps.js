@@ -1,7 +1,7 @@
 import { byId, clamp, drag } from "./dom.js";
 
 const FIRST_TAP = 0.2;
-const USUAL_HINT = "Space pauses. Drop a logo, a screenshot or music on the picture.";
+const USUAL_HINT = "Space plays and pauses. Drop a logo, a screenshot or music on the picture.";
 const STORY_HINT = "Drag a shot to move it, or its end to set its length.";
 const GOLDEN_ANGLE = 2.4;
 

@@ -49,9 +49,9 @@ export class Timeline {
   }
 
   /** A shot, shaded for as long as its transition runs. */
-  #shot({ start, seconds, transition, transitionSeconds }, index) {
-    const textContent = index ? `${transition} · ${seconds.toFixed(1)} s` : `${seconds.toFixed(1)} s`;
-    const node = element("li", { className: "shot", ariaCurrent: index === this.state.shot }, element("b", {}, index + 1), " ", textContent);
+  #shot({ start, seconds, transitionSeconds, given }, index) {
+    const length = `${seconds.toFixed(1)} s${given.duration ? "" : ", auto"}`;
+    const node = element("li", { className: "shot", ariaCurrent: index === this.state.shot }, element("b", {}, index + 1), " ", length);
     node.style.width = `${(100 * seconds) / this.state.seconds}%`;
     node.style.marginLeft = `${index ? 0 : (100 * start) / this.state.seconds}%`;
     node.style.setProperty("--entering", `${(100 * transitionSeconds) / seconds}%`);

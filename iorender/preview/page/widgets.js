@@ -63,20 +63,22 @@ function size({ set }) {
 
 function targets({ set }) {
   const main = element("div", { className: "chips", role: "group", ariaLabel: "Targets", tabIndex: -1 });
-  let chosen = [];
+  let [known, chosen] = [[], []];
+  // google-ads stands for google-ads-all and google-ads-728x90 too. A name that is wrong has a chip of its own.
+  const chipOf = (name) => [name, name.replace(/-(all|\d+x\d+)$/, "")].find((each) => known.includes(each)) ?? name;
   const chip = (name) => {
     const onclick = () => {
-      chosen = chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name];
+      const others = chosen.filter((each) => chipOf(each) !== name);
+      chosen = others.length < chosen.length ? others : [...chosen, name];
       set(chosen.length ? chosen : null);
     };
     return element("button", { value: name, onclick }, name);
   };
   const show = (_, state) => {
-    chosen = state.for;
-    // A name such as google-ads-all has a chip while it is chosen.
-    const names = [...new Set([...state.targets, ...chosen])];
+    [known, chosen] = [state.targets, state.for];
+    const names = [...new Set([...known, ...chosen.map(chipOf)])];
     if (isNew(main, names)) main.replaceChildren(...names.map(chip));
-    for (const button of main.children) button.ariaPressed = chosen.includes(button.value);
+    for (const button of main.children) button.ariaPressed = chosen.map(chipOf).includes(button.value);
   };
   return { main, nodes: [main], show, wide: true };
 }
