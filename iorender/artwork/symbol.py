@@ -2,20 +2,34 @@
 
 from functools import lru_cache
 
+from iorender.artwork.lettering import find_lines, is_letterlike
 from iorender.artwork.logo import Logo
+from iorender.artwork.segmentation import MOST_ISLANDS
 from iorender.core.frame import solid_of
 
 # Width over height.
 WIDEST_SYMBOL = 1.75
 # The share of each side that counts as a corner.
 CORNER = 0.14
+# A word has so many letters, over this share of the logo's width.
+FEWEST_LETTERS, SPAN = 3, 0.7
 
 
 @lru_cache(maxsize=4)
 def symbol_of(logo: Logo) -> Logo | None:
-    """Return its mark, or else itself, if that is compact."""
+    """Return its mark, or else itself, if that is compact and is no word."""
     symbol = logo.mark or logo.mark_on_card or logo
-    return symbol if symbol.aspect < WIDEST_SYMBOL else None
+    return symbol if symbol.aspect < WIDEST_SYMBOL and not _is_word(symbol) else None
+
+
+def _is_word(logo: Logo) -> bool:
+    """Whether a row of letters runs across most of it, whatever stands over or under them."""
+    segmentation, width = logo.segmentation, logo.study.shape[1]
+    lines = find_lines(segmentation.islands) if segmentation.count <= MOST_ISLANDS else []
+    return any(
+        sum(map(is_letterlike, line)) >= FEWEST_LETTERS and line[-1].right - line[0].left > SPAN * width
+        for line in lines
+    )
 
 
 def is_square(logo: Logo) -> bool:

@@ -9,7 +9,6 @@ from iorender.config.job import Job
 from iorender.core.colour import PAPER, SLATE, Colour, ink_on
 from iorender.core.registry import SCENES
 from iorender.layout.background import fitting_background, tint_of
-from iorender.layout.elements import WIDEST_ICON
 from iorender.layout.fill import KeylineStyle
 from iorender.layout.keylines import keyline_for
 from iorender.layout.prominence import is_of_one_colour, stands_out
@@ -232,7 +231,11 @@ def _group_of(
 def _can_move_whole(job: Job, artwork: "Artwork") -> bool:
     """Whether it is a wordmark or a lockup whose pieces the user has not chosen, in a scene that keeps it in place."""
     logo, options = artwork.logo, job.options
-    if logo is None or artwork.wording or len(logo.logos) > 1 or logo.aspect < WIDEST_ICON:
+    if logo is None or artwork.wording or len(logo.logos) > 1:
+        return False
+    from iorender.artwork.symbol import symbol_of
+
+    if symbol_of(logo.original) is logo.original:
         return False
     transitions = (SCENES[name].load() for name in (options.intro, options.outro) if name)
     is_broken = any(each.breaks_artwork for each in transitions)
