@@ -34,7 +34,7 @@ NAVY = 0.38, 0.025
 WARM_GREY = cmath.rect(0.006, math.radians(80))
 # In degrees. Deepened, these hues turn brown or olive, so they bend towards the first.
 AMBER, YELLOW_GREEN = 40, 125
-BROWNING = 33, 135
+BROWNING = 24, 135
 STONE = cmath.rect(0.012, math.radians(88))
 YELLOW, PINK, YELLOWISH = Colour(255, 217, 61), Colour(255, 158, 205), (70, 135)
 GLOW_LIGHTNESS, GLOW_CHROMA, NEIGHBOUR = 0.66, 0.17, math.radians(38)
@@ -50,7 +50,7 @@ NEUTRALS = {"tint": Colour(228, 223, 213), "soft": Colour(158, 155, 150), "deep"
 PALED = {"soft": 0.45, "tint": 0.66}
 LIGHTNESS_STEP = 0.005
 # A colour that has this share of a contrast can be moved to it unnoticed.
-UNNOTICED = 0.9
+UNNOTICED = 0.88
 # From this contrast with a light label a fill is deepened for it, and from this if it is amber or has to stay exact.
 NEARLY_DEEP, VERY_NEARLY_DEEP = 2.9, 4.1
 # A colour is moved to a contrast only if it has come this share of the way, or else another is preferred.
