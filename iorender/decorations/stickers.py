@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from iorender.core.colour import WHITE
 from iorender.core.frame import Floats
 from iorender.core.nodes import Group, Node, Path, placing
 from iorender.core.paths import ellipse, lines, spline
@@ -13,7 +12,7 @@ from iorender.decorations.decoration import Decoration, Site
 
 # As shares of a round: when the first rocks, the wait until the next, and how long one takes. Then how far, in radians.
 FIRST, STAGGER, ROCK, SWING = 0.1, 0.09, 0.36, 0.14
-LEAST_CONTRAST = 2
+LEAST_CONTRAST = 1.4
 
 
 def _round(radii: Floats) -> Floats:
@@ -77,7 +76,7 @@ class Stickers(Decoration):
             shadow: list[Node] = [Path(outline, site.line_colour)] * bool(site.shadow)
             fill = site.colour(colour)
             # In the colour of their lines, two that overlap would be one blot.
-            fill = fill if fill.contrast(site.line_colour) >= LEAST_CONTRAST else fill.mixed(WHITE, 0.6)
+            fill = fill if fill.contrast(site.line_colour) >= LEAST_CONTRAST else site.colour(0)
             self._stickers.append((shadow, [Path(outline, fill), *strokes], middle, turn))
         self._resting = [self._rocked(index, 0) for index in range(len(HEAP))]
 

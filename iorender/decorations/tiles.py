@@ -24,9 +24,15 @@ CLEAR_MOTIF, ALIKE = 0.2, 0.06
 FIRST_TURN, TURN, SPREAD = 0.08, 0.2, 0.2
 
 
-def _quarter(radius: float) -> Floats:
-    arc = ellipse((-0.5, -0.5), radius)[:4]
+def _quarter() -> Floats:
+    arc = ellipse((-0.5, -0.5), 1)[:4]
     return np.concatenate([arc, lines([arc[-1], (-0.5, -0.5), arc[0]])[1:]])
+
+
+def _quarter_ring() -> Floats:
+    """One outline, as two that share their sides would leave a hairline there."""
+    outer, inner = ellipse((-0.5, -0.5), 1)[:4], ellipse((-0.5, -0.5), 0.5)[3::-1]
+    return np.concatenate([outer, lines([outer[-1], inner[0]])[1:-1], inner, lines([inner[-1], outer[0]])[1:]])
 
 
 def _half(bottom: float) -> Floats:
@@ -36,11 +42,11 @@ def _half(bottom: float) -> Floats:
 
 # In a square of side 1 about the origin. Contours within others are holes. The first few look different once turned.
 MOTIFS: Sequence[Callable[[], list[Floats]]] = (
-    lambda: [_quarter(1)],
+    lambda: [_quarter()],
     lambda: [rounded_box((-0.5, -0.5, 0.5, 0.5), 1, 0, 1, 0)],
     lambda: [_half(0), _half(0.5)],
-    lambda: [_quarter(1), _quarter(0.5)],
-    lambda: [_quarter(1)],
+    lambda: [_quarter_ring()],
+    lambda: [_quarter()],
     lambda: [ellipse((0, 0), 0.5), ellipse((0, 0), 0.22)],
     lambda: [ellipse((0, 0), 0.34)],
 )

@@ -47,13 +47,13 @@ class Fixtures:
         """In their order of arrival."""
         self.decorations: list[Decoration] = []
         self.plates: list[Node] = []
-        self.pictures: list[Node] = []
+        self.raised: list[Node] = []
+        """The plates that stand on what moves of a decoration, which covers the others."""
         for index, plate in enumerate(composition.plates):
-            # What moves of a decoration covers the plates, so a plate that stands on one goes with the pictures.
             holder = plate_under(plate.box, composition.plates[:index]) if plate.fill else None
             is_raised = holder and any(each.replaces_plate and each.site.box == holder.box for each in self.decorations)
-            (self.pictures if is_raised else self.plates).append(Group(self._plate(index)))
-        self.pictures += [node for node in (self._photo(), self._signature()) if node]
+            (self.raised if is_raised else self.plates).append(Group(self._plate(index)))
+        self.pictures = [node for node in (self._photo(), self._signature()) if node]
         self.exact_colours = [colour for colour in dict.fromkeys(self.exact_colours) if colour.alpha == 255]
 
     def _ground(self, box: Box, plates: int | None = None) -> Sequence[Colour]:

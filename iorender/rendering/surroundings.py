@@ -44,12 +44,14 @@ class Surroundings:
         pictures: Sequence[Node] = ()
         self.lettering: Sequence[Lettering] = ()
         self._decorations: Sequence[Decoration] = ()
+        self._raised: Sequence[Node] = ()
         if layout.composition.has_fixtures:
             from iorender.layout.fixtures import Fixtures
 
             fixtures = Fixtures(job, layout, timeline.lowest(host), background, ink)
             plates, pictures, self.lettering = fixtures.plates, fixtures.pictures, fixtures.lettering
             self.backdrop, self.notices, self._decorations = fixtures.backdrop, fixtures.notices, fixtures.decorations
+            self._raised = fixtures.raised
             self.exact_colours += fixtures.exact_colours
         self.border: list[Layer] = []
         if job.options.layout.border:
@@ -92,7 +94,7 @@ class Surroundings:
                 laps = (rounds if self._loops else self._seconds / decoration.period) * self._is_lively
                 if run.arrival(time) >= 1 or not decoration.follows_words:
                     nodes += decoration.moving(float(time * laps / self._seconds % 1))
-            self._last = (run, time), nodes
+            self._last = (run, time), [*nodes, *self._raised]
         return self._last[1]
 
     @cached_property
