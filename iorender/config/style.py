@@ -47,6 +47,7 @@ Fact = Literal[
     "words",
     "long-copy",
     "safe-area",
+    "foot",
     "aligned",
     "batch",
     "alone",

@@ -40,7 +40,8 @@ def arrange(job: Job, style: Style, area: Box, elements: Mapping[str, Element], 
     if job.options.layout.safe_area:
         wider = area.grown(round(SHARED_MARGIN * math.sqrt(area.width * area.height))).intersection(canvas)
         roomy = _arranged(job, style, wider, elements, is_alone)
-        if all(slot.box.union(area) == area or (slot.style and slot.style.bleed) for slot in roomy.slots.values()):
+        held = (slot for slot in roomy.slots.values() if not (slot.is_outside or (slot.style and slot.style.bleed)))
+        if all(slot.box.union(area) == area for slot in held):
             return roomy
     return _arranged(job, style, area, elements, is_alone)
 
@@ -67,8 +68,12 @@ def _arranged(job: Job, style: Style, area: Box, elements: Mapping[str, Element]
         if look.slot:
             rect = _run_out(rect, area, canvas) if look.bleed else rect
             slot = _slot(fit, replace(solved, rect=rect), parents[-1].style)
-            box = slot.box if look.bleed else slot.box.intersection(area)
-            slots[look.slot] = replace(slot, box=Rect(area.left, area.top, 1, 1).box if box.empty else box)
+            is_outside = look.slot == "artwork" and any(each.style.is_absolute for each in parents)
+            is_outside &= slot.box.intersection(area).empty and slot.box.union(canvas) == canvas
+            box = slot.box if look.bleed or is_outside else slot.box.intersection(area)
+            slots[look.slot] = replace(
+                slot, box=Rect(area.left, area.top, 1, 1).box if box.empty else box, is_outside=is_outside
+            )
         elif look.fill or look.border or look.decoration:
             # A plate of a given size keeps it.
             rect = _run_out(rect, area, canvas) if look.decoration or not (look.width or look.height) else rect

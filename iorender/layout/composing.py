@@ -104,7 +104,8 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
         # Scenery fills its room, where artwork only moves into it now and then.
         share = SCENERY_SHARE if isinstance(element, ArtworkElement) and element.has_scenery else 1
         stage = plate_under(artwork.box, plates)
-        limits = area.intersection(stage.box) if stage else area
+        limits = options.size.box if artwork.is_outside else area
+        limits = limits.intersection(stage.box) if stage else limits
         # What runs off the page has all the room that there is.
         limits = limits.grown(max(options.size) * 2) if artwork.style and artwork.style.bleed else limits
         others = [

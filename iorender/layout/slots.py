@@ -63,6 +63,8 @@ class Slot:
     """In ems, what a button or a label adds to its words' width and height."""
     spans: bool = False
     """Whether a button fills its box, however short its label."""
+    is_outside: bool = False
+    """Whether it is a stage that the style has put outside the safe area."""
     inset: float = 0
     """How far from the box's side the artwork rests, if it is not in the middle."""
     radii: tuple[float, ...] = (0, 0, 0, 0)

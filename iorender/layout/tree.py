@@ -20,6 +20,8 @@ BESIDE_A_HEADLINE = 1.7
 LONG_COPY = 19
 # The width over height from which a logo can span a wide page and leave room for words.
 LONG_LOGO = 3.3
+# A stage fits under a safe area that leaves this percentage of a canvas with this height over width.
+DEEP_FOOT, UPRIGHT = 30, 1.7
 # Artwork that bleeds by so little stands flush with the page's edge.
 FLUSH = 0.015
 # The keys by which a box takes its place among the others.
@@ -60,8 +62,10 @@ class Facts:
                 return bool(self._elements.keys() & {"headline", "caption", "button"})
             case "headline":
                 return bool(self._elements.keys() & {"headline", "number"})
+        is_upright = self._job.options.size.height >= UPRIGHT * self._job.options.size.width
         others = {
             "safe-area": table.safe_area,
+            "foot": table.safe_area and table.safe_area[1] + table.safe_area[3] <= 100 - DEEP_FOOT and is_upright,
             "aligned": table.align,
             "batch": self._job.in_series,
             "alone": self._is_alone,

@@ -197,6 +197,23 @@ def test_a_name_is_never_cropped(size):
     assert composition.artwork.box.union(Box(0, 0, width, height)) == (0, 0, width, height)
 
 
+def test_a_compact_logo_with_a_word_across_it_is_never_cropped():
+    letters = "".join(f"M{left} 0h12v4h-8v10h8v4h-12z" for left in (0, 14, 28))
+    logo = svg(f'<path d="{letters}M0 20h40L20 30z" fill="{PAINTED_BLUE}"/>')
+    box = compositor_of("launch", logo=logo, size="320x180").layout.composition.artwork.box
+    assert box.union(Box(0, 0, 320, 180)) == (0, 0, 320, 180)
+
+
+@pytest.mark.parametrize("style", ["tiles", "editorial"])
+@pytest.mark.parametrize(("area", "is_in_foot"), [([6, 14, 88, 51], True), ([6, 30, 88, 60], False)])
+def test_a_reels_stage_is_in_its_foot_only_if_that_is_deep_and_the_logo_signs_above(style, area, is_in_foot):
+    page = compositor_of("still", logo=FINCH, style=style, size="270x480", layout={"safe_area": area}, **WORDS).layout
+    stage, bottom = page.composition.artwork.box, 4.8 * (area[1] + area[3])
+    assert (stage.top >= bottom) == is_in_foot
+    assert min(stage.size) > 40
+    assert not is_in_foot or page.composition.logo.box.bottom < bottom
+
+
 @pytest.mark.parametrize(("radius", "shown"), [(0, 0.98), (20, 0.89)], ids=["square", "disc"])
 def test_a_symbol_runs_off_the_page_unless_it_is_square(radius, shown):
     logo = svg(f'<rect width="40" height="40" rx="{radius}" fill="{PAINTED_BLUE}"/>')
