@@ -15,13 +15,9 @@ from iorender.core.frame import Pixels, Words, channels, words
 from iorender.formats.changes import SHORTEST_MILLISECONDS, Change
 from iorender.formats.clip import Clip
 from iorender.formats.format import IMAGE_RATES, Encoding, Format, Knobs
+from iorender.formats.png_coding import INDEXED, LESS_ABOVE, RGB, RGBA, chunk, deflated, header
 from iorender.formats.reduction import Reduction
 
-SIGNATURE = b"\x89PNG\r\n\x1a\n"
-RGB, INDEXED, RGBA = 2, 3, 6
-UNFILTERED, LESS_LEFT, LESS_ABOVE = 0, 1, 2
-# Filters are compared on strips of this many rows, one strip in so many.
-STRIP, STRIPS_APART = 16, 5
 # Level 9 saves 3% more, for four times the CPU.
 LEVEL = 7
 # Where this share of the rows repeat the one above, filtering them is worth a try.
@@ -44,23 +40,23 @@ class Apng(Format):
                 kind, tables = INDEXED, palette.chunks()
             except _PaletteFullError:
                 body.truncate(body.seek(0))
-                kind, tables, depth = (RGBA, b"", 4) if reduction.needs_alpha else (RGB, b"", 3)
-                frames = _write_frames(body, reduction.changes(), lambda pixels: _deflated(pixels[..., :depth]))
-            file.write(SIGNATURE + _chunk(b"IHDR", struct.pack(">IIBB3x", *clip.size, 8, kind)))
-            file.write(_chunk(b"acTL", struct.pack(">II", frames, encoding.plays or 0)) + tables)
+                kind, tables = RGBA if reduction.needs_alpha else RGB, b""
+                frames = _write_frames(body, reduction.changes(), lambda pixels: deflated(pixels, kind, LEVEL))
+            file.write(header(clip.size, kind))
+            file.write(chunk(b"acTL", struct.pack(">II", frames, encoding.plays or 0)) + tables)
             body.seek(0)
             shutil.copyfileobj(body, file)
-            file.write(_chunk(b"IEND", b""))
+            file.write(chunk(b"IEND", b""))
 
 
-def _write_frames(file: IO[bytes], changes: Iterable[Change], deflated: Callable[[Pixels], bytes]) -> int:
+def _write_frames(file: IO[bytes], changes: Iterable[Change], deflate: Callable[[Pixels], bytes]) -> int:
     """Returns how many there were."""
     frames = sequence = 0
     for box, now, delay, blends in changes:
-        data, unit = deflated(now), 1000 if delay <= 0xFFFF else 100
+        data, unit = deflate(now), 1000 if delay <= 0xFFFF else 100
         place = struct.pack(">5I", sequence, box.width, box.height, box.left, box.top)
-        file.write(_chunk(b"fcTL", place + struct.pack(">HHx?", delay * unit // 1000, unit, blends)))
-        file.write(_chunk(b"fdAT", struct.pack(">I", sequence + 1) + data) if frames else _chunk(b"IDAT", data))
+        file.write(chunk(b"fcTL", place + struct.pack(">HHx?", delay * unit // 1000, unit, blends)))
+        file.write(chunk(b"fdAT", struct.pack(">I", sequence + 1) + data) if frames else chunk(b"IDAT", data))
         frames, sequence = frames + 1, sequence + (2 if frames else 1)
     return frames
 
@@ -77,7 +73,7 @@ class _Palette:
 
     def chunks(self) -> bytes:
         entries = channels(self._colours)
-        return _chunk(b"PLTE", entries[:, :3].tobytes()) + _chunk(b"tRNS", entries[:, 3].tobytes())
+        return chunk(b"PLTE", entries[:, :3].tobytes()) + chunk(b"tRNS", entries[:, 3].tobytes())
 
     def deflated(self, pixels: Pixels) -> bytes:
         # Only the first pixel of each run is looked up.
@@ -95,31 +91,10 @@ class _Palette:
 
 def _deflated_entries(entries: NDArray[np.uint8]) -> bytes:
     """Filters only scramble palette entries, but they can turn the repeated rows of pixel art into zeros."""
-    rows = _scanlines(entries[..., None], UNFILTERED)
+    rows = np.pad(entries, ((0, 0), (1, 0)))
     plain = zlib.compress(rows.tobytes(), LEVEL)
     repeats = np.flatnonzero((rows[1:] == rows[:-1]).all(axis=1)) + 1
     if len(repeats) < BLOCKY * len(rows):
         return plain
     rows[repeats], rows[repeats, 0] = 0, LESS_ABOVE
     return min(plain, zlib.compress(rows.tobytes(), LEVEL), key=len)
-
-
-def _deflated(pixels: Pixels) -> bytes:
-    """One filter for the whole frame. Choosing by the row, as libpng does, breaks up flat artwork's long matches."""
-    sampled = np.arange(len(pixels)) // STRIP % STRIPS_APART == min(len(pixels) // STRIP, STRIPS_APART) // 2
-    filtered = (_scanlines(pixels, kind) for kind in (UNFILTERED, LESS_LEFT, LESS_ABOVE))
-    best = min(filtered, key=lambda rows: len(zlib.compress(rows[sampled].tobytes(), 6)))
-    return zlib.compress(best.tobytes(), LEVEL)
-
-
-def _scanlines(pixels: Pixels, kind: int) -> NDArray[np.uint8]:
-    filtered = pixels.copy()
-    if kind == LESS_LEFT:
-        filtered[:, 1:] -= pixels[:, :-1]
-    elif kind == LESS_ABOVE:
-        filtered[1:] -= pixels[:-1]
-    return np.pad(filtered.reshape(len(pixels), -1), ((0, 0), (1, 0)), constant_values=kind)
-
-
-def _chunk(name: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))

@@ -1,14 +1,11 @@
 """A PNG still."""
 
-import io
 from pathlib import Path
-
-from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 
 from iorender.core.frame import Picture
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding, Format, Knobs
+from iorender.formats.png_coding import RGB, RGBA, chunk, deflated, header
 
 
 class Png(Format):
@@ -22,7 +19,8 @@ class Png(Format):
         path.write_bytes(png_bytes(next(clip.pictures()), clip.transparent))
 
 
-def png_bytes(picture: Picture, transparent: bool, level: int = 6, info: PngInfo | None = None) -> bytes:
-    image, buffer = Image.fromarray(picture.full()), io.BytesIO()
-    (image if transparent else image.convert("RGB")).save(buffer, "PNG", compress_level=level, pnginfo=info)
-    return buffer.getvalue()
+def png_bytes(picture: Picture, transparent: bool, level: int = 6, metadata: bytes = b"") -> bytes:
+    """`metadata` is whole chunks, to go before the pixels."""
+    colour_type = RGBA if transparent else RGB
+    pixels = chunk(b"IDAT", deflated(picture.full(), colour_type, level))
+    return header(picture.size, colour_type) + metadata + pixels + chunk(b"IEND", b"")

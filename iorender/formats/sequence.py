@@ -6,31 +6,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PIL.PngImagePlugin import PngInfo
-
 from iorender.core.clock import frame_count
 from iorender.core.files import reading, scratch_name, writing
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding, Format
 from iorender.formats.output import NUMBER_IN_NAME
 from iorender.formats.png import png_bytes
+from iorender.formats.png_coding import chunk
 
 # Marks a file as a frame of ours.
-MARK = ("Software", "iorender sequence")
+MARK = b"Software\0iorender sequence"
 
 
 class PngSequence(Format):
     one_file = False
 
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
-        info = PngInfo()
-        info.add_text(*MARK)
         for older in self.files(path):
             older.unlink()
         last, data = None, b""
         for file, picture in zip(frame_paths(path, clip), clip.steady(), strict=True):
             if picture is not last:
-                last, data = picture, png_bytes(picture, clip.transparent, 3, info)
+                last, data = picture, png_bytes(picture, clip.transparent, 4, chunk(b"tEXt", MARK))
             file.write_bytes(data)
 
     @contextmanager
@@ -69,4 +66,4 @@ def is_frame_of(pattern: Path, file: Path) -> bool:
 
 def is_our_frame(path: Path) -> bool:
     with reading(path), path.open("rb") as file:
-        return "\0".join(MARK).encode() in file.read(128)
+        return MARK in file.read(128)

@@ -43,6 +43,7 @@ LIBRARIES = (
     "thorvg-python",
     "tinycss2",
     "uharfbuzz",
+    "zlib-ng",
 )
 
 
