@@ -62,7 +62,7 @@ def borders(labels: Labels) -> tuple[Indices, Indices]:
 def points_of(labels: Labels) -> list[NDArray[np.int32]]:
     """Return, for each label from 1, the x and y of its edge pixels."""
     padded = np.pad(labels, 1)
-    edge = np.unique(np.concatenate(borders(padded)))
+    edge = np.flatnonzero(np.bincount(np.concatenate(borders(padded))))
     edge = edge[np.argsort(padded.take(edge), kind="stable")]
     points = np.stack(np.divmod(edge, padded.shape[1])[::-1], axis=1).astype(np.int32) - 1
     return np.split(points, np.searchsorted(padded.take(edge), np.arange(1, labels.max() + 1)))[1:]

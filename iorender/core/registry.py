@@ -82,10 +82,12 @@ class Registry(Mapping[str, Entry]):
 
     @cached_property
     def _plugins(self) -> dict[str, Plugin]:
+        if self.group is None:
+            return {}
         from importlib.metadata import entry_points
 
         found = {}
-        for point in sorted(entry_points(group=self.group), key=lambda point: point.name) if self.group else ():
+        for point in sorted(entry_points(group=self.group), key=lambda point: point.name):
             package, version = (point.dist.name, point.dist.version) if point.dist else (point.module, "")
             name = point.name.lower()
             if name not in (HOME, *SCENES.built_in, *EFFECTS.built_in):

@@ -26,7 +26,7 @@ Renderer: TypeAlias = "Compositor | Story"
 SMOOTH_FPS = 15
 # Vector players blend between keyframes at the screen's own rate, whatever the file's.
 SCREEN_FPS = Fraction(60)
-NO_LIMITS = TargetOptions()
+NO_LIMITS = TargetOptions.model_construct()
 
 
 def renderer_of(job: Job) -> Renderer:

@@ -12,7 +12,6 @@ from iorender.core.frame import OPAQUE, Frame, Pixels, Words, channels, words
 from iorender.core.geometry import Size
 from iorender.core.palette import Indices
 from iorender.effects.effect import Effect, TextEffect
-from iorender.effects.typeset import Typesetter
 
 Sampler = Annotated[Literal["grid", "classic"], AnyCase]
 
@@ -32,6 +31,8 @@ class ClassicEightbit(Effect):
 
 class ClassicAscii(TextEffect):
     def __init__(self, ink: Colour) -> None:
+        from iorender.effects.typeset import Typesetter
+
         self.cell, self.ink, self.exact_colours = CELL, ink, (ink,)
         self.typesetter = Typesetter(RAMP, [(index, ink) for index in range(len(RAMP))], CELL, weight=500)
 

@@ -13,7 +13,6 @@ from iorender.config.job import Job
 from iorender.core.clock import frame_count
 from iorender.core.errors import InputError
 from iorender.formats.clip import Clip, Samples
-from iorender.formats.readers.media import Media
 from iorender.rendering.compositor import Compositor
 from iorender.rendering.footage import Footage
 from iorender.rendering.replay import states
@@ -22,6 +21,7 @@ from iorender.scenes.protocols import Traced
 from iorender.scenes.scene import Scene, State
 
 if TYPE_CHECKING:
+    from iorender.formats.readers.media import Media
     from iorender.rendering.story import Story
 
 
@@ -88,7 +88,7 @@ def clip_of(compositor: "Compositor | Story", fps: Fraction, still: Fraction | N
     return clip.resampled(fps) if fps < media.fps else clip
 
 
-def _over_footage(job: Job, media: Media) -> Iterator[Samples]:
+def _over_footage(job: Job, media: "Media") -> Iterator[Samples]:
     from iorender.rendering.music import with_music
 
     return with_music(job, media.seconds, media.sound() if media.sound and job.options.sound else None)

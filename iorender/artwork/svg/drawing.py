@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, tostring
 
 import numpy as np
 import resvg_py
-from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
 
 from iorender.artwork.svg.limits import EFFECTS, HUGE_PATTERN
 from iorender.artwork.svg.parse import SVG, parse_bundle
@@ -114,7 +114,7 @@ class SvgDrawing:
                 raise
             except BaseException as error:  # a Rust panic is no Exception
                 raise InputError(f"{self.name} cannot be drawn ({error}); export it again, or as a PNG") from None
-        with Image.open(io.BytesIO(png)) as image:
+        with PngImageFile(io.BytesIO(png)) as image:
             return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
 
     def _set_text(self, root: Element, font: Asset | None) -> None:
