@@ -152,12 +152,16 @@ class Warp:
 
     def _reaching_ink(self, sources: NDArray[np.float32]) -> Box:
         """The nodes between which all of the ink lands. The rest of the grid is room for other frames' swings."""
-        x, y = sources[..., 0], sources[..., 1]
+        x, y = sources[..., 0].copy(), sources[..., 1].copy()
         left, top, right, bottom = self._ink
+        rows, columns = x.shape
         near = Box(
-            box_of(x > left - 1).left, box_of(y > top - 1).top, box_of(x < right).right, box_of(y < bottom).bottom
+            int(np.argmax(x.max(axis=0) > left - 1)),
+            int(np.argmax(y.max(axis=1) > top - 1)),
+            columns - int(np.argmax(x.min(axis=0)[::-1] < right)),
+            rows - int(np.argmax(y.min(axis=1)[::-1] < bottom)),
         )
-        return near.grown(1).intersection(Box(0, 0, *x.shape[::-1]))
+        return near.grown(1).intersection(Box(0, 0, columns, rows))
 
     def _flow(self, displacements: Floats, way: int) -> NDArray[np.float32]:
         """In grid steps, where each node goes; or with a `way` of -1, where it came from."""

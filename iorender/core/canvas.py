@@ -1,19 +1,28 @@
 """Paths to pixels. The only file that knows ThorVG."""
 
+import math
+import struct
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from ctypes import PyDLL, c_float, c_void_p
+from ctypes import PyDLL, byref, c_float, c_void_p
 from functools import cache
 from threading import Lock
 
 import numpy as np
 from thorvg_python.animation import Animation
-from thorvg_python.base import Colorspace, ColorStop, FillRule, Matrix, PaintPointer, PathCommand, Result, StrokeCap
+from thorvg_python.base import (
+    Colorspace,
+    FillRule,
+    GradientPointer,
+    Matrix,
+    PaintPointer,
+    PathCommand,
+    Result,
+    StrokeCap,
+)
 from thorvg_python.canvas.sw import SwCanvas
 from thorvg_python.engine import THORVG_LIB, Engine
-from thorvg_python.gradient.linear import LinearGradient
-from thorvg_python.gradient.radial import RadialGradient
 
 from iorender.core.colour import TRANSPARENT, Colour
 from iorender.core.errors import InputError, IorenderError
@@ -32,6 +41,8 @@ if THORVG_LIB is None:
 # on every call, which costs more than painting a particle.
 _c_api = PyDLL(THORVG_LIB._name)
 _c_api.tvg_shape_new.restype = PaintPointer
+_c_api.tvg_linear_gradient_new.restype = _c_api.tvg_radial_gradient_new.restype = GradientPointer
+COLOUR_STOP = struct.Struct("f4B")
 MOVE, CUBIC, CLOSE = (bytes([verb]) for verb in (PathCommand.MOVE_TO, PathCommand.CUBIC_TO, PathCommand.CLOSE))
 
 # ThorVG's canvases share one memory pool.
@@ -151,32 +162,23 @@ def _paint(path: Path, corner: Floats) -> PaintPointer:
         set_colour(paint, *map(int, path.fill))
     else:
         set_gradient = _c_api.tvg_shape_set_stroke_gradient if path.stroke else _c_api.tvg_shape_set_gradient
-        set_gradient(paint, _gradient(path.fill, corner)._grad)
+        set_gradient(paint, _gradient(path.fill, corner))
     return paint
 
 
-def _gradient(fill: Gradient, corner: Floats) -> LinearGradient | RadialGradient:
-    (x, y), (end_x, end_y) = np.asarray(fill.start) - corner, np.asarray(fill.end) - corner
-    length = np.hypot(end_x - x, end_y - y)
-    if fill.is_regular or not fill.radial:
-        gradient = _radial(x, y, length, x, y) if fill.radial else _linear(x, y, end_x, end_y)
+def _gradient(fill: Gradient, corner: Floats) -> GradientPointer:
+    (x, y), (end_x, end_y) = (np.array([fill.start, fill.end]) - corner).tolist()
+    length = math.hypot(end_x - x, end_y - y)
+    gradient: GradientPointer = _c_api.tvg_radial_gradient_new() if fill.radial else _c_api.tvg_linear_gradient_new()
+    if not fill.radial:
+        _c_api.tvg_linear_gradient_set(gradient, *map(c_float, (x, y, end_x, end_y)))
+    elif fill.is_regular:
+        _c_api.tvg_radial_gradient_set(gradient, *map(c_float, (x, y, length, x, y, 0)))
     else:
         # ThorVG takes a very short gradient for one of no length, so it is not given in units of its own length.
         focus, (a, b, c, d, _, _) = fill.focus * length, fill.matrix @ Transform.scale(1 / max(length, 1e-9))
-        gradient = _radial(0, 0, length, focus.real, focus.imag)
-        gradient.set_transform(Matrix(a, c, x, b, d, y, 0, 0, 1))
-    stops = zip(fill.offsets, fill.colours, strict=True)
-    gradient.set_color_stops([ColorStop(offset, *colour) for offset, colour in stops])
-    return gradient
-
-
-def _linear(x: float, y: float, end_x: float, end_y: float) -> LinearGradient:
-    gradient = LinearGradient(_engine())
-    gradient.set(x, y, end_x, end_y)
-    return gradient
-
-
-def _radial(x: float, y: float, radius: float, focus_x: float, focus_y: float) -> RadialGradient:
-    gradient = RadialGradient(_engine())
-    gradient.set(x, y, radius, focus_x, focus_y, 0)
+        _c_api.tvg_radial_gradient_set(gradient, *map(c_float, (0, 0, length, focus.real, focus.imag, 0)))
+        _c_api.tvg_gradient_set_transform(gradient, byref(Matrix(a, c, x, b, d, y, 0, 0, 1)))
+    stops = [COLOUR_STOP.pack(offset, *colour) for offset, colour in zip(fill.offsets, fill.colours, strict=True)]
+    _c_api.tvg_gradient_set_color_stops(gradient, b"".join(stops), len(stops))
     return gradient

@@ -93,7 +93,7 @@ class Frame:
             behind = Frame(self.size, self.origin, backdrop[self.box.within(NOWHERE)])
             return Picture(self.size, self.origin, stack([behind, self]).patch, background, backdrop)
         ink = words(self.patch)
-        if ink.min(initial=OPAQUE) >= OPAQUE:
+        if (ink[:1] >= OPAQUE).all() and ink.min(initial=OPAQUE) >= OPAQUE:
             # Whoever made a writable patch may use it again.
             patch = self.patch.copy() if self.patch.flags.writeable else self.patch
             return Picture(self.size, self.origin, patch, background)
@@ -209,7 +209,8 @@ def box_of(mask: NDArray[np.bool_]) -> Box:
 
 
 def _box_of(origin: tuple[int, int], patch: Pixels) -> Box:
-    return Box(0, 0, patch.shape[1], patch.shape[0]).moved(*origin)
+    left, top = origin
+    return Box(left, top, left + patch.shape[1], top + patch.shape[0])
 
 
 def _crop(patch: Pixels, held: Box, wanted: Box, outside: Colour) -> Pixels:

@@ -67,8 +67,8 @@ class Transform(NamedTuple):
         )
 
     def apply(self, points: ArrayLike) -> Floats:
-        given = np.asarray(points, np.float64)
-        return np.asarray(given[..., :1] * self[0:2] + given[..., 1:] * self[2:4] + self[4:6])
+        given, terms = np.asarray(points, np.float64), np.fromiter(self, np.float64, 6)
+        return np.asarray(given[..., :1] * terms[0:2] + given[..., 1:] * terms[2:4] + terms[4:6])
 
 
 IDENTITY = Transform()
@@ -113,7 +113,8 @@ class Gradient:
 
     def transformed(self, transform: Transform) -> "Gradient":
         if (transform.a, transform.b) == (transform.d, -transform.c):
-            return replace(self, start=transform.apply(self.start), end=transform.apply(self.end))
+            start, end = transform.apply(np.array([self.start, self.end]))
+            return Gradient(start, end, self.colours, self.radial, self.offsets, self.aspect, self.focus)
         a, b, c, d, x, y = transform @ self.matrix
         along, aside, aspect, focus = complex(a, b), complex(c, d), 1.0, self.focus
         if not self.radial:

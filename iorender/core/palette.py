@@ -1,6 +1,7 @@
 """Choosing a few colours to stand for many. All sums are of whole numbers, so no BLAS can change them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,10 +72,15 @@ def nearest(packed: Words, palette: Words) -> Indices:
 
 def _factors(packed: Words, palette: Words) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Two matrices whose product is `distances`."""
-    entries = _levels(palette).astype(np.float32)
     colours = channels(packed).astype(np.float32)
     colours[:, 3] = 1
-    return colours, np.vstack([-2 * entries.T, (entries * entries).sum(axis=1)])
+    return colours, _palette_factor(palette.tobytes())
+
+
+@lru_cache(maxsize=4)
+def _palette_factor(palette: bytes) -> NDArray[np.float32]:
+    entries = _levels(np.frombuffer(palette, np.uint32)).astype(np.float32)
+    return np.vstack([-2 * entries.T, (entries * entries).sum(axis=1)])
 
 
 def choose_palette(seen: Words, size: int, pinned: Sequence[Colour] = (), close_enough: float = 0) -> Words:

@@ -11,12 +11,13 @@ from iorender.core.nodes import Path
 
 # The handle length that makes four cubics a circle.
 KAPPA = 0.5522847498
+THIRDS = np.array([[1 / 3], [2 / 3], [1]])
 
 
 def lines(corners: ArrayLike) -> Floats:
     """Straight segments as a chain."""
     points = np.asarray(corners, np.float64)
-    thirds = points[:-1, None] + np.diff(points, axis=0)[:, None] * np.array([1 / 3, 2 / 3, 1])[:, None]
+    thirds = points[:-1, None] + (points[1:] - points[:-1])[:, None] * THIRDS
     return np.concatenate([points[:1], thirds.reshape(-1, 2)])
 
 
@@ -59,7 +60,9 @@ def ellipse(centre: ArrayLike, radius: ArrayLike) -> Floats:
 
 def extent(paths: Sequence[Path]) -> Box:
     """A box that holds all the ink of these paths."""
-    points = np.concatenate([path.chain for path in paths]).T
+    points = np.concatenate([path.chain for path in paths]).T.copy()
+    if not any(path.stroke for path in paths):
+        return Box.around(*points.min(axis=1), *points.max(axis=1))
     margins = np.repeat([path.stroke / 2 for path in paths], [len(path.chain) for path in paths])
     return Box.around(*((axis - margins).min() for axis in points), *((axis + margins).max() for axis in points))
 

@@ -12,6 +12,8 @@ from iorender.core.palette import Indices
 
 # Of a taller cell, this many rows tell its mean well enough.
 ROWS_READ = 7
+# In sixths of a cell.
+PROBED_ROWS, PROBED_COLUMNS = np.array([[3, 1, 1, 5, 5], [3, 1, 5, 1, 5]])[..., None]
 
 
 def average(frame: Frame, cell: Size) -> tuple[Box, Pixels]:
@@ -34,12 +36,11 @@ def average(frame: Frame, cell: Size) -> tuple[Box, Pixels]:
 
 def probe(frame: Frame, box: Box, cell: Size, row: Indices, column: Indices) -> Words:
     """Return five pixels from each of these cells of `box`, whose mean may be a colour that is not there."""
-    y = (box.top - frame.box.top + row * cell.height)[:, None] + np.array([3, 1, 1, 5, 5]) * cell.height // 6
-    x = (box.left - frame.box.left + column * cell.width)[:, None] + np.array([3, 1, 5, 1, 5]) * cell.width // 6
-    probed: Words = words(frame.patch).take(
-        y.clip(0, frame.box.height - 1) * frame.box.width + x.clip(0, frame.box.width - 1)
-    )
-    return probed
+    held = frame.box
+    y = box.top - held.top + row * cell.height + PROBED_ROWS * cell.height // 6
+    x = box.left - held.left + column * cell.width + PROBED_COLUMNS * cell.width // 6
+    places = np.ravel_multi_index((y, x), (held.height or 1, held.width or 1), "clip")
+    return np.asarray(words(frame.patch).take(places.T))
 
 
 def as_blocks(cells: Words, cell: Size) -> Pixels:

@@ -67,11 +67,11 @@ class Clip:
 
     def timed(self, per_second: int) -> Iterator[tuple[Picture, int]]:
         """Each frame and its delay in whole units. Starts are rounded, not delays, so no error builds up."""
-        for index, picture in enumerate(self.pictures()):
-            yield (
-                picture,
-                nearest(self.start(index + 1) * per_second) - nearest(self.start(index) * per_second),
-            )
+        start = nearest(self.start(0) * per_second)
+        for index, picture in enumerate(self.pictures(), 1):
+            end = nearest(self.start(index) * per_second)
+            yield picture, end - start
+            start = end
 
     def resampled(self, fps: Fraction) -> "Clip":
         """At an even rate and the same length, by dropping or repeating frames."""
