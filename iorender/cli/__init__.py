@@ -11,6 +11,7 @@ import click
 
 from iorender.cli.console import echo
 from iorender.core.errors import IorenderError, closest, suggest
+from iorender.core.memory import tune_memory
 from iorender.core.opencv import explaining_opencv_failure
 from iorender.core.registry import SCENES
 from iorender.core.version import __version__
@@ -118,12 +119,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Start-up makes a great many objects that stay. Sweeping them, then and at exit, is a tenth of a short render.
-    gc.set_threshold(200_000)
-    # Allocators that have seen a large block freed keep smaller ones, rather than fault in new pages for each frame.
-    bytes(30_000_000)
+    tune_memory()
     try:
         # On Windows, click would otherwise expand ~, * and %NAME% inside captions.
         cli(prog_name="iorender", windows_expand_args=False)
     finally:
+        # Or all would be swept once more at exit.
         gc.freeze()

@@ -10,6 +10,7 @@ from threading import Thread
 from typing import Any, Self, TypeVar
 
 from iorender.core.errors import IorenderError
+from iorender.core.memory import sweep, tune_memory
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
@@ -81,6 +82,7 @@ def _start_worker() -> None:
     for ignored in (signal.SIGINT, getattr(signal, "SIGHUP", signal.SIGINT)):
         signal.signal(ignored, signal.SIG_IGN)
     Thread(target=leave_with_parent, daemon=True).start()
+    tune_memory()
 
 
 def _unwinding(work: Callable[..., Result], *arguments: object) -> Result:
@@ -92,3 +94,4 @@ def _unwinding(work: Callable[..., Result], *arguments: object) -> Result:
         os._exit(1)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        sweep()

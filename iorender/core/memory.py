@@ -1,0 +1,23 @@
+"""Memory settings for the processes that are ours alone: the command and its workers."""
+
+import gc
+from functools import cache
+
+
+def tune_memory() -> None:
+    # Start-up makes a great many objects that stay. Sweeping them is a tenth of a short render.
+    gc.set_threshold(200_000)
+    # Allocators that have seen a large block freed keep smaller ones, rather than fault in new pages for each frame.
+    bytes(30_000_000)
+
+
+def sweep() -> None:
+    """Free the pictures that a finished job's cycles still hold, so that the next job uses the same memory."""
+    gc.collect()
+    _set_aside_modules()
+
+
+@cache
+def _set_aside_modules() -> None:
+    """Only once, as whatever is frozen is never freed. Later sweeps then take no time."""
+    gc.freeze()
