@@ -213,6 +213,7 @@ class Logo:
         order = np.argsort(-areas, kind="stable")
         return unpack(palette[order[areas[order] > 0.025 * len(seen)]])
 
+    @lru_cache(maxsize=8)  # noqa: B019
     def loss_on(self, page: Colour) -> float:
         """The share of its outline that cannot be told from the page."""
         return float((((self.edge[:, :3].astype(np.int32) - page[:3]) ** 2).sum(axis=1) < LOST**2).mean())

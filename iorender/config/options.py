@@ -201,7 +201,7 @@ class Options(Table):
     bpm: float | None = flag(None, "N", "Beats a minute. A story's shots then end on beats.", ge=20, le=400)
 
     layout: LayoutOptions = Field(
-        default_factory=LayoutOptions.model_construct, description="Where the slots go, and how they look."
+        default_factory=cache(LayoutOptions.model_construct), description="Where the slots go, and how they look."
     )
     codes: Annotated[dict[str, Unlock], AfterValidator(_reachable)] = Field(
         default={"OIIIIIII": "ascii", "OIOIOOII": "eightbit", "IOIOIOIO": "metaball"},

@@ -31,15 +31,15 @@ class Cluster(NamedTuple):
     def moved(self, by: Floats) -> "Cluster":
         coloured = [(glyph, origin + by) for glyph, origin in self.colour_glyphs]
         outlines = [outline + by for outline in self.outlines]
-        return self._replace(outlines=outlines, colour_glyphs=coloured, box=self.box + np.tile(by, 2))
+        return Cluster(outlines, coloured, self.box + np.concatenate([by, by]), self.emphasised, self.line)
 
 
 def cluster_of(glyphs: Sequence[Glyph], emphasised: bool = False) -> Cluster:
     outlines = [drawing + origin for drawing, origin in glyphs if not isinstance(drawing, ColourGlyph)]
     coloured = [(drawing, origin) for drawing, origin in glyphs if isinstance(drawing, ColourGlyph)]
     corners = [glyph.box.reshape(2, 2) + origin for glyph, origin in coloured if glyph.box is not None]
-    points = np.concatenate(outlines + corners)
-    return Cluster(outlines, coloured, np.concatenate([points.min(axis=0), points.max(axis=0)]), emphasised)
+    axes = np.concatenate(outlines + corners).T.copy()
+    return Cluster(outlines, coloured, np.concatenate([axes.min(axis=1), axes.max(axis=1)]), emphasised)
 
 
 def draw_clusters(

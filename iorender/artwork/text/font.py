@@ -72,6 +72,7 @@ class Font:
         if missing := [each for each in distinct if each not in (" ", "\n") and not self.typeface_for(each)]:
             raise missing_characters(missing, self.typefaces)
 
+    @lru_cache(maxsize=1024)  # noqa: B019 - down a batch, most words come again
     def advance(self, text: str, tracking: float = 0, emphasis: Emphasis = NO_EMPHASIS) -> float:
         return sum(shaped.advance for _, shaped in self._tracked(text, False, tracking, (), emphasis))
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate, chain, islice, pairwise, product
 
 import numpy as np
@@ -168,13 +168,14 @@ class Wording:
     @cached_property
     def _edges(self) -> tuple[list[float], list[float]]:
         """Where each segment starts if all are on one line, and where it stops if a line ends with it."""
-        advance = cache(lambda text, emphasis: self.face.advance(text, self._tracking, emphasis))
         forms = (self._as_set(text, index) for index, (text, _) in enumerate(self._segments[:-1]))
-        starts = list(accumulate((advance(*form) for form in forms), initial=0.0))
+        starts = list(
+            accumulate((self.face.advance(text, self._tracking, emphasis) for text, emphasis in forms), initial=0.0)
+        )
         last_forms = (self._as_set(self._at_line_end(index), index) for index in range(len(starts)))
         # The tracking after a line's last letter is no part of its width.
         widths = (
-            advance(text, emphasis) - self._tracking * (not JOINED_SCRIPTS.match(text[-1:]))
+            self.face.advance(text, self._tracking, emphasis) - self._tracking * (not JOINED_SCRIPTS.match(text[-1:]))
             for text, emphasis in last_forms
         )
         return starts, [start + width for start, width in zip(starts, widths, strict=True)]
