@@ -4,10 +4,9 @@ import base64
 import io
 from pathlib import Path
 
-import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from iorender.artwork.reading import read_picture
 from iorender.artwork.svg.drawing import SvgDrawing
@@ -45,7 +44,7 @@ def whole_page(drawing):
 
 def softened(picture):
     """Enough to forgive antialiasing."""
-    return cv2.GaussianBlur(np.asarray(picture), (0, 0), 1.5)
+    return np.stack([band.filter(ImageFilter.GaussianBlur(1.5)) for band in picture.split()]).astype(np.int16)
 
 
 @pytest.mark.parametrize("name", DRAWN)
@@ -53,7 +52,7 @@ def test_it_is_drawn_as_chromium_draws_it(name, chromium_pictures, monkeypatch):
     monkeypatch.setattr(SvgDrawing, "trim", lambda _: None)
     Path("logo.svg").write_text(document(DRAWN[name]), encoding="utf-8")
     ours = whole_page(SvgDrawing(read_picture(Path("logo.svg")), None))
-    difference = np.max(cv2.split(cv2.absdiff(softened(ours), softened(chromium_pictures[name]))), axis=0)
+    difference = np.abs(softened(ours) - softened(chromium_pictures[name])).max(axis=0)
     assert (difference > 64).mean() < 0.003
     assert (difference > 10).mean() < 0.05
 
