@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 SPARSE, THIN_ON_DARK, THIN_ON_PALE, GREY = 0.17, 3.5, 2.5, 40
 # The contrast at which an edge stands out fully, and the clarity past which an earlier page is preferred.
 CLEAR_CONTRAST, CLEAR_ENOUGH = 3, 0.82
+# What typed text needs in each of its colours.
+TEXT_CONTRAST = 3
 # A colour counts if it has this share of the outline, and past this contrast the weakest such colour is clear enough.
 SIGNIFICANT, WEAKEST_CONTRAST = 0.06, 1.8
 # From these chromas a page is tinted, vivid or deep, and hides ink whose hue is within this angle of its own.
@@ -54,7 +56,14 @@ def page_for_scene(job: Job) -> Colour | None:
     pages: list[Colour] = list(scene.pages(job.options.table(job.scene), palette_of(job)))
     if own:
         pages = [page for page in pages if page.dark == own.dark]
-    return _best_page(job, pages, scene.reverses) if pages else None
+    if not pages:
+        return None
+    if "logo" in job.assets or not job.options.text:
+        return _best_page(job, pages, scene.reverses)
+    from iorender.artwork.lockup import TEXT_COLOURS
+
+    inks = job.options.colors or TEXT_COLOURS
+    return max(pages, key=lambda page: min(TEXT_CONTRAST, *map(page.contrast, inks)))
 
 
 def _best_page(job: Job, pages: Sequence[Colour], reverses: bool, key: str = "logo") -> Colour:
@@ -77,7 +86,12 @@ def _changes_page(job: Job) -> bool:
     """Words, a mode and an intro all need one page throughout."""
     options, logo = job.options, logo_of(job, "logo")
     is_taken = options.background or options.has_slots or options.caption or options.intro or job.passes or job.style
-    return "old_logo" in job.assets and not (is_taken or (logo and logo.backdrop))
+    return "old_logo" in job.assets and not (is_taken or (logo and logo.backdrop and not _is_on_paper(logo)))
+
+
+def _is_on_paper(logo: "Logo | None") -> bool:
+    """Whether it was lifted off white, which is no part of the design."""
+    return bool(logo and logo.backdrop and logo.backdrop.contrast(PAPER) < 1.1)
 
 
 def _shared_page(job: Job) -> Colour | None:
@@ -176,6 +190,9 @@ def _suits(job: Job, page: Colour, reverses: bool, key: str = "logo") -> bool:
     logo = _logo_on(job, page, key)
     if logo is None:
         return True
+    if _is_on_paper(own := logo_of(job, key)) and own and own.showing_on(page) is not own:
+        # It would stand on its white page, as on a card.
+        return False
     from iorender.artwork.ladder import shows_on
     from iorender.artwork.lost_ink import lost_ink
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Annotated, Literal
 
 import numpy as np
@@ -35,6 +36,8 @@ FALL = 0.6
 # The simulation's length for `Land.unit`, in which a thing's usual radius and its margin from the ink are given.
 UNIT, RADIUS, MARGIN = 540, 26, 3
 MOST_THINGS = 160
+# A move too slight to draw, in those units and in radians.
+TREMOR = 0.7, 0.7, 0.04
 # How far the furthest point of any drawing reaches, against its disc.
 STAR_TIPS = 1.25
 # The room for a heap on the artwork, in radii, and the share of `Land.unit` that stays clear above it.
@@ -110,7 +113,7 @@ class Pile(Doodle):
         shrug = min(16, 0.16 * self.figure.whole.extent[1] / scale) * self.calm.energy
         discs, dips = heap(rain, obstacles, floor, MARGIN, shrug, round(OPENS * TICK_RATE), ticks)
 
-        self._discs, self._radii = discs * (scale, scale, 1), rain.radii * scale
+        self._discs, self._radii = _steadied(discs) * (scale, scale, 1), rain.radii * scale
         clock = np.arange(ticks + 1)[:, None]
         # Each swells into view. It dwindles as it drains, as a whole heap rushing past would flash.
         opens = round(OPENS * TICK_RATE)
@@ -208,3 +211,12 @@ class Pile(Doodle):
             pitch = (0, 2, 4, 7, 9)[index % 5]
             self.heard.append(Cue((tick + 1) / TICK_RATE, "pop", 0.4, pitch, self.pan(self._discs[tick, index, 0])))
         self.heard.append(Cue(OPENS, "whoosh", 0.8, -4))
+
+
+def _steadied(discs: Floats) -> Floats:
+    """Return the discs held still until they have moved enough to see. A trembling heap costs a GIF many bytes."""
+    held = discs.copy()
+    for before, now in pairwise(held):
+        is_still = (np.abs(now - before) < TREMOR).all(axis=1)
+        now[is_still] = before[is_still]
+    return held

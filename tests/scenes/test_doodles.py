@@ -176,6 +176,19 @@ def test_a_coloured_hairline_gets_a_page_with_more_contrast_than_a_slab(name):
     assert contrast("M0 0h100v1H1v99H0z") > 1.05 * contrast("M0 0h100v40H40v60H0z")
 
 
+@pytest.mark.parametrize("name", ["snowfall", "balloons"])
+def test_typed_text_is_not_put_on_a_sky_of_its_own_colour(name):
+    layout = compositor_of(name, text="Hi", size="160x90").layout
+    assert min(map(layout.background.contrast, layout.artwork.text_colours)) >= 3
+
+
+def test_a_logo_saved_on_white_is_no_card_in_the_night_sky():
+    iorender.render("still", "logo.png", logo=shape(PEAK, fill="#111"), background="white", size="200x200")
+    frame = still("fireworks", logo="logo.png", size="320x180")
+    assert has_colour(frame, (17, 17, 17), 8)
+    assert not where(frame, (255, 255, 255)).any()
+
+
 def test_halloween_keeps_an_orange_logo_off_the_orange_sky():
     def page(colour):
         logo = shape(f'<path d="M0 0h30v30H0z" fill="{colour}"/><path d="M40 0h90v30H40z"/>', "0 0 130 30", "#111")

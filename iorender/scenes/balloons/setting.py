@@ -87,7 +87,7 @@ class Setting:
         has_sky = land.fills and land.is_own_page
         if has_sky and not page.dark:
             colour, shade = WHITE, WHITE.mixed(ZENITHS[page], 0.4)
-        elif page.contrast(WHITE) < 1.12:
+        elif page.contrast(WHITE) < 1.1:
             colour, shade = page.mixed(HAZE, 0.2), page.mixed(HAZE, 0.34)
         else:
             colour = page.mixed(WHITE, 0.85) if page.luminance > 0.5 else page.mixed(MOONLIT, 0.42)

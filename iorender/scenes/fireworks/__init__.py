@@ -66,8 +66,6 @@ class Fireworks(FigureScene):
     reads = frozenset({"number"})
     has_scenery = paints_pixels = reverses = scatters = breaks_artwork = True
     lead, pause = 0.25, 0.6
-    # The hero is whole in each.
-    key_poses = (0.2, 0.27, 0.92)
     options: FireworksOptions
 
     @classmethod
@@ -142,6 +140,9 @@ class Fireworks(FigureScene):
         if stage.background.luminance > PALE and not stage.colours:
             hues = [with_contrast(hue, stage.background, BY_DAY_CONTRAST) for hue in hues]
         inner = [toned(hue, 0.1 if is_night else -0.07) for hue in hues]
+        if len(hues) == 1 and not is_night:
+            # By day, a fountain all of gold would look like a sheaf of corn.
+            inner = festive_colours(stage)[:1]
         glitter = setting.gold.mixed(WHITE, 0.75) if is_night else setting.gold
         self.palette, self._hues = [*hues, *inner, glitter], len(hues)
 
@@ -333,6 +334,11 @@ class Fireworks(FigureScene):
         radii = sizes * np.minimum(places - low, high - places).min(axis=1).clip(0, 0.075 * self.setting.unit)
         stars = [sparkle(place, radius) for place, radius in zip(places, radii.tolist(), strict=True) if radius > 0.3]
         return [Group([Path.of(stars, self.palette[2 * self._hues])], id="glints")] if stars else []
+
+    def key_times(self) -> Sequence[float]:
+        """The hero is whole in each."""
+        programme = self.programme
+        return 1.1, programme.hero_at - 0.45 if programme.hero_at else programme.gather_at - 0.25, self.length - 0.7
 
     def points(self, time: float) -> Floats:
         """Return the head of each spark. One that is not alight is at its home."""

@@ -54,6 +54,8 @@ BURST_MARGIN, BLEED = 0.06, 0.07
 GOLD_CONTRAST = 2
 # A page of more luminance than this is pale.
 PALE = 0.6
+# Violet would muddy a page whose channels spread more than this.
+VIVID = 55
 
 
 class Setting:
@@ -108,7 +110,7 @@ class Setting:
         room = np.minimum(stage.room, sky * (0.7, 0.66)) if self._roomy else stage.room
         if self.is_lit:
             on_moon = 0.82 * sky.min() * self._shape / np.hypot(*self._shape)
-            room = np.minimum(room, on_moon if self._has_moon else sky * (0.66, 0.32))
+            room = np.minimum(room, on_moon if self._has_moon else sky * (0.72, 0.37))
 
         def centre(extent: Floats) -> Floats:
             """Return a place that leaves the upper sky to the bursts."""
@@ -163,7 +165,7 @@ class Setting:
         for pair in range(pairs):
             inset = (0.065 + 0.15 * pair / max(1, pairs / 2)) * (right - left)
             for x in (left + inset, right - inset):
-                height = min(0.93 * (self.ground - top), 1.1 * self.unit * size)
+                height = min(0.93 * (self.ground - top), 1.1 * self.unit * size) * (0.55 if pair else 1)
                 reach = 0.18 * height if not pair else 0.05 * self.unit
                 under = [box.bottom for box in self._inked if box.left - reach < x < box.right + reach]
                 height = min(height, 0.93 * (self.ground - max([top, *under])))
@@ -248,6 +250,8 @@ class Setting:
             return (DUSK.mixed(TWILIGHT[-2][0], 0.7) if self._moon else page.mixed(TWILIGHT[3][0], 0.6)), TWILIGHT[-1][
                 0
             ]
+        if page.chroma > VIVID and not page.dark:
+            return toned(page, -0.05), toned(page, -0.1)
         return page.mixed(DUSK, 0.13 if page.dark else 0.24), page.mixed(*((BLACK, 0.5) if page.dark else (DUSK, 0.42)))
 
     def _add_stars(self) -> None:
@@ -273,7 +277,11 @@ class Setting:
         ground = rounded_box((left, foot - 0.05 * height, right, foot), height)
         left, right = left + 0.2 * height, right - 0.2 * height
         if self.fills_canvas:
-            left, right, foot = 0, stage.size.width, stage.size.height
+            left, right, foot = (
+                0,
+                stage.size.width,
+                stage.size.height - 0.03 * self.unit * (stage.canvas.bottom > stage.size.height),
+            )
             ground = rectangle(left, foot - 1, right, stage.canvas.bottom)
         self.backdrop += skyline(left, right, foot, 1.25 * height, far, None, self._random)
         self.backdrop += skyline(left, right, foot, height, near, lights, self._random)

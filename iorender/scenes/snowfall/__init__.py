@@ -33,6 +33,8 @@ LENGTH, DEEPEST, SHAKE, WAVE = 5.4, 2.3, 2.95, 0.4
 CROUCH, SPRAY, BARE = 0.45, 1.15, 0.8
 # The snow's depth, against the side of a square as large as the artwork.
 DEPTH = 0.12
+# Paler than any blue sky, or a cap would seem to float above its ledge.
+CAP_SHADE = Colour(221, 228, 251)
 # A stroke is thin below this share of the depth of the snow on it.
 THIN = 0.9
 FLAKES, MOST_CLUMPS, GROWTH_TICKS = 66, 56, 3
@@ -148,7 +150,7 @@ class Snowfall(Doodle):
         # White snow would look like part of white artwork, and an edge like one more hairline, so there it is ice blue.
         is_ice = self._is_white or (is_pale and self.is_hairline and not has_sky)
         self._snow = toned(winter.ICE, -0.05 * (not self._is_white)) if is_ice else WHITE
-        self._shade = toned(winter.ICE, -0.14) if is_ice else winter.MOONLIT_SHADE if page.dark else winter.SHADE
+        self._shade = toned(winter.ICE, -0.14) if is_ice else winter.MOONLIT_SHADE if page.dark else CAP_SHADE
         has_edge = page.alpha < 255 or (page.contrast(WHITE) < (1.4 if has_sky else 2) and not self.is_hairline)
         self._edge, self._edge_width = self._shade.mixed(winter.ZENITH, 0.7), max(1, 0.075 * depth) * has_edge
         self._flake_colour = toned(self._shade, -0.06) if is_pale and not has_sky else WHITE
