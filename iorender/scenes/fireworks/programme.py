@@ -29,7 +29,7 @@ class Programme(NamedTuple):
 PROGRAMMES = (
     Programme(5.4, burn_out=1.15, most_shells=8, shells_at=(0.45, 1.1), hero_at=1.95, gather_at=2.8),
     Programme(3.9, most_shells=2, shells_at=(0.5, 0.6), hero_at=0.9, gather_at=1.75),
-    Programme(2.7, most_shells=2, shells_at=(0.35, 0.4), gather_at=1.05),
+    Programme(2.7, most_shells=1, shells_at=(0.3, 0.3), hero_at=0.42, gather_at=1.15),
     Programme(1.8),
     Programme(0.9, burn_out=0),
 )
