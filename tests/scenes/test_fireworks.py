@@ -61,6 +61,7 @@ def test_the_sparks_gather_on_the_logos_own_ink():
     settings = {"logo": svg(BARS), "size": "320x180"}
     points = np.array([tick["points"] for tick in trace("fireworks", **settings)["ticks"]]).astype(int)
     ink = still("fireworks", **settings)[..., 1] > 100
+    points = points.clip(0, (319, 179))
     on_ink = ink[points[..., 1], points[..., 0]].mean(axis=1)
     assert on_ink[180] < 0.5
     assert on_ink[290] > 0.95
@@ -76,6 +77,12 @@ def test_a_number_is_the_hero_and_the_logo_signs_it_throughout():
     number = np.s_[rows[0].min() : rows[0].max(), 130:190]
     assert where(peak, GOLD)[number][where(rest, GOLD)[number]].all()
     assert where(peak, GOLD)[:, :40].sum() > where(rest, GOLD)[:, :40].sum()
+
+
+def test_the_logo_does_not_stand_between_a_number_and_its_caption():
+    rest = still("milestone", logo=svg(BARS), number="88", caption="teams", size="320x180")
+    number, logo = (np.flatnonzero(where(rest, colour)[:, 130:190].any(axis=1)) for colour in (GOLD, GREEN))
+    assert logo.max() < number.min()
 
 
 def test_no_shell_opens_behind_a_long_logo():

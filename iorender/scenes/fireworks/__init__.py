@@ -13,7 +13,7 @@ from pydantic import Field
 from iorender.artwork.figure import Figure
 from iorender.config.values import AnyCase, Table
 from iorender.core.clock import eased
-from iorender.core.colour import WHITE, Colour, parse_colour
+from iorender.core.colour import Colour, parse_colour
 from iorender.core.cues import Cue
 from iorender.core.errors import InputError, Problem
 from iorender.core.frame import Floats, Frame
@@ -25,26 +25,18 @@ from iorender.layout.palette import Palette, with_contrast
 from iorender.scenes.figures.dots import dots_of, paired
 from iorender.scenes.figures.order import Strength, progress_along
 from iorender.scenes.figures.scene import FigureScene
+from iorender.scenes.fireworks.backdrop import backdrop_for
 from iorender.scenes.fireworks.programme import programme_for
-from iorender.scenes.fireworks.setting import AFTERGLOW, PALE, Scenery, Setting
-from iorender.scenes.fireworks.sparks import Places, Sparks, comets, fountain, joined, shell
-from iorender.scenes.props.festive import festive_colours, toned
+from iorender.scenes.fireworks.setting import AFTERGLOW, Scenery, Setting
+from iorender.scenes.fireworks.shells import MIDNIGHT, SHELLS, SPARK_CONTRAST, Shells
+from iorender.scenes.fireworks.sparks import Places, Sparks, comets, joined
 from iorender.scenes.props.night import sparkle
 from iorender.scenes.scene import Stage, State
 
-MIDNIGHT, CITY_NIGHT, BLACKEST = map(parse_colour, ("#0d1030", "#151a4f", "#08090f"))
-IVORY = parse_colour("#fff9ec")
+CITY_NIGHT, BLACKEST = parse_colour("#151a4f"), parse_colour("#08090f")
+CHARCOAL, IVORY = parse_colour("#19181d"), parse_colour("#fff9ec")
 # How long each thing takes, in seconds. A spark follows its own tail and never doubles back, so it does not flash.
 RISE, SPREAD, GLITTER, GATHER_WAVE, GATHER, SHARPEN = 0.6, 1.25, 0.3, 0.4, 0.95, 0.3
-# Where shells burst, in turn: along the sky's longer side and across it, and their radius against its shorter side.
-SHELLS = (
-    *[(0.86, 0.24, 0.36), (0.13, 0.36, 0.3), (0.9, 0.72, 0.16), (0.32, 0.1, 0.17)],
-    *[(0.08, 0.78, 0.13), (0.64, 0.08, 0.15), (0.3, 0.8, 0.16), (0.7, 0.8, 0.16)],
-)
-# The shells that a long hero bursts into: across it, down the sky, and their size.
-LONG_HEROS_SHELLS = (0, -0.02, 1), (-0.42, 0.12, 0.6), (0.42, 0.07, 0.7)
-# Against the page: of a spark in the hero's colours, and of any spark on a pale page.
-SPARK_CONTRAST, BY_DAY_CONTRAST = 3, 2.1
 # Sparks of a higher rank fly home: of the hero's own shells, and of the others. A swarm of all would flash.
 FLYING = 0.88, 0.76
 # The share of its width that a spark keeps on its way, and how far that way bows against its length.
@@ -71,9 +63,10 @@ class Fireworks(FigureScene):
     @classmethod
     def pages(cls, options: FireworksOptions, palette: Palette) -> Sequence[Colour]:
         if options.scenery == "laurels":
-            hue = to_oklab(palette.colours(["deep"])[-1])[1]
-            # Deepened, reds and yellows are brown, so they get wine. A grey logo gets green.
-            degrees = math.degrees(cmath.phase(hue)) if abs(hue) > 0.008 else 175
+            if not palette.brand:
+                return CHARCOAL, BLACKEST, IVORY
+            # Deepened, reds and yellows are brown, so they get wine.
+            degrees = math.degrees(cmath.phase(to_oklab(palette.brand[0])[1]))
             degrees = -15 if 0 < degrees < 125 else degrees
             return from_oklab(0.235, cmath.rect(0.06, math.radians(degrees))), BLACKEST, IVORY
         return CITY_NIGHT if options.scenery == "city" else MIDNIGHT, BLACKEST, AFTERGLOW
@@ -102,22 +95,17 @@ class Fireworks(FigureScene):
         if stage.seconds:
             # The last bursts open round the finished hero, so it needs no more rest than there is time for.
             self.pause = float(np.clip(float(stage.seconds) - programme.length - self.lead, 0.01, self.pause))
-        self._choose_colours()
-        self._density = float(np.interp(setting.unit, [90, 450], [0.35, 1]))
         has_fountains = self.options.scenery == "laurels"
-        if programme.hero_at and (has_fountains or setting.is_lit):
-            # A number between laurels stays to be read, and sparks would be lost on the light behind a lit hero.
+        if programme.hero_at and has_fountains:
+            # A number between laurels stays to be read.
             self.programme = programme = programme.without_hero_burst()
+        shells = Shells(setting, programme, self.options.strength * (0.5 + 0.5 * self.calm.energy), self._random)
+        self.palette, self._glitter = list(shells.palette), shells.glitter
         count = min(self.options.shells, programme.most_shells)
-        rising = self._fountains(count) if has_fountains else self._rising_shells(max(count, 1))
-        own = self._own_shells() if programme.hero_at else []
+        rising = shells.fountains(count) if has_fountains else shells.rising(max(count, 1))
+        own = shells.own() if programme.hero_at else []
         self._aim(joined([*own, *rising]), sum(len(each.times) for each in own))
-        last = programme.length - SPREAD
-        stagger = min(0.25, max(0, last - programme.gather_at - 0.8) / 2)
-        hanging = [
-            self._shell(complex(x, y), radius, round(30 + 190 * radius / setting.unit), last - stagger * at, at + 1)
-            for at, (x, y, radius) in enumerate(setting.bursts.tolist())
-        ]
+        hanging = shells.hanging(programme.length - SPREAD)
         self.hanging = joined(hanging) if hanging else None
         launched = [*rising[: count * (not has_fountains)], *hanging * bool(programme.burn_out)]
         self.rockets = joined([Sparks._make(column[:1] for column in each) for each in launched]) if launched else None
@@ -125,79 +113,11 @@ class Fireworks(FigureScene):
         signature = setting.signature
         self.exact_colours = [*self.figure.exact_colours, *(signature.exact_colours if signature else ())]
         self.bounds = stage.canvas if setting.fills_canvas else stage.size.box
-        scenery = [Group(setting.backdrop, id="scenery")] * bool(setting.backdrop)
+        scenery = [Group(backdrop, id="scenery")] if (backdrop := backdrop_for(setting)) else []
         self.underlay, self._behind = ([], scenery) if stage.filtered else (scenery, [])
         self._in_front = [replace(signature.node, id=f"{PROP}signature")] if signature else []
         self._resting_bursts = Group([*self._laurels(programme.length), *self._hanging(programme.length)], id="sparks")
         return programme.length
-
-    def _choose_colours(self) -> None:
-        """The palette is the hues, a lighter or darker tone of each, and the glitter's colour."""
-        stage, setting = self.stage, self.setting
-        stage = replace(stage, background=MIDNIGHT) if setting.is_lit else stage
-        hues = [setting.gold] if self.options.scenery == "laurels" and not stage.colours else festive_colours(stage)
-        is_night = stage.background.dark
-        if stage.background.luminance > PALE and not stage.colours:
-            hues = [with_contrast(hue, stage.background, BY_DAY_CONTRAST) for hue in hues]
-        inner = [toned(hue, 0.1 if is_night else -0.07) for hue in hues]
-        if len(hues) == 1 and not is_night:
-            # By day, a fountain all of gold would look like a sheaf of corn.
-            inner = festive_colours(stage)[:1]
-        glitter = setting.gold.mixed(WHITE, 0.75) if is_night else setting.gold
-        self.palette, self._hues = [*hues, *inner, glitter], len(hues)
-
-    def _colours(self, turn: int) -> tuple[int, int, int]:
-        # The first colour is kept for the hero's own burst, as others of that colour would hide its edge.
-        hue = turn and min(1 + (turn - 1) % max(1, self._hues - 1), self._hues - 1)
-        return hue, self._hues + hue, 2 * self._hues
-
-    def _shell(self, centre: complex, radius: float, count: int, time: float, turn: int) -> Sparks:
-        """Return a shell that is moved, and if need be shrunk, to lie within the sky."""
-        low, high = self.setting.burst_limits
-        radius = min(radius, float((high - low).min()) / 2)
-        centre = complex(*np.clip((centre.real, centre.imag), low + radius, high - radius))
-        return shell(centre, radius, round(count * self._density), time, self._colours(turn), self._random)
-
-    def _rising_shells(self, count: int) -> list[Sparks]:
-        sky, size = self.setting.high - self.setting.low, self.options.strength * (0.5 + 0.5 * self.calm.energy)
-        taken: list[tuple[float, float, float]] = []
-        shells, times = [], np.linspace(*self.programme.shells_at, count).tolist()
-        for turn, (time, (along, across, radius)) in enumerate(zip(times, SHELLS, strict=False)):
-            place = np.array([along, across] if sky[0] >= sky[1] else [across, along])
-            place += [self._random.uniform(-0.03, 0.03) for _ in place]
-            radius *= size * min(sky.min() * 1.5, np.sqrt(sky.prod()) * 0.75)
-            taken.append(self.setting.clear_of_hero(self.setting.low + sky * place, radius, taken))
-            x, y, radius = taken[-1]
-            sparks = round(40 + 190 * min(0.35, radius / self.setting.unit))
-            shells.append(self._shell(complex(x, y), radius, sparks, time, turn + 1))
-        return shells
-
-    def _fountains(self, count: int) -> list[Sparks]:
-        """Return pairs of fountains, from the outside in."""
-        size, pairs = self.options.strength * (0.5 + 0.5 * self.calm.energy), max(1, (count + 1) // 2)
-        times, fountains = np.linspace(*self.programme.shells_at, pairs).tolist(), []
-        for pair, foot, height in self.setting.fountains(pairs, size):
-            sparks = round((30 + 100 * min(1, height / self.setting.unit)) * self._density)
-            fountains.append(fountain(foot, height, sparks, times[pair], self._colours(pair), self._random))
-        return fountains
-
-    def _own_shells(self) -> list[Sparks]:
-        """Return those that the hero bursts into: one, with a smaller one at each end if it is long."""
-        whole, sky = self.figure.whole, self.setting.high - self.setting.low
-        radius = 0.5 * min(self.setting.unit, 1.15 * sky.min()) * min(1.2, self.options.strength)
-        if (signature := self.setting.signature) and signature.whole.low[1] > whole.high[1]:
-            radius = min(radius, signature.whole.low[1] - whole.centre[1])
-        places = LONG_HEROS_SHELLS[: 3 if whole.extent[0] > 2.2 * radius else 1]
-        return [
-            self._shell(
-                complex(*whole.centre) + across * whole.extent[0] + 1j * down * sky[1],
-                size * radius,
-                round(170 * size**1.5),
-                self.programme.hero_at + 0.04 * turn,
-                turn and turn + 2,
-            )
-            for turn, (across, down, size) in enumerate(places)
-        ]
 
     def _aim(self, sparks: Sparks, own: int) -> None:
         """Give every spark a home in the hero. The first `own` are the hero's, and start from theirs."""
@@ -258,7 +178,7 @@ class Fireworks(FigureScene):
             near = eased(homing * (1 + 0.2 * behind) - 0.3 * behind) * self.flies
             way = self.homes - place
             # They arch, as thrown things do.
-            headroom = np.minimum(place.imag, self.homes.imag) - self.setting.burst_limits[0][1]
+            headroom = np.minimum(place.imag, self.homes.imag) - self.setting.low[1]
             arch = np.minimum(BOW * np.abs(way.real), headroom).clip(0)
             trail.append(place + way * near - 2j * arch * near * (1 - near))
         # A hero that does not burst turns to glitter only as the sparks set out for it.
@@ -302,9 +222,11 @@ class Fireworks(FigureScene):
         programme, paths = self.programme, []
         regrown = (time - programme.gather_at - GATHER / 2) / GATHER
         grown = max(1 - time / (programme.shells_at[0] + 0.4), regrown) if programme.most_shells else 1
-        for stem, *leaves in self.setting.laurels if grown > 0.05 else ():
-            sizes = eased(3 * grown - 2 * np.linspace(0, 1, len(leaves)))
-            paths.append(replace(stem, chain=stem.chain[: 1 + 3 * round(len(stem.chain) // 3 * min(1, 1.5 * grown))]))
+        for stem, *leaves in self.setting.laurels if grown > 0.3 else ():
+            sizes = eased(3.6 * grown - 0.7 - 1.9 * np.linspace(0, 1, len(leaves)))
+            paths.append(
+                replace(stem, chain=stem.chain[: 1 + 3 * round(len(stem.chain) // 3 * min(1, 1.7 * grown - 0.3))])
+            )
             for leaf, size in zip(leaves, sizes.tolist(), strict=True):
                 paths.append(leaf.transformed(Transform.scale(size).about(*leaf.chain[0])))
         return paths
@@ -333,7 +255,7 @@ class Fireworks(FigureScene):
         sizes = np.sin(np.pi * ((time - start - np.array([0, 0.1, 0.2])) / 0.7).clip(0, 1)) ** 2
         radii = sizes * np.minimum(places - low, high - places).min(axis=1).clip(0, 0.075 * self.setting.unit)
         stars = [sparkle(place, radius) for place, radius in zip(places, radii.tolist(), strict=True) if radius > 0.3]
-        return [Group([Path.of(stars, self.palette[2 * self._hues])], id="glints")] if stars else []
+        return [Group([Path.of(stars, self._glitter)], id="glints")] if stars else []
 
     def key_times(self) -> Sequence[float]:
         """The hero is whole in each."""

@@ -17,7 +17,7 @@ Places = NDArray[np.complex128]
 # As a share of a shell's radius: how far its sparks sink as they spread.
 DROOP = 0.2
 # In radians, how far a fountain fans out to each side.
-FAN = 0.17
+FAN = 0.2
 
 
 class Sparks(NamedTuple):
@@ -71,14 +71,14 @@ def fountain(foot: complex, height: float, count: int, time: float, colours: Seq
     draws = np.array([[random.random() for _ in range(count)] for _ in range(2)])
     across, ranks = 2 * (np.arange(count) * 0.618034 % 1) - 1, np.linspace(1, 0.06, count) ** 0.6
     reaches = 1.3 * height * ranks * np.exp(1j * (FAN * across - np.pi / 2))
-    is_glitter = draws[0] < 0.6 * ranks
+    is_glitter = draws[0] < 0.7 * ranks
     return Sparks(
         np.full(count, foot),
         reaches,
-        height * ranks * (0.3 + 0.15 * across**2),
+        height * ranks * (0.3 + 0.32 * across**2),
         ranks,
-        (0.2 / ranks).clip(max=0.9) * ~is_glitter,
-        (height / math.sqrt(count) * (0.04 + 0.06 * ranks)).clip(0.7),
+        (0.12 / ranks**1.3).clip(max=0.9) * ~is_glitter,
+        (height / math.sqrt(count) * (0.045 + 0.065 * ranks * (0.5 + draws[1]))).clip(0.7),
         np.array(colours)[np.where(is_glitter, 2, draws[1] < 0.4)],
         time + 0.1 * (1 - ranks),
     )
