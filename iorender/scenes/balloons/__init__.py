@@ -77,7 +77,7 @@ class Balloons(FigureScene):
         small = max(smallness(stage.size), float(np.interp(min(stage.size), [90, 200], [1, 0])))
         self.radius = unit * (0.092 + 0.09 * small - 0.035 * smallness(stage.size))
         # Smaller balloons and less lift keep a tall logo large, since the view draws back less.
-        tall = float(np.interp(whole.extent[1] / stage.size.height, [0.35, 0.55], [0, 1])) * (1 - small)
+        tall = float(np.interp(whole.extent[1] / stage.size.height, [0.33, 0.5], [0, 1])) * (1 - small)
         lettering = letter_heights(self.figure.pieces).max(initial=0) or math.inf
         fitted = min(self.radius * (1 - 0.16 * tall - 0.15 * is_hairline(whole)), LARGEST_ON_LETTERS * lettering)
         self.radius = max(fitted, self.radius * (0.62 + 0.38 * small))

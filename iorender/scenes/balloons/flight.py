@@ -23,7 +23,7 @@ LENGTH = POP_AT + POP_WAVE + 1.6
 # Hairlines rebound less, or they would flash. Their strokes are thinner than this share of the artwork.
 REBOUND, HAIRLINE_REBOUND, HAIRLINE = 0.4, 0.2, 0.012
 # From the top of the artwork to a balloon's centre, in radii. Neighbours take them in turn.
-TIERS = 2.9, 1.9
+TIERS = 2.75, 1.95
 # A piece this many radii wide hangs from several points.
 WIDE = 7
 
@@ -57,7 +57,10 @@ class Flight:
         filled = follow(eased((clock - self.fills) / FILL_SECONDS), 14, 1.3).clip(0)
         sizes = radius * (0.9 + 0.2 * draws[0]) * (1 + 0.12 * eased((clock - self.pops) / 0.08 + 1))
         self.radii = sizes * filled * (clock < self.pops)
-        skyline = np.array([_top_near(whole, x, radius) for x in ties[:, 0].tolist()]).clip(max=ties[:, 1])
+        # A bunch fans out, and so must clear more of the artwork.
+        reaches = radius * np.where(np.bincount(self.owners)[self.owners] > 1, 2.8, 1)
+        skyline = np.array([_top_near(whole, *each) for each in zip(ties[:, 0], reaches, strict=True)])
+        skyline = skyline.clip(max=ties[:, 1])
         tiers = np.resize(TIERS, len(ties)) + 0.3 * draws[1]
         lengths = ties[:, 1] - skyline + radius * tiers * eased((clock - self.fills) / (2 * FILL_SECONDS))
         lengths = np.maximum(lengths, ties[:, 1] - skyline + 1.3 * sizes * filled)

@@ -12,6 +12,7 @@ from iorender.core.frame import Floats
 from iorender.core.nodes import Group, Node, Path, placing
 from iorender.core.paths import ellipse, lines, rectangle
 from iorender.scenes.figures.placing import limits_of, place_figure
+from iorender.scenes.outline import is_hairline
 from iorender.scenes.props.balloon import KNOT, RADIUS, balloon, string, string_colour
 from iorender.scenes.props.daytime import bouquet, bunting, cake, cloud, present
 from iorender.scenes.props.festive import degrees_between, toned, under_words
@@ -36,8 +37,10 @@ FAR_BALLOONS = (
 )
 # In pixels. A smaller box is all needed for the artwork.
 LEAST_FOR_STAND = 140
+# As shares of the box's height. More would leave the artwork no room to rise.
+TALLEST, TALLEST_HAIRLINE = 0.55, 0.66
 # As a share of the box's shorter side.
-STAND_HEIGHTS = {"clouds": 0.15, "cake": 0.21}
+STAND_HEIGHTS = {"clouds": 0.15, "cake": 0.19}
 
 
 class Setting:
@@ -49,7 +52,9 @@ class Setting:
         """The length that props are sized by."""
         scenery = scenery if stage.background.alpha == 255 else "none"
         stand = STAND_HEIGHTS.get(scenery, 0) * min(height, 0.85 * width) * (min(stage.size) >= LEAST_FOR_STAND)
-        self.figure = self._place(stand, scenery == "cake", scale)
+        self.figure = self._place(stand, scenery == "cake", scale, TALLEST)
+        if is_hairline(self.figure.whole):
+            self.figure = self._place(stand, scenery == "cake", scale, TALLEST_HAIRLINE)
         whole = self.figure.whole
         self.pivot = np.array([whole.centre[0], whole.high[1]])
         """The middle of the artwork's foot, which stays put as it recedes."""
@@ -63,18 +68,16 @@ class Setting:
         elif scenery == "cake":
             self._add_party(stand)
 
-    def _place(self, stand: float, has_candles: bool, scale: float) -> Figure:
+    def _place(self, stand: float, has_candles: bool, scale: float, tallest: float) -> Figure:
         stage, (width, height) = self._stage, self._stage.size
         if not stand:
             return place_figure(stage, scale=scale)
         usable = self._high - self._low
-        room = np.minimum(
-            stage.room, (usable[0] - stand * (2.1 if has_candles else 1), (0.56 if has_candles else 0.66) * usable[1])
-        )
+        room = np.minimum(stage.room, (usable[0] - stand * (2.1 if has_candles else 1), tallest * usable[1]))
 
         def middle(extent: Floats) -> tuple[float, float]:
             # Low enough to leave the balloons some sky.
-            foot = min(self._high[1] - stand, height / 2 + extent[1] / 2 + 0.17 * max(self.unit, 0.8 * height))
+            foot = min(self._high[1] - stand, height / 2 + extent[1] / 2 + 0.2 * max(self.unit, 0.8 * height))
             return width / 2, foot - extent[1] / 2
 
         return place_figure(replace(stage, room=room), scale=scale, middle=middle)
@@ -97,9 +100,9 @@ class Setting:
         if stand:
             half = min(max(whole.extent[0] / 2 + 0.6 * stand, 2.3 * stand), (high[0] - low[0]) / 2)
             x, foot = self.pivot[0], self.pivot[1] + stand
-            self.stand += cloud(x - half, foot - 1.12 * stand, x + half, foot, colour, shade)
+            self.stand += cloud(x - half, foot - 1.04 * stand, x + half, foot, colour, shade)
             # With a caption, it would sink behind the words.
-            self.sinking = 0.6 * stand * (land.fills and not land.has_caption and width > height)
+            self.sinking = 0.5 * stand * (land.fills and not land.has_caption and width > height)
         for across, down, size in ((0.03, 0.08, 0.11), (0.99, 0.27, 0.085), (0.72, 0.03, 0.055)):
             extent = np.array([2.4, 1]) * size * self.unit * (1 if stand else 2)
             corner = low + (high - low - extent) * (across, down)
@@ -161,8 +164,8 @@ class Setting:
                 top = complex(x + 0.36 * (side - x), -0.9 * flag)
                 self.backdrop += bunting(complex(side + 0.03 * (side - x), drop + 1.5 * flag), top, flag, order, page)
         spare = x - half - 0.3 * stand - self._low[0]
-        radius = min(spare / 4.4, (foot - self._low[1]) / 8.2, 0.07 * self.unit if stand else np.inf)
-        for way in (-1, 1) if radius > 0.045 * self.unit else ():
+        radius = min(spare / 4.4, (foot - self._low[1]) / 8.2, 0.056 * self.unit if stand else np.inf)
+        for way in (-1, 1) if radius > 0.04 * self.unit else ():
             turned = [colours[(step + way + 2) % len(colours)] for step in range(4)]
             at, size = x + way * (half + 0.3 * stand + 0.52 * spare), radius * (2 + 0.2 * way)
             self.backdrop += bouquet(at, foot - 0.5 * size, radius, turned[1:], page)
