@@ -96,11 +96,9 @@ class Hat(Doodle):
         if not land.fills:
             return [] if self.stage.filtered else party.sunburst(land)
         confetti = [shape(colour) for shape in (things.star, things.ball, things.streamer) for colour in self._colours]
-        return [
-            *party.sunburst(land),
-            *party.strewn(with_hat, confetti, 0.3),
-            *party.corner_bunting(land, self._colours, np.vstack([worn, self.figure.whole.hull])),
-        ]
+        flags = party.corner_bunting(land, self._colours, np.vstack([worn, self.figure.whole.hull]))
+        strewn = [] if self.is_hairline else party.strewn(with_hat, confetti, 0.3 * bool(flags))
+        return [*party.sunburst(land), *strewn, *flags]
 
     def move(self) -> Floats:
         random = np.random.default_rng(self.stage.seed)

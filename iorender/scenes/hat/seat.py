@@ -26,7 +26,7 @@ TALL_SYMBOL = 0.55
 # In openings: how far its brim hangs below its seat, and how far to each side nothing should be taller.
 BRIM, ELBOW_ROOM = 0.14, 1
 # With more misfit than this, it tries smaller sizes and other letters, each at a cost.
-SNUG, SIZES, SHRINKING, OTHER_HEAD, MOST_OTHER_HEADS = 0.05, (1, 0.76), 0.9, 0.25, 6
+SNUG, SIZES, SHRINKING, OTHER_HEAD, MOST_OTHER_HEADS = 0.05, (1, 0.76), 0.9, 0.22, 4
 
 
 class Seat(NamedTuple):
@@ -47,7 +47,7 @@ class Head(NamedTuple):
 
 
 def heads_of(pieces: Sequence[Piece], whole: Piece) -> list[Head]:
-    """Return the likeliest head, then a name's letters.
+    """Return the likeliest head, then a name's first, last and tall letters.
 
     That is the symbol beside or above a name, or else a name's first letter, or else the whole.
     """
@@ -59,7 +59,10 @@ def heads_of(pieces: Sequence[Piece], whole: Piece) -> list[Head]:
     large = [piece for piece in on_top if piece.extent[1] > 0.5 * max(each.extent[1] for each in on_top)] or [whole]
     head = max(symbols, key=lambda piece: piece.hull_area) if symbols else min(large, key=lambda piece: piece.low[0])
     letters = [piece for piece in on_top if lines[pieces.index(piece)]] if symbols else large
-    others = sorted((each for each in letters if each is not head), key=lambda each: each.high[0], reverse=not symbols)
+    row = sorted(letters, key=lambda each: each.high[0])
+    # Nobody would put it on a small letter in the middle of a word.
+    tall = [each for each in row if each.low[1] < min(one.low[1] for one in row) + 0.1 * each.extent[1]]
+    others = [each for each in dict.fromkeys([*row[:1], *row[-1:], *tall]) if each is not head]
     return [_head(piece) for piece in (head, *others[:MOST_OTHER_HEADS])]
 
 
@@ -77,7 +80,7 @@ def choose_seat(skyline: Floats, tries: Sequence[tuple[Head, float]], stroke: fl
             cost, misfit, seat = _best_seat(skyline, head, share * opening, stroke)
             if not found and misfit < SNUG:
                 return seat, opening
-            found.append((cost + SHRINKING * (1 - share) + OTHER_HEAD * (number > 0), seat, share * opening))
+            found.append((cost + SHRINKING * (1 - share) + OTHER_HEAD * math.sqrt(number), seat, share * opening))
     return min(found)[1:]
 
 

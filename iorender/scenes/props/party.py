@@ -33,7 +33,8 @@ def sunburst(land: Land) -> list[Path]:
         return [Path(ellipse((width / 2, height / 2), 0.47 * min(width, height)), light)]
     light = land.under_caption(light)
     # They melt into one tone behind the artwork.
-    glow = Gradient(centre, centre - (0.62 * land.unit, 0), (light, light.faded(0)), radial=True, offsets=(0.3, 1))
+    clear = max(light, land.page, key=lambda tone: tone.luminance)
+    glow = Gradient(centre, centre - (0.62 * land.unit, 0), (clear, clear.faded(0)), radial=True, offsets=(0.3, 1))
     beams = rays(centre, 2 * max(land.canvas.size), light)
     return [*_page(land), beams, Path(rectangle(*land.canvas), glow)] if land.is_own_page else []
 
@@ -73,17 +74,17 @@ def floor(land: Land) -> list[Path]:
 
 
 def corner_bunting(land: Land, colours: Sequence[Colour], taken: Floats) -> list[Path]:
-    """Return a swag across each top corner, as large as keeps clear of the points `taken`."""
-    width, flag, paths = land.size.width, 0.042 * land.unit, []
-    for side, way in ((0, 1), (width, -1)):
-        for share in (1, 0.8, 0.62):
-            across, down = share * min(0.4 * land.unit, 0.36 * width), share * 0.1 * land.unit
-            # The flags hang in the triangle that the cord cuts off, and a little below it.
-            if (np.abs(taken[:, 0] - side) / across + (taken[:, 1] - 1.6 * flag) / down > 1.1).all():
-                ends = complex(side - way * 0.01 * width, down), complex(side + way * across, -0.9 * flag)
-                paths += bunting(*ends, flag, colours[::way], land.page)
-                break
-    return paths
+    """Return a swag across each top corner, as large as keeps both clear of the points `taken`; or else neither."""
+    width, flag = land.size.width, 0.042 * land.unit
+    inset = np.minimum(taken[:, 0], width - taken[:, 0])
+    for share in (1, 0.85, 0.7):
+        across, down = share * min(0.4 * land.unit, 0.36 * width), share * 0.1 * land.unit
+        # The flags hang in the triangle that the cord cuts off, and a little below it.
+        if (inset / across + (taken[:, 1] - 1.6 * flag) / down > 1.15).all():
+            start, end = complex(-0.01 * width, down), complex(across, -0.9 * flag)
+            mirrored = width - start.conjugate(), width - end.conjugate()
+            return [*bunting(start, end, flag, colours, land.page), *bunting(*mirrored, flag, colours, land.page)]
+    return []
 
 
 def _page(land: Land, colour: Colour | None = None) -> list[Path]:
