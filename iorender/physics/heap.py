@@ -21,6 +21,8 @@ SPIN_KEPT = 0.9
 TEETER_TICKS, NUDGE = 6, 45
 # An obstacle's mass against an average disc's, its spring's swing in radians a second, and that spring's damping.
 OBSTACLE_MASS, SWING, DAMPING = 7, 17, 0.3
+# An outline smaller than this would pass for one of the discs, so they keep this many margins from it.
+SMALL, SMALL_MARGINS = 60, 3
 # In ticks: how long before the floor opens the obstacles crouch, and how long after it they let discs through.
 CROUCH, RELEASE = 20, 24
 # Shapes of one group do not collide.
@@ -123,9 +125,9 @@ def _sprung(space: pymunk.Space, obstacle: Obstacle, margin: float) -> tuple[pym
     spring = pymunk.DampedSpring(ground, body, anchor, (0, 0), WALL, stiffness, 2 * DAMPING * mass * SWING)
     space.add(body, spring, pymunk.GrooveJoint(ground, body, (x, y - WALL), (x, y + WALL), (0, 0)))
     for outline in obstacle.outlines:
-        corners = outline.tolist()
+        corners, clear = outline.tolist(), margin * (SMALL_MARGINS if np.ptp(outline, axis=0).max() < SMALL else 1)
         for index, corner in enumerate(corners):
-            edge = pymunk.Segment(body, corners[index - 1], corner, margin)
+            edge = pymunk.Segment(body, corners[index - 1], corner, clear)
             edge.friction, edge.elasticity, edge.filter = 0.9, 0.7, FIXED
             space.add(edge)
     return body, spring

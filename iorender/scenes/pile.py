@@ -43,7 +43,7 @@ STAR_TIPS = 1.25
 # The room for a heap on the artwork, in radii, and the share of `Land.unit` that stays clear above it.
 HEADROOM, TOP_MARGIN = 6.5, 0.012
 # How far things in the distance fade towards the page.
-HAZE = 0.45
+HAZE = 0.55
 # In RGB distance: a thing this near one of the logo's colours would be taken for part of it.
 CAMOUFLAGE = 95
 SHAPES: dict[str, tuple[Callable[[Colour], list[Path]], ...]] = {
