@@ -152,7 +152,8 @@ class Snowfall(Doodle):
         self._snow = toned(winter.ICE, -0.05 * (not self._is_white)) if is_ice else WHITE
         self._shade = toned(winter.ICE, -0.14) if is_ice else winter.MOONLIT_SHADE if page.dark else CAP_SHADE
         has_edge = page.alpha < 255 or (page.contrast(WHITE) < (1.4 if has_sky else 2) and not self.is_hairline)
-        self._edge, self._edge_width = self._shade.mixed(winter.ZENITH, 0.7), max(1, 0.075 * depth) * has_edge
+        self._edge = toned(page, -0.14) if has_sky else self._shade.mixed(winter.ZENITH, 0.7)
+        self._edge_width = max(1, 0.06 * depth) * has_edge
         self._flake_colour = toned(self._shade, -0.06) if is_pale and not has_sky else WHITE
         self.exact_colours = (*self.exact_colours, self._snow, self._shade)
 

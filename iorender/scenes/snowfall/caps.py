@@ -52,13 +52,16 @@ class Drift:
 
     def __init__(self, caps: Sequence[Cap]) -> None:
         self._breaks = tuple(accumulate(len(cap.outlines(0)[0]) for cap in caps[:-1]))
+        self._depth = max(cap.depth for cap in caps)
         self._shaded, self._lit = (np.hstack([cap.outlines(sag) for cap in caps]) for sag in (0.1, -0.1))
 
     def paths(self, growth: float, snow: Colour, shade: Colour, edge: Colour, edge_width: float) -> list[Path]:
         """Return it at a growth from 0 to 1."""
         stage, share = (0, growth / DUSTING) if growth < DUSTING else (1, (growth - DUSTING) / (1 - DUSTING))
         shaded, lit = (each[stage] + (each[stage + 1] - each[stage]) * share for each in (self._shaded, self._lit))
-        rim = [Path(shaded, edge, 2 * edge_width * min(1, 2 * growth), breaks=self._breaks)] if edge_width else []
+        # Round a thin cap, a full edge would be all that showed.
+        width = 2 * min(edge_width, 0.12 * self._depth) * growth**0.5
+        rim = [Path(shaded, edge, width, breaks=self._breaks)] if edge_width else []
         return [*rim, Path(shaded, shade, breaks=self._breaks), Path(lit, snow, breaks=self._breaks)]
 
 
