@@ -1,9 +1,7 @@
 """A rainbow that runs through the artwork."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,77 +9,24 @@ from pydantic import Field
 
 from iorender.config.values import Table
 from iorender.core.colour import Colour
-from iorender.core.colour_arrays import luma, opaque_words
-from iorender.core.frame import Floats, Frame, Pixels, Plane, Words, words
+from iorender.core.frame import Frame, Pixels, Plane, words
 from iorender.core.geometry import NOWHERE
 from iorender.core.palette import flat_colours
+from iorender.effects import rainbow
 from iorender.effects.analysis import Analysis
+from iorender.effects.edges import BEARABLE_LOSS, Edges
 from iorender.effects.effect import Effect
 from iorender.effects.ink_uses import InkUses
-from iorender.effects.recolouring import BEARABLE_LOSS, ColourTable, Edges, recoloured, straightened
+from iorender.effects.rainbow import CHOICES, COLOURED, GREY, HUES, PAINTED, PHOTO, Hues, Tones
+from iorender.effects.recolouring import ColourTable, recoloured, straightened
 from iorender.effects.shading import is_skin, main_colour
 
-# Every band moves on to its neighbour's hue, so a GIF meets the same few colours again and again.
-HUES = 20
-# The artwork's own tones are told apart this finely, and a photograph's hues.
-TONE_STEPS, WHEEL_STEPS = 40, 24 * HUES
-# From red round to pink. Each brightens and dims once a turn, and keeps clear of the white or the dark beside it.
-ON_LIGHT = (
-    (255, 45, 70), (255, 110, 20), (250, 175, 0), (120, 200, 20), (10, 190, 100),
-    (0, 175, 200), (20, 125, 255), (95, 75, 255), (175, 55, 245), (245, 40, 170),
-)  # fmt: skip
-ON_DARK = (
-    (255, 75, 95), (255, 140, 40), (255, 215, 30), (150, 235, 50), (40, 225, 130),
-    (20, 205, 235), (60, 150, 255), (130, 110, 255), (195, 90, 255), (255, 75, 190),
-)  # fmt: skip
-# All of one luminance and with no saturated red, so that it cannot flash at any speed.
-LEVEL = (
-    (255, 106, 112), (230, 130, 60), (190, 150, 0), (110, 170, 20), (10, 176, 100),
-    (0, 168, 195), (70, 156, 255), (150, 140, 255), (205, 116, 255), (255, 96, 190),
-)  # fmt: skip
 # Seconds that the poster's colours stay either side of the loop, so that the last frame matches the first.
 LINGER = Fraction(1, 50)
-# Turns a second, past which only the level wheel is safe.
+# Turns a second, past which only the equiluminant wheel is safe.
 BRISK = 1.1
-# The degrees of hue that each place on a wheel stands for.
-WHEEL_DEGREES = (0, 25, 52, 90, 140, 188, 215, 250, 282, 322, 360)
-# Deep tones tend to this, since yellows and greens turn muddy on the way to black.
-MIDNIGHT = (22, 0, 62)
-# Between these, in levels of chroma, a grey becomes a colour with a hue of its own.
-GREY, COLOURED = 14, 56
-# In RGB distance from skin: colours are left alone up to the first, and join in fully from the second.
-SPARED = (20, 52)
 # White or black is a knockout or an outline if this share of its edge meets other ink.
 WHITE_BOUND, BLACK_BOUND = 0.25, 0.14
-
-
-class Tones(NamedTuple):
-    """What dark and light become: 0 is the pure hue, -1 black and 1 white."""
-
-    black: float
-    white: float
-    pale: float
-    """What the lightest coloured ink becomes."""
-
-
-class Hues(NamedTuple):
-    home: float
-    """The place on the wheel of the artwork's main colour."""
-    gain: float
-    """How much further from it the others are put."""
-
-
-# The most colourful first.
-CHOICES = (
-    Tones(0, 0, 0.15),
-    Tones(0, 0.92, 0.15),
-    Tones(-0.72, 0.92, 0.3),
-    Tones(0, 0.92, 0.8),
-    Tones(-0.8, 0.92, 0.8),
-)
-PHOTO = Tones(-0.9, 0.85, 0.6)
-# For artwork whose own gradients run from hue to hue.
-PAINTED = Tones(-0.72, 0.8, 0.1)
 # Artwork is painted if its hue drifts by this many turns in all, along the average row and column of its ink.
 PAINTED_DRIFT = 0.03
 # In pixels: about the size at which that is measured.
@@ -114,12 +59,14 @@ class Party(Effect):
         brisk = self.turns > BRISK * self.seconds
         tones = _fitting_tones(analysis)
         bright = analysis.background.dark and not tones.white
-        wheel = _blended(LEVEL if brisk else ON_DARK if bright else ON_LIGHT)
-        home = float(_place_of(np.array([main_colour(analysis)[:3]], np.float64))[0])
+        wheel = rainbow.wheel_through(
+            rainbow.EQUILUMINANT if brisk else rainbow.ON_DARK if bright else rainbow.ON_LIGHT
+        )
+        home = float(rainbow.place_on_wheel(np.array([main_colour(analysis)[:3]], np.float64))[0])
         self.ink_uses = _free_neutrals(analysis, tones)
         uses = (tones, CHOICES[0]) if self.ink_uses else (tones,)
         self.table = ColourTable(
-            partial(_every_shift, wheel, uses, Hues(home, _hue_gain(analysis)), _pale_fills(analysis)),
+            partial(rainbow.every_shift, wheel, uses, Hues(home, _hue_gain(analysis)), _pale_fills(analysis)),
             2 * HUES * len(uses),
         )
 
@@ -157,11 +104,11 @@ def _fitting_tones(analysis: Analysis) -> Tones:
         return PHOTO
     if analysis.has_artwork and _hue_drift(analysis.subject) > PAINTED_DRIFT:
         return PAINTED
-    edges, middling = Edges(analysis), np.mean(ON_LIGHT, axis=0, keepdims=True)
+    edges, middling = Edges(analysis), np.mean(rainbow.ON_LIGHT, axis=0, keepdims=True)
 
     def loss(tones: Tones) -> float:
         page = analysis.background
-        return edges.loss(page, lambda colours: _in_tones(middling, tones, Hues(0, 1), colours, np.zeros(1))[0])
+        return edges.loss(page, lambda colours: rainbow.in_tones(middling, tones, Hues(0, 1), colours, np.zeros(1))[0])
 
     # On a light page white is paper, and is left so.
     choices = CHOICES if analysis.background.dark or not analysis.flat_page else CHOICES[1:]
@@ -173,7 +120,7 @@ def _hue_gain(analysis: Analysis) -> float:
     vivid = [colour[:3] for colour in analysis.exact_colours if np.ptp(colour[:3]) > COLOURED]
     if len(vivid) < 2:
         return 1
-    places = _place_of(np.array(vivid, np.float64))
+    places = rainbow.place_on_wheel(np.array(vivid, np.float64))
     span = float(np.ptp((places - places[0] + 0.5) % 1))
     return float(np.clip(LEAST_SPAN / max(span, 1e-9), 1, MOST_GAIN))
 
@@ -182,7 +129,7 @@ def _hue_drift(artwork: Frame) -> float:
     """The turns of hue that gradients pass through, on average, in a line across the artwork."""
     skip = max(1, min(artwork.box.size) // STUDY)
     pixels = artwork.patch[::skip, ::skip].astype(np.float64)
-    places = _place_of(pixels[..., :3].reshape(-1, 3)).reshape(pixels.shape[:2])
+    places = rainbow.place_on_wheel(pixels[..., :3].reshape(-1, 3)).reshape(pixels.shape[:2])
     vivid = (pixels[..., 3] == 255) & (np.ptp(pixels[..., :3], axis=2) > COLOURED)
     drift = 0.0
     for hues, shown in ((places, vivid), (places.T, vivid.T)):
@@ -220,47 +167,3 @@ def _pale_fills(analysis: Analysis) -> list[Colour]:
     coloured = [colour for colour in flat if colour.chroma > 2 * GREY]
     skin = [colour for colour in coloured if is_skin(colour)]
     return skin if len(skin) < len(coloured) else []
-
-
-def _every_shift(wheel: Floats, uses: Sequence[Tones], hues: Hues, spared: Sequence[Colour], colours: Floats) -> Words:
-    """Return the colours at every shift of the wheel. It goes round twice, so a band plus a shift never wraps."""
-    away = np.linalg.norm(colours[:, None] - np.reshape(spared, (-1, 4))[:, :3], axis=2).min(axis=1, initial=255)
-    kept = np.interp(away, SPARED, (1, 0))[:, None]
-    turns = (_in_tones(wheel, tones, hues, colours, np.arange(HUES) / HUES) for tones in uses)
-    return np.vstack([np.tile(opaque_words(turn + kept * (colours - turn)), (2, 1)) for turn in turns])
-
-
-def _in_tones(wheel: Floats, tones: Tones, hues: Hues, colours: Floats, shifts: Floats) -> Floats:
-    """Return the recoloured colours, as shifts × colours × RGB. Unshifted, greys and the main hue come out red."""
-    light = luma(colours)[:, None] / 255
-    coloured = np.interp(np.ptp(colours, axis=1), (GREY, COLOURED), (0, 1))[:, None]
-    blackness = np.interp((light + colours.max(axis=1, keepdims=True) / 255) / 2, (0.26, 0.47), (1, 0))
-    whiteness = np.interp(colours.min(axis=1, keepdims=True), (70, 242), (0, 1))
-    tint = tones.black * blackness + tones.pale * np.interp(light, (0.5, 0.95), (0, 1))
-    tone = tint + whiteness * (tones.white - tint)
-    places = ((_place_of(colours) - hues.home + 0.5) % 1 - 0.5) * hues.gain
-    if tones not in (PHOTO, PAINTED):
-        # Whole steps leave fewer colours for a GIF's palette.
-        places, coloured = np.rint(places * HUES) / HUES, np.rint(coloured)
-        tone = np.rint(tone * TONE_STEPS) / TONE_STEPS
-    plain, own = (_on_wheel(wheel, shifts[:, None] + place) for place in (0, places))
-    hue = plain + coloured * (own - plain)
-    toned: Floats = hue * (1 - np.abs(tone)) + np.abs(tone) * np.where(tone > 0, 255, MIDNIGHT)
-    return toned
-
-
-def _place_of(colours: Floats) -> Floats:
-    """Where each colour's hue lies on the wheel, in turns."""
-    red, green, blue = colours.T
-    degrees = np.degrees(np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue)) % 360
-    return np.asarray(np.interp(degrees, WHEEL_DEGREES, np.linspace(0, 1, len(WHEEL_DEGREES))))
-
-
-def _blended(stops: Sequence[tuple[int, int, int]]) -> Floats:
-    """A wheel of WHEEL_STEPS colours that runs through these."""
-    places = np.arange(WHEEL_STEPS) * len(stops) / WHEEL_STEPS
-    return np.stack([np.interp(places, range(len(stops)), each, period=len(stops)) for each in np.transpose(stops)], 1)
-
-
-def _on_wheel(wheel: Floats, places: Floats) -> Floats:
-    return wheel.take(np.rint(places * len(wheel)).astype(np.intp), axis=0, mode="wrap")
