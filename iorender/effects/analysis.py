@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from iorender.core.colour import BLACK, Colour
 from iorender.core.colour_arrays import distinct_colours, solid_colours, unmix
-from iorender.core.frame import Frame, Pixels, Words, channels, difference, words
+from iorender.core.frame import Frame, Mask, Pixels, Words, channels, difference, words
 from iorender.core.geometry import Box
 from iorender.core.palette import Indices, choose_palette, flat_colours, nearest, pack, tally, unpack
 from iorender.core.rims import rim_of, runs_of
-from iorender.effects.roles import artwork_in, prop_in
+from iorender.effects.roles import artwork_in, prop_in, without
 
 # A step in any channel that the eye takes for an edge.
 EDGE = 40
@@ -168,14 +168,17 @@ class Analysis:
         return frames
 
 
+def sampling_step(patch: Pixels, count: int) -> int:
+    """Return the step across and down that visits about `count` of the patch's pixels."""
+    return max(1, round(math.sqrt(patch.size / 4 / count)))
+
+
 def _scenery(frame: Frame) -> Frame:
     """The frame, cleared wherever its artwork has ink."""
-    if (artwork := artwork_in(frame)) is None:
-        return frame
-    return Frame(frame.size, frame.origin, frame.patch * (artwork.crop(frame.box)[..., 3:] == 0))
+    return without(frame, artwork) if (artwork := artwork_in(frame)) else frame
 
 
-def _blends(colours: Words, flat: Words) -> NDArray[np.bool_]:
+def _blends(colours: Words, flat: Words) -> Mask:
     """Return which colours lie between two of the main flat ones."""
     distinct = tally(colours)[0]
     levels, ends = (channels(packed)[:, :3].astype(np.float64) for packed in (distinct, flat[:MOST_BLENDED]))
@@ -194,7 +197,7 @@ def _hairline_colours(patch: Pixels, palette: Words) -> tuple[Colour, ...]:
 
 def _inner_colours(patch: Pixels, count: int) -> Words:
     """The colours of solid pixels that are like all four of their neighbours, from about `count` pixels."""
-    skip = max(1, round(math.sqrt(patch.size / 4 / count)))
+    skip = sampling_step(patch, count)
     before, middle, after = slice(0, -2, skip), slice(1, -1, skip), slice(2, None, skip)
     here = patch[middle, middle]
     around = (patch[before, middle], patch[after, middle], patch[middle, before], patch[middle, after])
@@ -214,7 +217,7 @@ def _thin_width(runs: Indices) -> float:
     return float(np.sort(runs)[int(len(runs) * THIN_SHARE)]) if len(runs) else math.inf
 
 
-def _runs(lines: Pixels) -> NDArray[np.intp]:
+def _runs(lines: Pixels) -> Indices:
     """The distances from each edge to the next, along every line."""
     edge = difference(lines[:, 1:], lines[:, :-1]) > EDGE
     # An antialiased edge is two steps, and counts once.
@@ -224,7 +227,7 @@ def _runs(lines: Pixels) -> NDArray[np.intp]:
 
 def _area_colours(patch: Pixels, count: int) -> Words:
     """Return the colours of the ink away from its edges, from about `count` pixels."""
-    skip = max(1, round(math.sqrt(patch.size / 4 / count)))
+    skip = sampling_step(patch, count)
     here = patch[:-1:skip, :-1:skip]
     calm = (
         np.maximum(difference(here, patch[1::skip, :-1:skip]), difference(here, patch[:-1:skip, 1::skip])) < EDGE // 4

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from iorender.core.colour import Colour
 from iorender.core.colour_arrays import solid_colours
-from iorender.core.frame import Frame, Words, channels, difference
+from iorender.core.frame import Frame, Mask, Words, channels, difference
 from iorender.core.masks import grown
 from iorender.core.palette import Indices, nearest, pack
-from iorender.effects.analysis import EDGE
+from iorender.effects.analysis import EDGE, sampling_step
 
 # A colour with this share of its outline against the background would vanish there if it had no ink.
 EXPOSED = 0.3
@@ -26,7 +25,7 @@ class Borders:
     def __init__(self, picture: Frame, palette: Words, flat: Sequence[Colour] = ()) -> None:
         """Where two `flat` colours meet there is an edge, however slight the step."""
         count = len(palette)
-        self.skip = skip = max(1, round((picture.patch.size / 4 / 40_000) ** 0.5))
+        self.skip = skip = sampling_step(picture.patch, 40_000)
         patch = np.pad(picture.patch[::skip, ::skip], ((2, 2), (2, 2), (0, 0)))
         labels = nearest(solid_colours(patch).ravel(), palette).reshape(patch.shape[:2])
         labels[patch[..., 3] <= patch[..., 3].max() // 3] = count
@@ -54,7 +53,7 @@ class Borders:
         self.exposed = body | (self.outer >= EXPOSED * (self.outer + self.sharp.sum(axis=1)))
         """Which colours the picture would lose its shape without."""
 
-    def partable(self, gap: int) -> NDArray[np.bool_]:
+    def partable(self, gap: int) -> Mask:
         """For each pair of colours, whether they are unlike and broad enough to spare a gap that wide."""
         broad = self.breadths > 1.2 * gap
         # Pieces that are apart at rest may meet as they move, but the steps of a gradient never part.
@@ -62,7 +61,7 @@ class Borders:
         return np.asarray((self.unlikeness > 1.5 * EDGE) & apart & broad[:, None] & broad)
 
 
-def _outlines(labels: Indices, palette: Words) -> NDArray[np.bool_]:
+def _outlines(labels: Indices, palette: Words) -> Mask:
     """The dark colours that are hardly ever far from a lighter one. Labels past the palette are the page."""
     dark = channels(palette)[:, :3].max(axis=1) < DARKEST_FILL
     lighter = np.append(~dark, False).take(labels)

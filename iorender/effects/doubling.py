@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Frame, Words, channels, difference, words
+from iorender.core.frame import Frame, Mask, Words, channels, difference, words
 from iorender.core.geometry import Size
 from iorender.core.labels import components
 from iorender.core.masks import grown
@@ -34,7 +34,7 @@ def doubled(mosaic: Mosaic, frame: Frame) -> Frame:
     return Frame.placed(frame.size, box[:2], channels(pixels))
 
 
-def _detailed(fine: Words, artwork: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _detailed(fine: Words, artwork: Mask) -> Mask:
     """Where the artwork needs single pixels, in whole blocks of two."""
     pixels = np.pad(channels(fine), ((1, 1), (1, 1), (0, 0)))
     detail = (_between_edges(pixels)[1:-1] | _between_edges(pixels.transpose(1, 0, 2))[1:-1].T) & artwork
@@ -50,7 +50,7 @@ def _detailed(fine: Words, artwork: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return np.asarray(blocks.repeat(2, axis=0).repeat(2, axis=1))
 
 
-def _between_edges(padded: NDArray[np.uint8]) -> NDArray[np.bool_]:
+def _between_edges(padded: NDArray[np.uint8]) -> Mask:
     """Which pixels lie in a short run along their row, leaving out the first column and the last."""
     edges = difference(padded[:, 1:], padded[:, :-1]) > 2 * EDGE
     row, column = np.nonzero(edges)

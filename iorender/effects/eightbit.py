@@ -1,7 +1,6 @@
 """Chunky pixel art on a grid."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from pydantic import Field
@@ -16,10 +15,10 @@ from iorender.core.palette import unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.classic import ClassicEightbit, Sampler
 from iorender.effects.effect import Effect
-from iorender.effects.fitting import Fit, Grain, fit_grid
+from iorender.effects.fitting import SINGLE_PIXELS, Grain, fit_grid
 from iorender.effects.grid import as_blocks, clear_margins
 from iorender.effects.mosaic import SKETCH, Mosaic
-from iorender.effects.roles import prop_in
+from iorender.effects.roles import prop_in, without
 from iorender.effects.sparkles import sparkles
 
 GRAIN = Grain(across_artwork=24, across_stroke=2.4, most_across_canvas=200, most_along_artwork=110)
@@ -80,9 +79,8 @@ class Eightbit(Effect):
 
             return doubled(self.mosaic, frame)
         if self.fine_prop and (prop := prop_in(frame)) and not prop.box.empty:
-            rest = replace(frame, patch=frame.patch * (prop.crop(frame.box)[..., 3:] == 0))
-            box, pixels, _ = self.mosaic.refitted(Fit(1, (0, 0))).blocks(prop)
-            return stack([self._in_blocks(rest), Frame.placed(frame.size, box[:2], channels(pixels))])
+            box, pixels, _ = self.mosaic.refitted(SINGLE_PIXELS).blocks(prop)
+            return stack([self._in_blocks(without(frame, prop)), Frame.placed(frame.size, box[:2], channels(pixels))])
         return self._in_blocks(frame)
 
     def _in_blocks(self, frame: Frame) -> Frame:

@@ -4,11 +4,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from iorender.core.frame import Floats, Mask
+from iorender.core.geometry import Size
+from iorender.core.palette import Indices
 from iorender.core.rims import runs_of
 from iorender.effects.analysis import Analysis
-from iorender.effects.hinting import Lines, hint
+from iorender.effects.hinting import Lines, hint, offsets_within
 
 SIZES_TRIED = np.linspace(0.86, 1.14, 9)
 # A lopsided disc shows more than a stem that is half a block too wide.
@@ -45,12 +47,15 @@ class Fit(NamedTuple):
     """For fine artwork, in place of a nudge."""
 
 
+SINGLE_PIXELS = Fit(1, (0, 0))
+
+
 def fit_grid(analysis: Analysis, grain: Grain, block: int | None) -> Fit:
     """Blocks as chunky as the artwork can bear, placed so that its edges are clean and its shapes even."""
     ink, stroke = analysis.ink, analysis.stroke
     finest = max(ink.size) / grain.most_across_canvas
     if analysis.has_artwork:
-        length = max(analysis.subject.box.width, analysis.subject.box.height)
+        length = max(analysis.subject.box.size)
         # A small logo on a long banner needs finer blocks than the canvas suggests.
         finest = min(finest, length / USUAL_SHARE / grain.most_across_canvas)
         finest = max(finest, min(length / grain.most_along_artwork, stroke / FEWEST_BLOCKS_ACROSS_STROKE))
@@ -65,7 +70,7 @@ def fit_grid(analysis: Analysis, grain: Grain, block: int | None) -> Fit:
         if not block and stroke > 2 * side:
             # A stem of two and a half blocks would come out as two here and three there.
             side = min(largest, max(2, round(stroke / math.ceil(stroke / side - 0.25))))
-        least = min(side, max(2, round(max(ink.size) / MOST_ACROSS_CANVAS)))
+        least = min(side, smallest_block(ink.size))
         sides = [side] if block else sorted({max(least, round(side * share)) for share in HINTED_SIZES}, reverse=True)
         side, lines = hint(analysis.subject, stroke, sides)
         return Fit(side, (0, 0), lines)
@@ -78,10 +83,15 @@ def fit_grid(analysis: Analysis, grain: Grain, block: int | None) -> Fit:
     return Fit(size, (fits[size][0][1], fits[size][1][1]))
 
 
+def smallest_block(canvas: Size) -> int:
+    """Return the side of the smallest block that still looks like one on this canvas."""
+    return max(2, round(max(canvas) / MOST_ACROSS_CANVAS))
+
+
 class _Axis:
     """Where the runs of ink along one direction start and stop."""
 
-    def __init__(self, solid: NDArray[np.bool_], origin: int, extent: int) -> None:
+    def __init__(self, solid: Mask, origin: int, extent: int) -> None:
         self.starts, self.stops = (ends + origin for ends in runs_of(solid[:: max(1, len(solid) // 150)]))
         # Artwork that reaches the canvas's edge has nowhere to go.
         self.room = min(origin, extent - origin - solid.shape[1]) // 4
@@ -90,8 +100,7 @@ class _Axis:
         """The best score, and the nudge that gets it."""
         if not len(self.starts):
             return 0, 0
-        reach = min(block // 2, self.room)
-        nudges = np.array(sorted(range(-reach, reach + 1, max(1, reach // 12)), key=abs))[:, None]
+        nudges = offsets_within(min(block // 2, self.room))[:, None]
         # A run comes out even when its middle lies on a grid line or midway between two.
         even = self._closeness(self.starts + self.stops + 2 * nudges, block) ** 2
         clean = self._closeness(self.starts + nudges, block) + self._closeness(self.stops + nudges, block)
@@ -104,6 +113,6 @@ class _Axis:
         return int(scores.max()), int(nudges[scores.argmax(), 0])
 
     @staticmethod
-    def _closeness(places: NDArray[np.intp], block: int) -> NDArray[np.float64]:
+    def _closeness(places: Indices, block: int) -> Floats:
         """1 on a grid line, falling to 0 a quarter of a block away."""
         return (1 - np.minimum(places % block, -places % block) / (block / 4)).clip(0)

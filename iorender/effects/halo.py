@@ -32,9 +32,7 @@ def halo(analysis: Analysis, side: int) -> NDArray[np.float32] | None:
     There is none without a known page: on a clear one or a photograph it would read as dirt.
     """
     artwork, room = analysis.focus.trimmed(), analysis.room
-    if room is None or artwork.box.empty or not analysis.has_artwork:
-        return None
-    if not analysis.flat_page or analysis.fills_canvas:
+    if room is None or artwork.box.empty or not analysis.has_artwork or not analysis.flat_page or analysis.fills_canvas:
         return None
     grid = artwork.size.in_cells(Size(side, side))
     reach = min(REACH_OF_SPAN * math.sqrt(artwork.box.width * artwork.box.height), REACH_OF_ROOM * min(room.size))

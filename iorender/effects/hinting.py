@@ -1,9 +1,8 @@
 """Bending a grid's lines onto the edges of fine artwork, as hinting fits a font's stems to pixels."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from iorender.core.frame import Frame, Pixels, difference
+from iorender.core.frame import Floats, Frame, Pixels, difference
 from iorender.core.palette import Indices
 from iorender.core.rims import runs_of
 
@@ -27,6 +26,11 @@ def hint(artwork: Frame, stroke: float, sides: list[int]) -> tuple[int, Lines]:
     return side, (columns[side], _grid_lines(down, artwork.box.top, artwork.size.height, side))
 
 
+def offsets_within(reach: int) -> Indices:
+    """Return the offsets of a grid line that are worth trying, the smallest first."""
+    return np.array(sorted(range(-reach, reach + 1, max(1, reach // 12)), key=abs))
+
+
 def _evenness(artwork: Frame, columns: Indices, widest: int) -> float:
     """Return the share of the stems of the commonest width that get the same number of blocks."""
     solid = artwork.patch[:: max(1, len(artwork.patch) // 150), :, 3] >= 128
@@ -40,15 +44,14 @@ def _evenness(artwork: Frame, columns: Indices, widest: int) -> float:
     return float(np.bincount(blocks.ravel()).max() / len(stems))
 
 
-def _edges(patch: Pixels) -> NDArray[np.float64]:
+def _edges(patch: Pixels) -> Floats:
     """How many pixels of edge lie between each column and the next."""
     return np.asarray(np.minimum(difference(patch[:, 1:], patch[:, :-1]), 200).sum(axis=0) / 200)
 
 
-def _grid_lines(edges: NDArray[np.float64], origin: int, extent: int, block: int) -> Indices:
+def _grid_lines(edges: Floats, origin: int, extent: int, block: int) -> Indices:
     """Lines about a block apart that meet as much edge as they can, each within half a block of its place."""
-    reach = block // 2
-    drifts = np.array(sorted(range(-reach, reach + 1, max(1, reach // 12)), key=abs))
+    drifts = offsets_within(block // 2)
     places = np.arange(0, extent + block, block)[:, None] + drifts
     gains = np.interp(places, origin + np.arange(len(edges)), np.sqrt(edges + 0.25) * 2 - 1, 0, 0)
     gains -= DRIFT_COST * (drifts / block) ** 2

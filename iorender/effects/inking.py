@@ -51,7 +51,7 @@ class Inking:
             self._tone = _tone_table(palette, tone)
             commonest = unpack(palette)[int((borders.areas * tone).argmax())]
             self.main = _legible(commonest, analysis, _least_contrast(commonest, background))
-            """For words that go with the artwork."""
+            """The ink for words that go with the artwork."""
         else:
             distinct = own if analysis.fills_canvas else pack(distinct_colours(unpack(own), ALIKE))
             inks, self.main = [ink], ink

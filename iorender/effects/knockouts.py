@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from iorender.core.frame import Frame, Mask, channels, words
 from iorender.core.labels import rim_shares
@@ -39,7 +38,7 @@ def _white(artwork: Frame) -> Mask:
     return np.asarray(cv2.inRange(artwork.patch, np.full(4, WHITE_LEVEL), np.full(4, 255))) > 0
 
 
-def _enclosed(artwork: Frame) -> NDArray[np.bool_]:
+def _enclosed(artwork: Frame) -> Mask:
     """The areas of white that have less than a third of their outline on the page."""
     white = _white(artwork)
     labels, exposure = rim_shares(white, ~interior(artwork.patch[..., 3] >= 128, 2))

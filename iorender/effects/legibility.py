@@ -10,7 +10,7 @@ from iorender.core.frame import Frame, Mask, Pixels, channels
 from iorender.core.geometry import Box
 from iorender.core.palette import Indices
 from iorender.effects.analysis import Analysis
-from iorender.effects.fitting import MOST_ACROSS_CANVAS, Fit, Grain, fit_grid
+from iorender.effects.fitting import SINGLE_PIXELS, Fit, Grain, fit_grid, smallest_block
 from iorender.effects.hinting import Lines
 from iorender.effects.mosaic import Mosaic
 from iorender.effects.recolouring import straightened
@@ -35,9 +35,8 @@ LOST = 3
 def legible(mosaic: Mosaic, analysis: Analysis, grain: Grain) -> Mosaic:
     """The mosaic, with smaller blocks where that keeps strokes whole and counters open."""
     artwork, largest = analysis.subject, mosaic.fit.block
-    single = Fit(1, (0, 0))
     if largest == 1:
-        return mosaic.refitted(single)
+        return mosaic.refitted(SINGLE_PIXELS)
     shapes = Shapes(artwork)
 
     def spoiled(fit: Fit) -> float:
@@ -49,7 +48,7 @@ def legible(mosaic: Mosaic, analysis: Analysis, grain: Grain) -> Mosaic:
             faults += shapes.faults(channels(blocks), *(lines - offset for lines in _lines(fit, box)))
         return faults / 2 / max(1, shapes.count)
 
-    smallest = min(largest, max(2, round(max(artwork.size) / MOST_ACROSS_CANVAS)))
+    smallest = min(largest, smallest_block(artwork.size))
     best, least = mosaic.fit, spoiled(mosaic.fit)
     score = least
     for side in sorted({max(smallest, round(largest * step)) for step in STEPS_DOWN} - {largest}, reverse=True):
@@ -60,7 +59,7 @@ def legible(mosaic: Mosaic, analysis: Analysis, grain: Grain) -> Mosaic:
         if (share := spoiled(fit)) + price < score:
             best, least, score = fit, share, share + price
     garbled = least > GARBLED or min(analysis.stroke, analysis.breadth) <= 1.5 * best.block
-    return mosaic.refitted(single if best.block == 2 and garbled else best)
+    return mosaic.refitted(SINGLE_PIXELS if best.block == 2 and garbled else best)
 
 
 def _lines(fit: Fit, box: Box) -> Lines:

@@ -7,12 +7,11 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from iorender.core.canvas import draw
 from iorender.core.colour_arrays import solid_colours
 from iorender.core.coverage import see_through_areas, solid_cells, square_corners
-from iorender.core.frame import OPAQUE, Frame, Words, channels, difference, unpremultiply, words
+from iorender.core.frame import OPAQUE, Frame, Mask, Words, channels, difference, unpremultiply, words
 from iorender.core.geometry import Box, Size
 from iorender.core.nodes import Path
 from iorender.core.palette import Indices, distances, nearest
@@ -43,13 +42,13 @@ class Blocks(NamedTuple):
     box: Box
     colours: Words
     """One to a block, and 0 where it is clear."""
-    scenery: NDArray[np.bool_]
+    scenery: Mask
 
 
 class Mosaic:
     """A frame as blocks, each either clear or one of the artwork's colours."""
 
-    def __init__(self, analysis: Analysis, fit: Fit, colours: int, limited: bool = True) -> None:
+    def __init__(self, analysis: Analysis, fit: Fit, colours: int, limited: bool) -> None:
         """Without `limited`, the palette grows past `colours` to hold all of the artwork's own."""
         self.cell = Size(fit.block, fit.block)
         self.fit = fit

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Floats, Pixels, Words, channels, words
+from iorender.core.frame import OPAQUE, Floats, Mask, Pixels, Words, channels, words
 from iorender.core.palette import tally
 
 KEY_BITS = 16
@@ -40,11 +40,11 @@ def straightened(patch: Pixels) -> Pixels:
 
 def with_cover(colours: Words, patch: Pixels) -> Pixels:
     """Premultiplied ink in these colours, with the alpha of that patch."""
-    straight = channels(colours & np.uint32(0xFFFFFF) | words(patch) & np.uint32(0xFF000000))
+    straight = channels(colours & ~OPAQUE | words(patch) & OPAQUE)
     return np.asarray(cv2.cvtColor(straight, cv2.COLOR_RGBA2mRGBA), np.uint8)
 
 
-def recoloured(patch: Pixels, where: NDArray[np.bool_], recolour: Callable[[Pixels], Words]) -> Pixels:
+def recoloured(patch: Pixels, where: Mask, recolour: Callable[[Pixels], Words]) -> Pixels:
     """The patch with new colours at these pixels, which `recolour` gets as one row of straight RGBA."""
     result = words(patch).copy()
     if where.any():

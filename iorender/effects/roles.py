@@ -1,6 +1,6 @@
 """Telling a frame's artwork and prop from its scenery, which a pass may treat more plainly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from iorender.core.frame import Frame
 
@@ -25,3 +25,8 @@ def artwork_in(frame: Frame) -> Frame | None:
 def prop_in(frame: Frame) -> Frame | None:
     """Return the thing that the scene is about, such as a falling apple, if it has one."""
     return frame.prop if isinstance(frame, SceneFrame) else None
+
+
+def without(frame: Frame, part: Frame) -> Frame:
+    """Return the frame, cleared wherever the part has ink."""
+    return replace(frame, patch=frame.patch * (part.crop(frame.box)[..., 3:] == 0))

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Floats, Words
+from iorender.core.frame import Floats, Mask, Words
 from iorender.core.palette import Indices, unpack
 from iorender.effects.analysis import EDGE, Analysis
 from iorender.effects.borders import UNLIKE, Borders
@@ -111,7 +111,7 @@ def _clearest(borders: Borders, palette: Words, lightness: Floats, gap: int, mas
     return np.asarray(choices[np.rint(scores * 16).argmax()][follows])
 
 
-def faces(borders: Borders, palette: Words) -> NDArray[np.bool_]:
+def faces(borders: Borders, palette: Words) -> Mask:
     """Which colours are a large area of skin inside a drawing."""
     skin = np.array([is_skin(colour) for colour in unpack(palette)])
     return np.asarray(skin & ~borders.exposed & (borders.areas > LARGE * borders.areas.sum()))
@@ -128,7 +128,7 @@ def _main_colours(borders: Borders) -> Indices:
     return np.array(main)
 
 
-def seams(borders: Borders, tone: Floats, gap: int) -> NDArray[np.bool_]:
+def seams(borders: Borders, tone: Floats, gap: int) -> Mask:
     """For each pair of colours, whether a gap should part them, as they meet in the same tone."""
     return np.asarray(borders.partable(gap) & (np.abs(tone[:, None] - tone) <= SHADING + 0.01) & (tone > NONE))
 

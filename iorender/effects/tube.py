@@ -82,10 +82,8 @@ class Tube:
         """A box of the picture on the grid, at full size and in lines."""
         whole = Box(*(edge * self.spot for edge in held))
         box = whole.intersection(self.size.box)
-        full = as_blocks(words(np.asarray(cv2.LUT(light, GAIN), np.uint8)), Size(self.spot, self.spot))[
-            box.within(whole)
-        ]
-        patch = cv2.multiply(full, self._mask[box.within(NOWHERE)], scale=1 / 255)
+        full = as_blocks(words(np.asarray(cv2.LUT(light, GAIN), np.uint8)), Size(self.spot, self.spot))
+        patch = cv2.multiply(full[box.within(whole)], self._mask[box.within(NOWHERE)], scale=1 / 255)
         return Frame(self.size, box[:2], np.asarray(patch, np.uint8))
 
     def face(self, colour: Colour, middle: Colour) -> Pixels:

@@ -24,7 +24,7 @@ def usual_ink(background: Colour) -> Colour:
 class Typesetter:
     """Sets sorts: each is a character in a colour, and sort 0 is what empty cells hold."""
 
-    def __init__(self, ramp: str, sorts: Sequence[tuple[int, Colour]], cell: Size, weight: int = 800) -> None:
+    def __init__(self, ramp: str, sorts: Sequence[tuple[int, Colour]], cell: Size, weight: int) -> None:
         self.characters = np.array([ramp[index] for index, _ in sorts])
         self.inks = [colour for _, colour in sorts]
         # Strokes thinner than a pixel would come out dim, so small glyphs get more ink.
