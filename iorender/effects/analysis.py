@@ -20,11 +20,12 @@ from iorender.effects.roles import artwork_in, prop_in, without
 
 # A step in any channel that the eye takes for an edge.
 EDGE = 40
-# The shorter runs between edges are the strokes; this share of runs is allowed to be thinner.
+# A stroke's width is this quantile of the distances between edges.
 THIN_SHARE = 0.35
 # Closer colours look like one, and would only flicker against each other.
 CLOSE_COLOURS = 5
-# A sample brings a new colour if this share of its ink is this many levels from those so far, or any flat area is.
+# A sample has a new colour if NEW_SHARE of its ink is NEW_COLOUR levels from all known ones, or a flat area is
+# NEW_FLAT_COLOUR levels from them.
 NEW_SHARE, NEW_COLOUR, NEW_FLAT_COLOUR = 0.01, 48, 24
 # Artwork has gradients if this share of it is not flat.
 SHADED_SHARE = 0.004
@@ -38,6 +39,8 @@ SUBJECTS_ACROSS_CANVAS = 2.4
 
 @dataclass(frozen=True)
 class Analysis:
+    """What is known of a clip before any frame is changed. Passes choose their sizes and palettes from it."""
+
     rest: Frame
     """The finished picture."""
     background: Colour
@@ -138,7 +141,7 @@ class Analysis:
         return np.concatenate([palette[: max(pinned, size - len(missed))], pack(missed)])[:size] if missed else palette
 
     def with_scenery(self, artwork: Words, size: int) -> Words:
-        """The artwork's palette, filled up to `size` with the flat colours and gradients of everything else."""
+        """Return the artwork's palette, filled up to `size` with the colours of everything else."""
         frames = self._colourful_frames
         if len(artwork):
             frames = [_scenery(frame) for frame in frames if artwork_in(frame) or frame is not self.rest]
@@ -174,7 +177,7 @@ def sampling_step(patch: Pixels, count: int) -> int:
 
 
 def _scenery(frame: Frame) -> Frame:
-    """The frame, cleared wherever its artwork has ink."""
+    """Return the frame without its artwork."""
     return without(frame, artwork) if (artwork := artwork_in(frame)) else frame
 
 
@@ -196,7 +199,7 @@ def _hairline_colours(patch: Pixels, palette: Words) -> tuple[Colour, ...]:
 
 
 def _inner_colours(patch: Pixels, count: int) -> Words:
-    """The colours of solid pixels that are like all four of their neighbours, from about `count` pixels."""
+    """Return the colours of opaque pixels that are like their four neighbours, from about `count` pixels."""
     skip = sampling_step(patch, count)
     before, middle, after = slice(0, -2, skip), slice(1, -1, skip), slice(2, None, skip)
     here = patch[middle, middle]
@@ -206,7 +209,7 @@ def _inner_colours(patch: Pixels, count: int) -> Words:
 
 
 def _distance(colours: Words, palette: Words) -> NDArray[np.uint8]:
-    """How many levels each colour is from the nearest of a palette."""
+    """Return how many levels each colour is from the nearest in a palette."""
     if not len(palette):
         return np.full(len(colours), 255, np.uint8)
     return difference(channels(colours), channels(palette[nearest(colours, palette)]))
@@ -218,7 +221,7 @@ def _thin_width(runs: Indices) -> float:
 
 
 def _runs(lines: Pixels) -> Indices:
-    """The distances from each edge to the next, along every line."""
+    """Return the distances from each edge to the next, along every line."""
     edge = difference(lines[:, 1:], lines[:, :-1]) > EDGE
     # An antialiased edge is two steps, and counts once.
     line, place = np.nonzero(edge[:, 1:] & ~edge[:, :-1])

@@ -33,12 +33,12 @@ SMALLEST_LINE, SMALLEST_TRIMMED_LINE = 6, 8
 MOST_LINES_ACROSS_CANVAS = 96
 TRIMMED_LINES = 45
 CELL_ASPECT = 0.62
-# Behind the characters, a glow in the artwork's true shape: this strong where strokes are so many lines wide.
+# A glow in the artwork's true shape lies behind the characters. Stroke widths in lines, and its strength at each.
 GLOW_BY_STROKE = ((0.4, 0.8, 1.5), (0.6, 0.42, 0.27))
-# Taller characters are strong enough with less.
+# Line heights in pixels, and the most glow at each: taller characters need less.
 GLOW_BY_LINE = ((6, 10), (0.6, 0.4))
 TRIMMED_GLOW = 0.52
-# Strokes under this many lines cannot be spelled out, so the characters are trimmed to their shape.
+# Strokes under this many lines wide cannot be built of whole characters, so those are trimmed to their shape.
 FINEST_SPELLED = 1.75
 # In shorter lines, bold characters clog.
 BOLD_LINE = 14
@@ -76,7 +76,7 @@ class Ascii(TextEffect):
     def __init__(self, analysis: Analysis, options: AsciiOptions) -> None:
         self.inks_empty_cells = options.ramp[0] != " "
         self.fitted = options.cell is None and not (analysis.fills_canvas or self.inks_empty_cells)
-        height = options.cell or _fitting_line(analysis)
+        height = options.cell or _fitting_line_height(analysis)
         # Where only colour parts two shapes, it takes more characters to spell them out.
         stroke = analysis.stroke / (2 if options.color == "source" else 1)
         small = analysis.has_artwork and height < SMALLEST_TRIMMED_LINE
@@ -86,7 +86,7 @@ class Ascii(TextEffect):
         self.inking = Inking(analysis, None if options.color == "source" else options.color or usual, self.cell.width)
         self.stencil: Stencil | None = None
         if trims:
-            # The shape no longer hangs on the characters, so they can be large enough to read.
+            # Trimming gives the shape, so the characters can be large enough to read.
             legible = round(min(analysis.span / LINES_ACROSS_ARTWORK, min(analysis.rest.size) / TRIMMED_LINES))
             cell = _cell(max(height, SMALLEST_TRIMMED_LINE, legible))
             self.stencil = Stencil(options.ramp, cell, analysis.rest.size, plain=self.inking.has_face)
@@ -110,7 +110,7 @@ class Ascii(TextEffect):
         self._in_one_ink = cache(partial(Ascii, analysis, plain)) if options.color == "source" else None
         self.resting: Indices | None = None
         if not (analysis.fills_canvas or trims):
-            self.resting = self._whole(analysis.rest) % self.count
+            self.resting = self._canvas_grid(analysis.rest) % self.count
 
     @classmethod
     def prepare(cls, analysis: Analysis, options: AsciiOptions) -> TextEffect:
@@ -128,7 +128,7 @@ class Ascii(TextEffect):
 
     def apply(self, frame: Frame, time: Fraction) -> Frame:
         if self.inks_empty_cells:
-            return Frame.placed(frame.size, (0, 0), self.typesetter.pixels(self._whole(frame)))
+            return Frame.placed(frame.size, (0, 0), self.typesetter.pixels(self._canvas_grid(frame)))
         if frame.box.empty:
             return frame
         if self.stencil:
@@ -140,8 +140,8 @@ class Ascii(TextEffect):
                 # The halo must not show through the glow, or through lettering that is cut out.
                 pixels = over(pixels, tinted(frame.patch[..., 3], self.paper))
             return Frame(frame.size, frame.origin, pixels)
-        box, ink, tone = self._inked(frame)
-        grid = self._sorts(box, ink, tone)
+        box, ink, tone = self._ink_and_tone(frame)
+        grid = self._choose_sorts(box, ink, tone)
         if self.fitted:
             clear_margins(grid, box, frame)
         pixels = self.typesetter.pixels(grid)
@@ -153,7 +153,7 @@ class Ascii(TextEffect):
     def text(self, frame: Frame, coloured: bool = False) -> str:
         if self._in_one_ink and not coloured:
             return self._in_one_ink().text(frame)
-        return self.typesetter.text(self._whole(frame), coloured)
+        return self.typesetter.text(self._canvas_grid(frame), coloured)
 
     def _shades(self) -> Words:
         """Return a table of pixels, indexed by ink, then by four levels of tone, then by four of a glyph's cover."""
@@ -162,14 +162,15 @@ class Ascii(TextEffect):
         cover = np.rint(255 * (glow + (np.sqrt(strengths) - glow) * np.linspace(0, 1, 4))).astype(np.uint8).ravel()
         return np.concatenate([words(tinted(cover, ink)) for ink in self.inking.inks])
 
-    def _inked(self, frame: Frame) -> tuple[Box, Plane, Plane]:
-        """The box of the cells that the frame touches, and the ink and tone of each pixel in it."""
+    def _ink_and_tone(self, frame: Frame) -> tuple[Box, Plane, Plane]:
+        """Return the box of the cells that the frame touches, and the ink and tone of each pixel in it."""
         box = frame.box.snapped(*self.cell)
         planes = np.zeros((2, box.height, box.width), np.uint8)
         planes[:, *frame.box.within(box)] = self.inking.of(frame)
         return box, planes[0], planes[1]
 
-    def _sorts(self, box: Box, ink: Plane, tone: Plane) -> Indices:
+    def _choose_sorts(self, box: Box, ink: Plane, tone: Plane) -> Indices:
+        """Return, for each cell of `box`, the typesetter's number for its character and ink."""
         (width, height), rows, columns = self.cell, len(tone) // self.cell.height, tone.shape[1] // self.cell.width
         small = Image.fromarray(tone).resize((columns * PARTS.width, rows * PARTS.height), Image.Resampling.BOX)
         cells = np.asarray(small).reshape(rows, PARTS.height, columns, PARTS.width).transpose(0, 2, 1, 3)
@@ -185,14 +186,14 @@ class Ascii(TextEffect):
         grid[row, column] = (ink.take(strongest).astype(np.intp) * self.count + character) * (character > 0)
         return grid
 
-    def _whole(self, frame: Frame) -> Indices:
+    def _canvas_grid(self, frame: Frame) -> Indices:
         if frame.box.empty:
             return np.zeros(frame.size.in_cells(self.cell)[::-1], np.intp)
-        box, ink, tone = self._inked(frame)
-        return on_whole_grid(self._sorts(box, ink, tone), box, self.cell, frame.size)
+        box, ink, tone = self._ink_and_tone(frame)
+        return on_whole_grid(self._choose_sorts(box, ink, tone), box, self.cell, frame.size)
 
 
-def _fitting_line(analysis: Analysis) -> int:
+def _fitting_line_height(analysis: Analysis) -> int:
     finest = max(analysis.rest.size) / MOST_LINES_ACROSS_CANVAS
     ideal = min(analysis.span / LINES_ACROSS_ARTWORK, max(finest, analysis.stroke / LINES_ACROSS_STROKE))
     ideal = min(ideal, max(finest, analysis.prop_width / BLOCKS_ACROSS_PROP / CELL_ASPECT))

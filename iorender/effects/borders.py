@@ -15,7 +15,7 @@ from iorender.effects.analysis import EDGE, sampling_step
 EXPOSED = 0.3
 # Colours this many levels apart make a border that is fully worth showing.
 UNLIKE = 130
-# An outline has no channel this bright, and all but this share of it is within this many pixels of a fill.
+# An outline is darker than DARKEST_FILL, and under LOOSE_OUTLINE of it is over OUTLINE_REACH pixels from a fill.
 DARKEST_FILL, LOOSE_OUTLINE, OUTLINE_REACH = 90, 0.1, 3
 
 
@@ -44,17 +44,17 @@ class Borders:
         self.soft = soft * ~(is_flat[:, None] & is_flat)
         self.sharp = sharp + soft - self.soft
         self.outer = lengths[:, :-1, -1].sum(axis=0)
-        """Against the background."""
+        """The length of each colour's border with the background."""
         self.breadths = self.areas * skip / np.maximum(1, (self.outer + self.sharp.sum(axis=1)) / 2)
         """About half the width of each colour's shapes, in pixels."""
-        # An outline can go dark, as the ink inside it then makes the silhouette.
+        # An outline needs no ink, as the fill inside it makes the silhouette.
         self.outer[_outlines(labels, palette)] = 0
         body = self.areas > self.areas.sum() / 2
         self.exposed = body | (self.outer >= EXPOSED * (self.outer + self.sharp.sum(axis=1)))
         """Which colours the picture would lose its shape without."""
 
     def partable(self, gap: int) -> Mask:
-        """For each pair of colours, whether they are unlike and broad enough to spare a gap that wide."""
+        """Return, for each pair of colours, whether they are unlike and broad enough to spare a gap that wide."""
         broad = self.breadths > 1.2 * gap
         # Pieces that are apart at rest may meet as they move, but the steps of a gradient never part.
         apart = (self.sharp * self.skip > 4 * gap) | ((self.unlikeness > UNLIKE) & (self.soft == 0))
@@ -62,7 +62,7 @@ class Borders:
 
 
 def _outlines(labels: Indices, palette: Words) -> Mask:
-    """The dark colours that are hardly ever far from a lighter one. Labels past the palette are the page."""
+    """Return which colours are dark and nearly always near a lighter one. Labels past the palette are the page."""
     dark = channels(palette)[:, :3].max(axis=1) < DARKEST_FILL
     lighter = np.append(~dark, False).take(labels)
     near = grown(lighter, OUTLINE_REACH)

@@ -17,7 +17,7 @@ Sampler = Annotated[Literal["grid", "classic"], AnyCase]
 
 RAMP = " .[]{}@!=-$%^&();:',golei2013"
 CELL = Size(8, 16)
-# The page's type was narrower than the cells that it sampled.
+# In pixels. The 2013 page's characters were narrower than the cells that it sampled.
 ADVANCE = 7.6
 LONGEST_STRIDE = 980
 
@@ -52,7 +52,7 @@ class ClassicAscii(TextEffect):
 
 
 def ramp_indices(samples: Pixels) -> Indices:
-    """Each straight-RGBA sample's place on the ramp: white is a space, and alpha counts only at 0."""
+    """Return each straight-RGBA sample's place on the ramp. White is a space, and alpha counts only at 0."""
     red, green, blue = (samples[..., channel].astype(np.float64) for channel in range(3))
     last = len(RAMP) - 1
     index = last - np.floor(last * ((0.3 * red + 0.59 * green + 0.11 * blue) / 255) + 0.5)
@@ -60,9 +60,9 @@ def ramp_indices(samples: Pixels) -> Indices:
 
 
 def shingles(source: Pixels) -> Pixels:
-    """Straight RGBA in, premultiplied out: overlapping squares from a walk through the bytes."""
+    """Return a straight-RGBA picture as overlapping squares, premultiplied, sampled at a fixed stride of bytes."""
     height, width = source.shape[:2]
-    # The page divides by zero below 16 px.
+    # The 2013 code divides by zero below 16 px.
     side = Fraction(max(1, width // 16), 8 if width > 6 * height else 1)
     pixel, pens = _walk(source.ravel(), min(int(40 * side), 2 * LONGEST_STRIDE))
     row, column = np.divmod(pixel, width)
@@ -74,8 +74,8 @@ def shingles(source: Pixels) -> Pixels:
     corner[row - whole // 2 + margin, column - whole // 2 + margin] = np.arange(1, len(pixel) + 1)
     colours = np.concatenate([np.zeros(1, np.uint32), pens])
     canvas = slice(margin, margin + height), slice(margin, margin + width)
-    across = _latest(corner.T, whole).T
-    top = _latest(across, whole)[canvas]
+    across = _running_max(corner.T, whole).T
+    top = _running_max(across, whole)[canvas]
     result = channels(colours[top])
     if part:
         _blend_rims(result, top, corner, colours, whole, part)
@@ -83,26 +83,26 @@ def shingles(source: Pixels) -> Pixels:
 
 
 def _walk(data: NDArray[np.uint8], half_stride: int) -> tuple[Indices, Words]:
-    """The pixel and pen of each square. Positions count half bytes, as the stride may end in one."""
+    """Return each square's pixel and colour. Positions are in half bytes, as a stride need not be whole."""
     halves = np.arange(0, 2 * len(data), half_stride)
     start, whole = halves // 2, halves % 2 == 0
     read = data[np.minimum(start[:, None] + np.arange(4), len(data) - 1)]
     skipped = whole & (start + 3 < len(data)) & (read[:, 3] == 0)
-    dipped = whole & ~skipped & (start + 2 < len(data))
+    sets_pen = whole & ~skipped & (start + 2 < len(data))
     inks = np.concatenate([np.array([BLACK.word], np.uint32), words(read) | OPAQUE])
-    pens = inks[np.maximum.accumulate(np.where(dipped, np.arange(1, len(halves) + 1), 0))]
+    pens = inks[np.maximum.accumulate(np.where(sets_pen, np.arange(1, len(halves) + 1), 0))]
     return -(-halves[~skipped] // 8), pens[~skipped]
 
 
-def _latest(numbers: NDArray[np.int32], reach: int) -> NDArray[np.int32]:
-    """The highest of each row and the `reach - 1` rows above it."""
-    latest = numbers.copy(order="K") if reach else np.zeros_like(numbers)
+def _running_max(numbers: NDArray[np.int32], reach: int) -> NDArray[np.int32]:
+    """Return, for each row, the maximum over it and the `reach - 1` rows above it."""
+    highest = numbers.copy(order="K") if reach else np.zeros_like(numbers)
     covered = 1
     while covered < reach:
         shift = min(covered, reach - covered)
-        latest[shift:] = np.maximum(latest[shift:], latest[:-shift])
+        highest[shift:] = np.maximum(highest[shift:], highest[:-shift])
         covered += shift
-    return latest
+    return highest
 
 
 def _blend_rims(

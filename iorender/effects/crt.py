@@ -29,12 +29,13 @@ UNLIT, BLOOM = Colour(18, 20, 52), Colour(32, 33, 98)
 # Dark inks are brightened on a face of less luma than this.
 DARK_FACE = 72
 LINES_ACROSS_CANVAS = 115
+# The factor on the darkness of the gaps, where they could hide a stroke.
 HAIRLINE_GAP = 0.45
-# In pixels.
+# In pixels, the least movement for which the picture is bent.
 LEAST_SHIFT = 3
 # The glow's radius, as a share of the artwork's span.
 GLOW_RADIUS = 0.04
-# Gaps inside the artwork stay darker than its ink.
+# Levels of blurred ink, and the glow at each. It flattens, so that gaps in the artwork stay darker than its ink.
 GLOW_CURVE = ((0, 60, 130, 255), (0, 60, 104, 112))
 # White ink glows blue, as grey would look like fog.
 WHITE_GLOW = (0.42, 0.62, 1)
@@ -60,10 +61,10 @@ class Crt(Effect):
         self.photo = analysis.fills_canvas
         clear, backdrop = background.alpha < 255 and not self.photo, analysis.on_backdrop
         face = UNLIT if clear or background in (BEZEL, BLACK) else background
-        self.lit = not face.dark and not self.photo
+        self.pale_face = not face.dark and not self.photo
         # Dark gaps would turn a pale face grey.
-        gap_depth = options.scanlines * (0.45 if self.lit else 0.85)
-        block = _block_of(analysis.ink)
+        gap_depth = options.scanlines * (0.45 if self.pale_face else 0.85)
+        block = _block_size(analysis.ink)
         pitch = _fitting_pitch(analysis, block)
         # A stroke of one or two pixels may lie wholly in a gap.
         hairlines = pitch < 3 and analysis.has_artwork and analysis.stroke <= 2
@@ -73,10 +74,10 @@ class Crt(Effect):
         self.bends = bool(options.curve) and (self.photo or (shows and pitch >= FINEST_BENT))
 
         dark = luma(face) < DARK_FACE
-        self.raised: Callable[[Frame], Frame] = DarkScreen(analysis, tube.spot) if dark else off_black
+        self.brighten: Callable[[Frame], Frame] = DarkScreen(analysis, tube.spot) if dark else off_black
         # On a pale backdrop a glow would be a stain, as its colour there is not known.
-        strength = options.glow * (0 if backdrop and not dark else FAINT_GLOW if self.lit else STRONG_GLOW)
-        self.glows = (np.interp(np.arange(256), *GLOW_CURVE) * strength).astype(np.uint8)
+        strength = options.glow * (0 if backdrop and not dark else FAINT_GLOW if self.pale_face else STRONG_GLOW)
+        self.glow_levels = (np.interp(np.arange(256), *GLOW_CURVE) * strength).astype(np.uint8)
         radius = max(1.5, GLOW_RADIUS * analysis.span) / tube.spot
         self.cell = max(1, round(radius / 2))
         self.softness = radius / self.cell
@@ -102,14 +103,14 @@ class Crt(Effect):
         picture = _reduced(frame, self.tube.spot).trimmed()
         if picture.box.empty:
             return self.blank if self.tile.box.empty else self.tube.scanned(self.tile.patch, self.tile.box)
-        ink = picture if self.photo else self.raised(picture)
+        ink = picture if self.photo else self.brighten(picture)
         ink = self.tube.bent(ink) if self.bends else ink
         box, light = self._glow(ink)
         if self.photo:
             # A photograph leaves no face to glow on, so its lights spill into its darks.
             ink = replace(ink, patch=np.maximum(ink.patch, light[ink.box.within(box)]))
         if self.face is not None:
-            (cv2.subtract if self.lit else cv2.add)(self.face[box.within(NOWHERE)], light, light)
+            (cv2.subtract if self.pale_face else cv2.add)(self.face[box.within(NOWHERE)], light, light)
         if self.border is not None:
             glow, box = Frame(ink.size, box[:2], light), box.union(self.tile.box)
             near = cv2.dilate(cv2.extractChannel(ink.crop(box), 3), self.border)
@@ -127,12 +128,12 @@ class Crt(Effect):
         return Frame(frame.size, (0, 0), canvas)
 
     def _glow(self, ink: Frame) -> tuple[Box, Pixels]:
-        """The light that the ink adds to a dark face or takes from a pale one, and the box that it covers."""
+        """Return the glow's box, and the light that it adds to a dark face or takes from a pale one."""
         margin = math.ceil(2 * self.softness)
         inked, cells = ink.box.snapped(self.cell, self.cell), _reduced(ink, self.cell).patch
         small = cv2.copyMakeBorder(cells, margin, margin, margin, margin, cv2.BORDER_CONSTANT)
         small = cv2.GaussianBlur(small, (2 * margin + 1,) * 2, self.softness, borderType=cv2.BORDER_CONSTANT)
-        if self.lit:
+        if self.pale_face:
             # White cannot be brightened, so there the ink bleeds into it.
             small = cv2.subtract(cv2.merge([small[..., 3]] * 4), small)
         else:
@@ -140,12 +141,12 @@ class Crt(Effect):
             small[..., :3] -= (white * (1 - np.array(WHITE_GLOW, np.float32))).astype(np.uint8)
         whole = inked.grown(margin * self.cell)
         box = whole.intersection(ink.size.box)
-        glow = enlarge(np.asarray(cv2.LUT(small, self.glows), np.uint8), self.cell)
+        glow = enlarge(np.asarray(cv2.LUT(small, self.glow_levels), np.uint8), self.cell)
         return box, glow[box.within(whole)] & np.uint8(256 - GLOW_STEP)
 
 
 def _reduced(frame: Frame, factor: int) -> Frame:
-    """The mean of each square of pixels, with what lies past the canvas counted as clear."""
+    """Return the frame `factor` times smaller, by averaging. What lies past the canvas counts as clear."""
     box, grid = frame.box.snapped(factor, factor), frame.size.in_cells(Size(factor, factor))
     if box.empty or factor == 1:
         return Frame.blank(grid) if box.empty else frame
@@ -154,7 +155,7 @@ def _reduced(frame: Frame, factor: int) -> Frame:
 
 
 def _tile(analysis: Analysis, tube: Tube, border: int) -> Frame:
-    """A rounded piece of screen on the tube's grid, under everywhere that the ink goes."""
+    """Return a rounded piece of screen on the tube's grid, large enough for all of the ink's motion."""
     swept = reduce(Box.union, (sample.trimmed().box for sample in analysis.samples()), analysis.ink.box)
     # It is as wide on one side of the resting picture as on the other.
     mirror = analysis.ink.box.left + analysis.ink.box.right
@@ -168,15 +169,15 @@ def _tile(analysis: Analysis, tube: Tube, border: int) -> Frame:
     return Frame(tube.grid, box[:2], tinted(np.rint(255 * cover).astype(np.uint8), UNLIT))
 
 
-def _block_of(ink: Frame) -> int:
-    """The side of the blocks that pixel art is made of, and 1 for any other picture."""
+def _block_size(ink: Frame) -> int:
+    """Return the side of the blocks that pixel art is made of, and 1 for any other picture."""
     rows = words(ink.patch)
     changes = np.flatnonzero((rows[1:] != rows[:-1]).any(axis=1)) + 1 + ink.box.top
     return math.gcd(*changes.tolist()) if len(changes) > 3 else 1
 
 
 def _fitting_pitch(analysis: Analysis, block: int) -> float:
-    """Pixels from line to line. Over pixel art, each row of blocks gets a whole number of lines."""
+    """Return the pixels from line to line. Over pixel art, each row of blocks gets a whole number of lines."""
     size = analysis.rest.size
     ideal = max(3 if analysis.stroke >= 5 else 2, math.sqrt(size.width * size.height) / LINES_ACROSS_CANVAS)
     if block == 1:

@@ -23,7 +23,7 @@ from iorender.effects.grid import as_blocks, average
 from iorender.effects.halo import gap_kernel, halo
 from iorender.effects.inks import LEVELS, Inks
 from iorender.effects.recolouring import ColourTable, straightened
-from iorender.effects.shading import slope
+from iorender.effects.shading import light_falloff
 
 SOURCE = "source"
 PALETTES = {
@@ -40,11 +40,11 @@ MOST_BLOCKS_ACROSS_CANVAS = 195
 BLOCKS_ACROSS_PHOTO = 190
 # Bayer's matrix: each of the 16 levels is spread as evenly as it can be.
 BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.uint8)
-# Down the artwork, the levels of highlight and then of shade. Between them the colour is plain.
+# Places down the artwork, and the dither level of highlight or shade at each. Between the two the colour is plain.
 HIGHLIGHT, SHADE = ((0.04, 0.56), (14, 0)), ((0.58, 1), (0, 12))
 # The halo's levels by its strength. Up to 4 no two dots touch, so it stays an open pattern.
 HALO_STEPS, HALO_LEVELS = (0.2, 0.42, 0.66), np.array([0, 1, 2, 4])
-# In pixels. On lower artwork, highlight and shade are only a few specks.
+# Artwork with a side under this many pixels gets no highlight or shade, which would be only a few specks.
 LEAST_LIT = 40
 FAINTEST_INK = 48
 # Ink with less cover than this, that changes the page by fewer levels than this, is a soft shadow.
@@ -117,7 +117,7 @@ class Dither(Effect):
         grain = 2 if self.block == 1 and not (options.block or self.photo) else 1
         row, column = (np.arange(count) // grain % len(BAYER) for count in grid[::-1])
         self.thresholds = BAYER[row[:, None], column]
-        fall = slope(analysis, grid, self.block)
+        fall = light_falloff(analysis, grid, self.block)
         lit, shaded = (np.rint(np.interp(fall, *ramp)) > self.thresholds for ramp in (HIGHLIGHT, SHADE))
         self.lighting = (
             (lit + 2 * shaded) * len(inks.plain) * (shades and min(analysis.focus.box.size) >= LEAST_LIT)
@@ -141,7 +141,7 @@ class Dither(Effect):
         return Frame.placed(frame.size, (room.left * self.block, room.top * self.block), as_blocks(blocks, self.cell))
 
     def _cells(self, frame: Frame) -> Frame:
-        """The frame at one pixel a block."""
+        """Return the frame at one pixel a block."""
         box, cells = average(frame, self.cell)
         return Frame(frame.size.in_cells(self.cell), (box.left // self.block, box.top // self.block), cells)
 

@@ -24,7 +24,7 @@ class Screen:
         down, across = np.ogrid[: min(period, size.height), : min(period, size.width)]
         along, aside = ((steps / period + 0.5) % 1 - 0.5 for steps in (across * x + down * y, down * x - across * y))
         tile = np.rint(np.hypot(along, aside) * RADIUS_UNITS).astype(np.uint8)
-        self._away = np.pad(tile, ((0, size.height - len(tile)), (0, size.width - tile.shape[1])), "wrap")
+        self._distance = np.pad(tile, ((0, size.height - len(tile)), (0, size.width - tile.shape[1])), "wrap")
         inside = np.arange(256) / RADIUS_UNITS * math.sqrt(period)
         self._cover = (np.rint(inside.clip(0, 1) * EDGE_STEPS) * 255 // EDGE_STEPS).astype(np.uint8)
         # A dot's soft edge lies astride its radius, and a dot of no radius is no dot.
@@ -32,5 +32,5 @@ class Screen:
         self._outer = np.minimum(np.arange(256) + np.minimum(np.arange(256), half_pixel), 255).astype(np.uint8)
 
     def dots(self, radii: MatLike, box: Box) -> MatLike:
-        """The cover of dots with these radii, over a box of the canvas."""
-        return cv2.LUT(cv2.subtract(cv2.LUT(radii, self._outer), self._away[box.within(NOWHERE)]), self._cover)
+        """Return the coverage of dots with these radii, over a box of the canvas."""
+        return cv2.LUT(cv2.subtract(cv2.LUT(radii, self._outer), self._distance[box.within(NOWHERE)]), self._cover)

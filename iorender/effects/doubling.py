@@ -16,11 +16,12 @@ from iorender.effects.roles import artwork_in, prop_in
 
 # Strokes and gaps up to this many pixels wide are detail.
 WIDEST_DETAIL = 3
-MOSTLY = 0.3
+# A shape with over this share of detail is kept in single pixels throughout.
+DETAILED_SHARE = 0.3
 
 
 def doubled(mosaic: Mosaic, frame: Frame) -> Frame:
-    """The frame in blocks of two pixels, but in this mosaic's single ones for fine artwork and any prop."""
+    """Return the frame in blocks of two pixels, with the mosaic's single pixels for fine artwork and any prop."""
     box, coarse, _ = mosaic.refitted(Fit(2, (0, 0))).blocks(frame)
     clear_margins(coarse, box, frame)
     held, blocks, _ = mosaic.blocks(frame)
@@ -35,7 +36,7 @@ def doubled(mosaic: Mosaic, frame: Frame) -> Frame:
 
 
 def _detailed(fine: Words, artwork: Mask) -> Mask:
-    """Where the artwork needs single pixels, in whole blocks of two."""
+    """Return where the artwork needs single pixels, in whole blocks of two."""
     pixels = np.pad(channels(fine), ((1, 1), (1, 1), (0, 0)))
     detail = (_between_edges(pixels)[1:-1] | _between_edges(pixels.transpose(1, 0, 2))[1:-1].T) & artwork
     # The tip of any corner is narrow too, but lettering has many narrow places together.
@@ -44,14 +45,14 @@ def _detailed(fine: Words, artwork: Mask) -> Mask:
     # A shape with both kinds of block along its outline looks lopsided, so a detailed one is all pixels.
     inked = (fine > 0) & artwork
     count, shapes = components(inked)
-    mostly = np.bincount(shapes[needed], minlength=count + 1) > MOSTLY * np.bincount(shapes.ravel())
-    needed |= grown(mostly.take(shapes) & inked)
+    is_detailed = np.bincount(shapes[needed], minlength=count + 1) > DETAILED_SHARE * np.bincount(shapes.ravel())
+    needed |= grown(is_detailed.take(shapes) & inked)
     blocks = needed.reshape(len(fine) // 2, 2, -1, 2).any(axis=(1, 3))
     return np.asarray(blocks.repeat(2, axis=0).repeat(2, axis=1))
 
 
 def _between_edges(padded: NDArray[np.uint8]) -> Mask:
-    """Which pixels lie in a short run along their row, leaving out the first column and the last."""
+    """Return which pixels lie in a short run along their row, leaving out the first column and the last."""
     edges = difference(padded[:, 1:], padded[:, :-1]) > 2 * EDGE
     row, column = np.nonzero(edges)
     lengths = np.diff(column) * (np.diff(row) == 0)

@@ -41,7 +41,7 @@ class Edges:
 
 
 def _across_edges(lines: Pixels) -> Pixels:
-    """2 × edges × RGBA: the pixels that flank each steepest step along the lines, clear of its antialiasing."""
+    """Return 2 × edges × RGBA: the pixels that flank each steepest step, clear of its antialiasing."""
     step = difference(lines[:, 2:], lines[:, :-2])
     steepest = (step[:, 1:-1] > step[:, :-2]) & (step[:, 1:-1] >= step[:, 2:])
     line, place = np.nonzero(steepest)

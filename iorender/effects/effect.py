@@ -15,7 +15,10 @@ from iorender.effects.analysis import Analysis
 
 
 class Effect(ABC):
-    """Fitted once to the whole clip, so that nothing flickers. The constructor takes an Analysis and its `Options`."""
+    """A pass over each frame. It is fitted once to the whole clip, so that nothing flickers.
+
+    The constructor takes an `Analysis` and an instance of `Options`.
+    """
 
     Options: ClassVar[type[Table]] = Table
     """Its table in a preset."""
@@ -39,7 +42,7 @@ class Effect(ABC):
 
     @classmethod
     def prepare(cls, analysis: Analysis, options: Any) -> "Effect":
-        """Override this to choose among classes."""
+        """Return the effect, fitted to the clip. Override this to choose among classes."""
         constructor: Any = cls
         effect: Effect = constructor(analysis, options)
         return effect
@@ -50,15 +53,15 @@ class Effect(ABC):
 
     @classmethod
     def unused(cls, options: Any, given: frozenset[str]) -> dict[str, str]:
-        """The keys that can have no effect, each with what it needs. `given` are the top-level keys typed."""
+        """Return the keys that can have no effect, each with what it needs. `given` are the top-level keys typed."""
         return {}
 
     @abstractmethod
     def apply(self, frame: Frame, time: Fraction) -> Frame:
-        """It is pure: frames come in any order. The frame is clear where the background will be."""
+        """Return the changed frame, clear where the background will be. It must be pure: frames come in any order."""
 
     def apply_to_paths(self, paths: Sequence[Path], size: Size, background: Colour) -> Picture | None:
-        """The finished picture of a scene that is only paths, if that is quicker than drawing it at full size."""
+        """Return the finished picture of a scene that is only paths, or None if that would save no time."""
         return None
 
 
@@ -72,4 +75,4 @@ class TextEffect(Effect):
 
     @abstractmethod
     def text(self, frame: Frame, coloured: bool = False) -> str:
-        """The frame as lines of characters, with ANSI colours if asked."""
+        """Return the frame as lines of characters, with ANSI colours if asked."""

@@ -22,10 +22,10 @@ from iorender.effects.roles import prop_in, without
 from iorender.effects.sparkles import sparkles
 
 GRAIN = Grain(across_artwork=24, across_stroke=2.4, most_across_canvas=200, most_along_artwork=110)
-# A logo has more to tell apart than a bar and a disc.
+# A user's logo has more detail than the I/O logo's bar and disc.
 LOGO_GRAIN = GRAIN._replace(across_artwork=36)
 COLOURS = 12
-# In pixels.
+# A prop narrower than this many pixels is drawn in single ones.
 SMALLEST_BLOCKY_PROP = 14
 
 

@@ -13,8 +13,9 @@ from iorender.effects.analysis import Analysis
 from iorender.effects.hinting import Lines, hint, offsets_within
 
 SIZES_TRIED = np.linspace(0.86, 1.14, 9)
-# A lopsided disc shows more than a stem that is half a block too wide.
+# The weight of edges on grid lines against that of symmetry: a lopsided disc shows more than a stem that is too wide.
 EDGE_WEIGHT = 0.45
+# In blocks, the width from which a shape's outermost edges get extra weight.
 LARGE_SHAPE = 10
 # Strokes of fewer blocks than this look uneven unless each is fitted to the grid.
 HINTED_STROKE = 4
@@ -24,7 +25,7 @@ USUAL_SHARE = 0.36
 HINTED_SIZES = (1, 0.9, 0.8, 0.7)
 # However fine the artwork, more blocks than this would not look like blocks.
 MOST_ACROSS_CANVAS = 240
-# With fewer, an apple is a red square.
+# In fewer blocks than this, an apple is a red square.
 BLOCKS_ACROSS_PROP = 10
 
 
@@ -40,18 +41,20 @@ class Grain(NamedTuple):
 
 
 class Fit(NamedTuple):
+    """A grid of blocks, placed for some artwork."""
+
     block: int
     nudge: tuple[int, int]
     """How far the artwork is moved to meet the grid, which itself stays put on the canvas."""
     lines: Lines | None = None
-    """For fine artwork, in place of a nudge."""
+    """Hinted grid lines, which fine artwork has in place of a nudge."""
 
 
 SINGLE_PIXELS = Fit(1, (0, 0))
 
 
 def fit_grid(analysis: Analysis, grain: Grain, block: int | None) -> Fit:
-    """Blocks as chunky as the artwork can bear, placed so that its edges are clean and its shapes even."""
+    """Return the largest blocks that the artwork can bear, placed so that its edges are clean and its shapes even."""
     ink, stroke = analysis.ink, analysis.stroke
     finest = max(ink.size) / grain.most_across_canvas
     if analysis.has_artwork:
@@ -97,7 +100,7 @@ class _Axis:
         self.room = min(origin, extent - origin - solid.shape[1]) // 4
 
     def best(self, block: int) -> tuple[int, int]:
-        """The best score, and the nudge that gets it."""
+        """Return the best score for blocks of this size, and the nudge that gets it."""
         if not len(self.starts):
             return 0, 0
         nudges = offsets_within(min(block // 2, self.room))[:, None]
@@ -114,5 +117,5 @@ class _Axis:
 
     @staticmethod
     def _closeness(places: Indices, block: int) -> Floats:
-        """1 on a grid line, falling to 0 a quarter of a block away."""
+        """Return 1 for a place on a grid line, falling to 0 a quarter of a block away."""
         return (1 - np.minimum(places % block, -places % block) / (block / 4)).clip(0)

@@ -10,7 +10,7 @@ from iorender.effects.effect import Effect
 
 
 def effect_of(function: Callable[[Pixels], Pixels]) -> type[Effect]:
-    """The function takes and returns the whole canvas in straight RGBA, clear where the background will be."""
+    """Return an effect for a function that takes and returns the whole canvas, in straight RGBA with no background."""
 
     class Function(Effect):
         def __init__(self, analysis: Analysis, options: Table) -> None:

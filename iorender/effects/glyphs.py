@@ -9,9 +9,10 @@ from iorender.core.palette import Indices
 RAMP = " .:-=+*#%@"
 PARTS = Size(2, 3)
 """A cell's ink is measured in this many parts."""
+# A cell with an empty part, and no part at this level, stays blank.
 GRAZED = 100
 # How much worse than the best, in squared levels, a resting character may fit.
-LOYALTY = 50_000
+HYSTERESIS = 50_000
 # The ink that each stands for, in ninths: the top two parts, the middle two and the bottom two.
 EDGES = (
     ("_", "00 00 99"),
@@ -42,7 +43,7 @@ EDGES = (
 
 
 class Glyphs:
-    """A ramp for evenly inked cells, and with the usual ramp, characters that follow an edge for the others."""
+    """The characters to choose from: a ramp for evenly inked cells and, with the default ramp, some for edges."""
 
     def __init__(self, ramp: str, follows_edges: bool) -> None:
         edges = EDGES if follows_edges and ramp == RAMP else ()
@@ -53,14 +54,14 @@ class Glyphs:
         self._shapes = np.rint([*even, *shaped]).astype(np.float32)
 
     def closest(self, parts: NDArray[np.uint8], resting: Indices | None) -> Indices:
-        """For each row of a cell's parts, the character's place in `characters`.
+        """Return the index in `characters` that best fits each cell. `parts` has a row for each cell.
 
         An edge keeps its `resting` character until another is much better, or a slight wobble would flicker.
         """
         away = (self._shapes**2).sum(axis=1) - 2 * parts.astype(np.float32) @ self._shapes.T
         if resting is not None:
             uneven = np.flatnonzero(np.ptp(parts, axis=1) > GRAZED // 2)
-            away[uneven, resting[uneven]] -= LOYALTY
+            away[uneven, resting[uneven]] -= HYSTERESIS
         # A corner that ink only grazes would be a speck beside the shape.
         grazed = (parts.min(axis=1) == 0) & (parts.max(axis=1) < GRAZED)
         return np.where(grazed, 0, away.argmin(axis=1))

@@ -10,14 +10,14 @@ from iorender.core.frame import Frame, Pixels, Words, channels, words
 from iorender.core.geometry import Box, Size
 from iorender.core.palette import Indices
 
-# Of a taller cell, this many rows tell its mean well enough.
+# The most rows of a cell that are sampled for its mean.
 ROWS_READ = 7
 # In sixths of a cell.
 PROBED_ROWS, PROBED_COLUMNS = np.array([[3, 1, 1, 5, 5], [3, 1, 5, 1, 5]])[..., None]
 
 
 def average(frame: Frame, cell: Size) -> tuple[Box, Pixels]:
-    """The mean of each cell that the patch touches, and the box that those cells cover."""
+    """Return the box of the cells that the patch touches, and the mean of each."""
     box = frame.box.snapped(*cell)
     if box.empty:
         return box, frame.patch
@@ -49,7 +49,7 @@ def as_blocks(cells: Words, cell: Size) -> Pixels:
 
 
 def on_whole_grid(cells: Words | Indices, box: Box, cell: Size, size: Size) -> NDArray[Any]:
-    """The cells of `box` among all those of the canvas, which are zero."""
+    """Return the canvas's whole grid, with these cells in `box` and zero elsewhere."""
     whole = np.zeros(size.in_cells(cell)[::-1], cells.dtype)
     top, left = box.top // cell.height, box.left // cell.width
     whole[top : top + cells.shape[0], left : left + cells.shape[1]] = cells

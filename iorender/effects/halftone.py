@@ -18,7 +18,7 @@ from iorender.effects.dots import RADIUS_UNITS, Screen
 from iorender.effects.effect import Effect
 from iorender.effects.halo import gap_kernel, halo, halo_colour
 from iorender.effects.recolouring import over, straightened, with_cover
-from iorender.effects.shading import main_colour, slope
+from iorender.effects.shading import light_falloff, main_colour
 
 DOTS_ACROSS_ARTWORK = 22
 DOTS_ACROSS_STROKE = 2.2
@@ -26,7 +26,7 @@ DOTS_ACROSS_STROKE = 2.2
 MOST_DOTS_ACROSS_CANVAS = 72
 DOTS_ACROSS_PHOTO = 85
 SMALLEST_PITCH = 4
-# In pitches.
+# Strokes narrower than this many pitches stay solid.
 NARROWEST_SCREENED = 0.7
 # A dot's radius in pitches, from the lit corner to the far one. Dots touch at 0.5, and leave no gap at 0.71.
 RADII = (0.37, 0.62)
@@ -59,7 +59,7 @@ class Halftone(Effect):
         size, ink = analysis.rest.size, main_colour(analysis)
         pitch = options.pitch or _fitting_pitch(analysis)
         self.screen = Screen(size, pitch, options.angle)
-        radii = np.interp(slope(analysis, size), (0, 1), RADII)
+        radii = np.interp(light_falloff(analysis, size), (0, 1), RADII)
         dots = self.screen.dots(np.rint(radii * RADIUS_UNITS).astype(np.uint8), size.box)
         self.gaps = np.rint((255 - dots) * (1 - TINT)).astype(np.uint8)
         paper = _paper(analysis.background, ink)
@@ -139,13 +139,13 @@ def _fitting_pitch(analysis: Analysis) -> float:
 
 
 def _paper(background: Colour, ink: Colour) -> Colour:
-    """What shows between the dots. On an unknown page it is whichever the ink shows on."""
+    """Return the colour between the dots: the page's, or on a clear page one that the ink shows on."""
     if background.alpha >= 128:
         return background._replace(alpha=255)
     return BLACK if ink.contrast(WHITE) < 1.25 else WHITE
 
 
 def _mixed(first: Pixels, second: Pixels, share: Plane) -> Pixels:
-    """A list of pixels, each this many 255ths of the way to the second."""
+    """Return a list of pixels, each `share` 255ths of the way from the first to the second."""
     weight = channels(share * np.uint32(0x01010101)).astype(np.uint16)
     return np.asarray((first * (255 - weight) + second * weight + 127) // 255, np.uint8)

@@ -12,13 +12,13 @@ from iorender.effects.analysis import Analysis
 from iorender.effects.roles import prop_in
 from iorender.effects.shading import accent, main_colour
 
-# It reaches this share of the artwork's span past each side, and at most the second share of the scene's shorter side.
+# How far it reaches past the artwork: a share of the artwork's span, and at most a share of the scene's shorter side.
 REACH_OF_SPAN, REACH_OF_ROOM = 0.85, 0.34
 # The share of the scene's shorter side that stays bare all round.
 MARGIN = 0.02
 # Its strength from the middle to the rim, where it stops short: a faint fringe would be a smudge.
-FALL = ((0.45, 1), (1, 0.25))
-# The most levels between its colour and the page's, for a hue and for a grey, and the most of the way to the ink.
+FALLOFF = ((0.45, 1), (1, 0.25))
+# Limits on its colour: levels from the page's for a hue and for a grey, and the share of ink in the mix.
 TINT_LEVELS, GREY_LEVELS, MOST_TINT = 76, 52, 0.42
 # A hue with less contrast on the page would be lost among its own tint, so its halo is a grey of this many levels.
 PALE_CONTRAST, PALE_LEVELS = 2.0, 42
@@ -27,7 +27,7 @@ GAP, LEAST_GAP = 1 / 75, 2
 
 
 def halo(analysis: Analysis, side: int) -> NDArray[np.float32] | None:
-    """For each square cell of the canvas, the strength from 0 to 1 of an oval behind the resting artwork.
+    """Return, for each square cell of the canvas, the strength from 0 to 1 of an oval behind the resting artwork.
 
     There is none without a known page: on a clear one or a photograph it would read as dirt.
     """
@@ -46,7 +46,7 @@ def halo(analysis: Analysis, side: int) -> NDArray[np.float32] | None:
         ((2 * np.arange(count, dtype=np.float32) + 1) * side - start - stop) / (stop - start)
         for count, start, stop in zip(grid, oval[:2], oval[2:], strict=True)
     )
-    strength = np.interp(np.hypot(across, down[:, None]), *FALL, right=0).astype(np.float32)
+    strength = np.interp(np.hypot(across, down[:, None]), *FALLOFF, right=0).astype(np.float32)
     if prop_in(analysis.rest) and analysis.lettering:
         # It rises from the ground that the artwork stands on.
         strength[artwork.box.bottom // side + 1 :] = 0
@@ -54,7 +54,7 @@ def halo(analysis: Analysis, side: int) -> NDArray[np.float32] | None:
 
 
 def halo_colour(analysis: Analysis) -> Colour:
-    """A tint of the artwork's most telling strong hue, or else of its main ink, or a grey if that is pale."""
+    """Return a tint of the artwork's accent hue, or else of its main ink, or a grey if that is pale."""
     hue, page = accent(analysis, PALE_CONTRAST), analysis.background
     ink, levels = (hue, TINT_LEVELS) if hue else (main_colour(analysis), GREY_LEVELS)
     if ink.contrast(page) < PALE_CONTRAST:

@@ -6,10 +6,11 @@ from iorender.core.frame import Floats, Frame, Pixels, difference
 from iorender.core.palette import Indices
 from iorender.core.rims import runs_of
 
-# Against meeting a stem's edge, which scores 1: the costs of stretching a block, and of moving it, by its own side.
+# The costs of stretching a block and of moving it, each by its own side. Meeting a stem's edge scores 1.
 STRETCH_COST, DRIFT_COST = 3.0, 0.3
 # The share of equal stems that must come out equal.
 EVEN = 0.9
+# A run of ink up to this many blocks wide is a stem.
 WIDEST_STEM = 4
 
 Lines = tuple[Indices, Indices]
@@ -45,12 +46,12 @@ def _evenness(artwork: Frame, columns: Indices, widest: int) -> float:
 
 
 def _edges(patch: Pixels) -> Floats:
-    """How many pixels of edge lie between each column and the next."""
+    """Return how many pixels of edge lie between each column and the next."""
     return np.asarray(np.minimum(difference(patch[:, 1:], patch[:, :-1]), 200).sum(axis=0) / 200)
 
 
 def _grid_lines(edges: Floats, origin: int, extent: int, block: int) -> Indices:
-    """Lines about a block apart that meet as much edge as they can, each within half a block of its place."""
+    """Return lines about a block apart that meet as much edge as they can, each moved half a block at most."""
     drifts = offsets_within(block // 2)
     places = np.arange(0, extent + block, block)[:, None] + drifts
     gains = np.interp(places, origin + np.arange(len(edges)), np.sqrt(edges + 0.25) * 2 - 1, 0, 0)

@@ -17,7 +17,7 @@ from iorender.effects.tones import faces, seams, tones
 COLOURS, SPARE_COLOURS = 12, 4
 # In one ink, colours this close are one.
 ALIKE = 28
-# Beside artwork, scenery has at most this much ink, and this much of its ink's strength.
+# Beside artwork: the scenery's highest tone, and the share of ink in its colour, the rest being background.
 SCENERY_TONE, SCENERY_STRENGTH = 0.72, 0.68
 LEAST_CONTRAST, LEAST_CONTRAST_ON_LIGHT, LEAST_CONTRAST_OF_GROUND = 4.5, 2.2, 3.0
 # The contrast given to ink that would be lost on a dark background.
@@ -28,7 +28,7 @@ _EVERY_COLOUR = (_FIVE_BITS[:, None, None] << 16 | _FIVE_BITS[:, None] << 8 | _F
 
 
 class Inking:
-    """`inks` are those of the artwork, then the fainter ones of any scenery."""
+    """Gives each pixel an ink and a tone. `inks` are those of the artwork, then the fainter ones of any scenery."""
 
     def __init__(self, analysis: Analysis, ink: Colour | None, gap: int) -> None:
         """Without an `ink`, each colour is its own. With one, `gap` pixels part colours that would run together."""
@@ -69,7 +69,7 @@ class Inking:
         self._scenery_tone = np.rint(255 * SCENERY_TONE * (0.7 + 0.3 * lightness)).astype(np.uint8)
 
     def of(self, frame: Frame) -> tuple[Plane, Plane]:
-        """For each pixel of the patch, its place in `inks` and its tone."""
+        """Return, for each pixel of the patch, its index in `inks` and its tone."""
         frame = knocked_out(frame) if self._knocks_out else frame
         packed = words(frame.patch)
         place = np.flatnonzero(packed)
@@ -95,10 +95,11 @@ class Inking:
         if self._parted.any():
             entries = np.zeros(packed.size, np.uint8)
             entries[place] = self._entry.take(key) * own
-            self._part(entries.reshape(packed.shape), levels)
+            self._cut_gaps(entries.reshape(packed.shape), levels)
         return inks, levels
 
-    def _part(self, entries: Plane, tone: Plane) -> None:
+    def _cut_gaps(self, entries: Plane, tone: Plane) -> None:
+        """Clear the tone along each border between two palette entries that must be parted."""
         gap = self._gap
         for labels, levels in ((entries, tone), (entries.T, tone.T)):
             row, column = np.nonzero(labels[gap:] != labels[:-gap])
@@ -114,7 +115,7 @@ def _tone_table(palette: Words, tone: Floats) -> Plane:
 
 
 def _own_inks(palette: Words, borders: Borders, analysis: Analysis) -> tuple[list[Colour], Floats]:
-    """Each colour as it can be read on the background, and its tone."""
+    """Return each colour as it can be read on the background, and its tone."""
     background = analysis.background
     colours, tone = unpack(palette), np.ones(len(palette))
     if not analysis.flat_page or analysis.fills_canvas:
@@ -151,7 +152,7 @@ def _is_grey(colour: Colour) -> bool:
 
 
 def _legible(colour: Colour, analysis: Analysis, contrast: float) -> Colour:
-    """The colour, made lighter or darker only as far as it needs to show, and keeping its hue."""
+    """Return the colour, made lighter or darker only as far as it needs to show, and keeping its hue."""
     if not analysis.flat_page:
         return colour
     background = analysis.background

@@ -23,7 +23,7 @@ LEVELS = 16
 OWN_COLOURS, SCENERY_COLOURS = 12, 18
 # Strokes under this many blocks wide are fine detail.
 FINE_DETAIL = 3
-# In levels. A pattern of closer colours would not be seen.
+# The least RGB distance between entries that are added: a pattern of closer colours would not be seen.
 FAR_APART = 64
 HIGHLIGHT, SHADE = 0.5, 0.16
 # A colour this near an entry is that entry, and is not speckled.
@@ -43,7 +43,7 @@ class Inks:
     """The highlight of each plain colour."""
     darker: Sequence[Colour]
     halo: Colour | None
-    """There is none in one bit, where it would clog the ink."""
+    """The halo's colour. A two-colour palette has none, as it would clog the ink."""
     page: Colour | None = None
     """The entry that stands for the background."""
     tones: tuple[Sequence[float], Sequence[float]] | None = None
@@ -51,6 +51,7 @@ class Inks:
 
     @staticmethod
     def own(analysis: Analysis, block: int) -> "Inks":
+        """Return inks in the artwork's own colours."""
         count = OWN_COLOURS + SCENERY_COLOURS * (artwork_in(analysis.rest) is not None)
         plain, page = unpack(analysis.palette(count)), analysis.background
         if analysis.fills_canvas:
@@ -66,6 +67,7 @@ class Inks:
 
     @staticmethod
     def given(analysis: Analysis, palette: Sequence[Colour]) -> "Inks":
+        """Return inks from a palette that the user chose."""
         plain = sorted(palette, key=lambda colour: float(luma(colour)))
         dark = analysis.background.dark
         page = plain[0 if dark else -1]
@@ -79,7 +81,7 @@ class Inks:
         return Inks(plain, lighter, darker, halo, page, tones)
 
     def mixes(self, colours: Floats) -> Words:
-        """Four bytes for each colour: two entries, the second's share in LEVELS, and 1 + the entry for an edge."""
+        """Return four bytes for each colour: two entries, the second's share of LEVELS, and 1 + the entry for edges."""
         first, second, share = self._on_ramp(colours) if self.tones else self._nearest_mix(colours)
         solid = np.where(share > 0.5, second, first)
         if self.page:
@@ -119,7 +121,7 @@ def _deepened(colour: Colour) -> Colour:
 
 
 def _detail_colours(analysis: Analysis, block: int, known: Sequence[Colour]) -> tuple[Colour, ...]:
-    """The colours that hairlines and small print have at this size, without which they would break up."""
+    """Return the colours that hairlines and small print have at this size. Without them those would break up."""
     cells = average(analysis.rest, Size(block, block))[1]
     found = unpack(choose_palette(solid_colours(cells[cells[..., 3] >= 128]), 2 * OWN_COLOURS))
     taken = list(known)

@@ -98,17 +98,17 @@ class Killscreen(Effect):
         return result if jolt is None else result.trimmed()
 
     def _layers(self, frame: Frame, room: int) -> tuple[Box, Words, Words]:
-        """In blocks: the frame's box with `room` on each side, all that is in it, and the part that has ghosts."""
+        """Return, in blocks: the frame's box with `room` on each side, all that is in it, and the part with ghosts."""
         if self.mosaic:
-            box, colours, scenery = self.mosaic.blocks(with_roles(frame, artwork_in(frame) and _leads(frame)))
+            box, colours, scenery = self.mosaic.blocks(with_roles(frame, artwork_in(frame) and _foreground(frame)))
             corner = box.left // self.block, box.top // self.block
-            frame, leads = (Frame(self.grid, corner, channels(layer)) for layer in (colours, colours * ~scenery))
+            frame, foreground = (Frame(self.grid, corner, channels(layer)) for layer in (colours, colours * ~scenery))
         else:
-            leads = _leads(frame)
+            foreground = _foreground(frame)
         left, top, right, bottom = frame.box
         box = Box(max(0, left - room), top, min(self.grid.width, right + room), bottom)
         picture = words(frame.crop(box))
-        return (box, picture, picture) if leads is frame else (box, picture.copy(), words(leads.crop(box)))
+        return (box, picture, picture) if foreground is frame else (box, picture.copy(), words(foreground.crop(box)))
 
     def _torn(self, picture: Words, artwork: Words, tear: Tear) -> Words:
         band = self._ghosted(picture, artwork, max(self.split, tear.split))
@@ -133,7 +133,7 @@ class Killscreen(Effect):
                 line[:, start:stop] = (PINK if way > 0 else CYAN).word
 
     def _ghosted(self, picture: Words, artwork: Words, split: int) -> Words:
-        """The picture with ghosts behind the artwork, and in front of any scenery."""
+        """Return the picture with ghosts behind the artwork, and in front of any scenery."""
         if self.fills_canvas:
             # With no outline for ghosts to stand behind, the red channel parts from the others.
             return picture & ~np.uint32(0xFF) | np.roll(picture, split, axis=1) & np.uint32(0xFF)
@@ -151,8 +151,8 @@ class Killscreen(Effect):
         return shown
 
 
-def _leads(frame: Frame) -> Frame:
-    """The artwork and any prop, without the scenery."""
+def _foreground(frame: Frame) -> Frame:
+    """Return the artwork and any prop, without the scenery."""
     artwork = artwork_in(frame)
     return stack([artwork, *filter(None, [prop_in(frame)])]) if artwork else frame
 
@@ -164,7 +164,7 @@ def _ghost_strength(breadth: float, split: int) -> float:
 
 
 def _ghost_colours(strength: float) -> Words:
-    """Pink over cyan, premultiplied: by four levels of the pink's cover, then by four of the cyan's."""
+    """Return a table of pink over cyan, premultiplied, indexed by four levels of pink, then four of cyan."""
     pink, cyan = np.indices((4, 4)).reshape(2, -1, 1) / 3
     return words(np.rint(strength * (pink * PINK + (1 - pink) * cyan * CYAN)).astype(np.uint8))
 

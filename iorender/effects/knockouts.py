@@ -23,7 +23,7 @@ def has_two_whites(artwork: Frame) -> bool:
 
 
 def knocked_out(frame: Frame) -> Frame:
-    """The frame, cleared where its artwork has white enclosed by another ink."""
+    """Return the frame, cleared where its artwork has white enclosed by another ink."""
     artwork = artwork_in(frame) or frame
     if artwork.box.empty:
         return frame
@@ -39,7 +39,7 @@ def _white(artwork: Frame) -> Mask:
 
 
 def _enclosed(artwork: Frame) -> Mask:
-    """The areas of white that have less than a third of their outline on the page."""
+    """Return the areas of white that have less than a third of their outline on the page."""
     white = _white(artwork)
     labels, exposure = rim_shares(white, ~interior(artwork.patch[..., 3] >= 128, 2))
     return white & (exposure < 1 / 3).take(labels)

@@ -33,7 +33,7 @@ LOST = 3
 
 
 def legible(mosaic: Mosaic, analysis: Analysis, grain: Grain) -> Mosaic:
-    """The mosaic, with smaller blocks where that keeps strokes whole and counters open."""
+    """Return the mosaic, with smaller blocks where that keeps strokes whole and counters open."""
     artwork, largest = analysis.subject, mosaic.fit.block
     if largest == 1:
         return mosaic.refitted(SINGLE_PIXELS)
@@ -63,7 +63,7 @@ def legible(mosaic: Mosaic, analysis: Analysis, grain: Grain) -> Mosaic:
 
 
 def _lines(fit: Fit, box: Box) -> Lines:
-    """Where in the artwork the columns and rows of the blocks in `box` start, and the last ones end."""
+    """Return where in the artwork the columns and rows of the blocks in `box` start, and the last ones end."""
     across, down = (np.arange(box[axis], box[axis + 2] + 1, fit.block) for axis in (0, 1))
     if fit.lines is None:
         return across - fit.nudge[0], down - fit.nudge[1]
@@ -91,7 +91,7 @@ class Shapes:
             self.count += int(large.sum())
 
     def faults(self, blocks: Pixels, columns: Indices, rows: Indices) -> int:
-        """How many shapes are lost, broken or run together in `blocks`, which start at these columns and rows."""
+        """Count the shapes that are lost, broken or run together in `blocks`, which start at these columns and rows."""
         box, faults = self._box, 0
         across = np.searchsorted(columns, np.arange(box.left, box.right, self._skip), "right")
         down = np.searchsorted(rows, np.arange(box.top, box.bottom, self._skip), "right")
@@ -119,7 +119,7 @@ def _lightness(pixels: Pixels) -> NDArray[np.uint8]:
 
 
 def _cuts(pixels: Pixels) -> list[int]:
-    """The levels of lightness that most edges within the ink cross, and that no large area lies near."""
+    """Return the levels of lightness that most edges within the ink cross, and that no large area lies near."""
     lightness, solid = _lightness(pixels).astype(np.int16), pixels[..., 3] == 255
     first, second = lightness[:, 2:], lightness[:, :-2]
     edge = solid[:, 2:] & solid[:, :-2] & (np.abs(first - second) > 2 * CLEARANCE)

@@ -101,9 +101,9 @@ class Mosaic:
         away[block, found] -= PREFERENCE
         if self.fit.lines:
             # The blend along an edge may resemble a colour from elsewhere in the artwork.
-            true = difference(channels(probed[block, spot]), channels(self.palette[found])) <= TRUE_COLOUR
+            exact = difference(channels(probed[block, spot]), channels(self.palette[found])) <= TRUE_COLOUR
             present = np.zeros(away.shape, bool)
-            present[block[true], found[true]] = True
+            present[block[exact], found[exact]] = True
             # In a small block, a thin line may be nothing but blend.
             present[present.sum(axis=1) < (1 if self.cell.width >= SKETCH else 2)] = False
             away[present] -= PREFERENCE
@@ -117,7 +117,7 @@ class Mosaic:
         return Blocks(box, colours, scenery)
 
     def _solid(self, frame: Frame) -> Frame:
-        """See-through ink as it looks on the background; it would otherwise pass for a bare edge."""
+        """Return the frame with see-through ink as it looks on the background, or it would pass for a soft edge."""
         return _each_layer(frame, self._flattened) if self.see_through else frame
 
     def _flattened(self, frame: Frame) -> Frame:
@@ -132,7 +132,7 @@ def _each_layer(frame: Frame, change: Callable[[Frame], Frame]) -> Frame:
 
 
 def _resampled(frame: Frame, lines: Lines, side: int) -> Frame:
-    """The frame stretched so that these lines are `side` pixels apart."""
+    """Return the frame stretched so that these lines are `side` pixels apart."""
     size = Size(*((len(axis) - 1) * side for axis in lines))
     if frame.box.empty:
         return Frame.blank(size)
@@ -142,7 +142,7 @@ def _resampled(frame: Frame, lines: Lines, side: int) -> Frame:
 
 
 def _samples(lines: Indices, start: int, stop: int, side: int) -> tuple[int, Indices]:
-    """For the blocks that hold these pixels: the number of their first sample, and the pixel of each."""
+    """Return, for the blocks that hold these pixels, the number of their first sample and the pixel of each."""
     first = int(np.searchsorted(lines, start, "right")) - 1
     held = lines[first : np.searchsorted(lines, stop) + 1, None]
     return first * side, (held[:-1] + np.diff(held, axis=0) * (2 * np.arange(side) + 1) // (2 * side)).ravel()

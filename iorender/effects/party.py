@@ -29,7 +29,7 @@ BRISK = 1.1
 WHITE_BOUND, BLACK_BOUND = 0.25, 0.14
 # Artwork is painted if its hue drifts by this many turns in all, along the average row and column of its ink.
 PAINTED_DRIFT = 0.03
-# In pixels: about the size at which that is measured.
+# In pixels, about the size at which the drift is measured.
 STUDY = 48
 USUAL_SPREAD = 0.6
 # In turns, the range of hues that an artwork's flat colours are spread over, by at most this factor.
@@ -126,7 +126,7 @@ def _hue_gain(analysis: Analysis) -> float:
 
 
 def _hue_drift(artwork: Frame) -> float:
-    """The turns of hue that gradients pass through, on average, in a line across the artwork."""
+    """Return the turns of hue that gradients pass through, on average, in a line across the artwork."""
     skip = max(1, min(artwork.box.size) // STUDY)
     pixels = artwork.patch[::skip, ::skip].astype(np.float64)
     places = rainbow.place_on_wheel(pixels[..., :3].reshape(-1, 3)).reshape(pixels.shape[:2])
@@ -162,7 +162,7 @@ def _black(straight: Pixels) -> Plane:
 
 
 def _pale_fills(analysis: Analysis) -> list[Colour]:
-    """The pale fills of an illustration, such as a face. Artwork that has no stronger colour has none to spare."""
+    """Return the skin tones, which keep their colour. Artwork that has no stronger colour has none."""
     flat = () if analysis.fills_canvas else analysis.exact_colours or flat_colours(analysis.subject.patch)
     coloured = [colour for colour in flat if colour.chroma > 2 * GREY]
     skin = [colour for colour in coloured if is_skin(colour)]

@@ -39,7 +39,7 @@ class DarkScreen:
     def __init__(self, analysis: Analysis, spot: int) -> None:
         artwork = analysis.focus
         self._uses = InkUses(artwork, partial(_dark, _dark_luma(analysis)), BOUND_SHARE, spot)
-        self._raising = ColourTable(lambda colours: opaque_words(_reversed(colours) - colours))
+        self._raising = ColourTable(lambda colours: opaque_words(_brightened(colours) - colours))
         rim = max(1, round(analysis.span / SPAN_OVER_RIM / spot))
         self._rim = rim if self._uses.any_bound and _has_broad_darks(artwork, rim * spot) else 0
 
@@ -55,7 +55,7 @@ class DarkScreen:
             raised = with_cover(self._raised(straight), patch)
             patch = channels(np.where(uses.free(straight), words(raised), words(patch))) if uses.any_bound else raised
         if self._rim:
-            rim = cv2.dilate(_lost(straightened(patch)), square(self._rim))
+            rim = cv2.dilate(_lost_ink(straightened(patch)), square(self._rim))
             patch = over(patch, tinted(np.asarray(rim, np.uint8), RIM))
         return Frame(frame.size, box[:2], patch)
 
@@ -69,20 +69,20 @@ def off_black(frame: Frame) -> Frame:
     return Frame(frame.size, frame.origin, np.asarray(patch, np.uint8))
 
 
-def _lost(straight: Pixels) -> Plane:
-    """The cover of the ink that does not show on the screen."""
+def _lost_ink(straight: Pixels) -> Plane:
+    """Return the coverage of the ink that does not show on the screen."""
     dark = cv2.inRange(straight, (0,) * 4, (*LOST_LEVELS, 255))
     return np.asarray(cv2.min(dark, cv2.extractChannel(straight, 3)), np.uint8)
 
 
 def _has_broad_darks(artwork: Frame, rim: int) -> bool:
-    """Whether shapes would be lost, and not only outlines. Round those, a rim would be noise."""
-    lost = _lost(straightened(artwork.patch)) >= 128
+    """Whether whole shapes would be lost on the screen. Round mere outlines, a rim would be noise."""
+    lost = _lost_ink(straightened(artwork.patch)) >= 128
     return bool(interior(lost, rim + 1).sum() > BROAD_SHARE * lost.sum())
 
 
 def _dark_luma(analysis: Analysis) -> int:
-    """The luma up to which ink is dark. It takes in any dull colour that makes much of the artwork's outline."""
+    """Return the luma up to which ink is dark. It takes in any dull colour that makes much of the outline."""
     patch = analysis.focus.patch
     edges = channels(solid_colours(patch[rim_of(patch[..., 3] >= 128, diagonal=True)]))[:, :3].astype(np.float64)
     light, saturation = luma(edges), np.ptp(edges, axis=1) / edges.max(axis=1, initial=1)
@@ -99,7 +99,7 @@ def _brightness(colours: Floats) -> Floats:
     return np.asarray(np.maximum(luma(colours)[:, None], RED_CREDIT * colours[:, :1]))
 
 
-def _reversed(colours: Floats) -> Floats:
+def _brightened(colours: Floats) -> Floats:
     """Return the colours for a dark screen: black turns white, and a deep colour brightens but keeps its hue."""
     light, chroma = _brightness(colours), np.ptp(colours, axis=1)[:, None]
     brightest = colours.max(axis=1, keepdims=True).clip(1)

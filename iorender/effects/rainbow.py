@@ -11,7 +11,7 @@ from iorender.core.frame import Floats, Words
 
 # Every band moves on to its neighbour's hue, so a GIF meets the same few colours again and again.
 HUES = 20
-# The artwork's own tones are told apart this finely, and a photograph's hues.
+# The steps of tone for flat artwork, and of hue for a photograph.
 TONE_STEPS, WHEEL_STEPS = 40, 24 * HUES
 # From red round to pink. Each brightens and dims once a turn, and keeps clear of the white or the dark beside it.
 ON_LIGHT = (
@@ -47,6 +47,8 @@ class Tones(NamedTuple):
 
 
 class Hues(NamedTuple):
+    """How the artwork's own hues are spread round the wheel."""
+
     home: float
     """The place on the wheel of the artwork's main colour."""
     gain: float
@@ -94,14 +96,14 @@ def in_tones(wheel: Floats, tones: Tones, hues: Hues, colours: Floats, shifts: F
 
 
 def place_on_wheel(colours: Floats) -> Floats:
-    """Where each colour's hue lies on the wheel, in turns."""
+    """Return where each colour's hue lies on the wheel, in turns."""
     red, green, blue = colours.T
     degrees = np.degrees(np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue)) % 360
     return np.asarray(np.interp(degrees, WHEEL_DEGREES, np.linspace(0, 1, len(WHEEL_DEGREES))))
 
 
 def wheel_through(stops: Sequence[tuple[int, int, int]]) -> Floats:
-    """A wheel of WHEEL_STEPS colours that runs through these."""
+    """Return a wheel of WHEEL_STEPS colours that runs through these stops."""
     places = np.arange(WHEEL_STEPS) * len(stops) / WHEEL_STEPS
     return np.stack([np.interp(places, range(len(stops)), each, period=len(stops)) for each in np.transpose(stops)], 1)
 

@@ -39,13 +39,13 @@ def straightened(patch: Pixels) -> Pixels:
 
 
 def with_cover(colours: Words, patch: Pixels) -> Pixels:
-    """Premultiplied ink in these colours, with the alpha of that patch."""
+    """Return premultiplied ink in these colours, with the patch's alpha."""
     straight = channels(colours & ~OPAQUE | words(patch) & OPAQUE)
     return np.asarray(cv2.cvtColor(straight, cv2.COLOR_RGBA2mRGBA), np.uint8)
 
 
 def recoloured(patch: Pixels, where: Mask, recolour: Callable[[Pixels], Words]) -> Pixels:
-    """The patch with new colours at these pixels, which `recolour` gets as one row of straight RGBA."""
+    """Return the patch with new colours at these pixels, which `recolour` gets as one row of straight RGBA."""
     result = words(patch).copy()
     if where.any():
         ink = channels(result[where][None])
@@ -54,6 +54,6 @@ def recoloured(patch: Pixels, where: Mask, recolour: Callable[[Pixels], Words]) 
 
 
 def over(top: Pixels, bottom: Pixels) -> Pixels:
-    """One premultiplied patch over another of the same size."""
+    """Return one premultiplied patch over another of the same size."""
     clear = cv2.merge([cv2.bitwise_not(cv2.extractChannel(top, 3))] * 4)
     return np.asarray(cv2.add(top, cv2.multiply(bottom, clear, scale=1 / 255)), np.uint8)

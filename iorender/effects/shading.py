@@ -18,8 +18,8 @@ SKIN_LEVEL, SKIN_CHROMA = 140, (28, 90)
 LESSER_HUE = 0.05
 
 
-def slope(analysis: Analysis, grid: Size, side: int = 1) -> Floats:
-    """For each cell of the canvas, 0 at the resting artwork's top left, rising to 1 at its bottom right."""
+def light_falloff(analysis: Analysis, grid: Size, side: int = 1) -> Floats:
+    """Return, for each cell of the canvas, 0 at the resting artwork's top left, rising to 1 at its bottom right."""
     box = analysis.focus.box
     down, across = np.ogrid[: grid.height, : grid.width]
     fall = 0.75 * (down * side - box.top) / max(1, box.height) + 0.25 * (across * side - box.left) / max(1, box.width)
@@ -28,7 +28,7 @@ def slope(analysis: Analysis, grid: Size, side: int = 1) -> Floats:
 
 
 def main_colour(analysis: Analysis) -> Colour:
-    """The artwork's commonest colour among those that show on the page, with a liking for bright ones."""
+    """Return the artwork's commonest colour among those that show on the page, weighted by chroma."""
     packed = words(analysis.rest.crop(analysis.focus.box))[::2, ::2]
     colours, counts = tally(packed[packed >= OPAQUE])
     common, page = np.argsort(-counts, kind="stable")[:32], analysis.background
@@ -41,7 +41,7 @@ def main_colour(analysis: Analysis) -> Colour:
 
 
 def accent(analysis: Analysis, contrast: float = 1) -> Colour | None:
-    """Roughly the artwork's most telling hue, of those with this contrast on the page. Grey artwork has none."""
+    """Return roughly the artwork's most prominent hue with this contrast on the page. Grey artwork has none."""
     packed = words(analysis.rest.crop(analysis.focus.box))
     # Coarse levels gather the shades of a gradient.
     colours, counts = tally(packed[packed >= OPAQUE] & np.uint32(0xFFE0E0E0) | np.uint32(0x101010))

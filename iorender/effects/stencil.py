@@ -15,7 +15,7 @@ from iorender.effects.glyphs import RAMP
 from iorender.effects.halo import halo
 from iorender.effects.typeset import Typesetter
 
-# For each level of tone. One small character over and over would look like knitting, so there is a choice.
+# The characters for each level of tone. One small character over and over would look like knitting.
 FILLS = (" ", ":", "+=+x", "@#8%0&$X")
 WEIGHT, GAIN = 500, 1.35
 # Edges are crowded where this many pixels of a square with this side are on one.
@@ -25,7 +25,7 @@ HALO_LEVELS, HALO_STRENGTH, HALO_WEIGHT = 4, 0.32, 300
 
 
 def _scattered(shape: tuple[int, ...]) -> Indices:
-    """For each cell of a grid, a number with no pattern to it."""
+    """Return a fixed, random-looking number for each cell of a grid."""
     row, column = np.indices(shape)
     return np.asarray((row * 7919 + column * 104_729 + 13) ** 2 % 65_521)
 
@@ -46,7 +46,7 @@ class Stencil:
             np.maximum(self._sheets[-1], 2, out=self._sheets[-1])
 
     def cover(self, box: Box, level: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """From 0 to 3, how much of each pixel in `box` the character for its level covers."""
+        """Return how much of each pixel in `box` the character for its level covers, from 0 to 3."""
         sheets = self._sheets[:, box.top : box.bottom, box.left : box.right]
         cover = sheets[1] * (level == 1) | sheets[2] * (level == 2) | sheets[3] * (level == 3)
         # A rim holds each shape together, and keeps a hairline from falling between characters.
@@ -64,7 +64,7 @@ class Stencil:
 
 
 def halo_of_characters(analysis: Analysis, ramp: str, cell: Size, ink: Colour) -> Frame | None:
-    """Faint whole characters, to stand behind artwork that shows only parts of its own."""
+    """Return faint whole characters, to stand behind artwork whose own characters are trimmed."""
     if (strength := halo(analysis, cell.width)) is None:
         return None
     size, characters = analysis.rest.size, HALO_CHARACTERS if ramp == RAMP else ramp[1:]

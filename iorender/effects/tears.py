@@ -33,7 +33,7 @@ class Bursts:
         self.starts: list[Fraction] = []
         start = CALM_MARGIN + Fraction(int(random.random() * 4), 20)
         # A loop's first burst follows its last.
-        while start + BURST_SECONDS <= min(seconds - CALM_MARGIN, self._again(seconds) - SHORTEST_CALM):
+        while start + BURST_SECONDS <= min(seconds - CALM_MARGIN, self._first_of_next_loop(seconds) - SHORTEST_CALM):
             if start - CALM_MARGIN < rest < start + BURST_SECONDS + CALM_MARGIN:
                 start = rest + CALM_MARGIN
                 continue
@@ -41,18 +41,18 @@ class Bursts:
             start += BURST_SECONDS + SHORTEST_CALM + Fraction(int(random.random() * 7), 20)
 
     def jolt(self, time: Fraction) -> int | None:
-        """The number of the jolt at this moment, counted through the clip, or None in a calm."""
+        """Return the number of the jolt at this moment, counted through the clip, or None between bursts."""
         burst = bisect_right(self.starts, time) - 1
         if burst < 0 or time - self.starts[burst] >= BURST_SECONDS:
             return None
         return burst * JOLTS + int((time - self.starts[burst]) / JOLT_SECONDS)
 
-    def _again(self, seconds: Fraction) -> Fraction:
+    def _first_of_next_loop(self, seconds: Fraction) -> Fraction:
         return seconds + (self.starts[0] if self.starts else seconds)
 
 
 def tears_of(jolt: int, seed: int, rows: int, height: float, span: float) -> list[Tear]:
-    """Bands all down a canvas of `rows`, in proportion to artwork of that `height` and `span`."""
+    """Return one jolt's bands, all down a canvas of `rows`, in proportion to artwork of this `height` and `span`."""
     random, force = Random(f"{seed}/killscreen/{jolt}").random, FORCES[jolt % JOLTS]
     tears, way = [], 1 if random() < 0.5 else -1
     top = int(random() * height * 0.3)

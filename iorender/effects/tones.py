@@ -18,7 +18,7 @@ FULL, HALF, LOW, NONE = 1.0, 0.56, 0.26, 0.0
 SHADING = 0.2
 # Every way of sharing out the tones is tried, for this many of the colours.
 MOST_COLOURS = 6
-# Against a border that shows, which scores 1: what it gains if its lighter side has more ink, and what a step in a
+# A border that shows scores 1. This is what it gains if its lighter side has more ink, and what a step in a
 # gradient loses.
 NATURAL_GAIN, BANDING_COST = 0.25, 2.0
 # What a border scores if only a gap shows it.
@@ -43,15 +43,16 @@ def tones(analysis: Analysis, borders: Borders, palette: Words, gap: int) -> Flo
         lightness = 1 - lightness
     if not analysis.fills_canvas:
         shading = 0 if analysis.has_artwork else SHADING
-        clearest = _clearest(borders, palette, lightness, gap, MASS_GAIN if analysis.has_artwork else 0)
-        return clearest * (1 - shading * (1 - _stretched(lightness)))
+        clearest = _clearest_tones(borders, palette, lightness, gap, MASS_GAIN if analysis.has_artwork else 0)
+        return clearest * (1 - shading * (1 - _normalised(lightness)))
     if borders.areas.max() < borders.areas.sum() / 2:
-        return (_stretched(lightness) + _stretched(lightness.argsort(kind="stable").argsort())) / 2
+        return (_normalised(lightness) + _normalised(lightness.argsort(kind="stable").argsort())) / 2
     # One colour is the backdrop, and the rest are the subject.
-    return np.sqrt(_stretched(borders.unlikeness[borders.areas.argmax()]))
+    return np.sqrt(_normalised(borders.unlikeness[borders.areas.argmax()]))
 
 
-def _clearest(borders: Borders, palette: Words, lightness: Floats, gap: int, mass_gain: float) -> Floats:
+def _clearest_tones(borders: Borders, palette: Words, lightness: Floats, gap: int, mass_gain: float) -> Floats:
+    """Score every way of giving four tones to the main colours, and return the best for the whole palette."""
     main = _main_colours(borders)
     # Each lesser colour goes with the main one that it is most like.
     follows = borders.unlikeness[:, main].argmin(axis=1)
@@ -70,9 +71,9 @@ def _clearest(borders: Borders, palette: Words, lightness: Floats, gap: int, mas
     broad = borders.breadths[main] > 1.2 * gap
     sturdy = borders.breadths[main] > 0.7 * gap
     # The steps of a gradient are one ink, and the borders between them matter little.
-    kin = (soft > sharp / 4) & hued & hued[:, None]
-    kin = np.linalg.matrix_power(kin, 2) | kin
-    sharp = np.where(kin, sharp / 4, sharp)
+    same_ink = (soft > sharp / 4) & hued & hued[:, None]
+    same_ink = np.linalg.matrix_power(same_ink, 2) | same_ink
+    sharp = np.where(same_ink, sharp / 4, sharp)
     # A broad shape shows in any tone, and a thin one only in a strong one.
     scores = (choices ** np.where(broad, 0.3, 0.7) * outer).sum(axis=1)
     scores += BRIGHTNESS_GAIN * (outer.sum() + sharp.sum() / 2) * (choices * areas).sum(axis=1) / max(1, areas.sum())
@@ -82,7 +83,7 @@ def _clearest(borders: Borders, palette: Words, lightness: Floats, gap: int, mas
         scores += sharp[first, second] * np.abs(step) ** 0.7 * (1 + NATURAL_GAIN * natural)
         # Hues that are apart at rest may meet as they move.
         may_meet = sharp[first, second] or (hued & sturdy)[[first, second]].all()
-        unlike = borders.unlikeness[main[first], main[second]] > UNLIKE and not kin[first, second]
+        unlike = borders.unlikeness[main[first], main[second]] > UNLIKE and not same_ink[first, second]
         if may_meet and unlike and not white[[first, second]].any():
             side = np.sqrt(min(areas[first], areas[second]))
             scores += mass_gain * side * np.minimum(np.abs(step), HALF - LOW)
@@ -99,7 +100,7 @@ def _clearest(borders: Borders, palette: Words, lightness: Floats, gap: int, mas
     if has_card:
         scores[(choices[:, card] != LOW).any(axis=1)] = -np.inf
     # Only white is cut out of large areas, and it is never a half tone.
-    scores[(choices[:, ~white & (areas > LARGE * areas.sum()) | kin.any(axis=1)] == NONE).any(axis=1)] = -np.inf
+    scores[(choices[:, ~white & (areas > LARGE * areas.sum()) | same_ink.any(axis=1)] == NONE).any(axis=1)] = -np.inf
     scores[np.isin(choices[:, white], (HALF, LOW)).any(axis=1)] = -np.inf
     face = faces(borders, palette)[main]
     if face.any():
@@ -112,7 +113,7 @@ def _clearest(borders: Borders, palette: Words, lightness: Floats, gap: int, mas
 
 
 def faces(borders: Borders, palette: Words) -> Mask:
-    """Which colours are a large area of skin inside a drawing."""
+    """Return which colours are a large area of skin inside a drawing."""
     skin = np.array([is_skin(colour) for colour in unpack(palette)])
     return np.asarray(skin & ~borders.exposed & (borders.areas > LARGE * borders.areas.sum()))
 
@@ -129,11 +130,11 @@ def _main_colours(borders: Borders) -> Indices:
 
 
 def seams(borders: Borders, tone: Floats, gap: int) -> Mask:
-    """For each pair of colours, whether a gap should part them, as they meet in the same tone."""
+    """Return, for each pair of colours, whether a gap should part them, as they meet in the same tone."""
     return np.asarray(borders.partable(gap) & (np.abs(tone[:, None] - tone) <= SHADING + 0.01) & (tone > NONE))
 
 
-def _stretched(values: NDArray[np.number]) -> Floats:
+def _normalised(values: NDArray[np.number]) -> Floats:
     """Return the values scaled to run from 0 to 1, or all 1 if they are equal."""
     levels = values.astype(np.float64)
     return np.asarray((levels - levels.min()) / np.ptp(levels)) if np.ptp(levels) else np.ones(len(levels))

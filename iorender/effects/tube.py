@@ -65,12 +65,12 @@ class Tube:
         self._mask = cv2.merge([*shades, self.inside])
 
     def shift(self, box: Box) -> float:
-        """At most how many pixels the glass moves ink in this box of the canvas."""
+        """Return the most pixels by which the glass moves ink in this box of the canvas."""
         u, v = (max(abs(2 * edge / side - 1) for edge in box[axis::2]) for axis, side in enumerate(self.size))
         return self._depth * u * v * max(u, v)
 
     def bent(self, picture: Frame) -> Frame:
-        """A picture on the grid, as the glass shows it."""
+        """Return a picture on the grid as the glass shows it."""
         box = picture.box.grown(math.ceil(self.shift(Box(*(edge * self.spot for edge in picture.box)))) + 1)
         box = box.intersection(self.grid.box)
         whole, fractions = (each[box.within(NOWHERE)] for each in self._maps)
@@ -79,7 +79,7 @@ class Tube:
         return Frame(self.grid, box[:2], np.asarray(patch, np.uint8))
 
     def scanned(self, light: Pixels, held: Box) -> Frame:
-        """A box of the picture on the grid, at full size and in lines."""
+        """Return a box of the picture on the grid, at full size and with scanlines."""
         whole = Box(*(edge * self.spot for edge in held))
         box = whole.intersection(self.size.box)
         full = as_blocks(words(np.asarray(cv2.LUT(light, GAIN), np.uint8)), Size(self.spot, self.spot))
@@ -87,7 +87,7 @@ class Tube:
         return Frame(self.size, box[:2], np.asarray(patch, np.uint8))
 
     def face(self, colour: Colour, middle: Colour) -> Pixels:
-        """The bare screen on the grid, dimmer towards its corners."""
+        """Return the bare screen on the grid, dimmer towards its corners."""
         u, v = self._places(self.grid, self.spot)
         outward = np.linspace(0, 1, VIGNETTE_STEPS)[:, None]
         levels = colour[:3] + np.subtract(middle[:3], colour[:3]) * np.exp(-outward / MIDDLE)
@@ -95,13 +95,13 @@ class Tube:
         return channels(shades.take(((u * u + v * v) / 2 * VIGNETTE_STEPS).astype(np.intp), mode="clip"))
 
     def veil(self, bezel: Colour) -> Frame:
-        """The lines, the dim corners and the bezel as see-through ink, to lay over a picture."""
+        """Return the lines, the dim corners and the bezel as see-through ink, to lay over a picture."""
         u, v = self._places(self.size, 1)
         light = self._mask[..., 1] * (1 - VIGNETTE * ((u * u + v * v) / 2) ** 2)
         return Frame(self.size, (0, 0), tinted(255 - np.rint(light).astype(np.uint8), bezel))
 
     def _places(self, grid: Size, spot: int) -> tuple[Coordinates, Coordinates]:
-        """The middle of each column and row, from -1 to 1 across the canvas."""
+        """Return the middle of each column and row, from -1 to 1 across the canvas."""
         u, v = (
             ((np.arange(count) + 0.5) * 2 * spot / side - 1).astype(np.float32)
             for count, side in zip(grid, self.size, strict=True)
@@ -109,13 +109,13 @@ class Tube:
         return u, v[:, None]
 
     def _unbent(self, u: Coordinates, v: Coordinates, both_ways: bool) -> tuple[Coordinates, Coordinates]:
-        """Where those places lie on the flat picture, in pixels from its middle."""
+        """Return where places on the glass lie on the flat picture, in pixels from its middle."""
         x = u * (self.size.width / 2 + self._depth * v * v)
         y = v * (self.size.height / 2 + both_ways * self._depth * u * u)
         return x.astype(np.float32), y.astype(np.float32)
 
     def _outline(self, x: Coordinates, y: Coordinates, curve: float) -> Coordinates:
-        """1 inside the glass, which stops short of the canvas's edge unless it is flat."""
+        """Return 1 inside the glass, which stops short of the canvas's edge unless it is flat."""
         shorter = min(self.size)
         if shorter < SMALLEST_FRAMED or not curve:
             return np.ones(x.shape, np.float32)
@@ -126,7 +126,7 @@ class Tube:
 
 
 def _gaps(rows: Coordinates, pitch: float, share: float, gap_depth: float) -> Coordinates:
-    """The light lost at each height on the flat picture. The gap is the last part of each line."""
+    """Return the light lost at each height on the flat picture. The gap is the last part of each line."""
     # A whole number of pixels takes the same light wherever it falls, so bent lines show no moiré.
     gap = max(1, round(share * pitch))
     turns = (rows + gap / 2) / pitch

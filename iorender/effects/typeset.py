@@ -22,7 +22,7 @@ def usual_ink(background: Colour) -> Colour:
 
 
 class Typesetter:
-    """Sets sorts: each is a character in a colour, and sort 0 is what empty cells hold."""
+    """Draws grids of sorts. A sort, as in metal type, is one character in one colour; sort 0 fills empty cells."""
 
     def __init__(self, ramp: str, sorts: Sequence[tuple[int, Colour]], cell: Size, weight: int) -> None:
         self.characters = np.array([ramp[index] for index, _ in sorts])
