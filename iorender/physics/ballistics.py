@@ -13,7 +13,7 @@ INERTIA = 0.4
 DRAG_COEFFICIENT = 0.47
 AIR_DENSITY = 1.225
 GRIP = 0.6
-# On short grass.
+# As a share of its weight, on short grass.
 ROLLING_RESISTANCE = 0.09
 
 
@@ -46,7 +46,7 @@ class Body(NamedTuple):
 
 
 def drop(height: float, conditions: Conditions) -> Iterator[Body]:
-    """Each tick until it rests."""
+    """Yield the body after each tick, until it rests."""
     tick = 1 / TICK_RATE
     body, bounces = Body(0, height), 0
     while body.height > 0 or body.vy > 0:
@@ -59,7 +59,7 @@ def drop(height: float, conditions: Conditions) -> Iterator[Body]:
             # Later contacts fall wherever the spin has brought the lump.
             lump = 0.4 * abs(conditions.lump) * math.sin(body.turn) if bounces else conditions.lump
             landed = _bounce(_fly(body, early, conditions)._replace(height=0), lump, conditions)
-            # A hop shorter than two ticks is no hop.
+            # A bounce shorter than two ticks is dropped.
             hops = landed.vy > conditions.gravity * tick
             after = _fly(landed, tick - early, conditions) if hops else landed._replace(vy=0)
             after, bounces = after._replace(impact=landed.impact, height=max(0, after.height)), bounces + 1
@@ -69,7 +69,7 @@ def drop(height: float, conditions: Conditions) -> Iterator[Body]:
 
 
 def _fly(body: Body, seconds: float, conditions: Conditions) -> Body:
-    """The midpoint rule: exact in a vacuum, and in air it can only lose energy."""
+    """Advance the body by the midpoint rule, which is exact in a vacuum and in air can only lose energy."""
     speed = math.hypot(body.vx, body.vy)
     halfway = math.hypot(body.vx, body.vy - (conditions.gravity + conditions.drag * speed * body.vy) * seconds / 2)
     loss = conditions.drag * halfway * seconds / 2
@@ -80,16 +80,16 @@ def _fly(body: Body, seconds: float, conditions: Conditions) -> Body:
 
 
 def _bounce(body: Body, lump: float, conditions: Conditions) -> Body:
-    """The off-centre blow makes spin, and the ground's grip turns some of that into a sideways kick."""
+    """Return the body after a bounce. Landing off centre makes spin, and friction turns some into sideways speed."""
     rim = RADIUS * body.spin
     closing = -(body.vy + lump * rim)
     if closing <= 0:
         lump, closing = 0, -body.vy
-    blow = (1 + conditions.rebound) * closing / (1 + lump**2 / INERTIA)
-    rim += lump * blow / INERTIA
+    impulse = (1 + conditions.rebound) * closing / (1 + lump**2 / INERTIA)
+    rim += lump * impulse / INERTIA
     grip = (rim - body.vx) / (1 + 1 / INERTIA)
-    grip = max(-GRIP * blow, min(GRIP * blow, grip))
-    return body._replace(vx=body.vx + grip, vy=body.vy + blow, spin=(rim - grip / INERTIA) / RADIUS, impact=-body.vy)
+    grip = max(-GRIP * impulse, min(GRIP * impulse, grip))
+    return body._replace(vx=body.vx + grip, vy=body.vy + impulse, spin=(rim - grip / INERTIA) / RADIUS, impact=-body.vy)
 
 
 def _roll(body: Body, tick: float, conditions: Conditions) -> Iterator[Body]:

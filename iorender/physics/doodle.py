@@ -17,7 +17,7 @@ class Step(NamedTuple):
 
 
 def fall(start: tuple[float, float] = START) -> Iterator[Step]:
-    """Each tick until it rests. Nothing holds it to the ground: only the usual start ends there."""
+    """Yield each tick until it rests. Nothing holds it to the ground: only the usual start ends there."""
     right, bottom = start
     sideways, down = 0.0, 1.0
     while sideways or down:

@@ -6,20 +6,20 @@ from random import Random
 import numpy as np
 
 from iorender.core.frame import Floats
+from iorender.physics.springs import TICK_RATE
 
-TICK_RATE = 60
 GRAVITY = 3.0
-"""In the units of `depth` and `speed`, a second squared."""
+"""In the units of `flutter`'s depth, per second squared."""
 THROWN_DRAG = 4.2
 
 
 def thrown(ages: Floats) -> Floats:
-    """The share of its throw that a flake has covered, against the drag. Its fall adds to this."""
+    """Return the share of its throw that a flake has covered at each age, against drag. Its fall adds to this."""
     return np.asarray(1 - np.exp(-THROWN_DRAG * ages))
 
 
 def flutter(count: int, depth: float, speed: float, sway: float, variety: float, random: Random) -> Floats:
-    """Ticks × flakes × x, y, turn and roll, from the origin until all are below `depth`.
+    """Return ticks × flakes × x, y, turn and roll, from the origin until all are below `depth`.
 
     `speed` is their mean terminal velocity, and `sway` the strength of the lift against their weight.
     `variety` is the share by which their speeds differ from the mean, and the strength of each one's own wind.

@@ -13,7 +13,7 @@ from iorender.physics.rigid import GRAVITY, WALL
 from iorender.physics.springs import TICK_RATE
 
 STEPS_A_TICK = 3
-# In units a second. It keeps a disc from passing through an outline within a step.
+# The top speed in units a second, which keeps a disc from passing through an outline within a step.
 FASTEST = 900
 # The share of its spin that a disc keeps each tick, without which a heap would roll flat.
 SPIN_KEPT = 0.9
@@ -53,20 +53,20 @@ class Heap(NamedTuple):
 def heap(
     rain: Rain, obstacles: Sequence[Obstacle], floor: Floats, margin: float, shrug: float, opens: int, ticks: int
 ) -> Heap:
-    """`floor` is a line from the left wall to the right one, and discs keep `margin` from an obstacle.
+    """Simulate the rain. `floor` is a line from the left wall to the right, and discs keep `margin` from obstacles.
 
     At the tick `opens` the floor goes, and the obstacles jump by about `shrug` to throw off what lies on them.
     """
     space = pymunk.Space()
     space.gravity, space.iterations = (0, GRAVITY * 0.72), 12
-    points = (np.add(floor, (0, WALL))).tolist()
+    points = np.add(floor, (0, WALL)).tolist()
     ground = [pymunk.Segment(space.static_body, *pair, WALL) for pair in pairwise(points)]
     sides = floor[0, 0] - WALL, floor[-1, 0] + WALL
     walls = [pymunk.Segment(space.static_body, (x, -20 * WALL), (x, 20 * WALL), WALL) for x in sides]
     for shape in (*ground, *walls):
         shape.friction, shape.elasticity, shape.filter = 0.35, 0.6, FIXED
     space.add(*ground, *walls)
-    sprung = [_sprung(space, obstacle, margin) for obstacle in obstacles]
+    sprung = [_add_obstacle(space, obstacle, margin) for obstacle in obstacles]
     bodies = [_disc(start, spin) for start, spin in zip(rain.starts.tolist(), rain.spins.tolist(), strict=True)]
     falling: list[pymunk.Body] = []
     discs, dips = np.zeros((ticks + 1, len(bodies), 3)), np.zeros((ticks + 1, len(sprung)))
@@ -83,8 +83,9 @@ def heap(
         if tick == opens + RELEASE:
             space.remove(*(shape for body, _ in sprung for shape in body.shapes))
         crouch = (tick - opens + CROUCH) / CROUCH
+        lift = -0.7 * crouch if 0 < crouch < 1 else 0.8 if 0 <= tick - opens < 6 else 0
         for _, spring in sprung:
-            spring.rest_length = WALL + shrug * (-0.7 * crouch if 0 < crouch < 1 else 0.8 * (0 <= tick - opens < 6))
+            spring.rest_length = WALL + shrug * lift
         for _ in range(STEPS_A_TICK):
             space.step(1 / (TICK_RATE * STEPS_A_TICK))
         for index, body in zip(order, falling, strict=False):
@@ -113,7 +114,7 @@ def _disc(start: Sequence[float], spin: float) -> pymunk.Body:
     return body
 
 
-def _sprung(space: pymunk.Space, obstacle: Obstacle, margin: float) -> tuple[pymunk.Body, pymunk.DampedSpring]:
+def _add_obstacle(space: pymunk.Space, obstacle: Obstacle, margin: float) -> tuple[pymunk.Body, pymunk.DampedSpring]:
     """Add a body that slides up and down on a spring, which already bears its own weight."""
     (x, y), ground = obstacle.centre.tolist(), space.static_body
     width = float(np.ptp(np.concatenate([*obstacle.outlines, [(0, 0)]])[:, 0]))

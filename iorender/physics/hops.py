@@ -7,7 +7,7 @@ from iorender.physics.springs import TICK_RATE
 
 
 def hop(height: float, speed: float, gravity: float, rebound: float) -> tuple[Floats, dict[int, float]]:
-    """Its height at the start and after each tick until it rests, and its speed at each landing, by tick."""
+    """Return the height at the start and after each tick until it rests, and the speed of each landing, by tick."""
     heights, landings, tick = [height], {}, 1 / TICK_RATE
     while height > 0 or speed > 0:
         until_floor = (speed + (speed * speed + 2 * gravity * height) ** 0.5) / gravity
@@ -15,7 +15,7 @@ def hop(height: float, speed: float, gravity: float, rebound: float) -> tuple[Fl
         if until_floor <= tick:
             landings[len(heights)] = impact = gravity * until_floor - speed
             height, speed, flight = 0, impact * rebound, tick - until_floor
-            # A hop shorter than four ticks is no hop.
+            # A bounce shorter than four ticks is dropped.
             if speed < 2 * gravity * tick:
                 speed = flight = 0
         height, speed = height + speed * flight - gravity * flight * flight / 2, speed - gravity * flight

@@ -35,14 +35,14 @@ class World:
         return np.array([self.width - self.ball_radius, self.height - self.ball_radius])
 
     def pull(self, positions: Floats) -> Floats:
-        """Each ball's acceleration: all but constant, fading to nothing at RANGE."""
+        """Return each ball's acceleration, which is nearly constant near the anchor and fades to nothing at RANGE."""
         towards = self.anchor - positions
         squared = (towards * towards).sum(axis=1, keepdims=True)
         felt = (squared > 1e-6) & (squared < RANGE**2)
         return np.asarray(felt * PULL * (1 - squared / RANGE**2) * towards / np.sqrt(np.maximum(squared, 1e-6)))
 
     def step(self, positions: Floats, velocities: Floats) -> tuple[Floats, Floats]:
-        """One tick of explicit Euler, then the walls."""
+        """Return the positions and velocities after one tick of explicit Euler, with any bounce off a wall."""
         moved = positions + velocities / TICK_RATE
         velocities = velocities + self.pull(positions) / TICK_RATE
         over, under = moved > self.far_walls, moved < self.ball_radius
@@ -52,6 +52,6 @@ class World:
         return moved, velocities
 
     def hertz(self, positions: Floats) -> Floats:
-        """Each ball's drone: the distance across, detuned by a cent for each unit up."""
+        """Return the pitch of each ball's drone: its distance across, detuned by a cent for each unit up."""
         across, up = (self.anchor - positions).T
         return np.asarray(np.abs(across) * 2 ** (up / 1200))

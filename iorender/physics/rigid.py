@@ -12,15 +12,15 @@ from iorender.physics.springs import TICK_RATE
 
 STEPS_A_TICK = 4
 GRAVITY = 1800
-"""For a world about 400 units high."""
+"""In units per second squared, for a world about 400 units high."""
 FRICTION = 0.6
-# A thin wall lets fast bodies through.
+# Half a wall's thickness. A thin wall lets fast bodies through.
 WALL = 500
 # A righting spring's swing in radians a second, and its damping as a share of what would stop it swinging.
 RIGHTING, RIGHTING_DAMPING = 11, 0.24
 # The share of its spin that a tossed body keeps on landing.
 SPIN_KEPT = 0.5
-# In speed gained or lost within a tick.
+# The change of speed within a tick that can just be heard, and that sounds at full strength.
 QUIETEST_KNOCK, LOUDEST_KNOCK = 130, 1100
 Row = list[tuple[float, ...]]
 
@@ -42,28 +42,28 @@ class Fall(NamedTuple):
     """Ticks × bodies: how sharply collisions changed each one's speed."""
 
     def knocks(self) -> list[tuple[int, int, float]]:
-        """The tick, the body and the force of each impact that can be heard. A hard one is 1."""
+        """Return the tick, the body and the force of each impact that can be heard. A hard one is 1."""
         peaks = (self.jolts > QUIETEST_KNOCK) & (self.jolts > 2 * np.roll(self.jolts, 1, axis=0))
         return [(tick, body, self.jolts[tick, body] / LOUDEST_KNOCK) for tick, body in np.argwhere(peaks).tolist()]
 
 
 def fall(bodies: Sequence[Body], walls: tuple[float, float, float, float] | None, ticks: int, rebound: float) -> Fall:
-    """`walls` are the left, top, right and bottom of a box that holds the bodies."""
+    """Simulate the bodies. `walls` are the left, top, right and bottom of a box that holds the bodies."""
     space = pymunk.Space()
     space.gravity, space.iterations = (0, GRAVITY), 20
-    moving = [_added(space, body) for body in bodies]
+    moving = [_add_body(space, body) for body in bodies]
     if walls:
         left, top, right, bottom = (np.array(walls) + WALL * np.array([-1, -1, 1, 1])).tolist()
         corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
         space.add(*(pymunk.Segment(space.static_body, corners[at - 1], corners[at], WALL) for at in range(4)))
     for shape in space.shapes:
-        # pymunk multiplies the two shapes' figures.
+        # pymunk multiplies the coefficients of the two shapes that meet.
         shape.friction, shape.elasticity = FRICTION**0.5, rebound**0.5
-    return _recorded([_row(moving), *(_tick(space, moving) for _ in range(ticks))])
+    return _as_fall([_row(moving), *(_tick(space, moving) for _ in range(ticks))])
 
 
 def toss(flight_ticks: int, ticks: int, rebound: float, turn: float) -> Fall:
-    """One body, tossed from the origin to land `turn` radians on. It rebounds, and rocks until it is upright."""
+    """Simulate one body tossed from the origin to land `turn` radians on. It rebounds, and rocks until upright."""
     space = pymunk.Space()
     space.gravity = 0, GRAVITY
     # A smooth ball, so that every shape lands alike.
@@ -77,8 +77,8 @@ def toss(flight_ticks: int, ticks: int, rebound: float, turn: float) -> Fall:
     space.add(floor)
     rows.append(_tick(space, [body]))
     body.angular_velocity *= SPIN_KEPT
-    _right(space, body, round(turn / math.tau) * math.tau, RIGHTING)
-    return _recorded(rows + [_tick(space, [body]) for _ in range(ticks - flight_ticks)])
+    _add_righting_spring(space, body, round(turn / math.tau) * math.tau, RIGHTING)
+    return _as_fall(rows + [_tick(space, [body]) for _ in range(ticks - flight_ticks)])
 
 
 def _tick(space: pymunk.Space, bodies: Sequence[pymunk.Body]) -> Row:
@@ -91,22 +91,22 @@ def _row(bodies: Sequence[pymunk.Body]) -> Row:
     return [(*body.position, body.angle, *body.velocity) for body in bodies]
 
 
-def _recorded(rows: Sequence[Row]) -> Fall:
+def _as_fall(rows: Sequence[Row]) -> Fall:
     table = np.array(rows)
     change = np.diff(table[..., 3:], axis=0) - (0, GRAVITY / TICK_RATE)
     return Fall(table[..., :3], np.pad(np.hypot(change[..., 0], change[..., 1]), ((1, 0), (0, 0))))
 
 
-def _right(space: pymunk.Space, body: pymunk.Body, upright: float, swing: float) -> None:
+def _add_righting_spring(space: pymunk.Space, body: pymunk.Body, upright: float, swing: float) -> None:
     stiffness, damping = body.moment * swing**2, 2 * RIGHTING_DAMPING * body.moment * swing
     space.add(pymunk.DampedRotarySpring(body, space.static_body, upright, stiffness, damping))
 
 
-def _added(space: pymunk.Space, given: Body) -> pymunk.Body:
+def _add_body(space: pymunk.Space, given: Body) -> pymunk.Body:
     body = pymunk.Body()
     shapes = [pymunk.Poly(body, outline.tolist(), radius=0.3) for outline in given.outlines]
     area = sum(shape.area for shape in shapes)
-    # By the root of its area, or a large piece would crush small ones through the floor.
+    # With mass in proportion to area, a large piece would crush small ones through the floor.
     body.mass = area**0.5
     body.moment = sum(
         pymunk.moment_for_poly(body.mass * shape.area / area, shape.get_vertices(), radius=0.3) for shape in shapes
@@ -114,5 +114,5 @@ def _added(space: pymunk.Space, given: Body) -> pymunk.Body:
     body.position, body.velocity, body.angular_velocity = tuple(given.centre), given.velocity, given.spin
     space.add(body, *shapes)
     if given.rights_itself:
-        _right(space, body, 0, RIGHTING * 0.75)
+        _add_righting_spring(space, body, 0, RIGHTING * 0.75)
     return body

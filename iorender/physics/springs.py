@@ -36,7 +36,7 @@ class Ring:
 def ring_at_rest(
     outlines: list[Floats], acceleration: tuple[float, float], bounce: tuple[float, float], random: Random
 ) -> Ring:
-    """One spring for each point of each part's outline, from the middle of that outline."""
+    """Return a spring for each point of each part's outline, on a ray from the middle of that outline."""
     part = np.repeat(np.arange(len(outlines)), [len(outline) for outline in outlines])
     centre = np.array([outline.mean(axis=0) for outline in outlines])[part]
     rays = np.concatenate(outlines) - centre
@@ -75,12 +75,12 @@ def step(ring: Ring) -> Ring:
 
 
 def seconds_to_fade(bounce: float, share: float) -> float:
-    """How long a swing takes to shrink to `share` of itself: it loses a factor of √bounce a tick."""
+    """Return how long a swing takes to shrink to `share` of itself. It loses a factor of √bounce a tick."""
     return math.inf if bounce <= 1 else -2 * math.log(share) / math.log(bounce) / TICK_RATE
 
 
 def follow(targets: Floats, acceleration: float, bounce: float) -> Floats:
-    """Ticks × values on the same springs, each drawn to a rest that moves. They start at rest on the first."""
+    """Return ticks × values that trail moving targets on damped springs, starting at rest on the first."""
     values, velocity = targets.copy(), np.zeros_like(targets[0])
     for tick in range(1, len(targets)):
         velocity = (velocity + (targets[tick] - values[tick - 1]) / acceleration) / bounce

@@ -7,11 +7,11 @@ from iorender.core.frame import Floats
 from iorender.physics.springs import TICK_RATE
 
 STEPS_A_TICK = 2
-# For a balloon of this radius: the acceleration of its lift.
+# The world is scaled so that the largest balloon has this radius, and each is lifted at this acceleration.
 USUAL_RADIUS, BUOYANCY = 40, 1500
 # The share of its speed that the air leaves it after a second.
 AIR = 0.02
-# They touch at this share of their radius, so that a bunch overlaps as one with depth does.
+# Balloons collide at this share of their radius, so that a bunch overlaps as one with depth does.
 FIRMNESS = 0.8
 
 
@@ -33,15 +33,14 @@ def float_up(starts: Floats, anchors: Floats, lengths: Floats, radii: Floats, le
         tied.append((body, hand, skin, joint))
     pulls = BUOYANCY * np.stack([np.sin(leans), -np.cos(leans)], axis=2)
     rows = []
-    for tick in zip(
-        *(table.tolist() for table in (anchors * scale, lengths * scale, radii * scale, pulls)), strict=True
-    ):
-        for (_, hand, skin, joint), anchor, length, radius in zip(tied, *tick[:3], strict=True):
+    tables = (table.tolist() for table in (anchors * scale, lengths * scale, radii * scale, pulls))
+    for *strings, forces in zip(*tables, strict=True):
+        for (_, hand, skin, joint), anchor, length, radius in zip(tied, *strings, strict=True):
             hand.velocity = (pymunk.Vec2d(*anchor) - hand.position) * TICK_RATE
             joint.max, skin.sensor = length, radius == 0
             skin.unsafe_set_radius(FIRMNESS * radius)
         for _ in range(STEPS_A_TICK):
-            for (body, *_), pull in zip(tied, tick[3], strict=True):
+            for (body, *_), pull in zip(tied, forces, strict=True):
                 body.force = pull
             space.step(1 / (TICK_RATE * STEPS_A_TICK))
         rows.append([tuple(body.position) for body, *_ in tied])

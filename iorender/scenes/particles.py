@@ -17,7 +17,8 @@ from iorender.core.geometry import Box, Size
 from iorender.core.nodes import Group, Node, Path, Transform
 from iorender.core.palette import Indices
 from iorender.core.paths import ellipse, lines
-from iorender.physics.flakes import TICK_RATE, flutter, thrown
+from iorender.physics.flakes import flutter, thrown
+from iorender.physics.springs import TICK_RATE
 
 if TYPE_CHECKING:
     from iorender.artwork.logo import Logo
