@@ -37,7 +37,7 @@ def gradient_paint(
     )
     if len(set(colours)) < 2:
         return colours[0] if colours else None
-    offsets = tuple(np.maximum.accumulate([share(stop.get("offset", "").strip() or "0") for stop in stops]).tolist())
+    offsets = tuple(np.maximum.accumulate([share(stop.get("offset", "0")) for stop in stops]).tolist())
     in_user_space = given.get("gradientUnits") == "userSpaceOnUse"
 
     def length(key: str, default: str) -> float:

@@ -35,7 +35,9 @@ def _repair(element: Element, style: Style, ids: Mapping[str, Element], definiti
         # Chromium puts no markers on these.
         element.attrib.update({key: "none" for key in MARKERS if style.inherited.get(key, "none") != "none"})
     elif element.tag == "stop":
-        element.set("offset", element.get("offset", "0").strip())
+        # Anything but a number or a percentage counts as 0, even "0,5" and "0.5px".
+        offset = element.get("offset", "").strip()
+        element.set("offset", offset if NUMBER.fullmatch(offset.removesuffix("%")) else "0")
     elif element.tag == "use" and target is not None and target.tag == "symbol":
         _place_symbol(element, target, style)
     elif element.tag == "clipPath":

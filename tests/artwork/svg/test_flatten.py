@@ -21,6 +21,8 @@ OUTLINED = {
     "oval-gradient": f'<radialGradient id="s">{STOPS}</radialGradient>'
     + '<radialGradient id="g" href="#s" fx=".3" fy=".6"/>'
     + '<rect width="40" height="20" fill="url(#g)" transform="rotate(20 20 10) translate(0 8)"/>',
+    "invalid-offset": f'<linearGradient id="g"><stop offset="0,5" stop-color="teal"/>{STOPS}</linearGradient>'
+    + SQUARE.format('fill="url(#g)"'),
     "clip": '<clipPath id="c"><circle cx="14" cy="20" r="12"/><circle cx="28" cy="20" r="9"/></clipPath>'
     + SQUARE.format('clip-path="url(#c)" fill="teal"'),
     "mask": '<mask id="m"><rect width="30" height="40" fill="#fff"/><circle cx="20" cy="20" r="8"/></mask>'
