@@ -11,10 +11,11 @@ import numpy as np
 import resvg_py
 from PIL.PngImagePlugin import PngImageFile
 
-from iorender.artwork.svg.limits import EFFECTS, HUGE_PATTERN
+from iorender.artwork.svg.limits import HUGE_PATTERN
 from iorender.artwork.svg.parse import SVG, parse_bundle
 from iorender.artwork.svg.structure import painted_shapes
 from iorender.artwork.svg.viewport import page_size
+from iorender.artwork.svg.vocabulary import EFFECTS
 from iorender.artwork.views import PROBE, ink_view, view_within
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, Colour

@@ -12,13 +12,14 @@ import numpy as np
 from fontTools.pens.basePen import BasePen
 
 from iorender.artwork.svg.drawing import SvgDrawing
-from iorender.artwork.svg.outlines import OUTLINED, traced
+from iorender.artwork.svg.outlines import traced
 from iorender.artwork.svg.paints import colour_of, gradient_paint, share, transform_of
 from iorender.artwork.svg.references import by_id, target_id
 from iorender.artwork.svg.styles import length, user_units, viewport_size
 from iorender.artwork.svg.transforms import view_box_matrix
 from iorender.artwork.svg.values import Context
 from iorender.artwork.svg.viewport import view_box
+from iorender.artwork.svg.vocabulary import MARKERS, OUTLINED
 from iorender.artwork.vector import booleans
 from iorender.core.colour import BLACK, Colour
 from iorender.core.frame import Floats
@@ -44,8 +45,8 @@ INHERITED = {
     "paint-order": "normal",
     "visibility": "visible",
 }
-NO_OUTLINE = {"text": "live text", "image": "a picture inside it"}
-EFFECTS = {"filter": "a filter", **dict.fromkeys(("marker-start", "marker-mid", "marker-end"), "markers")}
+UNOUTLINED_TAGS = {"text": "live text", "image": "a picture inside it"}
+UNOUTLINED_PROPERTIES = {"filter": "a filter", **dict.fromkeys(MARKERS, "markers")}
 
 
 class TooIntricateError(Exception):
@@ -99,8 +100,8 @@ class Flattener:
             return self._viewport(element, state, use)
         if element.tag == "use" and (used := self._ids.get(element.get("href", "")[1:])) is not None:
             return self._element(used, state.inside(_offset(element, state)), element)
-        if element.tag in NO_OUTLINE:
-            self.left_out[NO_OUTLINE[element.tag]] = None
+        if element.tag in UNOUTLINED_TAGS:
+            self.left_out[UNOUTLINED_TAGS[element.tag]] = None
         return []
 
     def _children(self, element: Element, state: State) -> list[Path]:
@@ -145,7 +146,9 @@ class Flattener:
         return colour_of(value, current) if value.startswith(("#", "currentColor")) else None
 
     def _with_effects(self, shapes: list[Path], element: Element, state: State) -> list[Path]:
-        self.left_out |= {name: None for key, name in EFFECTS.items() if element.get(key, "none") != "none"}
+        self.left_out |= {
+            name: None for key, name in UNOUTLINED_PROPERTIES.items() if element.get(key, "none") != "none"
+        }
         if "mix-blend-mode" in element.get("style", ""):
             self.left_out["a blend mode"] = None
         if element.tag == "use":

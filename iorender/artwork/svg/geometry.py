@@ -7,14 +7,14 @@ from fontTools.misc.transform import Identity, Transform
 
 from iorender.artwork.svg.errors import UndrawableError, undrawable
 from iorender.artwork.svg.filters import filter_links
-from iorender.artwork.svg.limits import DRAWN_BY_REFERENCE, GRADIENTS
-from iorender.artwork.svg.outlines import OUTLINED, Bounds, grown, shape_bounds, transformed_bounds, union
+from iorender.artwork.svg.outlines import Bounds, grown, shape_bounds, transformed_bounds, union
 from iorender.artwork.svg.primitives import is_upright, region_clip, turned_filter
 from iorender.artwork.svg.properties import TRANSFORMS
-from iorender.artwork.svg.references import ADDED, MARKERS, Definitions, by_id, target_id
+from iorender.artwork.svg.references import ADDED, Definitions, by_id, target_id
 from iorender.artwork.svg.strokes import fit_dashes, unscale_stroke
 from iorender.artwork.svg.styles import Styles, length, user_units, viewport_size
 from iorender.artwork.svg.transforms import attribute_matrix, css_matrix, matrix_text, origin, view_box_matrix
+from iorender.artwork.svg.vocabulary import DRAWN_BY_REFERENCE, GRADIENTS, MARKERS, OUTLINED
 
 TRANSFORM_ATTRIBUTES = {"pattern": "patternTransform", **dict.fromkeys(GRADIENTS, "gradientTransform")}
 

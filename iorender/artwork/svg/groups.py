@@ -4,7 +4,7 @@ from copy import deepcopy
 from xml.etree.ElementTree import Element
 
 from iorender.artwork.svg.drawing import SvgDrawing
-from iorender.artwork.svg.structure import GRAPHICS
+from iorender.artwork.svg.vocabulary import GRAPHICS
 from iorender.core.errors import InputError
 
 MOST_GROUPS = 60

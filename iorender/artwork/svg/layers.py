@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.paints import share
 from iorender.artwork.svg.references import by_id, target_id
-from iorender.artwork.svg.structure import NOT_PAINTED, PAINTED
+from iorender.artwork.svg.vocabulary import NOT_PAINTED, PAINTED
 from iorender.core.colour import parse_colour
 from iorender.core.frame import Frame, words
 

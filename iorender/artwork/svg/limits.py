@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from iorender.artwork.svg.references import MARKERS, by_id, plain_id, target_id
+from iorender.artwork.svg.references import by_id, plain_id, target_id
+from iorender.artwork.svg.vocabulary import DRAWN_BY_REFERENCE, EFFECTS, GRADIENTS, PAINTS, SHAPES
 from iorender.core.errors import InputError
 
 DEEPEST = 150
@@ -13,11 +14,6 @@ MOST_SHAPES = 200_000
 # Groups and <use> cost time even with no shape in them. This is resvg's own limit.
 MOST_ELEMENTS = 1_000_000
 HUGE_PATTERN = "has a pattern far larger than the picture; crop it, or export a PNG"
-SHAPES = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "image"}
-GRADIENTS = {"linearGradient", "radialGradient"}
-DRAWN_BY_REFERENCE = {"defs", "symbol", "clipPath", "mask", "pattern", "marker", "filter", *GRADIENTS}
-EFFECTS = ("clip-path", "mask", "filter")
-PAINTS = ("fill", "stroke", *MARKERS)
 NUMBERS_IN_SEGMENT = {"h": 1, "v": 1, "q": 4, "s": 4, "c": 6, "a": 7}
 
 Paints = tuple[tuple[str, str], ...]

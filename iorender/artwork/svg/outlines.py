@@ -16,8 +16,6 @@ from iorender.artwork.svg.styles import length
 from iorender.artwork.svg.values import Context, number_text
 from iorender.artwork.svg.viewport import NUMBER
 
-OUTLINED = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
-
 Bounds = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 

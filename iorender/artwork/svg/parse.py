@@ -8,7 +8,8 @@ from typing import NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from iorender.artwork.svg.limits import SHAPES, require_within_limits
+from iorender.artwork.svg.limits import require_within_limits
+from iorender.artwork.svg.vocabulary import SHAPES
 from iorender.core.errors import InputError
 from iorender.core.files import PICTURE_FORMATS
 

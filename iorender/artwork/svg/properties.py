@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from iorender.artwork.svg.colours import colour
 from iorender.artwork.svg.errors import undrawable
-from iorender.artwork.svg.references import MARKERS, fragment
+from iorender.artwork.svg.references import fragment
 from iorender.artwork.svg.values import (
     DEFAULT_FONT_SIZE,
     RATIOS,
@@ -17,6 +17,7 @@ from iorender.artwork.svg.values import (
     tokens,
     url,
 )
+from iorender.artwork.svg.vocabulary import MARKERS
 from iorender.core.css import Token, keyword, significant, split_commas, written
 
 BLEND_MODES = "multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference exclusion"

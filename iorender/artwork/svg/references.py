@@ -5,11 +5,10 @@ from urllib.parse import quote, unquote
 from xml.etree.ElementTree import Element, SubElement
 
 from iorender.artwork.svg.errors import UndrawableError
+from iorender.artwork.svg.vocabulary import PAINT_TAGS
 
-MARKERS = ("marker-start", "marker-mid", "marker-end")
 # No plain id has two colons in a row, so ours cannot clash with the file's.
 ADDED = "iorender::"
-PAINT_TAGS = {"linearGradient", "radialGradient", "pattern"}
 TARGET_TAGS = {"clip-path": "clipPath", "mask": "mask", "filter": "filter"}
 
 

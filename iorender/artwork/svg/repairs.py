@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement
 
 from iorender.artwork.svg.errors import undrawable
-from iorender.artwork.svg.limits import EFFECTS, GRADIENTS, SHAPES
 from iorender.artwork.svg.primitives import mend_primitives
-from iorender.artwork.svg.references import MARKERS, Definitions, by_id
+from iorender.artwork.svg.references import Definitions, by_id
 from iorender.artwork.svg.styles import Style, Styles, length
 from iorender.artwork.svg.values import number_text
 from iorender.artwork.svg.viewport import NUMBER
+from iorender.artwork.svg.vocabulary import EFFECTS, GRADIENTS, MARKERS, SHAPES
 
 
 def repair(root: Element, styles: Styles, definitions: Definitions) -> None:

@@ -7,13 +7,13 @@ from xml.etree.ElementTree import Element, SubElement
 from fontTools.misc.transform import Transform
 
 from iorender.artwork.svg.errors import undrawable
-from iorender.artwork.svg.limits import GRADIENTS
-from iorender.artwork.svg.outlines import OUTLINED, outline_length, shape_bounds, transformed_outline
-from iorender.artwork.svg.references import MARKERS, Definitions, target_id, with_templates
+from iorender.artwork.svg.outlines import outline_length, shape_bounds, transformed_outline
+from iorender.artwork.svg.references import Definitions, target_id, with_templates
 from iorender.artwork.svg.styles import Style, user_units
 from iorender.artwork.svg.transforms import attribute_matrix, matrix_text
 from iorender.artwork.svg.values import number_text
 from iorender.artwork.svg.viewport import NUMBER
+from iorender.artwork.svg.vocabulary import GRADIENTS, MARKERS, OUTLINED
 
 DASHES = ("stroke-dasharray", "stroke-dashoffset")
 # These apply to a shape's fill and stroke as one.

@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from iorender.artwork.svg.limits import SHAPES
 from iorender.artwork.svg.parse import XHTML
+from iorender.artwork.svg.vocabulary import DRAWN_BY_REFERENCE, GRAPHICS, PAINTED
 
 # resvg draws a <tref>, which browsers have dropped.
 NEVER_DRAWN = {"metadata", "script", "title", "desc", "style", "tref", "font", "font-face"}
-GRAPHICS = {*SHAPES, "g", "a", "use", "svg", "switch", "foreignObject"}
-PAINTED = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "tspan", "use"}
-NOT_PAINTED = {"mask", "clipPath", "pattern", "marker", "filter", "linearGradient", "radialGradient"}
 KNOWN_EXTENSIONS = {XHTML, "http://www.w3.org/1998/Math/MathML"}
 
 
@@ -42,7 +39,7 @@ def painted_shapes(parent: Element) -> Iterator[tuple[Element, Element]]:
     for child in parent:
         if child.tag in PAINTED:
             yield parent, child
-        elif child.tag not in {*NOT_PAINTED, "defs", "symbol"}:
+        elif child.tag not in DRAWN_BY_REFERENCE:
             yield from painted_shapes(child)
 
 

@@ -7,9 +7,9 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from iorender.artwork.svg.errors import undrawable
-from iorender.artwork.svg.limits import EFFECTS
 from iorender.artwork.svg.styles import Style, Styles
 from iorender.artwork.svg.values import number_text
+from iorender.artwork.svg.vocabulary import EFFECTS
 from iorender.artwork.text.graphemes import graphemes
 
 FONT = ("font-family", "font-size", "font-weight", "font-style")

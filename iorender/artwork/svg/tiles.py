@@ -5,11 +5,11 @@ from xml.etree.ElementTree import Element
 
 from fontTools.misc.transform import Transform
 
-from iorender.artwork.svg.limits import DRAWN_BY_REFERENCE, EFFECTS, PAINTS
-from iorender.artwork.svg.outlines import OUTLINED, shape_bounds
+from iorender.artwork.svg.outlines import shape_bounds
 from iorender.artwork.svg.references import by_id, target_id, with_templates
 from iorender.artwork.svg.styles import Style, Styles, length, user_units, viewport_size
 from iorender.artwork.svg.transforms import attribute_matrix, view_box_matrix
+from iorender.artwork.svg.vocabulary import DRAWN_BY_REFERENCE, EFFECTS, OUTLINED, PAINTS
 
 
 def largest_tile(root: Element, styles: Styles) -> float:
