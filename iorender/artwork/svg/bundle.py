@@ -1,7 +1,6 @@
 """An SVG made plain and self-contained. resvg would read any file that an <image> names, so it is left none to name."""
 
 import base64
-import io
 import json
 import math
 from pathlib import Path
@@ -11,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from iorender.artwork.svg.cascade import Cascade
 from iorender.artwork.svg.errors import UndrawableError
 from iorender.artwork.svg.limits import HUGE_PATTERN, Extent, Survey, check_reuse
-from iorender.artwork.svg.links import embedded_bytes, is_embedded, nearby_file
+from iorender.artwork.svg.links import data_link, embedded_bytes, is_embedded, nearby_file, png_link
 from iorender.artwork.svg.parse import LARGEST_SVG, parse
 from iorender.artwork.svg.properties import TRANSFORMS
 from iorender.artwork.svg.references import Definitions, drop_dead_links, fragment, settle_hrefs, settle_ids
@@ -100,7 +99,8 @@ class _Bundler:
             fragment(element.attrib["href"])
         if feature := INKSCAPE_ONLY.get(element.tag):
             notice = f"{path} has {feature}, which is left out, as it is in a browser; convert it to paths or a bitmap"
-            self.notices += [notice] * (notice not in self.notices)
+            if notice not in self.notices:
+                self.notices.append(notice)
 
     def _embed_pictures(self, root: Element, path: Path, depth: int) -> dict[Element, Extent]:
         """Returns the extents of those that are SVGs themselves."""
@@ -111,7 +111,8 @@ class _Bundler:
             if link and (element.tag == "image" or not link.startswith("#")):
                 known[link] = embedded, extent = known.get(link) or self._picture(link, path, depth)
                 element.set("href", embedded)
-                extents |= {element: extent} if extent else {}
+                if extent:
+                    extents[element] = extent
         return extents
 
     def _picture(self, link: str, path: Path, depth: int) -> tuple[str, Extent | None]:
@@ -125,9 +126,9 @@ class _Bundler:
             data, name = read_bytes(path, 5 * LARGEST_SVG, "a linked image"), str(path)
             self.linked[path] = data
         if is_raster(data):
-            return "data:image/png;base64," + base64.b64encode(_as_png(data, name)).decode(), None
+            return _as_png_link(data, name), None
         text, extent = self.document(data, path, depth + 1)
-        return "data:image/svg+xml;base64," + base64.b64encode(text.encode()).decode(), extent
+        return data_link(text.encode(), "image/svg+xml"), extent
 
 
 def _settle_features(root: Element, styles: Styles, definitions: Definitions) -> None:
@@ -172,13 +173,9 @@ def _keep_fonts(root: Element, cascade: Cascade, path: Path) -> None:
             SubElement(root, "font-face", descriptors=json.dumps(descriptors), data=data)
 
 
-def _as_png(data: bytes, name: str) -> bytes:
+def _as_png_link(data: bytes, name: str) -> str:
     """resvg skips an image that it cannot decode, and ignores colour profiles."""
-    from PIL import Image
-
     from iorender.artwork.bitmap.decode import decoding, open_image, straight_rgba
 
-    png = io.BytesIO()
     with open_image(data, name) as image, decoding(name):
-        Image.fromarray(straight_rgba(image)).save(png, "PNG", compress_level=1)
-    return png.getvalue()
+        return png_link(straight_rgba(image))

@@ -1,10 +1,8 @@
 """A CSS conic gradient as pixels. SVG has no such paint, so Figma exports its angular gradients as HTML."""
 
-import io
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
 
 from iorender.artwork.svg.colours import colour
 from iorender.artwork.svg.transforms import origin
@@ -18,7 +16,7 @@ STEPS = 4096
 ANGLES = {**DEGREES_IN, "%": 3.6}
 
 
-def conic_png(arguments: Sequence[Token], width: float, height: float, context: Context) -> bytes:
+def conic_pixels(arguments: Sequence[Token], width: float, height: float, context: Context) -> Pixels:
     """A square picture, to be stretched over a box of this size. Raises ValueError for a form that it does not know."""
     groups = split_commas(arguments)
     start, (x, y) = 0.0, (width / 2, height / 2)
@@ -32,10 +30,7 @@ def conic_png(arguments: Sequence[Token], width: float, height: float, context: 
             x, y = origin(written(heading[1:]), context, (0, 0, width, height))
     middles = (np.arange(SIDE, dtype=np.float32) + 0.5) / SIDE
     turns = np.arctan2(middles * width - x, y - middles[:, None] * height) / (2 * np.pi) - start / 360
-    pixels = _ramp(groups, context)[np.floor(turns * STEPS).astype(np.intp) % STEPS]
-    png = io.BytesIO()
-    Image.fromarray(pixels).save(png, "PNG", compress_level=1)
-    return png.getvalue()
+    return _ramp(groups, context)[np.floor(turns * STEPS).astype(np.intp) % STEPS]
 
 
 def _ramp(stops: Sequence[Sequence[Token]], context: Context) -> Pixels:

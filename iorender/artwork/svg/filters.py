@@ -7,7 +7,7 @@ from iorender.artwork.svg.colours import colour
 from iorender.artwork.svg.errors import undrawable
 from iorender.artwork.svg.outlines import Bounds, grown
 from iorender.artwork.svg.primitives import colour_matrix
-from iorender.artwork.svg.references import Definitions, fragment
+from iorender.artwork.svg.references import Definitions, fragment, link_to
 from iorender.artwork.svg.values import MATH, RATIOS, Context, function_name, number_text, quantity, tokens, url
 from iorender.core.css import DEGREES_IN, Token, significant
 
@@ -15,7 +15,7 @@ from iorender.core.css import DEGREES_IN, Token, significant
 BLUR_REACH = 3
 
 
-def filter_links(value: str, context: Context, painted: Callable[[], Bounds], made: Definitions) -> str:
+def filter_links(value: str, context: Context, painted: Callable[[], Bounds], definitions: Definitions) -> str:
     """The `filter` property as links alone. `painted` gives a box round all that the element paints."""
     given = tokens(value)
     links = [f"url({fragment(link)})" for token in given if (link := url(token)) is not None]
@@ -31,9 +31,9 @@ def filter_links(value: str, context: Context, painted: Callable[[], Bounds], ma
     left, top, right, bottom = grown(painted(), reach)
     region = {"x": left, "y": top, "width": right - left, "height": bottom - top}
     settings = {"filterUnits": "userSpaceOnUse", "color-interpolation-filters": "sRGB"}
-    element = made.add("filter", {key: number_text(size) for key, size in region.items()} | settings)
+    element = definitions.add("filter", {key: number_text(size) for key, size in region.items()} | settings)
     element.extend(steps)
-    return f"url(#{element.get('id')})"
+    return link_to(element)
 
 
 def _add_step(steps: Element, function: Token, context: Context) -> float:

@@ -14,7 +14,8 @@ from fontTools.pens.basePen import BasePen
 from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.outlines import traced
 from iorender.artwork.svg.paints import colour_of, gradient_paint, share, transform_of
-from iorender.artwork.svg.references import by_id, target_id
+from iorender.artwork.svg.properties import INITIAL
+from iorender.artwork.svg.references import by_id, href_id, target_id
 from iorender.artwork.svg.styles import length, user_units, viewport_size
 from iorender.artwork.svg.transforms import view_box_matrix
 from iorender.artwork.svg.values import Context
@@ -28,22 +29,11 @@ from iorender.core.nodes import IDENTITY, Gradient, Path, Transform
 from iorender.core.paths import closed, rectangle
 
 MOST_SHAPES = 3000
-INHERITED = {
-    "color": "currentColor",
-    "fill": "#000000",
-    "fill-opacity": "1",
-    "fill-rule": "nonzero",
-    "clip-rule": "nonzero",
-    "stroke": "none",
-    "stroke-opacity": "1",
-    "stroke-width": "1",
-    "stroke-linecap": "butt",
-    "stroke-linejoin": "miter",
-    "stroke-miterlimit": "4",
-    "stroke-dasharray": "none",
-    "stroke-dashoffset": "0",
-    "paint-order": "normal",
-    "visibility": "visible",
+# The inherited properties that bear on outlines, with their initial values.
+INHERITED = {"color": "currentColor"} | {
+    key: value
+    for key, value in INITIAL.items()
+    if key.startswith(("fill", "stroke")) or key in ("clip-rule", "paint-order", "visibility")
 }
 UNOUTLINED_TAGS = {"text": "live text", "image": "a picture inside it"}
 UNOUTLINED_PROPERTIES = {"filter": "a filter", **dict.fromkeys(MARKERS, "markers")}
@@ -98,7 +88,7 @@ class Flattener:
             return self._children(element, state)
         if element.tag == "svg" or (element.tag == "symbol" and use is not None):
             return self._viewport(element, state, use)
-        if element.tag == "use" and (used := self._ids.get(element.get("href", "")[1:])) is not None:
+        if element.tag == "use" and (used := self._ids.get(href_id(element))) is not None:
             return self._element(used, state.inside(_offset(element, state)), element)
         if element.tag in UNOUTLINED_TAGS:
             self.left_out[UNOUTLINED_TAGS[element.tag]] = None

@@ -97,7 +97,8 @@ class Typesetter:
         if ours and faces and text.strip() and families[0].lower() not in {*GENERIC, *self._embedded}:
             advice = "pass that font with --font, or outline the text"
             notice = f'{self._name} has live text in "{families[0]}", which is set in {main.family} instead; {advice}'
-            self.notices += [notice] * (notice not in self.notices)
+            if notice not in self.notices:
+                self.notices.append(notice)
         span.attrib.update(looks[main])
         if len(looks) > 1:
             split_runs(span, lambda letter: None if chosen.get(letter, main) is main else looks[chosen[letter]])

@@ -1,6 +1,5 @@
 """The HTML that editors put in a <foreignObject>, redrawn as SVG. Any other HTML is refused."""
 
-import base64
 from collections.abc import Mapping
 from contextlib import suppress
 from xml.etree.ElementTree import Element, SubElement
@@ -8,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 from iorender.artwork.svg.cascade import Declarations
 from iorender.artwork.svg.errors import UndrawableError
 from iorender.artwork.svg.labels import read_label
+from iorender.artwork.svg.links import png_link
 from iorender.artwork.svg.parse import local
 from iorender.artwork.svg.properties import settled
 from iorender.artwork.svg.styles import Style, Styles, length
@@ -74,10 +74,9 @@ def _background(element: Element, style: Style, declared: Mapping[Element, Decla
     group = Element("g", settled("opacity", css.get("opacity", "1"), style.context))
     attributes = {name: number_text(size) for name, size in sides.items()}
     if function_name(paint) == "conic-gradient":
-        from iorender.artwork.svg.conic import conic_png
+        from iorender.artwork.svg.conic import conic_pixels
 
-        png = conic_png(paint.arguments, sides["width"], sides["height"], style.context)
-        link = "data:image/png;base64," + base64.b64encode(png).decode()
+        link = png_link(conic_pixels(paint.arguments, sides["width"], sides["height"], style.context))
         SubElement(group, "image", attributes, preserveAspectRatio="none", href=link)
     elif fill := settled("fill", css[key], style.context):
         SubElement(group, "rect", attributes | fill | {"fill-opacity": "1"}, stroke="none")

@@ -10,7 +10,7 @@ from iorender.artwork.svg.filters import filter_links
 from iorender.artwork.svg.outlines import Bounds, grown, shape_bounds, transformed_bounds, union
 from iorender.artwork.svg.primitives import is_upright, region_clip, turned_filter
 from iorender.artwork.svg.properties import TRANSFORMS
-from iorender.artwork.svg.references import ADDED, Definitions, by_id, target_id
+from iorender.artwork.svg.references import ADDED, Definitions, by_id, href_id, link_to, target_id
 from iorender.artwork.svg.strokes import fit_dashes, unscale_stroke
 from iorender.artwork.svg.styles import Styles, length, user_units, viewport_size
 from iorender.artwork.svg.transforms import attribute_matrix, css_matrix, matrix_text, origin, view_box_matrix
@@ -46,7 +46,7 @@ class _Geometry:
                 if not is_upright(to_page):
                     self._clip_to_region(element, self.ids.get(target_id(links.rpartition(" ")[2])))
         if element.tag == "use":
-            if (copy := self.copies.get(element.get("href", "")[1:])) is not None:
+            if (copy := self.copies.get(href_id(element))) is not None:
                 self.place(copy, to_page.translate(*self._position(element)), element)
         elif element.tag in ("svg", "symbol"):
             to_page = to_page.transform(self._viewport(element, use))
@@ -67,13 +67,13 @@ class _Geometry:
         target = self.definitions.element[-1] if name.startswith(ADDED) else self.ids.get(name)
         if target is None or target.tag != "filter":
             return link
-        return f"url(#{turned_filter(target, to_page, self.definitions).get('id')})"
+        return link_to(turned_filter(target, to_page, self.definitions))
 
     def _clip_to_region(self, element: Element, last_filter: Element | None) -> None:
         if last_filter is not None and last_filter.tag == "filter":
             clip = region_clip(last_filter, self.definitions)
             clip.set("clip-path", element.get("clip-path", "none"))
-            element.set("clip-path", f"url(#{clip.get('id')})")
+            element.set("clip-path", link_to(clip))
 
     def _position(self, element: Element) -> tuple[float, float]:
         context = self.styles[element].context
@@ -147,7 +147,7 @@ class _Geometry:
             return box and grown(box, margin * painted)
         parts, shift = [child for child in element if child.tag not in DRAWN_BY_REFERENCE], Identity
         if element.tag == "use":
-            link = element.get("href", "")[1:]
+            link = href_id(element)
             parts = [ids[link] for ids in (self.ids, self.copies) if link in ids]
             shift = Identity.translate(*self._position(element))
         parts = [part for part in parts if part in self.styles and part.get("display") != "none"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from iorender.artwork.svg.references import by_id, plain_id, target_id
+from iorender.artwork.svg.references import by_id, href_id, plain_id, target_id
 from iorender.artwork.svg.vocabulary import DRAWN_BY_REFERENCE, EFFECTS, GRADIENTS, PAINTS, SHAPES
 from iorender.core.errors import InputError
 
@@ -45,7 +45,7 @@ def check_reuse(root: Element, name: str) -> None:
 
     def measure(element: Element, level: int) -> Extent:
         require_within_limits(0, level, name)
-        used = ids.get(element.get("href", "")[1:]) if element.tag == "use" else None
+        used = ids.get(href_id(element)) if element.tag == "use" else None
         shapes, elements, depth = int(element.tag in SHAPES), 1, 0
         unfinished.add(element)
         uses.extend([element] * (used is not None))

@@ -2,11 +2,13 @@
 
 import base64
 import binascii
+import io
 import re
 from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
 from iorender.core.errors import InputError
+from iorender.core.frame import Pixels
 
 ONLY_NEARBY = "only embedded images and files in or below the SVG's folder are read; embed it"
 
@@ -22,6 +24,18 @@ def embedded_bytes(link: str, path: Path) -> bytes:
         return base64.b64decode(data + b"==") if kind.lower().endswith("base64") else data
     except binascii.Error:
         raise InputError(f"{path} has a damaged embedded image or font; export it again") from None
+
+
+def data_link(data: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+
+
+def png_link(straight: Pixels) -> str:
+    from PIL import Image
+
+    png = io.BytesIO()
+    Image.fromarray(straight).save(png, "PNG", compress_level=1)
+    return data_link(png.getvalue(), "image/png")
 
 
 def nearby_file(link: str, path: Path, folder: Path) -> Path:

@@ -67,8 +67,7 @@ def _stretches(span: Element, outer: Mapping[str, str]) -> Iterator[Stretch]:
 
 def _inherited(element: Element, outer: Mapping[str, str]) -> Mapping[str, str]:
     own = {key: element.attrib[key] for key in INHERITED if key in element.attrib}
-    preserves = element.get("{http://www.w3.org/XML/1998/namespace}space") == "preserve"
-    return {**outer, **own, **({"xml:space": "preserve"} if preserves else {})}
+    return {**outer, **own}
 
 
 def _collapse_spaces(line: Sequence[Stretch]) -> None:

@@ -13,8 +13,8 @@ from iorender.core.colour import Colour, parse_colour
 from iorender.core.nodes import Gradient, Transform
 
 
-def transform_of(element: Element, key: str = "transform") -> Transform:
-    return Transform(*attribute_matrix(element.get(key, "")))
+def transform_of(element: Element) -> Transform:
+    return Transform(*attribute_matrix(element.get("transform", "")))
 
 
 def share(text: str) -> float:

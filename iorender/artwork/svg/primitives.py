@@ -127,25 +127,25 @@ def is_upright(matrix: "Transform") -> bool:
     return bool(abs(xy) + abs(yx) < 1e-3 * (abs(xx) + abs(yy)))
 
 
-def region_clip(filter_element: Element, made: Definitions) -> Element:
+def region_clip(filter_element: Element, definitions: Definitions) -> Element:
     """A <clipPath> of its region. For a turned element, resvg fills the upright box round that."""
     units = filter_element.get("filterUnits", "objectBoundingBox")
     region = {key: filter_element.get(key, default) for key, default in REGION.items()}
     if units != "userSpaceOnUse":
         region = {key: number_text(user_units(value, 1)) for key, value in region.items()}
-    clip = made.add("clipPath", {"clipPathUnits": units})
+    clip = definitions.add("clipPath", {"clipPathUnits": units})
     clip.append(Element("rect", region))
     return clip
 
 
-def turned_filter(original: Element, to_page: "Transform", made: Definitions) -> Element:
+def turned_filter(original: Element, to_page: "Transform", definitions: Definitions) -> Element:
     """The filter for an element that is turned or flipped. resvg scales offsets and blurs, but does not turn them."""
     xx, xy, yx, yy, _, _ = to_page
     across, down = math.hypot(xx, yx), math.hypot(xy, yy)
     upright = is_upright(to_page)
     if (upright and min(xx, yy) > 0) or not (across and down and len(original)):
         return original
-    twin = made.add("filter", original.attrib)
+    twin = definitions.add("filter", original.attrib)
     twin.extend(map(copy.deepcopy, original))
     for step in twin:
         step.attrib.pop("id", None)

@@ -21,6 +21,15 @@ def target_id(value: str) -> str:
     return value[5:].partition(")")[0] if value.startswith("url(#") else ""
 
 
+def href_id(element: Element) -> str:
+    """Return the id that an element's settled `href` names, or ""."""
+    return element.get("href", "")[1:]
+
+
+def link_to(element: Element) -> str:
+    return f"url(#{element.get('id')})"
+
+
 def with_templates(paint: Element, ids: Mapping[str, Element]) -> dict[str, str]:
     """A gradient's or pattern's attributes, with those that it takes from others through `href`."""
     return {key: value for template in reversed(templates(paint, ids)) for key, value in template.items()}
@@ -29,7 +38,7 @@ def with_templates(paint: Element, ids: Mapping[str, Element]) -> dict[str, str]
 def templates(paint: Element, ids: Mapping[str, Element]) -> list[Element]:
     """A gradient or pattern, then each that its `href` leads to."""
     chain = {paint: None}
-    while (following := ids.get(paint.get("href", "")[1:])) is not None and following not in chain:
+    while (following := ids.get(href_id(paint))) is not None and following not in chain:
         chain[paint := following] = None
     return list(chain)
 

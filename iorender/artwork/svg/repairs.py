@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from iorender.artwork.svg.errors import undrawable
 from iorender.artwork.svg.primitives import mend_primitives
-from iorender.artwork.svg.references import Definitions, by_id
+from iorender.artwork.svg.references import Definitions, by_id, href_id
 from iorender.artwork.svg.styles import Style, Styles, length
 from iorender.artwork.svg.values import number_text
 from iorender.artwork.svg.viewport import NUMBER
@@ -26,7 +26,7 @@ def repair(root: Element, styles: Styles, definitions: Definitions) -> None:
 
 
 def _repair(element: Element, style: Style, ids: Mapping[str, Element], definitions: Definitions) -> None:
-    target = ids.get(element.get("href", "")[1:])
+    target = ids.get(href_id(element))
     if element.get("transform", "").rstrip().endswith(","):
         del element.attrib["transform"]
     if style.own.get("display") == "contents":
@@ -42,7 +42,7 @@ def _repair(element: Element, style: Style, ids: Mapping[str, Element], definiti
         _place_symbol(element, target, style)
     elif element.tag == "clipPath":
         # In a clip, a <use> counts only if it leads straight to a shape.
-        element[:] = [part for part in element if ids.get(part.get("href", "")[1:], element).tag != "use"]
+        element[:] = [part for part in element if ids.get(href_id(part), element).tag != "use"]
     elif element.tag == "textPath":
         _settle_text_path(element, target, definitions)
     elif element.tag in ("mask", *GRADIENTS) and style.get("color-interpolation") == "linearRGB":

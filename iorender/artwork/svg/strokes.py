@@ -8,7 +8,7 @@ from fontTools.misc.transform import Transform
 
 from iorender.artwork.svg.errors import undrawable
 from iorender.artwork.svg.outlines import outline_length, shape_bounds, transformed_outline
-from iorender.artwork.svg.references import Definitions, target_id, with_templates
+from iorender.artwork.svg.references import Definitions, link_to, target_id, with_templates
 from iorender.artwork.svg.styles import Style, user_units
 from iorender.artwork.svg.transforms import attribute_matrix, matrix_text
 from iorender.artwork.svg.values import number_text
@@ -45,7 +45,7 @@ def unscale_stroke(
     stroke |= {"fill": "none", **dict.fromkeys(MARKERS, "none"), "transform": matrix_text(to_page.inverse())}
     stroke["d"] = transformed_outline(shape, style.context, to_page)
     if (paint := ids.get(target_id(style.get("stroke")))) is not None:
-        stroke["stroke"] = f"url(#{_moved_paint(paint, shape, style, to_page, ids, definitions).get('id')})"
+        stroke["stroke"] = link_to(_moved_paint(paint, shape, style, to_page, ids, definitions))
     whole = {key: shape.attrib.pop(key) for key in OF_THE_WHOLE if key in shape.attrib}
     SubElement(shape, shape.tag, shape.attrib | {"stroke": "none"})
     shape.insert(0 if style.get("paint-order").startswith("stroke") else len(shape), Element("path", stroke))
@@ -60,7 +60,12 @@ def _rescale(shape: Element, style: Style, keys: tuple[str, ...], factor: float)
 
 
 def _moved_paint(
-    paint: Element, shape: Element, style: Style, matrix: Transform, ids: Mapping[str, Element], made: Definitions
+    paint: Element,
+    shape: Element,
+    style: Style,
+    matrix: Transform,
+    ids: Mapping[str, Element],
+    definitions: Definitions,
 ) -> Element:
     """A gradient that lies on the transformed outline as `paint` does on the shape."""
     if paint.tag not in GRADIENTS:
@@ -73,4 +78,4 @@ def _moved_paint(
         places = {"x2": "100%", "cx": "50%", "cy": "50%", "r": "50%"} | given
         own |= {key: number_text(user_units(value, 1)) for key, value in places.items() if value.endswith("%")}
     own["gradientTransform"] = matrix_text(matrix.transform(attribute_matrix(given.get("gradientTransform", ""))))
-    return made.add(paint.tag, own)
+    return definitions.add(paint.tag, own)

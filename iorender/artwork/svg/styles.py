@@ -20,7 +20,7 @@ from iorender.artwork.svg.properties import (
     property_name,
     settled,
 )
-from iorender.artwork.svg.references import Definitions, by_id
+from iorender.artwork.svg.references import Definitions, by_id, href_id
 from iorender.artwork.svg.values import Context, substitute, tokens
 from iorender.artwork.svg.viewport import view_box
 
@@ -89,7 +89,7 @@ class Styles(dict[Element, Style]):
             style = style._replace(context=style.context._replace(viewport=box[2:]))
         elif element.tag == "svg" and element is not self._root:
             style = style._replace(context=style.context._replace(viewport=viewport_size(element, None, style.context)))
-        used = self._ids.get(element.get("href", "")[1:]) if element.tag == "use" and in_use else None
+        used = self._ids.get(href_id(element)) if element.tag == "use" and in_use else None
         if used is not None and element.get("display") != "none" and self._is_relative(used):
             twin = self._copy(
                 used, self._definitions.add(used.tag, self._attributes[used]), self._as_used.get(used, {})

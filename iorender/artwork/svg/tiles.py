@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from fontTools.misc.transform import Transform
 
 from iorender.artwork.svg.outlines import shape_bounds
-from iorender.artwork.svg.references import by_id, target_id, with_templates
+from iorender.artwork.svg.references import by_id, href_id, target_id, with_templates
 from iorender.artwork.svg.styles import Style, Styles, length, user_units, viewport_size
 from iorender.artwork.svg.transforms import attribute_matrix, view_box_matrix
 from iorender.artwork.svg.vocabulary import DRAWN_BY_REFERENCE, EFFECTS, OUTLINED, PAINTS
@@ -23,7 +23,7 @@ def largest_tile(root: Element, styles: Styles) -> float:
             known[element] = 0
             style = styles.get(element, style)
             areas = [placed(child, style) for child in element if child.tag not in DRAWN_BY_REFERENCE]
-            if (target := ids.get(element.get("href", "")[1:])) is not None and element.tag != "a":
+            if (target := ids.get(href_id(element))) is not None and element.tag != "a":
                 areas.append(placed(target, style, element) if element.tag == "use" else within(target, style))
             links = [link for key in EFFECTS for link in element.get(key, "").split()]
             links += [style.get(key) for key in PAINTS] if element.tag in (*OUTLINED, "text", "tspan") else []
