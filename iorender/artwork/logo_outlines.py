@@ -10,7 +10,7 @@ from iorender.artwork.bitmap.drawing import BitmapDrawing
 from iorender.artwork.recolour import Recolouring
 from iorender.artwork.svg.drawing import SvgDrawing
 from iorender.artwork.svg.flatten import Flattener, TooIntricateError
-from iorender.artwork.vector.booleans import BooleanError, islands, merged
+from iorender.artwork.vector.booleans import BooleanError, all_islands, merged
 from iorender.artwork.vector.exposure import exposures, visible
 from iorender.artwork.vector.fidelity import is_faithful, strays
 from iorender.artwork.vector.retouching import cut_to, recoloured
@@ -18,7 +18,6 @@ from iorender.artwork.vector.seams import sealed
 from iorender.core.canvas import draw_in_box
 from iorender.core.colour import Colour
 from iorender.core.frame import Frame, Pixels
-from iorender.core.geometry import Size
 from iorender.core.labels import components
 from iorender.core.masks import grown
 from iorender.core.nodes import Image, Outlines, Path
@@ -33,7 +32,7 @@ def logo_outlines(
     is_changed: bool,
 ) -> Outlines:
     """`pixels` are the drawing in this ink after `changes`. If `is_changed`, they may also lack some of it."""
-    frame = Frame(Size(*pixels.shape[1::-1]), (0, 0), pixels)
+    frame = Frame.whole(pixels)
     if isinstance(drawing, BitmapDrawing):
         return [Image(frame, reason=f"{name} is not an SVG")]
     try:
@@ -60,7 +59,7 @@ def _partly_outlined(shapes: list[Path], frame: Frame, reason: str) -> Outlines:
     drawn = draw_in_box(shapes, frame.box)
     labels = components(grown((drawn[..., 3] | frame.patch[..., 3]) > 0))[1]
     wrong = np.isin(labels, labels[strays(drawn, frame.patch)])[..., None]
-    parts = [island for shape in shapes for island in islands(shape)]
+    parts = all_islands(shapes)
     placed = zip(parts, exposures(parts, frame.box), strict=True)
     kept = [part for part, (window, covers, _) in placed if not wrong[window][covers].any()]
     rest = replace(frame, patch=frame.patch * ~wrong)

@@ -13,6 +13,7 @@ from iorender.core.colour_arrays import typical_colour
 from iorender.core.frame import Floats, Mask, channels
 from iorender.core.labels import rim_shares, spread
 from iorender.core.masks import disc, interior, mean_stroke, square
+from iorender.core.palette import Indices
 
 Labels = NDArray[np.uint8]
 """For each pixel, the number of its colour from 1, or 0 where there is no ink."""
@@ -128,7 +129,7 @@ def _joined(shades: Labels, ink: Mask) -> Labels:
     """Shades that mostly meet without an edge become one colour. The largest is first, and the least are dropped."""
     count = int(shades.max()) + 1
 
-    def meetings(labels: Labels) -> NDArray[np.intp]:
+    def meetings(labels: Labels) -> Indices:
         pairs = np.zeros(count * count, np.intp)
         for first, second in ((labels[1:], labels[:-1]), (labels[:, 1:], labels[:, :-1])):
             differ = first != second

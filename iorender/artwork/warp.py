@@ -10,6 +10,7 @@ from iorender.core.clock import eased
 from iorender.core.frame import Floats, Frame, Pixels, box_of, solid_of, words
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.labels import components
+from iorender.core.palette import Indices
 from iorender.core.resizing import enlarge, resize_linear
 
 SPRINGS = 6
@@ -36,7 +37,7 @@ _HARMONICS = np.array(
     ]
 )
 
-Freedom = Callable[[int, NDArray[np.intp]], Floats]
+Freedom = Callable[[int, Indices], Floats]
 """For a part and some of a field's points, from 0 to 1, how much of that part's pull each point feels."""
 
 
@@ -177,7 +178,7 @@ class Warp:
         areas, cell = np.bincount(shapes.ravel()), self.step * self.zoom
         boxes = np.rint((parts - np.tile(self.box[:2], 2)) * self.zoom).astype(int).clip(0).tolist()
 
-        def freedom(part: int, points: NDArray[np.intp]) -> Floats:
+        def freedom(part: int, points: Indices) -> Floats:
             if part not in moving or not len(points):
                 return np.zeros(len(points))
             left, top, right, bottom = boxes[part]
@@ -190,9 +191,8 @@ class Warp:
                 rows.min() * cell : (rows.max() + 1) * cell, columns.min() * cell : (columns.max() + 1) * cell
             ]
             taken = foreign[window].reshape(-1, cell, window.shape[1] // cell, cell).any(axis=(1, 3))
-            away = cv2.distanceTransform(np.asarray(~taken, np.uint8), cv2.DIST_L2, 3)[
-                rows - rows.min(), columns - columns.min()
-            ]
+            distances = cv2.distanceTransform(np.asarray(~taken, np.uint8), cv2.DIST_L2, 3)
+            away = distances[rows - rows.min(), columns - columns.min()]
             return eased((away - 1.5) * self.step / (0.3 * radii(parts[part : part + 1])[0]))
 
         return freedom

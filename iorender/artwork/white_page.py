@@ -39,7 +39,7 @@ def without_page(drawing: Vector, page: Colour) -> Vector | None:
     for _ in range(MOST_PAGE_SHAPES):
         drawing = drawing.without_hindmost()
         pixels = drawing.render(PROBE)
-        if not _look_alike(Frame(PROBE, (0, 0), pixels).on(page).patch, original):
+        if not _look_alike(Frame.whole(pixels).on(page).patch, original):
             return None
         if not _has_page(pixels[..., 3], visible):
             drawing.trim()
@@ -49,7 +49,7 @@ def without_page(drawing: Vector, page: Colour) -> Vector | None:
 
 
 def _look_alike(first: Pixels, second: Pixels) -> bool:
-    change = np.abs(first.astype(np.int16) - second).max(axis=2)
+    change = difference(first, second)
     return bool(change.max() <= EDGE_ROUNDING and (change > ROUNDING).mean() < EDGE_SHARE)
 
 

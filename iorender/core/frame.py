@@ -46,6 +46,11 @@ class Frame:
         return Frame(size, (0, 0), np.zeros((0, 0, 4), np.uint8))
 
     @staticmethod
+    def whole(patch: Pixels) -> "Frame":
+        """A frame whose canvas is just this patch."""
+        return Frame(Size(*patch.shape[1::-1]), (0, 0), patch)
+
+    @staticmethod
     def placed(size: Size, origin: tuple[int, int], patch: Pixels) -> "Frame":
         """A frame from a patch that may overhang the canvas."""
         whole = _box_of(origin, patch)

@@ -2,11 +2,10 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from iorender.artwork.bitmap.holes import knocked_out, pictures
 from iorender.core.colour import Colour
-from iorender.core.frame import Mask, Pixels, Plane, difference
+from iorender.core.frame import Floats, Mask, Pixels, Plane, difference
 from iorender.core.masks import grown, square
 
 # What differs from the backdrop by more than this is ink for certain.
@@ -77,7 +76,7 @@ def _reached_without_an_edge(unlike: Plane, noise: int) -> Mask:
     return np.asarray(reached | ((beside > 2 * NOISE) & (unlike <= beside.astype(np.int16) + 3 * NOISE)))
 
 
-def _least_cover(pixels: Pixels, backdrop: Plane) -> NDArray[np.float64]:
+def _least_cover(pixels: Pixels, backdrop: Plane) -> Floats:
     """The lowest alpha at which some colour over the backdrop gives each pixel."""
     change = pixels[:, :3].astype(np.float64) - backdrop[:3]
     return np.asarray(

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from iorender.core.frame import Floats, Pixels
+from iorender.core.oklab import linear_light
 
 Chromaticities = tuple[float, ...]
 """The x and y of white, red, green and blue, in the order of PNG's cHRM."""
@@ -29,10 +30,6 @@ class ColourSpace(NamedTuple):
 
 def power(exponent: float) -> Transfer:
     return lambda signal: signal**exponent
-
-
-def srgb_curve(signal: Floats) -> Floats:
-    return np.where(signal <= 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
 
 
 def _pq(signal: Floats) -> Floats:
@@ -65,7 +62,7 @@ TRANSFERS: dict[int, Transfer] = {
     5: power(2.8),
     7: lambda signal: np.where(signal < 0.0913, signal / 4, ((signal + 0.1115) / 1.1115) ** (1 / 0.45)),
     8: power(1),
-    13: srgb_curve,
+    13: linear_light,
     16: _pq,
     17: lambda signal: signal**2.6 * 52.37 / 48,
     18: _hlg,
@@ -78,7 +75,7 @@ def from_space(pixels: Pixels, space: ColourSpace) -> Pixels:
     adapt = np.linalg.inv(BRADFORD) @ np.diag(srgb_white / white) @ BRADFORD
     matrix = np.linalg.inv(_to_xyz(SRGB_PRIMARIES)) @ adapt @ _to_xyz(space.primaries)
     light = space.transfer(np.arange(256) / 255)
-    levels = np.searchsorted(srgb_curve((np.arange(255) + 0.5) / 255), np.arange(0x10000) / 0xFFFF).astype(np.uint8)
+    levels = np.searchsorted(linear_light((np.arange(255) + 0.5) / 255), np.arange(0x10000) / 0xFFFF).astype(np.uint8)
     result = pixels.copy()
     for top in range(0, len(result), ROWS_AT_ONCE):
         band = result[top : top + ROWS_AT_ONCE, :, :3]

@@ -43,9 +43,9 @@ class BitmapDrawing:
 
     def within(self, corners: Floats) -> "BitmapDrawing":
         """Between two corners, in shares of its size. They may lie outside it."""
-        drawing, size = copy(self), Size(*self.pixels.shape[1::-1])
-        window = Box.around(*(corners * size).ravel())
-        drawing.pixels = np.ascontiguousarray(Frame(size, (0, 0), self.pixels).crop(window))
+        drawing, frame = copy(self), Frame.whole(self.pixels)
+        window = Box.around(*(corners * frame.size).ravel())
+        drawing.pixels = np.ascontiguousarray(frame.crop(window))
         drawing.aspect = window.width / window.height
         return drawing
 

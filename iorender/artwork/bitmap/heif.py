@@ -5,7 +5,8 @@ import re
 
 from PIL import Image
 
-from iorender.artwork.bitmap.colour_spaces import PRIMARIES, SRGB_PRIMARIES, TRANSFERS, ColourSpace, srgb_curve
+from iorender.artwork.bitmap.colour_spaces import PRIMARIES, SRGB_PRIMARIES, TRANSFERS, ColourSpace
+from iorender.core.oklab import linear_light
 
 # Browsers show a still that names one of the television curves as if it named sRGB's.
 TELEVISION_CURVES = (1, 6, 14, 15)
@@ -31,7 +32,7 @@ def open_avif(data: bytes) -> Image.Image:
 
 def _set_colour_space(image: Image.Image, primaries: int, transfer: int) -> None:
     """From H.273 code points, unless there is an ICC profile. An unknown code means sRGB."""
-    curve = srgb_curve if transfer in TELEVISION_CURVES else TRANSFERS.get(transfer, srgb_curve)
+    curve = linear_light if transfer in TELEVISION_CURVES else TRANSFERS.get(transfer, linear_light)
     space = ColourSpace(PRIMARIES.get(primaries, SRGB_PRIMARIES), curve)
-    if space != (SRGB_PRIMARIES, srgb_curve) and not image.info.get("icc_profile"):
+    if space != (SRGB_PRIMARIES, linear_light) and not image.info.get("icc_profile"):
         image.info["colour_space"] = space

@@ -25,15 +25,17 @@ GENTLEST_SHADING, STEEPEST_SHADING = 0.25, 5.0
 # Compression moves a flat colour by fewer levels than this.
 LEAST_SHADING = 16
 LIGHTEST_PUPIL = 110
+# A hole that fills this share of its convex hull is a counter, as in O, rather than a mark.
+PLAIN_HOLE = 0.75
 
 
-def knocked_out(ink: Mask, plain: float = 0.75) -> Mask:
+def knocked_out(ink: Mask) -> Mask:
     """Letters and marks cut from a badge are part of it. A hole that fills `plain` of its hull, as in O, is not."""
     badges = np.zeros(ink.shape, np.uint8)
     for outline, holes in _shapes(ink):
         area = cv2.contourArea(outline)
         marks = (hole for hole in holes if cv2.contourArea(hole) >= 0.01 * area)
-        if area > 0.92 * _hull(outline) and any(_bare(hole, ink) < plain * _hull(hole) for hole in marks):
+        if area > 0.92 * _hull(outline) and any(_bare(hole, ink) < PLAIN_HOLE * _hull(hole) for hole in marks):
             cv2.drawContours(badges, [outline], 0, (1,), cv2.FILLED)
     return badges.view(np.bool_)
 

@@ -8,15 +8,13 @@ from iorender.artwork.pieces.cutting import cut_groups
 from iorender.artwork.pieces.split import with_outlines
 from iorender.artwork.vector.fidelity import MOST_STRAY, strays
 from iorender.core.frame import Frame, Pixels, solid_of, stack
-from iorender.core.geometry import Size
 from iorender.core.labels import Labels
 from iorender.core.nodes import Image
 
 
 def add_up_to(whole: Pixels, layers: Sequence[Pixels]) -> bool:
-    size = Size(*whole.shape[1::-1])
-    stacked = stack([Frame(size, (0, 0), layer) for layer in layers]).crop(size.box)
-    return bool(strays(stacked, whole).sum() <= MOST_STRAY * np.count_nonzero(whole[..., 3]))
+    stacked = stack([Frame.whole(layer) for layer in layers])
+    return bool(strays(stacked.crop(stacked.size.box), whole).sum() <= MOST_STRAY * np.count_nonzero(whole[..., 3]))
 
 
 def topmost(layers: Sequence[Pixels]) -> Labels:

@@ -53,7 +53,7 @@ class Split:
 
     def cut(self, pixels: Pixels) -> list[Frame]:
         """The pieces of the same picture at another size, back to front."""
-        picture = Frame(Size(*pixels.shape[1::-1]), (0, 0), pixels).trimmed()
+        picture = Frame.whole(pixels).trimmed()
         if self._count == 1 or picture.box.empty:
             return [picture] * self._count
         pieces = []

@@ -100,9 +100,8 @@ class Font:
         ligatures = not tracking or bool(JOINED_SCRIPTS.search(text))
         glyphs = self._shape(text, visual_runs(text, right_to_left, levels), ligatures, emphasis)
         for cluster, group in groupby(glyphs, lambda glyph: glyph[1].cluster):
-            *others, (typeface, last) = group
-            is_spaced = any(shaped.advance for _, shaped in (*others, (typeface, last)))
-            is_spaced &= not JOINED_SCRIPTS.match(text, cluster)
+            *others, (typeface, last) = members = list(group)
+            is_spaced = any(shaped.advance for _, shaped in members) and not JOINED_SCRIPTS.match(text, cluster)
             yield from others
             yield typeface, last._replace(advance=last.advance + tracking * is_spaced)
 

@@ -61,7 +61,7 @@ class Block:
     def clusters(self, align: float = 0.5) -> list[Cluster]:
         """Line by line from the left, with the block's ink starting at the origin."""
         placed = self.on_baselines(align)[0]
-        return _moved(placed, -_around(placed)[:2])
+        return _moved(placed, -_ink_box(placed)[:2])
 
     def on_baselines(self, align: float) -> tuple[list[Cluster], float]:
         """Return the clusters with the first baseline at 0, and the last baseline. `align` is 0 for flush left."""
@@ -74,7 +74,7 @@ class Block:
             if not line:
                 baseline += self.leading / 2
                 continue
-            left, top, right, bottom = _around(line)
+            left, top, right, bottom = _ink_box(line)
             # Tall scripts and stacked accents push the lines apart rather than collide.
             baseline = max(baseline + self.leading, lowest + gap - top) if placed else 0
             lowest = baseline + bottom
@@ -254,11 +254,7 @@ class Wording:
         return [slice(*ends) for ends in pairwise([*starts[:: -(-len(starts) // MOST_PIECES)], len(clusters)])]
 
 
-def extent_of(clusters: Sequence[Cluster]) -> Floats:
-    return _around(clusters)[2:]
-
-
-def _around(clusters: Sequence[Cluster]) -> Floats:
+def _ink_box(clusters: Sequence[Cluster]) -> Floats:
     boxes = np.array([cluster.box for cluster in clusters])
     return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
 

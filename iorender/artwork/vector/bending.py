@@ -6,7 +6,7 @@ from itertools import groupby, islice, pairwise
 
 import numpy as np
 
-from iorender.artwork.vector.booleans import islands
+from iorender.artwork.vector.booleans import all_islands
 from iorender.artwork.vector.tiling import Motion, Tiling
 from iorender.core.frame import Floats
 from iorender.core.nodes import Gradient, Image, Outlines, Path, Transform
@@ -47,7 +47,7 @@ class Curves:
     def __init__(self, shapes: Sequence[Path], trials: Sequence[Motion]) -> None:
         """Curves are halved until they can follow each of `trials`."""
         # Islands are apart so that each has keyframes only while it moves.
-        self.shapes = [island for shape in shapes for island in islands(shape)]
+        self.shapes = all_islands(shapes)
         contours = [contour for shape in self.shapes for contour in shape.contours]
         curves = np.concatenate([np.stack([c[:-1:3], c[1::3], c[2::3], c[3::3]], axis=1) for c in contours])
         owners = np.repeat(np.arange(len(contours)), [len(contour) // 3 for contour in contours])

@@ -1,6 +1,6 @@
 """Uniting, cutting and stroking outlines. The only file that knows Skia's path operations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -90,6 +90,10 @@ def islands(shape: Path) -> list[Path]:
         labels[np.isin(labels, labels[touching])] = labels[index]
     members = (np.flatnonzero(labels == label) for label in dict.fromkeys(labels.tolist()))
     return [shape.with_contours([contours[index] for index in own.tolist()]) for own in members]
+
+
+def all_islands(shapes: Iterable[Path]) -> list[Path]:
+    return [island for shape in shapes for island in islands(shape)]
 
 
 def _combined(shape: Path, other: Path, operation: pathops.PathOp) -> Path:

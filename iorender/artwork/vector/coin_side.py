@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from iorender.artwork.vector.booleans import filled, islands
+from iorender.artwork.vector.booleans import all_islands, filled
 from iorender.artwork.vector.exposure import exposures
 from iorender.artwork.vector.fidelity import LEVELS
 from iorender.core.colour import Colour
@@ -20,7 +20,7 @@ def in_rim_colours(outlines: Outlines, frame: Frame) -> Outlines:
     if reason := next((ink.reason for ink in outlines if isinstance(ink, Image)), None):
         return [Image(frame, reason=reason)]
     shapes = (filled(ink) for ink in outlines if isinstance(ink, Path))
-    parts = [island for shape in shapes if shape.contours for island in islands(shape)]
+    parts = all_islands(shape for shape in shapes if shape.contours)
     straight = unpremultiply(frame.patch)
     inked = straight[..., 3] > 64
     weights = inked * (1.01 - interior(inked, 2))

@@ -6,13 +6,21 @@ from contextlib import suppress
 import cv2
 import numpy as np
 
-from iorender.artwork.vector.booleans import BooleanError, difference, filled, inset, intersection, islands, overlap
+from iorender.artwork.vector.booleans import (
+    BooleanError,
+    all_islands,
+    difference,
+    filled,
+    inset,
+    intersection,
+    overlap,
+)
 from iorender.artwork.vector.exposure import exposures, traced
 from iorender.artwork.vector.fidelity import is_faithful
 from iorender.core.frame import Frame, Mask
 from iorender.core.geometry import Box
 from iorender.core.images import outlines_in
-from iorender.core.masks import grown
+from iorender.core.masks import grown, shrunk, square
 from iorender.core.nodes import Image, Outlines, Path
 
 # In pixels of a frame, which are usually half the output's.
@@ -37,7 +45,7 @@ def cut_outlines(whole: Image, pieces: Sequence[Frame]) -> list[Outlines]:
 class Cutter:
     def __init__(self, shapes: Sequence[Path], pieces: Sequence[Frame], box: Box) -> None:
         self.pieces, self.box = pieces, box
-        self.shapes = [island for shape in shapes for island in islands(shape)]
+        self.shapes = all_islands(shapes)
         self.exposures = exposures(self.shapes, box)
         owners, strongest = np.zeros((2, box.height, box.width), np.uint8)
         for number, piece in enumerate(pieces, 1):
@@ -46,8 +54,8 @@ class Cutter:
                 owners[window][(alpha > strongest[window]) | (alpha > 127)] = number
                 np.maximum(strongest[window], alpha, out=strongest[window])
         # Along a seam, a shape can seem to show in its neighbour's piece.
-        square = np.ones((2 * SLACK + 1,) * 2, np.uint8)
-        sure = owners * (cv2.dilate(owners, square) == cv2.erode(owners - np.uint8(1), square) + np.uint8(1))
+        kernel = square(SLACK)
+        sure = owners * (cv2.dilate(owners, kernel) == cv2.erode(owners - np.uint8(1), kernel) + np.uint8(1))
         self.shown = np.zeros((len(self.shapes), len(pieces)), np.intp)
         """For each shape, its pixels that show in each piece."""
         for row, (window, _, shows) in zip(self.shown, self.exposures, strict=True):
@@ -93,5 +101,4 @@ class Cutter:
         both = np.zeros((self.box.height, self.box.width), np.uint8)
         for window, covers, _ in (self.exposures[first], self.exposures[second]):
             both[window] += covers
-        shared = (both[self.exposures[first].window] == 2).view(np.uint8)
-        return bool(cv2.erode(shared, np.ones((3, 3), np.uint8)).any())
+        return bool(shrunk(both[self.exposures[first].window] == 2).any())

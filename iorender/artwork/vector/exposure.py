@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from iorender.artwork.vector.booleans import islands
 from iorender.core.canvas import draw_in_box
 from iorender.core.colour import BLACK
+from iorender.core.frame import Mask
 from iorender.core.geometry import Box
 from iorender.core.nodes import Path
 from iorender.core.paths import lines
@@ -21,8 +21,8 @@ EDGE_NOISE = 8
 class Exposure(NamedTuple):
     window: tuple[slice, slice]
     """The shape's box, as an index into the picture's."""
-    covers: NDArray[np.bool_]
-    shows: NDArray[np.bool_]
+    covers: Mask
+    shows: Mask
     """Where it covers, and nothing opaque covers it."""
 
 
@@ -59,7 +59,7 @@ def visible(shapes: Sequence[Path], picture: Box) -> list[Path]:
     return kept[::-1]
 
 
-def traced(mask: NDArray[np.bool_], box: Box, tolerance: float = 0.8) -> Path:
+def traced(mask: Mask, box: Box, tolerance: float = 0.8) -> Path:
     """Polygons round the pixels of a mask that lies over this box."""
     found, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     polygons = (cv2.approxPolyDP(contour, tolerance, closed=True)[:, 0] + 0.5 + box[:2] for contour in found)

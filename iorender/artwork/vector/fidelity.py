@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from iorender.core.canvas import draw_in_box
-from iorender.core.frame import Frame, Pixels
+from iorender.core.frame import Frame, Mask, Pixels
+from iorender.core.masks import square
 from iorender.core.nodes import Path
 
 # Outlines are faithful when at most this share of the ink is off by more than so many levels.
@@ -23,13 +23,13 @@ def is_faithful(shapes: Sequence[Path], frame: Frame, slack: int = 1, levels: in
     return bool(stray <= max(FEW, MOST_STRAY * int(np.count_nonzero(frame.patch[..., 3]))))
 
 
-def strays(drawn: Pixels, true: Pixels, slack: int = 1, levels: int = LEVELS) -> NDArray[np.bool_]:
+def strays(drawn: Pixels, true: Pixels, slack: int = 1, levels: int = LEVELS) -> Mask:
     """The pixels of either picture that are unlike any near them in the other."""
     # The blur forgives antialiasing, such as the fringe of a hidden shape whose edge is that of the one on top.
     first, second = (np.asarray(cv2.blur(each, (3, 3)), np.uint8) for each in (drawn, true))
-    square = np.ones((2 * slack + 1,) * 2, np.uint8)
+    kernel = square(slack)
     gap = np.zeros_like(first)
     for one, other in ((first, second), (second, first)):
-        np.maximum(gap, cv2.subtract(one, cv2.dilate(other, square)), out=gap)
-        np.maximum(gap, cv2.subtract(cv2.erode(other, square), one), out=gap)
+        np.maximum(gap, cv2.subtract(one, cv2.dilate(other, kernel)), out=gap)
+        np.maximum(gap, cv2.subtract(cv2.erode(other, kernel), one), out=gap)
     return np.asarray((gap > levels).view(np.uint32)[..., 0] > 0)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from iorender.artwork.recolour import Recolouring, Reversal
-from iorender.artwork.vector.booleans import difference, islands
+from iorender.artwork.vector.booleans import all_islands, difference
 from iorender.artwork.vector.exposure import exposures, traced
 from iorender.core.canvas import draw_in_box
 from iorender.core.frame import Frame
@@ -18,7 +18,7 @@ def recoloured(shapes: Sequence[Path], change: Recolouring, frame: Frame) -> lis
     """Return the shapes in their new colours. A reversal changes only the islands that show in its zone."""
     if not isinstance(change, Reversal):
         return [shape.recoloured(change.paint) for shape in shapes]
-    parts, zone = [island for shape in shapes for island in islands(shape)], stretched(change.zone, frame.patch)
+    parts, zone = all_islands(shapes), stretched(change.zone, frame.patch)
     return [
         part.recoloured(change.paint) if 2 * zone[window][shows].sum() > shows.sum() else part
         for part, (window, _, shows) in zip(parts, exposures(parts, frame.box), strict=True)
@@ -27,7 +27,7 @@ def recoloured(shapes: Sequence[Path], change: Recolouring, frame: Frame) -> lis
 
 def cut_to(shapes: Sequence[Path], frame: Frame) -> list[Path]:
     """Return the shapes without the ink that the frame lacks, cut along their own curves where they have any."""
-    parts = [island for shape in shapes for island in islands(shape)]
+    parts = all_islands(shapes)
     before, after = draw_in_box(parts, frame.box)[..., 3], frame.patch[..., 3]
     kept: list[Path] = []
     for part, (window, _, shows) in zip(parts, exposures(parts, frame.box), strict=True):

@@ -4,7 +4,7 @@ import pytest
 from iorender.artwork.reading import read_fonts
 from iorender.artwork.text.emphasis import find_words, has_words, last_word
 from iorender.artwork.text.font import load_font
-from iorender.artwork.text.wrap import Wording, extent_of
+from iorender.artwork.text.wrap import Wording
 from tests.artwork.test_words import bar_font
 
 
@@ -67,7 +67,7 @@ def test_emphasis_is_set_and_measured_in_its_own_face():
     block = Wording("on iiiiii", font("Lora"), emphasis="iiiiii", emphasis_face=font("JetBrains Mono")).blocks[0]
     clusters = block.clusters()
     assert np.diff([cluster.box[0] for cluster in clusters[2:]]) == pytest.approx(0.6)
-    assert block.rough_width == pytest.approx(extent_of(clusters)[0], abs=0.15)
+    assert block.rough_width == pytest.approx(max(cluster.box[2] for cluster in clusters), abs=0.15)
 
 
 @pytest.mark.parametrize(("text", "words", "wanted"), [("אב ab בב", "אב", "....^^"), ("ببب", "ب", "^..")])
