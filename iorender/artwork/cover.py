@@ -26,14 +26,14 @@ HEADROOM = 0.03
 MOST_ZOOM, MOST_ENLARGED = 3, 1.7
 # A large JPEG is decoded at less than its size, but at least this much larger than it is shown.
 OVERSAMPLING = 1.5
-# Nor is it decoded smaller than the copy that is searched for faces.
+# The smallest side at which a JPEG is decoded: that of the copy that is searched for faces.
 SMALLEST_DRAFT = 640
 
 
 @dataclass(frozen=True)
 class Cover:
     pixels: Pixels
-    """Premultiplied."""
+    """The cropped picture, premultiplied."""
     face: float = 0
     """In a close-up, the face's share of the width."""
     has_gaps: bool = False
@@ -45,7 +45,7 @@ class Cover:
 def covering(
     asset: Asset, font: Asset | None, size: Size, focus: Focus | None = (0.5, 0.5), close_up: bool = False
 ) -> Cover:
-    """The whole page counts, however little of it has ink. `font` is for an SVG's live text.
+    """Return the picture's whole page, scaled and cropped to cover `size`. `font` is for an SVG's live text.
 
     `focus` is kept as near the middle as can be. Without one, the crop keeps the faces whole, or else keeps the top.
     `close_up` is for a circle, and lets it close in on a single face.
@@ -100,7 +100,7 @@ def aspect_of(asset: Asset, font: Asset | None) -> float:
 
 
 def enlargement(asset: Asset, size: Size) -> float:
-    """At least how many times larger than itself a raster comes out, whichever way up it is; 0 for an SVG or PDF."""
+    """Return the least factor by which a raster is enlarged, whichever way up it is; 0 for an SVG or PDF."""
     if not is_raster(asset.data):
         return 0
     from iorender.artwork.bitmap.decode import open_image
@@ -111,7 +111,7 @@ def enlargement(asset: Asset, size: Size) -> float:
 
 @lru_cache(maxsize=2)
 def _vector_drawing(asset: Asset, font: Asset | None) -> "SvgDrawing | PdfDrawing":
-    """Opening one costs as much as drawing it, and each is drawn at several sizes."""
+    """Open an SVG or PDF. It is cached, as opening costs as much as drawing and each is drawn at several sizes."""
     if picture_format(asset.data) == "PDF":
         from iorender.artwork.pdf import PdfDrawing
 
@@ -133,7 +133,7 @@ def _cropped(photo: "Image.Image", view: Floats, size: Size) -> Pixels:
 
 
 def _view(page: Floats, size: Size, focus: Focus | None) -> Floats:
-    """The left, top, width and height of what shows."""
+    """Return the left, top, width and height of the part of the page that shows."""
     shown = np.minimum(np.array(size) * (page / size).min(), page)
     spare = page - shown
     corner = (spare[0] / 2, min(spare[1] / 4, HEADROOM * shown[1])) if focus is None else page * focus - shown / 2

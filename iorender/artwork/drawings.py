@@ -18,7 +18,7 @@ LIFTED_SIDE = 1600
 
 
 def open_drawing(asset: Asset, font: Asset | None, as_tile: bool) -> Drawing:
-    """`font` is for an SVG's live text. With `as_tile`, a plain backdrop is kept rather than lifted off."""
+    """Open a picture, lifted off any plain backdrop unless `as_tile`. `font` is for an SVG's live text."""
     if is_raster(asset.data):
         return open_bitmap(asset, as_tile)
     if picture_format(asset.data) == "PDF":

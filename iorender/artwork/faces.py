@@ -53,7 +53,7 @@ def _search(grey: Image.Image, long_side: int, cascade: str, votes: int) -> Floa
 
 
 def _detector(cascade: str) -> "cv2.CascadeClassifier":
-    """Python reads the file, as OpenCV on Windows cannot open a path that is not ASCII."""
+    """Load a cascade. Python reads the file, as OpenCV on Windows cannot open a path that is not ASCII."""
     try:
         xml = (Path(cv2.__file__).with_name("data") / f"haarcascade_{cascade}.xml").read_text(encoding="latin-1")
         storage = cv2.FileStorage(xml, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)

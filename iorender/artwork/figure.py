@@ -19,6 +19,7 @@ LARGEST_OVERSAMPLED = 1000 * 1000
 
 
 def zoom_for(extent: Floats) -> int:
+    """Return how many times the output's size artwork of this extent is drawn at."""
     return 2 if extent.prod() <= LARGEST_OVERSAMPLED else 1
 
 

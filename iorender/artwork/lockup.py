@@ -41,6 +41,8 @@ class Lockup:
 
 
 class Artwork:
+    """A job's logo and words, with their colours."""
+
     def __init__(
         self,
         logo: "Logo | None",
@@ -66,7 +68,7 @@ class Artwork:
 
     @cached_property
     def text_colours(self) -> tuple[Colour, ...]:
-        """Beside a logo, words are plain, and leave colour to it."""
+        """The colours that run across the words. Beside a logo they are plain, unless the user gave some."""
         faintest = min(behind.contrast(colour) for behind in self._page for colour in TEXT_COLOURS)
         shows = self.background.alpha < 255 or faintest > LEAST_CONTRAST
         return self.given or (TEXT_COLOURS if shows and not self.logo else (self.ink,))
@@ -87,7 +89,7 @@ class Artwork:
         return tuple(hues or shown or [self.ink])
 
     def arrange(self, aspect: float) -> Lockup:
-        """The wrapping and arrangement that come out largest in a room of this shape."""
+        """Return the wrapping and arrangement that come out largest in a room of this shape."""
         if self.wording is None:
             assert self.logo is not None
             return self._lockup(None, beside=True)
@@ -95,14 +97,14 @@ class Artwork:
 
         def size_of(choice: "tuple[Block, bool]") -> float:
             block, beside = choice
-            width, height = self._frame(np.array([block.rough_width, block.rough_height]), beside)[0]
-            # Stacked, the logo is larger for the same letters, which counts for something.
+            width, height = self._boxes(np.array([block.rough_width, block.rough_height]), beside)[0]
+            # Stacking earns a bonus, as the logo is then larger for the same letters.
             return float(min(aspect / width, 1 / height) / block.cost * (1 if beside else 1.2))
 
         return self._lockup(*max(choices, key=size_of))
 
     def paint(self, lockup: Lockup, scale: float, size: Size, corner: Floats) -> Image:
-        """The lockup at `scale` pixels a unit, with its top left at `corner` of a canvas."""
+        """Return the lockup at `scale` pixels a unit, with its top left at `corner` of a canvas."""
         layers = [Image(Frame.blank(size))]
         if self.logo:
             origin, fitted = self._logo_place(self.logo, lockup, scale, corner)
@@ -110,7 +112,7 @@ class Artwork:
         return stacked([*layers, *self._letters(lockup, scale, size, corner, [slice(None)])])
 
     def pieces(self, lockup: Lockup, scale: float, size: Size, corner: Floats) -> list[Image]:
-        """The same in pieces: the logo's, then the letters, or the words of a long text."""
+        """Return what `paint` does, in pieces: the logo's, then the letters, or the words of a long text."""
         if self.rule == "whole":
             return [self.paint(lockup, scale, size, corner)]
         pieces = []
@@ -126,7 +128,7 @@ class Artwork:
         return pieces + self._letters(lockup, scale, size, corner, [slice(None)] if self.rule == "lockup" else runs)
 
     def figure(self, lockup: Lockup, scale: float, size: Size, corner: Floats) -> "Figure":
-        """The same, ready to be moved."""
+        """Return what `paint` does, as a figure that a scene can move."""
         from iorender.artwork.figure import Figure, zoom_for
 
         key = *lockup.extent, scale, size, *corner
@@ -152,14 +154,14 @@ class Artwork:
         return [draw_clusters(lockup.clusters[run], colours[run], scale, offset, size) for run in runs]
 
     def still(self, room: Size) -> Pixels:
-        """Its picture, as large as fits the room and trimmed to its ink."""
+        """Return its picture, as large as fits the room and trimmed to its ink."""
         lockup = self.arrange(room.width / room.height)
         scale = float((np.array(room) / lockup.extent).min())
         size = Size(*np.ceil(lockup.extent * scale - 1e-6).clip(1).astype(int).tolist())
         return self.paint(lockup, scale, size, np.zeros(2)).frame.crop(size.box)
 
-    def _frame(self, words: Floats, beside: bool) -> tuple[Floats, Floats | None, Floats]:
-        """The whole extent, the logo's box and the text's corner, for words of this extent."""
+    def _boxes(self, words: Floats, beside: bool) -> tuple[Floats, Floats | None, Floats]:
+        """Return the whole extent, the logo's box and the text's corner, for words of this extent."""
         if self.logo is None:
             return words, None, np.zeros(2)
         # The logo grows with a tall block of text, so as not to be lost beside it.
@@ -176,7 +178,7 @@ class Artwork:
     def _lockup(self, block: "Block | None", beside: bool) -> Lockup:
         clusters = block.clusters(0 if beside and self.logo and not block.lines[0][1] else 0.5) if block else []
         boxes = np.array([cluster.box for cluster in clusters]).reshape(-1, 4)
-        extent, logo_box, text_corner = self._frame(boxes[:, 2:].max(axis=0, initial=0), beside)
+        extent, logo_box, text_corner = self._boxes(boxes[:, 2:].max(axis=0, initial=0), beside)
         parts = boxes + np.tile(text_corner, 2)
         if self.rule == "lockup" and clusters:
             parts = np.array([[*parts[:, :2].min(axis=0), *parts[:, 2:].max(axis=0)]])

@@ -31,7 +31,10 @@ def logo_outlines(
     changes: Sequence[Recolouring],
     is_changed: bool,
 ) -> Outlines:
-    """`pixels` are the drawing in this ink after `changes`. If `is_changed`, they may also lack some of it."""
+    """Return the logo as shapes, with a bitmap for whatever they cannot show.
+
+    `pixels` are the drawing in this ink after `changes`. If `is_changed`, they may also lack some of it.
+    """
     frame = Frame.whole(pixels)
     if isinstance(drawing, BitmapDrawing):
         return [Image(frame, reason=f"{name} is not an SVG")]
@@ -55,7 +58,7 @@ def logo_outlines(
 
 
 def _partly_outlined(shapes: list[Path], frame: Frame, reason: str) -> Outlines:
-    """A bitmap of the areas of ink that the shapes get wrong, and the shapes of those that stand clear of them."""
+    """Return a bitmap of the ink that the shapes get wrong, and the shapes that stand clear of it."""
     drawn = draw_in_box(shapes, frame.box)
     labels = components(grown((drawn[..., 3] | frame.patch[..., 3]) > 0))[1]
     wrong = np.isin(labels, labels[strays(drawn, frame.patch)])[..., None]

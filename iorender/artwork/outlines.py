@@ -21,7 +21,7 @@ SMOOTHING = 5
 FLAT_STEP, SHADED_STEP = 40, 85
 # A part is a line already if its strokes are at most this many pens wide.
 LINE_WORK = 1.9
-# Beside strokes narrower than this many pens, the pen is this much finer.
+# Beside strokes narrower than ROOMY pens, the pen's width is multiplied by FINE.
 ROOMY, FINE = 4, 0.45
 # As shares of the artwork's size: the shortest ring, and the shortest stretch of one, that is drawn.
 SHORTEST_RING, SHORTEST_ARC = 0.03, 0.09
@@ -67,14 +67,14 @@ class _Parts:
         self.is_line = self.shows & self.flat & self._finer_than(LINE_WORK * pen)
         self.boldness = np.array([math.dist(colour[:3], regions.colours[0][:3]) for colour in regions.colours])[labels]
 
-    def yields(self, part: int, beyond: NDArray[np.integer], hole: bool) -> Mask:
-        """Where the part beyond an edge draws it instead: a line, the bolder of two, or a shape that fills a hole."""
+    def defers(self, part: int, beyond: NDArray[np.integer], hole: bool) -> Mask:
+        """Return where the part beyond an edge draws it instead: a line, the bolder of two, or a hole's filling."""
         between_equals = self.boldness[beyond] > self.boldness[part] if self.is_line[part] else hole
         alike = self.is_line[beyond] == self.is_line[part]
         return np.asarray(self.shows[beyond] & np.where(alike, between_equals, self.is_line[beyond]))
 
-    def inland_pen(self, part: int, neighbour: int) -> float:
-        """Nothing clips a line among other colours. It fills line work from both sides, and is fine round lettering."""
+    def inner_pen(self, part: int, neighbour: int) -> float:
+        """Return the pen's width between two colours: enough to fill line work from both sides, and fine on letters."""
         own, other = self.strokes[[part, neighbour]].tolist()
         # The middle of an "o" that is knocked out of the main colour.
         is_counter = self.labels[part] == 1 and not self.shows[neighbour] and other < ROOMY * self.pen
@@ -83,13 +83,13 @@ class _Parts:
         return FINE * self.pen if min(own, other) < ROOMY * self.pen else self.pen
 
     def _finer_than(self, stroke: float) -> Mask:
-        """Those of about that width all go one way, or a word would be part solid and part hollow."""
+        """Return which parts are finer than `stroke`. Borderline ones go one way, or a word would be half hollow."""
         near = (self.strokes > 0.7 * stroke) & (self.strokes < 1.3 * stroke)
         return np.where(near, np.median(self.strokes[near]) < stroke if near.any() else False, self.strokes < stroke)
 
 
 def outlines_of(regions: Regions, width: float) -> list[Outline]:
-    """The longest first. Where one follows the edge of the ink, a line of `width` along it lies just inside."""
+    """Return the outlines, longest first. Along the edge of the ink, a line of `width` lies just inside."""
     parts, size, pitch = _Parts(regions, width), math.sqrt(regions.ink.size), regions.pitch.mean()
     paints = {label: _paint(regions, label) for label in set(parts.labels[parts.shows].tolist())}
     rings = sorted((entry for entry in parts.rings if parts.shows[entry[0]]), key=lambda entry: -len(entry[1]))
@@ -101,15 +101,15 @@ def outlines_of(regions: Regions, width: float) -> list[Outline]:
         beyond = _beside(parts.numbers, ring, -2 * inwards)
         inside, outside = (_beside(regions.pixels, ring, way * inwards)[:, :3].astype(int) for way in (1.5, -2.5))
         least_step = np.where(parts.flat[part] & parts.flat[beyond], FLAT_STEP, SHADED_STEP)
-        ashore, sharp = beyond == 0, np.linalg.norm(inside - outside, axis=1) > least_step
-        pen = width if ashore.mean() >= 0.3 else parts.inland_pen(part, int(np.bincount(beyond).argmax()))
+        meets_page, sharp = beyond == 0, np.linalg.norm(inside - outside, axis=1) > least_step
+        pen = width if meets_page.mean() >= 0.3 else parts.inner_pen(part, int(np.bincount(beyond).argmax()))
         # Where the next colour draws the same edge, the two lines lie on each other.
         within = ~parts.shows[beyond] | parts.is_line[part]
-        inset = _smoothed(_smoothed(within * (pen - pitch * (1 + ashore)) / 2))
+        inset = _smoothed(_smoothed(within * (pen - pitch * (1 + meets_page)) / 2))
         points = _smoothed(regions.placed(ring)) + inwards * inset[:, None]
         outlines += [
-            Outline(_simplified(arc), paints[parts.labels[part]], pen, hole or not ashore.any())
-            for arc in _arcs(points, ashore | (sharp & ~parts.yields(part, beyond, hole)), SHORTEST_ARC * size)
+            Outline(_simplified(arc), paints[parts.labels[part]], pen, hole or not meets_page.any())
+            for arc in _arcs(points, meets_page | (sharp & ~parts.defers(part, beyond, hole)), SHORTEST_ARC * size)
         ]
     # A speck has no edge to follow.
     speck = Outline(regions.placed(rings[0][1][[0, -1]]), paints[parts.labels[rings[0][0]]], width, False)
@@ -117,7 +117,7 @@ def outlines_of(regions: Regions, width: float) -> list[Outline]:
 
 
 def _with_hairlines(regions: Regions) -> Labels:
-    """The labels, with lines of the darkest and lightest colours that are too fine to have had their own."""
+    """Return the labels, adding lines of the darkest and lightest colours that were too fine to get their own."""
     labels, colours = regions.labels.copy(), np.array(regions.colours)[:, :3]
     edges = regions.ink & ~regions.steady
     pixels, own = regions.pixels[edges][:, :3], labels[edges]
@@ -130,14 +130,14 @@ def _with_hairlines(regions: Regions) -> Labels:
 
 
 def _inwards(ring: Ring) -> Floats:
-    """Unit vectors across the ring, into its part."""
+    """Return unit vectors across the ring, into its part."""
     points = _smoothed(ring.astype(np.float64))
     along = np.roll(points, -2, axis=0) - np.roll(points, 2, axis=0)
     return np.asarray(along[:, ::-1] * (-1, 1) / np.hypot(*along.T).clip(1e-6)[:, None])
 
 
 def _beside(picture: NDArray[np.integer], ring: Ring, offsets: Floats) -> NDArray[np.integer]:
-    """What a picture holds at an offset from each pixel of a ring; 0 past its edge."""
+    """Return what a picture holds at an offset from each pixel of a ring, and 0 past its edge."""
     places = np.rint(ring + offsets).astype(np.intp)
     held = places.clip(0, np.array(picture.shape[1::-1]) - 1)
     values = picture[held[:, 1], held[:, 0]]
@@ -146,7 +146,7 @@ def _beside(picture: NDArray[np.integer], ring: Ring, offsets: Floats) -> NDArra
 
 
 def _arcs(ring: Floats, wanted: Mask, shortest: float) -> Iterator[Floats]:
-    """The whole ring, closed, if most of it is wanted. Otherwise the stretches that are, unless they are crumbs."""
+    """Yield the whole ring, closed, if most of it is wanted, or else each wanted stretch that is long enough."""
     if wanted.mean() > 0.7:
         ring = np.roll(ring, -ring.sum(axis=1).argmin(), axis=0)
         yield np.concatenate([ring, ring[:1]])
@@ -159,7 +159,7 @@ def _arcs(ring: Floats, wanted: Mask, shortest: float) -> Iterator[Floats]:
 
 
 def _paint(regions: Regions, label: int) -> Colour | Gradient:
-    """A flat colour, or the straight gradient that is most like the region's."""
+    """Return a region's flat colour, or the linear gradient that is most like it."""
     own = (regions.labels == label) & regions.steady
     step = max(1, int(own.sum()) // 2000)
     pixels, places = regions.pixels[own][::step], regions.placed(np.argwhere(own)[::step, ::-1])
@@ -179,12 +179,12 @@ def _paint(regions: Regions, label: int) -> Colour | Gradient:
 
 
 def _smoothed(ring: Floats) -> Floats:
-    """Without the pixels' stairs."""
+    """Return the moving average round a ring, which takes out the pixels' steps."""
     shifts = range(-(SMOOTHING // 2), SMOOTHING // 2 + 1)
     return np.asarray(np.mean([np.roll(ring, shift, axis=0) for shift in shifts], axis=0))
 
 
 def _simplified(line: Floats) -> Floats:
-    """With no more corners than its shape needs."""
+    """Return the polyline with no more corners than its shape needs."""
     corners = cv2.approxPolyDP(line[:-1].astype(np.float32), 0.25, closed=False)[:, 0]
     return np.concatenate([corners, line[-1:]])

@@ -61,7 +61,7 @@ class LogoGroup(Logo):
 
     @cached_property
     def parts(self) -> Floats:
-        """In reading order, and without the cross."""
+        """The boxes of what a tap moves, as shares of the picture, in reading order and without the cross."""
         own = (logo.parts if self._is_parted else np.array([[0.0, 0, 1, 1]]) for logo in self.logos)
         boxes = [
             parts * np.tile(box[2:] - box[:2], 2) + np.tile(box[:2], 2)
@@ -71,7 +71,7 @@ class LogoGroup(Logo):
 
     @cached_property
     def flat_colours(self) -> tuple[Colour, ...]:
-        """Each logo's commonest first, as a palette has no room for all of a wall's."""
+        """The logos' flat colours in turn, each one's commonest first, as a palette has no room for all of a wall's."""
         in_turn = chain(*zip_longest(*(logo.flat_colours for logo in self.logos)))
         return tuple(dict.fromkeys(filter(None, in_turn)))[:MOST_FLAT_COLOURS]
 
@@ -110,7 +110,7 @@ def arrangements(logos: Sequence[Logo]) -> list[LogoGroup]:
 
 @lru_cache(maxsize=2)
 def load_partners(assets: tuple[Asset, ...], font: Asset | None) -> tuple[Logo, ...]:
-    """They are kept as a set, as a wall has more logos than `load_logo` keeps."""
+    """Open several logos. They are cached as a set, as a wall has more than `load_logo` keeps."""
     return tuple(Logo(asset, font, open_drawing(asset, font, as_tile=False)) for asset in assets)
 
 

@@ -32,7 +32,7 @@ _PDFIUM_LOCK = threading.Lock()
 
 
 class PdfDrawing(BitmapDrawing):
-    """Trimmed to its ink, and clear wherever the file paints nothing. It has no outlines, but is sharp at any size."""
+    """A PDF's page, trimmed to its ink and clear where nothing is painted. It is sharp, but has no outlines."""
 
     backdrop: Colour | None = None
 
@@ -55,7 +55,7 @@ class PdfDrawing(BitmapDrawing):
         return self.render(fitted(self.aspect, BITMAP_SIDE))
 
     def render(self, size: Size, colour: Colour = BLACK) -> Pixels:
-        """Premultiplied."""
+        """Return the view at this size, premultiplied."""
         return premultiply(self._draw(self.view, size))
 
     def within(self, corners: Floats) -> "PdfDrawing":
@@ -64,7 +64,7 @@ class PdfDrawing(BitmapDrawing):
         return drawing
 
     def without_hindmost(self) -> "PdfDrawing":
-        """A copy that leaves out the first object painted."""
+        """Return a copy that leaves out the first object painted."""
         drawing = copy(self)
         drawing._dropped += 1
         return drawing
@@ -73,7 +73,7 @@ class PdfDrawing(BitmapDrawing):
         self.view, self.fills_page = ink_view(self._draw, self.view, self.name)
 
     def _draw(self, view: Floats, size: Size) -> Pixels:
-        """Straight RGBA."""
+        """Return a view at this size, in straight RGBA."""
         scale = size / view[2:]
         corner = -view[:2] * scale
         matrix = pdfium_c.FS_MATRIX(scale[0], 0, 0, scale[1], *corner)
@@ -99,7 +99,7 @@ class PdfDrawing(BitmapDrawing):
 
 
 def _painted_objects(page: Any) -> Iterator[Any]:
-    """The page's paths, text, images and shadings, from back to front."""
+    """Yield the page's paths, text, images and shadings, from back to front."""
     return (each for each in page.get_objects(max_depth=64) if each.type != pdfium_c.FPDF_PAGEOBJ_FORM)
 
 

@@ -31,13 +31,13 @@ def read_picture(path: Path) -> Asset:
 
 
 def _as_checked_in(data: bytes) -> bytes:
-    """With the line ends that Git stores, so that a checkout on Windows has the same digest."""
+    """Return a file with the line ends that Git stores, so that a checkout on Windows has the same digest."""
     is_binary = b"\0" in data
     return data if is_binary else data.replace(b"\r\n", b"\n")
 
 
 def read_fonts(names: Sequence[str | Path]) -> Asset:
-    """A stack of one font or more. Each is a file, FILE.ttc#N, or the family name of an installed fontpkg package."""
+    """Read a stack of fonts. Each is a file, FILE.ttc#N, or the family name of an installed fontpkg package."""
     first, *rest = fonts = [
         _read_family(str(name)) if names_family(str(name)) else read_font(Path(name)) for name in names
     ]
@@ -62,7 +62,7 @@ def _read_family(name: str) -> Asset:
 
 
 def read_font(path: Path) -> Asset:
-    """One face as a plain font file. FILE#N is face N of a collection, unless a file has that very name."""
+    """Read one face as a plain font file. FILE#N is face N of a collection, unless a file has that very name."""
     name, face = str(path), 0
     numbered = None if os.path.exists(path) else re.fullmatch(r"(.+)#(-?\d{1,9})", path.name)  # noqa: PTH110
     if numbered:

@@ -30,6 +30,8 @@ OUTLINE, SPECK = 0.036, 0.004
 
 
 class Regions:
+    """A piece's ink, labelled by colour on a reduced copy."""
+
     def __init__(self, piece: Piece, distinct: float, background: Colour) -> None:
         """Colours closer than `distinct` in RGB are one."""
         patch = piece.fine.patch if piece.solid.any() else np.zeros((1, 1, 4), np.uint8)
@@ -44,7 +46,7 @@ class Regions:
         """Ink away from the edges between colours, whose blends are no colour of the artwork's."""
         shades = np.zeros(alpha.shape, np.uint8)
         shades[self.steady] = _shades(self.pixels[self.steady], distinct)
-        self.nearest = spread(_joined(shades, self.ink))
+        self.nearest = spread(_merged_shades(shades, self.ink))
         """Labels for every pixel, with or without ink."""
         self.labels: Labels = self.nearest * self.ink
         self.count = int(self.nearest.max())
@@ -67,11 +69,11 @@ class Regions:
         return float(mean_stroke(self.ink) * self.pitch.mean())
 
     def placed(self, points: ArrayLike) -> Floats:
-        """From columns and rows here to the output's pixels."""
+        """Return columns and rows of this copy in the output's pixels."""
         return np.asarray((np.asarray(points) + 0.5) * self.pitch + self.low)
 
     def feature_share(self) -> float:
-        """The share of the ink that is dark lines and specks well inside a shape, as a face's are."""
+        """Return the share of the ink that is dark lines and specks well inside a shape, as a face's are."""
         reach = square(self._outline_width)
         inside = cv2.erode(self.bodies, reach, borderValue=(0,)) == cv2.dilate(self.bodies, reach)
         lightness = np.array([colour.luminance for colour in self.colours])
@@ -88,14 +90,14 @@ class Regions:
             return self.labels
         bodies = np.zeros_like(self.labels)
         pen = disc(self._outline_width // 2)
-        inland = interior(self.ink, 1)
+        inner = interior(self.ink, 1)
         for label in range(1, self.count + 1):
             own = self.labels == label
-            parts, inland_share = rim_shares(own, inland)
+            parts, inner_share = rim_shares(own, inner)
             thick = cv2.morphologyEx(own.view(np.uint8), cv2.MORPH_OPEN, pen, borderValue=(0,)) > 0
             areas = np.bincount(parts.ravel())
             is_thin = np.bincount(parts[thick], minlength=len(areas)) < 0.4 * areas
-            slight = (is_thin | (areas < SPECK * self.ink.sum())) & (inland_share > 0.35)
+            slight = (is_thin | (areas < SPECK * self.ink.sum())) & (inner_share > 0.35)
             bodies[own & ~slight.take(parts)] = label
         return spread(bodies) * self.ink if bodies.any() else self.labels
 
@@ -108,7 +110,7 @@ def _steady(pixels: NDArray[np.uint8], ink: Mask) -> Mask:
 
 
 def _shades(pixels: NDArray[np.uint8], distinct: float) -> Labels:
-    """Each pixel's nearest among the commonest colours that are distinct."""
+    """Return each pixel's nearest among the commonest distinct colours, numbered from 1."""
     levels = (pixels[:, :3] >> 3).astype(np.intp)
     keys = levels[:, 0] << 10 | levels[:, 1] << 5 | levels[:, 2]
     counts = np.bincount(keys)
@@ -125,11 +127,11 @@ def _shades(pixels: NDArray[np.uint8], distinct: float) -> Labels:
     return np.asarray(table[keys])
 
 
-def _joined(shades: Labels, ink: Mask) -> Labels:
-    """Shades that mostly meet without an edge become one colour. The largest is first, and the least are dropped."""
+def _merged_shades(shades: Labels, ink: Mask) -> Labels:
+    """Merge shades that mostly meet without an edge. Colours are numbered by area, and the smallest dropped."""
     count = int(shades.max()) + 1
 
-    def meetings(labels: Labels) -> Indices:
+    def border_lengths(labels: Labels) -> Indices:
         pairs = np.zeros(count * count, np.intp)
         for first, second in ((labels[1:], labels[:-1]), (labels[:, 1:], labels[:, :-1])):
             differ = first != second
@@ -138,7 +140,7 @@ def _joined(shades: Labels, ink: Mask) -> Labels:
 
     if count == 2:
         return shades
-    smooth, every = meetings(shades), meetings(spread(shades) * ink)
+    smooth, every = border_lengths(shades), border_lengths(spread(shades) * ink)
     family = np.arange(count)
     for first, second in np.argwhere(smooth[1:, 1:] > 0.5 * every[1:, 1:] + 3) + 1:
         family[family == family[second]] = family[first]

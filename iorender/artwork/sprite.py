@@ -21,5 +21,5 @@ class Sprite:
         self.node = Group([image], placing(1 / OVERSAMPLING, (-self.half[0], -self.half[1])))
 
     def reach_down(self, turn: float) -> float:
-        """How far below its centre it extends, taken as an ellipse."""
+        """Return how far below its centre it extends at this turn, taken as an ellipse."""
         return math.hypot(self.half[0] * math.sin(turn), self.half[1] * math.cos(turn))

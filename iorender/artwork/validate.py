@@ -11,7 +11,7 @@ from iorender.core.geometry import Size
 
 
 def artwork_problems(options: Options, assets: Mapping[str, Asset]) -> list[Problem]:
-    """What only drawing would find: a damaged or empty picture, a character that is not there."""
+    """Return the mistakes that only drawing would find: a damaged or empty picture, or a missing character."""
     problems, font = [], assets.get("font")
     pictures = "logo", "logo_on_dark", "old_logo", "icon", "sprite", "particles", "photo", "screenshot"
     partners = [key for key in assets if key.startswith("partner")]

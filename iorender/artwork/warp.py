@@ -19,6 +19,7 @@ ANGLES = np.radians(-150 + 60 * np.arange(SPRINGS))
 MEAN_KEPT = 0.35
 # A part's pull fades outside its box with this Gaussian, in radii, and is cut at three of them.
 FALLOFF = 0.5
+# The limit on the sum of all parts' pulls at one point.
 MOST_PULLS = 2.6
 # Integrating the field in 2⁴ small steps is what keeps it from folding.
 SQUARINGS = 4
@@ -37,12 +38,12 @@ _HARMONICS = np.array(
     ]
 )
 
-Freedom = Callable[[int, Indices], Floats]
+PullWeights = Callable[[int, Indices], Floats]
 """For a part and some of a field's points, from 0 to 1, how much of that part's pull each point feels."""
 
 
 def half_sizes(parts: Floats) -> Floats:
-    """Half of each part's width and height. A thin stem gets a rounder ring than its box."""
+    """Return half of each part's width and height. A thin stem is widened, to give it a rounder ring."""
     half = (parts[:, 2:] - parts[:, :2]) / 2
     return np.asarray(np.maximum(half, np.maximum(0.5 * half.max(axis=1, keepdims=True), 1e-3)))
 
@@ -54,22 +55,22 @@ def radii(parts: Floats) -> Floats:
 class Field:
     """How a set of points moves with the springs. It is linear in them, so each point's shares are found once."""
 
-    def __init__(self, parts: Floats, points: Floats, freedom: Freedom | None = None, headroom: float = 0) -> None:
+    def __init__(self, parts: Floats, points: Floats, weights: PullWeights | None = None, headroom: float = 0) -> None:
         """A part pulls in full for `headroom` above and below its box, so that it can jump without being squashed."""
         self.count = len(points)
         across = np.argsort(points[:, 0], kind="stable")
         xs = points[across, 0]
-        owners, reached, shares = [], [], []
+        counts, reached, shares = [], [], []
         for part, (box, half, radius) in enumerate(zip(parts, half_sizes(parts), radii(parts), strict=True)):
             middle, reach = (box[:2] + box[2:]) / 2, half + 3 * FALLOFF * radius + (0, headroom)
             near = across[slice(*np.searchsorted(xs, [middle[0] - reach[0], middle[0] + reach[0]]))]
             near = near[np.abs(points[near, 1] - middle[1]) < reach[1]]
-            owners.append(len(near))
+            counts.append(len(near))
             reached.append(near)
             offsets = points[near] - middle
             offsets[:, 1] -= (offsets[:, 1] - offsets[:, 1].clip(-half[1], half[1])).clip(-headroom, headroom)
-            shares.append(_shares(offsets, half, radius) * (freedom(part, near) if freedom else 1))
-        self._owners, self._reached = np.array(owners), np.concatenate(reached)
+            shares.append(_shares(offsets, half, radius) * (weights(part, near) if weights else 1))
+        self._counts, self._reached = np.array(counts), np.concatenate(reached)
         self._shares = np.concatenate(shares, axis=2).astype(np.float32)
         # Where many thin parts overlap, their pulls would add up to a swing that no canvas has room for.
         pulls = np.bincount(self._reached, np.sqrt(np.abs(self._shares[0, 1] * self._shares[1, 2])), self.count)
@@ -78,14 +79,14 @@ class Field:
         self._shares /= np.maximum(1, pulls / most)[self._reached].astype(np.float32)
 
     def at(self, displacements: Floats) -> Floats:
-        """Each point's movement, for a row of six spring displacements to each part."""
+        """Return each point's movement, for a row of six spring displacements to each part."""
         harmonics = (_HARMONICS[:, None] * displacements).sum(axis=2).astype(np.float32)
-        moves = (self._shares * harmonics.repeat(self._owners, axis=1)).sum(axis=1)
+        moves = (self._shares * harmonics.repeat(self._counts, axis=1)).sum(axis=1)
         return np.stack([np.bincount(self._reached, axis, self.count) for axis in moves], axis=1)
 
 
 def _shares(offsets: Floats, half: Floats, radius: float) -> Floats:
-    """Across and down × harmonic × point."""
+    """Return how each harmonic moves each point, as an array of axis × harmonic × point."""
     beyond = np.hypot(*np.maximum(np.abs(offsets) - half, 0).T) / (FALLOFF * radius)
     fade = np.maximum(np.exp(-beyond * beyond / 2) - np.exp(-4.5), 0)
     x, y = (offsets / half).T
@@ -121,11 +122,11 @@ class Warp:
         self._ink = box_of(words(pixels) != 0)
         grid = np.meshgrid(np.arange(box.width // step), np.arange(box.height // step))
         self.nodes = np.stack(grid, axis=2).astype(np.float32)
-        freedom = None if only is None else self._sparing_neighbours(parts, only)
-        self.field = Field(parts, ((self.nodes + 0.5) * step + box[:2]).reshape(-1, 2), freedom, headroom)
+        weights = None if only is None else self._sparing_neighbours(parts, only)
+        self.field = Field(parts, ((self.nodes + 0.5) * step + box[:2]).reshape(-1, 2), weights, headroom)
 
     def frame(self, displacements: Floats) -> Frame:
-        """The picture bent by spring displacements in pixels."""
+        """Return the picture, bent by spring displacements in pixels."""
         flow = self._flow(displacements, -1)
         # OpenCV counts from pixel centres.
         sources = (self.nodes + flow + 0.5) * (self.step * self.zoom) - 0.5
@@ -138,7 +139,7 @@ class Warp:
         return Frame.placed(self.size, box[:2], np.asarray(patch, np.uint8))
 
     def motion(self, displacements: Floats) -> Callable[[Floats], Floats]:
-        """The same bend for rows of points: where each goes."""
+        """Return a function that moves rows of points as `frame` bends the picture."""
         flow = self._flow(displacements, 1).view(np.complex64)[..., 0] * self.step
         last = np.array(flow.shape[::-1]) - 1
 
@@ -152,7 +153,7 @@ class Warp:
         return moved
 
     def _reaching_ink(self, sources: NDArray[np.float32]) -> Box:
-        """The nodes between which all of the ink lands. The rest of the grid is room for other frames' swings."""
+        """Return the box of nodes in which all the ink lands. The rest of the grid is room for other frames."""
         x, y = sources[..., 0].copy(), sources[..., 1].copy()
         left, top, right, bottom = self._ink
         rows, columns = x.shape
@@ -165,20 +166,20 @@ class Warp:
         return near.grown(1).intersection(Box(0, 0, columns, rows))
 
     def _flow(self, displacements: Floats, way: int) -> NDArray[np.float32]:
-        """In grid steps, where each node goes; or with a `way` of -1, where it came from."""
+        """Return, in grid steps, where each node goes; or with a `way` of -1, where it came from."""
         small = self.field.at(displacements).reshape(self.nodes.shape) / (way * self.step * 2**SQUARINGS)
         flow: NDArray[np.float32] = small.astype(np.float32)
         for _ in range(SQUARINGS):
             flow += cv2.remap(flow, self.nodes + flow, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return flow
 
-    def _sparing_neighbours(self, parts: Floats, moving: Collection[int]) -> Freedom:
-        """Only the `moving` parts pull, and each one's pull fades out near shapes that are not its own."""
+    def _sparing_neighbours(self, parts: Floats, moving: Collection[int]) -> PullWeights:
+        """Return weights by which only the `moving` parts pull, each less so near shapes that are not its own."""
         shapes = components(solid_of(self.pixels[..., 3]))[1]
         areas, cell = np.bincount(shapes.ravel()), self.step * self.zoom
         boxes = np.rint((parts - np.tile(self.box[:2], 2)) * self.zoom).astype(int).clip(0).tolist()
 
-        def freedom(part: int, points: Indices) -> Floats:
+        def weights(part: int, points: Indices) -> Floats:
             if part not in moving or not len(points):
                 return np.zeros(len(points))
             left, top, right, bottom = boxes[part]
@@ -195,4 +196,4 @@ class Warp:
             away = distances[rows - rows.min(), columns - columns.min()]
             return eased((away - 1.5) * self.step / (0.3 * radii(parts[part : part + 1])[0]))
 
-        return freedom
+        return weights

@@ -70,7 +70,7 @@ TRANSFERS: dict[int, Transfer] = {
 
 
 def from_space(pixels: Pixels, space: ColourSpace) -> Pixels:
-    """Straight RGBA in sRGB. Colours outside it are clipped."""
+    """Return straight RGBA pixels in sRGB. Colours outside it are clipped."""
     white, srgb_white = (BRADFORD @ _xyz(primaries)[:, 0] for primaries in (space.primaries, SRGB_PRIMARIES))
     adapt = np.linalg.inv(BRADFORD) @ np.diag(srgb_white / white) @ BRADFORD
     matrix = np.linalg.inv(_to_xyz(SRGB_PRIMARIES)) @ adapt @ _to_xyz(space.primaries)
@@ -88,7 +88,7 @@ def from_space(pixels: Pixels, space: ColourSpace) -> Pixels:
 
 
 def from_profile(image: Image.Image, profile: bytes) -> Image.Image | None:
-    """RGB in sRGB, or None if the profile is broken or is for another colour model, which browsers ignore."""
+    """Return the image as sRGB, or None if the profile is broken or for another colour model, as browsers skip it."""
     from PIL import ImageCms
 
     try:
@@ -108,7 +108,7 @@ def spans_colours(primaries: Chromaticities) -> bool:
 
 
 def _xyz(primaries: Chromaticities) -> Floats:
-    """A column each for white, red, green and blue, scaled so that white's luminance is 1."""
+    """Return a column of XYZ each for white, red, green and blue, scaled so that white's luminance is 1."""
     x, y = np.reshape(primaries, (4, 2)).T
     return np.asarray(np.array([x, y, 1 - x - y]) / y[0])
 

@@ -50,7 +50,7 @@ def decoding(name: str) -> Iterator[None]:
 
 
 def open_image(data: bytes, name: str) -> Image.Image:
-    """The image with its pixels still to be decoded; for a GIF, its first frame."""
+    """Open an image, with its pixels still to be decoded. Of a GIF, return the first frame."""
     if data.startswith(b"GIF8"):
         file = io.BytesIO(data)
         with decoding(name):
@@ -59,7 +59,7 @@ def open_image(data: bytes, name: str) -> Image.Image:
 
 
 def open_bare(bare: bytes, info: Info, name: str) -> Image.Image:
-    """The image from the two halves that `split_metadata` gives. Only its header is read."""
+    """Open an image from the two halves that `split_metadata` gives. Only its header is read."""
     with decoding(name):
         image = _open_header(bare)
         if image.width * image.height > MOST_PIXELS:
@@ -81,7 +81,7 @@ def _open_header(data: bytes) -> Image.Image:
 
 
 def _open_unended_jpeg(data: bytes) -> Image.Image:
-    """A JPEG that lacks only its end marker looks the same whatever follows its data; one cut short does not."""
+    """Open a JPEG that lacks only its end marker. One that is cut short would change with what follows it."""
     first, second = (_open_header(data + filler * 64 + END_OF_IMAGE).tobytes() for filler in (b"\0", b"\xaa"))
     if first != second:
         raise EOFError("it is cut short")
@@ -110,7 +110,7 @@ def upright_size(image: Image.Image) -> Size:
 
 
 def straight_rgba(image: Image.Image) -> Pixels:
-    """The current frame as a browser would show it."""
+    """Return the current frame as a browser would show it."""
     profile, space = image.info.get("icc_profile"), image.info.get("colour_space")
     if (turn := TURNS.get(_orientation(image))) is not None:
         image = image.transpose(turn)
@@ -127,7 +127,7 @@ def straight_rgba(image: Image.Image) -> Pixels:
 
 
 def _orientation(image: Image.Image) -> int:
-    """EXIF's, or 1 for upright. Browsers ignore the one in XMP, which Pillow's own `getexif` would add."""
+    """Return EXIF's orientation, or 1. Browsers ignore the one in XMP, which Pillow's own `getexif` would add."""
     exif = Image.Exif()
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -42,7 +42,7 @@ class BitmapDrawing:
         return resized(self.pixels, size)
 
     def within(self, corners: Floats) -> "BitmapDrawing":
-        """Between two corners, in shares of its size. They may lie outside it."""
+        """Return a copy cropped to two corners, which are in shares of its size and may lie outside it."""
         drawing, frame = copy(self), Frame.whole(self.pixels)
         window = Box.around(*(corners * frame.size).ravel())
         drawing.pixels = np.ascontiguousarray(frame.crop(window))

@@ -42,7 +42,7 @@ class Gif:
     def __init__(self, file: BinaryIO) -> None:
         self.stored: list[StoredFrame] = []
         self.repeats: int | None = None
-        """After the first play; 0 is forever."""
+        """How often it plays again after the first time; 0 is forever."""
         self.cut_short = False
         width, height, flags = struct.unpack("<6xHHB2x", _take(file, 13))
         try:
@@ -60,7 +60,7 @@ class Gif:
         return max(box.width * box.height for box in (self.size.box, *(frame.box for frame in self.stored)))
 
     def frames(self, file: BinaryIO) -> Iterator[Pixels]:
-        """The whole canvas in straight RGBA, after each frame."""
+        """Yield the whole canvas in straight RGBA, after each frame."""
         canvas = np.zeros(self.size[::-1], np.uint32)
         for frame in self.stored:
             before, canvas = canvas, canvas.copy()

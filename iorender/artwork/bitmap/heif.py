@@ -13,7 +13,7 @@ TELEVISION_CURVES = (1, 6, 14, 15)
 
 
 def open_heic(data: bytes) -> Image.Image:
-    """The file's primary image, upright."""
+    """Open the file's primary image, upright."""
     from pillow_heif import HeifImageFile
 
     image: Image.Image = HeifImageFile(io.BytesIO(data))  # type: ignore[no-untyped-call]
@@ -31,7 +31,7 @@ def open_avif(data: bytes) -> Image.Image:
 
 
 def _set_colour_space(image: Image.Image, primaries: int, transfer: int) -> None:
-    """From H.273 code points, unless there is an ICC profile. An unknown code means sRGB."""
+    """Note the space that H.273 code points name, unless there is an ICC profile. An unknown code means sRGB."""
     curve = linear_light if transfer in TELEVISION_CURVES else TRANSFERS.get(transfer, linear_light)
     space = ColourSpace(PRIMARIES.get(primaries, SRGB_PRIMARIES), curve)
     if space != (SRGB_PRIMARIES, linear_light) and not image.info.get("icc_profile"):

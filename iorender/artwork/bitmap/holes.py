@@ -29,19 +29,21 @@ LIGHTEST_PUPIL = 110
 PLAIN_HOLE = 0.75
 
 
-def knocked_out(ink: Mask) -> Mask:
-    """Letters and marks cut from a badge are part of it. A hole that fills `plain` of its hull, as in O, is not."""
+def filled_badges(ink: Mask) -> Mask:
+    """Return the badges with their holes filled in: letters and marks cut from a badge are paint."""
     badges = np.zeros(ink.shape, np.uint8)
     for outline, holes in _shapes(ink):
         area = cv2.contourArea(outline)
         marks = (hole for hole in holes if cv2.contourArea(hole) >= 0.01 * area)
-        if area > 0.92 * _hull(outline) and any(_bare(hole, ink) < PLAIN_HOLE * _hull(hole) for hole in marks):
+        if area > 0.92 * _hull_area(outline) and any(
+            _open_area(hole, ink) < PLAIN_HOLE * _hull_area(hole) for hole in marks
+        ):
             cv2.drawContours(badges, [outline], 0, (1,), cv2.FILLED)
     return badges.view(np.bool_)
 
 
-def pictures(ink: Mask, pixels: Pixels) -> Mask:
-    """Portraits and mascots, whole: their eyes, teeth and highlights are paint."""
+def filled_pictures(ink: Mask, pixels: Pixels) -> Mask:
+    """Return the portraits and mascots with their holes filled in: eyes, teeth and highlights are paint."""
     whole = np.zeros(ink.shape, np.uint8)
     for outline, holes in _shapes(ink):
         left, top, width, height = cv2.boundingRect(outline)
@@ -115,7 +117,7 @@ def _has_pair(holes: list[Contour]) -> bool:
 
 
 def _shapes(ink: Mask) -> Iterator[tuple[Contour, list[Contour]]]:
-    """Each connected piece of ink that has holes: its outline, and theirs."""
+    """Yield the outline of each connected piece of ink that has holes, and those of its holes."""
     contours, family = cv2.findContours(ink.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     holes: dict[int, list[Contour]] = {}
     for index, contour in enumerate(contours):
@@ -125,18 +127,18 @@ def _shapes(ink: Mask) -> Iterator[tuple[Contour, list[Contour]]]:
 
 
 def _filled(contour: Contour) -> Mask:
-    """Within its bounding box."""
+    """Return the inside of a contour, as a mask of its bounding box."""
     left, top, width, height = cv2.boundingRect(contour)
     inside = np.zeros((height, width), np.uint8)
     cv2.drawContours(inside, [contour], 0, (1,), cv2.FILLED, offset=(-left, -top))
     return inside.view(np.bool_)
 
 
-def _bare(hole: Contour, ink: Mask) -> float:
-    """A hole's area, less any ink inside it."""
+def _open_area(hole: Contour, ink: Mask) -> float:
+    """Return a hole's area, less any ink inside it."""
     left, top, width, height = cv2.boundingRect(hole)
     return float((_filled(hole) & ~ink[top : top + height, left : left + width]).sum() + cv2.arcLength(hole, True))
 
 
-def _hull(contour: Contour) -> float:
+def _hull_area(contour: Contour) -> float:
     return cv2.contourArea(cv2.convexHull(contour))

@@ -32,7 +32,7 @@ APP0, APP1, APP2, APP14, COMMENT, START_OF_SCAN = 0xE0, 0xE1, 0xE2, 0xEE, 0xFE, 
 
 
 def split_metadata(data: bytes) -> tuple[bytes, Info]:
-    """The file with only its pixels, and what it said about them. Other formats come back as they are."""
+    """Return the file with only its pixels, and what it said about them. Other formats come back as they are."""
     if data.startswith(b"\x89PNG"):
         return _split_png(data)
     return _split_jpeg(data) if data.startswith(b"\xff\xd8") else (data, {})
@@ -60,7 +60,7 @@ def _png_chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:
 
 
 def _png_colour(chunks: dict[bytes, bytes]) -> Info:
-    """The first that is usable of cICP, iCCP, sRGB, and gAMA with cHRM."""
+    """Return the colour space from the first that is usable of cICP, iCCP, sRGB, and gAMA with cHRM."""
     match tuple(chunks.get(b"cICP", b"")):
         case (primaries, transfer, 0, 1) if primaries in PRIMARIES and transfer in TRANSFERS:
             return {"colour_space": ColourSpace(PRIMARIES[primaries], TRANSFERS[transfer])}
@@ -80,7 +80,7 @@ def _png_colour(chunks: dict[bytes, bytes]) -> Info:
 
 
 def _png_transparency(chunk: bytes, depth: int, colour_type: int) -> Info:
-    """tRNS in the levels that Pillow decodes to: it widens low-bit grey to 8 bits, and narrows 16-bit colour."""
+    """Return tRNS in the levels that Pillow decodes to: it widens low-bit grey, and narrows 16-bit colour."""
     if colour_type == INDEXED and 0 < len(chunk) <= 256:
         return {"transparency": chunk}
     if colour_type == GREY and len(chunk) >= 2 and depth:

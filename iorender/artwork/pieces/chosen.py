@@ -13,11 +13,13 @@ from iorender.core.nodes import Image
 
 
 def add_up_to(whole: Pixels, layers: Sequence[Pixels]) -> bool:
+    """Whether the layers, stacked, look like the whole."""
     stacked = stack([Frame.whole(layer) for layer in layers])
     return bool(strays(stacked.crop(stacked.size.box), whole).sum() <= MOST_STRAY * np.count_nonzero(whole[..., 3]))
 
 
 def topmost(layers: Sequence[Pixels]) -> Labels:
+    """Return, for each pixel, the number from 1 of the frontmost layer that is solid there."""
     labels = np.zeros(layers[0].shape[:2], np.int32)
     for number, layer in enumerate(layers, 1):
         labels[solid_of(layer[..., 3])] = number

@@ -19,6 +19,8 @@ PaintMap = Callable[[Frame], Labels]
 
 
 class ColourMap:
+    """Numbers a picture's pixels by the flat colours that were found on its study."""
+
     def __init__(self, study: Pixels) -> None:
         self._width = study.shape[1]
         variation = np.asarray(cv2.morphologyEx(study, cv2.MORPH_GRADIENT, square(1)))
@@ -33,7 +35,7 @@ class ColourMap:
             left = left[np.abs(left - colour).max(axis=1) > 1.5 * TOLERANCE]
 
     def __call__(self, ink: Frame) -> Labels:
-        """For each pixel of the patch, its colour's number from 1, or 0 on edges and where it is not flat."""
+        """Return, for each pixel of the patch, its colour's number from 1, or 0 on edges and gradients."""
         numbers = np.zeros(ink.patch.shape[:2], np.int32)
         # The blend of two colours along an edge can pass for a third, but only in a thin line.
         thin = max(1, round(0.7 * ink.size.width / self._width))

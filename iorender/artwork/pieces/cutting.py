@@ -18,7 +18,7 @@ STRAY = 0.02
 
 
 def cut_groups(picture: Frame, groups: Labels) -> list[Frame]:
-    """A frame for each of the study's groups. They share no pixel."""
+    """Return a frame for each of the study's groups. They share no pixel."""
     ink = solid_ink(picture.patch[..., 3])
     owners = _claim(ink, groups, picture)
     owners = spread(owners) * (picture.patch[..., 3] > 0)
@@ -33,7 +33,7 @@ def cut_groups(picture: Frame, groups: Labels) -> list[Frame]:
 
 
 def cut_facets(group: Frame, paints: Labels, facets: Labels, study_paints: Labels) -> list[Frame]:
-    """A frame for each of the study's facets, back to front. `paints` numbers the group's own pixels."""
+    """Return a frame for each of the study's facets, back to front. `paints` numbers the group's own pixels."""
     owners = np.zeros(paints.shape, np.int32)
     known = study_paints * (facets > 0)
     for paint in np.unique(known[known > 0]):
@@ -72,7 +72,7 @@ def _claim(ink: Mask, study: Labels, frame: Frame) -> Labels:
 
 
 def _resampled(study: Labels, frame: Frame) -> Labels:
-    """The study's label at each pixel of a frame's patch."""
+    """Return the study's label at each pixel of a frame's patch."""
     box, (height, width) = frame.box, study.shape
     rows = ((np.arange(box.top, box.bottom) + 0.5) * height / frame.size.height).astype(np.intp)
     columns = ((np.arange(box.left, box.right) + 0.5) * width / frame.size.width).astype(np.intp)
@@ -90,7 +90,7 @@ def _drop_strays(owners: Labels, expected: Labels) -> None:
 
 
 def _peel(rest: Pixels, owners: Labels, territory: Labels, number: int, reach: int) -> Pixels:
-    """Lifts one facet out of `rest`, which is left as what must lie behind it to give the same picture."""
+    """Lift one facet out of `rest`, which is left as what must lie behind it to give the same picture."""
     alpha = rest[..., 3].copy()
     own, others = (owners == number) & (alpha > 0), (owners > 0) & (owners < number) & (alpha > 0)
     if not (own.any() and others.any()):
@@ -108,23 +108,23 @@ def _peel(rest: Pixels, owners: Labels, territory: Labels, number: int, reach: i
     contrast = np.linalg.norm(near - far, axis=1)
     mix = np.where((contrast > 20) & (stray < 12 + 0.25 * contrast), mix, np.asarray(cv2.blur(share, (2, 2)))[seam])
     share[seam] = np.where((own | others)[seam], share[seam], mix)
-    softness = _tidy(share, seam, own, others)
+    softness = _denoise(share, seam, own, others)
 
     front = _take(rest, share == 1)
     mixed = (share > 0) & (share < 1) & seam
     cover = share[mixed].astype(np.float64) * alpha[mixed]
-    front[mixed] = _painted(near[mixed[seam]], cover)
-    rest[mixed] = _painted(far[mixed[seam]], 255 * (alpha[mixed] - cover) / (255 - cover))
+    front[mixed] = _premultiplied(near[mixed[seam]], cover)
+    rest[mixed] = _premultiplied(far[mixed[seam]], 255 * (alpha[mixed] - cover) / (255 - cover))
 
     # What is behind must be solid under the front's soft edge, so its own soft edge goes just beyond, out of sight.
     beyond = np.asarray(cv2.dilate((1 - share) * alpha, _disc(2 * softness - 1)))
     hidden = seam & (front[..., 3] == 255) & shrunk(alpha > 250, 2 * softness - 1)
-    rest[hidden] = _painted(far[hidden[seam]], beyond[hidden])
+    rest[hidden] = _premultiplied(far[hidden[seam]], beyond[hidden])
     return front
 
 
-def _tidy(share: NDArray[np.float32], seam: Mask, own: Mask, others: Mask) -> int:
-    """Removes noise from `share`, the facet's part of each pixel. Returns how far its edge blurs to either side."""
+def _denoise(share: NDArray[np.float32], seam: Mask, own: Mask, others: Mask) -> int:
+    """Clean `share`, the facet's part of each pixel, in place. Return how far its edge blurs to either side."""
     inside = share > 0.5
     for side, core in ((True, own), (False, others)):
         count, areas = components((inside == side) & seam)
@@ -149,16 +149,17 @@ def _disc(radius: int) -> NDArray[np.uint8]:
 
 
 def _take(rest: Pixels, mask: Mask) -> Pixels:
+    """Return the masked pixels of `rest`, and clear them there."""
     taken = channels(words(rest) * mask)
     words(rest)[mask] = 0
     return taken
 
 
 def _core(mask: Mask) -> Mask:
-    """The pixels that are surely unmixed with a neighbour's."""
+    """Return the pixels that are surely unmixed with a neighbour's."""
     core = shrunk(mask)
     return core if core.any() else mask
 
 
-def _painted(colours: Floats, alpha: Floats) -> Pixels:
+def _premultiplied(colours: Floats, alpha: Floats) -> Pixels:
     return np.asarray(np.rint(np.column_stack([colours * alpha[:, None] / 255, alpha])), np.uint8)

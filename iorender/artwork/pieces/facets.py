@@ -34,7 +34,7 @@ class Seams:
 
 
 def find_facets(pixels: Pixels, ink: Mask, paints: Labels) -> Labels:
-    """The facets of the ink's main island, numbered from 1. All is 0 if it should stay whole."""
+    """Return the facets of the ink's main island, numbered from 1, or all 0 if it should stay whole."""
     whole = np.zeros(ink.shape, np.int32)
     islands = components(ink)[1]
     sizes = np.bincount(islands[ink])
@@ -79,7 +79,7 @@ class FacetMap:
             self._join(*unseen[0])
 
     def join_details(self) -> None:
-        """Marks, outlines and white patches join the neighbour that they touch most."""
+        """Join each mark, outline and white patch to the neighbour that it touches most."""
         while (detail := next(filter(self._is_detail, self._facets()), None)) is not None:
             host = int(self.lengths[detail, 1:].argmax()) + 1
             if self._area(detail) > 0.002 * self.areas.sum():
@@ -120,12 +120,12 @@ class FacetMap:
         return int(self.areas[self.owner == facet].sum())
 
     def _pairs(self) -> list[tuple[int, int]]:
-        """Facets that meet along more than a corner, the most entwined first."""
+        """Return the facets that meet along more than a corner, those that share most of an outline first."""
         pairs = [(first, second) for first, second in np.argwhere(np.triu(self.lengths) > 8).tolist() if first]
         return sorted(pairs, key=self._share, reverse=True)
 
     def _share(self, pair: tuple[int, int]) -> float:
-        """How much of the shorter outline a seam takes up."""
+        """Return how much of the shorter outline a seam takes up."""
         return float(self.lengths[pair] / self.lengths[list(pair)].sum(axis=1).min())
 
     def _along(self, first: int, second: int) -> Mask:
@@ -143,7 +143,7 @@ class FacetMap:
 
 
 def _cores(ink: Mask, paints: Labels) -> Labels | None:
-    """The inside of each connected area of one paint, or None if there is no choice of facets in them."""
+    """Return the inside of each connected area of one paint, or None if they are too few, too many or unclear."""
     edge = np.zeros(ink.shape, np.bool_)
     edge.flat[np.concatenate(borders(paints))] = True
     inside = (paints > 0) & ~edge

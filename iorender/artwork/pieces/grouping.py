@@ -26,23 +26,23 @@ def group_ink(study: Pixels, ink: Mask, most: int) -> Labels:
         segmentation, reach = Segmentation(study, ink, reach), reach * 2
     if segmentation.count == 1:
         return segmentation.labels
-    gathering = Gathering(segmentation)
-    gathering.join_shadows()
-    gathering.join_enclosed()
-    gathering.join_point_contacts()
-    lines = gathering.join_accents()
-    gathering.join_drawings(most)
-    gathering.join_words(lines, most)
-    gathering.join_nested()
-    gathering.join_specks()
-    gathering.join_down_to(most)
+    grouper = Grouper(segmentation)
+    grouper.join_shadows()
+    grouper.join_enclosed()
+    grouper.join_point_contacts()
+    lines = grouper.join_accents()
+    grouper.join_drawings(most)
+    grouper.join_words(lines, most)
+    grouper.join_nested()
+    grouper.join_specks()
+    grouper.join_down_to(most)
     numbers = np.zeros(segmentation.count + 1, np.int32)
-    for number, group in enumerate(sorted(gathering.groups, key=lambda g: (g.left + g.right, g.top)), 1):
+    for number, group in enumerate(sorted(grouper.groups, key=lambda g: (g.left + g.right, g.top)), 1):
         numbers[group.islands] = number
     return numbers.take(segmentation.labels)
 
 
-class Gathering:
+class Grouper:
     """Islands as they are joined into groups."""
 
     def __init__(self, segmentation: Segmentation) -> None:

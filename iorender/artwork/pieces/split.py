@@ -26,6 +26,8 @@ SMALLEST_FACETED = 0.08
 
 
 class Split:
+    """How a picture parts into groups and facets, as chosen on its study."""
+
     def __init__(self, study: Pixels, paints: PaintMap | None = None) -> None:
         """`study` is the picture at its `study_size`. Without `paints`, facets are found by flat colour."""
         self._paints = paints or ColourMap(study)
@@ -52,7 +54,7 @@ class Split:
             self._count += more
 
     def cut(self, pixels: Pixels) -> list[Frame]:
-        """The pieces of the same picture at another size, back to front."""
+        """Return the pieces of the same picture at another size, back to front."""
         picture = Frame.whole(pixels).trimmed()
         if self._count == 1 or picture.box.empty:
             return [picture] * self._count
@@ -68,13 +70,13 @@ class Split:
 
 
 def study_size(aspect: float, widest: float = math.inf) -> Size:
-    """The size at which a split is chosen. A raster is not enlarged past `widest`, as that would blur its seams."""
+    """Return the size at which a split is chosen. A raster stays within `widest`, or its seams would blur."""
     width = min(math.sqrt(STUDY_AREA * aspect), LONGEST_STUDY, LONGEST_STUDY * aspect, widest)
     return Size(max(1, round(width)), max(1, round(width / aspect)))
 
 
 def split_picture(image: Image) -> list[Image]:
-    """The pieces of a picture, found in its pixels, back to front on the same canvas."""
+    """Return the pieces of a picture, found in its pixels, back to front on the same canvas."""
     ink = image.frame.trimmed()
     if ink.box.empty:
         return [Image(ink)]

@@ -54,7 +54,7 @@ class _Bundler:
         self.pictures = 0
 
     def document(self, data: bytes, path: Path, depth: int) -> tuple[str, Extent]:
-        """`depth` is how many SVGs it is a picture within."""
+        """Return an SVG's plain text and its extent. `depth` is how many SVGs it is a picture within."""
         try:
             return self._document(parse(data, str(path)), path, depth)
         except UndrawableError as problem:
@@ -103,7 +103,7 @@ class _Bundler:
                 self.notices.append(notice)
 
     def _embed_pictures(self, root: Element, path: Path, depth: int) -> dict[Element, Extent]:
-        """Returns the extents of those that are SVGs themselves."""
+        """Embed every linked picture, and return the extents of those that are SVGs themselves."""
         known: dict[str, tuple[str, Extent | None]] = {}
         extents: dict[Element, Extent] = {}
         for element in (*root.iter("image"), *root.iter("feImage")):
@@ -132,7 +132,7 @@ class _Bundler:
 
 
 def _settle_features(root: Element, styles: Styles, definitions: Definitions) -> None:
-    """The steps that most files do not need, and whose imports they are spared."""
+    """Settle geometry, repairs and text. Most files need only the repairs, and are spared the other imports."""
     if "transform" in root.attrib or any(_needs_measuring(element, styles) for element in styles):
         from iorender.artwork.svg.geometry import settle_geometry
 
@@ -156,7 +156,7 @@ def _needs_measuring(element: Element, styles: Styles) -> bool:
 
 
 def _note_largest_tile(root: Element, styles: Styles, limit: float) -> None:
-    """Whether it fits in memory depends on the size that it is drawn at."""
+    """Note the area of the largest pattern tile. Whether it fits in memory depends on the size drawn."""
     from iorender.artwork.svg.tiles import largest_tile
 
     if (area := largest_tile(root, styles)) > limit:
@@ -165,7 +165,7 @@ def _note_largest_tile(root: Element, styles: Styles, limit: float) -> None:
 
 
 def _keep_fonts(root: Element, cascade: Cascade, path: Path) -> None:
-    """Embedded fonts travel as <font-face> elements, which resvg ignores."""
+    """Keep embedded fonts as <font-face> elements, which resvg ignores."""
     for descriptors in cascade.font_faces:
         links = (url(token) or "" for token in tokens(descriptors.pop("src", "")))
         if link := next(filter(is_embedded, links), None):
@@ -174,7 +174,7 @@ def _keep_fonts(root: Element, cascade: Cascade, path: Path) -> None:
 
 
 def _as_png_link(data: bytes, name: str) -> str:
-    """resvg skips an image that it cannot decode, and ignores colour profiles."""
+    """Return a raster as an sRGB PNG: resvg skips an image that it cannot decode, and ignores colour profiles."""
     from iorender.artwork.bitmap.decode import decoding, open_image, straight_rgba
 
     with open_image(data, name) as image, decoding(name):

@@ -21,7 +21,7 @@ Rule = tuple[str, Layer, tuple[Declarations, Declarations]]
 """Its selector, its layer, and its ordinary and !important declarations."""
 # A nested rule repeats its parent's selector at each &, so it can double at every level.
 LONGEST_SELECTOR = 100_000
-MOST_WAYS = 10_000_000
+MOST_SELECTOR_MATCHINGS = 10_000_000
 DESCENDANT = re.compile(r"[^\s>+~]\s+(?=[^\s>+~])")
 
 
@@ -35,7 +35,7 @@ class Cascade:
         self.font_faces: list[dict[str, str]] = []
         """The descriptors of each @font-face."""
         self.initial_variables: dict[str, str] = {}
-        """From @property."""
+        """The initial values that @property rules give."""
         for element in root.iter():
             if element.tag in ("style", "html:style"):
                 self._read_sheet(element)
@@ -46,9 +46,9 @@ class Cascade:
             element: _inline(element.attrib.pop("style")) for element in root.iter() if element.get("style")
         }
         self.declarations = self._cascaded(root, self._matcher(self._rules))
-        """Each element's, weakest first."""
+        """Each element's declarations, weakest first."""
         self.as_used: dict[Element, dict[Element, Declarations]] = {}
-        """Those of a part and all within it, where they differ in a <use>: selectors see nothing round the part."""
+        """Declarations within each part that differ in a <use>, where selectors see nothing round the part."""
         links = {use.get("href") for use in root.iter("use")}
         if links and (matcher := self._matcher([rule for rule in self._rules if ":root" not in rule[0]])):
             for part in (element for element in root.iter() if f"#{plain_id(element.get('id', ''))}" in links):
@@ -64,7 +64,7 @@ class Cascade:
             self._read(tinycss2.parse_stylesheet("".join(sheet.itertext())), "", ())
 
     def _read(self, items: Sequence[Token], selector: str, layer: Layer) -> None:
-        """`selector` is that of the rule that the items are nested in."""
+        """Read a sheet or a block. `selector` is that of the rule that the items are nested in."""
         import tinycss2
 
         for item in items:
@@ -106,7 +106,7 @@ class Cascade:
             self._read(items, selector, layer)
 
     def _matcher(self, rules: Sequence[Rule]) -> Any:
-        """None if there are no rules."""
+        """Return a cssselect2 matcher for the rules, or None if there are none."""
         if not rules:
             return None
         import cssselect2
@@ -138,14 +138,14 @@ class Cascade:
 
 
 def _require_quick_selectors(selectors: Sequence[str], root: Element) -> None:
-    """cssselect2 tries every way of fitting a selector's steps to an element's ancestors."""
+    """Refuse a selector that would hang cssselect2, which tries every way of fitting it to an element's ancestors."""
     if not selectors:
         return
     depth, level = 0, [root]
     while level := [child for parent in level for child in parent]:
         depth += 1
     for selector in ",".join(selectors).split(","):
-        if math.comb(depth, min(len(DESCENDANT.findall(selector)), depth // 2)) > MOST_WAYS:
+        if math.comb(depth, min(len(DESCENDANT.findall(selector)), depth // 2)) > MOST_SELECTOR_MATCHINGS:
             raise undrawable(f"the long selector {selector.strip()}", "give the element a class")
 
 
@@ -167,7 +167,7 @@ def _compiled(selector: str) -> list[Any]:
 
 
 def _nested(prelude: Sequence[Token], parent: str) -> str:
-    """A nested rule's selector, written out."""
+    """Return a nested rule's selector, written out in full."""
 
     def spelt(token: Token) -> str:
         if token.type == "function":
@@ -182,7 +182,7 @@ def _nested(prelude: Sequence[Token], parent: str) -> str:
 
 
 def _selectors(prelude: Sequence[Token]) -> list[Sequence[Token]]:
-    """Split at its commas, keeping the white space, which is a combinator."""
+    """Split a selector list at its commas, keeping the white space, which is a combinator."""
     commas = [-1, *(index for index, token in enumerate(prelude) if token == ","), len(prelude)]
     return [prelude[start + 1 : stop] for start, stop in pairwise(commas)]
 
@@ -195,7 +195,7 @@ def _inline(style: str) -> tuple[Declarations, Declarations]:
 
 
 def _declarations(items: Sequence[Token]) -> tuple[Declarations, Declarations]:
-    """The ordinary ones and the !important ones."""
+    """Return the ordinary declarations, and the !important ones."""
     import tinycss2
 
     found: tuple[list[tuple[str, str]], list[tuple[str, str]]] = [], []

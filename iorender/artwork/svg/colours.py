@@ -20,7 +20,7 @@ SPACES = {"xyz": "xyz-d65"}
 
 
 def colour(token: Token, context: Context) -> str:
-    """Hex, or "currentColor". Raises ValueError for nonsense, which a browser ignores."""
+    """Return a colour as hex, or "currentColor". Raises ValueError for nonsense, which a browser ignores."""
     if keyword(token) == "currentcolor":
         return "currentColor"
     if function_name(token) == "light-dark":
@@ -28,7 +28,7 @@ def colour(token: Token, context: Context) -> str:
         return colour(dark if context.dark else light, context)
     if token.type == "hash" and len(token.value) in (3, 4):
         return str(parse_colour("".join(digit * 2 for digit in token.value)))
-    if function_name(token) == "rgb" and (levels := _whole_levels(token.arguments)):
+    if function_name(token) == "rgb" and (levels := _integer_rgb(token.arguments)):
         return "#" + levels.hex()
     text = _absolute(token, context)
     try:
@@ -39,15 +39,15 @@ def colour(token: Token, context: Context) -> str:
         raise
 
 
-def _whole_levels(arguments: Sequence[Token]) -> bytes | None:
-    """The commonest form of rgb(), which is not worth importing coloraide for."""
+def _integer_rgb(arguments: Sequence[Token]) -> bytes | None:
+    """Return the levels of an rgb() of three integers. This commonest form is not worth importing coloraide for."""
     levels = [getattr(token, "int_value", None) if token.type == "number" else None for token in arguments]
     whole = [level for level in levels if level is not None and 0 <= level < 256]
     return bytes(whole) if len(whole) == len([token for token in significant(arguments) if token != ","]) == 3 else None
 
 
 def _absolute(token: Token, context: Context) -> str:
-    """The colour as coloraide reads it, not yet clipped to sRGB."""
+    """Return the colour as coloraide reads it, not yet clipped to sRGB."""
     name = function_name(token)
     if keyword(token) == "currentcolor":
         if context.colour == "currentColor":

@@ -32,7 +32,7 @@ def media_applies(queries: Sequence[Token], context: Context) -> bool:
 
 
 def supported(condition: Sequence[Token]) -> bool:
-    """Chromium is taken to support all but other browsers' own properties."""
+    """Whether an @supports condition holds. Chromium is taken to support all but other browsers' prefixes."""
     return _holds(significant(condition), lambda test: not written(test).startswith(("-moz-", "-ms-", "-o-")))
 
 

@@ -17,7 +17,7 @@ ANGLES = {**DEGREES_IN, "%": 3.6}
 
 
 def conic_pixels(arguments: Sequence[Token], width: float, height: float, context: Context) -> Pixels:
-    """A square picture, to be stretched over a box of this size. Raises ValueError for a form that it does not know."""
+    """Return a square of straight RGBA, to be stretched over this box. Raises ValueError for an unknown form."""
     groups = split_commas(arguments)
     start, (x, y) = 0.0, (width / 2, height / 2)
     if keyword(groups[0][0]) in ("from", "at"):
@@ -34,7 +34,7 @@ def conic_pixels(arguments: Sequence[Token], width: float, height: float, contex
 
 
 def _ramp(stops: Sequence[Sequence[Token]], context: Context) -> Pixels:
-    """Straight RGBA at each step of a turn."""
+    """Return the straight RGBA at each step of a turn."""
     colours, given = [], []
     for first, *positions in stops:
         for angle in [quantity(token, ANGLES) for token in positions] or [np.nan]:

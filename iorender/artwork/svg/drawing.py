@@ -56,17 +56,17 @@ class SvgDrawing:
         return float(self.view[2] / self.view[3])
 
     def render(self, size: Size, colour: Colour = BLACK) -> Pixels:
-        """Premultiplied. `colour` is what currentColor means."""
+        """Return the view at this size, premultiplied. `colour` is what currentColor means."""
         return premultiply(self._draw(self._body, self.view, size, colour))
 
     def within(self, corners: Floats) -> "SvgDrawing":
-        """Between two corners, in shares of its view. They may lie outside it."""
+        """Return a copy cropped to two corners, which are in shares of its view and may lie outside it."""
         drawing = copy(self)
         drawing.view = view_within(self.view, corners)
         return drawing
 
     def without_hindmost(self) -> "SvgDrawing":
-        """A copy that leaves out the first thing painted: the page's own colour, or else a shape."""
+        """Return a copy that leaves out the first thing painted: the page's own colour, or else a shape."""
         tree = deepcopy(self.tree)
         if tree[0].get("fill") != "none":
             tree[0].set("fill", "none")
@@ -80,20 +80,20 @@ class SvgDrawing:
         self.view, self.fills_page = ink_view(partial(self._draw, self._body, colour=BLACK), self.view, self.name)
 
     def of_tree(self, tree: Element) -> "SvgDrawing":
-        """A drawing of another version of `tree`."""
+        """Return a drawing of another version of `tree`."""
         other = copy(self)
         other.tree, other._body = tree, tostring(tree, encoding="unicode")
         return other
 
     def render_tree(self, tree: Element, size: Size, window: Box, colour: Colour = BLACK) -> Pixels:
-        """Another version of `tree` as `render` would draw it at `size`, but only within `window`."""
+        """Draw another version of `tree` as `render` would at `size`, but only within `window`."""
         pixel = self.view[2:] / size
         view = np.array([*(self.view[:2] + pixel * window[:2]), *(pixel * (window.width, window.height))])
         body = tostring(tree, encoding="unicode")
         return premultiply(self._draw(body, view, window.size, colour))
 
     def _draw(self, body: str, area: Floats, size: Size, colour: Colour) -> Pixels:
-        """Straight RGBA."""
+        """Return an area of the page at this size, in straight RGBA."""
         if self._largest_tile * size.width * size.height > LARGEST_TILE * area[2] * area[3]:
             raise InputError(f"{self.name} {HUGE_PATTERN}")
         view = " ".join(f"{number:.9g}" for number in area)
@@ -138,7 +138,7 @@ class SvgDrawing:
 
 
 def _with_page_effects(root: Element) -> Element:
-    """On the outermost <svg> these are measured in the page's pixels, outside its viewBox."""
+    """Move the root's transform and effects to a group round it, as they are measured outside its viewBox."""
     effects = {key: root.attrib.pop(key) for key in ("transform", *EFFECTS) if key in root.attrib}
     group = Element("g", effects)
     group.append(root)

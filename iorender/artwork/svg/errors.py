@@ -2,7 +2,10 @@
 
 
 class UndrawableError(Exception):
-    """Its message follows the file's name. It refuses the file only if the element is part of the picture."""
+    """A feature that we cannot draw. It refuses the file only if its element is part of the picture.
+
+    The message is written to follow the file's name.
+    """
 
 
 def undrawable(feature: str, advice: str = "flatten it, or export a PNG") -> UndrawableError:

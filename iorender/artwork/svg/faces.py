@@ -35,7 +35,7 @@ class Face:
         return any(ord(grapheme[0]) in span for span in self.ranges) and self.typeface.draws(grapheme)
 
     def advance(self, text: str, weight: float) -> float:
-        """In ems."""
+        """Return the text's width in ems."""
         return Font([load_typeface(self.file, round(weight))]).advance(text)
 
     @property
@@ -55,7 +55,7 @@ def users_faces(font: Font) -> dict[Typeface, Face]:
 
 
 def embedded_faces(rules: Sequence[Element], name: str) -> dict[str, list[Face]]:
-    """By family in lower case, the later rule first. A damaged font is passed over, as in a browser."""
+    """Return the faces by lower-case family, later rules first. A damaged font is passed over, as in a browser."""
     families: dict[str, list[Face]] = {}
     for index, rule in enumerate(rules):
         descriptors = json.loads(rule.attrib["descriptors"])
@@ -69,7 +69,7 @@ def embedded_faces(rules: Sequence[Element], name: str) -> dict[str, list[Face]]
 
 
 def _embedded(descriptors: Mapping[str, str], data: bytes, family: str, name: str) -> Face:
-    """As a plain font under a family name of its own, as resvg knows nothing of @font-face."""
+    """Return an embedded font as a plain one with a family name of its own, as resvg knows nothing of @font-face."""
     from fontTools.ttLib import TTFont, newTable
 
     font, plain = TTFont(io.BytesIO(data), recalcTimestamp=False, recalcBBoxes=False, fontNumber=0), io.BytesIO()

@@ -16,7 +16,7 @@ BLUR_REACH = 3
 
 
 def filter_links(value: str, context: Context, painted: Callable[[], Bounds], definitions: Definitions) -> str:
-    """The `filter` property as links alone. `painted` gives a box round all that the element paints."""
+    """Return the `filter` property as links alone. `painted` gives a box round all that the element paints."""
     given = tokens(value)
     links = [f"url({fragment(link)})" for token in given if (link := url(token)) is not None]
     if len(links) == len(given):
@@ -37,7 +37,7 @@ def filter_links(value: str, context: Context, painted: Callable[[], Bounds], de
 
 
 def _add_step(steps: Element, function: Token, context: Context) -> float:
-    """Returns how far it spreads the picture."""
+    """Add the primitive for a filter function, and return how far it spreads the picture."""
     name, arguments = function_name(function), significant(getattr(function, "arguments", []))
     if name == "drop-shadow":
         return _add_shadow(steps, arguments, context)

@@ -154,7 +154,7 @@ class Flattener:
         return shapes if state.clipping else _translucent(shapes, share(element.get("opacity", "1")))
 
     def _region(self, source: Element, shapes: list[Path], state: State) -> tuple[Path, float]:
-        """Where a <clipPath> or a <mask> lets ink through, and what share of it."""
+        """Return where a <clipPath> or a <mask> lets ink through, and what share of it."""
         clipping = source.tag == "clipPath"
         inner = _styled(source, state._replace(style=INHERITED, clipping=clipping)).inside(transform_of(source))
         if source.get("clipPathUnits" if clipping else "maskContentUnits") == "objectBoundingBox":
@@ -185,7 +185,7 @@ class _Pen(BasePen):  # type: ignore[misc]
         self._closed: set[int] = set()
 
     def chains(self) -> list[tuple[Floats, bool]]:
-        """Each with whether it is closed."""
+        """Return each chain, with whether it is closed."""
         return [(booleans.chain_of(c), index in self._closed) for index, c in enumerate(self._chains) if len(c) > 1]
 
     def _moveTo(self, point: tuple[float, float]) -> None:
@@ -236,7 +236,7 @@ def _stroke(chains: Sequence[tuple[Floats, bool]], state: State) -> list[Floats]
 
 
 def _bounding_box(shapes: Sequence[Path]) -> Transform:
-    """From the unit square to the box that their curves just fit in."""
+    """Return the transform from the unit square to the box that the shapes' curves just fit in."""
     t = np.linspace(0, 1, 17)[:, None, None]
     chains = [contour for shape in shapes for contour in shape.contours]
     p0, p1, p2, p3 = (np.concatenate([chain[at:][::3][: len(chain) // 3] for chain in chains]) for at in range(4))
@@ -245,7 +245,7 @@ def _bounding_box(shapes: Sequence[Path]) -> Transform:
 
 
 def _within(shapes: Sequence[Path], box: Sequence[float], matrix: Transform) -> list[Path]:
-    """Clipped to a rectangle, unless they pass it by less than a pixel."""
+    """Return the shapes clipped to a rectangle, but for those that pass it by less than a pixel."""
     clip = Path.of([matrix.apply(rectangle(*box))], BLACK)
     (low, high), upright = clip.corners, matrix.b == matrix.c == 0
     kept = []
@@ -257,7 +257,7 @@ def _within(shapes: Sequence[Path], box: Sequence[float], matrix: Transform) -> 
 
 
 def _translucent(shapes: list[Path], opacity: float) -> list[Path]:
-    """Faded as one, so that none shows through another."""
+    """Return the shapes faded as a group, so that none shows through another."""
     if opacity == 1:
         return shapes
     apart: list[Path] = []

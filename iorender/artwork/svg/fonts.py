@@ -38,7 +38,7 @@ class Typesetter:
         self._font = load_font(font) if font else None
         self._users = users_faces(self._font) if self._font else {}
         self.faces: list[Face] = []
-        """Those in use."""
+        """The faces in use."""
         self.problems: dict[Element, InputError] = {}
         """Spans that cannot be set, which matter only if they show."""
         self.notices: list[str] = []
@@ -57,14 +57,14 @@ class Typesetter:
         return ems * float(span.attrib["font-size"])
 
     def _choose(self, stack: Sequence[Face], grapheme: str) -> Face:
-        """The first face that has it, but among the user's fonts the one that typed text would get."""
+        """Return the first face that has it, but among the user's fonts the one that typed text would get."""
         face = next((face for face in stack if face.has(grapheme)), stack[0])
         if self._font and face in self._users.values():
             return self._users[self._font.typeface_for(grapheme) or self._font.typefaces[0]]
         return face
 
     def _stack(self, span: Element) -> list[Face]:
-        """The faces to try for each character, in turn."""
+        """Return the faces to try for each character, in turn."""
         weight, italic = float(span.get("font-weight", 400)), span.get("font-style") == "italic"
 
         def distance(face: Face) -> tuple[bool, bool, float]:

@@ -20,7 +20,7 @@ UNSEEN = {"width", "height", "opacity", "clip-path", "backdrop-filter", "-webkit
 
 
 def redraw_html(root: Element, styles: Styles, declared: Mapping[Element, Declarations]) -> None:
-    """Each <foreignObject> becomes a group, and so does each <switch> that chose one."""
+    """Turn each <foreignObject> into a group, and likewise each <switch> that chose one."""
     switches = {child: switch for switch in root.iter("switch") for child in switch}
     for element in list(root.iter("foreignObject")):
         if element not in styles:
@@ -40,7 +40,7 @@ def redraw_html(root: Element, styles: Styles, declared: Mapping[Element, Declar
 def _redrawn(
     element: Element, fallback: Element | None, style: Style, declared: Mapping[Element, Declarations]
 ) -> list[Element] | None:
-    """None where the file's own fallback shows the same."""
+    """Return the HTML as SVG elements, or None where the file's own fallback shows the same."""
     words = "".join("".join(element.itertext()).split())
     if not words:
         with suppress(ValueError, IndexError):
@@ -56,7 +56,7 @@ def _redrawn(
 
 
 def _background(element: Element, style: Style, declared: Mapping[Element, Declarations]) -> list[Element]:
-    """Empty HTML: nothing, or one box of a colour or a conic gradient that fills the element."""
+    """Redraw HTML without text: as nothing, or as one box of a colour or conic gradient that fills the element."""
     boxes = [(box, dict(declared.get(box, ()))) for child in element for box in child.iter()]
     if any(local(box.tag) not in EMPTY_BOXES for box, _ in boxes):
         raise ValueError("more than boxes")

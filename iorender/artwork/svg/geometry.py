@@ -34,7 +34,10 @@ class _Geometry:
         self.boxes: dict[tuple[Element, bool], Bounds | None] = {}
 
     def place(self, element: Element, outer: Transform, use: Element | None) -> None:
-        """`outer` takes its parent's coordinates to the page's. `use` is the <use> that it is a copy for."""
+        """Settle an element and its contents. `outer` takes its parent's coordinates to the page's.
+
+        `use` is the <use> that the element is a copy for.
+        """
         if element not in self.styles:
             return
         style, to_page = self.styles[element], outer
@@ -87,7 +90,7 @@ class _Geometry:
         return Identity.translate(*self._position(element)).transform(view_box_matrix(element, width, height))
 
     def _matrix(self, element: Element) -> Transform:
-        """Its whole transform, which is written back as its attribute."""
+        """Return an element's whole transform, and write it back as its attribute."""
         if element in self.matrices:
             return self.matrices[element]
         key, own = TRANSFORM_ATTRIBUTES.get(element.tag, "transform"), self.styles[element].own
@@ -122,7 +125,7 @@ class _Geometry:
         return 0 if style.get("stroke") == "none" else width
 
     def _painted(self, element: Element, to_page: Transform) -> Bounds:
-        """A box round all that it paints: the whole page, where that cannot be measured."""
+        """Return a box round all that an element paints: the whole page, where that cannot be measured."""
         with suppress(UndrawableError):
             return self._bounds(element, painted=True) or (0, 0, 0, 0)
         with suppress(ZeroDivisionError):
@@ -130,7 +133,7 @@ class _Geometry:
         return 0, 0, 0, 0
 
     def _bounds(self, element: Element, painted: bool) -> Bounds | None:
-        """In its own coordinates: of its outlines, or with room for its strokes too."""
+        """Return the box of an element's outlines in its own coordinates. If `painted`, its strokes count too."""
         if (element, painted) not in self.boxes:
             self.boxes[element, painted] = self._measured(element, painted)
         return self.boxes[element, painted]

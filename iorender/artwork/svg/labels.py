@@ -38,7 +38,7 @@ Line = list[tuple[Element, str]]
 
 
 def read_label(foreign: Element, style: Style, declared: Mapping[Element, Declarations]) -> Element:
-    """A group with a <text> for each paragraph. Raises ValueError for HTML that is not such a label."""
+    """Return a group with a <text> for each paragraph. Raises ValueError for HTML that is not such a label."""
     (frame,) = foreign
     css = dict(declared[frame])
     if css.get("display") != "flex" or "padding-top" not in css or "writing-mode" in css:
@@ -139,7 +139,7 @@ def lay_out_label(label: Element, measure: Measure) -> None:
 
 
 def _baseline(size: float) -> float:
-    """How far below the top of its line it is. A browser works in whole pixels here."""
+    """Return how far the baseline is below the top of its line. A browser works in whole pixels here."""
     ascent, descent = round(ASCENT * size), round(DESCENT * size)
     return ascent + (LINE_HEIGHT * size - ascent - descent) // 2
 

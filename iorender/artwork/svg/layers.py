@@ -38,12 +38,12 @@ class ElementMap:
             self._repaint(self._tree, {"fill": "#000000", "stroke": "none"}, 1)
 
     def __call__(self, ink: Frame) -> NDArray[np.int32]:
-        """For each pixel of the patch, its element's number from 1, or 0 where none can be told."""
+        """Return, for each pixel of the patch, its element's number from 1, or 0 where none can be told."""
         if not self._count:
             return np.zeros(ink.patch.shape[:2], np.int32)
         drawn = self._drawing.render_tree(self._tree, ink.size, ink.box)
         numbers = drawn[..., 0] + (drawn[..., 1].astype(np.int32) << 8)
-        expected = np.array([_word(number) for number in range(self._count + 1)], np.uint32)
+        expected = np.array([_id_colour(number) for number in range(self._count + 1)], np.uint32)
         return np.asarray(numbers * (expected.take(numbers, mode="clip") == words(drawn)))
 
     def _repaint(self, element: Element, inherited: dict[str, str], opacity: float) -> None:
@@ -55,7 +55,7 @@ class ElementMap:
         changes = dict(PLAIN)
         if element.tag in PAINTED:
             self._count += 1
-            colour = "#" + _word(self._count).to_bytes(4, "little")[:3].hex()
+            colour = "#" + _id_colour(self._count).to_bytes(4, "little")[:3].hex()
             for paint in {"fill", "stroke"} & style.keys():
                 faint = opacity * share(style.get(f"{paint}-opacity", "1")) * _alpha(style[paint]) < FAINT
                 clear = style[paint] == "none" or target_id(style[paint]) in self._fading_gradients
@@ -66,13 +66,13 @@ class ElementMap:
             self._repaint(child, style, opacity)
 
 
-def _word(number: int) -> int:
-    """An opaque colour with the number in red and green. Blue is a check, which blends and pictures fail."""
+def _id_colour(number: int) -> int:
+    """Return an opaque colour with the number in red and green. Blue is a check, which blends and pictures fail."""
     return 0xFF000000 | (number * 97 + 41) % 256 << 16 | number
 
 
 def _alpha(paint: str) -> float:
-    """Of a settled colour. Any other paint counts as opaque."""
+    """Return the opacity of a settled colour. Any other paint counts as opaque."""
     return parse_colour(paint).alpha / 255 if paint.startswith("#") else 1
 
 

@@ -37,7 +37,7 @@ def require_within_limits(shapes: int, depth: int, name: str) -> None:
 
 
 def check_reuse(root: Element, name: str) -> None:
-    """A first, quick count, before any styles are read. It follows each <use>, drawn or not, as resvg's parser does."""
+    """Refuse a file that <use> takes past the limits. Like resvg's parser, it follows each one, drawn or not."""
     ids = {plain_id(name): element for name, element in by_id(root).items()}
     known: dict[Element, Extent] = {}
     unfinished: set[Element] = set()
@@ -105,7 +105,7 @@ class Survey:
         return extent
 
     def _parts(self, element: Element, paints: Paints) -> Iterator[tuple[Element, Paints, int]]:
-        """All that drawing it draws, with the paints that each inherits and how often it is drawn."""
+        """Yield all that drawing an element draws, with the paints that each inherits and how often it is drawn."""
         links = [(key, link) for key in EFFECTS for link in element.get(key, "").split()]
         if element.tag in SHAPES or element.tag in ("tspan", "textPath"):
             links += paints
@@ -138,13 +138,13 @@ class Survey:
 
 
 def _paints(element: Element, inherited: Paints) -> Paints:
-    """The gradients, patterns and markers in force on it."""
+    """Return the gradients, patterns and markers in force on an element."""
     paints = dict(inherited) | {key: value for key in PAINTS if (value := element.get(key))}
     return tuple((key, value) for key, value in paints.items() if value.startswith("url("))
 
 
 def _corners(shape: Element) -> int:
-    """Its vertices but the first and last."""
+    """Count a shape's vertices, but for the first and last."""
     segments = re.findall(r"([a-df-z])([^a-df-z]*)", shape.get("d", f"l{shape.get('points', '')}").lower())
     counts = ((command, len(re.findall(r"\d*\.\d+|\d+", numbers))) for command, numbers in segments)
     return max(0, sum(max(1, count // NUMBERS_IN_SEGMENT.get(command, 2)) for command, count in counts) - 2)

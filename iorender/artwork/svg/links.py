@@ -1,4 +1,4 @@
-"""The bytes behind a link: a data: address, or a file in or below the SVG's own folder."""
+"""Links to pictures and fonts: data: addresses, and files in or below the SVG's own folder."""
 
 import base64
 import binascii
@@ -39,7 +39,7 @@ def png_link(straight: Pixels) -> str:
 
 
 def nearby_file(link: str, path: Path, folder: Path) -> Path:
-    """The file that `path` links to, which must be within `folder`."""
+    """Return the file that `path` links to, which must be within `folder`."""
     relative = unquote(link).replace("\\", "/")
     if not re.match(r"[a-z][\w+.-]*:|//|.*\0", relative, re.IGNORECASE):
         # Resolved first, so that a symbolic link cannot lead out either.

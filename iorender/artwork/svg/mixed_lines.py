@@ -28,7 +28,7 @@ class Stretch:
 
 
 def place_mixed_lines(root: Element, faces: Sequence[Face]) -> list[Element]:
-    """Returns the spans of those that cannot be placed, such as along a path or down the page."""
+    """Place every line that has several fonts. Return the spans that cannot be, such as those along a path."""
     by_family = {f'"{face.family}"': face for face in faces}
     unplaced = []
     for line in list(_lines(root, {})):

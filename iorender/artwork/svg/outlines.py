@@ -30,7 +30,7 @@ def outline_length(shape: Element, context: Context) -> float:
 
 
 def transformed_outline(shape: Element, context: Context, matrix: Transform) -> str:
-    """As path data."""
+    """Return the shape's outline under a matrix, as path data."""
     pen = SVGPathPen(None, ntos=number_text)
     traced(shape, context, TransformPen(pen, matrix))
     return str(pen.getCommands())
@@ -52,6 +52,7 @@ def grown(bounds: Bounds, margin: float) -> Bounds:
 
 
 def traced(shape: Element, context: Context, pen: Any) -> Any:
+    """Draw the shape's outline with a fontTools pen, and return the pen."""
     # A browser draws a path as far as its first mistake.
     with suppress(ValueError, IndexError, TypeError):
         parse_path(_path_data(shape, context), pen)
@@ -59,7 +60,7 @@ def traced(shape: Element, context: Context, pen: Any) -> Any:
 
 
 def _path_data(shape: Element, context: Context) -> str:
-    """It starts where SVG says that the shape's dashes do."""
+    """Return any shape as path data, starting where SVG says that its dashes do."""
 
     def lengths(*keys: str) -> list[float]:
         return [length(shape, key, context) for key in keys]

@@ -18,6 +18,7 @@ def transform_of(element: Element) -> Transform:
 
 
 def share(text: str) -> float:
+    """Return a settled number or percentage, clamped between 0 and 1."""
     return min(1, max(0, user_units(text, 1)))
 
 
@@ -28,7 +29,7 @@ def colour_of(text: str, current: Colour) -> Colour:
 def gradient_paint(
     gradient: Element, ids: Mapping[str, Element], box: Transform, context: Context, current: Colour
 ) -> Colour | Gradient | None:
-    """In user units. `box` takes the unit square to the painted shape's bounds."""
+    """Return a gradient element's paint in user units. `box` takes the unit square to the shape's bounds."""
     given = with_templates(gradient, ids)
     stops = next((found for template in templates(gradient, ids) if (found := template.findall("stop"))), [])
     colours = tuple(

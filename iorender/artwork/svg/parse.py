@@ -46,7 +46,7 @@ def parse(data: bytes, name: str) -> Element:
 
 
 def parse_bundle(data: bytes) -> Element:
-    """The tree of an SVG that we wrote. Its embedded pictures may have taken it past the size limit."""
+    """Return the tree of an SVG that we wrote. Its embedded pictures may have taken it past the size limit."""
     builder, parser = TreeBuilder(), expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
     parser.CharacterDataHandler = builder.data
@@ -98,7 +98,7 @@ class _Reader:
             raise _OtherEncodingError(encoding)
 
     def _decoded(self, encoding: str) -> str:
-        """expat knows no multi-byte encoding such as Shift JIS, and does not let a byte order mark win."""
+        """Decode the source, as expat knows no multi-byte encoding such as Shift JIS and ignores a byte order mark."""
         import webencodings
 
         # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
@@ -146,7 +146,7 @@ class _Reader:
 
 
 def _own_attributes(attributes: dict[str, str], namespaces: dict[str, str]) -> dict[str, str]:
-    """Without the records that editors keep under their own prefixes."""
+    """Return the attributes without those that editors keep under their own prefixes."""
     own = {}
     for key, value in attributes.items():
         prefix, _, bare = key.rpartition(":")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 MOST_OCTAVES = 9
 # As a share of the viewport. Past it, resvg's square window takes minutes, and a row and a column take its place.
 WIDE_MORPHOLOGY = 0.05
-HAIR = 1e-5
+TINY_RADIUS = 1e-5
 REGION = {"x": "-10%", "y": "-10%", "width": "120%", "height": "120%"}
 # What each channel takes from red, green and blue at full strength, as Filter Effects gives it.
 FULL_MIX = {
@@ -63,13 +63,13 @@ def _morphology_steps(step: Element, viewport: float) -> list[Element]:
     elif min(radii) > viewport * WIDE_MORPHOLOGY:
         across = {key: value for key, value in step.items() if key not in ("result", "id")}
         step.attrib.pop("in", None)
-        step.set("radius", f"{HAIR} {radii[-1]}")
-        return [Element(step.tag, across, radius=f"{radii[0]} {HAIR}"), step]
+        step.set("radius", f"{TINY_RADIUS} {radii[-1]}")
+        return [Element(step.tag, across, radius=f"{radii[0]} {TINY_RADIUS}"), step]
     return [step]
 
 
 def _displacement_steps(step: Element, name: str) -> list[Element]:
-    """resvg multiplies by the scale twice, and reads the map premultiplied, so it is given an opaque one."""
+    """Correct a displacement map for resvg, which applies the scale twice and reads the map premultiplied."""
     if (scale := (_numbers(step, "scale") or [0])[0]) < 0:
         raise undrawable("<feDisplacementMap> with a negative scale")
     channels = [step.get(key, "A") for key in ("xChannelSelector", "yChannelSelector")]
@@ -82,7 +82,7 @@ def _displacement_steps(step: Element, name: str) -> list[Element]:
 
 
 def colour_matrix(name: str, amount: float) -> list[float]:
-    """The <feColorMatrix> values of a CSS filter function."""
+    """Return the <feColorMatrix> values of a CSS filter function."""
     if name == "saturate":
         name, amount = "grayscale", 1 - amount
     elif name not in ("brightness", "contrast"):
@@ -104,7 +104,7 @@ def colour_matrix(name: str, amount: float) -> list[float]:
 
 
 def _shadow_steps(shadow: Element, name: str) -> list[Element]:
-    """resvg's own <feDropShadow> comes out too pale in sRGB."""
+    """Return an <feDropShadow> as simpler primitives. resvg's own comes out too pale in sRGB."""
 
     def step(tag: str, *keys: str, **more: str) -> Element:
         given = {"dx": "2", "dy": "2", "stdDeviation": "2"} | shadow.attrib
@@ -128,7 +128,7 @@ def is_upright(matrix: "Transform") -> bool:
 
 
 def region_clip(filter_element: Element, definitions: Definitions) -> Element:
-    """A <clipPath> of its region. For a turned element, resvg fills the upright box round that."""
+    """Add a <clipPath> of a filter's region. For a turned element, resvg would fill the upright box round that."""
     units = filter_element.get("filterUnits", "objectBoundingBox")
     region = {key: filter_element.get(key, default) for key, default in REGION.items()}
     if units != "userSpaceOnUse":
@@ -139,7 +139,7 @@ def region_clip(filter_element: Element, definitions: Definitions) -> Element:
 
 
 def turned_filter(original: Element, to_page: "Transform", definitions: Definitions) -> Element:
-    """The filter for an element that is turned or flipped. resvg scales offsets and blurs, but does not turn them."""
+    """Return the filter for a turned or flipped element. resvg scales offsets and blurs, but does not turn them."""
     xx, xy, yx, yy, _, _ = to_page
     across, down = math.hypot(xx, yx), math.hypot(xy, yy)
     upright = is_upright(to_page)

@@ -132,7 +132,7 @@ def check_drawable(key: str, value: str, on_page: bool) -> None:
 
 @lru_cache(maxsize=4096)
 def settled(key: str, value: str, context: Context) -> dict[str, str]:
-    """The longhands that a declaration sets. Empty where a browser would ignore it."""
+    """Return the longhands that a declaration sets, or none where a browser would ignore it."""
     if (word := value.strip().lower()) in CSS_WIDE:
         return dict.fromkeys(SHORTHANDS.get(key, (key,)), word)
     if _is_plain(key, value):

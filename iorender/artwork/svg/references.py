@@ -17,7 +17,7 @@ def by_id(root: Element) -> dict[str, Element]:
 
 
 def target_id(value: str) -> str:
-    """The id in a settled `url(#id)`, or nothing."""
+    """Return the id in a settled `url(#id)`, or ""."""
     return value[5:].partition(")")[0] if value.startswith("url(#") else ""
 
 
@@ -31,12 +31,12 @@ def link_to(element: Element) -> str:
 
 
 def with_templates(paint: Element, ids: Mapping[str, Element]) -> dict[str, str]:
-    """A gradient's or pattern's attributes, with those that it takes from others through `href`."""
+    """Return a gradient's or pattern's attributes, with those that it takes from others through `href`."""
     return {key: value for template in reversed(templates(paint, ids)) for key, value in template.items()}
 
 
 def templates(paint: Element, ids: Mapping[str, Element]) -> list[Element]:
-    """A gradient or pattern, then each that its `href` leads to."""
+    """Return a gradient or pattern, then each that its `href` leads to."""
     chain = {paint: None}
     while (following := ids.get(href_id(paint))) is not None and following not in chain:
         chain[paint := following] = None
@@ -44,12 +44,12 @@ def templates(paint: Element, ids: Mapping[str, Element]) -> list[Element]:
 
 
 def plain_id(name: str) -> str:
-    """The id spelt so that no character needs escaping in a link."""
+    """Return the id, spelt so that no character needs escaping in a link."""
     return quote(name).replace("%", ":")
 
 
 def fragment(link: str) -> str:
-    """A link within the file, to the plain spelling of its id."""
+    """Return a link within the file, with the plain spelling of its id. Any other link is refused."""
     if not link.strip().startswith("#"):
         raise UndrawableError(f'links to "{link[:200]}", which is not read; paste that part in')
     return "#" + plain_id(unquote(link.strip()[1:]))
@@ -73,7 +73,7 @@ def settle_ids(root: Element) -> None:
 
 
 def drop_dead_links(root: Element) -> None:
-    """A browser ignores a clip, mask or filter that is not there, where resvg may hide the element."""
+    """Drop links to what is not there. A browser ignores them, where resvg may hide the element."""
     kinds = {name: target.tag for name, target in by_id(root).items() if target.get("display") != "none"}
     for element in root.iter():
         for key, value in element.items():

@@ -52,7 +52,7 @@ def _repair(element: Element, style: Style, ids: Mapping[str, Element], definiti
 
 
 def _check_blending(viewport: Element, root: Element, styles: Styles) -> None:
-    """resvg blends the contents of an inner viewport with nothing outside it."""
+    """Refuse a blend mode in an inner viewport, whose contents resvg blends with nothing outside it."""
 
     def shapes(element: Element) -> int:
         return sum(part.tag in SHAPES for part in element.iter())
@@ -63,7 +63,7 @@ def _check_blending(viewport: Element, root: Element, styles: Styles) -> None:
 
 
 def _place_symbol(use: Element, symbol: Element, style: Style) -> None:
-    """resvg ignores a symbol's own position and size."""
+    """Move a symbol's own position and size, which resvg ignores, onto the <use>."""
     for key in symbol.attrib.keys() & {"width", "height"}:
         use.attrib.setdefault(key, symbol.attrib[key])
     for key in symbol.attrib.keys() & {"x", "y"}:
@@ -91,7 +91,7 @@ def _settle_text_path(text_path: Element, path: Element | None, definitions: Def
 
 
 def _unbox(element: Element) -> None:
-    """`display: contents` keeps what is inside a container, and hides anything else."""
+    """Apply `display: contents`, which keeps what is inside a container and hides anything else."""
     if element.tag not in ("g", "use", "tspan", "svg"):
         element.set("display", "none")
     for key in (*EFFECTS, "transform", "opacity"):

@@ -21,7 +21,7 @@ OF_THE_WHOLE = ("id", "transform", "opacity", "clip-path", "mask", "filter", "st
 
 
 def fit_dashes(shape: Element, style: Style) -> None:
-    """`pathLength` says how long the outline is in the units of its dashes."""
+    """Rescale a shape's dashes by `pathLength`, which is the outline's length in their units."""
     stated = shape.attrib["pathLength"].strip()
     if NUMBER.fullmatch(stated) and float(stated) >= 0 and style.get("stroke-dasharray") != "none":
         _rescale(shape, style, DASHES, outline_length(shape, style.context) / max(float(stated), 1e-6))
@@ -67,7 +67,7 @@ def _moved_paint(
     ids: Mapping[str, Element],
     definitions: Definitions,
 ) -> Element:
-    """A gradient that lies on the transformed outline as `paint` does on the shape."""
+    """Add a gradient that lies on the transformed outline as `paint` does on the shape."""
     if paint.tag not in GRADIENTS:
         raise undrawable("a non-scaling stroke that is patterned and stretched")
     given = with_templates(paint, ids)

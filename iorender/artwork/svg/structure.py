@@ -44,7 +44,7 @@ def painted_shapes(parent: Element) -> Iterator[tuple[Element, Element]]:
 
 
 def _passes_tests(element: Element) -> bool:
-    """As in a browser that is set to English. Browsers no longer heed requiredFeatures."""
+    """Whether an element's conditions hold in a browser set to English. Browsers ignore requiredFeatures."""
     element.attrib.pop("requiredFeatures", None)
     extensions = element.attrib.pop("requiredExtensions", XHTML).split()
     languages = [tag.strip().lower().partition("-")[0] for tag in element.attrib.pop("systemLanguage", "en").split(",")]

@@ -50,7 +50,7 @@ class Style(NamedTuple):
     own: Mapping[str, str]
     """The properties that are set on the element itself."""
     inherited: Mapping[str, str]
-    """Those that it hands down."""
+    """The properties that it hands down."""
     variables: Mapping[str, str]
     context: Context
 
@@ -171,7 +171,7 @@ class Styles(dict[Element, Style]):
         parent: Style,
         context: Context,
     ) -> dict[str, str]:
-        """The last valid value of each property."""
+        """Return the last valid value of each property."""
         own: dict[str, str] = {}
         problems: dict[str, UndrawableError] = {}
         for key, value in wanted:
@@ -199,12 +199,12 @@ class Styles(dict[Element, Style]):
 
 
 def length(element: Element, key: str, context: Context, default: str = "0") -> float:
-    """A settled length attribute, in user units."""
+    """Return a settled length attribute, in user units."""
     return user_units(element.get(key, default), context.side(key))
 
 
 def viewport_size(element: Element, use: Element | None, context: Context) -> tuple[float, float]:
-    """Of an inner <svg> or a <symbol>. The width and height of the <use> that shows it come first."""
+    """Return the size of an inner <svg> or a <symbol>. That of the <use> that shows it comes first."""
     width, height = (
         length(use if use is not None and key in use.attrib else element, key, context, "100%")
         for key in ("width", "height")
@@ -213,7 +213,7 @@ def viewport_size(element: Element, use: Element | None, context: Context) -> tu
 
 
 def user_units(settled_length: str, whole: float) -> float:
-    """The first, if it is a list."""
+    """Return a settled length, or the first of a list, as a number. `whole` is what 100% stands for."""
     first = settled_length.split()[0]
     return float(first[:-1]) * whole / 100 if first.endswith("%") else float(first)
 
@@ -227,7 +227,7 @@ def _write(element: Element, own: Mapping[str, str], is_root: bool) -> None:
 
 
 def _variables(declared: Declarations, inherited: Mapping[str, str]) -> Mapping[str, str]:
-    """Those in force on an element. One that needs an unset variable, or itself, is unset."""
+    """Return the CSS variables in force on an element. One that needs an unset variable, or itself, is unset."""
     pending = {key: value for key, value in declared if key.startswith("--") and value not in ("inherit", "unset")}
     if not pending:
         return inherited

@@ -57,7 +57,7 @@ def settle_text(text: Element, styles: Styles) -> None:
 
 
 def own_text(span: Element) -> str:
-    """Without that of the spans inside it."""
+    """Return a span's text, without that of the spans inside it."""
     return (span.text or "") + "".join(child.tail or "" for child in span)
 
 
@@ -85,7 +85,7 @@ def split_runs(span: Element, attributes_for: Callable[[str], dict[str, str] | N
 
 
 def _fade_spans(parent: Element, styles: Styles, opacity: float) -> None:
-    """resvg takes no opacity from a span, so it goes into the paints."""
+    """Move each span's opacity, which resvg ignores, into its paints."""
     for span in [span for span in parent if span in styles]:
         if (faded := opacity * float(span.attrib.pop("opacity", 1))) < 1:
             for key in ("fill-opacity", "stroke-opacity"):

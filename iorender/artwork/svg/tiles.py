@@ -13,12 +13,12 @@ from iorender.artwork.svg.vocabulary import DRAWN_BY_REFERENCE, EFFECTS, OUTLINE
 
 
 def largest_tile(root: Element, styles: Styles) -> float:
-    """Its area, in the page's pixels."""
+    """Return the area of the largest pattern tile, in the page's pixels."""
     ids = by_id(root)
     known: dict[Element, float] = {}
 
     def within(element: Element, style: Style) -> float:
-        """In the element's own coordinates."""
+        """Return the largest tile's area in the element's own coordinates."""
         if element not in known:
             known[element] = 0
             style = styles.get(element, style)
@@ -32,14 +32,14 @@ def largest_tile(root: Element, styles: Styles) -> float:
         return known[element]
 
     def placed(element: Element, style: Style, use: Element | None = None) -> float:
-        """In its parent's coordinates."""
+        """Return the largest tile's area in the coordinates of the element's parent."""
         matrix = attribute_matrix(element.get("transform", ""))
         if element.tag in ("svg", "symbol"):
             matrix = matrix.transform(view_box_matrix(element, *viewport_size(element, use, style.context)))
         return within(element, style) * _magnification(matrix)
 
     def applied(resource: Element, element: Element, style: Style) -> float:
-        """Of a pattern, marker, mask or filter, in the coordinates of the element that it is on."""
+        """Return the largest tile's area in a pattern, marker, mask or filter, in its element's coordinates."""
         inside, context = within(resource, style), style.context
         if not inside and resource.tag != "pattern":
             return 0
@@ -69,6 +69,6 @@ def largest_tile(root: Element, styles: Styles) -> float:
 
 
 def _magnification(matrix: Transform) -> float:
-    """Of areas, as resvg reckons it."""
+    """Return the factor by which a matrix scales areas, as resvg reckons it."""
     xx, xy, yx, yy, _, _ = matrix
     return math.hypot(xx, yx) * math.hypot(xy, yy)

@@ -23,7 +23,7 @@ def matrix_text(matrix: Transform) -> str:
 
 
 def attribute_matrix(text: str) -> Transform:
-    """One with a mistake in it counts for nothing."""
+    """Return the matrix of a transform attribute, or the identity if it has a mistake in it."""
     matrix = Identity
     if ATTRIBUTE_FUNCTION.sub("", text).strip():
         return Identity
@@ -55,7 +55,7 @@ def _step(name: str, *numbers: float) -> Transform:
 
 
 def css_matrix(key: str, value: str, context: Context, box: Bounds) -> Transform | None:
-    """Of `transform`, `translate`, `rotate` or `scale`, with percentages of `box`. None if a browser ignores it."""
+    """Return the matrix of a CSS transform property, with percentages of `box`, or None if a browser ignores it."""
     given, matrix = tokens(value), Identity
     try:
         if keyword(given[0]) == "none":
@@ -98,7 +98,7 @@ def _css_step(name: str, arguments: Sequence[Token], context: Context, box: Boun
 
 
 def origin(value: str, context: Context, box: Bounds) -> tuple[float, float]:
-    """The point that `transform-origin` names."""
+    """Return the point that `transform-origin` names."""
     given = [*tokens(value), *tokens("center")][:2]
     if keyword(given[0]) in ("top", "bottom") or keyword(given[1]) in ("left", "right"):
         given.reverse()
@@ -112,7 +112,7 @@ def origin(value: str, context: Context, box: Bounds) -> tuple[float, float]:
 
 
 def view_box_matrix(element: Element, width: float, height: float) -> Transform:
-    """From its viewBox to a viewport of this size."""
+    """Return the matrix from an element's viewBox to a viewport of this size."""
     if (box := view_box(element)) is None:
         return Identity
     fit = element.get("preserveAspectRatio", "")

@@ -38,7 +38,7 @@ class Context(NamedTuple):
     """Whether `color-scheme` allows nothing but dark."""
 
     def lengths(self, whole: float) -> Units:
-        """`whole` is the length that 100% stands for."""
+        """Return each unit of length in pixels. `whole` is the length that 100% stands for."""
         width, height = (side / 100 for side in self.page)
         of_page = {"w": width, "i": width, "h": height, "b": height}
         of_page |= {"min": min(width, height), "max": max(width, height)}
@@ -51,7 +51,7 @@ class Context(NamedTuple):
         }
 
     def side(self, key: str) -> float:
-        """The length that 100% stands for in this attribute."""
+        """Return the length that 100% stands for in this attribute."""
         if key in ("x", "cx", "rx", "fx", "dx", "x1", "x2", "width", "refX", "markerWidth"):
             return self.viewport[0]
         if key in ("y", "cy", "ry", "fy", "dy", "y1", "y2", "height", "refY", "markerHeight"):
@@ -82,7 +82,7 @@ def number_text(value: float) -> str:
 
 
 def quantity(token: Token, units: Units) -> float:
-    """Raises ValueError where a browser would ignore the declaration."""
+    """Return the value of a number, dimension or calc(). Raises ValueError where a browser would ignore it."""
     if token.type == "function":
         if token.lower_name not in MATH:
             raise undrawable(token.serialize(), "write the number in")
@@ -121,7 +121,7 @@ def _sum(expression: Sequence[Token], units: Units) -> float:
 
 
 def substitute(text: str, look_up: Callable[[str], str | None]) -> str:
-    """With each var() replaced by its variable's value, or else by its fallback."""
+    """Return the text with each var() replaced by its variable's value, or else by its fallback."""
     if "var(" not in text.lower():
         return text
     import tinycss2

@@ -20,7 +20,7 @@ def view_box(element: Element) -> tuple[float, float, float, float] | None:
 
 
 def page_size(root: Element) -> tuple[float, float]:
-    """In pixels, as a browser shows the file when nothing gives it a size."""
+    """Return the page's size in pixels, as a browser shows the file when nothing gives it a size."""
     width, height = _absolute(root.get("width", "")), _absolute(root.get("height", ""))
     if (width and height) or (box := view_box(root)) is None:
         return width or UNBOUNDED, height or UNBOUNDED
@@ -29,7 +29,7 @@ def page_size(root: Element) -> tuple[float, float]:
 
 
 def _absolute(length: str) -> float:
-    """0 for one that depends on the page around it."""
+    """Return a length in pixels, or 0 if it depends on the page around it."""
     try:
         if NUMBER.fullmatch(plain := length.removesuffix("px") or "0"):
             size = float(plain)

@@ -56,7 +56,7 @@ def segments(paragraph: str) -> list[Segment]:
 
 
 def visible(text: str) -> str:
-    """The text without soft hyphens, direction marks and other format characters, or the spaces round it."""
+    """Return the text without soft hyphens, direction marks and other format characters, or spaces round it."""
     return "".join(character for character in text if unicodedata.category(character) != "Cf").strip()
 
 

@@ -45,7 +45,7 @@ def cluster_of(glyphs: Sequence[Glyph], emphasised: bool = False) -> Cluster:
 def draw_clusters(
     clusters: Sequence[Cluster], colours: Sequence[Colour], scale: float, offset: Floats, size: Size
 ) -> Image:
-    """At `scale` pixels an em and moved by `offset` pixels, with a colour for each cluster. Emoji keep their own."""
+    """Draw at `scale` pixels an em, moved by `offset` pixels, in a colour for each cluster. Emoji keep their own."""
     inked = list(zip(clusters, colours, strict=True))
     letters = [Path(outline * scale + offset, colour) for cluster, colour in inked for outline in cluster.outlines]
     emoji = [
@@ -57,14 +57,14 @@ def draw_clusters(
 
 
 def colours_across(clusters: Sequence[Cluster], colours: Sequence[Colour]) -> list[Colour]:
-    """A colour for each cluster, from the first given to the last. Emoji use none of them up."""
+    """Return a colour for each cluster, from the first given to the last. Emoji use none of them up."""
     letters = np.cumsum([bool(cluster.outlines) for cluster in clusters]).clip(1)
     ramp = _ramp(colours, int(letters.max(initial=1)))
     return [ramp[count - 1] for count in letters]
 
 
 def _ramp(colours: Sequence[Colour], letters: int) -> list[Colour]:
-    """A flat colour for each letter: every given one exactly, with even steps between."""
+    """Return a flat colour for each letter: every given one exactly, with even steps between."""
     if letters <= len(colours) or len(colours) == 1:
         return [colours[index % len(colours)] for index in range(letters)]
     stops = np.rint(np.linspace(0, letters - 1, len(colours)))

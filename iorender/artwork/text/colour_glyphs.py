@@ -17,7 +17,7 @@ PROBE_SIDE = 128
 
 
 class ColourGlyph(ABC):
-    """Lengths are in ems from the glyph's origin, with y down."""
+    """A glyph in its own colours. Lengths are in ems from its origin, with y down."""
 
     def __init__(self, font: harfbuzz.Font, glyph: int, extents: harfbuzz.GlyphExtents) -> None:
         self._font, self._glyph = font, glyph
@@ -26,11 +26,11 @@ class ColourGlyph(ABC):
 
     @abstractmethod
     def draw(self, origin: Floats, scale: float, ink: Colour, size: Size) -> Frame:
-        """At `scale` pixels an em. `ink` is for any layer that the font leaves to the text's colour."""
+        """Draw it at `scale` pixels an em. `ink` is for any layer that the font leaves to the text's colour."""
 
     @cached_property
     def box(self) -> Floats | None:
-        """Round its ink, if it has any. The font's own bounds include clear margins."""
+        """The box round its ink, if it has any. The font's own bounds include clear margins."""
         corner = self._bounds[:2]
         scale = PROBE_SIDE / (self._bounds[2:] - corner).max()
         probe = self.draw(-corner * scale, scale, BLACK, Size(PROBE_SIDE, PROBE_SIDE))
@@ -71,7 +71,7 @@ class BitmapGlyph(ColourGlyph):
 
 
 def colour_glyph(font: harfbuzz.Font, glyph: int) -> ColourGlyph | None:
-    """None for a glyph that is a plain outline, or blank."""
+    """Return a glyph in its own colours, or None if it is a plain outline or blank."""
     layered = font.face.glyph_has_color_paint(glyph) or font.face.get_glyph_color_layers(glyph)
     if not layered and not font.get_glyph_color_png(glyph).data:
         return None
@@ -82,5 +82,5 @@ def colour_glyph(font: harfbuzz.Font, glyph: int) -> ColourGlyph | None:
 
 
 def _within_alpha(pixels: Pixels) -> Pixels:
-    """Resampling and blending can leave a channel above its alpha, which a Frame must not have."""
+    """Clip each channel to its alpha, which resampling and blending can leave it above."""
     return np.minimum(pixels, pixels[..., 3:])

@@ -18,7 +18,7 @@ BEFORE_NUMBER = re.compile(r"(?=(?:[,:]| [-–—·•|]) [$€£#]?\d)")
 
 
 def reads_right_to_left(paragraph: str) -> bool:
-    """Go by a leading direction mark, or else by most of the words, as a sentence may open with a foreign name."""
+    """Whether a leading direction mark, or else most words, run from the right. The first may be a foreign name."""
     if paragraph.startswith((LEFT_TO_RIGHT_MARK, *RIGHT_TO_LEFT_MARKS)):
         return not paragraph.startswith(LEFT_TO_RIGHT_MARK)
     words = _word_directions(ISOLATE.sub(" ", paragraph)) or _word_directions(paragraph)
@@ -42,7 +42,7 @@ def with_opening_name_closed(paragraph: str) -> str:
 
 
 def bidi_levels(paragraph: str, right_to_left: bool) -> list[int]:
-    """Each character's level in Unicode's bidirectional algorithm. Odd levels run from the right."""
+    """Return each character's level in Unicode's bidirectional algorithm. Odd levels run from the right."""
     if not right_to_left and REORDERING.isdisjoint(map(unicodedata.bidirectional, paragraph)):
         return [0] * len(paragraph)
     from bidi import get_display
@@ -54,7 +54,7 @@ def bidi_levels(paragraph: str, right_to_left: bool) -> list[int]:
 
 
 def _word_directions(text: str) -> list[tuple[str, bool]]:
-    """Each word that has letters, and whether the first of them runs from the right."""
+    """Return each word that has letters, and whether the first of them runs from the right."""
     words = ((word, [unicodedata.bidirectional(each) for each in word if each.isalpha()]) for word in text.split())
     return [(word, kinds[0] in RIGHT_TO_LEFT) for word, kinds in words if kinds]
 

@@ -18,7 +18,7 @@ from iorender.artwork.text.typeface import Shaped, Typeface, arrows_font, defaul
 from iorender.core.assets import Asset
 
 BOLD = 800
-# Buttons often end in one, and few fonts for text have them.
+# Buttons often end in an arrow, and few fonts for text have any.
 ARROWS = frozenset("←↑→↓↖↗↘↙►▶●")
 # A word in Greek or Cyrillic. Latin fonts have a few of their letters, such as π, which would not match the rest.
 SHARED_ALPHABETS = re.compile("[\u0370-\u03ff\u1f00-\u1fff]+|[\u0400-\u052f]+")
@@ -42,18 +42,18 @@ class Font:
         self._chosen: dict[str, Typeface | None] = {}
 
     def for_text(self, text: str) -> "Font":
-        """The same stack, with the face of each CJK collection that has this text's regional forms."""
+        """Return the same stack, with the face of each CJK collection that has this text's regional forms."""
         numbers = [face_for(typeface.file, text) for typeface in self.typefaces]
         faces = zip(self.typefaces, numbers, strict=True)
         regional = [load_typeface(face.file, self._weight, number) if number else face for face, number in faces]
         return Font(regional, self._weight) if any(numbers) else self
 
     def backed_by(self, other: "Font") -> "Font":
-        """This stack, with what it lacks taken from the other rather than from the default font."""
+        """Return this stack, with what it lacks taken from the other rather than from the default font."""
         return Font([*(self.typefaces[:-1] or self.typefaces), *other.typefaces], self._weight)
 
     def typeface_for(self, grapheme: str) -> Typeface | None:
-        """The first that has all of it. Emoji try the colour fonts first, and text tries emoji fonts last."""
+        """Return the first typeface that draws it. Emoji try colour fonts first, and text tries emoji fonts last."""
         if grapheme not in self._chosen:
             emoji = is_emoji(grapheme)
 
@@ -84,7 +84,7 @@ class Font:
         levels: Sequence[int] = (),
         emphasis: Emphasis = NO_EMPHASIS,
     ) -> list[Cluster]:
-        """The inked clusters from left to right, on a baseline at y = 0."""
+        """Return the inked clusters from left to right, on a baseline at y = 0."""
         groups: dict[int, list[Glyph]] = {}
         pen = 0.0
         for typeface, shaped in self._tracked(text, right_to_left, tracking, levels, emphasis):
@@ -96,7 +96,7 @@ class Font:
     def _tracked(
         self, text: str, right_to_left: bool, tracking: float, levels: Sequence[int], emphasis: Emphasis
     ) -> Iterator[tuple[Typeface, Shaped]]:
-        """Every glyph from the left, with `tracking` added after each cluster that is not of a joined script."""
+        """Yield every glyph from the left, with `tracking` added after each cluster that is not of a joined script."""
         ligatures = not tracking or bool(JOINED_SCRIPTS.search(text))
         glyphs = self._shape(text, visual_runs(text, right_to_left, levels), ligatures, emphasis)
         for cluster, group in groupby(glyphs, lambda glyph: glyph[1].cluster):
@@ -108,7 +108,7 @@ class Font:
     def _shape(
         self, text: str, runs: Sequence[tuple[int, int, bool]], ligatures: bool, emphasis: Emphasis
     ) -> Iterator[tuple[Typeface, Shaped]]:
-        """Every glyph from the left. Each run of one direction and script is cut again where the typeface changes."""
+        """Yield every glyph from the left. Runs of one direction and script are cut where the typeface changes."""
         chosen = self._typefaces_for(text)
         if emphasis.face and emphasis.characters:
             apart = emphasis.face._typefaces_for(text)
@@ -121,7 +121,7 @@ class Font:
                 yield from ((typeface, shaped) for shaped in glyphs)
 
     def _typefaces_for(self, text: str) -> list[Typeface]:
-        """The typeface of each character."""
+        """Return the typeface of each character."""
         chosen = [self.typeface_for(each) or self.typefaces[0] for each in graphemes(text) for _ in each]
         for word in SHARED_ALPHABETS.finditer(text):
             whole = (typeface for typeface in self.typefaces if all(map(typeface.draws, word[0])))
@@ -132,13 +132,13 @@ class Font:
 
 @lru_cache(maxsize=8)
 def load_font(asset: Asset | None, weight: int = BOLD) -> Font:
-    """The asset, its fallbacks, and last the default font."""
+    """Return a stack of the asset, its fallbacks, and last the default font."""
     files = [*((asset, *asset.fallbacks) if asset else ()), default_font()]
     return Font([load_typeface(file, weight) for file in files], weight)
 
 
 def tidied(text: str) -> str:
-    """Any system's line breaks as \\n, tabs as spaces, and no blank space around a line or the whole."""
+    """Return the text in NFC, with plain line breaks, tabs as spaces, and no space round a line or the whole."""
     return unicodedata.normalize(
         "NFC", "\n".join(line.strip() for line in text.replace("\t", " ").strip().splitlines())
     )

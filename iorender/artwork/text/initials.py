@@ -26,6 +26,6 @@ def initials(headline: str) -> str:
 
 
 def _initial(name: str) -> str:
-    """Its first capital if it has one, as "al-Saud" and "d'Artagnan" are filed under S and A."""
+    """Return a name's first capital if it has one, as "al-Saud" and "d'Artagnan" are filed under S and A."""
     letters = graphemes(name)
     return next(filter(str.isupper, letters), letters[0])

@@ -49,7 +49,7 @@ def missing_characters(graphemes: Sequence[str], typefaces: Sequence[Typeface]) 
 
 
 def _family_for(grapheme: str, character: str) -> str | None:
-    """None for a private or unassigned character."""
+    """Return the name of a font family that has the character, or None if it is private or unassigned."""
     from fontTools.unicodedata import block, script, script_extension, script_name
 
     if is_emoji(grapheme) or is_emoji(f"{character}\ufe0f"):

@@ -19,7 +19,7 @@ NEVER_A_CHARACTER = "\U0010fffe"
 
 @lru_cache(maxsize=16)
 def tiles(characters: str, cell: Size, weight: int = 800) -> NDArray[np.uint8]:
-    """Characters × rows × columns of coverage, each glyph as wide as the cell."""
+    """Return characters × rows × columns of coverage, with each glyph as wide as the cell."""
     zoom = max(1, DRAWN_HEIGHT // cell.height)
     width, height = cell.width * zoom, cell.height * zoom
     em = width / ADVANCE_IN_EMS

@@ -1,4 +1,4 @@
-"""How well a set of line breaks reads. A flaw of 0.85 is worth 15% of the letters' size to avoid."""
+"""How well line breaks read. Each flaw is a factor: one of 0.85 is worth 15% of the letters' size to avoid."""
 
 import re
 from collections.abc import Sequence
@@ -71,7 +71,7 @@ class Phrasing:
         self._breaks = [self._break_after(index) for index in range(len(segments) - 1)]
 
     def score(self, ends: Sequence[int], widths: Sequence[float]) -> float:
-        """Up to 1, for lines of these widths that end before these segments."""
+        """Return a score of up to 1, for lines of these widths that end before these segments."""
         if len(ends) == 1:
             return 1
         score, widest = 1.0, max(widths)
@@ -96,7 +96,7 @@ class Phrasing:
         return float(score)
 
     def _line(self, start: int, end: int) -> float:
-        """Less than 1 if a line of these segments runs on past punctuation."""
+        """Return the factor for a line of these segments, which is under 1 if it runs on past punctuation."""
         run_on = min(self._run_ons[start : end - 1], default=1)
         opens = start == 0 or self._run_ons[start - 1] < 1
         closes = end == len(self._words) or self._run_ons[end - 1] < 1
@@ -115,7 +115,7 @@ class Phrasing:
         return self._words[index] if 0 <= index < len(self._words) else ""
 
     def _run_on(self, index: int) -> float:
-        """For a line that goes on past this segment."""
+        """Return the factor for a line that goes on past this segment."""
         word = self._word(index)
         if self._leans(index) or self._is_in_list(index) or self._has_suffix(index):
             return 1

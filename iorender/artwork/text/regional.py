@@ -41,7 +41,7 @@ def doubtful_forms(font: Asset, text: str) -> list[str]:
 
 
 def _regions(text: str) -> set[str]:
-    """The regions in whose language the text could be."""
+    """Return the regions in whose language the text could be."""
     if re.search(KANA, text):
         return {"JP"}
     if re.search(HANGUL, text):
@@ -52,7 +52,7 @@ def _regions(text: str) -> set[str]:
 
 @lru_cache(maxsize=8)
 def _regional_faces(file: Asset) -> dict[str, RegionalFace]:
-    """By region, the faces whose names differ from the first face's only in the region."""
+    """Return, by region, the faces whose names differ from the first face's only in the region."""
     if not file.data.startswith(b"ttcf"):
         return {}
     blob = harfbuzz.Blob(file.data)

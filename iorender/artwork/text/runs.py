@@ -7,7 +7,7 @@ from iorender.artwork.text.direction import bidi_levels
 
 
 def visual_runs(line: str, right_to_left: bool, levels: Sequence[int] = ()) -> list[tuple[int, int, bool]]:
-    """Each run's start, stop and whether it reads right to left, in the order they stand from the left.
+    """Return each run's start, stop and whether it reads right to left, in their order from the left.
 
     A line that was cut from a paragraph brings its `levels` from there.
     """
@@ -24,7 +24,7 @@ def visual_runs(line: str, right_to_left: bool, levels: Sequence[int] = ()) -> l
 
 
 def _scripts(line: str) -> list[str]:
-    """Spaces, digits and marks take the script before them."""
+    """Return each character's script. Spaces, digits and marks take the one before them."""
     from fontTools.unicodedata import script
 
     scripts, current = [], "Latn"

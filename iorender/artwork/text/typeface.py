@@ -37,7 +37,7 @@ class Typeface:
         self._glyphs: dict[int, Floats | ColourGlyph | None] = {}
         self.has_colour = bool(face.has_color_paint or face.has_color_layers or face.has_color_png)
         self.emoji_only = ord("A") not in face.unicodes and (self.has_colour or A_SMILEY in face.unicodes)
-        """Such a font has digits and a space as well, but they are an emoji wide."""
+        """Whether it is a font of emoji. Those have digits and a space as well, but an emoji wide."""
 
     @property
     def family(self) -> str:
@@ -45,7 +45,7 @@ class Typeface:
         return next(filter(None, map(self._face.get_name, names)), "")
 
     def shape(self, text: str, start: int, stop: int, right_to_left: bool, ligatures: bool = True) -> list[Shaped]:
-        """The glyphs of a run, from the left. The text around the run decides how its ends join."""
+        """Return the glyphs of a run, from the left. The text around the run decides how its ends join."""
         buffer = harfbuzz.Buffer()
         buffer.add_codepoints([ord(character) for character in text], start, stop - start)
         buffer.direction = "rtl" if right_to_left else "ltr"
@@ -68,11 +68,11 @@ class Typeface:
         return all(glyphs) and (not visible or any(self.drawing(glyph) is not None for glyph in glyphs))
 
     def spacing_glyphs(self, grapheme: str) -> int:
-        """More than one for an emoji sequence that the font only has the members of."""
+        """Count the glyphs that take up room: more than one if the font has only the members of an emoji sequence."""
         return sum(shaped.advance > 0 for shaped in self.shape(grapheme, 0, len(grapheme), False))
 
     def drawing(self, glyph: int) -> Floats | ColourGlyph | None:
-        """The glyph in its own colours, or else its outline. None for a blank."""
+        """Return the glyph in its own colours, or else its outline, or None for a blank."""
         if glyph not in self._glyphs:
             coloured = colour_glyph(self._font, glyph) if self.has_colour else None
             self._glyphs[glyph] = coloured if coloured and coloured.box is not None else self._outline(glyph)

@@ -59,7 +59,7 @@ class Block:
         return WRAP_COSTS[min(len(WRAP_COSTS), len(self.lines)) - 1] / self.break_score
 
     def clusters(self, align: float = 0.5) -> list[Cluster]:
-        """Line by line from the left, with the block's ink starting at the origin."""
+        """Return the clusters line by line from the left, with the block's ink starting at the origin."""
         placed = self.on_baselines(align)[0]
         return _moved(placed, -_ink_box(placed)[:2])
 
@@ -189,7 +189,7 @@ class Wording:
         return [(ends, allowed) for allowed in choices for ends in self._narrowest(allowed)]
 
     def _narrowest(self, allowed: Sequence[int]) -> list[Ends]:
-        """For each count of lines, the narrowest way that breaks only at the allowed ends."""
+        """Return, for each count of lines, the narrowest way that breaks only at the allowed ends."""
         (starts, stops), forced, by_count = self._edges, set(self._paragraph_ends), {}
         unwrapped, widest_word = max(self._widths(self._paragraph_ends)), max(self._widths(allowed))
         # A soft hyphen near its end can make part of a word wider than the whole.
@@ -202,7 +202,7 @@ class Wording:
         return list(by_count.values())
 
     def _ways_near(self, even: Ends, allowed: Sequence[int]) -> Iterator[Ends]:
-        """The ways whose breaks are within a few allowed ends of these."""
+        """Yield the ways whose breaks are within a few allowed ends of these."""
         shifts = next((shifts for most, shifts in SHIFTS.items() if len(even) <= most), (0,))
         choices = []
         for end in even:
@@ -215,7 +215,7 @@ class Wording:
         return any(self._segments[end - 1].parts_word for end in ends)
 
     def _at_line_end(self, index: int) -> str:
-        """A segment's text when it ends a line: without its spaces, and with a hyphen if it parts at a soft one."""
+        """Return a segment's text as it ends a line: without its spaces, and with a hyphen for a soft one."""
         text, parts_word = self._segments[index]
         return text[:-1] + "-" if parts_word and text.endswith(SOFT_HYPHEN) else text.rstrip()
 
@@ -241,7 +241,7 @@ class Wording:
         )
 
     def moving_runs(self, clusters: Sequence[Cluster], by_word: bool = False) -> list[slice]:
-        """What moves as one: letters; or words and emoji, if the letters are many or joined; or lines."""
+        """Return the runs that move as one: letters; or words and emoji, if letters are many or joined; or lines."""
         boxes = np.array([cluster.box for cluster in clusters])
         gaps = boxes[1:, 0] - boxes[:-1, 2]
         new_line = boxes[1:, 0] < boxes[:-1, 0] - LINE_GAP

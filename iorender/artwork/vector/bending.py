@@ -46,14 +46,14 @@ class Bending:
 class Curves:
     def __init__(self, shapes: Sequence[Path], trials: Sequence[Motion]) -> None:
         """Curves are halved until they can follow each of `trials`."""
-        # Islands are apart so that each has keyframes only while it moves.
+        # Each island is a shape of its own, so that it has keyframes only while it moves.
         self.shapes = all_islands(shapes)
         contours = [contour for shape in self.shapes for contour in shape.contours]
         curves = np.concatenate([np.stack([c[:-1:3], c[1::3], c[2::3], c[3::3]], axis=1) for c in contours])
         owners = np.repeat(np.arange(len(contours)), [len(contour) // 3 for contour in contours])
         doubtful = np.ones(len(curves), bool)
         for _ in range(MOST_HALVINGS):
-            doubtful[doubtful] = _straying(curves[doubtful], trials) > TOLERANCE
+            doubtful[doubtful] = _fit_errors(curves[doubtful], trials) > TOLERANCE
             if not doubtful.any():
                 break
             halves = (_HALVES @ curves[doubtful][:, None]).reshape(-1, 4, 2)
@@ -67,7 +67,7 @@ class Curves:
         self._spans = list(pairwise(np.searchsorted(owners, np.arange(len(contours) + 1)).tolist()))
 
     def __call__(self, motion: Motion) -> Outlines:
-        """The outlines, bent. A steep gradient goes along with its shape, unbent."""
+        """Return the outlines, bent. A steep gradient goes along with its shape, unbent."""
         curves = _REFIT @ motion(self._points).reshape(-1, 4, 2)
         chains = (
             np.concatenate([curves[first, :1], curves[first:last, 1:].reshape(-1, 2)]) for first, last in self._spans
@@ -80,14 +80,14 @@ class Curves:
 
 
 def _steepness(shape: Path) -> float:
-    """In levels a pixel. It is 0 for an oval or off-centre gradient, which the formats cannot move."""
+    """Return a gradient's slope in levels a pixel; 0 for an oval or off-centre one, which formats cannot move."""
     if not isinstance(gradient := shape.fill, Gradient) or not gradient.is_regular:
         return 0
     length = abs(gradient.axis) * (gradient.offsets[-1] - gradient.offsets[0])
     return float(np.ptp(gradient.colours, axis=0).max()) / max(length, 1)
 
 
-def _straying(curves: Floats, trials: Sequence[Motion]) -> Floats:
+def _fit_errors(curves: Floats, trials: Sequence[Motion]) -> Floats:
     points = (np.vstack([_FITTED, _CHECKED]) @ curves).reshape(-1, 2)
     worst = np.zeros(len(curves))
     for motion in trials:

@@ -18,7 +18,7 @@ JOINS = {"round": pathops.LineJoin.ROUND_JOIN, "bevel": pathops.LineJoin.BEVEL_J
 
 
 def intersection(shape: Path, other: Path) -> Path:
-    """In the first shape's paint, as are a difference and a union."""
+    """Return what two shapes share. As with `difference` and `union`, it has the first one's paint."""
     return _combined(shape, other, pathops.PathOp.INTERSECTION)
 
 
@@ -31,12 +31,12 @@ def union(shape: Path, other: Path) -> Path:
 
 
 def merged(shape: Path) -> Path:
-    """The shape, with contours that touch or overlap made one, and those that nearly touch wound the same way."""
+    """Return the shape with touching or overlapping contours made one, and nearly touching ones wound alike."""
     return Path.of(_contours(pathops.simplify(_skia(shape))), shape.fill, even_odd=True)
 
 
 def clipped(shape: Path, clip: Path) -> Path:
-    """The intersection, but the shape itself if it lies inside, which keeps its curves as they were drawn."""
+    """Return the intersection, or the shape itself if it lies inside, which keeps its curves as they were drawn."""
     if not overlap(shape, clip):
         return shape.with_contours([])
     outside = pathops.op(_skia(shape), _skia(clip), pathops.PathOp.DIFFERENCE)
@@ -60,7 +60,7 @@ def stroked(
     dashes: Sequence[float] = (),
     dash_offset: float = 0,
 ) -> list[Floats]:
-    """The outline of a line along chains, each given with whether it is closed."""
+    """Return the outline of a line along chains, each given with whether it is closed."""
     path = pathops.Path()
     for chain, is_closed in chains:
         _trace(path, chain, is_closed)
@@ -70,7 +70,7 @@ def stroked(
 
 
 def filled(shape: Path) -> Path:
-    """A line as the outline of its ink."""
+    """Return a stroked path as the outline of its ink, and any other as it is."""
     if not shape.stroke:
         return shape
     return Path.of(stroked([(contour, False) for contour in shape.contours], shape.stroke), shape.fill)
@@ -81,7 +81,7 @@ def inset(shape: Path, by: float) -> Path:
 
 
 def islands(shape: Path) -> list[Path]:
-    """The same ink as shapes that stand clear of each other, each with its holes."""
+    """Return the same ink as shapes that stand clear of each other, each with its holes."""
     contours = shape.contours
     low, high = (np.array([end(contour, axis=0) for contour in contours]) for end in (np.min, np.max))
     labels = np.arange(len(low))
@@ -132,7 +132,7 @@ def _contours(path: pathops.Path) -> list[Floats]:
 
 
 def as_cubic(start: complex, points: Sequence[complex]) -> Sequence[complex]:
-    """The controls and the end of a line, a quadratic or a cubic."""
+    """Return a line, a quadratic or a cubic as a cubic's two controls and end."""
     if len(points) == 1:
         return (2 * start + points[0]) / 3, (start + 2 * points[0]) / 3, points[0]
     if len(points) == 2:

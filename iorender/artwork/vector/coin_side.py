@@ -16,7 +16,7 @@ BANDS = 10
 
 
 def in_rim_colours(outlines: Outlines, frame: Frame) -> Outlines:
-    """The outlines, each in the colours that the frame has along its rim. They make the side of a coin."""
+    """Return the side of a coin: the outlines, each in the colours that the frame has along its rim."""
     if reason := next((ink.reason for ink in outlines if isinstance(ink, Image)), None):
         return [Image(frame, reason=reason)]
     shapes = (filled(ink) for ink in outlines if isinstance(ink, Path))
@@ -37,7 +37,7 @@ def in_rim_colours(outlines: Outlines, frame: Frame) -> Outlines:
 
 
 def _banded(levels: Pixels, weights: Floats, corner: complex, way: complex) -> tuple[float, Colour | Gradient]:
-    """The squared error of a paint that changes from row to row, and the paint. The rows follow each other this way."""
+    """Fit a paint that changes from row to row, in the direction `way`. Return its squared error, and the paint."""
     bands = [rows for rows in np.array_split(np.arange(len(weights)), BANDS) if weights[rows].any()]
     means = [np.average(levels[rows].reshape(-1, 3), 0, weights[rows].ravel()) for rows in bands]
     pairs = zip(bands, means, strict=True)

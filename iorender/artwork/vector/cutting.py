@@ -30,7 +30,7 @@ UNDERLAP = 1.5
 
 
 def cut_outlines(whole: Image, pieces: Sequence[Frame]) -> list[Outlines]:
-    """Each piece's outlines, or its pixels if no outlines are true to them."""
+    """Return each piece's outlines, or its pixels if no outlines are true to them."""
     outlines = outlines_in(whole)
     if len(pieces) == 1:
         return [outlines]
@@ -64,7 +64,7 @@ class Cutter:
                     row[:] = np.bincount(labels[window][shows], minlength=len(pieces) + 1)[1:]
 
     def piece(self, index: int, reason: str) -> Outlines:
-        """`reason` is given if it has to be a bitmap."""
+        """Return one piece's outlines, or else its bitmap, marked with `reason`."""
         frame = self.pieces[index]
         alpha = frame.crop(self.box)[..., 3]
         ink = alpha > alpha.max() // 16
@@ -77,7 +77,7 @@ class Cutter:
         return [Image(frame, reason=reason)]
 
     def _cut(self, index: int, near: Mask, territory: Path, along_curves: bool) -> list[Path]:
-        """The shapes that show in a piece, trimmed to its territory.
+        """Return the shapes that show in a piece, trimmed to its territory.
 
         With `along_curves`, a shape also ends at the edges of the other pieces' shapes that lay over it.
         """

@@ -60,7 +60,7 @@ def visible(shapes: Sequence[Path], picture: Box) -> list[Path]:
 
 
 def traced(mask: Mask, box: Box, tolerance: float = 0.8) -> Path:
-    """Polygons round the pixels of a mask that lies over this box."""
+    """Return polygons round the pixels of a mask that lies over this box."""
     found, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     polygons = (cv2.approxPolyDP(contour, tolerance, closed=True)[:, 0] + 0.5 + box[:2] for contour in found)
     return Path.of([lines([*corners, corners[0]]) for corners in polygons if len(corners) > 2], BLACK, even_odd=True)

@@ -17,14 +17,14 @@ FEW = 16
 
 
 def is_faithful(shapes: Sequence[Path], frame: Frame, slack: int = 1, levels: int = LEVELS) -> bool:
-    """`slack` is how many pixels an edge may be out by."""
+    """Whether the shapes look like the frame. `slack` is how many pixels an edge may be out by."""
     box = frame.box.grown(4 * slack)
     stray = np.count_nonzero(strays(draw_in_box(shapes, box), frame.crop(box), slack, levels))
     return bool(stray <= max(FEW, MOST_STRAY * int(np.count_nonzero(frame.patch[..., 3]))))
 
 
 def strays(drawn: Pixels, true: Pixels, slack: int = 1, levels: int = LEVELS) -> Mask:
-    """The pixels of either picture that are unlike any near them in the other."""
+    """Return where either picture is unlike all nearby pixels of the other."""
     # The blur forgives antialiasing, such as the fringe of a hidden shape whose edge is that of the one on top.
     first, second = (np.asarray(cv2.blur(each, (3, 3)), np.uint8) for each in (drawn, true))
     kernel = square(slack)

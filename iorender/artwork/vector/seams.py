@@ -20,7 +20,7 @@ SLIVER = 48
 
 
 def sealed(shapes: Sequence[Path], picture: Box) -> list[Path]:
-    """The same shapes, each cut back where it would fringe those in front, and run on under those that it abuts."""
+    """Return the shapes, each cut back where it would fringe those in front, and run on under those it abuts."""
     margin = picture.grown(OVERLAP + 1)
     in_front = np.zeros((margin.height, margin.width), np.uint8)
     mended = []
@@ -36,15 +36,15 @@ def sealed(shapes: Sequence[Path], picture: Box) -> list[Path]:
         # A hairline is left alone, as its fringe may be all that was meant to show of it.
         rim = covers & ~shrunk(covers) & grown(shrunk(covers, 2), 3)
         if (buried := rim & ~shrunk(above) & ~seen).any():
-            fringes = traced(grown(_long(buried), OVERLAP) & ~seen, box, 1.5)
+            fringes = traced(grown(_long_lines(buried), OVERLAP) & ~seen, box, 1.5)
             mended[-1] = difference(shape, fringes)
         if (touching := grown(shows) & above & ~covers).any():
-            patch = traced(grown(_long(touching), OVERLAP) & shrunk(covers | above, 2), box)
+            patch = traced(grown(_long_lines(touching), OVERLAP) & shrunk(covers | above, 2), box)
             mended[-1] = union(mended[-1], patch) if patch.contours else mended[-1]
         np.maximum(hiding, cover, out=hiding)
     return [shape for shape in mended[::-1] if shape.contours]
 
 
-def _long(lines: Mask) -> Mask:
+def _long_lines(lines: Mask) -> Mask:
     labels = components(lines)[1]
     return np.asarray(lines & (np.bincount(labels.ravel()) >= SHORTEST_SEAM)[labels])

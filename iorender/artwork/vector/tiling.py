@@ -99,7 +99,7 @@ class Tiling:
 
 
 def _tile(cells: Indices, side: int) -> Box:
-    """The box round cells of this side, and its overlap."""
+    """Return the box round cells of this side, with its overlap."""
     low, high = cells.min(axis=0) * side, (cells.max(axis=0) + 1) * side
     overlap = np.maximum(LEAST_OVERLAP, OVERLAP * (high - low))
     return Box.around(*(low - overlap), *(high + overlap))
