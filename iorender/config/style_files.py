@@ -83,8 +83,9 @@ def load_style(asset: Asset, shape: "Shape", theme: str | None = None) -> "Style
     from iorender.config.style import Style
 
     tables = _tables_of(asset)
+    theme = theme or str(chosen_for(tables.get("theme", "light"), shape, "light")).strip().lower()
     try:
-        return Style.model_validate(chosen_for(tables, shape, theme or str(tables.get("theme", "light")).lower()))
+        return Style.model_validate(chosen_for(tables, shape, theme))
     except ValidationError as error:
         problems = problems_in(error, Style)
         raise ProblemsError(asset.name, (Problem(where or "page", what) for where, what in problems)) from None

@@ -202,3 +202,9 @@ def test_a_stored_style_still_opens(job):
     look = ROOT / "tests/data/stored/style-1.toml"
     Image.new("RGB", (200, 300), "teal").save("photo.png")
     assert boxes_of(still("still", style=look, size="640x360", **job | {"photo": None})).keys() == {"artwork", *WORDS}
+
+
+@pytest.mark.parametrize("theme", ['" Dark "', '{wide = "dark", tall = "light"}'])
+def test_a_styles_own_theme_picks_its_values_however_it_is_given(theme):
+    look = page_of(SLOTS, f'theme = {theme}\nbackground = {{light = "#fff", dark = "#123"}}')
+    assert still("still", style=look, headline="Hi", size="200x100")[0, 0, :3].tolist() == [0x11, 0x22, 0x33]
