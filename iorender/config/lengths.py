@@ -37,6 +37,14 @@ def chosen_for(value: Any, shape: Shape, theme: str) -> Any:
     return {key: chosen_for(item, shape, theme) for key, item in value.items()}
 
 
+def check_table_keys(value: object) -> None:
+    """Raise ValueError for a table by shape or theme that `chosen_for` left as it was, as one of its keys is wrong."""
+    if isinstance(value, Mapping):
+        kind, known = ("theme", THEMES) if value.keys() & THEMES else ("shape", SHAPES)
+        if odd := [key for key in value if key not in known]:
+            raise ValueError(f'"{odd[0]}" is no {kind}; {suggest(odd[0], known)}')
+
+
 class Length(NamedTuple):
     number: float
     unit: str = ""
@@ -50,8 +58,7 @@ class Length(NamedTuple):
 
 def _reader(*units: str, signed: bool = False) -> Any:
     def read(value: object) -> Length:
-        if isinstance(value, Mapping) and (odd := [key for key in value if key not in SHAPES]):
-            raise ValueError(f'"{odd[0]}" is no shape; {suggest(odd[0], SHAPES)}')
+        check_table_keys(value)
         match = re.fullmatch(r"(-?(?:\d+\.?\d*|\.\d+)) ?([a-z%]*)", str(value).strip().lower())
         if not match or match[2] not in ("", *units):
             raise ValueError(f'"{value}" is not a length here; give a number, alone or ending in {", ".join(units)}')

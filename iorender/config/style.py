@@ -6,7 +6,18 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from iorender.config.lengths import NOTHING, Corners, Distance, Extent, Offset, Shape, Sides, listed, shape_of
+from iorender.config.lengths import (
+    NOTHING,
+    Corners,
+    Distance,
+    Extent,
+    Offset,
+    Shape,
+    Sides,
+    check_table_keys,
+    listed,
+    shape_of,
+)
 from iorender.config.preset import WORD_SLOTS
 from iorender.config.values import AnyCase, Fonts, Reveal, Table, read_by
 from iorender.core.colour import Colour, parse_colour
@@ -84,6 +95,7 @@ OWNERS: dict[str, Collection[str | None]] = {
 
 
 def _swatch(value: object) -> Role | Colour:
+    check_table_keys(value)
     name, roles = str(value).strip().lower(), get_args(Role)
     try:
         role: Role | None = next((role for role in roles if role == name), None)

@@ -88,7 +88,12 @@ def load_style(asset: Asset, shape: "Shape", theme: str | None = None) -> "Style
         return Style.model_validate(chosen_for(tables, shape, theme))
     except ValidationError as error:
         problems = problems_in(error, Style)
-        raise ProblemsError(asset.name, (Problem(where or "page", what) for where, what in problems)) from None
+        # The number inherits the headline's keys, and with them its mistakes.
+        inherited = {
+            ("number" + where[len("headline") :], what) for where, what in problems if where.startswith("headline.")
+        }
+        own = (Problem(where or "page", what) for where, what in problems if (where, what) not in inherited)
+        raise ProblemsError(asset.name, own) from None
 
 
 @lru_cache(maxsize=8)

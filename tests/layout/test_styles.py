@@ -208,3 +208,16 @@ def test_a_stored_style_still_opens(job):
 def test_a_styles_own_theme_picks_its_values_however_it_is_given(theme):
     look = page_of(SLOTS, f'theme = {theme}\nbackground = {{light = "#fff", dark = "#123"}}')
     assert still("still", style=look, headline="Hi", size="200x100")[0, 0, :3].tolist() == [0x11, 0x22, 0x33]
+
+
+@pytest.mark.parametrize(
+    ("colour", "advice"),
+    [
+        ('{ligth = "ink", dark = "white"}', 'did you mean "light"'),
+        ('{wide = "ink", tal = "white"}', 'did you mean "tall"'),
+    ],
+)
+def test_a_misspelt_key_in_a_table_of_colours_is_named_once(colour, advice):
+    message = refusal("still", "--headline", "Hi", "--style", page_of(SLOTS, f"[headline]\ncolor = {colour}"))
+    assert advice in message
+    assert "number" not in message
