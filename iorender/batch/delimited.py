@@ -20,7 +20,7 @@ def text_of(data: bytes, path: Path, encoding: str | None) -> Decoded:
         return decode_text(data, str(path), "save it as UTF-8, or set the job's encoding")
     try:
         return Decoded(data.decode(encoding))
-    except (LookupError, UnicodeError) as error:
+    except (LookupError, ValueError) as error:
         raise InputError(f'{path} cannot be read as "{encoding}" ({error}); mend the job\'s encoding') from None
 
 

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from iorender.batch.header import column_key
 from iorender.batch.rows import Row, Sheet, read_sheet
@@ -16,7 +16,7 @@ from iorender.config.choices import table_owner
 from iorender.config.options import TOP_LEVEL_KEYS, FormatVersion
 from iorender.config.preset import LARGEST_PRESET, OUTPUT_KEYS, Settings, merged, nested, parse_toml, tidy_key
 from iorender.config.problems import problems_in
-from iorender.config.values import Table
+from iorender.config.values import AnyCase, Table
 from iorender.core.errors import InputError, Problem, ProblemsError, suggest
 from iorender.core.filenames import as_stored, safe_name
 from iorender.core.files import read_bytes
@@ -28,9 +28,15 @@ MOST_JOBS = 100_000
 NO_ROW = Row(0, {})
 
 
+def _without_nul(name: str) -> str:
+    if "\0" in name:
+        raise ValueError("holds a NUL; give a folder's name, such as dist")
+    return name
+
+
 class ManifestFile(Table):
     format: FormatVersion = FORMAT_VERSION
-    out: str = "dist"
+    out: Annotated[str, AfterValidator(_without_nul)] = "dist"
     defaults: dict[str, Any] = Field(default={})
     jobs: list[dict[str, Any]] = Field(min_length=1)
 
@@ -51,7 +57,7 @@ class Sources(Table):
 
     data: str | None = None
     sheet: str | None = None
-    hidden: Literal["keep", "skip"] | None = None
+    hidden: Annotated[Literal["keep", "skip"], AnyCase] | None = None
     encoding: str | None = None
     matrix: Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], BeforeValidator(_dotted)] = Field(
         default={}
@@ -144,7 +150,9 @@ def read_manifest(path: Path, progress: Progress) -> Manifest:
     text, notices = decode_text(read_bytes(path, LARGEST_PRESET, "a manifest"), str(path))
     for notice in notices:
         progress.notice(notice)
-    settings = parse_toml(text, str(path))
+    settings = parse_toml(text, str(path)) if text.strip() else {}
+    if not settings or isinstance(settings.get("jobs"), dict):
+        raise InputError(f"{path} has no [[jobs]]; start each job with that line, in double brackets")
     if "jobs" not in settings and settings.keys() & (TOP_LEVEL_KEYS - {"format"}):
         raise InputError(f"{path} has no [[jobs]], and looks like a preset; try: iorender render {path}")
     try:

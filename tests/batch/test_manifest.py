@@ -175,3 +175,21 @@ def test_a_notice_that_many_jobs_share_is_given_once():
     notes = run("batch", manifest(jobs, "id\na\nb\nc\nd\ne"), "--jobs", 1).stderr
     assert notes.count("reversed to white, to show on #000000") == 1
     assert "a.png, b.png, c.png and 2 more: " in notes
+
+
+def test_a_jobs_keywords_take_any_letter_case():
+    assert "a.gif" in run("batch", manifest(f'{CARDS}\nhidden = "Skip"', b"name,talk\na,b\n"), "--dry-run").stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("", "has no [[jobs]]"),
+        ('[jobs]\noutput = "a.gif"', "double brackets"),
+        ('out = "a\\u0000"\n[[jobs]]\noutput = "a.gif"', "holds a NUL"),
+        ('[[jobs]]\ndata = "a.toml"\nencoding = "a\\u0000"\noutput = "a.gif"', "mend the job's encoding"),
+    ],
+)
+def test_a_malformed_manifest_gets_advice_about_manifests(text, advice):
+    Path("a.toml").write_text(text, encoding="utf-8")
+    assert advice in refusal("batch", "a.toml")
