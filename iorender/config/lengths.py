@@ -1,6 +1,5 @@
 """A style's lengths, and the shapes of canvas and themes by which its values may vary."""
 
-import math
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NamedTuple, get_args
@@ -52,7 +51,7 @@ class Length(NamedTuple):
     def pixels(self, page: Size, em: float) -> float:
         """A bare number is a percentage of the side of a square as large as the page. It is not for "%"."""
         if not self.unit:
-            return self.number * math.sqrt(page.width * page.height) / 100
+            return self.number * page.mean_side / 100
         return self.number * {"px": 1, "em": em, "vw": page.width / 100, "vh": page.height / 100}[self.unit]
 
 

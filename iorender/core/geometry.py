@@ -20,6 +20,11 @@ class Size(NamedTuple):
         return Size(*(max(2, math.floor(side * scale / 2 + 0.25) * 2) for side in self))
 
     @property
+    def mean_side(self) -> float:
+        """The side of a square of the same area."""
+        return math.sqrt(self.width * self.height)
+
+    @property
     def box(self) -> "Box":
         return Box(0, 0, self.width, self.height)
 
@@ -51,6 +56,19 @@ class Box(NamedTuple):
     @property
     def empty(self) -> bool:
         return self.right <= self.left or self.bottom <= self.top
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def contains(self, other: "Box") -> bool:
+        """Whether none of the other lies outside it."""
+        return other.union(self) == self
+
+    def centred(self, width: int, height: int) -> "Box":
+        """Return a box of this size in its middle."""
+        left, top = self.left + (self.width - width) // 2, self.top + (self.height - height) // 2
+        return Box(left, top, left + width, top + height)
 
     def union(self, other: "Box") -> "Box":
         if self.empty or other.empty:

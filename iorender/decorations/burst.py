@@ -19,8 +19,7 @@ class Burst(Decoration):
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)
-        left, top, right, bottom = site.box
-        self._middle = np.array([left + right, top + bottom]) / 2
+        self._middle = np.array(site.box.centre)
         radius = max(1, min(site.box.size) / 2 - site.shadow)
         if site.stage and site.stage.width > 2 * INNER_RADIUS * radius:
             # A label that does not lie within it reaches well past its points, or their ends would touch.

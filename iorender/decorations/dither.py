@@ -26,7 +26,7 @@ class Dither(Decoration):
                 )
                 cell = Box(x, y, x + side, y + side).intersection(box)
                 if 16 * density > BAYER[row % 4][column % 4] + 0.5 and not any(
-                    cell.union(each) == each for each in site.taken
+                    each.contains(cell) for each in site.taken
                 ):
                     squares.append(rectangle(*cell))
         return [Path.of(squares, site.ground.mixed(site.colour(0), TONE))] if squares else []

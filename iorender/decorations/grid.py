@@ -14,7 +14,7 @@ FADE = (0.13, 0.11, 0.05, 0)
 class Grid(Decoration):
     def still(self) -> list[Node]:
         site, (left, top, right, bottom) = self.site, self.site.box
-        x, y, width = (left + right) / 2, (top + bottom) / 2, max(1, round(site.unit / 8))
+        (x, y), width = site.box.centre, max(1, round(site.unit / 8))
         step = max(site.size, max(site.box.size) / MOST_LINES, 4)
 
         def places(middle: float, half: float) -> list[int]:

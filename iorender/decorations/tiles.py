@@ -67,10 +67,7 @@ class Tile(NamedTuple):
         return Path.of(MOTIFS[self.motif](), self.ink, even_odd=True).transformed(Transform.scale(self.box.width))
 
     def placing(self, turn: float) -> Transform:
-        left, top, right, bottom = self.box
-        squared = Transform.translate((left + right) / 2, (top + bottom) / 2) @ Transform.scale(
-            1, self.box.height / self.box.width
-        )
+        squared = Transform.translate(*self.box.centre) @ Transform.scale(1, self.box.height / self.box.width)
         return squared @ Transform.rotate((self.quarters + turn) * math.pi / 2)
 
 
@@ -79,16 +76,16 @@ class Tiles(Decoration):
         super().__init__(site)
         random = Random(f"{site.seed}/tiles/{site.colour(0)}")
         self._tiles = list(self._laid(random))
-        whole = [tile for tile in self._tiles if tile.motif < TURNABLE and tile.box.union(site.box) == site.box]
+        whole = [tile for tile in self._tiles if tile.motif < TURNABLE and site.box.contains(tile.box)]
         # Those nearest the stage turn, so that a frame repaints little more than that.
-        near = sorted(whole, key=lambda tile: math.dist(_middle(tile.box), _middle(site.stage or site.box)))
+        near = sorted(whole, key=lambda tile: math.dist(tile.box.centre, (site.stage or site.box).centre))
         turning = random.sample(near[: 2 * MOST_TURNING], min(MOST_TURNING, len(near)))
         self._turning = [(tile, Path(rectangle(*tile.box), tile.ground), tile.figure()) for tile in turning]
         self._turned = [self._turn(index, 1) for index in range(len(turning))]
 
     def still(self) -> list[Node]:
         clip = Path(rectangle(*self.site.box), BLACK)
-        overhangs = any(tile.box.union(self.site.box) != self.site.box for tile in self._tiles)
+        overhangs = not all(self.site.box.contains(tile.box) for tile in self._tiles)
         return [Group([node for tile in self._tiles for node in tile.nodes()], clip=clip if overhangs else None)]
 
     def moving(self, phase: float) -> list[Node]:
@@ -154,7 +151,3 @@ def _lines(span: Sequence[int], origin: int, side: float) -> list[int]:
 def _distance(first: Colour, second: Colour) -> float:
     (lightness, hue), (other_lightness, other_hue) = to_oklab(first), to_oklab(second)
     return math.hypot(lightness - other_lightness, abs(hue - other_hue) / 2)
-
-
-def _middle(box: Box) -> tuple[float, float]:
-    return (box.left + box.right) / 2, (box.top + box.bottom) / 2

@@ -136,7 +136,7 @@ def _encode(
                 for picture in clip.steady():
                     pipe.write(picture.crop(box).data)
             else:
-                matroska.stream_frames(pipe, Size(box.width, box.height), clip.fps, _timed(clip, box, clock))
+                matroska.stream_frames(pipe, box.size, clip.fps, _timed(clip, box, clock))
 
 
 def _timed(clip: Clip, box: Box, clock: int) -> Iterator[tuple[Pixels, int]]:

@@ -38,10 +38,10 @@ def arrange(job: Job, style: Style, area: Box, elements: Mapping[str, Element], 
     """What lies outside a safe area is margin already, so the style's own margin may go there if its slots stay in."""
     canvas = job.options.size.box
     if job.options.layout.safe_area:
-        wider = area.grown(round(SHARED_MARGIN * math.sqrt(area.width * area.height))).intersection(canvas)
+        wider = area.grown(round(SHARED_MARGIN * area.size.mean_side)).intersection(canvas)
         roomy = _arranged(job, style, wider, elements, is_alone)
         held = (slot for slot in roomy.slots.values() if not (slot.is_outside or (slot.style and slot.style.bleed)))
-        if all(slot.box.union(area) == area for slot in held):
+        if all(area.contains(slot.box) for slot in held):
             return roomy
     return _arranged(job, style, area, elements, is_alone)
 
@@ -69,7 +69,7 @@ def _arranged(job: Job, style: Style, area: Box, elements: Mapping[str, Element]
             rect = _run_out(rect, area, canvas) if look.bleed else rect
             slot = _slot(fit, replace(solved, rect=rect), parents[-1].style)
             is_outside = look.slot == "artwork" and any(each.style.is_absolute for each in parents)
-            is_outside &= slot.box.intersection(area).empty and slot.box.union(canvas) == canvas
+            is_outside &= slot.box.intersection(area).empty and canvas.contains(slot.box)
             box = slot.box if look.bleed or is_outside else slot.box.intersection(area)
             slots[look.slot] = replace(
                 slot, box=Rect(area.left, area.top, 1, 1).box if box.empty else box, is_outside=is_outside

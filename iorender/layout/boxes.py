@@ -69,7 +69,7 @@ def _with_followers(usual: Mapping[str, Slot], boxed: Mapping[str, Slot], area: 
     # Words that the user put over a photo take the rest with them.
     others = [slot.box for name, slot in boxed.items() if name != "photo" or not overlap(slot.box, new.box)]
     is_clear = not any(overlap(slot.box, box) for slot in moved.values() for box in others)
-    if moved and is_clear and all(slot.box.union(area) == area for slot in moved.values()):
+    if moved and is_clear and all(area.contains(slot.box) for slot in moved.values()):
         return {"headline": replace(new, down=BOTTOM), **moved}
     return {"headline": replace(new, down=new.down if old.wrap is None else MIDDLE)}
 

@@ -20,7 +20,7 @@ WRAP_COST = 1.4
 class LoneCaption:
     def __init__(self, element: WordsElement, canvas: Size, table: LayoutOptions) -> None:
         self._element, self._canvas, self._table = element, canvas, table
-        wanted = table.caption.size or max(SMALLEST_EM, EM_SHARE * math.sqrt(canvas.width * canvas.height))
+        wanted = table.caption.size or max(SMALLEST_EM, EM_SHARE * canvas.mean_side)
 
         def em_of(wrap: Wrap) -> float:
             return min(wanted, WIDTH_SHARE * canvas.width / wrap.width, HEIGHT_SHARE * canvas.height / wrap.height)

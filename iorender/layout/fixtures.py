@@ -1,6 +1,5 @@
 """What stands round a scene, as nodes: the style's plates and decorations, the logo, the photo and the words."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -77,7 +76,7 @@ class Fixtures:
         composition, size = self._composition, self._job.options.size
         plate, in_front = composition.plates[index], [each for each in composition.plates[index + 1 :] if each.fill]
         assert plate.style is not None
-        inner = next((each for each in in_front if each.box.union(plate.box.grown(2)) == plate.box.grown(2)), None)
+        inner = next((each for each in in_front if plate.box.grown(2).contains(each.box)), None)
         pictures = [slot.box for slot in (composition.photo, composition.logo) if slot]
         taken = (
             [each.words.box for each in self.lettering]
@@ -92,7 +91,7 @@ class Fixtures:
             holds_slots=any(box.slot for box in plate.style.walk()),
             colours=colours,
             size=plate.size,
-            unit=math.sqrt(size.width * size.height) / 100,
+            unit=size.mean_side / 100,
             stage=inner.box if inner else None,
             stage_colour=inner.fill if inner else None,
             taken=taken,

@@ -1,6 +1,5 @@
 """The colours of a style's page and plates, chosen so that the logo shows on them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
@@ -49,7 +48,7 @@ def with_fills(job: Job, composition: Composition, is_clear: bool) -> Compositio
     stage, page = plate_under(composition.artwork.box, plates), page_of(job, composition)
     for index, plate in enumerate(plates):
         if plate.style and plate.style.fill:
-            is_framed = any(each.box.union(plate.box) == each.box for each in plates[:index])
+            is_framed = any(each.box.contains(plate.box) for each in plates[:index])
             fill = _chosen(job, plate.style.fill, composition if plate is stage else None, None if is_framed else page)
             plates[index] = replace(plate, fill=fill)
     if is_clear and page and (card := _card(job, composition, plates)):
@@ -66,8 +65,7 @@ def _card(job: Job, composition: Composition, plates: Sequence[Slot]) -> Slot | 
     if not (loose := [box for box in boxes if plate_under(box, plates) is None]):
         return None
     box, area = reduce(Box.union, loose), job.options.layout.safe_area
-    side = math.sqrt(canvas.width * canvas.height)
-    margin, radius = round(MARGIN * side), RADIUS * side
+    margin, radius = round(MARGIN * canvas.mean_side), RADIUS * canvas.mean_side
     if area and (parts := [plate.box for plate in plates if min(plate.box.size) > margin]):
         # A lower third is one card, of which the style's own plates and patterns are the edge.
         within = in_pixels(area, canvas)

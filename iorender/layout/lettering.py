@@ -94,6 +94,6 @@ class Lettering:
             return Line(label, self.drawn(clusters), box, IDENTITY, edges.tolist())
         # Lines lean each way in turn, and a long one less, so that its ends keep clear of the next.
         radians = math.radians(degrees) * (-1) ** turn * min(1, 4 * box.height / box.width)
-        tilt = Transform.rotate(radians).about((box.left + box.right) / 2, (box.top + box.bottom) / 2)
+        tilt = Transform.rotate(radians).about(*box.centre)
         # Drawn large, so as to stay crisp once turned.
         return Line(label, Group([self.drawn(clusters, 2)], Transform.scale(0.5)), box, tilt, edges.tolist())

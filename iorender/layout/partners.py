@@ -22,7 +22,7 @@ STRIP_MARGIN = Length(14, "vh")
 
 def with_room_for(group: "Logo", box: StyleBox, page: Size) -> StyleBox:
     """Return the box with each logo about as large as one alone, as far as the page can spare, and none cropped."""
-    is_pair, side = len(group.logos) == 2, math.sqrt(page.width * page.height)
+    is_pair = len(group.logos) == 2
 
     def raised(length: Length | None, times: float, most: float) -> Length | None:
         if length is None or length.unit in ("em", "%"):
@@ -30,7 +30,7 @@ def with_room_for(group: "Logo", box: StyleBox, page: Size) -> StyleBox:
         pixels = length.pixels(page, 0)
         return Length(max(pixels, min(pixels * times, most)), "px")
 
-    size = (PAIR_SIZE if is_pair else WALL_SIZE) * side
+    size = (PAIR_SIZE if is_pair else WALL_SIZE) * page.mean_side
     changes: dict[str, object] = {
         "size": raised(box.size, group.spread, size),
         "max_size": raised(box.max_size, group.spread, size),

@@ -54,8 +54,8 @@ def photo_of(job: Job, element: PhotoElement, slot: Slot, palette: Palette, page
     if table.shape:
         slot = replace(slot, radii=(CORNERS[table.shape],) * 4)
     if table.shape == "circle":
-        left, top = box.left + (box.width - side) // 2, box.top + (box.height - side) // 2
-        slot = replace(slot, box=(box := Box(left, top, left + side, top + side)))
+        box = box.centred(side, side)
+        slot = replace(slot, box=box)
     if (asset := element.asset) is None:
         return _monogram(job, slot, palette, page._replace(alpha=255))
     if table.fit == "contain":
@@ -86,8 +86,7 @@ def _contained(job: Job, asset: Asset, slot: Slot, palette: Palette, page: Colou
     aspect = aspect_of(asset, font)
     height = room.height / math.hypot(aspect, 1) if is_circle else min(room.height, room.width / aspect)
     size = Size(max(1, round(height * aspect)), max(1, round(height)))
-    left, top = room.left + (room.width - size.width) // 2, room.top + (room.height - size.height) // 2
-    box, pixels = Box(left, top, left + size.width, top + size.height), covering(asset, font, size).pixels
+    box, pixels = room.centred(*size), covering(asset, font, size).pixels
     if not is_circle:
         # A style's circle or arch would cut the picture's corners off.
         most = CORNERS["rounded"] if job.options.layout.photo.shape else CONTAINED_CORNERS

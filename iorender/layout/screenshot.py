@@ -10,7 +10,6 @@ from iorender.core.assets import Asset
 from iorender.core.canvas import draw
 from iorender.core.colour import BLACK, WHITE, Colour
 from iorender.core.frame import Frame
-from iorender.core.geometry import Box
 from iorender.core.nodes import Group, Image, Node, Path
 from iorender.core.paths import ellipse
 from iorender.layout.elements import TITLE_BAR, window_aspect
@@ -32,11 +31,8 @@ def window_of(job: Job, asset: Asset, slot: Slot, palette: Palette, page: Colour
     width = max(1, min(box.width, round(box.height * window_aspect(job, asset))))
     height, side = max(1, round(width / aspect)), width / aspect**0.5
     bar = max(0, min(round(TITLE_BAR * side), box.height - height))
-    left, top = box.left + (box.width - width) // 2, box.top + (box.height - height - bar) // 2
-    box, picture = (
-        Box(left, top, left + width, top + bar + height),
-        Box(left, top + bar, left + width, top + bar + height),
-    )
+    box = box.centred(width, bar + height)
+    picture = box._replace(top=box.top + bar)
     slot = replace(
         slot, box=box, radii=(RADIUS * side / min(box.size),) * 4, border=slot.border or max(1, round(side / 400))
     )
@@ -47,7 +43,9 @@ def window_of(job: Job, asset: Asset, slot: Slot, palette: Palette, page: Colour
         ink, LINE_SHADE
     )
     buttons = [
-        ellipse((left + bar * (0.6 + 0.48 * at), top + bar / 2), 0.14 * bar) for at in range(3) if width > 3 * bar
+        ellipse((box.left + bar * (0.6 + 0.48 * at), box.top + bar / 2), 0.14 * bar)
+        for at in range(3)
+        if width > 3 * bar
     ]
     mask = draw([Path(outline_of(slot), BLACK)], job.options.size).crop(picture)[..., 3:].astype(np.uint16)
     pixels = ((covering(asset, font, picture.size, (0.5, 0.5)).pixels * mask + 127) // 255).astype(np.uint8)

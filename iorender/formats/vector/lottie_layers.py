@@ -45,7 +45,7 @@ class Document:
         if art not in self._shared and self._uses[art] > 1 and points > WORTH_SHARING:
             box, inner = Box.around(*art.corners.ravel()).grown(4), Composition(self)
             inner.draw(art, inner.null(None, transform(a=fixed(box[:2]))), [(0, self.count)])
-            keys = self.precomposed(inner, Size(box.width, box.height))
+            keys = self.precomposed(inner, box.size)
             self._shared[art] = keys | {"ks": transform(p=fixed(box[:2]))}
         return self._shared.get(art)
 
