@@ -41,9 +41,14 @@ class Colour(NamedTuple):
         return max(self[:3]) - min(self[:3])
 
     @property
+    def is_clear(self) -> bool:
+        """Whether it is more transparent than not, so that what is behind it counts for more."""
+        return self.alpha < 128
+
+    @property
     def dark(self) -> bool:
         """Whether white shows better on this colour than black does."""
-        return self.alpha > 127 and self.luminance < 0.18
+        return not self.is_clear and self.luminance < 0.18
 
     def contrast(self, other: "Colour") -> float:
         darker, lighter = sorted((self.luminance, other.luminance))
@@ -66,7 +71,7 @@ SLATE = Colour(124, 134, 152)
 
 def ink_on(background: Colour) -> Colour:
     """A neutral colour for words. On an unknown page it is a grey that shows on both light and dark."""
-    if background.alpha < 128:
+    if background.is_clear:
         return Colour(117, 123, 135)
     return Colour(245, 246, 248) if background.dark else Colour(32, 35, 42)
 

@@ -49,7 +49,7 @@ def arrange(job: Job, style: Style, area: Box, elements: Mapping[str, Element], 
 def _arranged(job: Job, style: Style, area: Box, elements: Mapping[str, Element], is_alone: bool) -> Arrangement:
     table, placed, page = job.options.layout, set[str](), job.options.background_colour
     # Over footage, nothing runs out of the safe area.
-    canvas = area if page and page.alpha < 128 else job.options.size.box
+    canvas = area if page and page.is_clear else job.options.size.box
 
     def sizing_without(left_out: Collection[str]) -> Sizing:
         kept = {slot: element for slot, element in elements.items() if slot not in left_out}

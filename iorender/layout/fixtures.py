@@ -38,7 +38,7 @@ class Fixtures:
             # A lone caption finds its place late, and so only here gets the scrim that it may need.
             self._scheme = scheme_for(job, self._palette, layout.backdrop, every, None)
         self.backdrop = self._scheme.backdrop if self._scheme else layout.backdrop
-        self._page = job.options.matte if job.options.matte and background.alpha < 128 else background
+        self._page = job.options.matte if job.options.matte and background.is_clear else background
         self.notices: list[str] = []
         self.exact_colours: list[Colour] = []
 

@@ -91,7 +91,7 @@ def inks_of(
         fill = fill or _button_fill(words, palette, ground, chosen)
     elif style and style.fill:
         fill = palette.colours(style.fill)[0]
-    if fill and fill.alpha > 127:
+    if fill and not fill.is_clear:
         ground, settled = [fill._replace(alpha=255)], None
     is_large = words.name in ("headline", "number") and words.em >= LARGE_WORDS
     # Only a colour that the style names for a large headline may have the lesser contrast.

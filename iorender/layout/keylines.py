@@ -24,7 +24,7 @@ def keyline_for(job: Job, artwork: "Artwork | None", page: Page, needed: Colour 
     given = job.options.outline
     if given is not None or artwork is None:
         return given if isinstance(given, Colour) and given.alpha else None, "line", []
-    if job.for_chat and artwork.background.alpha < 128:
+    if job.for_chat and artwork.background.is_clear:
         return _for_chat(job, artwork)
     if needed and artwork.logo and artwork.logo.is_filled_badge and len(page.colours) == 1:
         # What is on a badge shows without help, and a bold line would be the loudest part of it.

@@ -80,7 +80,7 @@ def lay_out(job: Job) -> Layout:
         return _laid_out(job)
     given, backdrop = options.background_colour, backdrop_of(job, ANY_CANVAS)
     page = Page(backdrop.colours_behind(ANY_CANVAS.box)).typical if backdrop else options.matte or given
-    if page and page.alpha > 127:
+    if page and not page.is_clear:
         return _laid_out(job.changed({"theme": "dark" if page.dark else "light"}))
     theme = style.theme if palette_of(job).brand else style.neutral_theme or style.theme
     if (layout := _laid_out(job if theme == style.theme else job.changed({"theme": theme}))).suits_the_logo:
@@ -103,7 +103,7 @@ def _laid_out(job: Job) -> Layout:
     options, (composition, mark, rows) = job.options, _composed(job)
     own_page = page_of(job, composition)
     given = (own_page or page_for_scene(job)) if options.background is None else options.background_colour
-    composition = with_fills(job, composition, is_clear=bool(own_page and given and given.alpha < 128))
+    composition = with_fills(job, composition, is_clear=bool(own_page and given and given.is_clear))
     backdrop, scheme, page = _page_behind(job, composition, given)
     background = stage = page.typical if page and backdrop else given
     if composition.plates and plate_under(resting := _resting_box(job, composition), composition.plates):
@@ -203,7 +203,7 @@ def _mark_for_strip(job: Job, logo: "Logo", composition: Composition) -> "Logo |
 
 def _flat_page(job: Job, background: Colour, composition: Composition) -> Page:
     # Behind a clear background, only a matte tells of the page.
-    colour = job.options.matte if job.options.matte and background.alpha < 128 else background
+    colour = job.options.matte if job.options.matte and background.is_clear else background
     if not composition.words:
         return Page((colour,))
     return Page((colour,), job.options.layout.headline.color or palette_of(job).ink(USUAL_INKS, [colour]))

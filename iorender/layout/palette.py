@@ -77,7 +77,7 @@ class Palette:
     def fill(self, swatches: Swatches, page: Sequence[Colour], least: float = 1) -> Colour:
         """Return the first colour that stands out from the page by this contrast, or nearly does, moved to it."""
         choices = self.colours(swatches)
-        if page[0].alpha < 128:
+        if page[0].is_clear:
             return choices[0]
         nearly = 1 + NEAR_ENOUGH * (least - 1) if page[0] == page[-1] else least
         near = (each for each in choices if _least_contrast(each, page) >= (least if each in self._given else nearly))
@@ -90,7 +90,7 @@ class Palette:
         `page` runs from darkest to lightest. Where nothing shows on all of it, this is the ink to put a shade behind.
         """
         choices, middle = self.colours(swatches), page[len(page) // 2]
-        if middle.alpha < 128:
+        if middle.is_clear:
             return ink_on(middle)
         if len(swatches) == 1 and page[0] == page[-1]:
             return with_contrast(choices[0], middle, least)
