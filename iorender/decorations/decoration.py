@@ -16,7 +16,6 @@ class Site:
     box: Box
     ground: Colour
     """The box's own fill, or else what is behind it."""
-    holds_slots: bool
     colours: Sequence[Colour]
     """Its `colors`; at least one."""
     size: float

@@ -88,7 +88,6 @@ class Fixtures:
         return Site(
             box=plate.box,
             ground=plate.fill or behind,
-            holds_slots=any(box.slot for box in plate.style.walk()),
             colours=colours,
             size=plate.size,
             unit=size.mean_side / 100,

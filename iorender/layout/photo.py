@@ -9,17 +9,16 @@ import numpy as np
 from iorender.artwork.text.initials import initials
 from iorender.config.job import Job
 from iorender.core.assets import Asset
-from iorender.core.canvas import draw
-from iorender.core.colour import BLACK, WHITE, Colour
-from iorender.core.frame import Frame, Pixels
+from iorender.core.colour import WHITE, Colour
+from iorender.core.frame import Pixels
 from iorender.core.geometry import Box, Size
-from iorender.core.nodes import Group, Image, Node, Path
+from iorender.core.nodes import Group, Image, Node
 from iorender.core.rims import rim_of
 from iorender.layout.elements import PhotoElement, words_element
 from iorender.layout.inks import USUAL_INKS, Inks, border_of
 from iorender.layout.lettering import Lettering
 from iorender.layout.palette import Palette
-from iorender.layout.plates import outline_of, plate_nodes
+from iorender.layout.plates import cut_to_slot, plate_nodes
 from iorender.layout.slots import CAPITAL, Slot
 from iorender.layout.words import set_words
 
@@ -68,13 +67,7 @@ def photo_of(job: Job, element: PhotoElement, slot: Slot, palette: Palette, page
     pixels, notices = cover.pixels, [*notices, *cover.notices]
     if cover.face > CROWDING_FACE:
         notices.append(f"{asset.name} is cropped close for a circle; use one with more room round the head")
-    nodes, border = [_cut_out(job, pixels, box, slot)], border_of(slot, palette, [page])
-    if cover.has_gaps or slot.shadow:
-        nodes[:0] = plate_nodes(slot, _edge_colour(pixels) if cover.has_gaps else page._replace(alpha=255), border)
-    if slot.border:
-        nodes += plate_nodes(slot, None, border)
-    elif page.alpha == 255 and (cover.has_gaps or _needs_a_ring(pixels, page, is_circle, job.in_series)):
-        nodes += _ring(slot, palette, page)
+    nodes = _framed(job, pixels, box, slot, palette, page, is_circle, cover.has_gaps)
     return Photo(Group(nodes), notices=tuple(notices))
 
 
@@ -91,14 +84,23 @@ def _contained(job: Job, asset: Asset, slot: Slot, palette: Palette, page: Colou
         # A style's circle or arch would cut the picture's corners off.
         most = CORNERS["rounded"] if job.options.layout.photo.shape else CONTAINED_CORNERS
         slot = replace(slot, box=box, radii=(min(*slot.radii, most),) * 4)
-    nodes, border = [_cut_out(job, pixels, box, slot)], border_of(slot, palette, [page])
-    if is_circle or slot.shadow:
-        nodes[:0] = plate_nodes(slot, _edge_colour(pixels) if is_circle else page._replace(alpha=255), border)
+    nodes = _framed(job, pixels, box, slot, palette, page, is_circle, has_gaps=is_circle)
+    return Photo(Group(nodes), notices=tuple(_size_notices(asset, box)))
+
+
+def _framed(
+    job: Job, pixels: Pixels, box: Box, slot: Slot, palette: Palette, page: Colour, is_circle: bool, has_gaps: bool
+) -> list[Node]:
+    """Return the photo cut to its slot, over a plate if it leaves gaps or casts a shadow, and in any border or ring."""
+    cut, border = cut_to_slot(pixels, box, slot, job.options.size), border_of(slot, palette, [page])
+    nodes: list[Node] = [Image(cut, reason="the layout has a photo", is_photo=True)]
+    if has_gaps or slot.shadow:
+        nodes[:0] = plate_nodes(slot, _edge_colour(pixels) if has_gaps else page._replace(alpha=255), border)
     if slot.border:
         nodes += plate_nodes(slot, None, border)
-    elif page.alpha == 255 and (is_circle or _needs_a_ring(pixels, page, is_circle, job.in_series)):
+    elif page.alpha == 255 and (has_gaps or _needs_a_ring(pixels, page, is_circle, job.in_series)):
         nodes += _ring(slot, palette, page)
-    return Photo(Group(nodes), notices=tuple(_size_notices(asset, box)))
+    return nodes
 
 
 def _size_notices(asset: Asset, box: Box) -> list[str]:
@@ -106,12 +108,6 @@ def _size_notices(asset: Asset, box: Box) -> list[str]:
 
     times = enlargement(asset, box.size)
     return [f"{asset.name} is enlarged {times:.0f} times, and will look soft; use a larger one"] * (times > BLURRY)
-
-
-def _cut_out(job: Job, pixels: Pixels, box: Box, slot: Slot) -> Node:
-    mask = draw([Path(outline_of(slot), BLACK)], job.options.size).crop(box)[..., 3:]
-    cut = ((pixels * mask.astype(np.uint16) + 127) // 255).astype(np.uint8)
-    return Image(Frame.placed(job.options.size, box[:2], cut), reason="the layout has a photo", is_photo=True)
 
 
 def _ring(slot: Slot, palette: Palette, page: Colour) -> list[Node]:

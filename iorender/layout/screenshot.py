@@ -2,20 +2,16 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from iorender.artwork.cover import aspect_of, covering
 from iorender.config.job import Job
 from iorender.core.assets import Asset
-from iorender.core.canvas import draw
 from iorender.core.colour import BLACK, WHITE, Colour
-from iorender.core.frame import Frame
 from iorender.core.nodes import Group, Image, Node, Path
 from iorender.core.paths import ellipse
 from iorender.layout.elements import TITLE_BAR, window_aspect
 from iorender.layout.inks import border_of
 from iorender.layout.palette import Palette
-from iorender.layout.plates import outline_of, plate_nodes
+from iorender.layout.plates import cut_to_slot, plate_nodes
 from iorender.layout.slots import Slot
 
 # Of the corners, against the side of a square as large as the picture.
@@ -39,21 +35,19 @@ def window_of(job: Job, asset: Asset, slot: Slot, palette: Palette, page: Colour
 
     fill = palette.colours(["night"])[0].mixed(WHITE, 0.14) if page.dark else WHITE
     ink = WHITE if fill.dark else BLACK
-    line = (border_of(slot, palette, [page]) if slot.style and slot.style.border else None) or fill.mixed(
-        ink, LINE_SHADE
-    )
+    has_border = slot.style and slot.style.border
+    line = (border_of(slot, palette, [page]) if has_border else None) or fill.mixed(ink, LINE_SHADE)
     buttons = [
         ellipse((box.left + bar * (0.6 + 0.48 * at), box.top + bar / 2), 0.14 * bar)
         for at in range(3)
         if width > 3 * bar
     ]
-    mask = draw([Path(outline_of(slot), BLACK)], job.options.size).crop(picture)[..., 3:].astype(np.uint16)
-    pixels = ((covering(asset, font, picture.size, (0.5, 0.5)).pixels * mask + 127) // 255).astype(np.uint8)
+    cut = cut_to_slot(covering(asset, font, picture.size, (0.5, 0.5)).pixels, picture, slot, job.options.size)
     return Group(
         [
             *plate_nodes(slot, fill, line),
             *(Path(button, fill.mixed(ink, BUTTON_SHADE)) for button in buttons),
-            Image(Frame.placed(job.options.size, picture[:2], pixels), reason="the layout has a screenshot"),
+            Image(cut, reason="the layout has a screenshot"),
             *plate_nodes(slot, None, line),
         ]
     )
