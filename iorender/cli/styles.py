@@ -9,7 +9,7 @@ from iorender.config.style_files import built_in_style, description_of, known_st
 from iorender.core.errors import InputError, ProblemsError
 
 # A sheet is one still picture.
-NOT_FOR_A_SHEET = {
+NOT_FOR_A_SHEET = (
     "for",
     "max_size",
     "poster",
@@ -21,7 +21,7 @@ NOT_FOR_A_SHEET = {
     "link",
     "icon",
     "quality",
-}
+)
 
 
 def _styles(name: str | None, request: Request) -> None:

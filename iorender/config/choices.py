@@ -27,9 +27,12 @@ def registered(value: object, registry: Registry, choices: Callable[[], Iterable
     if name not in registry:
         raise ValueError(f'"{str(value)[:60]}" is not known; {suggest(name, choices())}')
     try:
-        return name if registry[name].usable else registry[name].load()
+        if not registry[name].usable:
+            # A broken plugin raises its reason.
+            registry[name].load()
     except InputError as error:
         raise ValueError(str(error)) from None
+    return name
 
 
 def read_mode(value: object, choices: Callable[[], Iterable[str]] = mode_names) -> tuple[str, ...]:

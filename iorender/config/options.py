@@ -5,7 +5,7 @@ Each scene and pass declares its own table, which is added to the model only whe
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, create_model
 
@@ -36,6 +36,7 @@ from iorender.config.values import (
     Reveal,
     SizeValue,
     Table,
+    Theme,
     TrackTime,
     part_number,
     read_parts,
@@ -100,7 +101,7 @@ class Options(Table):
     style: Annotated[str, AfterValidator(known_style)] = flag(
         DEFAULT_STYLE, "NAME|FILE", "How the page looks: one of `iorender styles`, or your own .toml file."
     )
-    theme: Annotated[Literal["light", "dark"], AnyCase] | None = flag(
+    theme: Theme | None = flag(
         None, "light|dark", "Which of the style's two pages. Default: suits the background, the target and the logo."
     )
     mode: Mode = flag((), "MODE,…", "The look: home, the default, or one or more passes to run in turn.")

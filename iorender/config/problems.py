@@ -81,11 +81,8 @@ def _meant(location: Sequence[str | int], model: type[BaseModel]) -> str:
         return f'"{key}" belongs at the top, above the first [table]'
     if meant := meant_key(key, list(dotted_keys(table))):
         return f'did you mean "{meant}"?'
-    return (
-        "`iorender schema` lists them all"
-        if len(fields_of(table)) > 20
-        else f"choose from {', '.join(fields_of(table))}"
-    )
+    keys = fields_of(table)
+    return "`iorender schema` lists them all" if len(keys) > 20 else f"choose from {', '.join(keys)}"
 
 
 def dotted_keys(model: type[BaseModel]) -> Iterator[str]:

@@ -23,22 +23,21 @@ def _on_the_canvas(box: tuple[float, ...]) -> tuple[float, ...]:
     return box
 
 
-def _as_named(value: object) -> object:
-    return (
-        "-".join(value.lower().replace("centre", "center").replace("_", " ").split())
-        if isinstance(value, str)
-        else value
-    )
+def _as_keyword(value: object) -> object:
+    """Read "Top Left" or "top_left" as "top-left", and "centre" as "center"."""
+    if not isinstance(value, str):
+        return value
+    return "-".join(value.lower().replace("centre", "center").replace("_", " ").split())
 
 
 Percent = Annotated[float, Field(ge=0, le=100)]
 Offset = Annotated[float, Field(ge=-100, le=100)]
 Resize = Annotated[float, Field(ge=5, le=500)]
 PercentBox = Annotated[tuple[float, ...], CommaList, AfterValidator(_on_the_canvas)]
-Align = Annotated[Literal["left", "center", "right"], BeforeValidator(_as_named)]
+Align = Annotated[Literal["left", "center", "right"], BeforeValidator(_as_keyword)]
 Position = Annotated[
     Literal["center", "left", "right", "top", "bottom", "top-left", "top-right", "bottom-left", "bottom-right"],
-    BeforeValidator(_as_named),
+    BeforeValidator(_as_keyword),
 ]
 
 

@@ -19,7 +19,7 @@ from iorender.config.lengths import (
     shape_of,
 )
 from iorender.config.preset import WORD_SLOTS
-from iorender.config.values import AnyCase, Fonts, Reveal, Table, read_by
+from iorender.config.values import AnyCase, Fonts, Reveal, Table, Theme, read_by
 from iorender.core.colour import Colour, parse_colour
 from iorender.core.errors import suggest
 from iorender.core.geometry import Size
@@ -147,12 +147,12 @@ class StyleBox(Table):
 
     slot: Annotated[SlotName, AnyCase] | None = None
     children: tuple["StyleBox", ...] = ()
+    # Its conditions: which jobs it is for.
     shape: Annotated[tuple[Annotated[Shape, AnyCase], ...], Many] = ()
     min_aspect: float = Field(default=0, ge=0)
     max_aspect: float | None = Field(default=None, gt=0)
     with_: Annotated[tuple[Annotated[Fact, Keyword], ...], Many] = Field(default=(), alias="with")
     without: Annotated[tuple[Annotated[Fact, Keyword], ...], Many] = ()
-    """These five say which jobs it is for."""
 
     direction: Annotated[Literal["column", "row"], AnyCase] = "column"
     gap: Distance | None = None
@@ -220,9 +220,7 @@ class StyleBox(Table):
     @property
     def is_backdrop(self) -> bool:
         """Whether it is a decoration behind the page, rather than a part of its arrangement."""
-        return (
-            self.is_absolute and bool(self.decoration) and not DECORATIONS[self.decoration or ""].load().follows_words
-        )
+        return bool(self.is_absolute and self.decoration and not DECORATIONS[self.decoration].load().follows_words)
 
     @property
     def is_conditional(self) -> bool:
@@ -230,9 +228,8 @@ class StyleBox(Table):
 
     def suits(self, page: Size, facts: Container[str]) -> bool:
         aspect = page.width / page.height
-        fits = (not self.shape or shape_of(aspect) in self.shape) and self.min_aspect <= aspect < (
-            self.max_aspect or math.inf
-        )
+        has_shape = not self.shape or shape_of(aspect) in self.shape
+        fits = has_shape and self.min_aspect <= aspect < (self.max_aspect or math.inf)
         return fits and all(fact in facts for fact in self.with_) and not any(fact in facts for fact in self.without)
 
     def walk(self) -> Iterator["StyleBox"]:
@@ -283,7 +280,7 @@ def _unconditional_slots(box: StyleBox) -> Iterator[str]:
 
 
 class StoryPage(Table):
-    theme: Annotated[Literal["light", "dark"], AnyCase]
+    theme: Theme
     background: Swatches
 
 
@@ -310,8 +307,8 @@ class Style(Table):
 
     format: Annotated[int, AfterValidator(_known_format)]
     description: str = ""
-    theme: Annotated[Literal["light", "dark"], AnyCase] = "light"
-    neutral_theme: Annotated[Literal["light", "dark"], AnyCase] | None = None
+    theme: Theme = "light"
+    neutral_theme: Theme | None = None
     """The usual one for a brand with no colour."""
     background: OptionalSwatches = None
     reveal: Reveal = "fade"

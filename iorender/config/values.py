@@ -174,6 +174,7 @@ Rate = Annotated[
     BeforeValidator(_rate),
     WithJsonSchema({"type": ["number", "string"], "minimum": 0.1, "maximum": MAX_FPS}),
 ]
+Theme = Annotated[Literal["light", "dark"], AnyCase]
 Reveal = Annotated[Literal["rise", "fade", "type", "none"], AnyCase]
 Moment = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
 TrackTime = Annotated[float, Field(ge=0, le=3600), BeforeValidator(_from_minutes)]

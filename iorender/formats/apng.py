@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.frame import Pixels, Words, channels, words
+from iorender.core.palette import run_lengths
 from iorender.formats.changes import SHORTEST_MILLISECONDS, Change
 from iorender.formats.clip import Clip
-from iorender.formats.format import IMAGE_RATES, Encoding, Format, Knobs
+from iorender.formats.format import Encoding, Format, Knobs, image_knobs
 from iorender.formats.png_coding import INDEXED, LESS_ABOVE, RGB, RGBA, chunk, deflated, header
 from iorender.formats.reduction import Reduction
 
@@ -29,7 +30,7 @@ class Apng(Format):
     reads = frozenset({"plays"})
 
     def knobs(self, clip: Clip) -> Knobs:
-        return Knobs(None if clip.pixel_art else 62, 44, frame_rates=IMAGE_RATES, colours=True, resizes=True)
+        return image_knobs(clip, colours=True)
 
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
         reduction, palette = Reduction(clip, encoding.quality, encoding.max_colours), _Palette()
@@ -77,15 +78,12 @@ class _Palette:
 
     def deflated(self, pixels: Pixels) -> bytes:
         # Only the first pixel of each run is looked up.
-        packed = words(pixels).ravel()
-        starts = np.flatnonzero(np.concatenate([[True], packed[1:] != packed[:-1]]))
-        self._colours = np.concatenate([self._colours, np.setdiff1d(packed[starts], self._colours)])
+        runs, lengths = run_lengths(words(pixels).ravel())
+        self._colours = np.concatenate([self._colours, np.setdiff1d(runs, self._colours)])
         if len(self._colours) > 256:
             raise _PaletteFullError
         order = np.argsort(self._colours).astype(np.uint8)
-        entries = order[np.searchsorted(self._colours[order], packed[starts])].repeat(
-            np.diff(starts, append=len(packed))
-        )
+        entries = order[np.searchsorted(self._colours[order], runs)].repeat(lengths)
         return _deflated_entries(entries.reshape(pixels.shape[:2]))
 
 

@@ -63,6 +63,11 @@ class Knobs(NamedTuple):
     resizes: bool = False
 
 
+def image_knobs(clip: Clip, colours: bool) -> Knobs:
+    """Return the knobs of GIF, WebP and APNG. Pixel art's colours are too far apart for quality to save anything."""
+    return Knobs(None if clip.pixel_art else 62, 44, frame_rates=IMAGE_RATES, colours=colours, resizes=True)
+
+
 class Format(ABC):
     takes: ClassVar[tuple[Content, ...]] = ("frames",)
     """What it can hold. The first is required, and the rest optional."""

@@ -6,13 +6,8 @@ from pathlib import Path
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding, Format
 
-HIDE_CURSOR, SHOW_CURSOR, CLEAR_SCREEN, TO_TOP, PLAIN = (
-    "\x1b[?25l",
-    "\x1b[?25h",
-    "\x1b[2J",
-    "\x1b[H",
-    "\x1b[0m",
-)
+HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
+CLEAR_SCREEN, TO_TOP, PLAIN = "\x1b[2J", "\x1b[H", "\x1b[0m"
 
 
 class Text(Format):

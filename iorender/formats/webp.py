@@ -12,7 +12,7 @@ from iorender.config.options import DEFAULT_QUALITY
 from iorender.core.frame import Pixels
 from iorender.formats.changes import SHORTEST_MILLISECONDS, changes
 from iorender.formats.clip import Clip
-from iorender.formats.format import IMAGE_RATES, Encoding, Format, Knobs
+from iorender.formats.format import Encoding, Format, Knobs, image_knobs
 from iorender.formats.reduction import Reduction
 from iorender.formats.smoothing import smoothed
 
@@ -43,8 +43,7 @@ class Webp(Format):
 
     def knobs(self, clip: Clip) -> Knobs:
         # Rich artwork is coded lossily below the default quality, which a palette would not better.
-        colours = not Reduction(clip, DEFAULT_QUALITY, None).rich
-        return Knobs(None if clip.pixel_art else 62, 44, frame_rates=IMAGE_RATES, colours=colours, resizes=True)
+        return image_knobs(clip, colours=not Reduction(clip, DEFAULT_QUALITY, None).rich)
 
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
         reduction = Reduction(clip, encoding.quality, encoding.max_colours)

@@ -6,7 +6,7 @@ from typing import BinaryIO
 from iorender.core.colour import Colour
 from iorender.formats.changes import held
 from iorender.formats.clip import Clip
-from iorender.formats.format import IMAGE_RATES, Encoding, Format, Knobs
+from iorender.formats.format import Encoding, Format, Knobs, image_knobs
 from iorender.formats.gif import blocks
 from iorender.formats.gif.painter import Painter
 from iorender.formats.indexed_palette import tolerance
@@ -27,15 +27,8 @@ class Gif(Format):
         return ["a GIF's pixels are clear or solid, so its background cannot be half see-through; WebP's can"]
 
     def knobs(self, clip: Clip) -> Knobs:
-        # Pixel art's colours are too far apart for a tolerance to save anything, and often too few to lose any.
-        few = clip.block > 1 and len(clip.exact_colours) < 16
-        return Knobs(
-            unseen_quality=None if clip.pixel_art else 62,
-            seen_quality=44,
-            frame_rates=IMAGE_RATES,
-            colours=not few,
-            resizes=True,
-        )
+        has_few_colours = clip.block > 1 and len(clip.exact_colours) < 16
+        return image_knobs(clip, colours=not has_few_colours)
 
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
         painter = Painter(clip, tolerance(encoding.quality), encoding.max_colours, encoding.matte)

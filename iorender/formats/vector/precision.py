@@ -54,9 +54,8 @@ class Precision(NamedTuple):
         width, height = bitmap.box.size
         share = np.interp(self.quality, [1, UNSEEN_QUALITY], [LEAST_RESOLUTION, 1])
         size = Size(math.ceil(width * share), math.ceil(height * share))
-        return size, bitmap.transform @ Transform.translate(*bitmap.box[:2]) @ Transform.scale(
-            width / size.width, height / size.height
-        )
+        stretch = Transform.scale(width / size.width, height / size.height)
+        return size, bitmap.transform @ Transform.translate(*bitmap.box[:2]) @ stretch
 
     def data_uri(self, bitmap: Image) -> str:
         """A PNG; or a JPEG, for an opaque photo that it makes much smaller."""
