@@ -99,9 +99,8 @@ class Planner:
             raise ProblemsError(
                 str(entry), [Problem("output", f"{outside[0]} leads out of {self.manifest.out} by a link")]
             )
-        return replace(plan.job, in_series=bool(blanks)).changed(names), [
-            path.relative_to(self.manifest.out).as_posix() for path in files
-        ]
+        job = replace(plan.job, in_series=bool(blanks)).changed(names)
+        return job, [path.relative_to(self.manifest.out).as_posix() for path in files]
 
     def _read_asset(self, key: str, *paths: Path) -> Asset:
         if paths[0].name in self._pictures:

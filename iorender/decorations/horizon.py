@@ -26,13 +26,8 @@ class Horizon(Decoration):
         # It falls by about the glow's reach between the middle and a side.
         radius = max(1.7 * self._half, self._half**2 / (2 * max(1, min(box.height, 0.55 * self._reach))))
         edge = ellipse((self._middle, box.top + radius), radius)
-        rim = [
-            self._light.faded(0),
-            self._light.faded(0.75),
-            self._light.mixed(WHITE, 0.7),
-            self._light.faded(0.75),
-            self._light.faded(0),
-        ]
+        clear, soft = self._light.faded(0), self._light.faded(0.75)
+        rim = [clear, soft, self._light.mixed(WHITE, 0.7), soft, clear]
         self._planet = [
             Path(edge, site.ground),
             Path(edge[6:], Gradient((box.left, 0), (box.right, 0), rim), max(1, 0.3 * site.unit)),
@@ -48,24 +43,11 @@ class Horizon(Decoration):
     def still(self) -> list[Node]:
         site, top, half, reach = self.site, self.site.box.top, self._half, self._reach
         strength = 1 if site.ground.dark else 0.8
+        x, first, second = self._middle, site.colour(0), site.colour(1)
         return [
-            _glow(
-                self._middle - 0.36 * half,
-                top + 0.16 * reach,
-                1.15 * half,
-                1.5 * reach,
-                site.colour(0),
-                0.95 * strength,
-            ),
-            _glow(
-                self._middle + 0.5 * half,
-                top + 0.2 * reach,
-                0.95 * half,
-                1.2 * reach,
-                site.colour(1),
-                0.85 * strength,
-            ),
-            _glow(self._middle, top + 0.04 * reach, 0.85 * half, 0.5 * reach, self._light, 0.9 * strength),
+            _glow(x - 0.36 * half, top + 0.16 * reach, 1.15 * half, 1.5 * reach, first, 0.95 * strength),
+            _glow(x + 0.5 * half, top + 0.2 * reach, 0.95 * half, 1.2 * reach, second, 0.85 * strength),
+            _glow(x, top + 0.04 * reach, 0.85 * half, 0.5 * reach, self._light, 0.9 * strength),
             *self._planet,
         ]
 

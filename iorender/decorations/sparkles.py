@@ -23,11 +23,8 @@ class Sparkles(Decoration):
         chain = np.concatenate([[1], *([0.3 * tip + 0.08j * tip, 0.08 * tip + 0.3j * tip, 1j * tip] for tip in tips)])
         self._stars: list[tuple[list[Node], tuple[float, float]]] = []
         for index, (across, down, share) in enumerate(PLACES):
-            x, y, radius = (
-                site.box.left + across * site.box.width,
-                site.box.top + down * site.box.height,
-                share * site.size / 2,
-            )
+            x, y = site.box.left + across * site.box.width, site.box.top + down * site.box.height
+            radius = share * site.size / 2
             if site.is_free(Box.around(x - radius, y - radius, x + radius, y + radius)):
                 star = np.column_stack([chain.real, chain.imag]) * radius
                 outline = [Path(star, site.line_colour, site.line)] * bool(site.line)
@@ -39,10 +36,6 @@ class Sparkles(Decoration):
         for index, (star, at) in enumerate(self._stars):
             share = (phase - FIRST - STAGGER * index) / TWINKLE
             turn = math.pi / 2 * (1 - math.cos(math.pi * share)) / 2
-            twinkling = 0 < share < 1
-            nodes.append(
-                Group(star, placing(1 - 0.7 * math.sin(math.pi * share), at, turn))
-                if twinkling
-                else self._resting[index]
-            )
+            scale = 1 - 0.7 * math.sin(math.pi * share)
+            nodes.append(Group(star, placing(scale, at, turn)) if 0 < share < 1 else self._resting[index])
         return nodes

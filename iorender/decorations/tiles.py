@@ -125,10 +125,8 @@ class Tiles(Decoration):
                 motifs = motifs or random.sample(range(len(MOTIFS)), len(MOTIFS))
                 clear = [each for each in colours if _distance(ground, each) >= CLEAR_MOTIF]
                 inks = clear or [max(site.colours, key=partial(_distance, ground))]
-                [ink], motif = (
-                    random.choices(inks, [1e-6 + _distance(ground, each) ** 2 for each in inks]),
-                    motifs.pop(),
-                )
+                [ink] = random.choices(inks, [1e-6 + _distance(ground, each) ** 2 for each in inks])
+                motif = motifs.pop()
                 # Only a round motif can have the stage's colour without joining it.
                 if ink not in colours and motif < TURNABLE:
                     ink = max((*colours, WHITE), key=partial(_distance, ground))

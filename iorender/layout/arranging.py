@@ -61,10 +61,8 @@ def _arranged(job: Job, style: Style, area: Box, elements: Mapping[str, Element]
     sized = [slot for slot in elements if getattr(getattr(table, slot, None), "size", 0)]
     fit, slots, plates = fit_leaving_out(sizing_without, optional, sized), dict[str, Slot](), []
     for solved, parents in fit.solved.walk():
-        look, rect = (
-            solved.style,
-            solved.rect._replace(left=solved.rect.left + area.left, top=solved.rect.top + area.top),
-        )
+        look = solved.style
+        rect = solved.rect._replace(left=solved.rect.left + area.left, top=solved.rect.top + area.top)
         if look.slot:
             rect = _run_out(rect, area, canvas) if look.bleed else rect
             slot = _slot(fit, replace(solved, rect=rect), parents[-1].style)
@@ -96,7 +94,8 @@ def _run_out(rect: Rect, area: Box, canvas: Box) -> Rect:
 
 def _slot(fit: Fit, solved: Solved, parent: StyleBox) -> Slot:
     style, rect, in_row = solved.style, solved.rect, parent.direction == "row"
-    element, inherited = fit.sizing.elements[name := style.slot or ""], style.align_self or parent.align or "stretch"
+    name = style.slot or ""
+    element, inherited = fit.sizing.elements[name], style.align_self or parent.align or "stretch"
     if in_row:
         across = PLACES.get(style.align or "", MIDDLE if name in ("photo", "button") else 0)
     else:

@@ -250,15 +250,16 @@ def _allows_plates(job: Job) -> bool:
 
 def _partner_notices(partners: "Sequence[Shown]") -> list[str]:
     """Return one notice for each kind of change, however many logos had it."""
-    plated, reversed = (
+    plated, recoloured = (
         ", ".join(dict.fromkeys(each.logo.name for each in partners if each.notice and each.is_backed == backed))
         for backed in (True, False)
     )
-    return [
-        *[f"neutral ink is reversed in {reversed}, to show on the page; --logo-color original keeps it"]
-        * bool(reversed),
-        *[f"a plate stands behind {plated}, to show on the page; --outline none leaves it off"] * bool(plated),
-    ]
+    notices = []
+    if recoloured:
+        notices.append(f"neutral ink is reversed in {recoloured}, to show on the page; --logo-color original keeps it")
+    if plated:
+        notices.append(f"a plate stands behind {plated}, to show on the page; --outline none leaves it off")
+    return notices
 
 
 def _cross_colour(page: Page, ink: Colour) -> Colour:

@@ -60,17 +60,12 @@ def _is_alone(job: Job, elements: Mapping[str, Element]) -> bool:
         return True
     if options.has_content or "artwork" not in elements or table.align or table.caption.align or table.safe_area:
         return False
-    width, height = artwork_room(options.size) / 2
-    middle = Box.around(
-        options.size.width / 2 - width,
-        options.size.height / 2 - height,
-        options.size.width / 2 + width,
-        options.size.height / 2,
-    )
+    (x, y), (half_width, half_height) = options.size.box.centre, artwork_room(options.size) / 2
+    upper_half = Box.around(x - half_width, y - half_height, x + half_width, y)
     boxes = {name: in_pixels(box, options.size) for name, box in table.boxes.items()}
     if "caption" in boxes:
-        return "artwork" in boxes or not overlap(boxes["caption"], middle)
-    return table.position == "center" and boxes.get("artwork", middle).bottom < options.size.height
+        return "artwork" in boxes or not overlap(boxes["caption"], upper_half)
+    return table.position == "center" and boxes.get("artwork", upper_half).bottom < options.size.height
 
 
 def _alone(job: Job, elements: Mapping[str, Element], area: Box) -> Composition:

@@ -179,25 +179,18 @@ def words_element(job: Job, slot: str, text: str | None, type: "Type | None") ->
         text = TYPED_APOSTROPHE.sub(APOSTROPHE, text)
     if type is None:
         return WordsElement(slot, Wording(text, face, leading, tracking), leading)
-    text, given = (
-        (text.upper() if type.uppercase else text).strip(),
-        job.options.emphasis if slot == "headline" else None,
-    )
-    emphasis = (
-        last_word(text) if given is None and type.emphasis != "none" else (given or "") * (str(given).lower() != "none")
-    )
+    text = (text.upper() if type.uppercase else text).strip()
+    given = job.options.emphasis if slot == "headline" else None
+    if given is None:
+        emphasis = "" if type.emphasis == "none" else last_word(text)
+    else:
+        emphasis = "" if given.lower() == "none" else given
     # The style's italic suits only the style's font.
     is_own_font = font_for(slot, job.assets) is job.assets.get(style_font_key(slot))
     italic = job.assets.get(style_font_key(slot, "emphasis_font")) if is_own_font else None
     prefix, suffix = (
         each.translate(TURNED_ARROWS) if reads_right_to_left(text) else each for each in (type.prefix, type.suffix)
     )
-    wording = Wording(
-        prefix + text + suffix,
-        face,
-        leading,
-        tracking,
-        emphasis,
-        load_font(italic, weight) if italic else None,
-    )
+    emphasis_face = load_font(italic, weight) if italic else None
+    wording = Wording(prefix + text + suffix, face, leading, tracking, emphasis, emphasis_face)
     return WordsElement(slot, wording, leading, emphasises_last_line=given is None and type.emphasis == "last-line")

@@ -28,7 +28,8 @@ FAINTEST_CHOSEN = 1.5
 class Fixtures:
     def __init__(self, job: Job, layout: Layout, lowest: int, background: Colour, pass_ink: Colour | None) -> None:
         """`lowest` is the last row that the scene reaches, and `pass_ink` that of a pass which has one for words."""
-        self._job, self._composition = job, (composition := layout.composition)
+        composition = layout.composition
+        self._job, self._composition = job, composition
         self._pass_ink = None if layout.has_own_page else pass_ink
         every, self._scheme = composition.words_under(lowest), layout.scheme
         self._palette = Palette((), ()) if composition.caption else palette_of(job)
@@ -129,16 +130,15 @@ class Fixtures:
     def _lettering(self, words: Words) -> Lettering:
         table, scheme, ground = self._job.options.layout, self._scheme, self._ground(words.box)
         chosen, is_on_page = getattr(table, words.name).color, plate_under(words.box, self._composition.plates) is None
-        settled, fill = (scheme.inks.get(words.name) if scheme else self._pass_ink) if is_on_page else None, None
+        settled = fill = None
         if words.shape:
-            settled, fill = (
-                None,
-                table.button.fill or (self._pass_ink if words.slot.style and words.slot.style.fill else None),
-            )
+            fill = table.button.fill or (self._pass_ink if words.slot.style and words.slot.style.fill else None)
             # The whole background chooses it, so that the files of a kit agree.
             ground = scheme.page.colours if scheme and scheme.page and is_on_page else ground
             if table.button.shape:
                 words = replace(words, slot=replace(words.slot, radii=(BUTTON_CORNERS[table.button.shape],) * 4))
+        elif is_on_page:
+            settled = scheme.inks.get(words.name) if scheme else self._pass_ink
         inks = inks_of(words, self._palette, ground, chosen, settled, fill)
         ground = [inks.fill] if inks.fill else ground
         contrast = sorted(map(inks.letters.contrast, ground))[len(ground) // 10]

@@ -98,11 +98,9 @@ def gradient_ramp(gradient: CssGradient, size: Size) -> Gradient:
         length, height = (max(radius, TINY) for radius in _radii(shape, centre, size))
         start, heading, aspect = complex(*centre), 1, height / length
     places = _places(stops, length)
-    reach = (
-        length
-        if isinstance(shape, Linear)
-        else min(max(places[-1], 0) + 1, 2 * sum(size) / min(aspect, 1) + abs(start))
-    )
+    reach = length
+    if isinstance(shape, Radial):
+        reach = min(max(places[-1], 0) + 1, 2 * sum(size) / min(aspect, 1) + abs(start))
     # A hint bends the blend, and two colours in one place make an edge.
     bends = [np.linspace(places[at - 1], places[at + 1], 12) for at, stop in enumerate(stops) if not stop.colour]
     edges = places[1:][np.diff(places) < EDGE]

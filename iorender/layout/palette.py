@@ -195,11 +195,8 @@ def _deepened(colour: Colour) -> Colour:
 
 def _at_lightness(lightness: float, hue: complex, start: float) -> Colour:
     degrees = math.degrees(cmath.phase(hue))
-    bend = (
-        (AMBER - degrees) * min(0.6, 1.5 * (start - lightness))
-        if AMBER < degrees < YELLOW_GREEN and lightness < start
-        else 0
-    )
+    would_brown = AMBER < degrees < YELLOW_GREEN and lightness < start
+    bend = (AMBER - degrees) * min(0.6, 1.5 * (start - lightness)) if would_brown else 0
     return from_oklab(lightness, hue * cmath.rect(1, math.radians(bend)))
 
 

@@ -123,15 +123,8 @@ def _monogram(job: Job, slot: Slot, palette: Palette, page: Colour) -> Photo | N
     element = words_element(job, "headline", text, type)
     words = set_words(element, Slot(slot.box.grown(-side // 6), size=INITIALS_HEIGHT * side / CAPITAL))
     ink = palette.ink(["brand"] if page.luminance > PALE else ["brand", *USUAL_INKS], [fill])
-    return Photo(
-        Group(
-            [
-                *plate_nodes(slot, fill, border_of(slot, palette, [page])),
-                Lettering(words, Inks(ink, ink), job.options.size).node,
-            ]
-        ),
-        (fill, ink),
-    )
+    plate = plate_nodes(slot, fill, border_of(slot, palette, [page]))
+    return Photo(Group([*plate, Lettering(words, Inks(ink, ink), job.options.size).node]), (fill, ink))
 
 
 def _plate_colour(palette: Palette, page: Colour) -> Colour:

@@ -82,8 +82,7 @@ def plate_under(box: Box, plates: Sequence[Slot]) -> Slot | None:
     """Return the frontmost filled plate that holds most of the box."""
     for plate in reversed(plates):
         shared = plate.box.intersection(box)
-        if (
-            plate.fill or (plate.style and plate.style.fill)
-        ) and 2 * shared.width * shared.height > box.width * box.height:
+        is_filled = plate.fill or (plate.style and plate.style.fill)
+        if is_filled and 2 * shared.width * shared.height > box.width * box.height:
             return plate
     return None
