@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from iorender.config.choices import read_mode
-from iorender.config.preset import Preset, load_preset, tidy_keys
+from iorender.config.preset import Preset, load_preset
+from iorender.config.settings import tidy_keys
 from iorender.core.errors import InputError
 from iorender.core.frame import Pixels
 from iorender.core.opencv import explaining_opencv_failure

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from iorender.config.preset import names_family
+from iorender.config.file_keys import names_family
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError, counted
 from iorender.core.files import picture_format, read_bytes

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from iorender.config.options import Options
-from iorender.config.preset import WORD_SLOTS
+from iorender.config.settings import WORD_SLOTS
 from iorender.config.slots import font_for
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError, Problem

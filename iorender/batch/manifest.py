@@ -13,9 +13,11 @@ from iorender.batch.header import column_key
 from iorender.batch.rows import Row, Sheet, read_sheet
 from iorender.batch.templates import filled, picture_columns, placeholders
 from iorender.config.choices import table_owner
+from iorender.config.file_keys import OUTPUT_KEYS
 from iorender.config.options import TOP_LEVEL_KEYS, FormatVersion
-from iorender.config.preset import LARGEST_PRESET, OUTPUT_KEYS, Settings, merged, nested, parse_toml, tidy_key
+from iorender.config.preset import LARGEST_PRESET
 from iorender.config.problems import problems_in
+from iorender.config.settings import Settings, merged, nested, parse_toml, tidy_key
 from iorender.config.values import AnyCase, Table
 from iorender.core.errors import InputError, Problem, ProblemsError, suggest
 from iorender.core.filenames import as_stored, safe_name

@@ -7,8 +7,10 @@ from pathlib import Path
 from iorender.batch.manifest import Entry, Manifest
 from iorender.batch.outputs import Claims, within_out
 from iorender.batch.records import Record, Records, origin_of
+from iorender.config.file_keys import OUTPUT_KEYS, rooted
 from iorender.config.job import Job
-from iorender.config.preset import OUTPUT_KEYS, WORD_SLOTS, load_preset, merged, rooted
+from iorender.config.preset import load_preset
+from iorender.config.settings import WORD_SLOTS, merged
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError, Problem, ProblemsError
 from iorender.core.files import resolved

@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from iorender.config.job import Job
-from iorender.config.preset import Settings, merged, nested
+from iorender.config.settings import Settings, merged, nested
 from iorender.core.files import replacing
 from iorender.core.version import __version__
 from iorender.workers.installation import code_digest, plugin_versions

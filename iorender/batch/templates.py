@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from iorender.batch.header import column_key
-from iorender.config.preset import INPUT_KEYS
+from iorender.config.file_keys import INPUT_KEYS
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 PICTURE_KEYS = set(INPUT_KEYS) - {"font", "brand", "music"}

@@ -8,10 +8,11 @@ from typing import Any
 import click
 
 from iorender.config.choices import mode_names
+from iorender.config.file_keys import INPUT_KEYS
 from iorender.config.misnomers import meant_key
 from iorender.config.options import Options, full_model
-from iorender.config.preset import INPUT_KEYS, WORD_SLOTS, Settings, merged, parse_assignment, tidy_key
 from iorender.config.problems import dotted_keys, fields_of
+from iorender.config.settings import WORD_SLOTS, Settings, merged, parse_assignment, tidy_key
 from iorender.core.errors import Problem
 from iorender.core.registry import extensions
 

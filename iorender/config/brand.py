@@ -11,7 +11,9 @@ from brand_yml import Brand, BrandColor, BrandLogo, BrandLogoResource, BrandTypo
 from brand_yml.typography import BrandTypographyFontFiles, BrandTypographyFontFilesPath, font_weight_map
 
 from iorender.config.brand_yaml import parse_brand
-from iorender.config.preset import LARGEST_PRESET, WORD_SLOTS, Settings, merged, nested, rooted
+from iorender.config.file_keys import rooted
+from iorender.config.preset import LARGEST_PRESET
+from iorender.config.settings import WORD_SLOTS, Settings, merged, nested
 from iorender.config.slots import font_key
 from iorender.core.assets import Asset
 from iorender.core.colour import Colour, parse_colour

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
+from iorender.config.file_keys import names_file
 from iorender.config.options import Options, full_model, parse_options
-from iorender.config.preset import merged, names_file
 from iorender.config.problems import problems_in
+from iorender.config.settings import merged
 from iorender.config.shots import Shot, shot_key, shot_settings
 from iorender.config.style_files import DEFAULT_STYLE, built_in_style, load_style, style_fonts
 from iorender.core.assets import Asset

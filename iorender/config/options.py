@@ -10,7 +10,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, create_model
 
 from iorender.config.choices import Mode, SceneName, TransitionName, Unlock, table_owner, table_owners
-from iorender.config.preset import INPUT_KEYS, WORD_SLOTS, names_file
+from iorender.config.file_keys import INPUT_KEYS, names_file
+from iorender.config.settings import WORD_SLOTS
 from iorender.config.shots import ShotTables, ShotTransition
 from iorender.config.slots import LayoutOptions
 from iorender.config.style_files import DEFAULT_STYLE, known_style

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from iorender.config.preset import Settings, merged
+from iorender.config.settings import Settings, merged
 from iorender.config.values import AnyCase
 from iorender.core.colour import Colour
 

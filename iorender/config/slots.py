@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from iorender.config.preset import WORD_SLOTS
+from iorender.config.settings import WORD_SLOTS
 from iorender.config.values import AnyCase, ColourValue, CommaList, Fonts, Table
 from iorender.core.assets import Asset
 

@@ -18,7 +18,7 @@ from iorender.config.lengths import (
     listed,
     shape_of,
 )
-from iorender.config.preset import WORD_SLOTS
+from iorender.config.settings import WORD_SLOTS
 from iorender.config.values import AnyCase, Fonts, Reveal, Table, Theme, read_by
 from iorender.core.colour import Colour, parse_colour
 from iorender.core.errors import suggest

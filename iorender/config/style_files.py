@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
-from iorender.config.preset import BUILT_IN, LARGEST_PRESET, WORD_SLOTS, Settings, names_file, parse_toml, rooted_fonts
+from iorender.config.file_keys import names_file, rooted_fonts
+from iorender.config.preset import BUILT_IN, LARGEST_PRESET
 from iorender.config.problems import problems_in
+from iorender.config.settings import WORD_SLOTS, Settings, parse_toml
 from iorender.config.slots import style_font_key
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError, Problem, ProblemsError, suggest

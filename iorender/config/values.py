@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetPydanticSchema, WithJsonSchema
 from pydantic_core import core_schema
 
+from iorender.config.file_keys import names_file
 from iorender.config.gradient import CssGradient, parse_gradient
-from iorender.config.preset import names_file
 from iorender.core.colour import Colour, parse_colour
 from iorender.core.geometry import Size
 

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from iorender.config.file_keys import NO_LOGO
 from iorender.config.job import Job
 from iorender.config.options import Options
-from iorender.config.preset import NO_LOGO, WORD_SLOTS, Settings
+from iorender.config.settings import WORD_SLOTS, Settings
 from iorender.config.targets import TargetOptions
 from iorender.core.colour import TRANSPARENT
 from iorender.core.errors import Problem, the_listed

@@ -11,7 +11,8 @@ import numpy as np
 
 from iorender.artwork.logo import Logo
 from iorender.config.job import Job
-from iorender.config.preset import Preset, Settings
+from iorender.config.preset import Preset
+from iorender.config.settings import Settings
 from iorender.core.colour import Colour
 from iorender.core.errors import InputError, Problem, counted
 from iorender.core.frame import Floats, Frame, Pixels, box_of

@@ -12,10 +12,12 @@ from pydantic import ValidationError
 
 from iorender.artwork.reading import read_fonts, read_picture
 from iorender.artwork.validate import artwork_problems
+from iorender.config.file_keys import INPUT_KEYS, PARTICLE_KINDS, names_file
 from iorender.config.job import Job
 from iorender.config.options import Options, full_model, parse_options
-from iorender.config.preset import INPUT_KEYS, PARTICLE_KINDS, Preset, merged, names_file
+from iorender.config.preset import Preset
 from iorender.config.problems import problems_in
+from iorender.config.settings import merged
 from iorender.config.shots import FILE_KEYS, shot_key, shot_settings
 from iorender.config.slots import font_for
 from iorender.config.style_files import read_style, style_fonts

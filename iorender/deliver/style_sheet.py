@@ -8,7 +8,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from iorender.artwork.text.bundled import MONOSPACED
-from iorender.config.preset import WORD_SLOTS, Settings, load_preset
+from iorender.config.preset import load_preset
+from iorender.config.settings import WORD_SLOTS, Settings
 from iorender.config.style_files import style_names
 from iorender.core.errors import InputError, Problem
 from iorender.core.files import replacing

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from iorender.config.preset import merged
+from iorender.config.settings import merged
 from iorender.config.targets import Limits, TargetOptions
 from iorender.core.clock import exact
 from iorender.core.errors import InputError, counted, suggest

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from iorender.config.job import Job
-from iorender.config.preset import WORD_SLOTS
+from iorender.config.settings import WORD_SLOTS
 from iorender.core.errors import the_listed
 from iorender.core.geometry import Box
 from iorender.layout.boxes import in_own_box, in_pixels, overlap, with_boxes

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from iorender.config.job import Job
-from iorender.config.preset import WORD_SLOTS
+from iorender.config.settings import WORD_SLOTS
 from iorender.config.slots import font_for, style_font_key
 from iorender.core.assets import Asset
 from iorender.core.colour import PAPER

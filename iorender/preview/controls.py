@@ -7,8 +7,8 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from iorender.config.choices import table_owner
+from iorender.config.file_keys import names_file
 from iorender.config.options import Options
-from iorender.config.preset import names_file
 from iorender.config.problems import fields_of, table_in
 from iorender.config.shots import shot_key
 from iorender.config.slots import SLOTS, LayoutOptions

@@ -11,17 +11,8 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from iorender.config.preset import (
-    LARGEST_PRESET,
-    Preset,
-    Settings,
-    built_in_text,
-    load_preset,
-    parse_preset,
-    parse_toml,
-    tidy_key,
-    tidy_keys,
-)
+from iorender.config.preset import LARGEST_PRESET, Preset, built_in_text, load_preset, parse_preset
+from iorender.config.settings import Settings, parse_toml, tidy_key, tidy_keys
 from iorender.core.errors import InputError
 from iorender.core.files import read_bytes, replacing
 from iorender.core.text import decode_text

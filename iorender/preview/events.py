@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from iorender.config.options import code_parts, parse_options
-from iorender.config.preset import nested
+from iorender.config.settings import nested
 from iorender.core.errors import counted
 from iorender.preview.document import value_at
 from iorender.preview.session import Session

@@ -3,17 +3,8 @@
 from functools import reduce
 from pathlib import Path
 
-from iorender.config.preset import (
-    INPUT_KEYS,
-    WORD_SLOTS,
-    Settings,
-    merged,
-    names_family,
-    names_file,
-    nested,
-    rooted,
-    rooted_fonts,
-)
+from iorender.config.file_keys import INPUT_KEYS, names_family, names_file, rooted, rooted_fonts
+from iorender.config.settings import WORD_SLOTS, Settings, merged, nested
 from iorender.config.slots import font_key
 from iorender.preview.document import Edits, value_at
 

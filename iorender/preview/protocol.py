@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from iorender.config.preset import names_file
+from iorender.config.file_keys import names_file
 from iorender.config.values import Moment, Part, Point, Table
 from iorender.preview.controls import require_settable
 from iorender.preview.events import Events

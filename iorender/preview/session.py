@@ -10,7 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from iorender.config.job import Job
-from iorender.config.preset import Settings, merged, nested
+from iorender.config.settings import Settings, merged, nested
 from iorender.core.errors import InputError, IorenderError, Problem, ProblemsError
 from iorender.deliver.calming import calmed, can_calm
 from iorender.deliver.planned import Plan, PlannedFile

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from iorender.config.preset import WORD_SLOTS, Settings, merged, nested
+from iorender.config.settings import WORD_SLOTS, Settings, merged, nested
 from iorender.config.shots import FILE_KEYS, MAX_SHOTS, shot_settings
 from iorender.core.errors import InputError
 from iorender.preview.document import Edits, flattened

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from iorender.config.preset import merged
+from iorender.config.settings import merged
 from iorender.core.errors import InputError, ProblemsError
 from iorender.deliver.targets import Target, find_targets, known_targets
 from iorender.preview.session import Session

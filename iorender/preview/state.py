@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from iorender.config.choices import mode_name
+from iorender.config.file_keys import PARTICLE_KINDS
 from iorender.config.job import Job
-from iorender.config.preset import PARTICLE_KINDS
 from iorender.config.schema import preset_schema
 from iorender.config.style_files import style_names
 from iorender.core.colour import Colour

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from iorender.config.choices import mode_name, mode_names, read_mode, transition_names
+from iorender.config.file_keys import names_file
 from iorender.config.job import Job
 from iorender.config.options import parse_options
-from iorender.config.preset import Settings, merged, names_file
+from iorender.config.settings import Settings, merged
 from iorender.config.style_files import description_of, style_names
 from iorender.core.errors import InputError
 from iorender.core.registry import EFFECTS, SCENES

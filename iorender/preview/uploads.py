@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from iorender.artwork.validate import artwork_problems
+from iorender.config.file_keys import names_family
 from iorender.config.options import Options
-from iorender.config.preset import merged, names_family
+from iorender.config.settings import merged
 from iorender.core.assets import Asset
 from iorender.core.errors import InputError
 from iorender.core.filenames import safe_name

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from iorender.config.options import parse_options
-from iorender.config.preset import Settings
+from iorender.config.settings import Settings
 from iorender.core.errors import InputError
 from iorender.core.registry import extensions
 from iorender.deliver.targets import Target, find_targets

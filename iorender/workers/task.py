@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from iorender.config.file_keys import OUTPUT_KEYS, rooted
 from iorender.config.job import Job
-from iorender.config.preset import OUTPUT_KEYS, rooted
 from iorender.core.assets import Asset
 from iorender.core.errors import IorenderError
 from iorender.core.opencv import explaining_opencv_failure

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate
 
+from iorender.config.file_keys import NO_LOGO
 from iorender.config.job import Job
-from iorender.config.preset import NO_LOGO, Settings
+from iorender.config.settings import Settings
 from iorender.config.shots import Shot
 from iorender.config.style import StoryLook, StoryPage
 from iorender.config.values import MAX_SECONDS
