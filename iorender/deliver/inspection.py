@@ -20,9 +20,9 @@ from iorender.core.geometry import Size
 from iorender.core.labels import stretched
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.prepare import prepare
-from iorender.layout.brand import logo_of
 from iorender.layout.inks import palette_of
 from iorender.layout.layout import lay_out
+from iorender.layout.logos import logo_of
 from iorender.rendering.compositor import Compositor
 
 PAGE_SIZE, PIECES_ROOM = Size(480, 250), Size(1100, 300)

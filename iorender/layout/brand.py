@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from iorender.artwork.visibility import Page
 from iorender.config.job import Job
-from iorender.core.colour import PAPER, SLATE, Colour, ink_on
+from iorender.core.colour import SLATE, Colour, ink_on
 from iorender.core.registry import SCENES
 from iorender.layout.background import fitting_background, tint_of
 from iorender.layout.fill import KeylineStyle
 from iorender.layout.keylines import keyline_for
+from iorender.layout.logos import Logos, dark_logo_of, load_logos, logo_of
 from iorender.layout.prominence import is_of_one_colour, stands_out
 
 # These load their libraries only for a job that has them.
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from iorender.artwork.lockup import Artwork
     from iorender.artwork.logo import Logo
 
-WIDEST_EMOJI = 2.5
 # In other scenes, such as tumble, the letters coming apart is the point.
 GENTLE_SCENES = ("pop", "bounce")
 # How far the cross between a pair is from the page's colour towards its ink, and its colour where the page is unknown.
@@ -42,16 +42,6 @@ class Treatment(NamedTuple):
 AS_IT_IS = Treatment()
 
 
-class Cast(NamedTuple):
-    """A job's logos, before they are made to show on the page."""
-
-    logo: "Logo | None"
-    partners: "Sequence[Logo]"
-    old: "Logo | None"
-    sprite: "Logo | None"
-    notices: Sequence[str]
-
-
 @dataclass(frozen=True)
 class Brand:
     background: Colour
@@ -66,22 +56,6 @@ class Brand:
     notices: tuple[str, ...]
     is_backed: bool
     """Whether the logo needed a plate or a keyline to show."""
-
-
-def logo_of(job: Job, key: str) -> "Logo | None":
-    if key not in job.assets:
-        return None
-    from iorender.artwork.logo import load_logo
-
-    return load_logo(job.assets[key], job.assets.get("font"))
-
-
-def partners_of(job: Job) -> "tuple[Logo, ...]":
-    if not (assets := tuple(job.assets[key] for key in job.options.partner_files if key in job.assets)):
-        return ()
-    from iorender.artwork.partners import load_partners
-
-    return load_partners(assets, job.assets.get("font"))
 
 
 def brand_on(
@@ -99,31 +73,31 @@ def brand_on(
     `old_page` is the old logo's, if it has one of its own.
     """
     options, colours = job.options, job.options.colors or ()
-    text, cast = (options.text or "").strip(), _cast_of(job, given, mark, bool(rows))
-    background = given or _background_for(job, cast, mark is not None)
+    text, loaded = (options.text or "").strip(), load_logos(job, given, mark, bool(rows))
+    background = given or _background_for(job, loaded, mark is not None)
     paper = treatment.outline if options.outline is None and not job.scene.load().has_scenery else None
     page = Page((paper,)) if paper else page or Page((background,))
 
-    logo, particle = (each and each.showing_on(background) for each in (cast.logo, logo_of(job, "particles")))
-    dark_logo, shown = _dark_logo(job, background, mark is not None), None
+    logo, particle = (each and each.showing_on(background) for each in (loaded.logo, logo_of(job, "particles")))
+    dark_logo, shown = dark_logo_of(job, background, mark is not None), None
     if dark_logo and (page.typical if given else mode_background(job) or background).dark:
         logo = dark_logo
     # A background of our own choosing already suits the logo, and given colours are the user's choice.
     elif logo and given and (treatment.one_colour or not (logo.takes_colour and colours)):
-        keylines = not (text or cast.partners or treatment.is_still or job.scene.load().has_scenery)
+        keylines = not (text or loaded.partners or treatment.is_still or job.scene.load().has_scenery)
         shown = _shown(job, logo, page, treatment, _allows_plates(job), keylines, dark_logo)
         logo = shown.logo
     # A keyline would go round all the logos, so a partner that needs backing gets a plate.
     partners = [
-        _shown(job, each.showing_on(background), page, treatment, _allows_plates(job)) for each in cast.partners
+        _shown(job, each.showing_on(background), page, treatment, _allows_plates(job)) for each in loaded.partners
     ]
     if partners:
         logo = _group_of(logo, [each.logo for each in partners], rows, page, background, colours)
-    sprite = _shown(job, cast.sprite, page, AS_IT_IS, plates=False) if cast.sprite else None
+    sprite = _shown(job, loaded.sprite, page, AS_IT_IS, plates=False) if loaded.sprite else None
     old_ground, behind_old = (old_page, Page((old_page,))) if old_page else (background, page)
     old = (
-        _shown(job, cast.old.showing_on(old_ground), behind_old, AS_IT_IS, options.outline is None)
-        if cast.old
+        _shown(job, loaded.old.showing_on(old_ground), behind_old, AS_IT_IS, options.outline is None)
+        if loaded.old
         else None
     )
     is_backed = any(each.is_backed for each in (shown, *partners) if each)
@@ -148,7 +122,7 @@ def brand_on(
     logos = filter(None, (sprite_logo, particle, old.logo if old else None, logo))
     notices = (
         *(notice for each in logos for notice in each.notices),
-        *cast.notices,
+        *loaded.notices,
         *(each.notice for each in (shown, sprite, old) if each and each.notice),
         *_partner_notices(partners),
         *outline_notices,
@@ -156,37 +130,21 @@ def brand_on(
     return Brand(background, artwork, old_artwork, sprite_logo, particle, outline, style, notices, is_backed)
 
 
-def _cast_of(job: Job, given: Colour | None, mark: "Logo | None", has_rows: bool) -> Cast:
-    logo, notices = (mark, []) if mark else _logo_or_mark(job, given)
-    partners, colour = list(partners_of(job)), job.options.logo_color
-    if partners and not has_rows:
-        # With no logo to stand beside, a lone partner takes its place.
-        logo, partners = logo or partners[0], []
-    uses_sprite = "sprite" in job.assets and any("sprite" in getattr(each.load(), "reads", ()) for each in job.entries)
-    sprite = logo_of(job, "sprite") if uses_sprite else None
-    old = _logo_or_mark(job, given, "old_logo")[0] if "old_logo" in job.scene.load().reads else None
-    if isinstance(colour, Colour):
-        logo, old, sprite = (each and each.in_one_colour(colour) for each in (logo, old, sprite))
-        partners = [each.in_one_colour(colour) for each in partners]
-    sprite = sprite and sprite.showing_on(given or PAPER)
-    return Cast(logo, partners, old, sprite, [*notices, *_missing_artwork_notices(job)])
-
-
-def _background_for(job: Job, cast: Cast, is_mark: bool) -> Colour:
+def _background_for(job: Job, loaded: Logos, is_mark: bool) -> Colour:
     """Return a page that suits the logos, where none is given."""
     options, colours = job.options, job.options.colors or ()
     # The whole logo chooses even where a strip shows only its mark, so that the files of a kit agree.
-    whole = logo_of(job, "logo") if is_mark and not isinstance(options.logo_color, Colour) else cast.logo
+    whole = logo_of(job, "logo") if is_mark and not isinstance(options.logo_color, Colour) else loaded.logo
     if whole and whole.backdrop:
         return whole.backdrop
     # A logo that takes its colour from the page shows on any. A sprite is small, so it has a say only without a logo.
-    logos = [whole] if whole and not whole.takes_colour else [*filter(None, [cast.sprite])]
+    logos = [whole] if whole and not whole.takes_colour else [*filter(None, [loaded.sprite])]
     # Given colours count only where they are worn.
-    worn = colours if (options.text or "").strip() else colours[: bool(cast.logo and cast.logo.takes_colour)]
+    worn = colours if (options.text or "").strip() else colours[: bool(loaded.logo and loaded.logo.takes_colour)]
     # A page of words is a finished piece, which looks the brand's own in a wash of its colour.
     tint = None if options.headline is None else tint_of(colours or (whole.main_colours if whole else ()))
     # The old logo and partners have a say too, unless no light or dark page suits all.
-    others = [each for each in (cast.old, *cast.partners) if each and not each.takes_colour]
+    others = [each for each in (loaded.old, *loaded.partners) if each and not each.takes_colour]
     if others and (shared := fitting_background([*logos, *others], worn, tint)) != SLATE:
         return shared
     return fitting_background(logos, worn, tint)
@@ -268,36 +226,6 @@ def _cross_colour(page: Page, ink: Colour) -> Colour:
     return page.typical.mixed(ink, CROSS_STRENGTH) if len(page.colours) == 1 else ink
 
 
-def _missing_artwork_notices(job: Job) -> list[str]:
-    options = job.options
-    if options.has_own_artwork or not job.only_moves_artwork:
-        return []
-    if options.has_artwork:
-        notice = "shows the built-in I/O logo; give yours with --logo FILE, or leave it out with --logo none"
-        return [notice] * options.has_content
-    notice = f"{job.scene.name} has no artwork to move, so it draws nothing; give --logo FILE or --text"
-    return [notice] * (job.scene.name != "still")
-
-
-def _dark_logo(job: Job, background: Colour, as_mark: bool) -> "Logo | None":
-    """The brand's own logo for dark pages, where it may stand in for the logo."""
-    if "logo" not in job.assets or isinstance(job.options.logo_color, Colour):
-        return None
-    logo = _logo_or_mark(job, background, "logo_on_dark")[0]
-    return logo and ((as_mark and logo.mark) or logo)
-
-
 def mode_background(job: Job) -> Colour | None:
     """The background that a pass brings where the user gives none."""
     return next(filter(None, (entry.load().background for entry in job.passes)), None)
-
-
-def _logo_or_mark(job: Job, given: Colour | None, key: str = "logo") -> tuple["Logo | None", list[str]]:
-    """The logo, or for an emoji its symbol alone, and a notice."""
-    logo = logo_of(job, key)
-    if logo and job.for_chat and not (job.options.icon or job.options.names_parts):
-        if mark := logo.showing_on(given or logo.backdrop or PAPER).mark or logo.mark_on_card:
-            return mark, ["emoji and stickers show the logo's mark without its name; --icon gives them another picture"]
-        if logo.aspect > WIDEST_EMOJI:
-            return logo, ["so wide a logo is hard to read as an emoji; --icon gives emoji and stickers another picture"]
-    return logo, []

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from iorender.config.job import Job
 from iorender.core.colour import BLACK, WHITE, Colour, ink_on, parse_colour
 from iorender.core.geometry import Box
-from iorender.layout.brand import AS_IT_IS, Treatment, logo_of
+from iorender.layout.brand import AS_IT_IS, Treatment
+from iorender.layout.logos import logo_of
 from iorender.layout.palette import CONTRAST, LARGE_CONTRAST, Palette, Swatches, distance, with_contrast
 from iorender.layout.slots import Slot, plate_under
 from iorender.layout.words import Words

@@ -13,13 +13,14 @@ from iorender.core.colour import PAPER, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box, Size
 from iorender.layout.backdrop import ANY_CANVAS, Backdrop, backdrop_of
-from iorender.layout.brand import Brand, brand_on, logo_of, partners_of
+from iorender.layout.brand import Brand, brand_on
 from iorender.layout.composing import compose
 from iorender.layout.composition import Composition
 from iorender.layout.elements import IO_LOGO_ASPECT, LOW_STRIP, ArtworkElement
 from iorender.layout.fill import KeylineStyle, keyline_width
 from iorender.layout.grounds import page_of, with_fills
 from iorender.layout.inks import USUAL_INKS, ground_at, palette_of, treatment_of
+from iorender.layout.logos import logo_of, partners_of
 from iorender.layout.placement import Placement, place_scene
 from iorender.layout.prominence import VIVID, stands_out
 from iorender.layout.scene_page import page_for_old_logo, page_for_scene

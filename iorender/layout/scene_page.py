@@ -14,8 +14,9 @@ from iorender.core.colour_arrays import typical_colour
 from iorender.core.frame import Floats, Pixels
 from iorender.core.oklab import from_oklab, to_oklab
 from iorender.layout.background import fitting_background
-from iorender.layout.brand import logo_of, mode_background
+from iorender.layout.brand import mode_background
 from iorender.layout.inks import palette_of
+from iorender.layout.logos import logo_of
 
 if TYPE_CHECKING:
     from iorender.artwork.logo import Logo
