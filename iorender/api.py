@@ -27,7 +27,7 @@ from iorender.scenes.scene import Scene
 Name = str | os.PathLike[str]
 Source = Name | type[Scene] | Painter
 
-OWN = "custom"
+CUSTOM_NAME = "custom"
 
 
 class _Warnings(Progress):
@@ -43,7 +43,7 @@ def render(preset: Source, output: Name | Sequence[Name] | None = None, **settin
 
 @explaining_opencv_failure()
 def frames(preset: Source, **settings: Any) -> Iterator[Pixels]:
-    """Each frame as height × width × straight RGBA, painted only when it is asked for."""
+    """Yield each frame as height × width × straight RGBA, painted only when it is asked for."""
     plan = _prepare(preset, settings, writes=False)
     if len(plan.job.options.for_) > 1:
         raise InputError("frames() gives one run of frames, so it takes one target; call it for each")
@@ -78,9 +78,9 @@ def _prepare(preset: Source, given: dict[str, Any], writes: bool = True) -> Plan
 
 def _own_scene(scene: object) -> Entry:
     if isinstance(scene, type) and issubclass(scene, Scene):
-        return Entry(OWN, scene)
+        return Entry(CUSTOM_NAME, scene)
     if isinstance(scene, Painter):
-        return Entry(OWN, scene_of(scene))
+        return Entry(CUSTOM_NAME, scene_of(scene))
     raise InputError(f"{scene!r} is no preset; give a name, a file, or a scene with tick_rate, simulate and paint")
 
 
@@ -89,12 +89,12 @@ def _holds_code(mode: object) -> bool:
 
 
 def _own_passes(mode: Any) -> tuple[Entry, ...]:
-    """Functions and classes, alone or in a list with the names of other passes."""
+    """Return the passes of a mode that has functions or classes, alone or in a list with names."""
     entries: list[Entry] = []
     for given in mode if isinstance(mode, list) else [mode]:
         if callable(given):
             entries.append(
-                Entry(OWN, given if isinstance(given, type) and issubclass(given, Effect) else effect_of(given))
+                Entry(CUSTOM_NAME, given if isinstance(given, type) and issubclass(given, Effect) else effect_of(given))
             )
             continue
         try:
@@ -105,6 +105,7 @@ def _own_passes(mode: Any) -> tuple[Entry, ...]:
 
 
 def _plain(value: object) -> object:
+    """Return a value with its paths as strings and its tuples as lists, as TOML would give it."""
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     if isinstance(value, dict):

@@ -22,12 +22,12 @@ from iorender.core.files import read_bytes
 from iorender.core.text import decode_text
 
 THEME_COLOURS = ("primary", "secondary", "tertiary")
-# In levels between its channels. Themes name greys for muted text, which would make dull confetti.
+# The least spread of a colour's channels. Themes name greys for muted text, which would make dull confetti.
 LEAST_CHROMA = 40
 REGULAR, BOLD = 400, 700
 GENERIC_FAMILY = re.compile(r"(ui-)?(sans-serif|serif|monospace|rounded)|system-ui|cursive|inherit", re.IGNORECASE)
 HEADING_FONTS = [font_key(slot) for slot in WORD_SLOTS if slot in ("headline", "number")]
-# Whoever gives the second key replaces the first too: a brand's icon is not another logo's.
+# Each key is dropped when the user gives the one that it maps to: a brand's icon is not another logo's.
 REPLACED_WITH = {"logo_on_dark": "logo", "icon": "logo"} | dict.fromkeys(HEADING_FONTS, "font")
 
 
@@ -38,7 +38,7 @@ class BrandValue(NamedTuple):
 
 
 def read_brand(path: Path) -> Asset:
-    """Its sources are the file and every local file that it names, used or not, so that no output replaces one."""
+    """Read a brand file. Every local file that it names, used or not, is a source, so that no output replaces one."""
     text, notices = decode_text(read_bytes(path, LARGEST_PRESET, "a brand file"), str(path))
     data = re.sub(r"\r\n?", "\n", text).encode()
     names = _file_names(_load(Asset(data, str(path)))[0].model_dump(mode="json"))
@@ -119,7 +119,7 @@ def _colours(table: BrandColor, source: str) -> list[Colour]:
 
 
 def _fonts(table: BrandTypography) -> dict[str, BrandValue]:
-    """Headings with no family of their own take the base's, in their own weight."""
+    """Return the fonts by key. Headings with no family of their own take the base's, in their own weight."""
     base, headings = table.base, table.headings
     base_family, heading_family = (_first_family(each.family) if each else None for each in (base, headings))
     values = {}

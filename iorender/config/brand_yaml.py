@@ -24,14 +24,14 @@ USED_KEYS: dict[str, Collection[str]] = {
 }
 UNUSED_KEYS = ("meta", "defaults", "link", "size", "color", "style", "line-height")
 LOGO_KEY = re.compile(r"logo(\.(small|medium|large))?")
-START = "`iorender inspect LOGO --print-brand` prints one to start from"
+STARTER_ADVICE = "`iorender inspect LOGO --print-brand` prints one to start from"
 
 
 def parse_brand(text: str, source: str) -> Brand:
     document, problems = _parse_yaml(text, source), list[Problem]()
     used, sections = _used_part(document, "", problems), dict[str, Any]()
     if not (isinstance(document, dict) and (problems or document.keys() & Brand.model_fields)):
-        raise InputError(f"{source} is not a brand file, which has sections such as logo and color; {START}")
+        raise InputError(f"{source} is not a brand file, which has sections such as logo and color; {STARTER_ADVICE}")
     for name, value in used.items():
         if any(problem.where.partition(".")[0] == name for problem in problems):
             continue

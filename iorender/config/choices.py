@@ -22,7 +22,7 @@ def transition_names() -> list[str]:
 
 
 def registered(value: object, registry: Registry, choices: Callable[[], Iterable[str]]) -> str:
-    """The name of a usable entry. Raises ValueError."""
+    """Return the tidied name of a usable entry. Raises ValueError."""
     name = str(value).strip().lower()
     if name not in registry:
         raise ValueError(f'"{str(value)[:60]}" is not known; {suggest(name, choices())}')

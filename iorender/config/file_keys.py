@@ -44,7 +44,7 @@ def rooted_fonts(fonts: object, folder: Path) -> object:
 
 
 def rooted(settings: Settings, folder: Path) -> Settings:
-    """Paths in a file are relative to that file, and may have Windows' backslashes."""
+    """Return a file's settings with their paths joined to its folder. They may have Windows' backslashes."""
 
     def root(value: object) -> object:
         if isinstance(value, list):
@@ -74,7 +74,7 @@ def _rooted_shots(shots: object, folder: Path) -> Settings:
 
 
 def _rooted_font_keys(table: Mapping[str, Any], folder: Path) -> Settings:
-    """Its `font`, and its tables that lead to a slot's."""
+    """Return a table's `font`, and its tables that hold a slot's font, joined to the folder."""
     inner = {key: table[key] for key in ("layout", *WORD_SLOTS) if isinstance(table.get(key), Mapping)}
     found: Settings = {key: {**value, **_rooted_font_keys(value, folder)} for key, value in inner.items()}
     return found | ({"font": rooted_fonts(table["font"], folder)} if "font" in table else {})

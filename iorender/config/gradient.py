@@ -63,7 +63,7 @@ class CssGradient:
 
 
 def parse_gradient(text: str) -> CssGradient:
-    """Raises ValueError."""
+    """Parse one linear-gradient() or radial-gradient(). Raises ValueError."""
     import tinycss2
 
     text = text.strip().removesuffix(";")
@@ -116,7 +116,7 @@ def _radial(tokens: Tokens) -> Radial:
 
 
 def _position(tokens: Tokens) -> tuple[Length, Length]:
-    """One or two keywords or lengths, or two sides that each have an offset."""
+    """Parse a centre: one or two keywords or lengths, or two sides that each have an offset."""
     step = 2 if len(tokens) == 4 else 1
     places = [tokens[index : index + step] for index in range(0, len(tokens), step)]
     words = [keyword(place[0]) for place in places]

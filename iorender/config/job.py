@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Job:
-    """It holds its assets' bytes, so it can be hashed and run on another machine."""
+    """A render's options and assets. It holds the assets' bytes, so it can be hashed and run on another machine."""
 
     name: str
     options: Options
@@ -51,13 +51,13 @@ class Job:
     """Whether nothing may leave the canvas, not even particles, props, an intro or an outro."""
     own_scene: Entry | None = None
     own_passes: tuple[Entry, ...] = ()
-    """These two stand in for the options' scene and mode with classes that are in no registry."""
+    """With `own_scene`: classes that are in no registry, in place of the options' mode and scene."""
     shot: Shot | None = None
     """Its part in a story, if it is one shot of one."""
 
     @cached_property
     def shots(self) -> tuple["Job", ...]:
-        """Each of a story's shots as a job of its own, before it is directed. None if it is no story."""
+        """Each of a story's shots as a job of its own, before it is directed. Empty if it is no story."""
         return tuple(map(self._shot_job, range(1, len(self.options.shots) + 1)))
 
     def _shot_job(self, number: int) -> "Job":

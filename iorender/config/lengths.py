@@ -49,7 +49,7 @@ class Length(NamedTuple):
     unit: str = ""
 
     def pixels(self, page: Size, em: float) -> float:
-        """A bare number is a percentage of the side of a square as large as the page. It is not for "%"."""
+        """Return it in pixels. A bare number is a percentage of the page's mean side. The caller resolves "%"."""
         if not self.unit:
             return self.number * page.mean_side / 100
         return self.number * {"px": 1, "em": em, "vw": page.width / 100, "vh": page.height / 100}[self.unit]
@@ -68,7 +68,7 @@ def _reader(*units: str, signed: bool = False) -> Any:
     return read_by(read)
 
 
-def _four(values: tuple[Length, ...]) -> tuple[Length, ...]:
+def _expand_to_four(values: tuple[Length, ...]) -> tuple[Length, ...]:
     """Expand one to four values as CSS does, clockwise from the top."""
     if not 1 <= len(values) <= 4:
         raise ValueError("give one length, or two to four clockwise from the top, as in CSS")
@@ -82,7 +82,7 @@ def listed(value: object) -> object:
 UNITS = ("px", "em", "vw", "vh")
 Distance = Annotated[Length, _reader(*UNITS)]
 Extent = Annotated[Length, _reader(*UNITS, "%")]
-Sides = Annotated[tuple[Distance, ...], BeforeValidator(listed), AfterValidator(_four)]
-Corners = Annotated[tuple[Extent, ...], BeforeValidator(listed), AfterValidator(_four)]
+Sides = Annotated[tuple[Distance, ...], BeforeValidator(listed), AfterValidator(_expand_to_four)]
+Corners = Annotated[tuple[Extent, ...], BeforeValidator(listed), AfterValidator(_expand_to_four)]
 Offset = Annotated[Length, _reader(*UNITS, "%", signed=True)]
 NOTHING = (Length(0),) * 4

@@ -55,7 +55,7 @@ MAX_PARTNERS = 200
 
 
 def code_parts(code: str) -> tuple[int, ...]:
-    """A code's part numbers. No code is one tap long, so 132 can only mean 1,3,2."""
+    """Return a tap code's part numbers. No code is one tap long, so 132 can only mean 1,3,2."""
     return tuple(map(part_number, read_parts(list(code) if code.isdecimal() else code)))
 
 
@@ -220,17 +220,17 @@ class Options(Table):
 
     @property
     def partner_files(self) -> dict[str, str]:
-        """By their keys, which count from partner[1]."""
+        """The partners' file names, by keys that count from partner[1]."""
         return {f"partner[{number}]": name for number, name in enumerate(self.partner, 1)}
 
     @property
     def fonts(self) -> dict[str, tuple[str, ...]]:
-        """The stacks that are given, by their dotted keys."""
+        """The font stacks that are given, by their dotted keys."""
         return ({"font": self.font} if self.font else {}) | self.layout.fonts
 
     @property
     def still_words(self) -> dict[str, str]:
-        """By slot, those that are not blank."""
+        """The text of each slot of words that is not blank."""
         slots = (slot for slot in WORD_SLOTS if slot != "number" or self.sets_number)
         return {slot: text for slot in slots if (text := getattr(self, slot) or "").strip()}
 
@@ -292,7 +292,7 @@ class Options(Table):
 
 
 def parse_options(settings: Mapping[str, Any]) -> Options:
-    """Raises pydantic's ValidationError."""
+    """Validate settings, with the tables of the scenes and passes that they use. Raises ValidationError."""
     owners = {key: table_owner(key) for key in sorted(settings) if key not in TOP_LEVEL_KEYS}
     return _with_tables(tuple((key, owner) for key, owner in owners.items() if owner)).model_validate(settings)
 

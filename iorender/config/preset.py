@@ -21,7 +21,7 @@ BUILT_IN = _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_WHEEL.parent.with_name("pres
 class Preset:
     name: str
     settings: Settings
-    """With every path made to start from the working folder."""
+    """Its keys, with every path made to start from the working folder."""
     path: Path | None = None
     """None for a built-in preset."""
     notices: tuple[str, ...] = ()
@@ -33,7 +33,7 @@ class Preset:
 
 
 def built_in_names() -> list[str]:
-    """Every scene has a preset of its own name; the others are files."""
+    """Return the built-in presets' names: one for each scene, and then those that are only files."""
     return [*SCENES, *sorted(path.stem for path in BUILT_IN.glob("*.toml") if path.stem not in SCENES)]
 
 

@@ -29,7 +29,7 @@ def problems_in(error: ValidationError, model: type[BaseModel]) -> list[Problem]
 
 @cache
 def fields_of(model: type[BaseModel]) -> dict[str, Any]:
-    """By the names that users type."""
+    """Return a model's fields, by the names that users type."""
     return {field.alias or name: field for name, field in model.model_fields.items()}
 
 
@@ -50,7 +50,7 @@ def message_of(found: Mapping[str, Any], model: type[BaseModel]) -> str:
     if kind == "value_error":
         return str(context["error"])
     if kind == "extra_forbidden":
-        return f"unknown key; {_meant(found['loc'], model)}"
+        return f"unknown key; {_advice_on_key(found['loc'], model)}"
     if kind == "literal_error":
         choices = re.findall(r"'(.*?)'", context["expected"])
         return f"{shown} is not known; {suggest(str(given), choices)}"
@@ -70,7 +70,7 @@ def message_of(found: Mapping[str, Any], model: type[BaseModel]) -> str:
     return f"{shown} is not {wanted}" if wanted else str(found["msg"])
 
 
-def _meant(location: Sequence[str | int], model: type[BaseModel]) -> str:
+def _advice_on_key(location: Sequence[str | int], model: type[BaseModel]) -> str:
     table = model
     for step in location[:-1]:
         if step in fields_of(table):

@@ -48,7 +48,7 @@ def tidy_key(key: str) -> str:
 
 
 def tidy_keys(value: Any, source: str, free: bool = False) -> Any:
-    """Keys in any letter case, and with the flags' hyphens, mean the same."""
+    """Return the value with its keys in lower case, and underscores for hyphens. `free` leaves this table's keys."""
     if isinstance(value, list):
         return [tidy_keys(item, source) for item in value]
     if not isinstance(value, Mapping):
@@ -63,7 +63,7 @@ def tidy_keys(value: Any, source: str, free: bool = False) -> Any:
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any], keep_unset: bool = False) -> Settings:
-    """Tables merge key by key; anything else is replaced, and None unsets.
+    """Return `over` layered on `base`. Tables merge key by key; anything else is replaced, and None unsets.
 
     `keep_unset` is for gathering overrides, whose None has yet to meet the preset.
     """

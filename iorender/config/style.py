@@ -82,7 +82,7 @@ NUMBER_INHERITS = {
 }
 WORDS_KEYS = {"lines", "color", "opacity", "rotate", "emphasis_color", "emphasis_opacity", "emphasis_fill"}
 # The keys that mean something only for these slots. None is a box with no slot.
-OWNERS: dict[str, Collection[str | None]] = {
+SLOTS_BY_KEY: dict[str, Collection[str | None]] = {
     **dict.fromkeys(WORDS_KEYS, WORD_SLOTS),
     **dict.fromkeys(("direction", "gap", "children", "decoration", "colors"), (None,)),
     **dict.fromkeys(("show", "bleed"), ("artwork",)),
@@ -105,7 +105,7 @@ def _swatch(value: object) -> Role | Colour:
         raise ValueError(f'"{value}" is not a colour role; {advice}') from None
 
 
-def _a_few(swatches: tuple[object, ...]) -> tuple[object, ...]:
+def _within_count(swatches: tuple[object, ...]) -> tuple[object, ...]:
     if not 1 <= len(swatches) <= 16:
         raise ValueError("give from 1 to 16 colours")
     return swatches
@@ -127,14 +127,14 @@ def _unless_auto(value: object) -> object:
     return None if str(value).strip().lower() in ("auto", "none") else value
 
 
-def _as_spelt(value: object) -> object:
+def _as_keyword(value: object) -> object:
     if not isinstance(value, str):
         return value
     return value.strip().lower().replace("centre", "center").replace("_", "-").removeprefix("flex-")
 
 
-Keyword, Many = BeforeValidator(_as_spelt), BeforeValidator(listed)
-Swatches = Annotated[tuple[Annotated[Role | Colour, read_by(_swatch)], ...], AfterValidator(_a_few), Many]
+Keyword, Many = BeforeValidator(_as_keyword), BeforeValidator(listed)
+Swatches = Annotated[tuple[Annotated[Role | Colour, read_by(_swatch)], ...], AfterValidator(_within_count), Many]
 """Roles or colours, of which the first that shows is used."""
 OptionalSwatches = Annotated[Swatches | None, BeforeValidator(_unless_auto)]
 Align = Annotated[Literal["start", "center", "end", "stretch"], Keyword]
@@ -207,10 +207,10 @@ class StyleBox(Table):
 
     @model_validator(mode="after")
     def _keys_suit_the_slot(self) -> Self:
-        for key in sorted(self.model_fields_set & OWNERS.keys()):
-            if self.slot not in OWNERS[key]:
-                homes = " or ".join(f"the {slot}" if slot else "a box with no slot" for slot in OWNERS[key])
-                raise ValueError(f'"{key}" means nothing here; give it to {homes}')
+        for key in sorted(self.model_fields_set & SLOTS_BY_KEY.keys()):
+            if self.slot not in SLOTS_BY_KEY[key]:
+                places = " or ".join(f"the {slot}" if slot else "a box with no slot" for slot in SLOTS_BY_KEY[key])
+                raise ValueError(f'"{key}" means nothing here; give it to {places}')
         return self
 
     @property
@@ -344,6 +344,6 @@ class Style(Table):
 
     def variant_for(self, page: Size, facts: Container[str]) -> Variant | None:
         """Return the first variant that suits, or else the page. Artwork alone has none, unless one is made for it."""
-        meant = [each for each in (*self.variants, self.page) if "alone" in each.with_ or "alone" not in facts]
-        meant[:0] = self.story.variants if "shot" in facts else ()
-        return next((variant for variant in meant if variant.suits(page, facts)), None)
+        candidates = [each for each in (*self.variants, self.page) if "alone" in each.with_ or "alone" not in facts]
+        candidates[:0] = self.story.variants if "shot" in facts else ()
+        return next((variant for variant in candidates if variant.suits(page, facts)), None)

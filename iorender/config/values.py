@@ -86,7 +86,7 @@ def read_colour(value: object) -> Colour:
 
 
 def _background(value: object) -> Colour | CssGradient | str:
-    """A string is the name of a picture file."""
+    """Read a colour or a gradient. The name of a picture file stays a string."""
     if isinstance(value, CssGradient) or names_file("background", value):
         return value if isinstance(value, CssGradient) else str(value)
     if re.search(r"gradient\s*\(", str(value), re.IGNORECASE):
@@ -142,7 +142,7 @@ def read_parts(value: object) -> tuple[str, ...]:
 
 
 def part_number(name: str) -> int:
-    """I and O are the first and second parts, so a code may be spelt either way."""
+    """Return a part's number. I and O are the first and second, so a code may be spelt either way."""
     return {"I": 1, "O": 2}.get(name) or int(name)
 
 

@@ -60,7 +60,7 @@ def draw(paths: Sequence[Path], size: Size, within: Box | None = None) -> Frame:
 
 
 def draw_on(background: Colour, paths: Sequence[Path], size: Size, within: Box | None = None) -> Picture:
-    """The same straight onto an opaque background, which saves laying the frame on it afterwards."""
+    """Paint paths straight onto an opaque background, which saves compositing the frame afterwards."""
     box, patch = _rasterised(paths, size, within, background)
     return Picture(size, box[:2], patch, background)
 
@@ -78,7 +78,7 @@ def draw_in_box(paths: Sequence[Path], box: Box) -> Pixels:
 
 
 def play_lottie(text: bytes, size: Size, count: int, name: str) -> Iterator[Pixels]:
-    """Its frames, premultiplied."""
+    """Yield the frames of a Lottie animation, premultiplied."""
     with _drawing:
         canvas, pixels = _canvas(size)
         animation = Animation(_engine())

@@ -22,7 +22,7 @@ class Colour(NamedTuple):
 
     @property
     def word(self) -> int:
-        """The four bytes as one number, as `frame.words` sees a pixel."""
+        """Its four bytes as one number, as a packed pixel holds them."""
         return int.from_bytes(bytes(self), "little")
 
     @property
@@ -32,7 +32,7 @@ class Colour(NamedTuple):
 
     @property
     def hue(self) -> float:
-        """In degrees."""
+        """Its HSV hue, in degrees."""
         return 360 * colorsys.rgb_to_hsv(*self[:3])[0]
 
     @property

@@ -5,14 +5,14 @@ from numpy.typing import NDArray
 
 Cover = NDArray[np.uint8]
 
-# The crown of a curve is a ridge too, but one that leans on a cell this full.
-LEANED_ON = 210
+# A ridge beside a cell this full is the crown of a thick curve, not a thin line.
+FULL_NEIGHBOUR = 210
 # How much the cover of neighbouring cells may differ along an edge that counts as straight.
 STRAIGHT = 14
 
 
 def solid_cells(cover: Cover, thinnest: int) -> NDArray[np.bool_]:
-    """Those half covered, and the ridge of any line too thin for that, down to a cover of `thinnest`."""
+    """Return the cells that are half covered, and the ridges of thinner lines down to a cover of `thinnest`."""
     around = np.zeros((cover.shape[0] + 2, cover.shape[1] + 2), np.uint8)
     around[1:-1, 1:-1] = cover
     left, right, above, below = around[1:-1, :-2], around[1:-1, 2:], around[:-2, 1:-1], around[2:, 1:-1]
@@ -21,7 +21,7 @@ def solid_cells(cover: Cover, thinnest: int) -> NDArray[np.bool_]:
     rows = np.maximum(np.maximum(around[:, :-2], around[:, 1:-1]), around[:, 2:])
     across = _ridge(cover, (left, right), (rows[:-2], rows[2:]))
     down = _ridge(cover, (above, below), (columns[:, :-2], columns[:, 2:]))
-    alone = np.maximum(np.maximum(left, right), np.maximum(above, below)) < LEANED_ON
+    alone = np.maximum(np.maximum(left, right), np.maximum(above, below)) < FULL_NEIGHBOUR
     solid: NDArray[np.bool_] = (cover >= 128) | ((cover >= thinnest) & (across | down) & alone)
     return solid
 
@@ -50,7 +50,7 @@ def square_corners(cover: Cover) -> NDArray[np.bool_]:
 
 
 def see_through_areas(alpha: Cover, faintest: int) -> NDArray[np.bool_]:
-    """Ink that is evenly translucent, as opposed to the soft edge of solid ink."""
+    """Return a mask of evenly translucent ink, as opposed to the soft edge of solid ink."""
     around = np.pad(alpha, 2)
     across = (alpha == around[2:-2, :-4]) | (alpha == around[2:-2, 4:])
     down = (alpha == around[:-4, 2:-2]) | (alpha == around[4:, 2:-2])

@@ -11,6 +11,7 @@ DEGREES_IN = {"deg": 1, "turn": 360, "rad": 180 / math.pi, "grad": 0.9}
 
 
 def significant(every: Sequence[Token]) -> list[Token]:
+    """Return the tokens without whitespace and comments."""
     return [token for token in every if token.type not in ("whitespace", "comment")]
 
 
@@ -29,5 +30,5 @@ def split_commas(every: Sequence[Token]) -> list[list[Token]]:
 
 
 def keyword(token: Token) -> str:
-    """In lower case; nothing if it is no keyword."""
+    """Return a keyword in lower case, or "" for any other token."""
     return str(token.lower_value) if token.type == "ident" else ""

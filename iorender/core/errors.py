@@ -41,7 +41,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def the_listed(nouns: Sequence[str]) -> str:
-    """Such as "the headline, caption and button"."""
+    """Return the nouns as a phrase, such as "the headline, caption and button"."""
     return "the " + " and ".join(filter(None, [", ".join(nouns[:-1]), nouns[-1]]))
 
 
@@ -49,7 +49,7 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     """Return the choice that a word misspells, or else one that it is the start or some whole words of."""
     word, known = word.lower(), {choice.lower(): choice for choice in choices}
     most = 1 + (len(word) > 5) + (len(word) > 11)
-    near = {name: _slips(word, name) for name in known if abs(len(name) - len(word)) <= most}
+    near = {name: _typo_count(word, name) for name in known if abs(len(name) - len(word)) <= most}
     found = sorted((name for name in near if near[name] <= min(most, len(name) // 3)), key=near.__getitem__)
     if not found and len(word) > 2:
         words = _words(word)
@@ -57,8 +57,8 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     return known[found[0]] if found else None
 
 
-def _slips(typed: str, meant: str) -> int:
-    """Return how many letters are wrong, missing or extra. The right letters out of order are one slip."""
+def _typo_count(typed: str, meant: str) -> int:
+    """Return how many letters are wrong, missing or extra. The right letters out of order count as one."""
     from difflib import SequenceMatcher
 
     if sorted(typed) == sorted(meant):
@@ -72,7 +72,7 @@ def _words(name: str) -> set[str]:
 
 
 def suggest(word: str, choices: Iterable[str], otherwise: str | None = None) -> str:
-    """The second half of a message about an unknown word. Without a near miss or `otherwise`, it lists the choices."""
+    """Return advice on an unknown word: a near miss, or else `otherwise`, or else a list of the choices."""
     known = list(choices)
     if meant := closest(word, known):
         return f'did you mean "{meant}"?'

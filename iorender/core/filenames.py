@@ -14,7 +14,7 @@ LONGEST = 80
 
 
 def safe_name(words: str) -> str:
-    """Legal on Windows, macOS and Linux."""
+    """Return the words as a file name that is legal on Windows, macOS and Linux."""
     name = "-".join(filter(None, UNSAFE.split(" ".join(unicodedata.normalize("NFC", words).split()))))
     # A name that starts with a dot is hidden, and one that starts with a dash reads as an option.
     name = name.lstrip(" .-").rstrip(" .") or "_"

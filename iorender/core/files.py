@@ -31,6 +31,7 @@ def describe_bytes(count: int) -> str:
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
+    """Turn a failure to read `path` into an InputError that names it."""
     try:
         yield
     except (OSError, ValueError) as error:
@@ -38,7 +39,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def resolved(path: Path) -> Path:
-    """Absolute, with its symbolic links followed."""
+    """Return the absolute path, with its symbolic links followed."""
     real = Path(os.path.realpath(path))
     if any(part.is_symlink() for part in (real, *real.parents)):
         raise InputError(f"{path} leads into a loop of symbolic links; mend the link, or choose another name")
@@ -56,7 +57,7 @@ def require_file(path: Path) -> None:
 
 
 def read_bytes(path: Path, limit: int, kind: str) -> bytes:
-    """`kind` names the file in the refusal: "a preset"."""
+    """Read a file of at most `limit` bytes. `kind` names it in a refusal: "a preset"."""
     require_file(path)
     with reading(path):
         if (length := path.stat().st_size) > limit:

@@ -93,7 +93,7 @@ class Frame:
         return Frame.placed(self.size, ink.moved(*self.origin)[:2], self.patch[ink.within(NOWHERE)])
 
     def on(self, background: Colour, backdrop: Pixels | None = None) -> "Picture":
-        """`backdrop` is an opaque picture of the whole canvas, which then shows in place of the colour."""
+        """Composite it on a background. `backdrop`, an opaque picture of the whole canvas, replaces the colour."""
         if backdrop is not None:
             behind = Frame(self.size, self.origin, backdrop[self.box.within(NOWHERE)])
             return Picture(self.size, self.origin, stack([behind, self]).patch, background, backdrop)
@@ -132,7 +132,7 @@ class Picture:
         return _box_of(self.origin, self.patch)
 
     def crop(self, box: Box) -> Pixels:
-        """Read-only: it may be the patch itself."""
+        """Return the pixels in a box. Do not write to them: they may be the patch itself."""
         if self.backdrop is None or box == self.box:
             return _crop(self.patch, self.box, box, self.background)
         pixels = _crop(self.backdrop, self.size.box, box, self.background)
@@ -155,7 +155,7 @@ class Picture:
 
 
 def stack(layers: Sequence[Frame]) -> Frame:
-    """Layers of one canvas, back to front."""
+    """Composite layers of one canvas, from back to front."""
     inked = [layer for layer in layers if not layer.box.empty]
     if len(inked) <= 1:
         return inked[0] if inked else layers[0]
@@ -173,7 +173,7 @@ def stack(layers: Sequence[Frame]) -> Frame:
 
 
 def tinted(cover: NDArray[np.uint8], colour: Colour) -> Pixels:
-    """Premultiplied ink of one colour."""
+    """Return premultiplied ink of one colour, with `cover` as its alpha."""
     shades = np.full((256, 4), colour, np.uint8)
     shades[:, 3] = np.arange(256) * colour.alpha // 255
     return channels(words(premultiply(shades)).take(cover))

@@ -16,7 +16,7 @@ class Size(NamedTuple):
         return Size(-(-self.width // cell.width), -(-self.height // cell.height))
 
     def scaled(self, scale: float) -> "Size":
-        """With even sides, which every format can hold."""
+        """Return it scaled to even sides, which every format can hold."""
         return Size(*(max(2, math.floor(side * scale / 2 + 0.25) * 2) for side in self))
 
     @property
@@ -30,7 +30,7 @@ class Size(NamedTuple):
 
 
 class Box(NamedTuple):
-    """Right and bottom lie just outside."""
+    """A rectangle of pixels. Right and bottom are exclusive."""
 
     left: int
     top: int
@@ -96,7 +96,7 @@ class Box(NamedTuple):
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
     def snapped(self, across: int, down: int) -> "Box":
-        """Grown to the lines of a grid that starts at the canvas's corner."""
+        """Return it grown to the lines of a grid that starts at the canvas's corner."""
         return Box(
             self.left // across * across,
             self.top // down * down,

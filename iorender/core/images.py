@@ -39,7 +39,7 @@ def outlines_in(leaf: Path | Image, transform: Transform = IDENTITY) -> Outlines
     if isinstance(leaf, Path):
         if len(leaf.chain) < 2:
             return []
-        contours = leaf.contours if leaf.stroke or leaf.breaks else _unlinked(leaf.chain)
+        contours = leaf.contours if leaf.stroke or leaf.breaks else _glyph_contours(leaf.chain)
         return moved([leaf if leaf.stroke else leaf.with_contours(list(map(closed, contours)))], transform)
     if leaf.frame.box.empty:
         return []
@@ -50,12 +50,12 @@ def moved(outlines: Outlines, transform: Transform) -> Outlines:
     return outlines if transform == IDENTITY else [ink.transformed(transform) for ink in outlines]
 
 
-def _unlinked(chain: Floats) -> list[Floats]:
+def _glyph_contours(chain: Floats) -> list[Floats]:
     """A glyph's contours, without the lines that go out to each from the chain's first point and back."""
     corners = chain[::3]
-    at_home = np.flatnonzero(np.abs(corners - corners[0]).max(axis=1) < 1e-6).tolist()
+    at_start = np.flatnonzero(np.abs(corners - corners[0]).max(axis=1) < 1e-6).tolist()
     contours = []
-    for first, last in zip(at_home, [*at_home[1:], len(corners) - 1], strict=True):
+    for first, last in zip(at_start, [*at_start[1:], len(corners) - 1], strict=True):
         is_link = last - first > 3 and np.abs(corners[first + 1] - corners[last - 1]).max() < 1e-6
         if last - first > 1 or (last > first and np.ptp(chain[3 * first : 3 * last + 1], axis=0).any()):
             contours.append(chain[3 * (first + is_link) : 3 * (last - is_link) + 1])

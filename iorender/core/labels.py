@@ -41,7 +41,7 @@ def spread(labels: NDArray[Label]) -> NDArray[Label]:
 
 
 def stretched(study: NDArray[Cell], pixels: Pixels) -> NDArray[Cell]:
-    """Return a map of the study at another picture's size."""
+    """Return a map resized to a picture's size, by nearest neighbour."""
     rows, columns = (
         ((np.arange(side) + 0.5) * known / side).astype(np.intp)
         for side, known in zip(pixels.shape[:2], study.shape, strict=True)

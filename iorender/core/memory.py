@@ -14,10 +14,10 @@ def tune_memory() -> None:
 def sweep() -> None:
     """Free the pictures that a finished job's cycles still hold, so that the next job uses the same memory."""
     gc.collect()
-    _set_aside_modules()
+    _freeze_start_up_objects()
 
 
 @cache
-def _set_aside_modules() -> None:
-    """Only once, as whatever is frozen is never freed. Later sweeps then take no time."""
+def _freeze_start_up_objects() -> None:
+    """Keep what start-up made out of later collections. Only once, as whatever is frozen is never freed."""
     gc.freeze()

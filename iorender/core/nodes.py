@@ -42,7 +42,7 @@ class Transform(NamedTuple):
 
     @staticmethod
     def rotate(radians: float) -> "Transform":
-        """Clockwise."""
+        """Return a clockwise rotation."""
         return Transform(math.cos(radians), math.sin(radians), -math.sin(radians), math.cos(radians))
 
     @property
@@ -51,7 +51,7 @@ class Transform(NamedTuple):
         return math.sqrt(abs(self.a * self.d - self.b * self.c))
 
     def about(self, x: float, y: float) -> "Transform":
-        """The same with this point as its origin."""
+        """Return the same transform with this point as its origin."""
         a, b, c, d, e, f = self
         return Transform(a, b, c, d, e + x - a * x - c * y, f + y - b * x - d * y)
 
@@ -101,12 +101,12 @@ class Gradient:
 
     @property
     def is_regular(self) -> bool:
-        """Whether its two points say all of its geometry: it is neither oval nor off centre."""
+        """Whether `start` and `end` give all of its geometry: it is neither elliptical nor off centre."""
         return self.aspect == 1 and not self.focus
 
     @property
     def matrix(self) -> Transform:
-        """To pixels, from a space in which the gradient runs from the origin to (1, 0)."""
+        """The transform to pixels from a space in which the gradient runs from the origin to (1, 0)."""
         along = self.axis
         aside = along * 1j * self.aspect
         return Transform(along.real, along.imag, aside.real, aside.imag, *np.asarray(self.start, np.float64).tolist())
@@ -177,7 +177,7 @@ class Path:
         return Path(transform.apply(self.chain), fill, stroke, self.id, self.breaks, self.even_odd)
 
     def placed(self, scale: float, offset: ArrayLike, turn: float = 0) -> "Path":
-        """Turned clockwise about the origin, scaled, then moved."""
+        """Return it turned clockwise about the origin, scaled, then moved."""
         return self.transformed(placing(scale, offset, turn))
 
     def recoloured(self, change: Callable[[Colour], Colour]) -> "Path":

@@ -24,7 +24,7 @@ _FROM_CONES, _FROM_OPPONENTS = np.linalg.inv(_CONES), np.linalg.inv(_OPPONENTS)
 
 
 def linear_light(levels: Floats) -> Floats:
-    """From sRGB levels of 0 to 1."""
+    """Return the linear light of sRGB levels from 0 to 1."""
     return np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
 
 

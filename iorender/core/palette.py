@@ -40,7 +40,7 @@ def tally(packed: Words) -> tuple[Words, Indices]:
 
 
 def flat_colours(pixels: Pixels) -> tuple[Colour, ...]:
-    """Opaque colours that fill areas, commonest first, as opposed to those of edges and gradients."""
+    """Return the opaque colours that fill areas, commonest first, without those of edges and gradients."""
     packed = words(pixels)
     step = max(1, round((packed.size / 60_000) ** 0.5))
     reach = max(2, step)
@@ -61,7 +61,7 @@ def distances(packed: Words, palette: Words) -> NDArray[np.float32]:
 
 
 def nearest(packed: Words, palette: Words) -> Indices:
-    """For each colour of a flat array, the closest entry."""
+    """Return the index of the closest entry for each colour of a flat array."""
     colours, entries = _factors(packed, palette)
     found = np.empty(len(packed), np.intp)
     batch = DISTANCES_AT_ONCE // len(palette)

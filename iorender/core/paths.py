@@ -68,7 +68,7 @@ def extent(paths: Sequence[Path]) -> Box:
 
 
 def rounded_box(box: Sequence[float], *radii: float) -> Floats:
-    """`radii` are one for all corners, or four clockwise from the top left. They shrink to fit, as in CSS."""
+    """Return a rounded box. Give one radius, or four clockwise from the top left; they shrink to fit, as in CSS."""
     (left, top, right, bottom), each = box, np.resize(np.array(radii, np.float64), 4)
     lengths = np.array([right - left, bottom - top] * 2)
     each *= min(1, *(lengths / (each + np.roll(each, -1)).clip(1e-9)))

@@ -10,6 +10,7 @@ STOPPING = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if
 
 @contextmanager
 def signals_held() -> Iterator[None]:
+    """Defer the stopping signals until the block ends."""
     # Handlers run in the main thread alone.
     numbers = STOPPING if threading.current_thread() is threading.main_thread() else []
     handlers = {number: handler for number in numbers if callable(handler := signal.getsignal(number))}

@@ -18,7 +18,7 @@ class Decoded(NamedTuple):
 
 
 def decode_text(data: bytes, source: str, remedy: str = "save it as UTF-8") -> Decoded:
-    """Valid UTF-8 is always UTF-8. Windows-1252 can only be a guess, so it comes with a notice."""
+    """Decode UTF-8, UTF-16 or Windows-1252. The last can only be a guess, so it comes with a notice."""
     # The detector takes a fifth of a short render to load. Zeros may be UTF-16.
     if data.isascii() and b"\0" not in data:
         return Decoded(data.decode())

@@ -1,3 +1,3 @@
 __version__ = "0.2.0"
-# Of presets and manifests.
+# The version of the preset and manifest formats.
 FORMAT_VERSION = 1
