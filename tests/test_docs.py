@@ -14,7 +14,7 @@ from iorender.batch.planning import Planner
 from iorender.config.options import full_model
 from iorender.core.progress import Collecting
 from iorender.core.registry import SCENES
-from iorender.workers.task import packed, render_into
+from iorender.workers.task import pickled, render_into
 from tests.support import ROOT, played, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -79,7 +79,7 @@ def test_the_gallery_is_small_and_current_but_for_the_code_that_made_it():
 def test_todays_code_still_draws_the_gallery(name):
     planner = Planner(read_manifest(ROOT / "docs/gallery.toml", Collecting()))
     [entry] = [job.entry for job in planner.plan() if job.name == name]
-    render_into(Path.cwd(), packed(planner.resolve(entry)[0]))
+    render_into(Path.cwd(), pickled(planner.resolve(entry)[0]))
     now, shown = played(name, 25), played(ROOT / "docs/gallery" / name, 25)
     assert now.shape == shown.shape, "run: make docs"
     # Other versions of the libraries may round an edge differently.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from iorender.batch.planning import Planned, Planner
+from iorender.batch.planning import PlannedJob, Planner
 from iorender.batch.records import Record
 from iorender.batch.runner import Outcome
 from iorender.core.progress import Progress
@@ -13,9 +13,9 @@ from iorender.formats.output import NUMBER_IN_NAME
 
 
 def write_contact_sheet(
-    planner: Planner, planned: Sequence[Planned], outcomes: Mapping[str, Outcome], sharded: bool, progress: Progress
+    planner: Planner, planned: Sequence[PlannedJob], outcomes: Mapping[str, Outcome], sharded: bool, progress: Progress
 ) -> None:
-    """Each shard writes the same page, of all jobs and without figures, so that copying merges them."""
+    """Write the page. Every shard writes the same one, of all jobs and without figures, so that copying merges them."""
 
     def cards() -> Iterator[str]:
         for job in planned:
@@ -28,7 +28,7 @@ def write_contact_sheet(
     write_sheet(planner.manifest.out / KIT_PAGE, planner.manifest.path.stem, cards(), progress)
 
 
-def _files(job: Planned, record: Record | None) -> dict[str, str]:
+def _files(job: PlannedJob, record: Record | None) -> dict[str, str]:
     """Each file's name and figures. Without a record, a sequence has no known frame, and its folder stands for it."""
     if record is None:
         paths = map(PurePosixPath, job.files)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from iorender.batch.pictures import Picture
+from iorender.batch.pictures import CellPicture
 from iorender.core.errors import closest
 
 # Tab is first so that a file of one column keeps the commas in its cells.
@@ -21,7 +21,7 @@ class Record(NamedTuple):
     cells: list[str]
     faults: tuple[tuple[int, str], ...] = ()
     """A workbook's cells that have no text to give: each one's place in `cells`, and why."""
-    pictures: tuple[tuple[int, Picture], ...] = ()
+    pictures: tuple[tuple[int, CellPicture], ...] = ()
     """The pictures in or over a workbook's cells, each after its place in `cells`."""
     merged_across: bool = False
     """Whether one of its cells spans several columns, as a title or the heading of a group of columns does."""
@@ -37,7 +37,7 @@ class Record(NamedTuple):
         return sum(map(bool, self.cells))
 
     def names(self, columns: Collection[str]) -> list[str]:
-        """Those of these columns that it has a cell for. A lone cell may be a header with another separator."""
+        """Return those of these columns that it has a cell for. A lone cell may be a header with another separator."""
         # Most records name none, which one look at the whole line shows.
         whole = column_key(" ".join(self.cells))
         present = [name for name in columns if name in whole]
@@ -49,7 +49,7 @@ class Record(NamedTuple):
 
 
 def column_key(name: str) -> str:
-    """Letter case, stray spaces and the choice of space or underscore do not tell columns apart."""
+    """Return a column's name without letter case, stray spaces, or the choice of space, hyphen or underscore."""
     return " ".join(re.sub(r"[_\-\ufeff]", " ", unicodedata.normalize("NFKC", name)).casefold().split())
 
 

@@ -44,7 +44,7 @@ class ManifestFile(Table):
 
 
 def _dotted(table: Any, prefix: str = "") -> Any:
-    """TOML makes tables of unquoted dotted keys; a matrix wants them back as they were typed."""
+    """Flatten a matrix's tables to dotted keys, as they were typed: TOML makes tables of unquoted ones."""
     if not isinstance(table, dict):
         return table
     inner = (
@@ -67,7 +67,7 @@ class Sources(Table):
 
 
 @dataclass(frozen=True)
-class Group:
+class JobTable:
     """One [[jobs]] table."""
 
     name: str
@@ -80,16 +80,16 @@ class Group:
     def count(self) -> int:
         return len(self.sheet.rows if self.sheet else [NO_ROW]) * math.prod(map(len, self.matrix.values()))
 
-    def entries(self) -> Iterator["Entry"]:
+    def entries(self) -> Iterator["JobEntry"]:
         for row in self.sheet.rows if self.sheet else [NO_ROW]:
-            yield from (Entry(self, row, choice) for choice in product(*self.matrix.values()))
+            yield from (JobEntry(self, row, choice) for choice in product(*self.matrix.values()))
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class JobEntry:
     """One job, with its settings not yet filled in, so that a hundred thousand take little memory."""
 
-    group: Group
+    group: JobTable
     row: Row
     choice: tuple[Any, ...]
 
@@ -99,7 +99,7 @@ class Entry:
         return (group.sheet.place(self.row.line) if group.sheet else group.name) + (chosen and f" ({chosen})")
 
     def settings(self) -> tuple[Settings, Settings]:
-        """The defaults and the job's own, filled in. Outputs are relative to `out`."""
+        """Return the defaults and the job's own settings, filled in. Outputs are relative to `out`."""
         group = self.group
         chosen = dict(zip(group.matrix, filled(list(self.choice), self.row.cells), strict=True))
         words = _plain_values(merged(group.defaults, group.own)) | self.row.cells
@@ -141,9 +141,9 @@ class Entry:
 class Manifest:
     path: Path
     out: Path
-    groups: list[Group]
+    groups: list[JobTable]
     problems: list[Problem]
-    """Of the groups that could not be read, which are left out."""
+    """The mistakes in [[jobs]] tables and their rows. A table that could not be read is left out."""
 
 
 def read_manifest(path: Path, progress: Progress) -> Manifest:
@@ -165,7 +165,7 @@ def read_manifest(path: Path, progress: Progress) -> Manifest:
     for number, table in enumerate(file.jobs, 1):
         name = f"jobs[{number}]"
         try:
-            groups.append(group := _group(name, file.defaults, table, path.parent, progress))
+            groups.append(group := _job_table(name, file.defaults, table, path.parent, progress))
             problems += group.sheet.problems if group.sheet else []
         except ProblemsError as error:
             problems += [Problem(f"{name}.{where}", message) for where, message in error.problems]
@@ -176,7 +176,7 @@ def read_manifest(path: Path, progress: Progress) -> Manifest:
     return Manifest(path, path.parent / file.out.replace("\\", "/"), groups, problems)
 
 
-def _group(name: str, defaults: Settings, own: Settings, folder: Path, progress: Progress) -> Group:
+def _job_table(name: str, defaults: Settings, own: Settings, folder: Path, progress: Progress) -> JobTable:
     try:
         sources = Sources.model_validate(
             {key: value for key, value in merged(defaults, own).items() if key in Sources.model_fields}
@@ -228,7 +228,7 @@ def _group(name: str, defaults: Settings, own: Settings, folder: Path, progress:
         problems.append(Problem("output", 'is missing; name the file, such as "{name}.gif"'))
     if problems:
         raise ProblemsError(name, dict.fromkeys(problems))
-    return Group(name, defaults, own, matrix, sheet)
+    return JobTable(name, defaults, own, matrix, sheet)
 
 
 def _is_setting(key: str) -> bool:
@@ -241,6 +241,6 @@ def _as_text(value: object) -> str:
 
 
 def _plain_values(settings: Settings) -> dict[str, str]:
-    """A job's own simple values may be named too, as in "{preset}-{size}.gif"."""
+    """Return the job's own simple values, which placeholders may name too, as in "{preset}-{size}.gif"."""
     plain = (key for key, value in settings.items() if not isinstance(value, dict) and not any(placeholders(value)))
     return {column_key(key): _as_text(settings[key]) for key in plain}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from iorender.batch.manifest import Entry
+from iorender.batch.manifest import JobEntry
 from iorender.batch.records import FOLDER
 from iorender.core.errors import Problem, ProblemsError
 from iorender.core.files import resolved
@@ -21,20 +21,20 @@ class Claims:
 
     def __init__(self, out: Path) -> None:
         self.out = resolved(out)
-        self._writers: dict[str, Entry] = {}
+        self._writers: dict[str, JobEntry] = {}
 
-    def claim(self, files: Iterable[str], entry: Entry) -> Iterator[Problem]:
+    def claim(self, files: Iterable[str], entry: JobEntry) -> Iterator[Problem]:
         for file in files:
             if (other := self._writers.setdefault(_folded(file), entry)) is not entry:
                 yield Problem("output", f"{file} is written by both {other} and {entry}; name them apart")
 
-    def writer_of(self, path: Path) -> Entry | None:
+    def writer_of(self, path: Path) -> JobEntry | None:
         place = resolved(path)
         inside = place.is_relative_to(self.out)
         return self._writers.get(_folded(place.relative_to(self.out).as_posix())) if inside else None
 
     def clashes(self, inputs: Iterable[Path]) -> Iterator[Problem]:
-        """Once all have claimed: files that are also a sequence's frames, or any job's input."""
+        """Yield a problem for each claimed file that is also a sequence's frame, or any job's input."""
         pictures = [name for name in self._writers if name.endswith(".png")]
         sequences = [name for name in pictures if NUMBER_IN_NAME.search(name)]
         for sequence, name in product(sequences, [name for name in pictures if not NUMBER_IN_NAME.search(name)]):
@@ -47,6 +47,7 @@ class Claims:
 
 
 def within_out(key: str, value: object) -> object:
+    """Return an output's name, or a list of them, tidied. Raises ProblemsError for one that is not inside `out`."""
     if not isinstance(value, str):
         return [within_out(key, item) for item in value] if isinstance(value, list) else value
     name = value.replace("\\", "/")
@@ -64,5 +65,5 @@ def within_out(key: str, value: object) -> object:
 
 
 def _folded(name: str) -> str:
-    """Names that Windows or macOS take for one file."""
+    """Return a key that is equal for names that Windows or macOS take for one file."""
     return unicodedata.normalize("NFC", name).casefold()

@@ -14,7 +14,7 @@ from iorender.core.files import is_raster
 
 
 @dataclass(frozen=True)
-class Picture:
+class CellPicture:
     archive: ZipFile
     member: str | None
     """None if the workbook only links to the picture."""

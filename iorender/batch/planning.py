@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from iorender.batch.manifest import Entry, Manifest
+from iorender.batch.manifest import JobEntry, Manifest
 from iorender.batch.outputs import Claims, within_out
 from iorender.batch.records import Record, Records, origin_of
 from iorender.config.file_keys import OUTPUT_KEYS, rooted
@@ -22,8 +22,8 @@ RECENT_FILES = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Planned:
-    entry: Entry
+class PlannedJob:
+    entry: JobEntry
     name: str
     """Its first output, within `out`."""
     files: tuple[str, ...]
@@ -46,8 +46,8 @@ class Planner:
         self._claims = Claims(manifest.out)
         self._inputs = {manifest.path, *(sheet.path for sheet in sheets)}
 
-    def plan(self) -> list[Planned]:
-        """Raises ProblemsError naming every mistake."""
+    def plan(self) -> list[PlannedJob]:
+        """Check every job, and return each with why it is stale. Raises ProblemsError naming every mistake."""
         manifest, planned = self.manifest, []
         problems = dict.fromkeys(manifest.problems)
         for entry in (entry for group in manifest.groups for entry in group.entries()):
@@ -62,7 +62,7 @@ class Planner:
                 found = drawing_problems(job) if stale else []
                 found += self._claims.claim(files, entry)
                 self._inputs.update(job.inputs)
-                planned.append(Planned(entry, name, tuple(files), stale))
+                planned.append(PlannedJob(entry, name, tuple(files), stale))
             except ProblemsError as error:
                 found = error.problems
             problems |= dict.fromkeys(Problem(entry.place(where), message) for where, message in found)
@@ -76,7 +76,7 @@ class Planner:
         written = resolved(path) == self._claims.out / KIT_PAGE or self._claims.writer_of(path)
         return bool(written) or (path.exists() and any(map(path.samefile, self._inputs)))
 
-    def resolve(self, entry: Entry) -> tuple[Job, list[str]]:
+    def resolve(self, entry: JobEntry) -> tuple[Job, list[str]]:
         """The job, with its outputs relative to `out`, and every file that it will write there."""
         defaults, own = entry.settings()
         given = merged(defaults, own)
@@ -123,8 +123,8 @@ def _other_libraries(record: Record) -> list[str]:
     return [notice] if others else []
 
 
-def _empty_cell_problems(entry: Entry, given: dict[str, object]) -> list[Problem]:
-    """An empty cell leaves its key unset, which is no way to name a file or to have any artwork."""
+def _empty_cell_problems(entry: JobEntry, given: dict[str, object]) -> list[Problem]:
+    """Return a problem for each empty cell that would leave the job without an output or any artwork."""
     needed = ["output", *([] if any(map(given.get, ("text", "logo", "brand"))) else ["text", "logo"])]
     if all(entry.row.cells.values()):
         return []

@@ -19,7 +19,7 @@ from iorender.workers.installation import code_digest, plugin_versions
 FOLDER = ".iorender"
 
 
-class Stored(BaseModel):
+class FileDigest(BaseModel):
     bytes: int
     sha256: str
 
@@ -38,20 +38,20 @@ class Origin(BaseModel):
 
 class Record(Origin):
     libraries: dict[str, str] = Field(default={})
-    """Versions that are only mentioned when they differ, as they do between systems."""
-    files: dict[str, Stored] = Field(min_length=1)
+    """The versions that rendered it. Others get a notice but do not make it stale, as systems differ."""
+    files: dict[str, FileDigest] = Field(min_length=1)
     """By name within `out`, the job's main file first."""
     figures: dict[str, str] | str = ""
     """A line about each output, by its name. Older records have one line, about the main file."""
 
 
-def stored(path: Path) -> Stored:
+def digest_of(path: Path) -> FileDigest:
     with path.open("rb") as file:
-        return Stored(bytes=path.stat().st_size, sha256=hashlib.file_digest(file, "sha256").hexdigest())
+        return FileDigest(bytes=path.stat().st_size, sha256=hashlib.file_digest(file, "sha256").hexdigest())
 
 
-def _stored_with_lf(path: Path) -> Stored | None:
-    """A text file as it was before git gave it CRLF line endings. None for a binary one, which they would ruin."""
+def _digest_with_lf(path: Path) -> FileDigest | None:
+    """Return the digest of a text file as it was before git gave it CRLF line endings; None for a binary file."""
     digest, length = hashlib.sha256(), 0
     with path.open("rb") as file:
         for line in file:
@@ -59,11 +59,11 @@ def _stored_with_lf(path: Path) -> Stored | None:
                 return None
             digest.update(plain := line.replace(b"\r\n", b"\n"))
             length += len(plain)
-    return Stored(bytes=length, sha256=digest.hexdigest())
+    return FileDigest(bytes=length, sha256=digest.hexdigest())
 
 
 def origin_of(job: Job) -> Origin:
-    """The same wherever the manifest and its assets are kept. The job's outputs are relative to `out`."""
+    """Return the job's origin, the same wherever the manifest and assets are kept. Outputs are relative to `out`."""
     # A key that is given counts even at its default: it may override a target's, or be one that a budget must keep.
     settings = job.options.model_dump(mode="json", exclude_unset=True)
     for key in job.assets:
@@ -125,9 +125,10 @@ class Records:
                 return "it was edited" if file == name else f"{file} was edited"
         return "; ".join(_changes(record, origin)) or None
 
-    def holds(self, file: str, expected: Stored) -> bool:
+    def holds(self, file: str, expected: FileDigest) -> bool:
+        """Whether the file is still as it was written."""
         try:
-            return stored(self.out / file) == expected or _stored_with_lf(self.out / file) == expected
+            return digest_of(self.out / file) == expected or _digest_with_lf(self.out / file) == expected
         except (OSError, ValueError):
             return False
 

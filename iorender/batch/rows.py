@@ -19,7 +19,7 @@ from iorender.batch.header import (
     is_row_despite_name,
     recurring_values,
 )
-from iorender.batch.pictures import Picture
+from iorender.batch.pictures import CellPicture
 from iorender.core.errors import InputError, Problem, counted
 from iorender.core.files import read_bytes
 
@@ -43,7 +43,7 @@ class Sheet:
     notices: list[str]
     picture_columns: Collection[str] = ()
     """The columns in which a cell's picture stands for a file."""
-    pictures: dict[str, Picture] = field(default_factory=dict)
+    pictures: dict[str, CellPicture] = field(default_factory=dict)
     """The pictures of those columns, by the file name that a row has for each."""
     columns: list[str] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
@@ -62,7 +62,7 @@ def read_sheet(
     hidden: str | None = None,
     picture_columns: Collection[str] = (),
 ) -> Sheet:
-    """The header is found by the columns `wanted` of it, which also settles the separator.
+    """Read a CSV, TSV or workbook. The `wanted` columns find the header, which also settles the separator.
 
     Those that are also `optional` have values of their own to fall back on. `name` picks a sheet of a workbook, and
     `hidden` says whether to "skip" or "keep" its hidden rows.

@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
-from iorender.batch.planning import Planned, Planner
-from iorender.batch.records import Origin, Record, Records, origin_of, stored
+from iorender.batch.planning import PlannedJob, Planner
+from iorender.batch.records import Origin, Record, Records, digest_of, origin_of
 from iorender.core.ahead import cores
 from iorender.core.errors import IorenderError
 from iorender.core.files import replacing, resolved, scratch_name
@@ -18,7 +18,7 @@ from iorender.deliver.page import may_replace
 from iorender.deliver.planned import KIT_PAGE
 from iorender.formats.output import output_named
 from iorender.formats.sequence import is_frame_of
-from iorender.workers.task import Product, installed_build, packed, render_into, render_remotely
+from iorender.workers.task import RenderResult, installed_build, pickled, render_into, render_remotely
 
 # How many of the jobs that share a notice it names.
 MOST_NAMED = 3
@@ -36,7 +36,7 @@ class Outcome:
     error: str | None = None
 
 
-def as_it_stands(planned: Planned, records: Records) -> Outcome:
+def outcome_from_record(planned: PlannedJob, records: Records) -> Outcome:
     """A job's outcome if it is not rendered now."""
     record = None if planned.stale else records.read(planned.name)
     if record is None:
@@ -46,9 +46,9 @@ def as_it_stands(planned: Planned, records: Records) -> Outcome:
 
 
 def render_all(
-    planner: Planner, todo: Sequence[Planned], workers: int | None, scheduler: str | None, progress: Progress
+    planner: Planner, todo: Sequence[PlannedJob], workers: int | None, scheduler: str | None, progress: Progress
 ) -> Iterator[Outcome]:
-    """In the order that they finish. Each is kept as soon as it does, so an interrupted run resumes."""
+    """Render jobs, and yield outcomes as they finish. Each is stored at once, so an interrupted run resumes."""
     if not todo:
         return
     from iorender.workers.dask import DaskPool
@@ -63,7 +63,7 @@ def render_all(
             job, _ = planner.resolve(planned.entry)
             origin, folder = origin_of(job), scratch / str(number)
             arguments = (installed_build(), origin.plugins) if scheduler else (folder,)
-            yield (planned.name, origin, folder), (*arguments, packed(job))
+            yield (planned.name, origin, folder), (*arguments, pickled(job))
 
     names_by_notice: dict[str, list[str]] = {}
     progress.begin(f"{len(todo):,} of the jobs in {planner.manifest.path}", len(todo))
@@ -74,10 +74,10 @@ def render_all(
         stack.enter_context(pool)
         for (name, origin, folder), future in pool.run(render_remotely if scheduler else render_into, tasks()):
             try:
-                product = future.result()
-                for notice in product.notices:
+                result = future.result()
+                for notice in result.notices:
                     names_by_notice.setdefault(notice, []).append(name)
-                outcome = _keep(name, origin, product, folder, planner.records, progress)
+                outcome = _store(name, origin, result, folder, planner.records, progress)
             except Exception as error:  # whatever went wrong, it is this job's alone
                 reason = str(error) if isinstance(error, IorenderError) else f"{type(error).__name__}: {error}"
                 outcome = Outcome(name, "failed", error=reason)
@@ -87,35 +87,37 @@ def render_all(
 
 
 def _give_notices(names_by_notice: Mapping[str, Sequence[str]], progress: Progress) -> None:
-    """Each once, however many jobs had it."""
+    """Give each notice once, with the names of the jobs that had it."""
     for notice, names in names_by_notice.items():
         named, others = sorted(names)[:MOST_NAMED], len(names) - MOST_NAMED
         jobs = ", ".join(named) + f" and {others:,} more" * (others > 0)
         progress.notice(notice if jobs in notice else f"{jobs}: {notice}")
 
 
-def _keep(name: str, origin: Origin, product: Product, folder: Path, records: Records, progress: Progress) -> Outcome:
+def _store(
+    name: str, origin: Origin, result: RenderResult, folder: Path, records: Records, progress: Progress
+) -> Outcome:
     """Move a job's files into `out`, and record them."""
     files = {}
-    for file in product.files:
+    for file in result.files:
         path = records.out / file
         if not resolved(path).is_relative_to(resolved(records.out)):
             raise IorenderError(f"{file} would land outside {records.out}, so it was not written")
         if path.name != KIT_PAGE or may_replace(path, progress):
             with replacing(path) as scratch:
-                if product.contents:
-                    scratch.write_bytes(product.contents[file])
+                if result.contents:
+                    scratch.write_bytes(result.contents[file])
                 else:
                     shutil.move(folder / file, scratch)
-                files[file] = stored(scratch)
+                files[file] = digest_of(scratch)
     # A sequence that got shorter leaves frames behind. Only those still exactly as we wrote them go.
     if before := records.read(name):
         for file, was in before.files.items():
             if file not in files and _is_frame_of(name, records.out, file) and records.holds(file, was):
                 (records.out / file).unlink()
-    records.write(name, Record(**dict(origin), libraries=product.libraries, files=files, figures=product.figures))
+    records.write(name, Record(**dict(origin), libraries=result.libraries, files=files, figures=result.figures))
     main = next(iter(files.values()))
-    return Outcome(name, "rendered", main.bytes, main.sha256, round(product.seconds, 3))
+    return Outcome(name, "rendered", main.bytes, main.sha256, round(result.seconds, 3))
 
 
 def _is_frame_of(name: str, out: Path, file: str) -> bool:

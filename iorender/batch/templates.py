@@ -39,7 +39,7 @@ def picture_columns(settings: Any) -> set[str]:
 
 
 def filled(value: Any, cells: Mapping[str, str]) -> Any:
-    """A key whose whole value comes out empty is left unset."""
+    """Return the value with its placeholders filled in. A key whose whole value comes out empty is left unset."""
     if isinstance(value, str):
         return PLACEHOLDER.sub(lambda match: cells[column_key(match[1])] if match[1] else match[0][0], value)
     if isinstance(value, Mapping):

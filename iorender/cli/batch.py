@@ -10,7 +10,7 @@ import click
 from iorender.batch.contact_sheet import write_contact_sheet
 from iorender.batch.manifest import read_manifest
 from iorender.batch.planning import Planner
-from iorender.batch.runner import as_it_stands, render_all, write_report
+from iorender.batch.runner import outcome_from_record, render_all, write_report
 from iorender.cli.console import echo, showing_progress
 from iorender.cli.flags import examples_text
 from iorender.core.errors import InputError
@@ -58,7 +58,7 @@ def batch(
         if report and planner.touches(report):
             raise InputError(f"--report: {report} is an input or output of this batch; choose another name")
         planned = everything[shard[0] - 1 :: shard[1]]
-        outcomes = {job.name: as_it_stands(job, planner.records) for job in planned}
+        outcomes = {job.name: outcome_from_record(job, planner.records) for job in planned}
         try:
             if not (check or dry_run):
                 todo = [job for job in planned if job.stale or force]

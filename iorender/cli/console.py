@@ -19,7 +19,7 @@ STEPS_WORTH_LOGGING = 200
 
 
 def echo(message: str, err: bool = False) -> None:
-    """A reader that has gone away, as `head` does, loses its lines but not the render."""
+    """Print a line. A reader that has gone away, as `head` does, loses its lines but not the render."""
     try:
         click.echo(message, err=err)
     except OSError:

@@ -31,7 +31,7 @@ class Request:
     quiet: bool
 
 
-class Forgiving(click.Command):
+class LenientCommand(click.Command):
     """Notes unknown flags and goes on, so that they are reported along with every other mistake."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -112,7 +112,7 @@ def _option(key: str) -> click.Option:
 
 
 def _argument(metavar: str) -> click.Argument:
-    """One in [brackets] may be left out."""
+    """Return a command's argument, which is optional if its metavar is in [brackets]."""
     return click.Argument(["argument"], metavar=metavar, type=click.Path(readable=False), required=metavar[0] != "[")
 
 
@@ -147,11 +147,11 @@ def rendering_command(
         click.Option(["--json", "as_json"], is_flag=True, help="Print a summary on standard output."),
         click.Option(["-q", "--quiet"], is_flag=True, help="Show no progress."),
     ]
-    return Forgiving(name, callback=callback, params=params, help=summary, epilog=examples_text(examples))
+    return LenientCommand(name, callback=callback, params=params, help=summary, epilog=examples_text(examples))
 
 
 def _request(assignments: tuple[str, ...], as_json: bool, quiet: bool, **given: Any) -> Request:
-    """A key's own flag wins over --set."""
+    """Gather the flags and --set into a Request. A key's own flag wins over --set."""
     settings: Settings = {}
     problems = list(click.get_current_context().meta[UNKNOWN_FLAGS])
     for assignment in assignments:

@@ -30,7 +30,7 @@ from iorender.preview.tile_pictures import PAGE_KEYS, draw_tile
 from iorender.preview.tiles import Tiles
 from iorender.preview.uploads import upload
 from iorender.workers.local import LocalPool
-from iorender.workers.task import packed
+from iorender.workers.task import pickled
 
 LOOPBACK = "127.0.0.1"
 LARGEST_UPLOAD = 100_000_000
@@ -218,7 +218,7 @@ class Server:
 
         def job_wanted(session: Session) -> tuple[bytes, str, int]:
             tiles = Tiles(session)
-            return packed(tiles.job_for(key, name)), tiles.look(key, name), session.shot_index or 0
+            return pickled(tiles.job_for(key, name)), tiles.look(key, name), session.shot_index or 0
 
         job, look, shot = await self._in_turn(job_wanted)
         tile = await self.background.run(
@@ -265,7 +265,7 @@ def _shown_job(session: Session, format: str | None, stamp: str | None) -> bytes
     export = export_of(session, format)
     if stamp not in (None, export.stamp):
         raise InputError("The settings changed before the render began. Look again, then export.")
-    return packed(job_of(session, export))
+    return pickled(job_of(session, export))
 
 
 def serve(name: str, port: int, announce: Callable[[str], None], say: Callable[[str], None]) -> None:

@@ -52,7 +52,7 @@ class DaskPool:
         raise IorenderError(f"lost the scheduler at {self.address}; run again to take up the rest")
 
     def run(self, work: Callable[..., Result], tasks: Tasks[Key]) -> Iterator[tuple[Key, Any]]:
-        """Finished futures, as they finish. Dask itself reruns a task whose worker died."""
+        """Yield each task's key and future as it finishes. Dask itself reruns a task whose worker died."""
         waiting, had_workers_at = iter(tasks), time.monotonic()
         running: dict[Any, Key] = {}
         while True:

@@ -60,7 +60,7 @@ def source_files() -> dict[str, Path]:
 
 @cache
 def code_digest() -> str:
-    """The same for a wheel and for a checkout, with either kind of line ending."""
+    """Return a digest of the source, the same for a wheel and a checkout, with either kind of line ending."""
     digest = hashlib.sha256()
     for name, path in source_files().items():
         digest.update(b"%b\0%b\0" % (name.encode(), path.read_bytes().replace(b"\r\n", b"\n")))
@@ -84,7 +84,7 @@ def package_version(package: str) -> str | None:
 
 @cache
 def library_versions() -> dict[str, str]:
-    """Those that draw and encode, ffmpeg among them."""
+    """Return the versions of the libraries that draw and encode, ffmpeg among them."""
     from imageio_ffmpeg import get_ffmpeg_version
 
     versions = {name: version for name in LIBRARIES if (version := package_version(name))}

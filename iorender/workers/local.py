@@ -19,10 +19,10 @@ Tasks = Iterable[tuple[Key, tuple[Any, ...]]]
 
 
 class LocalPool:
-    """A lost process breaks a whole ProcessPoolExecutor, so each worker has its own."""
+    """A pool with one ProcessPoolExecutor for each worker, as a lost process breaks its whole executor."""
 
     def __init__(self, workers: int) -> None:
-        self.lanes: list[ProcessPoolExecutor | None] = [None] * workers
+        self.executors: list[ProcessPoolExecutor | None] = [None] * workers
 
     def __enter__(self) -> Self:
         self.other_children = set(multiprocessing.active_children())
@@ -32,38 +32,39 @@ class LocalPool:
         if error is not None:
             for worker in set(multiprocessing.active_children()) - self.other_children:
                 worker.terminate()
-        for lane in filter(None, self.lanes):
-            lane.shutdown()
+        for executor in filter(None, self.executors):
+            executor.shutdown()
 
     def run(self, work: Callable[..., Result], tasks: Tasks[Key]) -> Iterator[tuple[Key, Future[Result]]]:
-        """Finished futures, as they finish. Tasks are drawn only as workers fall free."""
-        waiting, free = iter(tasks), list(range(len(self.lanes)))
+        """Yield each task's key and future as it finishes. Tasks are drawn only as workers fall free."""
+        waiting, free = iter(tasks), list(range(len(self.executors)))
         running: dict[Future[Result], tuple[Key, int]] = {}
         finished: list[tuple[Key, Future[Result]]] = []
         while True:
             while free and (task := next(waiting, None)):
-                lane = free.pop()
-                running[self._submit(lane, work, task[1])] = task[0], lane
+                index = free.pop()
+                running[self._submit(index, work, task[1])] = task[0], index
             yield from finished
             if not running:
                 return
             finished = []
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                key, lane = running.pop(future)
-                free.append(lane)
-                finished.append((key, _explained(future)))
+                key, index = running.pop(future)
+                free.append(index)
+                finished.append((key, _with_plain_error(future)))
 
     def _submit(self, index: int, work: Callable[..., Result], arguments: tuple[Any, ...]) -> Future[Result]:
-        if (lane := self.lanes[index]) is not None:
+        if (executor := self.executors[index]) is not None:
             try:
-                return lane.submit(_unwinding, work, *arguments)
+                return executor.submit(_run_task, work, *arguments)
             except BrokenProcessPool:
-                lane.shutdown()
-        lane = self.lanes[index] = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker)
-        return lane.submit(_unwinding, work, *arguments)
+                executor.shutdown()
+        executor = self.executors[index] = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker)
+        return executor.submit(_run_task, work, *arguments)
 
 
-def _explained(future: Future[Result]) -> Future[Result]:
+def _with_plain_error(future: Future[Result]) -> Future[Result]:
+    """Return the future, with a plain message in place of BrokenProcessPool."""
     if not isinstance(future.exception(), BrokenProcessPool):
         return future
     failed: Future[Result] = Future()
@@ -85,8 +86,8 @@ def _start_worker() -> None:
     tune_memory()
 
 
-def _unwinding(work: Callable[..., Result], *arguments: object) -> Result:
-    """When terminated, let the work remove its scratch files and stop its ffmpeg before the process ends."""
+def _run_task(work: Callable[..., Result], *arguments: object) -> Result:
+    """Run the work. If terminated, it may remove its scratch files and stop its ffmpeg before the process ends."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return work(*arguments)

@@ -18,7 +18,9 @@ from iorender.core.version import __version__
 from iorender.workers.installation import code_digest, library_versions, package_version
 
 
-class Product(NamedTuple):
+class RenderResult(NamedTuple):
+    """What a worker reports of a rendered job."""
+
     files: list[str]
     """Names within the folder that it was rendered into, the main file first."""
     figures: dict[str, str]
@@ -32,7 +34,7 @@ class Product(NamedTuple):
 
 
 def installed_build() -> str:
-    """The version alone does not tell two commits apart."""
+    """Return the version and a digest of the code, as the version alone does not tell two commits apart."""
     return f"{__version__} (code {code_digest()[:12]})"
 
 
@@ -41,8 +43,8 @@ def version_clash(worker: str, package: str, theirs: str | None, ours: str) -> I
     return IorenderError(f"{worker} has {found}, but this is {ours}; install the same on both, and restart the worker")
 
 
-def packed(job: Job) -> bytes:
-    """Pickled apart from the call, so that a worker checks its version before it tries to read this."""
+def pickled(job: Job) -> bytes:
+    """Pickle the job apart from the call, so that a worker checks its version before it tries to read it."""
     assets = {key: _content_of(asset) for key, asset in job.assets.items()}
     return pickle.dumps(replace(job, assets=assets, inputs=()))
 
@@ -52,8 +54,8 @@ def _content_of(asset: Asset) -> Asset:
 
 
 @explaining_opencv_failure()
-def render_into(folder: Path, packed_job: bytes) -> Product:
-    """The job's outputs are relative to `folder`, which is empty."""
+def render_into(folder: Path, pickled_job: bytes) -> RenderResult:
+    """Render a pickled job into an empty folder, to which its outputs are relative."""
     from iorender.deliver.page import figures_line
     from iorender.deliver.plan import plan
     from iorender.deliver.write import write
@@ -62,7 +64,7 @@ def render_into(folder: Path, packed_job: bytes) -> Product:
         return message.replace(str(folder / "_")[:-1], "")
 
     started, progress = time.perf_counter(), Collecting()
-    job: Job = pickle.loads(packed_job)
+    job: Job = pickle.loads(pickled_job)
     outputs = job.options.model_dump(mode="json", include=set(OUTPUT_KEYS))
     try:
         planned = plan(job.changed(rooted(outputs, folder)))
@@ -77,16 +79,16 @@ def render_into(folder: Path, packed_job: bytes) -> Product:
     paths = sorted(filter(Path.is_file, folder.rglob("*")), key=lambda path: (str(path) != written[0]["path"], path))
     names = [path.relative_to(folder).as_posix() for path in paths]
     notices = list(map(relative, progress.notices))
-    return Product(names, figures, notices, time.perf_counter() - started, library_versions())
+    return RenderResult(names, figures, notices, time.perf_counter() - started, library_versions())
 
 
-def render_remotely(build: str, plugins: Mapping[str, str], packed_job: bytes) -> Product:
-    """For a worker that shares no disk: bytes go out and bytes come back."""
+def render_remotely(build: str, plugins: Mapping[str, str], pickled_job: bytes) -> RenderResult:
+    """Render on a worker that shares no disk, and return the files' bytes with the result."""
     if installed_build() != build:
         raise version_clash("a worker", "iorender", installed_build(), build)
     for package, version in plugins.items():
         if package_version(package) != version:
             raise version_clash("a worker", package, package_version(package), version)
     with tempfile.TemporaryDirectory(prefix="iorender-") as folder:
-        product = render_into(Path(folder), packed_job)
-        return product._replace(contents={name: Path(folder, name).read_bytes() for name in product.files})
+        result = render_into(Path(folder), pickled_job)
+        return result._replace(contents={name: Path(folder, name).read_bytes() for name in result.files})

@@ -14,7 +14,7 @@ from iorender.preview.occasions import OCCASIONS
 from iorender.preview.state import state_of
 from iorender.preview.tile_pictures import draw_tile
 from iorender.preview.tiles import Tiles
-from iorender.workers.task import packed
+from iorender.workers.task import pickled
 from tests.preview.support import DISC, asked, command_has, control, dropped, saved, session_of
 from tests.support import WORDMARK, decode, has_colour, rgba, still, svg
 
@@ -22,7 +22,7 @@ BLUE = (0, 0, 255)
 
 
 def tile(session, key, name, moving=False):
-    return io.BytesIO(draw_tile(Path(), packed(Tiles(session).job_for(key, name)), key, moving).data)
+    return io.BytesIO(draw_tile(Path(), pickled(Tiles(session).job_for(key, name)), key, moving).data)
 
 
 def test_files_are_dropped_where_they_belong_and_a_click_on_a_tile_takes_it(opened, draws):

@@ -6,7 +6,7 @@ import pytest
 
 from iorender.core.registry import SCENES
 from iorender.scenes.protocols import HasFigure
-from iorender.workers.task import packed
+from iorender.workers.task import pickled
 from tests.support import ROOT, compositor_of, has_colour, refusal, run, scene_of, svg, trace, uncalmed_frames
 
 LOCKUP = str(ROOT / "examples/brightloom.svg")
@@ -105,5 +105,5 @@ def test_groups_need_an_svg_with_few_enough():
 
 
 def test_the_rule_reaches_a_worker():
-    job = pickle.loads(packed(compositor_of("pop", logo=discs(), pieces="whole", **SMALL).job))
+    job = pickle.loads(pickled(compositor_of("pop", logo=discs(), pieces="whole", **SMALL).job))
     assert job.assets["logo"].pieces == "whole"

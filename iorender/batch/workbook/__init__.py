@@ -47,7 +47,7 @@ def read_workbook(data: bytes, path: Path, sheet: str | None) -> Grid:
 
 
 def _check_packing(archive: ZipFile, path: Path) -> None:
-    """Only the XML counts: a picture has a limit of its own."""
+    """Refuse XML that is encrypted or unpacks past the limits. A picture has a limit of its own."""
     parts = [part for part in archive.infolist() if part.filename.lower().endswith((".xml", ".rels", "mimetype"))]
     if any(part.flag_bits & 1 for part in parts):
         raise InputError(f"{path} {ENCRYPTED}")

@@ -32,7 +32,7 @@ EXCEL_LOCALES = {0xFC19: "ru", 0xFC22: "uk", 0xFC23: "be", 0xF419: "ru", 0xF800:
 
 
 def format_date(days: float, tokens: Tokens, day_zero: datetime) -> str:
-    """Raise ValueError or OverflowError for what cannot be shown as in the sheet."""
+    """Return a day number in a format. Raises ValueError or OverflowError if it cannot be shown as in the sheet."""
     language, calendar = _locale_of(tokens)
     decimals = tokens.count("0")
     elapsed = timedelta(seconds=int(days * 86400 * 10**decimals + 0.5) / 10**decimals)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from iorender.batch.header import Record
-from iorender.batch.pictures import Picture
+from iorender.batch.pictures import CellPicture
 from iorender.core.errors import InputError, suggest
 
 MOST_CELLS = 5_000_000
@@ -26,7 +26,7 @@ class Axis:
         """Each run of resized rows or columns, with its size and where it starts."""
 
     def resize(self, indices: range, size: float) -> None:
-        """Call it for each run in order."""
+        """Set the size of a run of rows or columns. Runs must be given in order."""
         if size != self.default:
             self._sizes.append((indices, size, self.start_of(indices.start)))
 
@@ -41,7 +41,7 @@ class Axis:
 
 
 class Grid:
-    """Rows and columns count from 0."""
+    """A sheet's cells, faults and pictures. Rows and columns count from 0."""
 
     def __init__(self, path: Path, sheet: str, visible: Mapping[str, bool]) -> None:
         self.name = f'{path} sheet "{sheet}"'
@@ -50,7 +50,7 @@ class Grid:
         self.hidden_rows: list[range] = []
         self._rows: dict[int, dict[int, str]] = defaultdict(dict)
         self._faults: dict[int, dict[int, str]] = defaultdict(dict)
-        self._pictures: dict[int, dict[int, Picture]] = defaultdict(dict)
+        self._pictures: dict[int, dict[int, CellPicture]] = defaultdict(dict)
         self._merged_across: set[int] = set()
         self._height = self._width = 0
 
@@ -66,21 +66,21 @@ class Grid:
             self._rows[row][column] = text
 
     def put_fault(self, row: int, column: int, fault: str) -> None:
-        """It is an error only if a job uses the cell."""
+        """Record why a cell has no text, which is an error only if a job uses the cell."""
         self._rows[row][column] = "#"
         self._faults[row][column] = f"cell {cell_name(row, column)} {fault}"
 
     def put_error(self, row: int, column: int, error: str) -> None:
         self.put_fault(row, column, f"shows the error {error}; mend its formula, or type a value")
 
-    def put_picture(self, row: int, column: int, picture: Picture) -> None:
+    def put_picture(self, row: int, column: int, picture: CellPicture) -> None:
         self.reach(row, column)
         if self._pictures[row].get(column, picture) != picture:
             picture = replace(picture, fault="has several pictures; move each to the middle of its own cell")
         self._pictures[row][column] = replace(picture, cell=f"cell {cell_name(row, column)} of {self.name}")
 
     def merge(self, rows: range, columns: range) -> None:
-        """A merged cell belongs to its first column, and shows in each of its rows."""
+        """Apply a merged cell, which belongs to its first column and shows in each of its rows."""
         top, left = rows.start, columns.start
         if len(columns) > 1 and left in self._rows.get(top, ()):
             self._merged_across.add(top)
@@ -94,7 +94,7 @@ class Grid:
                     cells[row][left] = cells[top][left]  # type: ignore[assignment]
 
     def records(self) -> list[Record]:
-        """Without the empty rows and columns."""
+        """Return the rows as records, without the empty rows and columns."""
         columns = sorted(set[int]().union(*self._rows.values(), *self._pictures.values()))
         return [
             Record(
@@ -117,7 +117,7 @@ def cell_name(row: int, column: int) -> str:
 
 
 def choose_sheet(path: Path, visible: Mapping[str, bool], wanted: str | None) -> str:
-    """`visible` has every sheet's name, in order."""
+    """Return the sheet that is wanted, or else the first visible one. `visible` has every sheet, in order."""
     if not visible:
         raise InputError(f"{path} has no sheet of cells; add one, with a header and rows")
     if not wanted:

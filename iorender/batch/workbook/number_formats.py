@@ -21,7 +21,7 @@ EXACT = Context(prec=700, rounding=ROUND_HALF_UP)
 
 
 def format_text(text: str, code: str) -> str:
-    """Raise ValueError for a code that cannot be shown as in the sheet."""
+    """Return text in a format. Raises ValueError if it cannot be shown as in the sheet."""
     sections = sections_of(code)
     if len(sections) < 4 and "@" not in sections[-1]:
         return text
@@ -29,7 +29,7 @@ def format_text(text: str, code: str) -> str:
 
 
 def format_number(number: float, code: str, day_zero: datetime = DAY_ZERO) -> str:
-    """Raise ValueError or ArithmeticError for a number or a code that cannot be shown as in the sheet."""
+    """Return a number in a format. Raises ValueError or ArithmeticError if it cannot be shown as in the sheet."""
     sections = [section for section in sections_of(code)[:3] if "@" not in section]
     tokens, signed = _section_for(number, sections or [["General"]])
     if any(map(FIELD.fullmatch, tokens)):
@@ -99,7 +99,7 @@ def _number(value: Decimal, tokens: Tokens) -> str:
 
 
 def _whole(digits: str, tokens: Tokens, grouped: bool = False) -> str:
-    """The digits fill their places from the right, and the first place takes all that are left."""
+    """Format the integer part. Digits fill their places from the right, and the first takes all that are left."""
     places = [index for index, token in enumerate(tokens) if token in DIGITS]
     left = digits.lstrip("0")
     parts = [PADDING[token] if token in DIGITS else literal(token) for token in tokens]

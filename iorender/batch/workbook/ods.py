@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
-from iorender.batch.pictures import Picture
+from iorender.batch.pictures import CellPicture
 from iorender.batch.workbook.grid import NO_SAVED_VALUE, Axis, Grid, choose_sheet
 
 DRAW, FO, OFFICE, STYLE, SVG, TABLE, TEXT = (
@@ -89,7 +89,7 @@ def _sheet_elements(archive: ZipFile, sheet: str) -> Iterator[Element]:
                 element.clear()
 
 
-def _picture(archive: ZipFile, frame: Element, styles: Styles) -> Picture | None:
+def _picture(archive: ZipFile, frame: Element, styles: Styles) -> CellPicture | None:
     """Return a frame's picture, or None for a chart or a text box."""
     images = frame.findall(f"{DRAW}image")
     if not images or frame.find(f"{DRAW}object") is not None:
@@ -99,7 +99,7 @@ def _picture(archive: ZipFile, frame: Element, styles: Styles) -> Picture | None
     cropped = re.search("[1-9]", style.get(f"{FO}clip", ""))
     edited = cropped or style.get(f"{STYLE}mirror", "none") != "none" or f"{DRAW}transform" in frame.attrib
     fault = "has a picture that is cropped or turned; save the workbook as .xlsx" if edited else ""
-    return Picture(archive, link if link in archive.namelist() else None, fault=fault)
+    return CellPicture(archive, link if link in archive.namelist() else None, fault=fault)
 
 
 def _points(length: str | None) -> float:
@@ -107,7 +107,7 @@ def _points(length: str | None) -> float:
 
 
 def _put(grid: Grid, cell: Element, rows: range, columns: range) -> None:
-    """A comment's paragraphs are deeper in the cell, and so are left out."""
+    """Put a cell's text in the grid. A comment's paragraphs are deeper in the cell, and so are left out."""
     paragraphs = list(map(_text, cell.findall(f"{TEXT}p")))
     # Some programs save only the value.
     bare = next((cell.attrib[key] for key in VALUES if key in cell.attrib), None)

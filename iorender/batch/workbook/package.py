@@ -10,7 +10,7 @@ TRUE = ("1", "true")
 
 
 class Package:
-    """Parts are found by links, since writers differ in their names, letter case and slashes."""
+    """An .xlsx archive. Parts are found by links, since writers differ in their names, letter case and slashes."""
 
     def __init__(self, archive: ZipFile) -> None:
         self.archive = archive
@@ -43,7 +43,7 @@ class Package:
 
     @staticmethod
     def _checked(part: str) -> str:
-        """The limits on unpacking know XML by its name."""
+        """Refuse a part that is not named as XML, as the limits on unpacking would have missed it."""
         if not part.lower().endswith((".xml", ".rels")):
             raise ValueError(f"{part} is no XML part")
         return part

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from iorender.batch.pictures import Picture
+from iorender.batch.pictures import CellPicture
 from iorender.batch.workbook.date_formats import DAY_ZERO
 from iorender.batch.workbook.format_codes import BUILT_IN
 from iorender.batch.workbook.grid import NO_SAVED_VALUE, PICTURE_FORMULA, Axis, Grid, choose_sheet
@@ -19,7 +19,7 @@ OTHER_FORMAT = "give it another format, type it as text, or save the workbook as
 
 
 def read_xlsx(package: Package, part: str, path: Path, wanted: str | None) -> Grid:
-    """`part` is the workbook's main one. Raises ValueError, among others, for a damaged file."""
+    """Read a sheet. `part` is the workbook's main one. Raises ValueError, among others, for a damaged file."""
     book, parts = package.xml(part), package.links(part, "worksheet")
     sheets = {sheet.attrib["name"]: sheet for sheet in book.iterfind("{*}sheets/*") if link_id(sheet) in parts}
     visible = {name: sheet.get("state", "visible") == "visible" for name, sheet in sheets.items()}
@@ -99,7 +99,7 @@ class SheetReader:
         if picture := self.pictures.get(cell.get("vm", "")):
             grid.put_picture(row, column, picture)
         elif formula and PICTURE_FORMULA.match(formula):
-            grid.put_picture(row, column, Picture(self.package.archive, None))
+            grid.put_picture(row, column, CellPicture(self.package.archive, None))
         elif formula is not None and (blank or (self.uncalculated and value == "0")):
             grid.put_fault(row, column, NO_SAVED_VALUE)
         elif kind == "e":
@@ -135,7 +135,7 @@ class SheetReader:
         return (datetime.fromisoformat(dated).replace(tzinfo=None) - self.day_zero) / timedelta(days=1)
 
     def _refuse_reformatted(self, rules: Element) -> None:
-        """Rules are not evaluated, so a number to which one may give another format has no certain text."""
+        """Mark as faults the numbers that a conditional rule may reformat, as rules are not evaluated."""
         if codes := {self.rule_codes.get(rule.get("dxfId", "")) for rule in rules} - {None}:
             areas = list(map(_area, rules.attrib["sqref"].split()))
             for (row, column), code in self.number_codes.items():

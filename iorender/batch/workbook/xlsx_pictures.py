@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from iorender.batch.pictures import Picture
+from iorender.batch.pictures import CellPicture
 from iorender.batch.workbook.grid import Axis
 from iorender.batch.workbook.package import TRUE, Package, link_id
 
@@ -12,7 +12,7 @@ ANGLE_PER_DEGREE = 60_000
 WHOLE_SIDE = 100_000
 
 
-def pictures_in_cells(package: Package, book: str) -> dict[str, Picture]:
+def pictures_in_cells(package: Package, book: str) -> dict[str, CellPicture]:
     """Return the pictures of "Place in Cell", by the `vm` attribute of a cell that holds one."""
     if not (listing := package.linked(book, "richValueRel")):
         return {}
@@ -29,11 +29,13 @@ def pictures_in_cells(package: Package, book: str) -> dict[str, Picture]:
             value = values[int(blocks[int(entry[0].attrib["v"])].attrib["i"])]
             for key, field in zip(structures[int(value.attrib["s"])], value.iterfind("{*}v"), strict=False):
                 if key.get("n") == "_rvRel:LocalImageIdentifier":
-                    pictures[str(number)] = Picture(package.archive, members[int(field.text or "")])
+                    pictures[str(number)] = CellPicture(package.archive, members[int(field.text or "")])
     return pictures
 
 
-def pictures_over_cells(package: Package, sheet: str, rows: Axis, columns: Axis) -> Iterator[tuple[int, int, Picture]]:
+def pictures_over_cells(
+    package: Package, sheet: str, rows: Axis, columns: Axis
+) -> Iterator[tuple[int, int, CellPicture]]:
     """Yield each floating picture, after the row and column under its centre."""
     for drawing in package.links(sheet, "drawing").values():
         links = package.links(drawing)
@@ -57,10 +59,10 @@ def _centre(anchor: Element, axis: Axis, line: str, coordinate: str) -> int:
     return axis.index_at((start + max(start + size, position("to"))) / 2)
 
 
-def _as_placed(package: Package, member: str | None, picture: Element) -> Picture:
+def _as_placed(package: Package, member: str | None, picture: Element) -> CellPicture:
     crop, transform = _attributes(picture, ".//{*}srcRect"), _attributes(picture, ".//{*}xfrm")
     sides = (crop.get(side, "0") for side in "ltrb")
-    return Picture(
+    return CellPicture(
         package.archive,
         member,
         crop=tuple(float(side[:-1]) / 100 if side.endswith("%") else int(side) / WHOLE_SIDE for side in sides),
