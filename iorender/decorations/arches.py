@@ -9,14 +9,14 @@ from iorender.core.paths import ellipse, rounded_box
 from iorender.decorations.decoration import Decoration, Site
 
 MOST_ARCHES, MOST_COLOURS = 12, 3
-# Against a band's width.
+# The gap between bands, as a share of a band's width.
 GAP = 0.2
 # The radius of a bead on a narrow band, in units.
 BEAD = 2
 
 
 class Arches(Decoration):
-    """They nest down to the plate in their box, or else to an opening. `size` is the width of a band."""
+    """Arches that nest down to the plate in their box, or else to an opening. `size` is the width of a band."""
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)

@@ -12,12 +12,12 @@ from iorender.decorations.decoration import Decoration, Site
 STROKE, NUDGE = 0.2, 0.07
 # How far its colour is from the page's towards its own.
 TONE = 0.26
-# As shares of a round: when it starts to nudge, and for how long.
+# As shares of a cycle: when it starts to nudge, and for how long.
 START, LENGTH = 0.5, 0.4
 
 
 class Arrow(Decoration):
-    """It is left out of a box that is smaller than its `size`."""
+    """An arrow, which is left out of a box that is smaller than its `size`."""
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)

@@ -35,7 +35,7 @@ class Burst(Decoration):
         return self._turned(phase) if phase else self._resting
 
     def _turned(self, phase: float) -> list[Node]:
-        """A round turns it by one point."""
+        """Return the star and its shadow at a phase. One period turns it by one point."""
         turn = Transform.rotate(phase * math.tau / POINTS)
         places = Transform.translate(*self._middle + self.site.shadow), Transform.translate(*self._middle)
         return [Group(self._shadow, places[0] @ turn), Group(self._star, places[1] @ turn)]

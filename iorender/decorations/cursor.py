@@ -4,7 +4,7 @@ from iorender.core.nodes import Node, Path
 from iorender.core.paths import rectangle
 from iorender.decorations.decoration import Decoration, Site
 
-# The share of a round for which it shows, half at each end.
+# The share of a cycle for which it shows, half at each end.
 LIT = 0.6
 
 

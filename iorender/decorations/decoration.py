@@ -21,7 +21,7 @@ class Site:
     size: float
     """Its `size`: the step of a pattern."""
     unit: float
-    """A hundredth of the side of a square as large as the page."""
+    """A hundredth of the page's mean side."""
     stage: Box | None
     stage_colour: Colour | None
     """The first plate within it."""
@@ -50,7 +50,7 @@ class Site:
 
 class Decoration:
     period: ClassVar[float] = 4
-    """About how many seconds a round of its motion takes. A whole number of rounds is fitted to the loop."""
+    """About how many seconds a cycle of its motion takes. A whole number of cycles is fitted to the loop."""
     replaces_plate: ClassVar[bool] = False
     """Whether it draws its box's fill and border itself, in a shape of its own."""
     follows_words: ClassVar[bool] = False
@@ -64,7 +64,7 @@ class Decoration:
         return ()
 
     def moving(self, phase: float) -> Sequence[Node]:
-        """Return what goes over that at a share of its round. 0 is the finished picture, and 1 is the same.
+        """Return what is drawn over `still` at a phase of its cycle. 0 and 1 are both the finished picture.
 
         While it is unchanged, give the same nodes, and the page is not painted again.
         """

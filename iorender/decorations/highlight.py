@@ -5,14 +5,14 @@ from iorender.core.nodes import Group, Node, Path, Transform
 from iorender.core.paths import rectangle
 from iorender.decorations.decoration import Decoration, Site
 
-# As shares of a round: when it starts to come and to go, and how long each takes.
+# As shares of a cycle: when it starts to come and to go, and how long each takes.
 COMES, GOES, SWEEP = 0.2, 0.76, 0.2
 # The least contrast of a bar with the page and with the words, and how far a tone is from the page towards them.
 LEAST_CONTRAST, LEAST_FOR_WORDS, TONE = 1.2, 4.5, 0.16
 
 
 class Highlight(Decoration):
-    """It takes the first of its colours that shows and leaves the words as clear, or else a tone of the page."""
+    """A bar in the first of its colours that shows and keeps the words' contrast, or else in a tone of the page."""
 
     period = 3
     follows_words = True

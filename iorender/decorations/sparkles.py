@@ -10,7 +10,7 @@ from iorender.decorations.decoration import Decoration, Site
 
 # Where each stands in the box, as shares of its sides, and its size.
 PLACES = ((0.1, 0.1, 1), (0.9, 0.9, 0.8), (0.9, 0.09, 0.55))
-# As shares of a round: when the first twinkles, the wait until the next, and how long one takes.
+# As shares of a cycle: when the first twinkles, the wait until the next, and how long one takes.
 FIRST, STAGGER, TWINKLE = 0.3, 0.16, 0.3
 
 

@@ -10,12 +10,12 @@ from iorender.core.nodes import Group, Node, Path, placing
 from iorender.core.paths import ellipse, lines, spline
 from iorender.decorations.decoration import Decoration, Site
 
-# As shares of a round: when the first rocks, the wait until the next, and how long one takes. Then how far, in radians.
+# As shares of a cycle: when the first rocks, the wait until the next, and how long one takes. Then how far, in radians.
 FIRST, STAGGER, ROCK, SWING = 0.1, 0.09, 0.36, 0.14
 LEAST_CONTRAST = 1.4
 
 
-def _round(radii: Floats) -> Floats:
+def _radial_points(radii: Floats) -> Floats:
     """Return points at these distances from the origin, evenly all round from the top."""
     turns = np.arange(len(radii)) * math.tau / len(radii)
     return np.column_stack([radii * np.sin(turns), -radii * np.cos(turns)])
@@ -27,7 +27,7 @@ def _polygon(corners: Floats | Sequence[tuple[float, float]]) -> Floats:
 
 def _flower() -> list[Floats]:
     # A point given twice is a corner, between two petals.
-    points = _round(np.tile([0.66, 0.94, 1.02, 0.94], 7))
+    points = _radial_points(np.tile([0.66, 0.94, 1.02, 0.94], 7))
     return [spline(np.repeat(points, np.tile([2, 1, 1, 1], 7), axis=0)), ellipse((0, 0), 0.3)]
 
 
@@ -46,7 +46,7 @@ SHAPES: dict[str, Callable[[], list[Floats]]] = {
     "flower": _flower,
     "heart": _heart,
     "smile": _smile,
-    "star": lambda: [_polygon(_round(np.tile([1.08, 0.54], 5)))],
+    "star": lambda: [_polygon(_radial_points(np.tile([1.08, 0.54], 5)))],
     "bolt": lambda: [
         _polygon([(-0.1, -1), (0.55, -1), (0.2, -0.25), (0.7, -0.25), (-0.4, 1.1), (-0.12, 0.2), (-0.62, 0.2)])
     ],

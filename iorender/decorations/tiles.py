@@ -20,7 +20,7 @@ from iorender.decorations.decoration import Decoration, Site
 MOST_TILES, MOST_TURNING = 400, 4
 # In OKLab, a motif is at least this far from its tile, if any of the colours is, and colours this near look alike.
 CLEAR_MOTIF, ALIKE = 0.2, 0.06
-# As shares of a round: when the first tile turns, how long a turn takes, and the span over which all start.
+# As shares of a cycle: when the first tile turns, how long a turn takes, and the span over which all start.
 FIRST_TURN, TURN, SPREAD = 0.08, 0.2, 0.2
 
 
@@ -30,7 +30,7 @@ def _quarter() -> Floats:
 
 
 def _quarter_ring() -> Floats:
-    """One outline, as two that share their sides would leave a hairline there."""
+    """Return a quarter ring as one outline, as two that share their sides would leave a hairline there."""
     outer, inner = ellipse((-0.5, -0.5), 1)[:4], ellipse((-0.5, -0.5), 0.5)[3::-1]
     return np.concatenate([outer, lines([outer[-1], inner[0]])[1:-1], inner, lines([inner[-1], outer[0]])[1:]])
 
@@ -75,7 +75,7 @@ class Tiles(Decoration):
     def __init__(self, site: Site) -> None:
         super().__init__(site)
         random = Random(f"{site.seed}/tiles/{site.colour(0)}")
-        self._tiles = list(self._laid(random))
+        self._tiles = list(self._lay_tiles(random))
         whole = [tile for tile in self._tiles if tile.motif < TURNABLE and site.box.contains(tile.box)]
         # Those nearest the stage turn, so that a frame repaints little more than that.
         near = sorted(whole, key=lambda tile: math.dist(tile.box.centre, (site.stage or site.box).centre))
@@ -92,7 +92,7 @@ class Tiles(Decoration):
         nodes = []
         for index in range(len(self._turning)):
             since = phase - FIRST_TURN - SPREAD * index / MOST_TURNING
-            # Each turns a quarter, and half a round later turns back.
+            # Each turns a quarter, and half a cycle later turns back.
             if turn := ease(since / TURN) - ease((since - 0.5) / TURN):
                 nodes.append(self._turned[index] if turn == 1 else self._turn(index, turn))
         return nodes
@@ -101,7 +101,7 @@ class Tiles(Decoration):
         tile, square, figure = self._turning[index]
         return Group([square, Group([figure], tile.placing(turn))], clip=square, id=f"tile {index}")
 
-    def _laid(self, random: Random) -> Iterator[Tile]:
+    def _lay_tiles(self, random: Random) -> Iterator[Tile]:
         """Yield the tiles of a grid on whose lines the stage stands, two tiles high."""
         site, box, stage = self.site, self.site.box, self.site.stage
         side = max(
@@ -109,7 +109,7 @@ class Tiles(Decoration):
             math.sqrt(box.width * box.height / MOST_TILES),
             2,
         )
-        xs, ys = (_lines(box[axis::2], (stage or box)[axis], side) for axis in (0, 1))
+        xs, ys = (_grid_lines(box[axis::2], (stage or box)[axis], side) for axis in (0, 1))
         grounds, motifs = dict[tuple[int, int], Colour](), list[int]()
         for row in range(len(ys) - 1):
             for column in range(len(xs) - 1):
@@ -138,7 +138,7 @@ def _unlike(colours: Sequence[Colour], others: Sequence[Colour | None]) -> Seque
     return [each for each in colours if all(_distance(each, other) > ALIKE for other in others if other)] or colours
 
 
-def _lines(span: Sequence[int], origin: int, side: float) -> list[int]:
+def _grid_lines(span: Sequence[int], origin: int, side: float) -> list[int]:
     """Return the grid's lines across a span. One that rounding has left just off its end is moved onto it."""
     first, last = math.floor((span[0] + 3 - origin) / side), math.ceil((span[1] - 3 - origin) / side)
     places = (round(origin + step * side) for step in range(first, max(first + 1, last) + 1))

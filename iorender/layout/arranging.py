@@ -18,15 +18,15 @@ from iorender.layout.tree import tree_for
 PLACES = {"start": 0.0, "center": 0.5, "end": 1.0}
 # How much of a style's margin may lie outside a safe area, against the side of a square as large as that.
 SHARED_MARGIN = 0.045
-USUAL_PATTERN = Length(6)
+DEFAULT_PATTERN_STEP = Length(6)
 
 
 @dataclass(frozen=True)
 class Arrangement:
     slots: Mapping[str, Slot]
-    """Each box is tight round its content, and the artwork's round its resting picture."""
+    """The slots by name. Each box is tight round its content, and the artwork's round its resting picture."""
     elements: Mapping[str, Element]
-    """As their boxes show them."""
+    """The elements as they are shown: a box may show only the logo's symbol."""
     plates: tuple[Slot, ...]
     """The style's filled, bordered and decorated boxes, from back to front."""
     fits: bool
@@ -35,7 +35,10 @@ class Arrangement:
 
 
 def arrange(job: Job, style: Style, area: Box, elements: Mapping[str, Element], is_alone: bool = False) -> Arrangement:
-    """What lies outside a safe area is margin already, so the style's own margin may go there if its slots stay in."""
+    """Place the elements in an area by the style.
+
+    What lies outside a safe area is margin already, so the style's own margin may go there if its slots stay in.
+    """
     canvas = job.options.size.box
     if job.options.layout.safe_area:
         wider = area.grown(round(SHARED_MARGIN * area.size.mean_side)).intersection(canvas)
@@ -64,7 +67,7 @@ def _arranged(job: Job, style: Style, area: Box, elements: Mapping[str, Element]
         look = solved.style
         rect = solved.rect._replace(left=solved.rect.left + area.left, top=solved.rect.top + area.top)
         if look.slot:
-            rect = _run_out(rect, area, canvas) if look.bleed else rect
+            rect = _extended_to_canvas(rect, area, canvas) if look.bleed else rect
             slot = _slot(fit, replace(solved, rect=rect), parents[-1].style)
             is_outside = look.slot == "artwork" and any(each.style.is_absolute for each in parents)
             is_outside &= slot.box.intersection(area).empty and canvas.contains(slot.box)
@@ -74,15 +77,17 @@ def _arranged(job: Job, style: Style, area: Box, elements: Mapping[str, Element]
             )
         elif look.fill or look.border or look.decoration:
             # A plate of a given size keeps it.
-            rect = _run_out(rect, area, canvas) if look.decoration or not (look.width or look.height) else rect
+            rect = (
+                _extended_to_canvas(rect, area, canvas) if look.decoration or not (look.width or look.height) else rect
+            )
             if min(rect[2:]) <= 0:
                 continue
-            size = (look.size or USUAL_PATTERN).pixels(area.size, fit.headline_em)
-            plates.append(_shaped(Slot(rect.edges, size=size, style=look), fit, fit.headline_em))
+            size = (look.size or DEFAULT_PATTERN_STEP).pixels(area.size, fit.headline_em)
+            plates.append(_with_styled_edges(Slot(rect.edges, size=size, style=look), fit, fit.headline_em))
     return Arrangement(slots, fit.sizing.elements, tuple(plates), fit.solved.fits, frozenset(elements.keys() - placed))
 
 
-def _run_out(rect: Rect, area: Box, canvas: Box) -> Rect:
+def _extended_to_canvas(rect: Rect, area: Box, canvas: Box) -> Rect:
     """Return the rectangle with each side that reaches the safe area's edge carried on to the canvas's."""
     right, bottom = rect.left + rect.width, rect.top + rect.height
     left = min(rect.left, canvas.left) if rect.left < area.left + 0.5 else rect.left
@@ -107,7 +112,9 @@ def _slot(fit: Fit, solved: Solved, parent: StyleBox) -> Slot:
         rect = rect if spans or element.varies else rect.holding(*setting.size, across, down)
         # The room for usual words, or for an empty cell, is no way to break any words.
         wrap = setting.wrap if element.wording and not element.varies else None
-        return _shaped(Slot(rect.box, across, down, setting.em, style, wrap, setting.padding, spans), fit, setting.em)
+        return _with_styled_edges(
+            Slot(rect.box, across, down, setting.em, style, wrap, setting.padding, spans), fit, setting.em
+        )
 
     width, height = fit.sizing.picture_size(name, fit.scale, *rect[2:]) if style.size else rect[2:]
     if style.bleed:
@@ -121,10 +128,10 @@ def _slot(fit: Fit, solved: Solved, parent: StyleBox) -> Slot:
     shift = (style.bleed * side * (2 * place - 1) for side, place in ((width, across), (height, down)))
     rect = Rect(rect.left + next(shift), rect.top + next(shift), width, height)
     slot = Slot(rect.box, across, down if style.bleed else MIDDLE, math.sqrt(width * height), style)
-    return _shaped(slot, fit, fit.headline_em) if isinstance(element, PhotoElement) else slot
+    return _with_styled_edges(slot, fit, fit.headline_em) if isinstance(element, PhotoElement) else slot
 
 
-def _shaped(slot: Slot, fit: Fit, em: float) -> Slot:
+def _with_styled_edges(slot: Slot, fit: Fit, em: float) -> Slot:
     """Return the slot with its style's corners, border and shadow."""
     assert slot.style is not None
     page, style = fit.sizing.page, slot.style

@@ -41,7 +41,7 @@ class Backdrop:
 
 
 def backdrop_of(job: Job, size: Size | None = None) -> Backdrop | None:
-    """None where the background is one colour."""
+    """Return the job's gradient or picture, or None where the background is one colour."""
     background, size = job.options.background, size or job.options.size
     if isinstance(background, CssGradient):
         return painted(background, None, size)

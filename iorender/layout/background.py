@@ -22,7 +22,7 @@ FAINTEST_HUE, TINT_DEPTH = 40, 15
 
 
 def tint_of(colours: Sequence[Colour]) -> Colour | None:
-    """A wash of the first of these that has a hue, if any others are like it."""
+    """Return a pale tint of the first colour that has a hue; None if the hues differ, or no tint would suit."""
     hued = [colour for colour in colours if colour.chroma > FAINTEST_HUE]
     if not hued or any(abs(colour.hue - hued[0].hue) > ONE_FAMILY for colour in hued):
         return None
@@ -35,7 +35,7 @@ def tint_of(colours: Sequence[Colour]) -> Colour | None:
 
 
 def fitting_background(logos: "Sequence[Logo]", colours: Sequence[Colour], tint: Colour | None = None) -> Colour:
-    """The tint or the first of ours on which these logos and colours all show, or else the one that loses least."""
+    """Return the tint or the first neutral page on which all these show, or else the one that loses least."""
 
     def loss(page: Colour) -> float:
         lost = [colour.contrast(page) < FAINTEST_CONTRAST for colour in colours]

@@ -25,7 +25,7 @@ def overlap(first: Box, second: Box) -> bool:
 
 
 def in_own_box(name: str, usual: Slot, table: LayoutOptions, canvas: Size) -> Slot:
-    """Return a slot in the user's box, which it fills. In the box that it had, it is as it was."""
+    """Return a slot moved to the user's box, which it fills. Given the box that it had, it is unchanged."""
     own, box = getattr(table, name), in_pixels(table.boxes[name], canvas)
     across = ALIGNS.get(getattr(own, "align", None) or table.align or "", usual.across)
     if name == "artwork":
@@ -45,7 +45,7 @@ def with_boxes(
     area: Box,
     arrange: Callable[[Box, Iterable[str]], Mapping[str, Slot]],
 ) -> dict[str, Slot]:
-    """Return every slot. `arrange` places the named slots in an area."""
+    """Return every slot, with the unboxed ones moved out of the user's boxes. `arrange` places them in an area."""
     fixed = {**boxed, **_with_followers(usual, boxed, area)}
     rest = {name: slot for name, slot in usual.items() if name not in fixed}
     if any(overlap(slot.box, taken.box) for slot in rest.values() for taken in fixed.values()):

@@ -39,11 +39,13 @@ class Treatment(NamedTuple):
     """Whether a name moves as one piece, rather than letter by letter."""
 
 
-AS_IT_IS = Treatment()
+NO_TREATMENT = Treatment()
 
 
 @dataclass(frozen=True)
 class Brand:
+    """The artwork, sprite and keyline, in the colours in which they are shown."""
+
     background: Colour
     """The one given, or else one that suits the logo."""
     artwork: "Artwork | None"
@@ -63,12 +65,13 @@ def brand_on(
     given: Colour | None,
     page: Page | None,
     mark: "Logo | None" = None,
-    treatment: Treatment = AS_IT_IS,
+    treatment: Treatment = NO_TREATMENT,
     rows: Sequence[int] = (),
     old_page: Colour | None = None,
 ) -> Brand:
-    """`given` is the background, or its typical colour, and `page` what is known to be behind the artwork.
+    """Return the job's artwork, made to show on its page.
 
+    `given` is the background, or its typical colour, and `page` what is known to be behind the artwork.
     `mark` is the part of the logo to show, if not all of it. With partners, `rows` is how many logos are in each row.
     `old_page` is the old logo's, if it has one of its own.
     """
@@ -85,18 +88,19 @@ def brand_on(
     # A background of our own choosing already suits the logo, and given colours are the user's choice.
     elif logo and given and (treatment.one_colour or not (logo.takes_colour and colours)):
         keylines = not (text or loaded.partners or treatment.is_still or job.scene.load().has_scenery)
-        shown = _shown(job, logo, page, treatment, _allows_plates(job), keylines, dark_logo)
+        shown = _made_to_show(job, logo, page, treatment, _allows_plates(job), keylines, dark_logo)
         logo = shown.logo
     # A keyline would go round all the logos, so a partner that needs backing gets a plate.
     partners = [
-        _shown(job, each.showing_on(background), page, treatment, _allows_plates(job)) for each in loaded.partners
+        _made_to_show(job, each.showing_on(background), page, treatment, _allows_plates(job))
+        for each in loaded.partners
     ]
     if partners:
         logo = _group_of(logo, [each.logo for each in partners], rows, page, background, colours)
-    sprite = _shown(job, loaded.sprite, page, AS_IT_IS, plates=False) if loaded.sprite else None
+    sprite = _made_to_show(job, loaded.sprite, page, NO_TREATMENT, plates=False) if loaded.sprite else None
     old_ground, behind_old = (old_page, Page((old_page,))) if old_page else (background, page)
     old = (
-        _shown(job, loaded.old.showing_on(old_ground), behind_old, AS_IT_IS, options.outline is None)
+        _made_to_show(job, loaded.old.showing_on(old_ground), behind_old, NO_TREATMENT, options.outline is None)
         if loaded.old
         else None
     )
@@ -139,18 +143,20 @@ def _background_for(job: Job, loaded: Logos, is_mark: bool) -> Colour:
         return whole.backdrop
     # A logo that takes its colour from the page shows on any. A sprite is small, so it has a say only without a logo.
     logos = [whole] if whole and not whole.takes_colour else [*filter(None, [loaded.sprite])]
-    # Given colours count only where they are worn.
-    worn = colours if (options.text or "").strip() else colours[: bool(loaded.logo and loaded.logo.takes_colour)]
-    # A page of words is a finished piece, which looks the brand's own in a wash of its colour.
+    # Given colours count only if text or the logo is drawn in them.
+    used_colours = (
+        colours if (options.text or "").strip() else colours[: bool(loaded.logo and loaded.logo.takes_colour)]
+    )
+    # A page with a headline looks more the brand's own in a tint of its colour.
     tint = None if options.headline is None else tint_of(colours or (whole.main_colours if whole else ()))
     # The old logo and partners have a say too, unless no light or dark page suits all.
     others = [each for each in (loaded.old, *loaded.partners) if each and not each.takes_colour]
-    if others and (shared := fitting_background([*logos, *others], worn, tint)) != SLATE:
+    if others and (shared := fitting_background([*logos, *others], used_colours, tint)) != SLATE:
         return shared
-    return fitting_background(logos, worn, tint)
+    return fitting_background(logos, used_colours, tint)
 
 
-def _shown(
+def _made_to_show(
     job: Job,
     logo: "Logo",
     page: Page,

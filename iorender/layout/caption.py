@@ -9,7 +9,7 @@ from iorender.layout.offsets import offset_words
 from iorender.layout.slots import Slot, Wrap
 from iorender.layout.words import Words, set_words
 
-# The em as a share of the side of a square as large as the canvas, and the least that it is given.
+# The em as a share of the canvas's mean side, and its least size in pixels.
 EM_SHARE, SMALLEST_EM = 0.052, 12
 # The most of the canvas that it takes.
 WIDTH_SHARE, HEIGHT_SHARE = 0.88, 0.22

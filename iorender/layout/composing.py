@@ -18,7 +18,7 @@ from iorender.layout.fill import artwork_room
 from iorender.layout.offsets import offset_slot, offset_words
 from iorender.layout.placement import with_room_to_move
 from iorender.layout.slots import LARGEST_SHARES, LEGIBLE, Slot, plate_under
-from iorender.layout.words import Words, reach_of, set_words
+from iorender.layout.words import Words, box_with_overhang, set_words
 
 if TYPE_CHECKING:
     from iorender.artwork.logo import Logo
@@ -29,12 +29,12 @@ SCENERY_SHARE = 0.6
 
 def compose(job: Job, logo: "Logo | None") -> Composition:
     page, table, canvas = _composed(job, logo), job.options.layout, job.options.size
-    setters = {name: each for name, each in page.elements.items() if isinstance(each, WordsElement)}
+    word_elements = {name: each for name, each in page.elements.items() if isinstance(each, WordsElement)}
     return replace(
         page,
         artwork=offset_slot("artwork", page.artwork, table, canvas),
         photo=page.photo and offset_slot("photo", page.photo, table, canvas),
-        words=tuple(offset_words(setters[words.name], words, table, canvas) for words in page.words),
+        words=tuple(offset_words(word_elements[words.name], words, table, canvas) for words in page.words),
     )
 
 
@@ -94,7 +94,7 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
     if _reads_from_the_right(elements) and not table.align:
         slots, plates = _mirrored(slots, plates, area, job.in_series)
 
-    def moving(slots: Mapping[str, Slot]) -> Slot:
+    def artwork_with_room(slots: Mapping[str, Slot]) -> Slot:
         artwork, element = slots["artwork"], elements["artwork"]
         # Scenery fills its room, where artwork only moves into it now and then.
         share = SCENERY_SHARE if isinstance(element, ArtworkElement) and element.has_scenery else 1
@@ -104,7 +104,7 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
         # What runs off the page has all the room that there is.
         limits = limits.grown(max(options.size) * 2) if artwork.style and artwork.style.bleed else limits
         others = [
-            reach_of(slot, artwork.box) if name in WORD_SLOTS else slot.box
+            box_with_overhang(slot, artwork.box) if name in WORD_SLOTS else slot.box
             for name, slot in slots.items()
             if name != "artwork"
         ]
@@ -116,10 +116,10 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
         return with_room_to_move(artwork, limits, others, share)
 
     if boxes := [name for name in table.boxes if name in elements]:
-        usual = slots | ({"artwork": moving(slots)} if "artwork" in slots else {})
+        usual = slots | ({"artwork": artwork_with_room(slots)} if "artwork" in slots else {})
         for name in boxes:
             # One that the style had no room for takes the size that it would have without the others.
-            usual[name] = usual.get(name) or _by_itself(job, style, area, elements, name)
+            usual[name] = usual.get(name) or _slot_when_alone(job, style, area, elements, name)
         boxed = {name: in_own_box(name, usual[name], table, options.size) for name in boxes}
 
         def rearranged(free: Box, names: Iterable[str]) -> Mapping[str, Slot]:
@@ -127,9 +127,9 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
 
         slots = with_boxes(slots, boxed, area, rearranged)
     if "artwork" in slots and "artwork" not in boxes:
-        slots["artwork"] = moving(slots)
+        slots["artwork"] = artwork_with_room(slots)
 
-    words = _set(job, elements, slots)
+    words = _set_all_words(job, elements, slots)
     notices = [*_overlap_notices(job)]
     missing = [
         name
@@ -160,7 +160,7 @@ def _arranged(job: Job, style: "Style", area: Box, elements: Mapping[str, Elemen
     )
 
 
-def _by_itself(job: Job, style: "Style", area: Box, elements: Mapping[str, Element], name: str) -> Slot:
+def _slot_when_alone(job: Job, style: "Style", area: Box, elements: Mapping[str, Element], name: str) -> Slot:
     from iorender.layout.arranging import arrange
 
     box = in_pixels(job.options.layout.boxes[name], job.options.size)
@@ -176,18 +176,18 @@ def _reads_from_the_right(elements: Mapping[str, Element]) -> bool:
 def _mirrored(
     slots: dict[str, Slot], plates: tuple[Slot, ...], area: Box, stay_put: bool
 ) -> tuple[dict[str, Slot], tuple[Slot, ...]]:
-    """Slots that stay put, as down a batch, only have their words turned."""
+    """Mirror a page that reads from the right. With `stay_put`, as in a batch, only the words' alignment flips."""
 
-    def turned(slot: Slot) -> Slot:
+    def flipped(slot: Slot) -> Slot:
         shift = 0 if stay_put else area.left + area.right - slot.box.left - slot.box.right
         radii = slot.radii if stay_put else tuple(slot.radii[corner] for corner in (1, 0, 3, 2))
         return replace(slot, box=slot.box.moved(shift, 0), across=1 - slot.across, radii=radii)
 
     kept = slots.keys() - set(WORD_SLOTS) if stay_put else set()
-    return {name: slot if name in kept else turned(slot) for name, slot in slots.items()}, tuple(map(turned, plates))
+    return {name: slot if name in kept else flipped(slot) for name, slot in slots.items()}, tuple(map(flipped, plates))
 
 
-def _set(job: Job, elements: Mapping[str, Element], slots: Mapping[str, Slot]) -> tuple[Words, ...]:
+def _set_all_words(job: Job, elements: Mapping[str, Element], slots: Mapping[str, Slot]) -> tuple[Words, ...]:
     words: dict[str, Words] = {}
     for name in WORD_SLOTS:
         element, slot, own = elements.get(name), slots.get(name), getattr(job.options.layout, name)

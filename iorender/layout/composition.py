@@ -20,7 +20,7 @@ class Composition:
     plates: tuple[Slot, ...] = ()
     """The style's filled and bordered boxes, from back to front."""
     caption: LoneCaption | None = None
-    """A caption with no other slot is set later, under wherever the scene reaches."""
+    """A caption with no other slot, which is set later, under wherever the scene reaches."""
     notices: tuple[str, ...] = ()
 
     @property
@@ -28,5 +28,5 @@ class Composition:
         return bool(self.words or self.photo or self.logo or self.plates or self.caption)
 
     def words_under(self, lowest: int) -> tuple[Words, ...]:
-        """`lowest` is the last row that the scene reaches."""
+        """Return the words, with a lone caption set under `lowest`, the last row that the scene reaches."""
         return (self.caption.following(self.artwork, lowest),) if self.caption else self.words

@@ -44,12 +44,12 @@ class ArtworkElement:
 
     aspect: float
     logo: "Logo | None" = None
-    """Given if it stands alone."""
+    """The logo, if there is no text or scenery with it."""
     has_scenery: bool = False
     shown: "Logo | None" = None
-    """The logo that is in it, alone or not."""
+    """The logo, whatever else is with it."""
     is_symbol: bool = False
-    """Whether that is only a part of the job's logo."""
+    """Whether the logo is only the symbol of the job's."""
 
     @property
     def optical_size(self) -> float:
@@ -75,7 +75,7 @@ class PhotoElement:
     asset: Asset | None
     """None where it is given but empty, as in a card's empty cell."""
     aspect: float | None
-    """Given if it keeps its shape, whatever its box's."""
+    """Its width over its height, or None if it takes its box's shape."""
     is_screenshot: bool = False
 
 
@@ -97,7 +97,7 @@ class WordsElement:
 
     @cached_property
     def planned_wraps(self) -> list[Wrap]:
-        """The ways for which the page may leave room."""
+        """The ways to break words that the layout plans for: typical ones in a batch, or else its own."""
         if self.varies or not self.wraps:
             return [self._wrap(*usual) for usual in USUAL_WORDS[self.slot]]
         most = max(MOST_LINES.get(self.slot, len(self.wraps) + self.wraps[-1].lines), self.wraps[0].lines)

@@ -37,7 +37,7 @@ def artwork_room(size: Size) -> Floats:
 
 
 def keyline_width(size: Size, style: KeylineStyle) -> int:
-    """A line fits the margin that scenes leave. Paper and plates are bolder, as an emoji is shown so small."""
+    """Return the width in pixels. A line fits the scene's margin; paper and plates are bolder, to show on an emoji."""
     side = min(size)
     if style == "hairline":
         return max(1, round(side / 400))
@@ -50,5 +50,5 @@ def keyline_width(size: Size, style: KeylineStyle) -> int:
 
 
 def smallness(size: Size) -> float:
-    """1 for a canvas as small as an emoji's, falling to 0 at twice that."""
+    """Return 1 for a canvas as small as an emoji's, falling to 0 at twice that."""
     return float(np.interp(max(size), [128, 256], [1, 0]))

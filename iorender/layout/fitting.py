@@ -11,14 +11,14 @@ from iorender.layout.sizing import Setting, Sizing
 from iorender.layout.slots import LEGIBLE, Wrap
 
 SMALLEST_SCALE, PRECISION = 0.01, 1.012
-# Under these shares of its style's size, a headline needs size twice and three times as much as it needs neat breaks.
-SLIGHT, TINY = 0.62, 0.46
+# Under these shares of the style's size, a headline's merit falls with the square, then the cube, of its size.
+SMALL_SCALE, TINY_SCALE = 0.62, 0.46
 # A way to break the headline with this share of the best one's merit is a close rival.
 CLOSE_RIVAL = 0.82
 # The power by which a close rival draws the size towards its own, and by which a headline too small to read loses.
 STEEPNESS = 2.5
 # The share of a style's least size for words under which they are better left out.
-NEARLY = 0.9
+MIN_SIZE_SLACK = 0.9
 # Leaving more out must make a headline that cannot be read this much larger.
 WORTHWHILE_GAIN = 1.05
 
@@ -43,7 +43,7 @@ class Fit:
         # A small button is better than none.
         for slot in self.settings.keys() - {"button"}:
             if given := self.sizing.boxes[slot].min_size:
-                least[slot] = max(least[slot], NEARLY * given.pixels(self.sizing.page, self.headline_em))
+                least[slot] = max(least[slot], MIN_SIZE_SLACK * given.pixels(self.sizing.page, self.headline_em))
         return {slot for slot, size in sizes.items() if size < least[slot] - 0.01 and slot not in exempt}
 
 
@@ -85,8 +85,10 @@ def _best_wrap(sizing: Sizing, wraps: Sequence[Wrap]) -> tuple[Wrap, float]:
 
     def merit(wrap: Wrap, scale: float) -> float:
         em = sizing.headline_em(scale)
-        smallness = min(1, scale / SLIGHT) * min(1, scale / TINY) * min(1, em / LEGIBLE["headline"]) ** STEEPNESS
-        return float(em * wrap.score(style) * smallness)
+        size_penalty = (
+            min(1, scale / SMALL_SCALE) * min(1, scale / TINY_SCALE) * min(1, em / LEGIBLE["headline"]) ** STEEPNESS
+        )
+        return float(em * wrap.score(style) * size_penalty)
 
     def ceiling(wrap: Wrap) -> float:
         em = min(width / wrap.width, height / wrap.height)
@@ -106,8 +108,8 @@ def _best_wrap(sizing: Sizing, wraps: Sequence[Wrap]) -> tuple[Wrap, float]:
             scales[wrap] = scale
             best, most = (wrap, merit(wrap, scale)) if merit(wrap, scale) > most else (best, most)
     # Where two ways tie they get the same size, so that it does not jump as one takes over from the other.
-    drawn = (scale * (most / merit(wrap, scale)) ** STEEPNESS for wrap, scale in scales.items())
-    return best, min(drawn, default=SMALLEST_SCALE)
+    tie_scales = (scale * (most / merit(wrap, scale)) ** STEEPNESS for wrap, scale in scales.items())
+    return best, min(tie_scales, default=SMALLEST_SCALE)
 
 
 def _largest_scale(fits: Callable[[float], bool], low: float, high: float) -> float | None:

@@ -11,7 +11,7 @@ from iorender.core.nodes import Group, Node
 from iorender.core.registry import DECORATIONS
 from iorender.decorations.decoration import Decoration, Site
 from iorender.layout.elements import PhotoElement
-from iorender.layout.inks import border_of, ground_at, inks_of, palette_of
+from iorender.layout.inks import box_border_colour, ground_at, inks_of, palette_of
 from iorender.layout.layout import Layout
 from iorender.layout.lettering import Lettering
 from iorender.layout.palette import CONTRAST, Palette
@@ -26,6 +26,8 @@ FAINTEST_CHOSEN = 1.5
 
 
 class Fixtures:
+    """The nodes of a page other than its scene, with their exact colours and notices."""
+
     def __init__(self, job: Job, layout: Layout, lowest: int, background: Colour, pass_ink: Colour | None) -> None:
         """`lowest` is the last row that the scene reaches, and `pass_ink` that of a pass which has one for words."""
         composition = layout.composition
@@ -64,7 +66,7 @@ class Fixtures:
     def _plate(self, index: int) -> list[Node]:
         plate = self._composition.plates[index]
         behind = self._ground(plate.box, index)
-        border = border_of(plate, self._palette, behind)
+        border = box_border_colour(plate, self._palette, behind)
         self.exact_colours += filter(None, [plate.fill, border])
         if not (plate.style and plate.style.decoration):
             return plate_nodes(plate, plate.fill, border)
@@ -130,7 +132,7 @@ class Fixtures:
     def _lettering(self, words: Words) -> Lettering:
         table, scheme, ground = self._job.options.layout, self._scheme, self._ground(words.box)
         chosen, is_on_page = getattr(table, words.name).color, plate_under(words.box, self._composition.plates) is None
-        settled = fill = None
+        required = fill = None
         if words.shape:
             fill = table.button.fill or (self._pass_ink if words.slot.style and words.slot.style.fill else None)
             # The whole background chooses it, so that the files of a kit agree.
@@ -138,8 +140,8 @@ class Fixtures:
             if table.button.shape:
                 words = replace(words, slot=replace(words.slot, radii=(BUTTON_CORNERS[table.button.shape],) * 4))
         elif is_on_page:
-            settled = scheme.inks.get(words.name) if scheme else self._pass_ink
-        inks = inks_of(words, self._palette, ground, chosen, settled, fill)
+            required = scheme.inks.get(words.name) if scheme else self._pass_ink
+        inks = inks_of(words, self._palette, ground, chosen, required, fill)
         ground = [inks.fill] if inks.fill else ground
         contrast = sorted(map(inks.letters.contrast, ground))[len(ground) // 10]
         least = FAINTEST_CHOSEN if chosen else CONTRAST if scheme and not table.shade else 0

@@ -46,13 +46,13 @@ class Rect(NamedTuple):
 
     @property
     def box(self) -> Box:
-        """In whole pixels, and never empty."""
+        """The rectangle in whole pixels, and never empty."""
         left, top = round(self.left), round(self.top)
         return Box(left, top, left + max(1, round(self.width)), top + max(1, round(self.height)))
 
     @property
     def edges(self) -> Box:
-        """With each side rounded by itself, so that rectangles that touch still do."""
+        """The rectangle with each side rounded by itself, so that rectangles that touch still do."""
         left, top = round(self.left), round(self.top)
         return Box(left, top, max(left + 1, round(self.left + self.width)), max(top + 1, round(self.top + self.height)))
 
@@ -73,11 +73,13 @@ class Content:
 
 @dataclass(frozen=True)
 class Solved:
+    """A style's box, and the rectangle that flexbox gave it."""
+
     style: StyleBox
     rect: Rect
     children: tuple["Solved", ...]
     outer: Rect
-    """With its margins."""
+    """The rectangle with its margins."""
     fits: bool
     """Whether it holds its content, and all its children hold theirs."""
 

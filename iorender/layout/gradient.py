@@ -19,7 +19,7 @@ EDGE = 0.1
 
 
 def paint_gradient(gradient: CssGradient, size: Size) -> Pixels:
-    """Opaque: see-through colours are shown as on white."""
+    """Return the gradient as opaque pixels. Translucent colours are shown as on white."""
     shape = gradient.shape
     x, y = np.arange(size.width) + 0.5, np.arange(size.height) + 0.5
     if isinstance(shape, Linear):
@@ -62,7 +62,7 @@ def _radii(shape: Radial, centre: tuple[float, float], size: Size) -> tuple[floa
 
 
 def _places(stops: tuple[Stop, ...], length: float) -> Floats:
-    """In pixels. None lies before an earlier one, and those with no position are spread evenly."""
+    """Return the stops' places in pixels. None lies before an earlier one; those not given are spread evenly."""
     given = {0: 0.0, len(stops) - 1: length}
     given |= {index: stop.position.of(length) for index, stop in enumerate(stops) if stop.position}
     known = sorted(given)
@@ -87,7 +87,7 @@ def _ramp(stops: tuple[Stop, ...], places: Floats, along: Floats) -> Pixels:
 
 
 def gradient_ramp(gradient: CssGradient, size: Size) -> Gradient:
-    """The same as a vector file's paint."""
+    """Return a CSS gradient as a Gradient, for a vector file."""
     shape, stops = gradient.shape, gradient.stops
     if isinstance(shape, Linear):
         heading, aspect = complex(*_direction(shape, size)), 1.0

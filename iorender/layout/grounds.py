@@ -32,11 +32,11 @@ def page_of(job: Job, composition: Composition) -> Colour | None:
     """Return the style's page, or None if it leaves that to suit the logo."""
     if not (job.style and job.style.background):
         return None
-    return _chosen(job, job.style.background, composition)
+    return _ground_colour(job, job.style.background, composition)
 
 
 def with_fills(job: Job, composition: Composition, is_clear: bool) -> Composition:
-    """Return it with its plates' colours settled. On a clear page, the style's page becomes a plate for the words."""
+    """Return the composition with its plates' colours chosen. On a clear canvas, the page becomes a plate."""
     plates, canvas = list(composition.plates), job.options.size
     if is_clear:
         area = WHOLE_PAGE * canvas.width * canvas.height
@@ -49,7 +49,9 @@ def with_fills(job: Job, composition: Composition, is_clear: bool) -> Compositio
     for index, plate in enumerate(plates):
         if plate.style and plate.style.fill:
             is_framed = any(each.box.contains(plate.box) for each in plates[:index])
-            fill = _chosen(job, plate.style.fill, composition if plate is stage else None, None if is_framed else page)
+            fill = _ground_colour(
+                job, plate.style.fill, composition if plate is stage else None, None if is_framed else page
+            )
             plates[index] = replace(plate, fill=fill)
     if is_clear and page and (card := _card(job, composition, plates)):
         plates.insert(0, replace(card, fill=page))
@@ -57,7 +59,7 @@ def with_fills(job: Job, composition: Composition, is_clear: bool) -> Compositio
 
 
 def _card(job: Job, composition: Composition, plates: Sequence[Slot]) -> Slot | None:
-    """Return the plate for whatever stands on no other."""
+    """Return a plate for the words and logo that stand on no other, or None if there are none."""
     canvas, artwork = job.options.size, composition.artwork
     boxes = [words.box for words in composition.words] + [slot.box for slot in (composition.logo,) if slot]
     if artwork.style and not artwork.style.bleed and not plate_under(artwork.box, plates):
@@ -78,7 +80,7 @@ def _card(job: Job, composition: Composition, plates: Sequence[Slot]) -> Slot | 
     return Slot(box, radii=(radius / min(box.size),) * 4)
 
 
-def _chosen(job: Job, swatches: Swatches, composition: Composition | None, page: Colour | None = None) -> Colour:
+def _ground_colour(job: Job, swatches: Swatches, composition: Composition | None, page: Colour | None = None) -> Colour:
     """Return the first colour, unlike `page`, on which the artwork stands out, or else shows."""
     palette, element = palette_of(job), composition and composition.elements.get("artwork")
     choices = [palette.colours([swatch])[0] for swatch in swatches]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from iorender.config.job import Job
 from iorender.core.colour import BLACK, WHITE, Colour, ink_on, parse_colour
 from iorender.core.geometry import Box
-from iorender.layout.brand import AS_IT_IS, Treatment
+from iorender.layout.brand import NO_TREATMENT, Treatment
 from iorender.layout.logos import logo_of
 from iorender.layout.palette import CONTRAST, LARGE_CONTRAST, Palette, Swatches, distance, with_contrast
 from iorender.layout.slots import Slot, plate_under
@@ -31,7 +31,7 @@ class Inks(NamedTuple):
     letters: Colour
     emphasis: Colour
     fill: Colour | None = None
-    """Of a button, or of the label round each line."""
+    """The fill of a button, or of the label round each line."""
     emphasis_fill: Colour | None = None
     border: Colour | None = None
 
@@ -47,7 +47,7 @@ def palette_of(job: Job) -> Palette:
 
 def treatment_of(job: Job, slot: Slot, ground: Sequence[Colour]) -> Treatment:
     if (style := slot.style) is None:
-        return AS_IT_IS
+        return NO_TREATMENT
     return Treatment(
         palette_of(job).ink(style.one_color, ground, LARGE_CONTRAST) if style.one_color else None,
         palette_of(job).colours(style.outline)[0] if style.outline else None,
@@ -70,7 +70,7 @@ def swatches_of(words: Words) -> Swatches:
     return words.slot.style.color if words.slot.style else NEUTRAL_INKS
 
 
-def border_of(slot: Slot, palette: Palette, ground: Sequence[Colour]) -> Colour | None:
+def box_border_colour(slot: Slot, palette: Palette, ground: Sequence[Colour]) -> Colour | None:
     """Return the colour of a box's border and shadow. Of several, it is the first that shows."""
     if not (slot.style and (slot.border or slot.shadow)):
         return None
@@ -83,33 +83,36 @@ def inks_of(
     palette: Palette,
     ground: Sequence[Colour],
     chosen: Colour | None = None,
-    settled: Colour | None = None,
+    required: Colour | None = None,
     fill: Colour | None = None,
 ) -> Inks:
-    """`chosen` is the user's ink, `settled` one that a shaded background or a pass needs, and `fill` a button's."""
-    style, border = words.slot.style, border_of(words.slot, palette, ground)
+    """Return the colours of a slot of words on its ground.
+
+    `chosen` is the user's ink, `required` one that a shaded background or a pass needs, and `fill` a button's.
+    """
+    style, border = words.slot.style, box_border_colour(words.slot, palette, ground)
     if words.shape:
         fill = fill or _button_fill(words, palette, ground, chosen)
     elif style and style.fill:
         fill = palette.colours(style.fill)[0]
     if fill and not fill.is_clear:
-        ground, settled = [fill._replace(alpha=255)], None
+        ground, required = [fill._replace(alpha=255)], None
     is_large = words.name in ("headline", "number") and words.em >= LARGE_WORDS
     # Only a colour that the style names for a large headline may have the lesser contrast.
     least = LARGE_CONTRAST if is_large else CONTRAST
     is_named = style is not None and "color" in style.model_fields_set
-    letters = chosen or settled or palette.ink(swatches_of(words), ground, least if is_named else CONTRAST)
-    if style is None or settled or ground[0] != ground[-1] or ground[0].alpha < 255:
+    letters = chosen or required or palette.ink(swatches_of(words), ground, least if is_named else CONTRAST)
+    if style is None or required or ground[0] != ground[-1] or ground[0].alpha < 255:
         return Inks(letters, letters, fill, None, border)
     if fill and style.emphasis_fill:
         # The lines on both labels share their ink.
         return Inks(letters, letters, fill, with_contrast(palette.colours(style.emphasis_fill)[0], letters), border)
-    emphasis = _set_apart(palette.colours(style.emphasis_color or ()), letters, ground[0], least)
+    emphasis = _emphasis_colour(palette.colours(style.emphasis_color or ()), letters, ground[0], least)
     emphasis = emphasis or _faded(letters, ground[0], style.emphasis_opacity, least)
     return Inks(chosen or _faded(letters, ground[0], style.opacity, CONTRAST), emphasis, fill, None, border)
 
 
-def _set_apart(choices: Sequence[Colour], letters: Colour, ground: Colour, least: float) -> Colour | None:
+def _emphasis_colour(choices: Sequence[Colour], letters: Colour, ground: Colour, least: float) -> Colour | None:
     """Return the first colour that differs from the letters, moved a little if it could not be read."""
     for given in choices:
         shown = with_contrast(given, ground, least)
@@ -127,7 +130,7 @@ def _button_fill(words: Words, palette: Palette, ground: Sequence[Colour], label
     # A border sets it off from any page.
     least = 1 if words.slot.border else BUTTON_ON_DARK if ground[0].dark else BUTTON_ON_PALE
     fill = palette.fill(suited or [palette.ink(USUAL_INKS, [label or ground[0]])], ground, least)
-    return fill if label else palette.under(palette.colours(style.color)[0], fill)
+    return fill if label else palette.fill_under(palette.colours(style.color)[0], fill)
 
 
 def _faded(ink: Colour, ground: Colour, opacity: float, least: float) -> Colour:

@@ -20,7 +20,7 @@ Choice = tuple[Colour | None, KeylineStyle, list[str]]
 
 
 def keyline_for(job: Job, artwork: "Artwork | None", page: Page, needed: Colour | None) -> Choice:
-    """`needed` is the colour of the line that the logo needs on this page."""
+    """Choose the keyline. `needed` is the colour of any line that the logo needs to show on this page."""
     given = job.options.outline
     if given is not None or artwork is None:
         return given if isinstance(given, Colour) and given.alpha else None, "line", []

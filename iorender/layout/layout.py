@@ -41,6 +41,8 @@ ROW_COST, STACKED_PAIR, HEADLINE_WEIGHT = 0.05, 0.48, 0.35
 
 @dataclass(frozen=True)
 class Layout:
+    """Everything about a job's page that is settled before its scene is simulated."""
+
     canvas: Size
     background: Colour
     """With a backdrop, the colour that is typical of it behind the artwork."""
@@ -76,6 +78,7 @@ class Layout:
 
 
 def lay_out(job: Job) -> Layout:
+    """Lay out the job, in the theme that it names, or else the one that suits its background and logo."""
     options, style = job.options, job.style
     if options.theme or not (style and style.background):
         return _laid_out(job)

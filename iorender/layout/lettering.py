@@ -25,7 +25,7 @@ class Line(NamedTuple):
     label: Sequence[Node]
     letters: Node
     box: Box
-    """Round its letters and its label, before it is tilted."""
+    """The box round its letters and its label, before it is tilted."""
     tilt: Transform
     edges: Sequence[float]
     """Where each of its letters ends, in reading order."""
@@ -43,7 +43,7 @@ class Lettering:
 
     @cached_property
     def lines(self) -> list[Line]:
-        """A button is one line, however its label breaks."""
+        """Its lines of nodes. A button is one line, however its label breaks."""
         if self.words.shape:
             return [self._line(self.words.clusters, 0)]
         rows = groupby(self.words.clusters, lambda cluster: cluster.line)

@@ -75,7 +75,7 @@ def dark_logo_of(job: Job, background: Colour, as_mark: bool) -> "Logo | None":
 
 
 def _logo_or_mark(job: Job, given: Colour | None, key: str = "logo") -> tuple["Logo | None", list[str]]:
-    """The logo, or for an emoji its symbol alone, and a notice."""
+    """Return the logo, or for an emoji its symbol alone, and any notice."""
     logo = logo_of(job, key)
     if logo and job.for_chat and not (job.options.icon or job.options.names_parts):
         if mark := logo.showing_on(given or logo.backdrop or PAPER).mark or logo.mark_on_card:

@@ -22,12 +22,12 @@ ROLES = {
 }
 # In OKLCH: the least chroma of a colour rather than a grey, and the lightness at which one is most a brand's.
 LEAST_CHROMA, MID_TONE = 0.05, 0.58
-# What each place further down a logo's colours, from the commonest, multiplies their claim by.
+# What each place further down a logo's colours, from the commonest, multiplies their rank by.
 RANK_COST = 0.82
-# From so many hues, no one is the brand's, and blue is the one that does not read as an alert.
-RAINBOW, BLUES = 4, (222, 270)
-# From so many, the brand's is one on which white words can be read.
-SEVERAL = 3
+# With this many hues none is the brand's, so blue is preferred, as it does not read as an alert.
+RAINBOW_HUES, BLUES = 4, (222, 270)
+# With this many hues, one on which white words can be read is preferred.
+SEVERAL_HUES = 3
 # A logo's own dark colour has less lightness than this, and more chroma.
 NAVY = 0.38, 0.025
 # A black logo gets warm greys.
@@ -51,7 +51,7 @@ PALED = {"soft": 0.45, "tint": 0.66}
 LIGHTNESS_STEP = 0.005
 # A colour that has this share of a contrast can be moved to it unnoticed.
 UNNOTICED = 0.88
-# From this contrast with a light label a fill is deepened for it, and from this if it is amber or has to stay exact.
+# The least contrast with a light label from which a fill is deepened: most fills, then amber or the user's own.
 NEARLY_DEEP, VERY_NEARLY_DEEP = 2.9, 4.1
 # A colour is moved to a contrast only if it has come this share of the way, or else another is preferred.
 NEAR_ENOUGH = 0.55
@@ -61,14 +61,16 @@ Swatches = Sequence[str | Colour]
 
 
 class Palette:
+    """A brand's colours, and the roles that derive from them."""
+
     def __init__(self, given: Sequence[Colour], own: Sequence[Colour]) -> None:
         """`given` are the user's colours, and `own` the logo's, commonest first."""
         self._given = [colour for colour in given if colour.alpha == 255]
         own = () if self._given else own
-        self.brand = self._given or _by_claim(own)
+        self.brand = self._given or _ranked_as_brand(own)
         """The first is the brand's colour, and the rest stand in where that would not show."""
-        hued = _hued(self.brand)
-        self._hue, self._hues = _lab(hued[0])[1] if hued else WARM_GREY, max(1, _count_hues(hued))
+        chromatic = _chromatic(self.brand)
+        self._hue, self._hues = _lab(chromatic[0])[1] if chromatic else WARM_GREY, max(1, _count_hues(chromatic))
         self._navy = [each for each in own if _lab(each)[0] < NAVY[0] and abs(_lab(each)[1]) > NAVY[1]][:1]
 
     def colours(self, swatches: Swatches) -> list[Colour]:
@@ -102,7 +104,7 @@ class Palette:
             return WHITE if is_deep else self._colours_of("ink")[0]
         return with_contrast(max(choices, key=middle.contrast), middle, least)
 
-    def under(self, label: Colour, fill: Colour, least: float = CONTRAST) -> Colour:
+    def fill_under(self, label: Colour, fill: Colour, least: float = CONTRAST) -> Colour:
         """Return the fill, deepened for a light label if it is nearly deep enough: a dark one reads as a warning."""
         is_amber = AMBER < _degrees(fill) < YELLOW_GREEN
         nearly = VERY_NEARLY_DEEP if is_amber or fill in self._given else NEARLY_DEEP
@@ -152,7 +154,7 @@ class Palette:
 
     def _glows(self) -> list[Colour]:
         """Two colours as light: the brand's first two hues, or its one and a neighbour."""
-        hues = [_lab(colour)[1] for colour in _hued(self.brand)[:2]]
+        hues = [_lab(colour)[1] for colour in _chromatic(self.brand)[:2]]
         if not hues:
             hue = -self._hue if self._given else MOONLIGHT
             return [from_oklab(SILVER, hue), from_oklab(GLOW_LIGHTNESS, hue)]
@@ -187,38 +189,39 @@ def with_contrast(colour: Colour, ground: Colour, least: float = CONTRAST) -> Co
 
 
 def _deepened(colour: Colour) -> Colour:
-    """Return it deep enough for white words, or else for large ones, if that would hardly be seen."""
+    """Return the colour darkened until white words can be read on it, if the change would hardly be seen."""
     contrast = WHITE.contrast(colour)
     least = next((each for each in (CONTRAST, LARGE_CONTRAST) if contrast >= UNNOTICED * each), 1)
     return with_contrast(colour, WHITE, least)
 
 
 def _at_lightness(lightness: float, hue: complex, start: float) -> Colour:
+    """Return a hue at a lightness. Below `start`, yellows bend towards amber, so as not to turn olive."""
     degrees = math.degrees(cmath.phase(hue))
     would_brown = AMBER < degrees < YELLOW_GREEN and lightness < start
     bend = (AMBER - degrees) * min(0.6, 1.5 * (start - lightness)) if would_brown else 0
     return from_oklab(lightness, hue * cmath.rect(1, math.radians(bend)))
 
 
-def _by_claim(own: Sequence[Colour]) -> list[Colour]:
-    """Return a logo's colours but for its greys, from the most vivid mid-tone."""
-    hued = _hued(own)
-    hues = _count_hues(hued)
+def _ranked_as_brand(own: Sequence[Colour]) -> list[Colour]:
+    """Return a logo's colours other than greys, the likeliest to be the brand's first: a vivid mid-tone."""
+    chromatic = _chromatic(own)
+    hues = _count_hues(chromatic)
 
-    def claim(colour: Colour) -> tuple[bool, bool, float]:
+    def rank(colour: Colour) -> tuple[bool, bool, float]:
         lightness, hue = _lab(colour)
         vividness = min(abs(hue), 0.18) * (1 - 2 * abs(lightness - MID_TONE))
         is_blue, carries_white = BLUES[0] < _degrees(colour) < BLUES[1], WHITE.contrast(colour) >= LARGE_CONTRAST
         return (
-            hues >= SEVERAL and carries_white,
-            hues >= RAINBOW and is_blue,
-            vividness * RANK_COST ** hued.index(colour),
+            hues >= SEVERAL_HUES and carries_white,
+            hues >= RAINBOW_HUES and is_blue,
+            vividness * RANK_COST ** chromatic.index(colour),
         )
 
-    return sorted(hued, key=claim, reverse=True)
+    return sorted(chromatic, key=rank, reverse=True)
 
 
-def _hued(colours: Iterable[Colour]) -> list[Colour]:
+def _chromatic(colours: Iterable[Colour]) -> list[Colour]:
     return [colour for colour in colours if abs(_lab(colour)[1]) > LEAST_CHROMA]
 
 

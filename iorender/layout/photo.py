@@ -15,7 +15,7 @@ from iorender.core.geometry import Box, Size
 from iorender.core.nodes import Group, Image, Node
 from iorender.core.rims import rim_of
 from iorender.layout.elements import PhotoElement, words_element
-from iorender.layout.inks import USUAL_INKS, Inks, border_of
+from iorender.layout.inks import USUAL_INKS, Inks, box_border_colour
 from iorender.layout.lettering import Lettering
 from iorender.layout.palette import Palette
 from iorender.layout.plates import cut_to_slot, plate_nodes
@@ -72,7 +72,7 @@ def photo_of(job: Job, element: PhotoElement, slot: Slot, palette: Palette, page
 
 
 def _contained(job: Job, asset: Asset, slot: Slot, palette: Palette, page: Colour) -> Photo:
-    """The whole picture. It is its own frame, unless it stands in the user's circle."""
+    """Return the whole picture, uncropped. The frame closes round it, unless the user asked for a circle."""
     from iorender.artwork.cover import aspect_of, covering
 
     font, room, is_circle = job.assets.get("font"), slot.box, job.options.layout.photo.shape == "circle"
@@ -92,7 +92,7 @@ def _framed(
     job: Job, pixels: Pixels, box: Box, slot: Slot, palette: Palette, page: Colour, is_circle: bool, has_gaps: bool
 ) -> list[Node]:
     """Return the photo cut to its slot, over a plate if it leaves gaps or casts a shadow, and in any border or ring."""
-    cut, border = cut_to_slot(pixels, box, slot, job.options.size), border_of(slot, palette, [page])
+    cut, border = cut_to_slot(pixels, box, slot, job.options.size), box_border_colour(slot, palette, [page])
     nodes: list[Node] = [Image(cut, reason="the layout has a photo", is_photo=True)]
     if has_gaps or slot.shadow:
         nodes[:0] = plate_nodes(slot, _edge_colour(pixels) if has_gaps else page._replace(alpha=255), border)
@@ -123,12 +123,12 @@ def _monogram(job: Job, slot: Slot, palette: Palette, page: Colour) -> Photo | N
     element = words_element(job, "headline", text, type)
     words = set_words(element, Slot(slot.box.grown(-side // 6), size=INITIALS_HEIGHT * side / CAPITAL))
     ink = palette.ink(["brand"] if page.luminance > PALE else ["brand", *USUAL_INKS], [fill])
-    plate = plate_nodes(slot, fill, border_of(slot, palette, [page]))
+    plate = plate_nodes(slot, fill, box_border_colour(slot, palette, [page]))
     return Photo(Group([*plate, Lettering(words, Inks(ink, ink), job.options.size).node]), (fill, ink))
 
 
 def _plate_colour(palette: Palette, page: Colour) -> Colour:
-    """A little of the brand's colour is clean on a pale page, and mud on most others."""
+    """Return the fill behind initials: a tint of the brand on a pale page, where it is clean, or else lighter."""
     if page.luminance > PALE:
         return page.mixed(palette.colours(["brand"])[0], PLATE_SHADE)
     return page.mixed(WHITE, PLATE_SHADE / (1 + page.dark))

@@ -38,7 +38,7 @@ class Placement:
         return self.pin != (MIDDLE, MIDDLE)
 
     def corner(self, resting: Box, reach: Box) -> tuple[int, int]:
-        """Where the box's corner goes, for a scene whose ink rests and reaches so, in its own pixels."""
+        """Return the box's top left on the canvas. `resting` and `reach` bound the scene's ink, in its own pixels."""
         corner = list(self.box[:2])
         for axis, pin in enumerate(self.pin):
             if pin != MIDDLE:
@@ -67,7 +67,7 @@ def with_room_to_move(resting: Slot, limits: Box, others: Iterable[Box], share: 
 def place_scene(
     composition: Composition, table: LayoutOptions, canvas: Size, extent_in: Callable[[float], Floats]
 ) -> Placement:
-    """`extent_in` gives the artwork's proportions in a room of some aspect."""
+    """Place the scene in the artwork's slot. `extent_in` gives the artwork's proportions in a room of some aspect."""
     slot, element = composition.artwork, composition.elements.get("artwork")
     has_scenery = isinstance(element, ArtworkElement) and element.has_scenery
     limits, size, pin = slot.box, np.array(slot.box.size), (slot.across, slot.down)
@@ -108,6 +108,6 @@ def place_scene(
 
 
 def _largest(aspect: float, side: float, room: Floats) -> Floats:
-    """Return the largest width and height of this aspect that fit the room, and are as large as a square at most."""
+    """Return the largest width and height of this aspect that fit the room, with a mean side of at most `side`."""
     extent = np.array([aspect, 1]) / math.sqrt(aspect)
     return np.asarray(extent * min(side, *(room / extent)))

@@ -18,7 +18,7 @@ def outline_of(slot: Slot, inset: float = 0) -> Floats:
 
 
 def plate_nodes(slot: Slot, fill: Colour | None, border: Colour | None) -> list[Node]:
-    """The border lies inside the box. A hard shadow, in its colour, falls below and to the right."""
+    """Return a plate's nodes. The border lies inside the box, and a hard shadow in its colour falls down and right."""
     outline = outline_of(slot)
     nodes: list[Node] = [Path(outline + slot.shadow, border)] if border and fill and slot.shadow else []
     # Under a border, the fill stops short of the edge, where it would show as a fringe.

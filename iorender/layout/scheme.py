@@ -34,7 +34,7 @@ class Scheme:
 
 
 def scheme_for(job: Job, palette: Palette, backdrop: Backdrop, every: Sequence[Words], artwork: Box | None) -> Scheme:
-    """`artwork` is about where it rests, if it is to be shaded along with the words."""
+    """Choose the inks, and shade the backdrop for them. `artwork` is its resting box, if it is to be shaded too."""
     table = job.options.layout
     plain = [words for words in every if not words.shape and not getattr(table, words.name).color]
     boxes = {words.name: words.box.grown(round(words.em / 8)) for words in plain}
@@ -71,7 +71,7 @@ def scheme_for(job: Job, palette: Palette, backdrop: Backdrop, every: Sequence[W
 
 
 def _shaded_stops(gradient: CssGradient, ink: Colour) -> CssGradient:
-    """Still a clean gradient, where a scrim would leave a stain on it."""
+    """Return the gradient with each stop moved to contrast with the ink, as a scrim would look like a stain."""
 
     def shaded(colour: Colour) -> Colour:
         return with_contrast(WHITE.mixed(colour._replace(alpha=255), colour.alpha / 255), ink, AIM)

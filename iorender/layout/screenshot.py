@@ -9,12 +9,12 @@ from iorender.core.colour import BLACK, WHITE, Colour
 from iorender.core.nodes import Group, Image, Node, Path
 from iorender.core.paths import ellipse
 from iorender.layout.elements import TITLE_BAR, window_aspect
-from iorender.layout.inks import border_of
+from iorender.layout.inks import box_border_colour
 from iorender.layout.palette import Palette
 from iorender.layout.plates import cut_to_slot, plate_nodes
 from iorender.layout.slots import Slot
 
-# Of the corners, against the side of a square as large as the picture.
+# The corners' radius, as a share of the picture's mean side.
 RADIUS = 0.022
 # How far the frame's line and its three buttons are from the bar's colour, towards white or black.
 LINE_SHADE, BUTTON_SHADE = 0.2, 0.32
@@ -36,7 +36,7 @@ def window_of(job: Job, asset: Asset, slot: Slot, palette: Palette, page: Colour
     fill = palette.colours(["night"])[0].mixed(WHITE, 0.14) if page.dark else WHITE
     ink = WHITE if fill.dark else BLACK
     has_border = slot.style and slot.style.border
-    line = (border_of(slot, palette, [page]) if has_border else None) or fill.mixed(ink, LINE_SHADE)
+    line = (box_border_colour(slot, palette, [page]) if has_border else None) or fill.mixed(ink, LINE_SHADE)
     buttons = [
         ellipse((box.left + bar * (0.6 + 0.48 * at), box.top + bar / 2), 0.14 * bar)
         for at in range(3)

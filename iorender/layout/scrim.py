@@ -27,14 +27,14 @@ def depths_for(colours: Pixels, ink: Colour, contrast: float) -> Floats:
 
 
 def veiled(pixels: Pixels, ink: Colour, depth: NDArray[np.float32] | np.float32) -> Pixels:
-    """Under black for a light ink, or white for a dark one."""
+    """Return the pixels mixed by `depth` with black for a light ink, or with white for a dark one."""
     shaded = pixels.copy()
     shaded[..., :3] = pixels[..., :3] * (1 - depth) + 255 * ink.dark * depth + 0.5
     return shaded
 
 
 def with_scrim(backdrop: Backdrop, boxes: Sequence[Box], ink: Colour, spread: float) -> Backdrop:
-    """`spread` is how far it fades, as a share of the side of a square as large as the canvas."""
+    """Return the backdrop shaded behind the boxes. `spread` is how far that fades, against the canvas's mean side."""
     pixels, canvas = backdrop.pixels, backdrop.canvas
     boxes = [box for box in (box.intersection(canvas) for box in boxes) if not box.empty]
     if all(_contrasts(pixels[box.within(canvas)][::2, ::2, :3], ink).min() >= CONTRAST + 0.05 for box in boxes):
@@ -67,12 +67,12 @@ def _cells(box: Box, side: int) -> Iterator[Box]:
 
 
 def _worst_colour(pixels: Pixels, ink: Colour) -> Pixels:
-    """A few specks, such as stars, do not count."""
+    """Return the colour with the least contrast with the ink. A few specks, such as stars, do not count."""
     colours = pixels[..., :3].reshape(-1, 3)
     return np.asarray(colours[np.argsort(-_contrasts(colours, ink))[round(0.98 * (len(colours) - 1))]])
 
 
 def _contrasts(colours: Pixels, ink: Colour) -> Floats:
-    """Below 1 for a colour that is darker than a dark ink, or lighter than a light one."""
+    """Return each colour's contrast with the ink; below 1 if darker than a dark ink, or lighter than a light one."""
     ratio = (luminances(colours) + 0.05) / (ink.luminance + 0.05)
     return ratio if ink.dark else 1 / ratio

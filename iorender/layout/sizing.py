@@ -14,7 +14,7 @@ from iorender.layout.elements import ArtworkElement, Element, WordsElement
 from iorender.layout.flexbox import SLACK, Content, Solved, solve
 from iorender.layout.slots import LARGEST_SHARES, LEGIBLE, Wrap
 
-# For a style that gives none. A picture with no size fills its box, and this is its least.
+# Sizes for a style that gives none. A picture with no size fills its box, and is at least LEAST_PICTURE.
 USUAL_SIZES = {
     "number": Length(2, "em"),
     "headline": Length(12),
@@ -37,7 +37,7 @@ class Setting:
     wrap: Wrap
     em: float
     padding: tuple[float, float]
-    """In ems."""
+    """What padding adds to the width and height, in ems."""
 
     @property
     def size(self) -> tuple[float, float]:
@@ -122,6 +122,7 @@ class Sizing:
         return self.setting(element, scale, width).size
 
     def _size(self, slot: str, scale: float) -> float:
+        """Return a slot's em, or a picture's mean side, in pixels."""
         box, em = self.boxes[slot], self.full_em * scale
         size = (box.size or USUAL_SIZES.get(slot, LEAST_PICTURE)).pixels(self.page, self.full_em)
         size = min(size * min(1, scale) ** box.shrink, self._pixels(box.max_size, em))
@@ -137,7 +138,7 @@ class Sizing:
         return size
 
     def _pixels(self, length: Length | None, em: float, otherwise: float = math.inf) -> float:
-        """A percentage is of the parent, and is left to the flexbox engine."""
+        """Return a length in pixels, or `otherwise` for none or a percentage, which the flexbox engine resolves."""
         return otherwise if length is None or length.unit == "%" else length.pixels(self.page, em)
 
 

@@ -21,7 +21,7 @@ LEGIBLE = {"number": 11, "headline": 11, "caption": 10, "button": 9, "photo": 34
 LARGEST_SHARES = {"caption": 0.72, "button": 0.9}
 # What a further line multiplies the merit of words by, and what one past the style's `lines` does as well.
 LINE_COST, SURPLUS_LINE_COST = 0.965, 0.8
-# However badly they read, breaks multiply it by no less.
+# The least that bad breaks multiply the merit by.
 WORST_BREAKS = 0.62
 # The words that a fill puts a label behind, line by line.
 LABELLED = ("number", "headline", "caption")
@@ -49,13 +49,15 @@ class Wrap(NamedTuple):
 
 @dataclass(frozen=True)
 class Slot:
+    """The place and look of an element or a plate."""
+
     box: Box
-    """For the artwork, this includes the room for its motion."""
+    """Its pixels. For the artwork, this includes the room for its motion."""
     across: float = MIDDLE
     down: float = MIDDLE
     """Where in the box its content stands, from 0 to 1."""
     size: float = 0
-    """In pixels, the largest em of words, or the side of a square as large as the artwork, or a pattern's step."""
+    """In pixels: the largest em of words, the mean side of the artwork, or a pattern's step."""
     style: "StyleBox | None" = None
     wrap: Wrap | None = None
     """How its words are broken, if the box was measured for them."""
@@ -68,12 +70,12 @@ class Slot:
     inset: float = 0
     """How far from the box's side the artwork rests, if it is not in the middle."""
     radii: tuple[float, ...] = (0, 0, 0, 0)
-    """Of its corners, clockwise from the top left, as shares of its shorter side."""
+    """Its corners' radii, clockwise from the top left, as shares of its shorter side."""
     border: float = 0
     shadow: int = 0
     """In pixels, the width of the line round it, and how far its shadow falls."""
     fill: Colour | None = None
-    """A plate's, once the page's colours are settled."""
+    """A plate's fill, once the page's colours are chosen."""
     home: Box | None = None
     """Its box before the user's `offset` and `resize`, if it has either."""
 

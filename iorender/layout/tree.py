@@ -12,7 +12,7 @@ from iorender.layout.partners import with_room_for
 from iorender.layout.prominence import is_of_one_colour
 
 FLEX_ALIGNS = {"left": "start", "center": "center", "right": "end"}
-# A number with no box stands in the headline's. Against the style's headline, its size and that of a headline under it.
+# A number with no box shares the headline's. Its size, and the headline's under it, against the usual headline.
 NUMBER_SIZE, UNDER_A_NUMBER = 2.1, 0.6
 # In a low strip it stands beside the headline, and is this much larger.
 BESIDE_A_HEADLINE = 1.7
@@ -21,7 +21,7 @@ LONG_COPY = 19
 # The width over height from which a logo can span a wide page and leave room for words.
 LONG_LOGO = 3.3
 # A stage fits under a safe area that leaves this percentage of a canvas with this height over width.
-DEEP_FOOT, UPRIGHT = 30, 1.7
+MIN_FOOT_PERCENT, UPRIGHT_RATIO = 30, 1.7
 # Artwork that bleeds by so little stands flush with the page's edge.
 FLUSH = 0.015
 # The keys by which a box takes its place among the others.
@@ -62,10 +62,12 @@ class Facts:
                 return bool(self._elements.keys() & {"headline", "caption", "button"})
             case "headline":
                 return bool(self._elements.keys() & {"headline", "number"})
-        is_upright = self._job.options.size.height >= UPRIGHT * self._job.options.size.width
+        is_upright = self._job.options.size.height >= UPRIGHT_RATIO * self._job.options.size.width
         others = {
             "safe-area": table.safe_area,
-            "foot": table.safe_area and table.safe_area[1] + table.safe_area[3] <= 100 - DEEP_FOOT and is_upright,
+            "foot": table.safe_area
+            and table.safe_area[1] + table.safe_area[3] <= 100 - MIN_FOOT_PERCENT
+            and is_upright,
             "aligned": table.align,
             "batch": self._job.in_series,
             "alone": self._is_alone,
@@ -77,17 +79,17 @@ class Facts:
 class Tree(NamedTuple):
     root: StyleBox
     elements: Mapping[str, Element]
-    """Those that it has a box for."""
+    """The elements that it has a box for."""
 
 
 def variant_for(job: Job, style: Style, page: Size, elements: Mapping[str, Element], is_alone: bool) -> Variant | None:
-    """Return None for artwork alone, unless the style has a variant for that."""
+    """Return the style's variant for the job; None for artwork alone, unless the style has one for that."""
     return style.variant_for(page, Facts(job, elements, is_alone))
 
 
 def tree_for(job: Job, style: Style, page: Size, elements: Mapping[str, Element], is_alone: bool) -> Tree:
     facts = Facts(job, elements, is_alone)
-    root = _suited(style.variant_for(page, facts) or style.page, page, facts, set())
+    root = _pruned(style.variant_for(page, facts) or style.page, page, facts, set())
     slots: set[str | None] = {box.slot for box in root.walk()}
     resolver = _Resolver(job, style, page, elements, slots)
     root = resolver.resolved(root) or root.model_copy(update={"children": ()})
@@ -101,19 +103,19 @@ def tree_for(job: Job, style: Style, page: Size, elements: Mapping[str, Element]
     return Tree(root, placed)
 
 
-def _suited(box: StyleBox, page: Size, facts: Facts, taken: set[str]) -> StyleBox:
+def _pruned(box: StyleBox, page: Size, facts: Facts, taken: set[str]) -> StyleBox:
     """Return the box without the boxes in it that are for other jobs. A slot goes to the first box that asks for it."""
     children = []
     for child in box.children:
         if child.slot not in taken and child.suits(page, facts):
             taken.update(filter(None, [child.slot]))
-            if (suited := _suited(child, page, facts, taken)).children or not child.children or child.decoration:
-                children.append(suited)
+            if (pruned := _pruned(child, page, facts, taken)).children or not child.children or child.decoration:
+                children.append(pruned)
     return box.model_copy(update={"children": tuple(children)}) if box.children else box
 
 
 def _can_be_cropped(element: ArtworkElement, box: StyleBox) -> bool:
-    """A name must be read whole, and a cropped square is only a smaller box with its contents cut."""
+    """Whether the artwork may run off the page. A name must be whole, and a cropped square looks only smaller."""
     from iorender.artwork.symbol import is_square
 
     symbol = element.symbol
@@ -162,6 +164,7 @@ class _Resolver:
         return box.model_copy(update=changes)
 
     def _with_number(self, headline: StyleBox) -> StyleBox | None:
+        """Return a box that holds the number and the headline, for a style that gives the number no box."""
         self._slots.add("number")
         inner = headline.model_copy(update=dict.fromkeys(PLACING) | {"grow": 0, "margin": NOTHING, "max_size": None})
         size = inner.size or Length(12)
@@ -178,7 +181,7 @@ class _Resolver:
         return StyleBox.model_construct(**outer, gap=Length(0.3, "em"), children=tuple(children))
 
     def _in_column(self, child: StyleBox, align: object) -> StyleBox:
-        """Words take their column's whole width if they vary down a batch, and may have an alignment of their own."""
+        """Return a column's child with its words' own alignment. Words that vary in a batch take the whole width."""
         if any(each.slot == "number" for each in child.children) and not child.align:
             return child.model_copy(update={"align": align})
         element = self._elements.get(child.slot or "")

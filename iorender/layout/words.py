@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 AMPLE = 0.8
 # In ems, how far accents may stand over a line's box and descenders under it.
 OVERHANG = 0.22, 0.1
-# In ems.
+# In ems: the caret's width and gap, and the margin across and down round emphasised words.
 CARET_WIDTH, CARET_GAP, EMPHASIS_MARGIN = 0.62, 0.22, (0.09, 0.05)
 
 
@@ -34,7 +34,7 @@ class Words:
     origin: Floats
     """The pixel that the clusters are measured from."""
     shape: Box | None = None
-    """A button's."""
+    """The box of a button."""
     leading: float = 0
     """In ems, from one baseline to the next."""
 
@@ -60,7 +60,7 @@ class Words:
 
     @property
     def emphasised_boxes(self) -> list[Box]:
-        """Round the emphasised words of each line, with a margin that keeps clear of the words beside them."""
+        """A box round the emphasised words of each line, with a margin that keeps clear of the words beside them."""
         boxes = []
         for line, clusters in groupby((each for each in self.clusters if each.emphasised), lambda each: each.line):
             corners = np.array([each.box for each in clusters]) * self.em + np.tile(self.origin, 2)
@@ -70,7 +70,7 @@ class Words:
             boxes.append(Box.around(left - across, top - down, right + across, bottom + down))
         return boxes
 
-    def reading(self, text: str) -> "Words":
+    def with_text(self, text: str) -> "Words":
         """Return other words at the same size and in the same place, as a number is while it counts."""
         from iorender.artwork.text.wrap import Wording
 
@@ -82,7 +82,7 @@ class Words:
         return float(self.origin[1] + line * self.leading * self.em)
 
 
-def reach_of(slot: Slot, neighbour: Box) -> Box:
+def box_with_overhang(slot: Slot, neighbour: Box) -> Box:
     """Return the slot's box with room for tall letters over its first line, but only half the way to a box above."""
     gap = slot.box.top - neighbour.bottom
     overhang = min(OVERHANG[0] * min(slot.size, slot.box.height), gap / 2 if gap >= 0 else 0)
@@ -90,7 +90,7 @@ def reach_of(slot: Slot, neighbour: Box) -> Box:
 
 
 def set_words(element: WordsElement, slot: Slot) -> Words:
-    """Set them as large as the slot allows. They stand by their baselines, whatever letters they have."""
+    """Set words as large as the slot allows. They are placed by their baselines, whatever letters they have."""
     assert element.wording is not None
     box, (more_width, more_height), is_button = slot.box, slot.padding, element.slot == "button"
 

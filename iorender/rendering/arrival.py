@@ -73,7 +73,7 @@ class Arrival:
 
         whole = next(each for each in self._every if each.words.name == name)
         text = counted_to("\n".join(whole.words.wording.paragraphs), step / COUNTS)
-        return replace(whole, words=whole.words.reading(text)) if step < COUNTS else whole
+        return replace(whole, words=whole.words.with_text(text)) if step < COUNTS else whole
 
 
 def _typed(lettering: Lettering, share: float) -> list[Node]:
