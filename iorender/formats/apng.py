@@ -51,7 +51,7 @@ class Apng(Format):
 
 
 def _write_frames(file: IO[bytes], changes: Iterable[Change], deflate: Callable[[Pixels], bytes]) -> int:
-    """Returns how many there were."""
+    """Write the frames' chunks, and return the number of frames."""
     frames = sequence = 0
     for box, now, delay, blends in changes:
         data, unit = deflate(now), 1000 if delay <= 0xFFFF else 100
@@ -88,7 +88,7 @@ class _Palette:
 
 
 def _deflated_entries(entries: NDArray[np.uint8]) -> bytes:
-    """Filters only scramble palette entries, but they can turn the repeated rows of pixel art into zeros."""
+    """Return indexed image data. Filters only scramble indices, but can turn pixel art's repeated rows into zeros."""
     rows = np.pad(entries, ((0, 0), (1, 0)))
     plain = zlib.compress(rows.tobytes(), LEVEL)
     repeats = np.flatnonzero((rows[1:] == rows[:-1]).all(axis=1)) + 1

@@ -38,7 +38,7 @@ def held(timed: Iterable[tuple[Picture, int]], shortest: int) -> Iterator[tuple[
 
 
 def changes(timed: Iterable[tuple[Picture, int]], shortest: int, grid: int = 1, rim: int = 0) -> Iterator[Change]:
-    """The first change is the whole canvas. Boxes are grown by `rim` and then to the `grid`.
+    """Yield each frame's changed box, grown by `rim` and then to the `grid`. The first is the whole canvas.
 
     Without a rim, a backdrop is not sent again where it already shows.
     """

@@ -74,7 +74,7 @@ class Clip:
             start = end
 
     def resampled(self, fps: Fraction) -> "Clip":
-        """At an even rate and the same length, by dropping or repeating frames."""
+        """Return the clip at an even rate and the same length, by dropping or repeating frames."""
         total = frame_count(self.seconds, fps)
 
         def pictures() -> Iterator[Picture]:

@@ -25,7 +25,7 @@ class ColourLookup:
         self._learn(pinned[::-1])
 
     def entries(self, packed: Words) -> Entries:
-        """For a flat array. Clear pixels get CLEAR."""
+        """Return the entry for each colour of a flat array. Clear pixels get CLEAR."""
         slots = self._slots(packed)
         found = self._table.take(slots)
         if len(unknown := np.flatnonzero(found == CLEAR)):
@@ -35,7 +35,7 @@ class ColourLookup:
         return found
 
     def entries_of_picture(self, packed: Words) -> Entries:
-        """The same for rows of pixels, where one lookup serves a whole run."""
+        """Return the entries for rows of pixels, with one lookup for each run."""
         colours, lengths = run_lengths(packed.ravel() & (self._bits | OPAQUE))
         return self.entries(colours).repeat(lengths).reshape(packed.shape)
 

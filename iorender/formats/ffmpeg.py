@@ -105,7 +105,7 @@ def _running(
         except OSError as error:
             raise FfmpegError(f"cannot run ffmpeg ({error.filename}): {error.strerror}") from None
         try:
-            _enlarge(process.stdin or process.stdout)
+            _enlarge_pipe(process.stdin or process.stdout)
             yield process
             status = process.wait()
         finally:
@@ -118,8 +118,8 @@ def _running(
             raise FfmpegError(f"ffmpeg failed with status {status}:\n  {said or silent}")
 
 
-def _enlarge(pipe: IO[bytes] | None) -> None:
-    """Only Linux can, and it refuses once the user's quota of pipe memory is spent."""
+def _enlarge_pipe(pipe: IO[bytes] | None) -> None:
+    """Enlarge a pipe's buffer. Only Linux can, and it refuses once the user's quota of pipe memory is spent."""
     if sys.platform == "linux" and pipe is not None:
         import fcntl
 

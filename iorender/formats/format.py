@@ -24,7 +24,7 @@ class Ending(NamedTuple):
     """How the motion gives way to the resting picture."""
 
     time: Fraction
-    """Counted over all the plays."""
+    """When the motion stops, counted over all the plays."""
     fades: bool
     """Whether it stops on another picture, and so takes SETTLING more."""
 
@@ -39,7 +39,7 @@ class Encoding:
     matte: Colour | None = None
     sound: bool = False
     ending: Ending | None = None
-    """For a format that ends at rest."""
+    """How it stops, for a format that ends at rest."""
     link: str | None = None
     """Where a click on an ad goes."""
     label: str = ""
@@ -54,10 +54,10 @@ class Knobs(NamedTuple):
     seen_quality: int = 20
     """The lowest quality to try before making the picture smaller."""
     quality_saving: float = 0.05
-    """For each three steps of quality."""
+    """The saving for each three steps of quality."""
     frame_rates: tuple[int, ...] = ()
     rate_saving: float = 0.9
-    """For each factor of e in the frame rate."""
+    """The saving for each factor of e in the frame rate."""
     colours: bool = False
     """Whether a smaller palette makes a smaller file."""
     resizes: bool = False
@@ -104,14 +104,14 @@ class Format(ABC):
         return "outlines" in self.takes
 
     def validate(self, size: Size, background: Colour | None) -> list[Problem]:
-        """Why it cannot hold such a picture."""
+        """Return the reasons why it cannot hold a picture of this size and background."""
         if self.alpha or background is None or background.alpha == 255:
             return []
         advice = "write .webm, .mov, .webp or .apng, or choose a solid colour"
         return [Problem("background", f"{self.name.upper()} cannot be transparent; {advice}")]
 
     def notices(self, background: Colour | None) -> list[str]:
-        """What it will not hold as asked."""
+        """Return a notice for anything that it will not hold as asked."""
         return []
 
     def knobs(self, clip: Clip) -> Knobs:
@@ -119,7 +119,7 @@ class Format(ABC):
 
     @abstractmethod
     def write(self, clip: Clip, path: Path, encoding: Encoding) -> None:
-        """`path` is what `staging` gave."""
+        """Write the clip to `path`, which `staging` gave."""
 
     def padding(self, length: int) -> bytes:
         """At least this many bytes that players skip at the end of a file; none if it has no such thing."""

@@ -36,7 +36,7 @@ def tolerance(quality: int) -> int:
 
 
 def tolerable_error(close_enough: float) -> float:
-    """A palette that merges near colours on purpose is allowed the error of that."""
+    """Return the squared error allowed to a palette that merges colours within `close_enough` levels."""
     return TOLERABLE_ERROR + 2 * close_enough**2
 
 
@@ -152,7 +152,7 @@ class IndexedPalette:
 
 
 def _rounded(packed: Words, where: NDArray[np.bool_]) -> Words:
-    """To the middle of each four levels."""
+    """Round the chosen colours to the middle of each four levels."""
     return np.where(where, packed & np.uint32(0xFFFCFCFC) | np.uint32(0x020202), packed)
 
 

@@ -32,14 +32,14 @@ def names_folder(name: str) -> bool:
 
 
 def ending_of(name: str) -> str:
-    """Without its dot. Where two formats fit, as for x.lottie.json, it is the longer."""
+    """Return a name's extension without its dot. Where two formats fit, as for x.lottie.json, it is the longer."""
     path = Path(name.lower())
     both = Path(path.stem).suffix[1:] + path.suffix
     return both if both in FORMATS else path.suffix[1:]
 
 
 def output_named(name: str) -> Output:
-    """Raises ValueError."""
+    """Return the path and format that a name asks for. Raises ValueError."""
     path = Path(name)
     if "\0" in name or not name.strip():
         raise ValueError("the name is empty or holds a NUL; give one such as out.gif")

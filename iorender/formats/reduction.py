@@ -28,13 +28,13 @@ FARTHEST = 3
 
 
 class Reduction:
-    """Most artwork takes a palette. Rich artwork, which a palette would band, keeps its colours and is smoothed."""
+    """A clip's frames in a palette, or smoothed in their own colours if a palette would band them."""
 
     def __init__(self, clip: Clip, quality: int, max_colours: int | None) -> None:
         self._clip, self._max_colours = clip, max_colours
         self.tolerance = tolerance(quality)
         self.exact = not max_colours and (clip.pixel_art or not self.tolerance)
-        self._fussy = quality > DEFAULT_QUALITY
+        self._above_default_quality = quality > DEFAULT_QUALITY
         self._close_enough = self.tolerance / 4
 
     @cached_property
@@ -52,7 +52,11 @@ class Reduction:
             error = SoftPalette([self._clip.middle_sample()], self._clip.exact_colours, 256, 0).first_error
         if error <= FAINT_ERROR:
             return False
-        return self._fussy or error > GRAINY_ERROR or banded_share(picture, palette, FAINT_BAND) > BANDED_SHARE
+        return (
+            self._above_default_quality
+            or error > GRAINY_ERROR
+            or banded_share(picture, palette, FAINT_BAND) > BANDED_SHARE
+        )
 
     @property
     def needs_alpha(self) -> bool:
@@ -79,7 +83,7 @@ class Reduction:
         return pack(survey([self._clip.middle_sample()], self._clip.exact_colours)[1])
 
     def _smoothed(self, change: Change, coarse: bool) -> Change:
-        """Flat colours and the backdrop stay exact."""
+        """Return the change smoothed, but for flat colours and the backdrop, which stay exact."""
         now, true = words(smoothed(change.now, self.tolerance, coarse)), words(change.now)
         exact = np.isin(true, self._flat_colours)
         if (backdrop := self._clip.backdrop) is not None:
@@ -139,7 +143,7 @@ class Reduction:
         return np.where(is_flat, words(backdrop), self._rounded(backdrop))
 
     def _rounded(self, opaque: Pixels) -> Words:
-        """To fewer levels, each within the tolerance of the next."""
+        """Round opaque pixels to fewer levels, each within the tolerance of the next."""
         return words(rounded_levels(self.tolerance + 1)[opaque]) | OPAQUE
 
 

@@ -59,7 +59,7 @@ def frame_paths(pattern: Path, clip: Clip) -> Iterator[Path]:
 
 
 def is_frame_of(pattern: Path, file: Path) -> bool:
-    """By its name alone."""
+    """Whether a file is named as a frame of this pattern."""
     before, _, after = NUMBER_IN_NAME.split(pattern.name, maxsplit=1)
     return file.parent == pattern.parent and bool(re.fullmatch(rf"{re.escape(before)}\d+{re.escape(after)}", file.name))
 

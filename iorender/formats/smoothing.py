@@ -10,7 +10,7 @@ LARGEST_SQUARE = SIDES[-1]
 
 
 def smoothed(pixels: Pixels, tolerance: int, coarse: bool = False) -> Pixels:
-    """No channel moves by more than `tolerance`. Squares are aligned with the top left corner.
+    """Return the pixels with small aligned squares averaged, where no channel moves by more than `tolerance`.
 
     `coarse` is for a coder that pays dearly for each different step between pixels. Levels are rounded, most of all
     on edges, and may move by one more; but by one less in the largest squares, which are the first to show.

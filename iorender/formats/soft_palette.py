@@ -27,7 +27,7 @@ HAZY_SHARE, HAZE_SIDE = 0.03, 6
 
 
 class SoftPalette:
-    """Solid pixels stay solid and clear ones clear. Those between get entries of their own."""
+    """A palette that keeps solid pixels solid and clear ones clear. Those between have entries of their own."""
 
     def __init__(self, samples: Sequence[Picture], known: Sequence[Colour], size: int, close_enough: float) -> None:
         solid, pinned = survey(samples, known)
@@ -81,7 +81,7 @@ def _is_hazy(picture: Picture) -> bool:
 
 
 def _premultiplied(packed: Words) -> Floats:
-    """A faint pixel's colour hardly shows, so colours are compared in this form."""
+    """Return premultiplied levels, in which colours are compared, as a faint pixel's colour hardly shows."""
     return premultiply(channels(packed)).astype(np.float64)
 
 
@@ -96,7 +96,7 @@ def _choose(seen: Words, size: int, close_enough: float) -> Words:
 
 
 def _nearest(levels: Floats, entries: Floats) -> Indices:
-    """All sums are of whole numbers, so no BLAS can change them."""
+    """Return the closest entry for each colour. All sums are of whole numbers, so no BLAS can change them."""
     found = np.empty(len(levels), np.intp)
     batch, lengths = DISTANCES_AT_ONCE // len(entries), (entries * entries).sum(axis=1)
     for start in range(0, len(levels), batch):

@@ -24,7 +24,7 @@ BLOCK, RIM = 16, 6
 
 
 class Coder(NamedTuple):
-    """libwebp's settings. Without loss, its quality is effort."""
+    """libwebp's settings. For the lossless coder, `quality` is effort."""
 
     lossless: bool
     quality: int
@@ -56,11 +56,11 @@ class Webp(Format):
             frames, coder = changes(clip.timed(1000), SHORTEST_MILLISECONDS, BLOCK, RIM), Coder(False, lossy, 2)
         has_alpha = reduction.needs_alpha if lossy is None else clip.transparent
         with path.open("wb") as file:
-            canvas = bytes([ANIMATED | HAS_ALPHA * has_alpha, 0, 0, 0]) + _threes(*(side - 1 for side in clip.size))
+            canvas = bytes([ANIMATED | HAS_ALPHA * has_alpha, 0, 0, 0]) + _uint24(*(side - 1 for side in clip.size))
             file.write(b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", canvas))
             file.write(_chunk(b"ANIM", struct.pack("<IH", 0, encoding.plays or 0)))
             for box, now, delay, blends in frames:
-                place = _threes(box.left // 2, box.top // 2, box.width - 1, box.height - 1, delay)
+                place = _uint24(box.left // 2, box.top // 2, box.width - 1, box.height - 1, delay)
                 file.write(_chunk(b"ANMF", place + bytes([0 if blends else REPLACES]) + _bitstream(now, coder)))
             length = file.tell() - 8
             file.seek(4)
@@ -80,7 +80,7 @@ def _lossy_quality(clip: Clip, reduction: Reduction, quality: int) -> int | None
 
 
 def _is_hurried(clip: Clip, reduction: Reduction, encoding: Encoding) -> bool:
-    """Judged alike at every quality, so that a lower one never makes a larger file."""
+    """Whether to use the fast coder. It is judged at the default quality, so that a lower one is never larger."""
     is_small = clip.size.width * clip.size.height < HURRIED_PIXELS or clip.count < HURRIED_FRAMES
     if is_small or clip.transparent or clip.backdrop is not None:
         return False
@@ -96,7 +96,7 @@ def _bitstream(pixels: Pixels, coder: Coder) -> bytes:
     return chunks[18:] if chunks.startswith(b"VP8X") else chunks
 
 
-def _threes(*numbers: int) -> bytes:
+def _uint24(*numbers: int) -> bytes:
     return b"".join(number.to_bytes(3, "little") for number in numbers)
 
 

@@ -32,7 +32,7 @@ class Repaints(NamedTuple):
 
 
 class Screen:
-    """Its records are planes of the canvas. `pixels` are places in them, counted along the rows."""
+    """The viewer's screen, as planes the size of the canvas. `pixels` are flat indices into them."""
 
     def __init__(self, size: Size, dithers: bool) -> None:
         """`dithers` says whether to dither ink that a palette would leave in bands."""
@@ -167,7 +167,7 @@ def _changed_rows(before: Words, after: Words) -> Box:
 
 
 def _strays(wanted: Words, low: Words, span: Words) -> Flags:
-    """Bytes wrap round below `low`, so one comparison tests both ends."""
+    """Return which pixels lie outside their range. Bytes wrap round below `low`, so one comparison tests both ends."""
     beyond = wanted.view(np.uint8) - low.view(np.uint8) > span.view(np.uint8)
     return beyond.view(np.uint32).astype(bool)
 

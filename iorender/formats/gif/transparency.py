@@ -13,7 +13,7 @@ FAINTEST_AREA = 40
 
 
 def cut_out(picture: Picture, matte: Colour | None) -> Picture:
-    """Without a matte, edges keep the ink's own colour, so there is no halo on any page."""
+    """Return the picture with 1-bit alpha. Without a matte, edges keep the ink's own colour, so there is no halo."""
     alpha, background = picture.patch[..., 3], picture.background
     if matte is not None:
         page = matte._replace(alpha=255)

@@ -26,7 +26,7 @@ TEXTS, PICTURES = (*PAGES, "css", "js", "svg"), ("gif", "png", "jpg", "jpeg")
 class Ad:
     bytes: int
     names: list[str]
-    """Of its files, without its folders."""
+    """The names of its files, without entries for folders."""
     texts: dict[str, Markup] = field(default_factory=dict)
     picture_seconds: dict[str, float] = field(default_factory=dict)
     """How long each animated picture plays in all."""
@@ -94,7 +94,7 @@ def _require_unpackable(path: Path, entries: list[zipfile.ZipInfo]) -> None:
 
 
 def _text(content: bytes) -> str:
-    """Only its ASCII matters, so any encoding will do that is not UTF-16."""
+    """Decode a text file. Only its ASCII matters, so any encoding but UTF-16 may be read as UTF-8."""
     return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
 
 

@@ -58,7 +58,7 @@ def read_lottie(path: Path) -> Media:
 
 
 def _unpacked(data: bytes, format: str) -> bytes:
-    """Of an archive's animations, the first."""
+    """Return the animation's JSON. Of an archive's animations, it is the first."""
     if format == "tgs":
         return gzip.GzipFile(fileobj=io.BytesIO(data)).read(LARGEST)
     if format == "lottie":

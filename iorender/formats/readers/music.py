@@ -82,20 +82,20 @@ def _checked_extent(track: Asset, start: float) -> Extent:
         except ffmpeg.FfmpegError as error:
             failure = error
         log.seek(0)
-        said = log.read().decode(errors="replace")
+        log_text = log.read().decode(errors="replace")
 
-    opened = re.search(r"^Input #0, ", said, re.MULTILINE)
-    if opened and not re.search(r"^  Stream #.*?: Audio:", said, re.MULTILINE):
+    opened = re.search(r"^Input #0, ", log_text, re.MULTILINE)
+    if opened and not re.search(r"^  Stream #.*?: Audio:", log_text, re.MULTILINE):
         raise InputError(f"{track.name} has no sound; give a file that has, such as an MP3")
-    is_garbled = len(BAD_MP3_FRAME.findall(said)) > MOST_BAD_FRAMES
-    if DAMAGE.search(said) or CUT_PACKET.match(said) or is_garbled or (opened and failure):
+    is_garbled = len(BAD_MP3_FRAME.findall(log_text)) > MOST_BAD_FRAMES
+    if DAMAGE.search(log_text) or CUT_PACKET.match(log_text) or is_garbled or (opened and failure):
         raise _damaged(track)
-    if failure and "Error opening input" not in said:
+    if failure and "Error opening input" not in log_text:
         raise failure
     if failure:
         advice = "give the track itself, not a playlist, or export it again as MP3, M4A, WAV or FLAC"
         raise InputError(f"{track.name} is not a sound file, or is damaged; {advice}")
-    stated = _stated_seconds(said)
+    stated = _stated_seconds(log_text)
     if min(stated - start, MAX_SECONDS) - length / SAMPLE_RATE > MOST_MISSING:
         raise _damaged(track)
     if not length and start:
@@ -110,9 +110,13 @@ def _damaged(track: Asset) -> InputError:
     return InputError(f"{track.name} is damaged: part of it is missing or unreadable; export or download it again")
 
 
-def _stated_seconds(said: str) -> float:
+def _stated_seconds(log_text: str) -> float:
     """Return the length that the track's own header gives, or 0 if it gives none."""
-    stated = STATED_LENGTH.search(said)
-    if not stated or not BARE_TRACK.search(said) or re.search(r"^\[in#.*Estimating duration", said, re.MULTILINE):
+    stated = STATED_LENGTH.search(log_text)
+    if (
+        not stated
+        or not BARE_TRACK.search(log_text)
+        or re.search(r"^\[in#.*Estimating duration", log_text, re.MULTILINE)
+    ):
         return 0
     return int(stated[1]) * 3600 + int(stated[2]) * 60 + float(stated[3])

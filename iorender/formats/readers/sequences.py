@@ -100,7 +100,7 @@ def _numbered_frames(folder: Path) -> tuple[list[Path], list[str]]:
 
 
 def _frame_numbers(folder: Path, paths: Sequence[Path]) -> Sequence[int]:
-    """Of the numbers in names such as shot2_0007_1080p.png, the one that changes."""
+    """Return each frame's number: of those in a name such as shot2_0007_1080p.png, the one that changes."""
     columns = list(zip(*([int(digits) for digits in NUMBER.findall(path.stem)] for path in paths), strict=True))
     changing = sorted((column for column in columns if len(set(column)) > 1), key=lambda column: len(set(column)))
     if len(changing) > 1:

@@ -11,7 +11,7 @@ class SoundTrack(NamedTuple):
     layout: str
     """As ffmpeg names it: "stereo", "5.1" or "3 channels"."""
     kbps: int | None
-    """The mean, where the container tells it."""
+    """The mean bit rate, where the container tells it."""
 
     @property
     def surround(self) -> bool:

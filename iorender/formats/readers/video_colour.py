@@ -30,7 +30,7 @@ class ColourTags(NamedTuple):
 
 
 def colour_tags(listed: str, codec: str, height: int) -> ColourTags:
-    """From ffmpeg's "tv, bt2020nc/bt2020/smpte2084" or "tv, bt709", with a missing matrix chosen as Chromium does."""
+    """Parse ffmpeg's "tv, bt2020nc/bt2020/smpte2084" or "tv, bt709". A missing matrix is chosen as Chromium does."""
     items = [item for item in listed.split(", ") if item not in ("", "tv", "pc", "progressive") and " " not in item]
     names = items[0].split("/") if items else ["unknown"]
     tags = ColourTags(*(names if len(names) == 3 else names[:1] * 3))
@@ -55,7 +55,7 @@ def _to_rgb(tags: ColourTags, size: Size) -> str:
 
 
 def _to_linear(tags: ColourTags, size: Size) -> str:
-    """Linear light in sRGB's primaries, with white at 1."""
+    """Return the filters to linear light in sRGB's primaries, with white at 1."""
     primaries = tags.primaries if tags.primaries in OTHER_PRIMARIES else "bt709"
     if tags.transfer in HDR_TRANSFERS and tags.primaries == "unknown":
         primaries = "bt2020"

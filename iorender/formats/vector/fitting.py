@@ -37,7 +37,10 @@ class Fitter:
         return self._track(recording, IDENTITY) or Track([(0, len(recording.frames))], np.zeros((2, 2)))
 
     def _track(self, recording: Recording, outer: Transform) -> Track | None:
-        """None if it never has ink. `outer`, the transform of the still groups round it, is applied to its points."""
+        """Fit a group's track, or None if it never has ink.
+
+        `outer`, from the still groups round it, moves its points.
+        """
         frames = np.array(recording.frames, np.intp)
         shown = [(int(frames[first]), int(frames[after - 1]) + 1) for first, after in runs(frames)]
         if leaves_of(recording.groups[0]):
@@ -55,11 +58,11 @@ class Fitter:
         opacities = [min(1, max(0, group.opacity)) for group in recording.groups]
         if not children or (recording.clip and not clip) or not max(opacities):
             return None
-        corners = _around([child.corners for child in children])
+        corners = _bounds([child.corners for child in children])
         pose = fit_pose(frames, matrices, corners, self.tolerance) if moves else None
         if moves:
             square = corners.ravel()[[0, 1, 2, 1, 0, 3, 2, 3]].reshape(4, 2)
-            corners = _around([Transform(*row).apply(square) for row in matrices[:: 1 + len(matrices) // 8].tolist()])
+            corners = _bounds([Transform(*row).apply(square) for row in matrices[:: 1 + len(matrices) // 8].tolist()])
         opacity = fit(frames, opacities, COLOUR_TOLERANCE / 255) if min(opacities) < 1 else None
         return Track(shown, corners, None, children, pose, opacity, clip)
 
@@ -77,7 +80,7 @@ class Fitter:
                 tracks += [self._bitmap(frames, shown, inks) for inks in run]
             else:
                 tracks.append(_showing(self._fitted(frames, list(zip(*run, strict=True))), shown))
-        return Track(shown, _around([track.corners for track in tracks]), children=tracks)
+        return Track(shown, _bounds([track.corners for track in tracks]), children=tracks)
 
     def _bitmap(self, frames: Frames, shown: Spans, bitmaps: Sequence[Image]) -> Track:
         if len({bitmap.transform for bitmap in bitmaps}) == 1:
@@ -94,7 +97,7 @@ class Fitter:
         items = [
             inks[0] if isinstance(inks[0], Image) else self._shape(frames, inks) for inks in zip(*samples, strict=True)
         ]
-        return Art(items, _around([ink.corners for ink in samples[0]]))
+        return Art(items, _bounds([ink.corners for ink in samples[0]]))
 
     def _shape(self, frames: Frames, shapes: Sequence[Path]) -> ShapeTrack:
         chains = [shape.chain for shape in shapes]
@@ -132,6 +135,6 @@ def _whole_line(chains: Sequence[Floats], longest: int) -> Floats | None:
     return None
 
 
-def _around(boxes: Sequence[Floats]) -> Floats:
+def _bounds(boxes: Sequence[Floats]) -> Floats:
     points = np.concatenate(boxes)
     return np.array([points.min(axis=0), points.max(axis=0)])

@@ -20,14 +20,14 @@ def without_gradient_lines(track: Track) -> Track:
         return replace(track, children=children, clip=track.clip and without_gradient_lines(track.clip))
     if not any(map(_is_gradient_line, track.art.items)):
         return track
-    return Track(track.shown, track.corners, children=[_apart(item, track) for item in track.art.items])
+    return Track(track.shown, track.corners, children=[_item_track(item, track) for item in track.art.items])
 
 
 def _is_gradient_line(item: ShapeTrack | Image) -> bool:
     return isinstance(item, ShapeTrack) and item.shape.stroke > 0 and isinstance(item.shape.fill, Gradient)
 
 
-def _apart(item: ShapeTrack | Image, track: Track) -> Track:
+def _item_track(item: ShapeTrack | Image, track: Track) -> Track:
     """A track for one item of this track's art."""
 
     def drawing(item: ShapeTrack | Image) -> Track:

@@ -36,7 +36,7 @@ def runs(frames: Frames) -> list[tuple[int, int]]:
 
 
 def fit(frames: Frames, samples: ArrayLike, tolerance: float) -> Curve:
-    """`samples` has a row for each of `frames`. In frames that are left out, the value does not matter."""
+    """Fit a curve to `samples`, which has a row for each of `frames`. In other frames, the value does not matter."""
     values = np.asarray(samples, np.float64).reshape(len(frames), -1)
     if np.abs(values - values[0]).max() <= tolerance / 4:
         return constant(values[0])
@@ -47,14 +47,14 @@ def fit(frames: Frames, samples: ArrayLike, tolerance: float) -> Curve:
             curve.append(Keyframe(curve[-1].frame + 1, curve[-1].value))
         at = first
         while at < after - 1:
-            span, easing = _longest(values[at:after], tolerance)
+            span, easing = _longest_span(values[at:after], tolerance)
             curve.append(Keyframe(int(frames[at]), values[at], easing))
             at += span
         curve.append(Keyframe(int(frames[at]), values[at]))
     return curve
 
 
-def _longest(values: Floats, tolerance: float) -> tuple[int, tuple[float, float]]:
+def _longest_span(values: Floats, tolerance: float) -> tuple[int, tuple[float, float]]:
     """How many frames on the next keyframe can be, and the easing that gets there."""
     # A rest is kept whole, or the artwork would creep before it moves and never quite settle.
     rest = 0
@@ -75,13 +75,13 @@ def _longest(values: Floats, tolerance: float) -> tuple[int, tuple[float, float]
 def _easing(values: Floats, tolerance: float) -> tuple[float, float] | None:
     offsets = values - values[0]
     change = offsets[-1]
-    basis, solver, cube = _basis(len(values))
+    basis, solver, linear = _basis(len(values))
     handles = HANDLES
     if (length := float((change * change).sum())) > 1e-12:
         progress = (offsets * change).sum(axis=1) / length
-        first, second = ((solver * (progress - cube)).sum(axis=1) + HANDLES).tolist()
+        first, second = ((solver * (progress - linear)).sum(axis=1) + HANDLES).tolist()
         handles = round(min(1, max(0, first)), 3), round(min(1, max(0, second)), 3)
-    eased = cube + basis[0] * (handles[0] - HANDLES[0]) + basis[1] * (handles[1] - HANDLES[1])
+    eased = linear + basis[0] * (handles[0] - HANDLES[0]) + basis[1] * (handles[1] - HANDLES[1])
     return handles if np.abs(offsets - eased[:, None] * change).max() <= tolerance else None
 
 

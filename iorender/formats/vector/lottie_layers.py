@@ -72,7 +72,7 @@ class Composition:
             else:
                 self.draw(track.art, self._parent(poses), track.shown)
         elif track.opacity or track.clip:
-            keys = self._apart(track.children, poses)
+            keys = self._precomposition(track.children, poses)
             if track.opacity:
                 keys["ks"] = transform(o=animated(track.opacity, lambda share: rounded(100 * share, 1)))
             span = [(track.shown[0][0], track.shown[-1][1])]
@@ -80,7 +80,7 @@ class Composition:
             matted = {"tt": ALPHA_MATTE, "tp": len(self.layers) + 2} if track.clip else {}
             self._layer(PRECOMPOSITION, None, span, keys | matted)
             if track.clip:
-                self._layer(PRECOMPOSITION, None, span, self._apart([track.clip], poses) | {"td": 1})
+                self._layer(PRECOMPOSITION, None, span, self._precomposition([track.clip], poses) | {"td": 1})
         else:
             for child in track.children:
                 self.add(child, poses)
@@ -99,7 +99,7 @@ class Composition:
     def null(self, parent: int | None, place: Json) -> int:
         return self._layer(NULL, parent, [(0, self.document.count)], {"ks": place})
 
-    def _apart(self, tracks: Sequence[Track], poses: Sequence[Pose]) -> Json:
+    def _precomposition(self, tracks: Sequence[Track], poses: Sequence[Pose]) -> Json:
         inner = Composition(self.document)
         for track in tracks:
             inner.add(track, poses)

@@ -25,7 +25,7 @@ class Pose(NamedTuple):
 
 
 def fit_pose(frames: Frames, matrices: Floats, corners: Floats, tolerance: float) -> Pose:
-    """`matrices` has a Transform for each frame, and `corners` is the box round what they move."""
+    """Fit a pose to `matrices`, a Transform for each frame. `corners` is the box round what they move."""
     a, b, c, d, e, f = matrices.T
     anchor = corners.mean(axis=0).round(1)
     # Any matrix is the sum of one that turns and one that mirrors.
@@ -47,7 +47,7 @@ def fit_pose(frames: Frames, matrices: Floats, corners: Floats, tolerance: float
 
 
 def fit_sheared(frames: Frames, matrices: Floats, corners: Floats, tolerance: float) -> tuple[Pose, Pose]:
-    """The same as two poses, the inner a stretch along the diagonal. In one, a wobble's twist would spin wildly."""
+    """Fit two nested poses, the inner a stretch along the diagonal. In one, a wobble's twist would spin wildly."""
     across, down = matrices[:, :2], matrices[:, 2:4]
     dot, lengths = (across * down).sum(axis=1), (matrices[:, :4] ** 2).sum(axis=1)
     shear = (2 * dot / (lengths + np.sqrt(lengths**2 - 4 * dot**2)))[:, None]

@@ -58,11 +58,11 @@ class Precision(NamedTuple):
         return size, bitmap.transform @ Transform.translate(*bitmap.box[:2]) @ stretch
 
     def data_uri(self, bitmap: Image) -> str:
-        """A PNG; or a JPEG, for an opaque photo that it makes much smaller."""
+        """Return a bitmap as a PNG, or as a JPEG if it is opaque and that is much smaller."""
         return self.data_uris(bitmap, may_mask=False)[0]
 
     def data_uris(self, bitmap: Image, may_mask: bool) -> list[str]:
-        """The same; or, for a photo cut to a shape, a JPEG and then the PNG that masks it."""
+        """Return the bitmap's `data_uri`; or, for a photo cut to a shape, a JPEG and then the PNG that masks it."""
         pixels, size = straight_pixels(bitmap), self.stored(bitmap)[0]
         image = PIL.Image.fromarray(pixels).resize(size, PIL.Image.Resampling.HAMMING)
         png, lossy = _data_uri(image, "png"), []

@@ -96,7 +96,7 @@ def spelt(digits: int) -> Spelling:
 
 
 def numbers(values: Iterable[float], digits: int, between: str = " ") -> str:
-    """As briefly as they can be written."""
+    """Return the numbers as briefly as they can be written."""
     words = (f"{value:z.{digits}f}" for value in values)
     if digits:
         words = (word.rstrip("0").rstrip(".") for word in words)

@@ -70,7 +70,7 @@ class Markup:
         self._arts: dict[Art, str] = {}
 
     def with_definitions(self, body: str) -> str:
-        """Still art that is drawn more than once joins the definitions; the rest goes where it is drawn."""
+        """Return the body after its <defs>. Still art that is drawn more than once joins them; the rest is inlined."""
         text = "".join(f'<{tag} id="{PREFIX}{id}"{rest}</{tag}>' for (tag, rest), id in self._definitions.items())
         placeholder = re.compile(rf"{STILL}(\d+){STILL}")
         uses, stills = Counter(placeholder.findall(text + body)), list(self._stills)

@@ -17,7 +17,7 @@ FEATHER, LEAST_FEATHER = 0.17, 10
 
 
 def straight_pixels(bitmap: Image) -> Pixels:
-    """Those of its `box`."""
+    """Return the straight RGBA of a bitmap's `box`, feathered if it is a tile."""
     pixels = unpremultiply(bitmap.frame.crop(bitmap.box))
     if not isinstance(bitmap, Tile):
         return pixels

@@ -19,7 +19,7 @@ class ShapeTrack(NamedTuple):
     shape: Path
     """The shape at one moment, for what does not change: its number of points, kind of paint and fill rule."""
     points: Curve
-    """Those of all its contours, in one flat array."""
+    """The points of all its contours, in one flat array."""
     colours: Curve
     ends: Curve
     """The x and y of its gradient's start, then of its end."""
