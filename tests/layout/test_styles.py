@@ -207,7 +207,7 @@ def test_a_stored_style_still_opens(job):
 @pytest.mark.parametrize("theme", ['" Dark "', '{wide = "dark", tall = "light"}'])
 def test_a_styles_own_theme_picks_its_values_however_it_is_given(theme):
     look = page_of(SLOTS, f'theme = {theme}\nbackground = {{light = "#fff", dark = "#123"}}')
-    assert still("still", style=look, headline="Hi", size="200x100")[0, 0, :3].tolist() == [0x11, 0x22, 0x33]
+    assert still("still", style=look, headline="Hi", size="200x100")[-1, -1, :3].tolist() == [0x11, 0x22, 0x33]
 
 
 @pytest.mark.parametrize(
