@@ -40,6 +40,8 @@ class Clip:
     """The side of the aligned squares, each all one colour, that every frame is made of."""
     bounds: Box | None = None
     """If known, the box outside which every frame is one and the same colour."""
+    whole_frames: bool = False
+    """Whether each picture's patch is the whole canvas, though only a part of it may change."""
     backdrop: Pixels | None = None
     """The gradient or picture behind every frame."""
     starts: Sequence[Fraction] | None = None

@@ -115,15 +115,17 @@ def _encode(
     transfer: str = WEB_TRANSFER,
 ) -> None:
     box = _piped_box(clip)
-    filters = [CONVERT, f"format={pixel_format}", TAG.format(transfer)]
+    is_even = not (clip.size.width % 2 or clip.size.height % 2)
+    converted = clip.whole_frames and pixel_format == "yuv420p" and clip.starts is None and is_even
+    filters = [*(() if converted else (CONVERT, f"format={pixel_format}")), TAG.format(transfer)]
     if box != clip.size.box:
         # Converting colour costs more than encoding it, so the bare margins are added afterwards.
         width, height = clip.size
         margins = f"{box.left}:{width - box.right}:{box.top}:{height - box.bottom}"
         filters += [f"pad={width}:{height}:{box.left}:{box.top}", f"fillborders={margins}:mode=smear"]
     if clip.starts is None:
-        source = ["-f", "rawvideo", "-pixel_format", "rgba", "-video_size", f"{box.width}x{box.height}"]
-        source += ["-framerate", str(clip.fps)]
+        source = ["-f", "rawvideo", "-pixel_format", pixel_format if converted else "rgba"]
+        source += ["-video_size", f"{box.width}x{box.height}", "-framerate", str(clip.fps)]
     else:
         # Left to probe, ffmpeg would hold many frames in memory.
         source = ["-f", "matroska", "-probesize", "32"]
@@ -132,7 +134,12 @@ def _encode(
         arguments = [*source, "-i", "pipe:0", *([*track, *sound] if track else [])]
         arguments += ["-filter_threads", "1", "-vf", ",".join(filters), *video, "-y", ffmpeg.local(path)]
         with ffmpeg.feeding(arguments) as pipe:
-            if clip.starts is None:
+            if converted:
+                from iorender.formats.yuv import yuv420_frames
+
+                for planes in yuv420_frames(clip.steady(), clip.size):
+                    pipe.write(planes.data)
+            elif clip.starts is None:
                 for picture in clip.steady():
                     pipe.write(picture.crop(box).data)
             else:

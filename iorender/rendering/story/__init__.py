@@ -107,6 +107,7 @@ class Story:
             samples=lambda: (self.picture(times[index]) for index in sampled),
             transparent=self.transparent,
             exact_colours=self.exact_colours,
+            whole_frames=True,
             sound=lambda: self.sound(count / fps),
             outlines=lambda: map(self.outlines, [*times, self.seconds]),
             resting_outlines=lambda: self.outlines(self.rest),

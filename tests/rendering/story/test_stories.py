@@ -124,6 +124,13 @@ def test_json_gives_each_shot_on_its_beat_and_the_poster_is_the_last():
     assert np.abs(frames[-1].astype(int) - rgba("a.png")).mean() < 2
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov"])
+def test_a_video_keeps_each_pages_colour(name):
+    pages = [PINK, BLUE, (0, 255, 0), (255, 255, 255), (9, 9, 12)]
+    render(name, [{"headline": ".", "background": f"rgb{page}", "duration": 0.6} for page in pages], transition="cut")
+    assert np.abs(video_frames(name, 160, 90)[5::6, 4, 4, :3].astype(int) - pages).max() <= 3
+
+
 def test_a_gif_keeps_each_page_and_passes_check():
     render("a.gif", LAUNCH, style="poster")
     story, frames = story_of(style="poster"), decode("a.gif")[0]
