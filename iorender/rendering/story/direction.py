@@ -23,7 +23,7 @@ from iorender.rendering.story.transitions import PACES
 from iorender.rendering.surroundings import LEAST_LIVELY
 
 # In seconds: the least for words, what the first shot, a picture and a counting number add, and the least for the end.
-SHORTEST, HOOK, PICTURE, COUNT, ENDING = 1.8, 0.3, 0.8, 0.7, 3.2
+SHORTEST, HOOK, PICTURE, COUNT, ENDING = 1.8, 0.3, 0.8, 1.0, 3.2
 # In seconds: one step of a countdown, and how long words and a counting number take to arrive.
 TICK, WORDS_ARRIVE, NUMBER_ARRIVES = 1, 0.7, 1.2
 # The most of a shot that its transition takes, and that its words take to arrive.
@@ -37,7 +37,7 @@ LEAST_SWEEPING = 0.7
 # The least width over height of a page that is one row.
 STRIP = 2.6
 # The share of a transition after which a number starts to count. Any sooner, the two together would flash.
-COUNTS_AFTER = 0.45
+COUNTS_AFTER = 0.9
 USUAL_SCENE = "pop"
 # A shot that has one of these of its own is about the artwork.
 HERO_KEYS = frozenset({"scene", "mode", "intro", "outro", "text", "partner", "old_logo", "taps"})
@@ -293,8 +293,8 @@ def _timed(draft: _Draft, number: int, start: Fraction, seconds: Fraction) -> Di
         # With nothing to hide their absence, the words are there from the first frame.
         settings["reveal"], arriving = "none", arriving * counts
     elif counts and not options.reveal:
-        # Digits that rose as they counted would flash too.
-        settings["reveal"] = "fade"
+        # Counting is how it arrives. Digits that rose as well would flash.
+        settings["reveal"] = "none"
     scene_start = entering if draft.is_hero and not options.intro else Fraction(0)
     assert job.shot is not None
     shot = replace(
