@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 
 from iorender.core.errors import InputError, IorenderError, suggest
@@ -41,7 +42,8 @@ def reading(path: Path) -> Iterator[None]:
 def resolved(path: Path) -> Path:
     """Return the absolute path, with its symbolic links followed."""
     real = Path(os.path.realpath(path))
-    if any(part.is_symlink() for part in (real, *real.parents)):
+    # As text, since a batch asks ten times a job and making each parent a Path would double the cost.
+    if any(map(os.path.islink, accumulate(real.parts, os.path.join))):
         raise InputError(f"{path} leads into a loop of symbolic links; mend the link, or choose another name")
     return real
 

@@ -1,5 +1,6 @@
 """Text wrapped into a block of lines."""
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -28,6 +29,8 @@ MOST_PIECES = 32
 # How many segments an even break may move by to read better, for up to so many lines.
 SHIFTS = {3: (0, -1, 1, -2, 2, -3, 3), 4: (0, -1, 1, -2), 5: (0, -1, 1), 7: (0, -1)}
 WORD_GAP = 0.2
+# The line widths to try, as powers: from that of the unwrapped text down to that of its widest word.
+NARROWING = np.linspace(1, 0, 80)
 
 Ends = tuple[int, ...]
 
@@ -161,6 +164,8 @@ class Wording:
 
     def _as_set(self, text: str, first_segment: int) -> tuple[str, Emphasis]:
         """Return a stretch of the text without its soft hyphens, and the emphasis within it."""
+        if not self._emphasised:
+            return text.replace(SOFT_HYPHEN, ""), Emphasis(face=self._emphasis_face)
         kept = (index for index, each in enumerate(text, self._offsets[first_segment]) if each != SOFT_HYPHEN)
         characters = frozenset(place for place, index in enumerate(kept) if index in self._emphasised)
         return text.replace(SOFT_HYPHEN, ""), Emphasis(characters, self._emphasis_face)
@@ -193,11 +198,17 @@ class Wording:
         (starts, stops), forced, by_count = self._edges, set(self._paragraph_ends), {}
         unwrapped, widest_word = max(self._widths(self._paragraph_ends)), max(self._widths(allowed))
         # A soft hyphen near its end can make part of a word wider than the whole.
-        for limit in np.geomspace(max(unwrapped, widest_word) + 1e-6, widest_word, 80).tolist():
-            ends = [0]
+        span, widest = (max(unwrapped, widest_word) + 1e-6) / widest_word, math.inf
+        for limit in (widest_word * span**NARROWING).tolist():
+            # The last way stands until a line of it is too wide.
+            if limit >= widest:
+                continue
+            ends, widest = [0], 0
             for end, following in pairwise(allowed):
-                if end in forced or stops[following - 1] - starts[ends[-1]] > limit:
+                if end in forced or (width := stops[following - 1] - starts[ends[-1]]) > limit:
                     ends.append(end)
+                else:
+                    widest = max(widest, width)
             by_count[len(ends)] = (*ends[1:], allowed[-1])
         return list(by_count.values())
 
