@@ -107,32 +107,29 @@ def _rasterised(paths: Sequence[Path], size: Size, within: Box | None, ground: C
     if ink.empty:
         return ink, Frame.blank(size).patch
     corner = np.array(surface[:2])
-    with _surface(Size(ink.right - surface.left, ink.bottom - surface.top)) as (canvas, pixels):
-        drawn = pixels[ink.within(surface)]
-        if ground.alpha:
-            drawn[...] = ground.word
+    with _surface(Size(ink.right - surface.left, ink.bottom - surface.top), ground) as (canvas, pixels):
         for path in paths:
             _c_api.tvg_canvas_add(canvas._canvas, _paint(path, corner))
         canvas.draw(False)
         canvas.sync()
         # Blending leaves alpha a level short here and there. This is also the copy that outlives the canvas.
-        return ink, channels(drawn | np.uint32(ground.alpha << 24))
+        return ink, channels(pixels[ink.within(surface)] | np.uint32(ground.alpha << 24))
 
 
 @contextmanager
-def _surface(size: Size) -> Iterator[tuple[SwCanvas, Words]]:
+def _surface(size: Size, ground: Colour = TRANSPARENT) -> Iterator[tuple[SwCanvas, Words]]:
     """A canvas, which is freed when the block ends, and its pixels."""
     with _drawing:
-        canvas, pixels = _canvas(size)
+        canvas, pixels = _canvas(size, ground)
         try:
             yield canvas, pixels
         finally:
             canvas.destroy()
 
 
-def _canvas(size: Size) -> tuple[SwCanvas, Words]:
-    """A canvas and the clear pixels that it paints, which must outlive it."""
-    canvas, pixels = SwCanvas(_engine()), np.zeros((size.height, size.width), np.uint32)
+def _canvas(size: Size, ground: Colour = TRANSPARENT) -> tuple[SwCanvas, Words]:
+    """A canvas and the pixels that it paints, which must outlive it."""
+    canvas, pixels = SwCanvas(_engine()), np.full(size[::-1], ground.word if ground.alpha else 0, np.uint32)
     height, width = pixels.shape
     # The binding's set_target makes a ctypes class for each size, and those are never freed.
     _c_api.tvg_swcanvas_set_target(
