@@ -20,13 +20,17 @@ def mp4(folder):
     yield against("MP4: CPU against ffmpeg alone", costs["ours"].cpu / costs["theirs"].cpu, most=1.25)
 
 
-def start_up():
+def start_up(folder):
     imports = [sys.executable, "-c", "import click, numpy, PIL.Image"]
-    costs = in_turn({"top": [[*IORENDER, "--help"]], "tap": [[*IORENDER, "tap", "--help"]], "imports": [imports]}, 9)
-    for name, label in (("top", "`--help`"), ("tap", "`tap --help`")):
-        yield against(
-            f"{label}: against importing click, numpy and Pillow", costs[name].wall / costs["imports"].wall, most=1.5
-        )
+    jobs = {
+        "`--help`": (["--help"], 1.5),
+        "`tap --help`": (["tap", "--help"], 1.5),
+        "`tap` at 32×32": (["tap", "-q", "--size=32x32", "-o", folder / "tiny.gif"], 2.2),
+    }
+    costs = in_turn({name: [[*IORENDER, *words]] for name, (words, _) in jobs.items()} | {"imports": [imports]}, 9)
+    for name, (_, most) in jobs.items():
+        ratio = costs[name].wall / costs["imports"].wall
+        yield against(f"{name}: against importing click, numpy and Pillow", ratio, most=most)
 
 
 def api(folder):
@@ -90,7 +94,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         table(
             TARGET_HEADER,
-            [*mp4(Path(name)), *start_up(), *api(Path(name)), *short_cut(Path(name)), *growth(Path(name))],
+            [*mp4(Path(name)), *start_up(Path(name)), *api(Path(name)), *short_cut(Path(name)), *growth(Path(name))],
         )
         table(["Job", "CPU at 10× the length", "Memory", "CPU at 3840×2160", "Peak MB"], logo_growth(Path(name)))
 

@@ -70,6 +70,7 @@ def test_mistakes_raise_one_kind_of_error_at_once():
         (["--help"], {"numpy", "pydantic"}),
         (["tap", "--help"], {"numpy", "PIL"}),
         (["tap", "--duration=0.1", "--plays=1"], {"cv2", "pymunk"}),
+        (["tap", "--size=32x32", "-o", "still.png"], {"iorender.formats.readers"}),
         (["metaball", "--duration=0.1"], {"resvg_py", "uharfbuzz", "fontTools", "coloraide", "aiohttp", "rich"}),
     ],
 )
