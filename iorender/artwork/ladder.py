@@ -15,6 +15,8 @@ PALE = 0.475
 
 @dataclass(frozen=True)
 class Shown:
+    """A logo as it is to be drawn on a page."""
+
     logo: Logo
     keyline: Colour | None = None
     """The colour of the line that the caller is to draw round it."""
@@ -98,7 +100,7 @@ def _page_for(logo: Logo, page: Page) -> Page:
 
 
 def _edge_shows(logo: Logo, page: Page) -> bool:
-    """A quick test, which spares most jobs the study of shapes and its libraries."""
+    """Whether all the ink along the outline shows. This quick test spares most jobs the study of shapes."""
     solid = solid_of(logo.study[..., 3])
     margin = unpremultiply(logo.study[solid & ~interior(solid, HAIRLINE)])
     return bool((page.visibility(margin, is_name=True) >= 1).all())

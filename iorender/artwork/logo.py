@@ -44,6 +44,8 @@ DENSITIES, OPTICAL_SIZES = (0.1, 0.25, 0.45, 1), (1.2, 1.05, 1, 0.8)
 
 
 class Logo:
+    """A user's picture, drawn at any size. Its shapes and colours are judged once, on `study`."""
+
     name_size = 0.0
     """For a mark, the side of a square as large as the name that it was parted from, over the whole logo's height."""
     spread = 1.0
@@ -63,14 +65,14 @@ class Logo:
         self._is_whole = True
         self.original = self
         """The logo before any change of colour."""
-        self._last: tuple[object, Pixels] | None = None
+        self._last_render: tuple[object, Pixels] | None = None
 
     def render(self, size: Size, colour: Colour = BLACK) -> Pixels:
         """Return the picture, premultiplied, with `colour` for currentColor."""
         key = size, colour if self.takes_colour else BLACK
-        last = self._last
+        last = self._last_render
         if last is None or last[0] != key:
-            last = self._last = key, self._draw(*key)
+            last = self._last_render = key, self._draw(*key)
         return last[1]
 
     def pieces(self, size: Size, colour: Colour = BLACK) -> list[Image]:
@@ -215,11 +217,11 @@ class Logo:
 
     @lru_cache(maxsize=8)  # noqa: B019
     def loss_on(self, page: Colour) -> float:
-        """The share of its outline that cannot be told from the page."""
+        """Return the share of its outline that cannot be told from the page."""
         return float((((self.edge[:, :3].astype(np.int32) - page[:3]) ** 2).sum(axis=1) < LOST**2).mean())
 
     def showing_on(self, background: Colour) -> "Logo":
-        """Itself, or the whole tile if lifting it off its backdrop would leave nothing to see, as with an app icon."""
+        """Return itself, or the whole tile if lifting it off its backdrop leaves nothing to see, as with app icons."""
         if self.backdrop is None or background == self.backdrop or not self._is_whole:
             return self
         coloured = self.backdrop.chroma > LOST
@@ -270,7 +272,7 @@ class Logo:
         return None if mark is None or is_neutral(mark.edge).all() else mark
 
     def within(self, box: Box) -> "Logo":
-        """Its drawing, cropped or widened to this box of the study."""
+        """Return a logo of its drawing, cropped or widened to this box of the study."""
         logo = Logo(self.asset, self._font, self._drawing.within(np.reshape(box, (2, 2)) / self.study.shape[1::-1]))
         logo._is_whole = False
         return logo

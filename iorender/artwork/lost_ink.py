@@ -19,7 +19,7 @@ from iorender.core.masks import filled_in, grown, interior, is_convex, shrunk, s
 BROAD_VISIBILITY = 0.58
 # Below this visibility ink passes for the page, and this share of all the ink is then missed wherever it lies.
 INVISIBLE, LARGE_PART = 0.3, 0.04
-# In the study's pixels: half the width of a broad area, and the widest border that is not missed round ink that shows.
+# In the study's pixels: half the width of a broad area, and the widest border that may vanish round visible ink.
 BROAD, THIN_BORDER = 11, 8
 # A shape stands free when this share of its edge meets the page.
 FREE = 0.8
@@ -27,9 +27,9 @@ FREE = 0.8
 SPECK, DETAIL = 0.001, 0.01
 # The share of its outline that a logo may lose where that is only the edge of shapes that show.
 BEARABLE_LOSS = 0.15
-# White may be a figure when it is this share of the ink.
+# On white, a logo is missed if over this share of it is invisible, unless it is convex, as a card is.
 MOSTLY_WHITE = 0.75
-# In levels of lightness.
+# A name lighter than this luma counts as white.
 WHITE_NAME = 200
 
 
@@ -42,6 +42,7 @@ class LostInk:
 
 
 def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
+    """Return whether the page hides ink that would be missed, and which ink could be reversed to mend that."""
     solid, straight = segmentation.ink, segmentation.colours
     visibility = np.ones(solid.shape)
     visibility[solid] = page.visibility(straight[solid], is_name=True)
@@ -60,7 +61,7 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     free = (exposure >= FREE) & ~holds
     # Logos are drawn for white paper, so there only free shapes are missed, such as a name made for dark pages.
     if page.is_near_white and (free[shapes] & rim).sum() < BEARABLE_LOSS * rim.sum():
-        # So is white that is the drawing itself, as a ghost is, rather than a card or a halo behind it.
+        # White that is the drawing itself, as a ghost is, is missed too. A card or a halo behind the drawing is not.
         return LostInk(is_missed=bool(invisible.sum() > MOSTLY_WHITE * solid.sum()) and not is_convex(solid))
 
     broad = grown(interior(solid, BROAD), BROAD + 4) & ~words & ~grown(_fine_cut_outs(faint, solid), 4)

@@ -10,7 +10,7 @@ from iorender.core.masks import depths, filled_in, mean_stroke
 
 # The least shares: of all the ink for a picture, and of a picture's convex hull for a feature or a hole.
 LEAST_PICTURE, LEAST_DETAIL = 0.05, 0.0002
-# A picture has a feature, such as an eye, under this share of its area, or this many holes and is no wider than this.
+# The largest feature, such as an eye, as a share of its picture; the holes that make a picture; its widest aspect.
 LARGEST_FEATURE, MANY_HOLES, WIDEST_PICTURE = 0.025, 7, 2
 # Line art has this many strokes that reach in among the lines of another.
 MANY_STROKES = 3
@@ -33,9 +33,8 @@ def find_pictures(segmentation: Segmentation) -> Mask:
         enclosed = (is_feature & (areas_in(islands, body, count) == areas)).any()
         embraced = areas_in(islands, hull, count) > 0
         embraced[island] = False
-        is_detailed = (
-            embraced & (areas > least) & (areas < 2 * LARGEST_FEATURE * hull.sum())
-        ).sum() >= 2 or embraced.sum() >= MANY_STROKES
+        details = embraced & (areas > least) & (areas < 2 * LARGEST_FEATURE * hull.sum())
+        is_detailed = details.sum() >= 2 or embraced.sum() >= MANY_STROKES
         # Joined letters have dots and holes too, but are wide.
         is_narrow = min(width / height, solid.shape[1] / solid.shape[0]) < WIDEST_PICTURE
         if enclosed or (is_narrow and (is_detailed or _is_drawn_by_holes(ink, body, least))):

@@ -43,7 +43,7 @@ class PlatedLogo(Logo):
         return stacked([plate, shifted(self._logo.image(inner), corner, size)])
 
     def pieces(self, size: Size, colour: Colour = BLACK) -> list[Image]:
-        """One, as a piece that left the plate would be lost on the page."""
+        """Return it as one piece, as a piece that left the plate would be lost on the page."""
         return [self.image(size)]
 
     def _pixels(self, size: Size, colour: Colour) -> Pixels:

@@ -45,7 +45,7 @@ class Reversal:
 
     def __call__(self, pixels: Pixels) -> Pixels:
         straight = unpremultiply(pixels)
-        where, share, pure = _shares(straight, stretched(self.zone, pixels) & self._takes(straight))
+        where, share, pure = _unmixed(straight, stretched(self.zone, pixels) & self._is_reversed(straight))
         flat = straight.reshape(-1, 4)
         flat[where, :3] = np.rint(flat[where, :3] + share[:, None] * (self._reversed(pure) - pure)).clip(0, 255)
         result = pixels.copy()
@@ -55,12 +55,12 @@ class Reversal:
     def paint(self, colour: Colour) -> Colour:
         """Return what a shape's colour becomes within the zone."""
         levels = np.array([colour], np.uint8)
-        if not self._takes(levels)[0]:
+        if not self._is_reversed(levels)[0]:
             return colour
         red, green, blue = np.rint(self._reversed(levels.astype(np.float64))[0]).clip(0, 255).astype(int).tolist()
         return Colour(red, green, blue, colour.alpha)
 
-    def _takes(self, straight: Pixels) -> Mask:
+    def _is_reversed(self, straight: Pixels) -> Mask:
         tone = luma(straight)
         return np.asarray(is_neutral(straight) & (tone >= self.tones[0]) & (tone <= self.tones[1]))
 
@@ -113,7 +113,7 @@ class OneColour:
             straight = unpremultiply(pixels)
             tone = luma(straight)
             beyond = (tone < stretched(self._low, pixels)) | (tone > stretched(self._high, pixels))
-            where, share, _ = _shares(straight, stretched(self._zone, pixels) & beyond)
+            where, share, _ = _unmixed(straight, stretched(self._zone, pixels) & beyond)
             cover.ravel()[where] = np.rint(cover.ravel()[where] * (1 - share))
         if self._seam_zone.any():
             cover = np.rint(cover * (1 - _seams(pixels) * stretched(self._seam_zone, pixels))).astype(np.uint8)
@@ -132,7 +132,7 @@ def _seam_reach(pixels: Pixels) -> int:
 
 
 def _seams(pixels: Pixels) -> NDArray[np.float32]:
-    """From 0 to 1, a thin line along each sharp edge between two colours."""
+    """Return a thin line along each sharp edge between two colours, as coverage from 0 to 1."""
     solid, colours = solid_of(pixels[..., 3])[..., None], unpremultiply(pixels)[..., :3]
     pen = disc(_seam_reach(pixels))
     high, low = cv2.dilate(colours * solid, pen), cv2.erode(np.where(solid, colours, np.uint8(255)), pen)
@@ -141,13 +141,13 @@ def _seams(pixels: Pixels) -> NDArray[np.float32]:
 
 
 def exposure_of(shapes: Labels, count: int, solid: Mask) -> Floats:
-    """For each shape, the share of its edge that meets the page."""
+    """Return, for each shape, the share of its edge that meets the page."""
     edge = ~interior(shapes > 0, 1)
     return np.asarray(areas_in(shapes, edge & ~interior(solid, 2), count) / areas_in(shapes, edge, count).clip(1))
 
 
-def _shares(straight: Pixels, own: Mask) -> tuple[Indices, Floats, Floats]:
-    """The flat indices of the pixels that hold any of this ink, its share of each, and its unmixed colour there."""
+def _unmixed(straight: Pixels, own: Mask) -> tuple[Indices, Floats, Floats]:
+    """Return the flat indices of the pixels that hold any of this ink, its share of each, and its pure colour."""
     alpha, colours = straight[..., 3], straight.reshape(-1, 4)[:, :3]
     sure = alpha > alpha.max() // 4
     if not (own & sure).any():
@@ -171,7 +171,7 @@ def _shares(straight: Pixels, own: Mask) -> tuple[Indices, Floats, Floats]:
 
 
 def _purest(ink: Mask, rival: Mask, reach: int) -> Indices:
-    """For each pixel, the flat index of nearby ink that is clear of its rival, or as clear as a thin line gets."""
+    """Return, for each pixel, the flat index of nearby ink that is clear of its rival, or as clear as can be."""
     core = ink & ~grown(rival, reach - 1)
     return nearest(core | (ink & ~grown(core, 2 * reach)))[1]
 

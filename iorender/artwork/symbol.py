@@ -11,7 +11,7 @@ from iorender.core.frame import solid_of
 WIDEST_SYMBOL = 1.75
 # The share of each side that counts as a corner.
 CORNER = 0.14
-# A word has so many letters, over this share of the logo's width.
+# A word has at least this many letters, which span over this share of the logo's width.
 FEWEST_LETTERS, SPAN = 3, 0.7
 
 

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from iorender.core.colour import BLACK, LINEAR, LUMINANCE, WHITE, Colour
-from iorender.core.frame import OPAQUE, Floats, Pixels, channels, words
+from iorender.core.frame import OPAQUE, Floats, Mask, Pixels, channels, words
 
 MOST_PAGE_COLOURS = 24
 # By the page's luminance: the contrast at which a grey and a hue can be read, and the RGB distance at which a hue
@@ -30,7 +29,7 @@ def luminances(colours: Pixels) -> Floats:
     return np.asarray((np.take(LINEAR, colours) * LUMINANCE).sum(axis=-1))
 
 
-def is_neutral(ink: Pixels) -> NDArray[np.bool_]:
+def is_neutral(ink: Pixels) -> Mask:
     """Return which straight pixels read as black, white or grey."""
     red, green, blue = ink[..., 0], ink[..., 1], ink[..., 2]
     high, low = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
@@ -42,7 +41,7 @@ class Page:
     """What is behind a logo."""
 
     colours: tuple[Colour, ...]
-    """From darkest to lightest, each for an equal area."""
+    """Its colours from darkest to lightest, each for an equal area."""
     lettering: Colour | None = None
     """The ink of the still words that share it with the artwork."""
     busy: bool = False
@@ -50,10 +49,6 @@ class Page:
     @property
     def typical(self) -> Colour:
         return self.colours[len(self.colours) // 2]
-
-    @property
-    def is_near_black(self) -> bool:
-        return self.typical.luminance < PAGE_LUMINANCES[0]
 
     @property
     def is_near_white(self) -> bool:
