@@ -1,5 +1,7 @@
-"""The preview's frame rate and its delay after a click or a change of words: `python -m benchmarks.preview`."""
+"""The preview's frame rate, and its delay after a click or a change of words: `python -m benchmarks.preview`."""
 
+import asyncio
+import json
 import shutil
 import statistics
 import subprocess
@@ -7,10 +9,9 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+import aiohttp
 
 from benchmarks.job import WORDMARK
 from benchmarks.measure import IORENDER, TARGET_HEADER, against, table
@@ -36,105 +37,126 @@ PAGES = {name: f"logo = '{WORDMARK}'\nscene = 'pop'\nstyle = '{name}'\n{WORDS}" 
 PAGES["story"] = "\n[[shots]]\n".join([f"logo = '{WORDMARK}'\nstyle = 'poster'", *SHOTS])
 HEADLINES = ["Meet the new", "Meet the new one", "Meet the new one today", "Say hello", "Say hello to version 2"]
 # Wide enough to show 960×540 at its true size.
-WINDOW = {"width": 1600, "height": 950}
+WINDOW = "1600,1100"
 CLICKS = 9
-# For three seconds, or until the last tile is in.
-FRAME_RATE = """async () => {
+HELPERS = """
+const find = (selector) => document.querySelector(selector);
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const until = async (test) => { while (!test()) await sleep(50); };
+const type = (selector, value) => {
+  find(selector).value = value;
+  for (const name of ["input", "change"]) find(selector).dispatchEvent(new Event(name));
+};
+const isLoading = () => Boolean(find("#tiles .waiting"));
+const tilesAreIn = () => until(() => find("#tiles button") && !isLoading());
+
+// Another seed has every tile drawn again. Returns once the first is in.
+async function loadTiles() {
+  const old = find("#tiles img").src;
+  type("#set-seed", Number(find("#set-seed").value) + 1);
+  await until(() => find("#tiles img").src !== old);
+}
+
+async function frameRate(goesOn) {
   let frames = 0;
   const start = performance.now();
-  picture.addEventListener("frame", () => frames++);
-  do await new Promise((resolve) => setTimeout(resolve, 100));
-  while (performance.now() - start < 3000 && document.querySelector("#tiles .waiting"));
+  find("#picture").addEventListener("frame", () => frames++);
+  do await sleep(100); while (goesOn(performance.now() - start));
   return (1000 * frames) / (performance.now() - start);
-}"""
-# Armed on a paused picture at rest, so the first frame that differs is the event's doing.
-ARM = """(type) => {
+}
+
+// The picture must be paused, so that the first frame that differs is the action's doing.
+function delayAfter(action) {
+  const picture = find("#picture");
   const pixels = () => new Uint32Array(picture.getContext("2d").getImageData(0, 0, 960, 540).data.buffer);
-  const before = pixels();
-  let clicked, loading;
-  addEventListener(type, (event) => {
-    [clicked, loading] = [event.timeStamp, type === "input" || Boolean(document.querySelector("#tiles .waiting"))];
-  }, { once: true });
-  window.delay = new Promise((resolve) => picture.addEventListener("frame", function seen() {
+  const [before, start] = [pixels(), performance.now()];
+  action();
+  return new Promise((resolve) => picture.addEventListener("frame", function seen() {
     const now = performance.now();
-    if (!clicked || pixels().every((pixel, index) => pixel === before[index])) return;
+    if (pixels().every((pixel, index) => pixel === before[index])) return;
     picture.removeEventListener("frame", seen);
-    resolve(loading ? now - clicked : null);
+    resolve(now - start);
   }));
-}"""
-# Over one whole play.
-PLAY_RATE = """async () => {
-  let frames = 0;
-  picture.addEventListener("frame", () => frames++);
-  await new Promise((resolve) => setTimeout(resolve, 1000 * scrubber.max));
-  return frames / scrubber.max;
-}"""
-SEEDS = count(1)
+}
+"""
+# Null if the tiles were all in by then.
+CLICK_DELAY = """
+find("#clear").click();
+type("#scrubber", 0.05);
+await loadTiles();
+const { left, top } = find("#picture").getBoundingClientRect();
+const click = new PointerEvent("pointerdown", { clientX: left + 560, clientY: top + 250 });
+return isLoading() ? delayAfter(() => find("#picture").dispatchEvent(click)) : null;
+"""
 
 
-def load_tiles(page):
-    """Another seed has every tile drawn again. Returns once the first is in."""
-    seed, old = page.locator("#set-seed"), page.locator("#tiles img").first.get_attribute("src")
-    seed.evaluate("field => (field.closest('details').open = true)")
-    seed.fill(str(next(SEEDS)))
-    seed.blur()
-    page.wait_for_function("old => document.querySelector('#tiles img').src !== old", arg=old, polling=50)
-
-
-def click_delay(page):
-    """None if the tiles were all in by then."""
-    page.click("#clear")
-    page.locator("#scrubber").fill("0.05")
-    load_tiles(page)
-    page.evaluate(ARM, "pointerdown")
-    page.click("#picture", position={"x": 560, "y": 250})
-    return page.evaluate("delay")
-
-
-def words_delay(page, headline):
-    page.evaluate(ARM, "input")
-    page.fill("#set-headline", headline)
-    return page.evaluate("delay")
+async def evaluated(port, script):
+    async with aiohttp.ClientSession() as client:
+        tabs = await (await client.get(f"http://127.0.0.1:{port}/json")).json()
+        address = next(tab["webSocketDebuggerUrl"] for tab in tabs if tab["type"] == "page")
+        async with client.ws_connect(address) as socket:
+            call = {"expression": f"(async () => {{{HELPERS}{script}}})()", "awaitPromise": True}
+            await socket.send_json({"id": 1, "method": "Runtime.evaluate", "params": call})
+            return await socket.receive_json(timeout=300)
 
 
 @contextmanager
-def previewing(browser, path):
-    with subprocess.Popen([*IORENDER, "preview", path, "--no-open"], stdout=subprocess.PIPE, text=True) as server:
+def previewing(path):
+    """Yield a function that runs a script in the page. Playwright would copy each frame, at several times its cost."""
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
+        subprocess.Popen([*IORENDER, "preview", path, "--no-open"], stdout=subprocess.PIPE, text=True) as server,
+    ):
+        flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--remote-debugging-port=0"]
+        flags += [f"--user-data-dir={profile}", f"--window-size={WINDOW}", server.stdout.readline().strip()]
+        browser, ports = (
+            subprocess.Popen([shutil.which("chromium"), *flags], stderr=subprocess.DEVNULL),
+            Path(profile, "DevToolsActivePort"),
+        )
+
+        def run(script):
+            result = asyncio.run(evaluated(ports.read_text().split()[0], script))["result"]
+            assert "exceptionDetails" not in result, result
+            return result["result"].get("value")
+
         try:
-            page = browser.new_page(viewport=WINDOW)
-            page.set_default_timeout(300_000)
-            page.goto(server.stdout.readline().strip())
-            page.locator("#tiles button").first.wait_for()
-            yield page
-            page.close()
+            deadline = time.monotonic() + 120
+            while not is_open(run):
+                assert time.monotonic() < deadline, "the page did not open"
+                time.sleep(0.2)
+            yield run
         finally:
+            browser.terminate()
+            browser.wait()
             server.terminate()
 
 
-def wait_for_tiles(page):
-    page.wait_for_function("() => !document.querySelector('#tiles .waiting')", polling=100)
+def is_open(run):
+    try:
+        return run("return Boolean(find('#tiles button'))")
+    except (OSError, LookupError, RuntimeError):
+        return False
 
 
-def scene_rows(page, name):
+def scene_rows(run, name):
     started = time.perf_counter()
-    wait_for_tiles(page)
+    run("await tilesAreIn()")
     yield [f"{name}: every scene's tile", f"{time.perf_counter() - started:.1f} s", "", ""]
     # The old tiles play on while the new ones load.
-    load_tiles(page)
-    yield against(f"{name}: frame rate", page.evaluate(FRAME_RATE), least=30, unit=" fps")
+    rate = run("await loadTiles(); return frameRate((elapsed) => elapsed < 3000 && isLoading())")
+    yield against(f"{name}: frame rate", rate, least=30, unit=" fps")
     if name != "metaball":
-        delay = statistics.median(filter(None, (click_delay(page) for _ in range(CLICKS))))
+        delay = statistics.median(filter(None, (run(CLICK_DELAY) for _ in range(CLICKS))))
         yield against(f"{name}: click to changed frame", delay, most=100, unit=" ms")
 
 
-def page_rows(page, name):
-    wait_for_tiles(page)
-    yield against(f"{name}: frame rate", page.evaluate(PLAY_RATE), least=30, unit=" fps")
-    page.click("#play")
-    page.locator("#cards button").first.click() if name == "story" else page.locator("#scrubber").fill("0")
-    page.wait_for_timeout(500)
-    delay = statistics.median(words_delay(page, headline) for headline in HEADLINES)
-    yield against(f"{name}: new words to changed frame", delay, most=300, unit=" ms")
+def page_rows(run, name):
+    run("await tilesAreIn()")
+    rate = run("return frameRate((elapsed) => elapsed < 1000 * find('#scrubber').max)")
+    yield against(f"{name}: frame rate", rate, least=30, unit=" fps")
+    run("type('#scrubber', 0); find('#cards button')?.click(); await sleep(2000)")
+    delays = (run(f"return delayAfter(() => type('#set-headline', {json.dumps(each)}))") for each in HEADLINES)
+    yield against(f"{name}: new words to changed frame", statistics.median(delays), most=300, unit=" ms")
 
 
 def cpu_rows(path, name):
@@ -161,12 +183,10 @@ def main():
         for name, text in PAGES.items():
             path.write_text(text)
             rows += cpu_rows(path, name)
-        with sync_playwright() as playwright:
-            for name, text in ({} if "--cpu" in sys.argv else PRESETS | PAGES).items():
-                path.write_text(text)
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                with browser, previewing(browser, path) as page:
-                    rows += page_rows(page, name) if name in PAGES else scene_rows(page, name)
+        for name, text in ({} if "--cpu" in sys.argv else PRESETS | PAGES).items():
+            path.write_text(text)
+            with previewing(path) as run:
+                rows += page_rows(run, name) if name in PAGES else scene_rows(run, name)
     table(TARGET_HEADER, rows)
 
 
