@@ -1,6 +1,7 @@
 """Finding the ink of a logo that a page hides, and whether reversing it would do harm."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -41,6 +42,8 @@ class LostInk:
     """Whether the logo looks incomplete as it is."""
 
 
+# A style asks about the same few pages each time that it is laid out.
+@lru_cache(maxsize=8)
 def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     """Return whether the page hides ink that would be missed, and which ink could be reversed to mend that."""
     solid, straight = segmentation.ink, segmentation.colours

@@ -121,9 +121,11 @@ export class Player extends EventTarget {
     const canvas = this.#canvas;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d");
-    context.clearRect(0, 0, width, height);
-    context.fillStyle = `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
-    context.fillRect(0, 0, width, height);
+    if (right - left < width || bottom - top < height) {
+      context.clearRect(0, 0, width, height);
+      context.fillStyle = `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
+      context.fillRect(0, 0, width, height);
+    }
     if (right > left) {
       context.putImageData(new ImageData(new Uint8ClampedArray(frame, HEADER_BYTES), right - left), left, top);
     }
