@@ -1,5 +1,6 @@
 """What a story decides for itself: which shots star the logo, their pages, their transitions and their lengths."""
 
+import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -80,9 +81,11 @@ def direct(story: Job, start: Fraction) -> list[DirectedShot]:
     """Return the shots of a story in which the first begins at `start`."""
     drafts = [_cast(story, index) for index in range(len(story.shots))]
     _choose_transitions(drafts)
-    for draft in drafts:
-        if draft.is_hero:
-            _rehearse(draft)
+    for count, draft in enumerate((draft for draft in drafts if draft.is_hero), 1):
+        _rehearse(draft)
+        if count % 2 == 0:
+            # A compositor's parts refer to one another, so only the collector frees its pixels.
+            gc.collect()
     _choose_pages(drafts)
 
     options, given = story.options, [draft.job.options.duration for draft in drafts]
@@ -104,44 +107,51 @@ def direct(story: Job, start: Fraction) -> list[DirectedShot]:
 def last_shot(story: Job) -> Job:
     """Return the last shot as a job by itself, with the logo in it."""
     job = story.shots[-1]
-    names_scene = "scene" in job.options.model_fields_set
-    return job.changed({"transition": None, "duration": None} | ({} if names_scene else {"scene": USUAL_SCENE}))
+    return job.changed({"transition": None, "duration": None} | ({} if _names_scene(job) else {"scene": USUAL_SCENE}))
 
 
 def _cast(story: Job, index: int) -> _Draft:
-    """Decide whether a shot stars the artwork. If not, it keeps the logo only for its colours and its signature."""
-    job, own = story.shots[index], story.options.shots[index]
-    options, is_tick = job.options, _is_tick(story.shots, index)
-    has_picture, names_scene = (
-        bool(options.photo or options.screenshot),
-        "scene" in options.model_fields_set or bool(job.own_scene),
-    )
-    ends = index == len(story.shots) - 1 and not (has_picture or options.number)
-    is_about_logo = (
-        ends
-        or "logo" in own
-        or (options.transition == "logo" and index > 0)
-        or not (options.still_words or has_picture)
-    )
-    is_hero = names_scene or bool(HERO_KEYS & own.keys()) or (is_about_logo and options.has_own_artwork)
-    # With a headline, even an empty one, a caption is set as the style's page has it.
-    as_page: Settings = {"headline": options.headline or ""}
-    is_strip = options.size.width >= STRIP * options.size.height
-    if (is_strip or not is_hero) and not (options.headline or options.number):
-        # A caption or a button is set small, to go under something, so on its own it leads instead.
-        lead = "caption" if options.caption or is_hero or has_picture else "button"
-        as_page = {"headline": getattr(options, lead) or "", lead: None, "emphasis": "none"}
-    if "seed" not in own:
-        # Each page gets a pattern of its own.
-        job = job.changed({"seed": options.seed ^ index})
+    """Make a shot's job. Unless it stars the artwork, it keeps the logo only for its colours and its signature."""
+    job, is_hero = story.shots[index], _is_hero(story, index)
+    options = job.options
+    # Each page gets a pattern of its own.
+    settings: Settings = {} if "seed" in story.options.shots[index] else {"seed": options.seed ^ index}
     if is_hero:
-        scene = None if names_scene else "morph" if options.old_logo else USUAL_SCENE
-        job = job.changed({"scene": scene or options.scene} | (as_page if options.caption else {}))
+        settings |= _leading_words(job, is_hero) if options.caption else {}
+        settings |= {} if _names_scene(job) else {"scene": "morph" if options.old_logo else USUAL_SCENE}
     else:
         assets = {key: asset for key, asset in job.assets.items() if key not in options.partner_files}
-        unused = dict.fromkeys(HERO_KEYS) | as_page
-        job = replace(job, assets=assets, own_passes=()).changed(unused | {"scene": "still", "logo": NO_LOGO})
-    return _Draft(replace(job, shot=Shot(is_hero, index == len(story.shots) - 1)), is_hero, is_tick)
+        job = replace(job, assets=assets, own_passes=())
+        settings |= dict.fromkeys(HERO_KEYS) | _leading_words(job, is_hero) | {"scene": "still", "logo": NO_LOGO}
+    shot = Shot(is_hero, is_last=index == len(story.shots) - 1)
+    return _Draft(replace(job.changed(settings), shot=shot), is_hero, _is_tick(story.shots, index))
+
+
+def _names_scene(job: Job) -> bool:
+    return "scene" in job.options.model_fields_set or bool(job.own_scene)
+
+
+def _is_hero(story: Job, index: int) -> bool:
+    """Whether a shot stars the artwork."""
+    job, own = story.shots[index], story.options.shots[index]
+    if _names_scene(job) or HERO_KEYS & own.keys():
+        return True
+    options = job.options
+    has_picture = bool(options.photo or options.screenshot)
+    closes = index == len(story.shots) - 1 and not (has_picture or options.number)
+    is_empty, zooms = not (options.still_words or has_picture), options.transition == "logo" and index > 0
+    return options.has_own_artwork and (closes or is_empty or zooms or "logo" in own)
+
+
+def _leading_words(job: Job, is_hero: bool) -> Settings:
+    """Return settings with a headline. Given one, even an empty one, a caption is set as the style's page has it."""
+    options = job.options
+    is_strip = options.size.width >= STRIP * options.size.height
+    if options.headline or options.number or (is_hero and not is_strip):
+        return {"headline": options.headline or ""}
+    # A caption or a button is set small, to go under something, so on its own it leads instead.
+    lead = "caption" if options.caption or options.photo or options.screenshot else "button"
+    return {"headline": getattr(options, lead) or "", lead: None, "emphasis": "none"}
 
 
 def _is_tick(shots: Sequence[Job], index: int) -> bool:
