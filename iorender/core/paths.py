@@ -14,6 +14,12 @@ KAPPA = 0.5522847498
 THIRDS = np.array([[1 / 3], [2 / 3], [1]])
 
 
+def as_rows(points: ArrayLike) -> Floats:
+    """Return complex numbers as x and y, along a new last axis."""
+    numbers = np.asarray(points)
+    return np.stack([numbers.real, numbers.imag], axis=-1)
+
+
 def lines(corners: ArrayLike) -> Floats:
     """Straight segments as a chain."""
     points = np.asarray(corners, np.float64)

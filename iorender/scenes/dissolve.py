@@ -15,6 +15,7 @@ from iorender.core.cues import Cue
 from iorender.core.frame import OPAQUE, Floats, Frame, channels, stack, unpremultiply, words
 from iorender.core.geometry import Box
 from iorender.core.nodes import Image, Node
+from iorender.core.paths import as_rows
 from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.order import HEADINGS, Direction, Strength, progress_along
 from iorender.scenes.figures.pieces import at_time, clocks
@@ -123,7 +124,7 @@ class Dissolve(FigureScene):
 
         offsets = np.where(leaving < 1, blown(leaving), -blown(coming))
         age = np.where(leaving < 1, leaving, coming)
-        return np.stack([offsets.real, offsets.imag], axis=2), (1 - 0.16 * eased(age / 0.15)) * (1 - age**4.5)
+        return as_rows(offsets), (1 - 0.16 * eased(age / 0.15)) * (1 - age**4.5)
 
     def _burst(self) -> tuple[Floats, Floats]:
         """They draw in, fly out against the drag, hang, and are pulled home on springs."""
@@ -142,7 +143,7 @@ class Dissolve(FigureScene):
         sizes = 1 - (0.15 + 0.4 * draws[3]) * away.clip(0, 1)
         if phase != "main":
             sizes *= eased(home * 2) if phase == "intro" else 1 - eased((clock - 0.35 - 0.3 * draws[3]) / 0.5)
-        return np.stack([offsets.real, offsets.imag], axis=2), sizes
+        return as_rows(offsets), sizes
 
     def _outwards(self) -> Floats:
         """As complex numbers of about unit length. A line of letters bursts up and down as well as along."""

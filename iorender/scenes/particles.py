@@ -94,7 +94,7 @@ class Particles:
         usual, half, speed, sway, variety, burst, longest_period = KINDS[self.kind]
         random = Random(f"{seed}/particles")
         self.start, self.canvas, self.contained = float(start), canvas, contained
-        unit = math.sqrt(canvas.width * canvas.height)
+        unit = canvas.mean_side
         # On a small canvas they are fewer and larger, so that each can be seen.
         boost = float(np.interp(unit, [128, 600], [2.3, 1]))
         usual, speed = usual / boost**1.5, speed * min(1, (canvas.height / unit) ** 0.5 * 1.15)
@@ -119,19 +119,18 @@ class Particles:
         self.paces = np.where(np.arange(sources) < falling, pace * calm, 1)
         draws = np.array([[random.random() for _ in range(sources)] for _ in range(6)])
         self.fall = np.arange(sources) % FALLS
-        self.sizes = self.half * (0.5 + 1.0 * draws[2] ** 2 if self.kind == "snow" else 0.72 + 0.56 * draws[2])
+        self.sizes = self.half * (0.5 + draws[2] ** 2 if self.kind == "snow" else 0.72 + 0.56 * draws[2])
         self.in_front = draws[3] < IN_FRONT_SHARE
         self.shown = np.ones(sources, bool)
 
         # Spread evenly in place and time, with a little jitter, as pure chance leaves clumps and holes.
         # A stride that visits every column once, so that the last of a period is as far from the first as any two.
-        columns = falling
         stride = min(
-            (step for step in range(1, columns + 1) if math.gcd(step, columns) == 1),
-            key=lambda step: abs(step - 0.382 * columns),
+            (step for step in range(1, falling + 1) if math.gcd(step, falling) == 1),
+            key=lambda step: abs(step - 0.382 * falling),
         )
-        across = ((np.arange(sources) * stride + 0.5) / columns + 0.15 * variety * draws[1]) % 1
-        self.starts = (np.arange(sources) + draws[0] * variety) / columns * self.period
+        across = ((np.arange(sources) * stride + 0.5) / falling + 0.15 * variety * draws[1]) % 1
+        self.starts = (np.arange(sources) + draws[0] * variety) / falling * self.period
         self.origins = np.stack([across * canvas.width, np.full(sources, -self.margin)], axis=1)
         self.throws = np.zeros((sources, 2))
         self.lives = lives[self.fall] / self.paces
@@ -250,7 +249,7 @@ def _flake(shape: int, colour: Colour, face_up: bool) -> Path:
 
 
 def _snow_colours(background: Colour) -> list[Colour]:
-    if background.alpha < 128 or background.contrast(WHITE) < 1.5:
+    if background.is_clear or background.contrast(WHITE) < 1.5:
         return [FROST, FROST.mixed(WHITE, 0.35)]
     return [WHITE, WHITE.mixed(background, 0.3), WHITE.mixed(background, 0.55)]
 
@@ -262,7 +261,7 @@ def festive(brand: Sequence[Colour]) -> list[Colour]:
 
 def _confetti_colours(brand: Sequence[Colour], background: Colour) -> list[Colour]:
     """The brand's own. One or two alone would be dull, so they get a tint and gold for company."""
-    page = background if background.alpha > 127 else WHITE
+    page = WHITE if background.is_clear else background
     own, others = (
         [colour for colour in dict.fromkeys(colours) if math.dist(colour[:3], page[:3]) > 60]
         for colours in (brand, FESTIVE)

@@ -111,12 +111,12 @@ class Pile(Doodle):
             [width / 2 + across * max(width / 2 - inset, RADIUS), 0 * across + height - inset - bowl], axis=1
         )
         shrug = min(16, 0.16 * self.figure.whole.extent[1] / scale) * self.calm.energy
-        discs, dips = heap(rain, obstacles, floor, MARGIN, shrug, round(OPENS * TICK_RATE), ticks)
+        opens = round(OPENS * TICK_RATE)
+        discs, dips = heap(rain, obstacles, floor, MARGIN, shrug, opens, ticks)
 
         self._discs, self._radii = _steadied(discs) * (scale, scale, 1), rain.radii * scale
         clock = np.arange(ticks + 1)[:, None]
         # Each swells into view. It dwindles as it drains, as a whole heap rushing past would flash.
-        opens = round(OPENS * TICK_RATE)
         is_high = self._discs[opens, :, Y] < self.figure.whole.centre[1]
         gone = opens + np.where(is_high, 24, 38) + random.uniform(0, 20, len(rain.radii))
         self._shown = eased((clock - np.array(rain.ticks)) / 7) * eased((gone - clock) / 22)

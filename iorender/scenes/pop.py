@@ -11,7 +11,7 @@ from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
 from iorender.physics.springs import follow
 from iorender.scenes.figures.bonds import bonded, with_whole_emblems
-from iorender.scenes.figures.order import Direction, Stagger, Strength, delays
+from iorender.scenes.figures.order import Direction, Stagger, Strength, delays, ranks_of
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, Y, clocks, settled
 from iorender.scenes.figures.placing import place_figure
 from iorender.scenes.figures.posed import HeldPoses, Pose
@@ -67,7 +67,7 @@ class Pop(PieceScene):
             self.waits[others], self.waits[self.icon] = wave + ICON_BEAT * stagger * (1 if phase == "main" else 0.6), 0
         # Wide pieces tilt less, as their ends would swing too far.
         slenderness = np.array([min(1, piece.extent[1] / max(piece.extent[0], 1)) for piece in self.pieces])
-        self.tilts = slenderness * (-1.0) ** np.argsort(np.argsort(self.waits, kind="stable")) * self.options.strength
+        self.tilts = slenderness * (-1.0) ** ranks_of(self.waits) * self.options.strength
         return {"main": self._swell, "intro": self._spring_up, "outro": self._shrink_away}[phase]()
 
     def _swell(self) -> Floats:

@@ -18,7 +18,7 @@ from iorender.core.frame import Floats, unpremultiply
 from iorender.core.geometry import Box
 from iorender.core.masks import depths
 from iorender.core.nodes import Gradient, Group, Node, Path, Transform
-from iorender.core.paths import lines
+from iorender.core.paths import as_rows, lines
 from iorender.scenes.figures.order import Strength
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.scene import FigureScene
@@ -58,7 +58,7 @@ class Shine(FigureScene):
 
     def choreograph(self) -> float:
         whole, options, background = self.figure.whole, self.options, self.stage.background
-        page = background if background.alpha > 127 else WHITE
+        page = WHITE if background.is_clear else background
         ink = self._ink_near(whole.centre, float(whole.extent.max()))
         self.colour, self.brightness = (options.color, 1.0) if options.color else self._light(ink, page)
         self.way = 1 if options.direction == "right" else -1
@@ -141,7 +141,7 @@ class Shine(FigureScene):
             return []
         size = self.radius * math.sin(math.pi * age**0.7) ** 1.5
         arms = np.concatenate([[1], *(STAR_ARM * 1j**turn for turn in range(4))])
-        star = Path(np.stack([arms.real, arms.imag], axis=1), self.sparkle_colour, id="star")
+        star = Path(as_rows(arms), self.sparkle_colour, id="star")
         return [star.placed(size, self.sparkle_at, self.way * (age - 0.4) * 1.3)]
 
     def points(self, time: float) -> Floats:

@@ -19,7 +19,7 @@ from iorender.core.nodes import Group, Image, Node, Outlines, Transform
 from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.bonds import bonded, with_whole_emblems
 from iorender.scenes.figures.order import delays
-from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, Y, at_time, clocks, settled
+from iorender.scenes.figures.pieces import SCALE, SETTLING_TICKS, TURN, PieceScene, Y, at_time, clocks, settled
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.roles import icon_of, letter_heights
 from iorender.scenes.figures.stacking import carried, clearances
@@ -119,7 +119,7 @@ class Spin(PieceScene):
         angles = follow(wound + (whole - wound) * along, 16, 1.25) - whole
         if self.calm.energy < LEAST_TO_FLIP:
             angles = self.calm.energy / LEAST_TO_FLIP * 1.2 * np.sin(np.pi * airborne) ** 2
-        self.angles = self.way * angles * eased(np.arange(len(angles))[::-1] / 14)[:, None]
+        self.angles = self.way * angles * eased(np.arange(len(angles))[::-1] / SETTLING_TICKS)[:, None]
 
         side = self.figure.whole.extent.min()
         lines = letter_heights(self.pieces)

@@ -74,8 +74,8 @@ class Story:
         """The tick on which each round opens."""
         length = float(self.round_seconds)
         # Only a loop is hurried to fit; without one, a short duration just stops early.
-        self.speed = max(1.0, falling / (length * (1 - LEAST_BESIDES_FALL))) if stage.loop and seconds else 1.0
         hurried = stage.loop and seconds is not None
+        self.speed = max(1.0, falling / (length * (1 - LEAST_BESIDES_FALL))) if hurried else 1.0
         share = min(1.0, (length - falling / self.speed) / besides_fall) if hurried else 1.0
         self.release = nearest(exact(options.wait * share) * self.tick_rate)
         self.renewal = RENEWAL * share

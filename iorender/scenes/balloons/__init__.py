@@ -15,7 +15,7 @@ from iorender.core.colour import Colour, parse_colour
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.nodes import ARTWORK, Group, Node, Path, Transform, placing
-from iorender.core.paths import lines, rounded_box
+from iorender.core.paths import as_rows, lines, rounded_box
 from iorender.layout.fill import smallness
 from iorender.layout.palette import Palette
 from iorender.physics.springs import TICK_RATE
@@ -129,7 +129,7 @@ class Balloons(FigureScene):
         points = [places - reach, places + reach]
         for piece, poses in zip(self.pieces, flight.poses.transpose(1, 0, 2), strict=True):
             hull = (piece.hull - piece.centre) @ (1, 1j) * np.exp(1j * poses[:, 2:])
-            points.append(np.stack([hull.real, hull.imag], axis=2) + piece.centre + poses[:, None, :2])
+            points.append(as_rows(hull) + piece.centre + poses[:, None, :2])
         offsets, (low, high) = np.concatenate(points, axis=1) - pivot, limits_of(self.stage)
         low, high = np.minimum(low, self.figure.whole.low), np.maximum(high, self.figure.whole.high)
         room = np.where(offsets < 0, pivot - low, high - pivot)
@@ -199,12 +199,11 @@ class Balloons(FigureScene):
             centre = view.apply(at_time(self.flight.places[:, index], pop)) @ (1, 1j)
             if (share := age / RAY_SECONDS) < 1:
                 ends = centre + radius * RAYS[:, None] * (0.55 + 0.7 * np.array([share**2, share**0.5]))
-                rays = [lines(ray.clip(low, high)) for ray in np.stack([ends.real, ends.imag], axis=2)]
+                rays = [lines(ray.clip(low, high)) for ray in as_rows(ends)]
                 burst = Path.of(rays, self.colours[index % len(self.colours)], radius * 0.14 * (1.01 - share))
                 nodes.append(Group([burst], id=f"pop {index + 1}"))
             ways = np.exp(2j * np.pi * (np.arange(SCRAPS) + 0.4 * index) / SCRAPS) * self.throws[index]
-            flown = centre + radius * (ways * (2.1 - 1.6 * math.exp(-7 * age)) + 3.4j * age**2)
-            places = np.stack([flown.real, flown.imag], axis=1)
+            places = as_rows(centre + radius * (ways * (2.1 - 1.6 * math.exp(-7 * age)) + 3.4j * age**2))
             room = (np.minimum(places - low, high - places).min(axis=1) / (0.5 * radius)).clip(0, 1)
             sizes = room * 1.35 * radius / RADIUS * (1 - (age / SCRAP_SECONDS) ** 3)
             for scrap, (place, size) in enumerate(zip(places, sizes.tolist(), strict=True)):

@@ -8,10 +8,12 @@ import numpy as np
 from iorender.artwork.figure import Piece
 from iorender.core.clock import eased
 from iorender.core.frame import Floats
+from iorender.core.paths import as_rows
 from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE, follow
 from iorender.physics.tethers import float_up
 from iorender.scenes.calm import Calm
+from iorender.scenes.figures.order import ranks_of
 from iorender.scenes.figures.roles import letter_heights
 from iorender.scenes.figures.stacking import carried, clearances
 
@@ -52,7 +54,7 @@ class Flight:
         """Ticks × pieces × how far it has moved across and down, and its turn."""
 
         arms = (ties - self.centres[self.owners]) @ (1, 1j) * np.exp(1j * self.poses[:, self.owners, 2])
-        self.anchors = self.centres[self.owners] + self.poses[:, self.owners, :2] + np.stack([arms.real, arms.imag], 2)
+        self.anchors = self.centres[self.owners] + self.poses[:, self.owners, :2] + as_rows(arms)
         # Each swells past its size on a spring, and strains just before it bursts.
         filled = follow(eased((clock - self.fills) / FILL_SECONDS), 14, 1.3).clip(0)
         sizes = radius * (0.9 + 0.2 * draws[0]) * (1 + 0.12 * eased((clock - self.pops) / 0.08 + 1))
@@ -74,7 +76,7 @@ class Flight:
 
     def _hang(self, pieces: Sequence[Piece], whole: Piece, lift: float, calm: Calm, random: Random) -> Floats:
         clock, poses = self.clock[:, 0], np.zeros((len(self.clock), len(pieces), 3))
-        ranks = np.argsort(np.argsort(self.centres[:, 0], kind="stable")) / max(1, len(pieces) - 1)
+        ranks = ranks_of(self.centres[:, 0]) / max(1, len(pieces) - 1)
         rebound = calm.rebound * (HAIRLINE_REBOUND if whole.stroke < HAIRLINE * whole.extent.max() else REBOUND)
         phase, letters = random.uniform(0, 2 * np.pi), letter_heights(pieces)
         for index, (piece, rank) in enumerate(zip(pieces, ranks.tolist(), strict=True)):

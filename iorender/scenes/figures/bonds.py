@@ -58,7 +58,7 @@ def as_symbol_and_name(pieces: Sequence[Piece]) -> list[Piece]:
     """
     letters = {piece for piece, line in zip(pieces, letter_heights(pieces), strict=True) if line}
     halves = merged(pieces, lambda one, other: (one in letters) == (other in letters))
-    return merged(halves, lambda one, other: _gap(one, other) < -0.2 * min(*one.extent, *other.extent))
+    return merged(halves, lambda one, other: box_gap(one, other) < -0.2 * min(*one.extent, *other.extent))
 
 
 def merged(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[Piece]:
@@ -81,10 +81,10 @@ def _joined(pieces: Sequence[Piece]) -> Piece:
 
 def _near(one: Piece, other: Piece) -> bool:
     """Whether the gap between their boxes is small beside the larger."""
-    return bool(_gap(one, other) < 0.3 * max(one.extent.max(), other.extent.max()))
+    return bool(box_gap(one, other) < 0.3 * max(one.extent.max(), other.extent.max()))
 
 
-def _gap(one: Piece, other: Piece) -> float:
+def box_gap(one: Piece, other: Piece) -> float:
     """Return the gap between their boxes, which is below 0 if those overlap."""
     return float(np.maximum(one.low - other.high, other.low - one.high).max())
 

@@ -12,6 +12,7 @@ from iorender.core.colour import Colour
 from iorender.core.frame import Floats, solid_of, unpremultiply
 from iorender.core.masks import depths
 from iorender.core.palette import Indices
+from iorender.core.paths import as_rows
 
 # Dots are placed on a copy with about this many pixels of ink.
 STUDIED_INK = 16_000
@@ -60,7 +61,7 @@ def dots_of(piece: Piece, page: Colour, count: int, packed: int = 0) -> Dots:
         np.minimum(gaps, away, out=gaps)
     beyond = np.zeros(count)
     np.maximum.at(beyond, owners, gaps)
-    centres = np.stack([ink.real, ink.imag], axis=1)[chosen] * pixel + piece.low
+    centres = as_rows(ink)[chosen] * pixel + piece.low
     seen = [Colour(*levels) for levels in colours[solid][chosen].tolist()]
     # Ink that is see-through all over stays so, but an edge's thinness is not its colour.
     opacity = int(patch[..., 3].max())

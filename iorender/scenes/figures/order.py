@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from iorender.config.values import AnyCase
@@ -23,7 +24,12 @@ def progress_along(points: Floats, direction: str) -> Floats:
     return np.asarray((along - along.min()) / max(float(np.ptp(along)), 1e-9))
 
 
+def ranks_of(values: Floats) -> NDArray[np.intp]:
+    """Return each value's place in ascending order, from 0. Equal values keep their order."""
+    return np.argsort(np.argsort(values, kind="stable"))
+
+
 def delays(points: Floats, direction: str, gap: float, most: float) -> Floats:
     """Seconds to wait, in even steps of `gap`, or less where the last would wait longer than `most`."""
-    ranks = np.argsort(np.argsort(progress_along(points, direction), kind="stable"))
+    ranks = ranks_of(progress_along(points, direction))
     return np.asarray(ranks * min(gap, most / max(1, len(points) - 1)))

@@ -10,6 +10,7 @@ from iorender.core.clock import eased
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.nodes import Group, Node, Transform, placing
+from iorender.core.paths import as_rows
 from iorender.physics.springs import TICK_RATE
 from iorender.scenes.figures.placing import limits_of
 from iorender.scenes.figures.scene import FigureScene
@@ -83,8 +84,7 @@ class PieceScene(FigureScene):
         reached = []
         for piece, poses in zip(self.pieces, self.poses.transpose(1, 0, 2), strict=True):
             least, most = np.minimum(low, piece.low), np.maximum(high, piece.high)
-            corners = ((piece.hull - piece.centre) * (1, 1j)).sum(axis=1) * np.exp(1j * poses[:, TURN, None])
-            corners = np.stack([corners.real, corners.imag], axis=2)
+            corners = as_rows((piece.hull - piece.centre) @ (1, 1j) * np.exp(1j * poses[:, TURN, None]))
             spans = np.ptp(corners, axis=1).clip(1e-9)
             poses[:, SCALE] = np.minimum(poses[:, SCALE], ((most - least) / spans).min(axis=1))
             corners = corners * poses[:, SCALE, None, None] + piece.centre

@@ -44,9 +44,8 @@ class Shells:
         if len(hues) == 1 and not is_night:
             # By day, a fountain all of gold would look like a sheaf of corn.
             inner = festive_colours(stage)[:1]
-        glitter = setting.gold.mixed(WHITE, 0.75) if is_night else setting.gold
-        self.glitter = glitter
-        self.palette, self._hues = [*hues, *inner, glitter], len(hues)
+        self.glitter = setting.gold.mixed(WHITE, 0.75) if is_night else setting.gold
+        self.palette, self._hues = [*hues, *inner, self.glitter], len(hues)
         if setting.is_lit:
             # The hero's own sparks cross both the light and the night, so they are mid tones. Gold would be brown.
             vivid = [hue for hue in hues if degrees_between(hue, GOLD) > 30] if not stage.colours else hues

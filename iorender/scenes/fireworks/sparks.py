@@ -12,6 +12,7 @@ from iorender.core.colour import Colour
 from iorender.core.frame import Floats
 from iorender.core.nodes import Path
 from iorender.core.palette import Indices
+from iorender.core.paths import as_rows
 
 Places = NDArray[np.complex128]
 # As a share of a shell's radius: how far its sparks sink as they spread.
@@ -101,5 +102,5 @@ def comets(trail: Sequence[Places], widths: Floats, colours: Indices, palette: S
     side = [waist + bulge, neck + aside, head + aside, nose + aside]
     other = [nose - aside, head - aside, neck - aside, waist - bulge]
     points = np.stack([tail, *side, *other, tail], axis=1)
-    chains, shown = np.stack([points.real, points.imag], axis=2), widths > 0.15
+    chains, shown = as_rows(points), widths > 0.15
     return [Path.of(list(chains[shown & (colours == at)]), palette[at]) for at in np.unique(colours[shown]).tolist()]

@@ -15,7 +15,7 @@ from iorender.core.colour import WHITE
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.nodes import Group, Image, Node, Path
-from iorender.core.paths import ellipse
+from iorender.core.paths import as_rows, ellipse
 from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.order import Strength
 from iorender.scenes.figures.pieces import at_time
@@ -112,7 +112,7 @@ class Melt(FigureScene):
             marks, depths = braid(homes, along, draws, self.typical, strength)
             self.sizes *= 1 + DEPTH * depths
         marks = kept_apart(marks, self.radii * self.sizes)
-        places = follow(np.stack([marks.real, marks.imag], axis=2), 14, 1.3)
+        places = follow(as_rows(marks), 14, 1.3)
         # They slow as they near the edge, rather than line up along it.
         rim = (self.radii * self.sizes.clip(1))[..., None] + 0.7 * BULGE * self.typical
         room = (np.where(places < 0, whole.centre - low, high - whole.centre) - rim).clip(1e-6)

@@ -180,6 +180,10 @@ class Metaballs(Scene):
     def _states(self) -> Iterator[State]:
         return islice(self.simulate(), math.ceil(self.seconds * TICK_RATE) + 1)
 
+    def _swelling(self) -> float:
+        """Return the factor on merged balls' radii. A crowd swells further, but never past a ball's influence."""
+        return min(2.2, SWELLING + len(self.balls) / 100)
+
     def _frame_world(self) -> None:
         world = np.array([self.world.width, self.world.height])
         self.scale: Floats = np.full(2, (np.array(self.size) / world).min())
@@ -198,8 +202,7 @@ class Metaballs(Scene):
         swept = np.full((len(self.balls), 2), 1e-3)
         for state in self._states():
             swept = np.maximum(swept, np.abs(state[:, :2] - self.world.anchor))
-        # A crowd swells further, but never past the end of a ball's influence.
-        swelling = min(2.2, SWELLING + len(self.balls) / 100)
+        swelling = self._swelling()
         room = np.array(self.size) / 2 * FILL - swelling * np.maximum(self.radii[1:, None], 0.9 * self.radii[1:].max())
         self.scale = (np.maximum(room, short / 20) / swept).min(axis=0)
         self.offset = np.array(self.size) / 2 - self.world.anchor * self.scale
@@ -213,7 +216,7 @@ class Metaballs(Scene):
     def _stand_beside(self, artwork: "Artwork") -> None:
         """Close in on all that the balls ever cover, still to scale, and give the artwork the rest."""
         radii = self.radii / self.scale[0]
-        swelling = 1 if self.bridged else min(2.2, SWELLING + len(self.balls) / 100)
+        swelling = 1 if self.bridged else self._swelling()
         low, high = self.world.anchor - radii[0] * swelling, self.world.anchor + radii[0] * swelling
         for state in self._states():
             reach = radii[-1] * swelling

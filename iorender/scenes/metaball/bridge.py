@@ -11,7 +11,7 @@ from iorender.core.colour import WHITE
 from iorender.core.frame import Floats, Frame, words
 from iorender.core.geometry import Size
 from iorender.core.nodes import Path
-from iorender.core.paths import bar, ellipse, lines
+from iorender.core.paths import as_rows, bar, ellipse, lines
 from iorender.physics.orbit import World
 from iorender.scenes.metaball.blend import Palette
 from iorender.scenes.metaball.lattice import Lattice, faded
@@ -43,8 +43,7 @@ def bridge(first: Floats, first_radius: float, second: Floats, second_radius: fl
     handle = 1j * min(LONGEST_HANDLE, abs(c1 + a1 - c2 - a2) / (r1 + r2)) * min(1, 2 * distance / (r1 + r2))
     there = [c1 + a1, c1 + a1 * (1 - handle), c2 + a2 * (1 + handle), c2 + a2]
     back = [c2 + b2, c2 + b2 * (1 - handle), c1 + b1 * (1 + handle), c1 + b1]
-    chain = np.array([*there, there[-1], back[0], *back])
-    return np.stack([chain.real, chain.imag], axis=1)
+    return as_rows([*there, there[-1], back[0], *back])
 
 
 def paint_bridged(

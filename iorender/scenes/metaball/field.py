@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from iorender.core.frame import Floats, Frame, Words, box_of, words
-from iorender.core.geometry import Box, Size
+from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.scenes.metaball.blend import Palette
 from iorender.scenes.metaball.lattice import Lattice, Plane, faded
 
@@ -62,7 +62,7 @@ def paint_field(
     if nodes.empty:
         return Frame.blank(size)
     nodes = nodes.grown(2).intersection(Size(*lattice.shape[::-1]).box)
-    window = nodes.within(Size(0, 0).box)
+    window = nodes.within(NOWHERE)
     lattice = lattice.part(Box(nodes.left, nodes.top, nodes.right - 1, nodes.bottom - 1))
     weights = weights[(slice(None), *window)]
     total = np.maximum(weights.sum(axis=0), 1e-30)

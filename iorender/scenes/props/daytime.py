@@ -8,7 +8,7 @@ import numpy as np
 
 from iorender.core.colour import WHITE, Colour, parse_colour
 from iorender.core.nodes import Group, Node, Path, placing
-from iorender.core.paths import ellipse, lines, rectangle, rounded_box
+from iorender.core.paths import as_rows, ellipse, lines, rectangle, rounded_box
 from iorender.scenes.props.balloon import KNOT, RADIUS, balloon, string, string_colour
 from iorender.scenes.props.festive import GOLD, toned
 
@@ -117,6 +117,6 @@ def bunting(start: complex, end: complex, flag: float, colours: Sequence[Colour]
         middle = (one + other) / 2
         tip = middle + 1.15j * (other - one)
         for corners, fill in (((one, other, tip), colour), ((middle, other, tip), toned(colour, -0.05))):
-            paths.append(Path(lines([(at.real, at.imag) for at in corners]), fill))
+            paths.append(Path(lines(as_rows(corners)), fill))
     chain = [start, start + (end - start + 4 * sag) / 3, end + (start - end + 4 * sag) / 3, end]
-    return [*paths, Path(np.array([(at.real, at.imag) for at in chain]), string_colour(page), max(0.7, flag / 22))]
+    return [*paths, Path(as_rows(chain), string_colour(page), max(0.7, flag / 22))]

@@ -25,7 +25,7 @@ def festive_colours(stage: Stage, count: int = 5) -> list[Colour]:
     page, chosen = stage.background, list[Colour]()
     own = [_brightened(colour, page) for colour in stage.palette.brand[:3]]
     for colour in (*own, *COMPANIONS):
-        shows = page.alpha < 128 or math.dist(colour[:3], page[:3]) > LOST
+        shows = page.is_clear or math.dist(colour[:3], page[:3]) > LOST
         if shows and all(degrees_between(colour, other) > DISTINCT_HUES for other in chosen):
             chosen.append(colour)
     return chosen[:count]

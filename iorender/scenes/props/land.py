@@ -1,6 +1,5 @@
 """Where a doodle's ground and sky lie, and what room they leave beside the artwork."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -32,7 +31,7 @@ class Land:
     @property
     def unit(self) -> float:
         """The length that scenery is measured in: about 720 on a canvas of 960×540."""
-        return min(math.sqrt(self.size.width * self.size.height), 2.2 * self.size.height, 1.25 * self.size.width)
+        return min(self.size.mean_side, 2.2 * self.size.height, 1.25 * self.size.width)
 
     @property
     def horizon(self) -> float:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats
 from iorender.core.nodes import Path, Transform, placing
-from iorender.core.paths import ellipse, lines, rectangle
+from iorender.core.paths import as_rows, ellipse, lines, rectangle
 from iorender.scenes.props.festive import toned
 
 QUARTER_SPARKLE = np.array([0.14 + 0.04j, 0.04 + 0.14j, 1j])
@@ -21,7 +21,7 @@ LEAF_PAIRS = 7
 def sparkle(centre: ArrayLike, radius: float) -> Floats:
     """Return the outline of a star of four points."""
     unit = np.concatenate([[1], *(QUARTER_SPARKLE * 1j**turn for turn in range(4))])
-    return np.asarray(np.stack([unit.real, unit.imag], axis=1) * radius + np.asarray(centre))
+    return np.asarray(as_rows(unit) * radius + np.asarray(centre))
 
 
 def stars(places: Floats, radius: float, colour: Colour, page: Colour) -> list[Path]:
@@ -72,7 +72,7 @@ def laurel(x: float, middle: float, height: float, side: int, colour: Colour) ->
         at, heading, length = stem(share), cmath.phase(stem(share + 0.01) - stem(share)), 0.215 - 0.06 * share
         for turn, fill in ((-0.62, shade), (0.62, colour), *[(0, colour)] * (share > 0.99)):
             leaves.append(Path(LEAF, fill).transformed(placing(length, (at.real, at.imag), heading + turn)))
-    spine = lines([(at.real, at.imag) for at in map(stem, np.linspace(0, 1, 13).tolist())])
+    spine = lines(as_rows([stem(share) for share in np.linspace(0, 1, 13).tolist()]))
     place = Transform(side * height, 0, 0, height, x, middle)
     return [path.transformed(place) for path in (Path(spine, shade, 0.014), *leaves)]
 
@@ -80,5 +80,5 @@ def laurel(x: float, middle: float, height: float, side: int, colour: Colour) ->
 def rays(centre: ArrayLike, reach: float, colour: Colour, count: int = 14) -> Path:
     """Return a sunburst's wedges."""
     rim = reach * np.exp(1j * np.pi * (np.arange(2 * count) + 0.5) / count).reshape(-1, 2)
-    wedges = [lines([(0, 0), (one.real, one.imag), (other.real, other.imag)]) for one, other in rim]
+    wedges = [lines(as_rows([0, one, other])) for one, other in rim]
     return Path.of([wedge + np.asarray(centre) for wedge in wedges], colour)

@@ -8,7 +8,7 @@ import numpy as np
 
 from iorender.artwork.figure import Piece
 from iorender.core.frame import Floats
-from iorender.scenes.figures.bonds import merged
+from iorender.scenes.figures.bonds import box_gap, merged
 from iorender.scenes.figures.pieces import TURN
 from iorender.scenes.outline import posed
 
@@ -30,7 +30,7 @@ def kept_apart(pieces: list[Piece], move: Callable[[Sequence[Piece]], Floats]) -
 def _close_up(poses: dict[Piece, Floats], one: Piece, other: Piece) -> bool:
     swing = sum(np.abs(poses[each][:, TURN]).max() * each.extent.max() for each in (one, other))
     reach = (np.abs(poses[one] - poses[other])[:, :TURN].max() + swing) / (1 - OPEN)
-    if np.maximum(one.low - other.high, other.low - one.high).max() > reach or not (one.area and other.area):
+    if box_gap(one, other) > reach or not (one.area and other.area):
         return False
     small, large = sorted((one, other), key=lambda piece: piece.hull_area)
     edge = np.concatenate(cv2.findContours(small.solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0])[:, 0]

@@ -15,6 +15,7 @@ from iorender.core.paths import lines
 from iorender.scenes.tap.script import EnteredCode
 
 READOUT_LINGERS = Fraction(1, 2)
+CHARACTERS = "·IO0123456789 "
 
 
 def readout_at(entries: Sequence[EnteredCode], time: Fraction) -> tuple[str, ...]:
@@ -32,12 +33,12 @@ def readout_layer(taps: tuple[str, ...], size: Size, scene: Box, background: Col
 
     text = " ".join(taps[-24:])
     height = max(8, min(round(min(size) / 27), round(size.width / (len(text) + 6) / 0.55)))
-    glyphs = tiles("·IO0123456789 ", Size(round(height * 0.55), height))
-    line = np.hstack([glyphs["·IO0123456789 ".index(character)] for character in text])
+    glyphs = tiles(CHARACTERS, Size(round(height * 0.55), height))
+    line = np.hstack([glyphs[CHARACTERS.index(character)] for character in text])
     thick, long = height * 1.6, line.shape[1]
     above = scene.top > thick / 2 or size.width < 3 * size.height
     left = (size.width - long) // 2 if above else round(thick)
     middle = round(max(thick * 0.8, scene.top - thick))
-    pill, ink = (Colour(44, 47, 54), WHITE) if background.dark else (NIGHT, WHITE)
+    pill = Colour(44, 47, 54) if background.dark else NIGHT
     backing = painted([Path(lines([(left, middle), (left + long, middle)]), pill, thick)], size)
-    return stacked([backing, Image(Frame.placed(size, (left, middle - height // 2), tinted(line, ink)))])
+    return stacked([backing, Image(Frame.placed(size, (left, middle - height // 2), tinted(line, WHITE)))])

@@ -16,7 +16,7 @@ from iorender.physics import rigid
 from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.figures.bonds import untangled
-from iorender.scenes.figures.order import Stagger, Strength, delays
+from iorender.scenes.figures.order import Stagger, Strength, delays, ranks_of
 from iorender.scenes.figures.pieces import SCALE, TURN, PieceScene, X, Y, clocks, settled
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.figures.posed import HeldPoses, Pose
@@ -164,7 +164,7 @@ class Tumble(PieceScene):
         # With room overhead, letters leap clear of their neighbours. Without it, the line has to open out wide.
         roomy = headroom * self.unit > 1.3 * whole.extent[1]
         leap_outwards, spread = (40, 260) if roomy else (420, 420)
-        ranks = np.argsort(np.argsort(self.centres[:, 0], kind="stable")) + random.randrange(2)
+        ranks = ranks_of(self.centres[:, 0]) + random.randrange(2)
         bodies = []
         for index, (piece, (across, down)) in enumerate(zip(self.pieces, outwards.tolist(), strict=True)):
             slender = min(1, 2.2 * whole.extent.min() / piece.extent.max(initial=1))
