@@ -10,7 +10,7 @@ from iorender.core.frame import Floats
 from iorender.layout.fill import smallness
 from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE
-from iorender.scenes.calm import hung, replayed
+from iorender.scenes.calm import lingering_ticks, resampled
 from iorender.scenes.figures.bonds import bonded
 from iorender.scenes.figures.order import Direction, Stagger, Strength, delays
 from iorender.scenes.figures.pieces import TURN, PieceScene, Y
@@ -56,9 +56,9 @@ class Bounce(PieceScene):
         # A hop of height 1, which each piece takes at its own size.
         gravity = 8 / FLIGHT_SECONDS**2
         flight, landings = hop(0, gravity * FLIGHT_SECONDS / 2, gravity, REBOUND * calm.rebound)
-        shown = hung(len(flight), FLIGHT_SECONDS * TICK_RATE / 2, min(calm.hang, LONGEST_HANG) * TICK_RATE)
+        shown = lingering_ticks(len(flight), FLIGHT_SECONDS * TICK_RATE / 2, min(calm.hang, LONGEST_HANG) * TICK_RATE)
         landings = {round(shown[tick]): speed for tick, speed in landings.items()}
-        flight, aloft = replayed(flight, shown), min(landings)
+        flight, aloft = resampled(flight, shown), min(landings)
         crouch = np.sin(np.pi * (np.arange(CROUCH_TICKS) / CROUCH_TICKS) ** 1.9)
         lift = np.concatenate([-crouch * calm.wind_up * min(0.25, CROUCH * whole.extent[1] / heights.max()), flight])
         # It rocks one way as it rises and the other as it falls, and is level when it lands.

@@ -54,13 +54,13 @@ def calm_for(motion: float) -> Calm:
     )
 
 
-def hung(ticks: int, at: float, extra: float) -> Floats:
+def lingering_ticks(ticks: int, at: float, extra: float) -> Floats:
     """When each of a motion's ticks is shown, if it lingers for `extra` ticks about the one `at`."""
     slowing = np.exp(-0.5 * ((np.arange(ticks) - at) / HANG_SPREAD) ** 2).cumsum()
     return np.asarray(np.arange(ticks) + round(extra) * (slowing - slowing[0]) / (slowing[-1] - slowing[0]))
 
 
-def replayed(table: Floats, shown: Floats) -> Floats:
+def resampled(table: Floats, shown: Floats) -> Floats:
     """A row for every tick, from rows that are to be shown on the given ticks."""
     places = np.interp(np.arange(round(shown[-1]) + 1), shown, np.arange(len(shown)))
     before = places.astype(int).clip(0, len(table) - 2)

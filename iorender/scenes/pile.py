@@ -29,7 +29,7 @@ from iorender.scenes.props.festive import festive_colours, toned
 from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 
-# In seconds: the story, when the downpour starts and ends, and when the floor opens. A lone thing falls first.
+# In seconds: one round, when the downpour starts and ends, and when the floor opens. A lone thing falls first.
 LENGTH, RAIN, OPENS = 5.2, (0.5, 2.9), 4.15
 # About how long a thing takes to fall past the artwork.
 FALL = 0.6
@@ -124,7 +124,7 @@ class Pile(Doodle):
         self._things = [kinds[at % len(kinds)] for at in random.permutation(len(rain.radii)).tolist()]
         paths = [path for kind in kinds for path in kind if isinstance(path, Path)]
         self.exact_colours = (*self.exact_colours, *dict.fromkeys(colour for path in paths for colour in path.colours))
-        self._listen(discs)
+        self._add_sounds(discs)
         poses = self.resting(LENGTH)
         poses[..., Y] = dips * scale
         return settled(poses)
@@ -201,7 +201,7 @@ class Pile(Doodle):
                 break
         return paler
 
-    def _listen(self, discs: Floats) -> None:
+    def _add_sounds(self, discs: Floats) -> None:
         """Each thing knocks as it first lands, though no two at once."""
         slowing = -np.diff(discs[: round(OPENS * TICK_RATE), :, Y], 2, axis=0)
         landings = {

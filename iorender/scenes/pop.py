@@ -101,7 +101,7 @@ class Pop(PieceScene):
             * np.clip(spare / 2, 0, (0.2 + 0.4 * smallness(self.stage.size)) * whole[1])
             * min(1, max(0, whole[0] / whole[1] / 2 - 1))
         )
-        self._hear(self.waits + DRAW_IN)
+        self._add_pops(self.waits + DRAW_IN)
         self.heard += [Cue(DRAW_IN + SECOND_BEAT, "pop", semitones=5)] * twice
         return settled(poses)
 
@@ -127,7 +127,7 @@ class Pop(PieceScene):
         poses[..., SCALE] = self._with_overshoot(size)
         poses[..., TURN] = 0.5 * self.calm.wind_up * self.tilts * (size - 1)
         poses[..., Y] = (1 - size) * 0.35 * self.figure.whole.extent.min() * (len(self.pieces) > 1)
-        self._hear(self.waits + 0.04)
+        self._add_pops(self.waits + 0.04)
         return settled(poses)
 
     def _shrink_away(self) -> Floats:
@@ -141,14 +141,14 @@ class Pop(PieceScene):
         poses = self.resting(seconds)
         poses[..., SCALE] = self._with_overshoot(size).clip(0) * np.cumprod(size > 0, axis=0)
         poses[..., TURN] = 0.5 * self.calm.wind_up * self.tilts * (1 - size)
-        self._hear(self.waits + 0.25, falling=True)
+        self._add_pops(self.waits + 0.25, falling=True)
         return poses
 
     def _with_overshoot(self, size: Floats) -> Floats:
         """Return the sizes with each piece's overshoot cut to its share of a full swell."""
         return np.asarray(size - (size - 1).clip(0) * (1 - self.swells))
 
-    def _hear(self, times: Floats, falling: bool = False) -> None:
+    def _add_pops(self, times: Floats, falling: bool = False) -> None:
         notes = self.waits / max(self.waits.max(), 1e-9) * 12
         for time, note, (x, _) in zip(times.tolist(), notes.tolist(), self.centres, strict=True):
             semitones = round(12 - note if falling else note)

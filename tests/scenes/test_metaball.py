@@ -15,7 +15,7 @@ from iorender.core.geometry import Size
 from iorender.core.nodes import Path
 from iorender.physics.orbit import World
 from iorender.rendering.clip import trace as trace_of
-from iorender.scenes.metaball.blend import Palette
+from iorender.scenes.metaball.blend import ColourMixer
 from iorender.scenes.metaball.bridge import bar_and_slash, break_distance, bridge, paint_bridged
 from iorender.scenes.metaball.field import paint_field
 from tests.support import (
@@ -73,7 +73,7 @@ def test_bridges_are_as_recorded(case):
 def test_bridged_colours_and_the_bar_are_as_recorded():
     data = reference("metaball_colour.json")
     balls = np.array([[ball["x"], ball["y"], ball["radius"], *ball["rgb"]] for ball in data["balls"]])
-    palette = Palette([Colour(*ball["rgb"]) for ball in data["balls"]], straight=True)
+    palette = ColourMixer([Colour(*ball["rgb"]) for ball in data["balls"]], straight=True)
     frame = paint_bridged(
         balls[:, :2], balls[:, 2], range(len(balls)), palette, Size(1024, 768), balls[:, 2].min(), 358
     )
@@ -102,7 +102,7 @@ def field_alpha(centres, radius=30):
         centres,
         np.full(len(centres), radius),
         [0] * len(centres),
-        Palette([Colour(90, 90, 90)]),
+        ColourMixer([Colour(90, 90, 90)]),
         Size(240, 120),
         radius,
     )

@@ -19,7 +19,7 @@ from iorender.scenes.apple.drawing import STALK_TOP, Colours
 from iorender.scenes.apple.options import REAL_ONLY, AppleOptions
 from iorender.scenes.apple.setting import Setting, lone_tree
 from iorender.scenes.apple.staging import JUMP, around_artwork, jumping
-from iorender.scenes.apple.story import DROP, RADIUS, Pose, Story
+from iorender.scenes.apple.timing import DROP, RADIUS, Pose, Timing
 from iorender.scenes.scene import Scene, Stage, State
 
 WEIGHT_ARROW = 70
@@ -32,8 +32,8 @@ class Apple(Scene):
 
     def __init__(self, stage: Stage, options: AppleOptions) -> None:
         artwork = stage.artwork
-        self.story = Story(stage, options)
-        self.tick_rate, self.seconds = self.story.tick_rate, self.story.seconds
+        self.timing = Timing(stage, options)
+        self.tick_rate, self.seconds = self.timing.tick_rate, self.timing.seconds
         # With text, the colours are the letters'; an apple of the same would be lost against them.
         given = tuple(() if artwork and artwork.wording else stage.colours or ())[:4]
         usual = Colours().showing_on(stage.background) if artwork else Colours()
@@ -57,14 +57,14 @@ class Apple(Scene):
         return {f"apple.{key}": "--set apple.physics=real" for key in keys[:1]}
 
     def simulate(self) -> Iterator[State]:
-        return map(np.array, self.story.poses())
+        return map(np.array, self.timing.poses())
 
     def interpolate(self, before: State, after: State, share: float) -> State:
         """Between rounds the new apple becomes the first one, and there is nothing in between."""
         return before if Pose(*after).grown < Pose(*before).grown else super().interpolate(before, after, share)
 
     def sample_times(self) -> list[Fraction]:
-        return [self.story.round_seconds * step / self.sample_count for step in range(self.sample_count)]
+        return [self.timing.round_seconds * step / self.sample_count for step in range(self.sample_count)]
 
     def draw(self, state: State) -> list[Node]:
         pose, setting = Pose(*state.tolist()), self.setting
@@ -100,10 +100,10 @@ class Apple(Scene):
         return np.tile(self.setting.pixel(self.setting.centre(pose)), (len(arrows), 1)), arrows
 
     def cues(self) -> list[Cue]:
-        return self.story.cues()
+        return self.timing.cues()
 
     def _set_up(self, stage: Stage, random: Random) -> Setting:
-        return lone_tree(stage.size, self.story.path, self.paints, random)
+        return lone_tree(stage.size, self.timing.path, self.paints, random)
 
     def _artwork(self, pose: Pose) -> list[Node]:
         return []
@@ -134,7 +134,7 @@ class AppleWithArtwork(Apple):
 
     def _set_up(self, stage: Stage, random: Random) -> Setting:
         assert stage.artwork
-        setting, self.figure = around_artwork(stage.artwork, stage.size, self.story.path, self.paints, random)
+        setting, self.figure = around_artwork(stage.artwork, stage.size, self.timing.path, self.paints, random)
         self._jump = JUMP * setting.scale * stage.motion
         return setting
 
@@ -143,4 +143,4 @@ class AppleWithArtwork(Apple):
         return [jumping(self.figure, pose.landed, self._jump * pose.fallen)]
 
     def _turn(self, pose: Pose) -> float:
-        return self.story.upright_turn(pose)
+        return self.timing.upright_turn(pose)

@@ -11,7 +11,7 @@ from iorender.core.colour import BLACK, WHITE, Colour, parse_colour
 from iorender.core.frame import Floats
 from iorender.core.nodes import Gradient, Path
 from iorender.core.paths import ellipse, lines
-from iorender.scenes.apple.story import DROP, RADIUS
+from iorender.scenes.apple.timing import DROP, RADIUS
 
 FLOOR = DROP + RADIUS - 2
 STALK_TOP = np.array([3.0, -62.0])
@@ -33,11 +33,11 @@ class Colours(NamedTuple):
         """Any that would be lost on this background give way to a golden apple, pale leaves or birch bark."""
         if background.alpha < 255:
             return self
-        pairs = zip(self, _UNDERSTUDIES, strict=True)
+        pairs = zip(self, _FALLBACKS, strict=True)
         return Colours(*(other if math.dist(own[:3], background[:3]) < LOST else own for own, other in pairs))
 
 
-_UNDERSTUDIES = tuple(map(parse_colour, ("#ffc933", "#b4e26e", "#d9b68c", "#2b6e35")))
+_FALLBACKS = tuple(map(parse_colour, ("#ffc933", "#b4e26e", "#d9b68c", "#2b6e35")))
 
 
 def _chain(*points: float) -> Floats:

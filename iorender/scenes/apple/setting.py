@@ -13,7 +13,7 @@ from iorender.layout.fill import FILL, comfortable_fill, safe_room
 from iorender.physics import doodle
 from iorender.scenes.apple import drawing
 from iorender.scenes.apple.drawing import FLOOR, FORK, Colours
-from iorender.scenes.apple.story import RADIUS, Pose
+from iorender.scenes.apple.timing import RADIUS, Pose
 
 TOP, BOTTOM, RIGHT = -210, FLOOR + 42, 352
 USUAL_LEFT = -235

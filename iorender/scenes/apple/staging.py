@@ -15,7 +15,7 @@ from iorender.scenes.apple import sapling
 from iorender.scenes.apple.drawing import Colours
 from iorender.scenes.apple.sapling import BOUGH_UNDERSIDE, LAWN_DEPTH, LEAFY_SIDE, LEAFY_TOP
 from iorender.scenes.apple.setting import Setting, sideways_reach, usable_room
-from iorender.scenes.apple.story import DROP, RADIUS, Pose
+from iorender.scenes.apple.timing import DROP, RADIUS, Pose
 
 if TYPE_CHECKING:
     from iorender.artwork.figure import Figure
@@ -29,10 +29,10 @@ COMPACT_LENGTH = ((0.16, 0.6), (760, 500))
 # But by no more than this for each pixel of the canvas's shorter side, or the apple would be a speck.
 MOST_PER_PIXEL = 5.8
 # In pixels: the size at which its ink is weighed.
-STUDY = 128
+MEASURED_SIDE = 128
 LEAST_DROP, TALL_DROP = 120, 290
 # The half width of an apple or sprite when it is squashed or turned.
-BERTH = 1.35 * RADIUS
+APPLE_REACH = 1.35 * RADIUS
 # Between the artwork and the apple, as a share of the artwork's height, and the least.
 CLEAR_SPACE, LEAST_CLEAR_SPACE = 0.08, 20
 LONGEST_ROLL, LONGEST_NARROW_ROLL = 80, 30
@@ -50,7 +50,7 @@ LONGEST_VERGE = 330
 THINNEST_TRUNK, WIDEST_TRUNK = 3, 24
 
 
-class Plan(NamedTuple):
+class Arrangement(NamedTuple):
     lockup: "Lockup"
     box: Floats
     """The artwork's top left and bottom right."""
@@ -74,7 +74,7 @@ class Plan(NamedTuple):
         whole, own = np.ptp(self.corners, axis=0), np.ptp(self.box, axis=0)
         return float(min(*(usable_room(size) / whole), *(1.1 * artwork_room(size) / own)))
 
-    def heightened(self, size: Size) -> "Plan":
+    def heightened(self, size: Size) -> "Arrangement":
         """With some of any spare height given to the fall."""
         spare = usable_room(size)[1] / self.scale_in(size) - np.ptp(self.corners[:, 1])
         more = float(np.clip(spare / 3, 0, max(TALL_DROP + RADIUS - self.floor, 0)))
@@ -87,34 +87,36 @@ def around_artwork(
     aspect = size.width / size.height
     bonus = np.interp(aspect, [1, 1.6], [0.85, ROOMY_BONUS])
 
-    def merit(plan: Plan) -> float:
-        return float(plan.scale_in(size) * (bonus if plan.roomy else 1))
+    def merit(each: Arrangement) -> float:
+        return float(each.scale_in(size) * (bonus if each.roomy else 1))
 
-    plan = max(_plans(artwork, size, path), key=merit).heightened(size)
-    scale, corners = plan.scale_in(size), plan.corners
+    chosen = max(_arrangements(artwork, size, path), key=merit).heightened(size)
+    scale, corners = chosen.scale_in(size), chosen.corners
     offset = np.array(size) / 2 - corners.mean(axis=0) * scale
-    (left, _), (right, _) = plan.box.tolist()
-    lettering_scale = (right - left) * scale / plan.lockup.extent[0]
+    (left, _), (right, _) = chosen.box.tolist()
+    lettering_scale = (right - left) * scale / chosen.lockup.extent[0]
     # A pixel's gap keeps small lettering from running into the lawn.
-    corner = np.rint(plan.box[0] * scale + offset - (0, smallness(size)))
-    figure = artwork.figure(plan.lockup, lettering_scale, size, corner)
+    corner = np.rint(chosen.box[0] * scale + offset - (0, smallness(size)))
+    figure = artwork.figure(chosen.lockup, lettering_scale, size, corner)
 
     tip = max(min(-150, right - 0.5 * (right - left)), -480, corners[0, 0] + 60)
     verge = min(LONGEST_VERGE, 0.25 * (usable_room(size)[0] / scale - np.ptp(corners[:, 0])))
     corners[:, 0] += (-verge, verge)
     start, end = corners[:, 0].tolist()
-    tufts = [start + 22, end - 30] if plan.roomy else []
-    fork = sapling.fork_of(plan.trunk)
+    tufts = [start + 22, end - 30] if chosen.roomy else []
+    fork = sapling.fork_of(chosen.trunk)
     tufts += [start + 0.45 * verge + 22, end - 0.6 * verge - 30] if verge > 100 else []
     setting = Setting(
         scale,
         offset,
         Box.around(*(corners * scale + offset).flat).grown(2),
-        sapling.lawn(colours, start, end, plan.floor, tufts),
-        sapling.tree(colours, plan.trunk, plan.crown, plan.floor, min(THINNEST_TRUNK / scale, WIDEST_TRUNK), random),
+        sapling.lawn(colours, start, end, chosen.floor, tufts),
+        sapling.tree(
+            colours, chosen.trunk, chosen.crown, chosen.floor, min(THINNEST_TRUNK / scale, WIDEST_TRUNK), random
+        ),
         sapling.bough(colours, fork, tip, random),
         fork,
-        (plan.squeeze, (plan.floor - RADIUS + 2) / DROP),
+        (chosen.squeeze, (chosen.floor - RADIUS + 2) / DROP),
         springiness=min(1.0, 300 / (fork[0] - tip)),
     )
     return setting, figure
@@ -137,8 +139,13 @@ def jumping(figure: "Figure", seconds: float, height: float) -> Node:
 def _measure(artwork: "Artwork", lockup: "Lockup", size: Size) -> tuple[float, float]:
     extent = lockup.extent
     # Fine lines need more room to outweigh the tree.
-    inked = artwork.paint(lockup, STUDY / extent.max(), Size(STUDY, STUDY), np.zeros(2)).frame.patch[..., 3].sum() / 255
-    weight = inked / (extent * STUDY / extent.max()).prod()
+    inked = (
+        artwork.paint(lockup, MEASURED_SIDE / extent.max(), Size(MEASURED_SIDE, MEASURED_SIDE), np.zeros(2))
+        .frame.patch[..., 3]
+        .sum()
+        / 255
+    )
+    weight = inked / (extent * MEASURED_SIDE / extent.max()).prod()
     side = ARTWORK_SIDE * np.interp(weight, [0.14, 0.36], [1.35, 1])
     length = min(np.interp(weight, *COMPACT_LENGTH), MOST_PER_PIXEL * min(size))
     scale = min(side / math.sqrt(extent.prod()), *((WIDEST, TALLEST) / extent))
@@ -146,7 +153,7 @@ def _measure(artwork: "Artwork", lockup: "Lockup", size: Size) -> tuple[float, f
     return float(width), float(height)
 
 
-def _plans(artwork: "Artwork", size: Size, path: Sequence[Pose]) -> Iterator[Plan]:
+def _arrangements(artwork: "Artwork", size: Size, path: Sequence[Pose]) -> Iterator[Arrangement]:
     """The artwork stands on the lawn and the apple falls to its right from a tree, which is roomy or narrow."""
     aspect = size.width / size.height
     lockup = artwork.arrange(0.95 * aspect)
@@ -158,6 +165,6 @@ def _plans(artwork: "Artwork", size: Size, path: Sequence[Pose]) -> Iterator[Pla
     for (trunk, crown), roll in ((ROOMY, LONGEST_ROLL), (NARROW, LONGEST_NARROW_ROLL)):
         squeeze = min(1.0, roll / max(1.0, reach.sum()))
         leftwards, rightwards = (reach * squeeze).tolist()
-        right = -leftwards - BERTH - max(LEAST_CLEAR_SPACE, CLEAR_SPACE * height)
+        right = -leftwards - APPLE_REACH - max(LEAST_CLEAR_SPACE, CLEAR_SPACE * height)
         box = np.array([(right - width, bottom - height), (right, bottom)])
-        yield Plan(lockup, box, floor, squeeze, rightwards + trunk, rightwards + crown)
+        yield Arrangement(lockup, box, floor, squeeze, rightwards + trunk, rightwards + crown)

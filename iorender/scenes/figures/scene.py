@@ -104,7 +104,7 @@ class FigureScene(Scene):
                 moved = moved if 0 < moved < self.length else 0.0
             else:
                 moved = min(max(time - self._lead, 0) * self._speed, self.length)
-            yield np.array([self._held(moved) if self.stage.stepped else moved])
+            yield np.array([self._key_pose_for(moved) if self.stage.stepped else moved])
 
     def interpolate(self, before: State, after: State, share: float) -> State:
         if self.stage.stepped:
@@ -148,7 +148,7 @@ class FigureScene(Scene):
         reached = Box.around(*(flat.min(axis=0) - by), *(flat.max(axis=0) + by))
         self.bounds = reached.union(self.figure.picture.box)
 
-    def _held(self, moved: float) -> float:
+    def _key_pose_for(self, moved: float) -> float:
         """The key pose that stands for a moment of the motion."""
         keys = self.key_times()
         return keys[int(moved / self.length * len(keys))] if 0 < moved < self.length else moved

@@ -26,7 +26,7 @@ from iorender.scenes.figures.scene import FigureScene
 from iorender.scenes.melt.drops import DISTINCT, drops_of
 from iorender.scenes.melt.letters import Letters
 from iorender.scenes.melt.liquid import Liquid
-from iorender.scenes.melt.orbits import braid, kept_apart, swirl
+from iorender.scenes.melt.orbits import braid, pushed_apart, swirl
 
 MELT_SECONDS, ORBIT_SECONDS = 1.05, 1.1
 DROP_SIZE = 0.88
@@ -77,7 +77,7 @@ class Melt(FigureScene):
         self.liquid = Liquid(self.figure.picture, regions, drops, self.typical)
 
         if self.letters:
-            self.letters.pour(self.typical)
+            self.letters.make_liquids(self.typical)
 
         seconds = {"main": 2 * MELT_SECONDS + ORBIT_SECONDS, "intro": 1.7, "outro": 1.5}[phase]
         time = np.arange(round(seconds * TICK_RATE) + 1) / TICK_RATE
@@ -111,7 +111,7 @@ class Melt(FigureScene):
         else:
             marks, depths = braid(homes, along, draws, self.typical, strength)
             self.sizes *= 1 + DEPTH * depths
-        marks = kept_apart(marks, self.radii * self.sizes)
+        marks = pushed_apart(marks, self.radii * self.sizes)
         places = follow(as_rows(marks), 14, 1.3)
         # They slow as they near the edge, rather than line up along it.
         rim = (self.radii * self.sizes.clip(1))[..., None] + 0.7 * BULGE * self.typical

@@ -42,7 +42,7 @@ def drops_of(regions: Regions, count: int, random: Random) -> Drops:
     shares *= shares > LEAST_SHARE * shares.sum()
     # The root gives small colours more than their share, as they are what tells one brand from another.
     counts = np.ceil(shares**0.8 / (shares**0.8).sum() * count - 0.5).clip(shares > 0).astype(int)
-    true = (regions.labels[rows, columns] == labels) & regions.steady[rows, columns]
+    is_typical = (regions.labels[rows, columns] == labels) & regions.steady[rows, columns]
 
     found = []
     for label in np.flatnonzero(counts).tolist():
@@ -50,9 +50,9 @@ def drops_of(regions: Regions, count: int, random: Random) -> Drops:
         clusters = _clusters(places[own], counts[label], random)
         for cluster in range(clusters.max() + 1):
             members = own[clusters == cluster]
-            inside = members[true[members]] if true[members].any() else members
+            inside = members[is_typical[members]] if is_typical[members].any() else members
             home = places[inside[np.hypot(*(places[inside] - places[members].mean(axis=0)).T).argmin()]]
-            colour = typical_colour(regions.pixels[rows[inside], columns[inside]]) if true[inside].any() else None
+            colour = typical_colour(regions.pixels[rows[inside], columns[inside]]) if is_typical[inside].any() else None
             found.append((home, len(members), label, (colour or regions.colours[label])[:3]))
     homes, sizes, drop_labels, colours = (np.array(column) for column in zip(*found, strict=True))
     radii = np.sqrt(sizes / GRAINS * len(every) * regions.pitch.prod() / math.pi)

@@ -32,7 +32,7 @@ class Letters:
         self._ends = np.cumsum([len(drops.radii) for drops in self._own])[:-1]
         self._liquids: list[Liquid] = []
 
-    def pour(self, radius: float) -> None:
+    def make_liquids(self, radius: float) -> None:
         """`radius` is a typical drop's."""
         pictures = (Figure(piece.image, piece.zoom, list, ()).picture for piece in self._pieces)
         self._liquids = [Liquid(*parts, radius) for parts in zip(pictures, self._regions, self._own, strict=True)]

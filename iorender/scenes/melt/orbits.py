@@ -46,7 +46,7 @@ def braid(homes: Floats, along: Floats, draws: Floats, radius: float, strength: 
     return np.asarray((line + (strands - line) * out) * heading), np.asarray(depths)
 
 
-def kept_apart(places: Floats, radii: Floats) -> Floats:
+def pushed_apart(places: Floats, radii: Floats) -> Floats:
     """Moved so that drops meet by a neck, rather than sink into one lump. Both are moments × drops."""
     least = CLOSEST * (radii[:, :, None] + radii[:, None])
     for _ in range(6):

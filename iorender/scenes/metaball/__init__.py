@@ -16,9 +16,9 @@ from iorender.core.nodes import Group, Image, Node, Path
 from iorender.layout.fill import FILL
 from iorender.physics.orbit import PULL, TICK_RATE, World
 from iorender.scenes.metaball import paths
-from iorender.scenes.metaball.blend import Palette
+from iorender.scenes.metaball.blend import ColourMixer
 from iorender.scenes.metaball.bridge import bar_and_slash, break_distance, paint_bridged
-from iorender.scenes.metaball.colours import BRIDGE_COLOURS, FIELD_COLOURS, colours_beside, paired
+from iorender.scenes.metaball.colours import BRIDGE_COLOURS, FIELD_COLOURS, colours_beside, pair_colours
 from iorender.scenes.metaball.field import SHORT_REACH, paint_field
 from iorender.scenes.metaball.options import MetaballOptions
 from iorender.scenes.metaball.staging import BALLS_ROUND_ARTWORK, Track, side_by_side
@@ -85,7 +85,7 @@ class Metaballs(Scene):
             self._frame_world()
         usual_colours = BRIDGE_COLOURS if self.bridged else FIELD_COLOURS
         self.scene_colours = stage.colours or (colours_beside(artwork) if artwork else usual_colours)
-        self._dress()
+        self._assign_colours()
 
         self._behind: list[Node] = []
         self._in_front: list[Node] = []
@@ -112,7 +112,7 @@ class Metaballs(Scene):
         if self._track:
             radii, finest = self._track.fitted(centres, radii), min(finest, self._track.finest)
         shown = radii > 0.25
-        balls = centres[shown], radii[shown], self._wearing[shown].tolist(), self._palette, self.size, finest
+        balls = centres[shown], radii[shown], self._colour_indices[shown].tolist(), self._mixer, self.size, finest
         if self.bridged:
             ink = paint_bridged(*balls, break_distance(self.world) * self.scale[0] * self.crowding)
         elif self._track:
@@ -127,10 +127,10 @@ class Metaballs(Scene):
         return sorted([*super().sample_times(), *grown[: len(self.scene_colours)]])
 
     def record(self, state: State) -> dict[str, object]:
-        return {"balls": _free(state).tolist()}
+        return {"balls": _released_positions(state).tolist()}
 
     def forces(self, state: State) -> tuple[Floats, Floats]:
-        points = np.vstack([self.world.anchor, _free(state)])
+        points = np.vstack([self.world.anchor, _released_positions(state)])
         arrows = self.world.pull(points) / PULL * self.scale / self.scale.max() * min(self.size) * 0.16
         return self._pixels(points), arrows
 
@@ -158,14 +158,14 @@ class Metaballs(Scene):
     def edits_for(self, events: Sequence[Event]) -> dict[str, Any]:
         return {"metaball.release": events, "metaball.balls": self.seeded + len(events)}
 
-    def _dress(self) -> None:
+    def _assign_colours(self) -> None:
         """Balls take the colours in turn, but a pair shares neighbouring hues, which melt without a rainbow."""
-        worn = [self.scene_colours[index % len(self.scene_colours)] for index in range(len(self.radii))]
+        per_ball = [self.scene_colours[index % len(self.scene_colours)] for index in range(len(self.radii))]
         if self._track:
-            worn[1 : 1 + self.seeded] = paired(self.scene_colours, self.seeded)
-        colours = list(dict.fromkeys(worn))
-        self._palette = Palette(colours, straight=self.bridged and tuple(self.scene_colours) == BRIDGE_COLOURS)
-        self._wearing = np.array([colours.index(colour) for colour in worn])
+            per_ball[1 : 1 + self.seeded] = pair_colours(self.scene_colours, self.seeded)
+        colours = list(dict.fromkeys(per_ball))
+        self._mixer = ColourMixer(colours, straight=self.bridged and tuple(self.scene_colours) == BRIDGE_COLOURS)
+        self._colour_indices = np.array([colours.index(colour) for colour in per_ball])
 
     def _pixels(self, points: Floats) -> Floats:
         """Where the anchor and then the balls are seen."""
@@ -220,11 +220,11 @@ class Metaballs(Scene):
         low, high = self.world.anchor - radii[0] * swelling, self.world.anchor + radii[0] * swelling
         for state in self._states():
             reach = radii[-1] * swelling
-            low = np.minimum(low, _free(state).min(axis=0, initial=math.inf) - reach)
-            high = np.maximum(high, _free(state).max(axis=0, initial=-math.inf) + reach)
+            low = np.minimum(low, _released_positions(state).min(axis=0, initial=math.inf) - reach)
+            high = np.maximum(high, _released_positions(state).max(axis=0, initial=-math.inf) + reach)
         self.figure, scale, corner = side_by_side(artwork, self.size, high - low)
         self.scale, self.offset, self.radii = np.full(2, scale), corner - low * scale, radii * scale
 
 
-def _free(state: State) -> Floats:
+def _released_positions(state: State) -> Floats:
     return state[state[:, 2] > 0, :2]

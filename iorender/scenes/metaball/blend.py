@@ -23,7 +23,7 @@ GREY = 0.04
 SLACK = 20
 
 
-class Palette:
+class ColourMixer:
     """Each pair of its colours blends along a curve, which passes through a vivid colour halfway."""
 
     def __init__(self, colours: Sequence[Colour], straight: bool = False) -> None:

@@ -13,7 +13,7 @@ from iorender.core.geometry import Size
 from iorender.core.nodes import Path
 from iorender.core.paths import as_rows, bar, ellipse, lines
 from iorender.physics.orbit import World
-from iorender.scenes.metaball.blend import Palette
+from iorender.scenes.metaball.blend import ColourMixer
 from iorender.scenes.metaball.lattice import Lattice, faded
 
 SPREAD = 0.45
@@ -47,7 +47,13 @@ def bridge(first: Floats, first_radius: float, second: Floats, second_radius: fl
 
 
 def paint_bridged(
-    centres: Floats, radii: Floats, wearing: Sequence[int], palette: Palette, size: Size, finest: float, longest: float
+    centres: Floats,
+    radii: Floats,
+    colour_indices: Sequence[int],
+    mixer: ColourMixer,
+    size: Size,
+    finest: float,
+    longest: float,
 ) -> Frame:
     apart = np.hypot(*(centres[:, None] - centres).transpose(2, 0, 1))
     pairs = np.argwhere(np.triu(apart <= longest, 1))
@@ -58,15 +64,15 @@ def paint_bridged(
         return mask
 
     lattice = Lattice.over(mask.box, finest / 2)
-    weights = np.zeros((len(palette), *lattice.shape), np.float32)
-    for centre, radius, colour in zip(centres, radii.tolist(), wearing, strict=True):
+    weights = np.zeros((len(mixer), *lattice.shape), np.float32)
+    for centre, radius, colour in zip(centres, radii.tolist(), colour_indices, strict=True):
         window, across, down = lattice.around(centre, GRADIENT_RADII * radius)
         share = np.maximum(1 - np.sqrt(across * across + down * down) / (GRADIENT_RADII * radius), 0)
         weights[(slice(None), *window)] *= 1 - share
         weights[colour][window] += share
     # The gradients are stacked on white.
     cover = weights.sum(axis=0)
-    blend = 255 + (palette.blend(weights / np.maximum(cover, 1e-30)) - 255) * cover
+    blend = 255 + (mixer.blend(weights / np.maximum(cover, 1e-30)) - 255) * cover
     patch = lattice.spread(blend)[mask.box.within(lattice.box)].copy()
     alpha, packed = mask.patch[..., 3], words(patch)
     packed[alpha == 0] = 0

@@ -1,4 +1,4 @@
-"""The colours that the balls wear by default. The anchor's comes first."""
+"""The colours that the balls have by default. The anchor's comes first."""
 
 import cmath
 import math
@@ -15,7 +15,7 @@ FIELD_COLOURS = tuple(map(parse_colour, ("#f0388b", "#ff9f1c", "#7445f5", "#ff57
 BRIDGE_COLOURS = (Colour(210, 59, 48), Colour(67, 134, 251), Colour(249, 188, 71), Colour(17, 168, 96))
 # In OKLCh, a colour with less chroma than this is a neutral.
 LEAST_CHROMA = 0.045
-# A colour of less lightness serves as black, and is worn only if there is no other.
+# A colour of less lightness serves as black, and is used only if there is no other.
 DARKEST = 0.33
 # A colour with less than this share of the most vivid one's chroma is only shading.
 DULLEST = 0.45
@@ -40,7 +40,7 @@ def colours_beside(artwork: "Artwork") -> tuple[Colour, ...]:
     return SUNSHINE if lost else WATER
 
 
-def paired(colours: Sequence[Colour], balls: int) -> list[Colour]:
+def pair_colours(colours: Sequence[Colour], balls: int) -> list[Colour]:
     """A colour for each ball. The two of a pair share one, or wear neighbouring hues."""
     left = _by_hue(list(dict.fromkeys(colours)))
     pairs: list[tuple[Colour, Colour]] = []

@@ -6,7 +6,7 @@ import numpy as np
 
 from iorender.core.frame import Floats, Frame, Words, box_of, words
 from iorender.core.geometry import NOWHERE, Box, Size
-from iorender.scenes.metaball.blend import Palette
+from iorender.scenes.metaball.blend import ColourMixer
 from iorender.scenes.metaball.lattice import Lattice, Plane, faded
 
 # A ball's influence ends this many radii out, so its cost follows its area.
@@ -26,14 +26,14 @@ Clearing = Callable[[Plane, Plane], Plane]
 def paint_field(
     centres: Floats,
     radii: Floats,
-    wearing: Sequence[int],
-    palette: Palette,
+    colour_indices: Sequence[int],
+    mixer: ColourMixer,
     size: Size,
     finest: float,
     clearing: Clearing | None = None,
     reach: float = REACH,
 ) -> Frame:
-    """`wearing` is each ball's index in the palette. `finest` is the smallest radius that has to come out round."""
+    """`colour_indices` is each ball's index among the mixer's colours. `finest` is the least radius to keep round."""
     if not len(radii):
         return Frame.blank(size)
     reaches = radii[:, None] * reach
@@ -41,8 +41,8 @@ def paint_field(
     lattice = Lattice.over(covered, finest)
     field = np.zeros(lattice.shape, np.float32)
     light = np.zeros(lattice.shape, np.float32)
-    weights = np.zeros((len(palette), *lattice.shape), np.float32)
-    for centre, radius, colour in zip(centres, radii.tolist(), wearing, strict=True):
+    weights = np.zeros((len(mixer), *lattice.shape), np.float32)
+    for centre, radius, colour in zip(centres, radii.tolist(), colour_indices, strict=True):
         window, across, down = lattice.around(centre, radius * reach)
         closeness = np.maximum(1 - (across * across + down * down) / (radius * reach) ** 2, 0)
         influence = closeness * closeness * closeness
@@ -66,7 +66,7 @@ def paint_field(
     lattice = lattice.part(Box(nodes.left, nodes.top, nodes.right - 1, nodes.bottom - 1))
     weights = weights[(slice(None), *window)]
     total = np.maximum(weights.sum(axis=0), 1e-30)
-    colours = palette.blend(weights / total)
+    colours = mixer.blend(weights / total)
     patch = lattice.spread(colours + (SUNLIGHT - colours) * (light[window] / total * LIGHT))
     _cut_out(words(patch), field[window], lattice.step)
     return Frame.placed(size, lattice.box[:2], patch)

@@ -26,9 +26,9 @@ from iorender.scenes.props.festive import toned
 from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 from iorender.scenes.snowfall.caps import DUSTING, Cap, Drift, caps_on
-from iorender.scenes.snowfall.gaps import kept_apart
+from iorender.scenes.snowfall.gaps import joined_if_colliding
 
-# In seconds: the story, when the snow is deepest, when the shake starts, and how long it takes to cross the artwork.
+# In seconds: one round, when the snow is deepest, when the shake starts, and how long it takes to cross the artwork.
 LENGTH, DEEPEST, SHAKE, WAVE = 5.4, 2.3, 2.95, 0.4
 CROUCH, SPRAY, BARE = 0.45, 1.15, 0.8
 # The snow's depth, against the side of a square as large as the artwork.
@@ -49,7 +49,7 @@ class SnowfallOptions(Table):
 
 
 class Snowfall(Doodle):
-    """A state is the time within the story, then the scene's own clock, by which the flakes fall."""
+    """A state is the time within the round, then the scene's own clock, by which the flakes fall."""
 
     Options = SnowfallOptions
     options: SnowfallOptions
@@ -71,7 +71,7 @@ class Snowfall(Doodle):
         return winter.valley(land, 0.5 if self.is_hairline else 0.7)
 
     def parts(self) -> list[Piece]:
-        return kept_apart(super().parts(), self._shake)
+        return joined_if_colliding(super().parts(), self._shake)
 
     def move(self) -> Floats:
         whole, random = self.figure.whole, np.random.default_rng(self.stage.seed)
@@ -100,8 +100,8 @@ class Snowfall(Doodle):
         return poses
 
     def simulate(self) -> Iterator[State]:
-        for tick, story in enumerate(super().simulate()):
-            yield np.append(story, 0 if self.stage.stepped else tick / self.tick_rate)
+        for tick, state in enumerate(super().simulate()):
+            yield np.append(state, 0 if self.stage.stepped else tick / self.tick_rate)
 
     def interpolate(self, before: State, after: State, share: float) -> State:
         clock = before[1] + (after[1] - before[1]) * share

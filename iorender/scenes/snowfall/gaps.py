@@ -17,17 +17,17 @@ OPEN = 0.35
 MOST_POINTS = 200
 
 
-def kept_apart(pieces: list[Piece], move: Callable[[Sequence[Piece]], Floats]) -> list[Piece]:
+def joined_if_colliding(pieces: list[Piece], move: Callable[[Sequence[Piece]], Floats]) -> list[Piece]:
     """Join the pieces that would close the gap between them, so that they move as one. `move` returns their poses."""
     while True:
         poses = dict(zip(pieces, move(pieces)[::2].transpose(1, 0, 2), strict=True))
-        joined = merged(pieces, partial(_close_up, poses))
+        joined = merged(pieces, partial(_would_collide, poses))
         if len(joined) == len(pieces):
             return pieces
         pieces = joined
 
 
-def _close_up(poses: dict[Piece, Floats], one: Piece, other: Piece) -> bool:
+def _would_collide(poses: dict[Piece, Floats], one: Piece, other: Piece) -> bool:
     swing = sum(np.abs(poses[each][:, TURN]).max() * each.extent.max() for each in (one, other))
     reach = (np.abs(poses[one] - poses[other])[:, :TURN].max() + swing) / (1 - OPEN)
     if box_gap(one, other) > reach or not (one.area and other.area):

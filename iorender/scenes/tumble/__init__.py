@@ -102,12 +102,12 @@ class Tumble(PieceScene):
             if flicker_of_a_turn(whole, self.stage, TOSS_TICKS / TICK_RATE + hang) < MOST_FLICKER:
                 self.heard.append(Cue(CROUCH_TICKS / TICK_RATE, "whoosh", 0.7))
                 rise = (headroom - radius) * min(1, 0.92 * options.strength)
-                return self._performed(somersault(whole, way, rise, options.rebound, hang))
+                return self._with_crouch(somersault(whole, way, rise, options.rebound, hang))
         room = np.abs(np.array([(self.high if way > 0 else self.low)[0], self.high[1]]) - whole.centre)
         stunt = topple(whole, way, room, options.strength * calm.energy, options.rebound * calm.rebound**2, calm)
-        return self._flown_home(self._performed(stunt))
+        return self._flown_home(self._with_crouch(stunt))
 
-    def _performed(self, stunt: Stunt) -> Floats:
+    def _with_crouch(self, stunt: Stunt) -> Floats:
         for tick, force in stunt.knocks.items():
             self._knock((CROUCH_TICKS + tick) / TICK_RATE, 0, force)
         return np.concatenate([self._crouch(), stunt.poses])

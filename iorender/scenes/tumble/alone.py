@@ -10,7 +10,7 @@ from iorender.core.frame import Floats
 from iorender.physics import rigid
 from iorender.physics.hops import hop
 from iorender.physics.springs import TICK_RATE
-from iorender.scenes.calm import Calm, hung, replayed
+from iorender.scenes.calm import Calm, lingering_ticks, resampled
 from iorender.scenes.figures.pieces import AT_REST, TURN, X, Y, settled
 
 # A somersault is in the air this long, and has come to rest by the second.
@@ -42,8 +42,8 @@ def somersault(piece: Piece, way: int, rise: float, rebound: float, hang: float)
     rocking[:, TURN] = turns[TOSS_TICKS:] - way * math.tau
     rocking[:, Y] = np.minimum(rocking[:, Y], level - _lowest(piece, rocking[:, TURN]))
     rocking[:, X] = rocking[:, TURN] * level / 2
-    shown = hung(len(poses), TOSS_TICKS / 2, hang * TICK_RATE)
-    poses, aloft = replayed(settled(poses), shown), round(shown[TOSS_TICKS])
+    shown = lingering_ticks(len(poses), TOSS_TICKS / 2, hang * TICK_RATE)
+    poses, aloft = resampled(settled(poses), shown), round(shown[TOSS_TICKS])
     # It turns steadily, through the hang too.
     poses[:, 0, TURN] += way * math.tau * np.minimum(np.arange(len(poses)) / aloft, 1)
     knocks = {round(shown[tick]): force for tick, _, force in fall.knocks()}

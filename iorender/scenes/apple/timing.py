@@ -54,7 +54,7 @@ class Pose(NamedTuple):
     """From 0 to 1 over the RIGHTING seconds after its path ends."""
 
 
-class Story:
+class Timing:
     def __init__(self, stage: Stage, options: AppleOptions) -> None:
         seconds = stage.seconds
         random = Random(f"{stage.seed}/apple")
