@@ -95,7 +95,7 @@ class Bounce(PieceScene):
         return poses
 
     def _heights(self, strength: float) -> Floats:
-        """How high each piece hops."""
+        """Return how high each piece hops, in pixels."""
         whole, small = self.figure.whole, smallness(self.stage.size)
         sizes = np.array([max(piece.extent[1], piece.extent[0] / 3) for piece in self.pieces])
         lines = letter_heights(self.pieces)

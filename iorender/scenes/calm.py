@@ -17,17 +17,19 @@ LONGEST_HANG = 2 / 3
 
 
 class Calm(NamedTuple):
+    """How a scene's motion is changed to keep it from flashing."""
+
     poise: float
     """From 0 to 1: how long it waits before it turns back, and how far it does without rebounds and second beats."""
     energy: float
     """The share of its strength that is left."""
     speed: float
     scale: float
-    """Of the artwork."""
+    """The factor on the artwork's size."""
 
     @property
     def hang(self) -> float:
-        """In seconds."""
+        """The seconds for which it waits before it turns back."""
         return LONGEST_HANG * self.poise
 
     @property
@@ -55,13 +57,13 @@ def calm_for(motion: float) -> Calm:
 
 
 def lingering_ticks(ticks: int, at: float, extra: float) -> Floats:
-    """When each of a motion's ticks is shown, if it lingers for `extra` ticks about the one `at`."""
+    """Return when each tick of a motion is shown, if it lingers for `extra` ticks around tick `at`."""
     slowing = np.exp(-0.5 * ((np.arange(ticks) - at) / HANG_SPREAD) ** 2).cumsum()
     return np.asarray(np.arange(ticks) + round(extra) * (slowing - slowing[0]) / (slowing[-1] - slowing[0]))
 
 
 def resampled(table: Floats, shown: Floats) -> Floats:
-    """A row for every tick, from rows that are to be shown on the given ticks."""
+    """Return a row for every tick, interpolated from rows that fall on the ticks `shown`."""
     places = np.interp(np.arange(round(shown[-1]) + 1), shown, np.arange(len(shown)))
     before = places.astype(int).clip(0, len(table) - 2)
     share = (places - before).reshape(-1, *[1] * (table.ndim - 1))

@@ -82,6 +82,7 @@ class Dissolve(FigureScene):
         return (len(self.sizes) - 1) / TICK_RATE
 
     def _cut(self) -> None:
+        """Divide the artwork into blocks, and find each one's home, colour and size."""
         picture = self.figure.picture
         ink = float(picture.patch[..., 3].sum(dtype=np.int64)) / 255
         side = self.options.block or max(4, round(min(self.stage.size) / 50), round(math.sqrt(ink / USUAL_BLOCKS)))
@@ -105,7 +106,7 @@ class Dissolve(FigureScene):
         self.fullness = np.sqrt(cover / 0.8).clip(min(1, 1.6 / side), 1)
 
     def _sweep(self) -> tuple[Floats, Floats]:
-        """A front crosses the artwork. Behind it the wind takes each block, which gathers speed against its drag."""
+        """Return each block's offset and size by tick, as a front crosses and the wind takes them."""
         phase, direction, draws = self.stage.phase, self.options.direction, self.draws
         sweep = SWEEP_SECONDS * (1 if phase == "main" else 0.7)
         waits = sweep * (0.8 * progress_along(self.homes, direction) + 0.2 * draws[0])
@@ -127,7 +128,7 @@ class Dissolve(FigureScene):
         return as_rows(offsets), (1 - 0.16 * eased(age / 0.15)) * (1 - age**4.5)
 
     def _burst(self) -> tuple[Floats, Floats]:
-        """They draw in, fly out against the drag, hang, and are pulled home on springs."""
+        """Return each block's offset and size by tick, as they fly out, hang and spring home."""
         phase, draws = self.stage.phase, self.draws
         flung = (
             self._outwards() * np.exp(1.1j * (draws[1] - 0.5)) * (self.ranges + 0.12 * self.figure.whole.extent.min())
@@ -146,7 +147,7 @@ class Dissolve(FigureScene):
         return as_rows(offsets), sizes
 
     def _outwards(self) -> Floats:
-        """As complex numbers of about unit length. A line of letters bursts up and down as well as along."""
+        """Return each block's heading from the middle, as a complex number of about unit length."""
         whole = self.figure.whole
         across, down = ((self.homes - whole.centre) / (whole.extent / 2).clip(1)).T
         away = across + 1j * down + 0.01

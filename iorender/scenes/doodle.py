@@ -38,7 +38,7 @@ STILL = np.array([0.04, 0.04, 3e-4, 3e-4])
 
 
 class Doodle(PieceScene):
-    """Its options have `scenery`. Props are drawn behind and in front of the pieces."""
+    """A scene with scenery, and props behind and in front of the pieces. Its options must have `scenery`."""
 
     has_scenery = True
 

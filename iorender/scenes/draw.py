@@ -75,7 +75,7 @@ class Draw(FigureScene):
         ]
 
     def key_times(self) -> list[float]:
-        """The finished outline, and then that with a tint of the fill."""
+        """Return the moments of the finished outline, and of that with a tint of the fill."""
         before_end = [(FILL_SECONDS - FILL_OVERLAP) * share for share in (1, 0.6)]
         if self.stage.phase == "outro":
             return [seconds / OUTRO_SPEED for seconds in reversed(before_end)]

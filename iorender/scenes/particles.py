@@ -29,7 +29,7 @@ class Kind(NamedTuple):
     """How many show at once on a 16:9 canvas."""
     half_size: float
     speed: float
-    """Both as shares of the canvas."""
+    """This and `half_size` are shares of the canvas's mean side."""
     sway: float
     variety: float
     burst: float
@@ -69,7 +69,7 @@ SHAPES = (
     ellipse((0, 0), 1),
 )
 SNOWFLAKE = 3
-"""The index of its shape. The others are confetti."""
+"""The snowflake's index in SHAPES. The others are confetti."""
 
 
 class Particles:
@@ -170,7 +170,7 @@ class Particles:
                 self.shown[unwanted] = False
 
     def nodes(self, time: Fraction) -> tuple[Node, Node]:
-        """Those behind the scene, and those in front of it."""
+        """Return the particles behind the scene, and those in front of it."""
         sources, births, rows = self._at(float(time))
         layers: tuple[list[Node], list[Node]] = [], []
         columns = sources, births, self.in_front[sources], np.cos(rows[:, 3]) > 0, self._matrices(sources, rows)
@@ -255,12 +255,12 @@ def _snow_colours(background: Colour) -> list[Colour]:
 
 
 def festive(brand: Sequence[Colour]) -> list[Colour]:
-    """Those fit for confetti. Black, grey and very dark flakes look like debris."""
+    """Return the colours that suit confetti. Black, grey and very dark flakes look like debris."""
     return [colour for colour in brand if colour.chroma > 40 and max(colour[:3]) > 110]
 
 
 def _confetti_colours(brand: Sequence[Colour], background: Colour) -> list[Colour]:
-    """The brand's own. One or two alone would be dull, so they get a tint and gold for company."""
+    """Return the brand's colours that show on the page. One or two get a tint and gold added."""
     page = WHITE if background.is_clear else background
     own, others = (
         [colour for colour in dict.fromkeys(colours) if math.dist(colour[:3], page[:3]) > 60]

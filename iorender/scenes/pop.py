@@ -156,5 +156,5 @@ class Pop(PieceScene):
 
 
 def _beat(clock: Floats, swollen: float) -> Floats:
-    """Where the spring is pulled: in a little, then far out, then back to rest."""
+    """Return the spring's target at each moment: in a little, then far out, then back to rest."""
     return np.asarray(np.select([clock <= 0, clock <= DRAW_IN, clock <= DRAW_IN + swollen], [0, -0.4, 0.8], 0))

@@ -44,7 +44,7 @@ class ShowsPoints(Protocol):
 @runtime_checkable
 class Audible(Protocol):
     def cues(self) -> list[Cue]:
-        """Its short sounds."""
+        """Return the scene's short sounds."""
 
 
 @runtime_checkable
@@ -64,7 +64,7 @@ class Switching(Protocol):
     """A scene that hands over to other scenes and modes, as tap codes do."""
 
     def switches(self) -> list[Switch]:
-        """In order of time."""
+        """Return the changes of scene or mode, in order of time."""
 
     def readout(self, time: Fraction, canvas: Size, background: Colour) -> Node | None:
         """What announces a switch, drawn over whatever is showing. While it is unchanged, the same object."""

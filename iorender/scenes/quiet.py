@@ -25,7 +25,7 @@ RISE, HIGHEST_RISE = 0.45, 0.12
 
 
 class Quiet(FigureScene):
-    """As the main scene, it plays its outro and then its intro."""
+    """An intro or outro that moves the artwork whole. As the main scene, it leaves and then arrives."""
 
     arrives = True
     pause = 3.4
@@ -43,7 +43,7 @@ class Quiet(FigureScene):
         return [self.picture(*self._progress(time))]
 
     def sample_times(self) -> list[Fraction]:
-        """Many, as a flat logo has no other source for the tints that a GIF needs to fade smoothly."""
+        """Return many moments, as a flat logo has no other source for the tints of a GIF's fade."""
         return [min(self.seconds, Fraction(2)) * step / SAMPLES for step in range(SAMPLES)]
 
     def record(self, state: State) -> dict[str, object]:

@@ -46,7 +46,7 @@ class Stage:
     motion: float = 1
     """How much of its motion to keep, from 0 to 1. It is lowered where all of it would flash."""
     hints: Hints = field(default_factory=Hints)
-    """About the first pass that its picture goes through."""
+    """What the first pass that its picture goes through asks of it."""
     filtered: bool = False
     """Whether its picture goes through any pass."""
     artwork: "Artwork | None" = None
@@ -135,7 +135,7 @@ class Scene(ABC):
 
     @classmethod
     def create(cls, stage: Stage, options: Any) -> "Scene":
-        """Override this to choose among subclasses."""
+        """Return the scene for a stage. Override this to choose among subclasses."""
         constructor: Any = cls
         scene: Scene = constructor(stage, options)
         return scene
@@ -147,7 +147,7 @@ class Scene(ABC):
 
     @classmethod
     def validate(cls, stage: Stage, options: Any) -> list[Problem]:
-        """Mistakes that only show with the artwork in hand."""
+        """Return the mistakes that show only once the artwork is loaded."""
         return []
 
     @classmethod
@@ -161,7 +161,7 @@ class Scene(ABC):
 
     @abstractmethod
     def draw(self, state: State) -> Sequence[Node]:
-        """Back to front. It is pure: states are drawn in any order. A node given again is not redrawn."""
+        """Return a state's nodes, back to front. States come in any order. A node given again is not redrawn."""
 
     def sample_times(self) -> list[Fraction]:
         """A few moments, in order, that between them show all its colours."""

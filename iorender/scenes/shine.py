@@ -83,7 +83,7 @@ class Shine(FigureScene):
         return SWEEP_SECONDS + (SPARKLE_SECONDS - 0.32) * options.sparkle
 
     def _sparkle_place(self) -> tuple[Floats, float, bool]:
-        """Its centre and radius, near the upper corner that the glint leaves by, and whether that is clear of the ink.
+        """Return the sparkle's centre and radius, near the glint's exit, and whether it is clear of ink.
 
         Across an edge it would look like damage. So it stands just outside, or if there is no room, well inside.
         """
@@ -105,7 +105,7 @@ class Shine(FigureScene):
         return corner.clip(low + wanted, high - wanted), wanted, True
 
     def _ink_near(self, place: Floats, reach: float) -> Colour:
-        """The usual colour there. White counts only if there is little else."""
+        """Return the typical colour of the ink near a place. White counts only if there is little else."""
         pixels = self.figure.picture.within(Box.around(*(place - reach), *(place + reach))).patch.reshape(-1, 4)
         solid = unpremultiply(pixels[pixels[:, 3] > 0.7 * pixels[:, 3].max(initial=0)])
         coloured = solid[solid[:, :3].min(axis=1, initial=255) <= PALE]

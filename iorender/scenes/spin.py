@@ -176,7 +176,7 @@ def _depth(piece: Piece, most: float) -> float:
 
 
 def _edge(piece: Piece) -> Node:
-    """Its silhouette in the colours of its rim, shaded, or lit where nearly black."""
+    """Return a piece's side: its silhouette in the colours of its rim, shaded, or lit where nearly black."""
     fine = piece.fine.patch
     size = (max(1, fine.shape[1] // piece.zoom), max(1, fine.shape[0] // piece.zoom))
     pixels = np.asarray(cv2.resize(fine, size, interpolation=cv2.INTER_AREA), np.float32)

@@ -91,7 +91,7 @@ class Apple(Scene):
         return {"position": [pose.right, pose.bottom], "turn": pose.turn}
 
     def forces(self, state: State) -> tuple[Floats, Floats]:
-        """Its weight, and the branch's or the ground's push when that holds it up."""
+        """Return the apple's place, with arrows for its weight and for any push that holds it up."""
         pose = Pose(*state.tolist())
         if pose.fallen < 0.02:
             pose = Pose()
@@ -112,7 +112,7 @@ class Apple(Scene):
         return pose.turn
 
     def _group(self, id: str, paths: Sequence[Node], transform: Transform = IDENTITY) -> Group:
-        """Paths in the doodle's units."""
+        """Return paths in the doodle's units as a group on the canvas."""
         return Group(paths, placing(self.scale, self.setting.offset) @ transform, id=id)
 
     def _fruit(self, name: str, centre: Floats, size: float, turn: float, squash: float, ripeness: float) -> Node:

@@ -22,7 +22,7 @@ HALF_RIPE = Colour(250, 214, 50)
 
 
 class Colours(NamedTuple):
-    """In the order that `colors` gives them."""
+    """The scene's colours, in the order that `colors` gives them."""
 
     fruit: Colour = parse_colour("#e5383b")
     leaf: Colour = parse_colour("#43a047")
@@ -30,7 +30,7 @@ class Colours(NamedTuple):
     grass: Colour = parse_colour("#8fcf6b")
 
     def showing_on(self, background: Colour) -> "Colours":
-        """Any that would be lost on this background give way to a golden apple, pale leaves or birch bark."""
+        """Return them with a fallback for each that would be lost on this background."""
         if background.alpha < 255:
             return self
         pairs = zip(self, _FALLBACKS, strict=True)
@@ -45,7 +45,7 @@ def _chain(*points: float) -> Floats:
 
 
 def lighter(colour: Colour, amount: float) -> Colour:
-    """Towards sunlight rather than white, which would turn it chalky."""
+    """Return the colour mixed with a warm yellow, as white would turn it chalky."""
     return colour.mixed(Colour(255, 244, 170), amount)
 
 
@@ -141,18 +141,18 @@ def fruit(colours: Colours, ripeness: float = 1) -> list[Path]:
 
 
 def _ripening(green: Colour, ripe: Colour, ripeness: float) -> Colour:
-    """A warm fruit ripens through yellow, as the straight way from green to red is brown."""
+    """Return the skin's colour. A warm fruit passes through yellow, as green mixed with red is brown."""
     halfway = HALF_RIPE if ripe[0] > max(ripe[1:3]) else green.mixed(ripe, 0.5)
     return green.mixed(halfway, 2 * ripeness) if ripeness < 0.5 else halfway.mixed(ripe, 2 * ripeness - 1)
 
 
 def stalk(colours: Colours) -> list[Path]:
-    """What a sprite hangs from."""
+    """Return the stalk that a sprite hangs from."""
     return [Path(lines(_chain(0, RADIUS / 2, *STALK_TOP)), darker(colours.wood, 0.2), 3)]
 
 
 def shadow(x: float, height: float, size: float) -> list[Path]:
-    """Wide and faint from far above, small and dark at touchdown."""
+    """Return the apple's shadow: wide and faint from far above, small and dark at touchdown."""
     lift = min(1.0, max(0.0, height / DROP))
     width, opacity = RADIUS * (1.05 + 0.45 * lift) * size, 0.34 - 0.24 * lift
     rings = 6

@@ -33,7 +33,7 @@ def fork_of(trunk: float) -> Floats:
 
 
 def tree(colours: Colours, trunk: float, crown: float, floor: float, thinnest: float, random: Random) -> list[Path]:
-    """`trunk` and `crown` are where the middle of each stands across. The trunk is at least `thinnest` wide."""
+    """Return a tree whose trunk and crown are centred on these x. The trunk is at least `thinnest` wide."""
     fork = fork_of(trunk)
     rise, roomy = floor - fork[1], crown >= trunk
     bow = min(44 if roomy else 24, 0.14 * rise)
@@ -57,7 +57,7 @@ def tree(colours: Colours, trunk: float, crown: float, floor: float, thinnest: f
 
 
 def bough(colours: Colours, fork: Floats, tip: float, random: Random) -> list[Path]:
-    """It runs from the fork to the apple's stalk, and arches on to `tip`."""
+    """Return a leafy bough that runs from the fork to the apple's stalk, and arches on to x = `tip`."""
     top = STALK_TOP[1] - 3
     arch = min(38, -0.14 * tip)
     rising = _curve(fork, (fork[0] - 9, -32), (fork[0] * 0.45, top + 14), (0, top))

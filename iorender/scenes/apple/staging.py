@@ -51,6 +51,8 @@ THINNEST_TRUNK, WIDEST_TRUNK = 3, 24
 
 
 class Arrangement(NamedTuple):
+    """Where the artwork, the lawn and the tree stand, in the doodle's units."""
+
     lockup: "Lockup"
     box: Floats
     """The artwork's top left and bottom right."""
@@ -66,7 +68,7 @@ class Arrangement(NamedTuple):
 
     @property
     def corners(self) -> Floats:
-        """Of the whole picture."""
+        """The top left and bottom right of the whole picture."""
         left, right = self.box[0, 0] - (36 if self.roomy else 18), self.crown + LEAFY_SIDE
         return np.array([(left, LEAFY_TOP), (right, self.floor + LAWN_DEPTH)])
 
@@ -75,7 +77,7 @@ class Arrangement(NamedTuple):
         return float(min(*(usable_room(size) / whole), *(1.1 * artwork_room(size) / own)))
 
     def heightened(self, size: Size) -> "Arrangement":
-        """With some of any spare height given to the fall."""
+        """Return it with some of the canvas's spare height given to the fall."""
         spare = usable_room(size)[1] / self.scale_in(size) - np.ptp(self.corners[:, 1])
         more = float(np.clip(spare / 3, 0, max(TALL_DROP + RADIUS - self.floor, 0)))
         return self._replace(box=self.box + np.array([0, more]), floor=self.floor + more)
@@ -137,6 +139,7 @@ def jumping(figure: "Figure", seconds: float, height: float) -> Node:
 
 
 def _measure(artwork: "Artwork", lockup: "Lockup", size: Size) -> tuple[float, float]:
+    """Return the artwork's width and height in the doodle's units."""
     extent = lockup.extent
     # Fine lines need more room to outweigh the tree.
     inked = (
@@ -154,7 +157,7 @@ def _measure(artwork: "Artwork", lockup: "Lockup", size: Size) -> tuple[float, f
 
 
 def _arrangements(artwork: "Artwork", size: Size, path: Sequence[Pose]) -> Iterator[Arrangement]:
-    """The artwork stands on the lawn and the apple falls to its right from a tree, which is roomy or narrow."""
+    """Yield one with a roomy tree and one with a narrow tree, each to the right of the artwork."""
     aspect = size.width / size.height
     lockup = artwork.arrange(0.95 * aspect)
     width, height = _measure(artwork, lockup, size)

@@ -15,7 +15,7 @@ from iorender.scenes.apple.options import AppleOptions
 from iorender.scenes.scene import Stage
 
 RADIUS = 38
-"""Of the drawn apple, in the doodle's units. It is larger than life, so that it reads as an emoji."""
+"""The drawn apple's radius, in the doodle's units. It is larger than life, so that it reads as an emoji."""
 DROP = doodle.START[1] - doodle.GROUND
 # Seconds on the grass, rocking upright included: longer beside artwork, where that is the picture to remember.
 REST, REST_BESIDE_ARTWORK = 0.7, 1.9
@@ -55,6 +55,8 @@ class Pose(NamedTuple):
 
 
 class Timing:
+    """The apple's pose at each tick, in as many rounds as fit the scene's length."""
+
     def __init__(self, stage: Stage, options: AppleOptions) -> None:
         seconds = stage.seconds
         random = Random(f"{stage.seed}/apple")
@@ -140,7 +142,7 @@ def _doodle_path() -> tuple[list[Pose], dict[int, float]]:
 
 
 def _real_path(apple: AppleOptions, random: Random) -> tuple[list[Pose], dict[int, float]]:
-    """Scaled so that any drop is as tall as the doodle's."""
+    """Return a simulated drop's poses, scaled to the doodle's height, and each impact's force by tick."""
     conditions = ballistics.Conditions(apple.gravity, apple.drag, apple.rebound, -0.15 - 0.06 * random.random())
     bodies = list(islice(ballistics.drop(apple.height, conditions), MAX_SECONDS * ballistics.TICK_RATE))
     scale = DROP / apple.height

@@ -37,9 +37,9 @@ FAR_BALLOONS = (
 )
 # In pixels. A smaller box is all needed for the artwork.
 LEAST_FOR_STAND = 140
-# As shares of the box's height. More would leave the artwork no room to rise.
+# The artwork's greatest height, as a share of the box's. More would leave the artwork no room to rise.
 TALLEST, TALLEST_HAIRLINE = 0.55, 0.66
-# As a share of the box's shorter side.
+# The height of what the artwork stands on, as a share of the box's shorter side.
 STAND_HEIGHTS = {"clouds": 0.15, "cake": 0.19}
 
 

@@ -62,12 +62,12 @@ def as_symbol_and_name(pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def merged(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[Piece]:
-    """Join each set of pieces that a chain of links makes."""
+    """Return the pieces with those that are linked, directly or through others, joined into one."""
     return [_joined(cluster) for cluster in _clusters(pieces, linked)]
 
 
 def _clusters(pieces: Sequence[Piece], linked: Callable[[Piece, Piece], bool]) -> list[list[Piece]]:
-    """The sets that chains of links make, each back to front."""
+    """Return the groups of pieces that are linked, directly or through others, each back to front."""
     labels = np.arange(len(pieces))
     for first, second in combinations(range(len(pieces)), 2):
         if labels[first] != labels[second] and not pieces[first].chosen and linked(pieces[first], pieces[second]):

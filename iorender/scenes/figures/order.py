@@ -30,6 +30,6 @@ def ranks_of(values: Floats) -> NDArray[np.intp]:
 
 
 def delays(points: Floats, direction: str, gap: float, most: float) -> Floats:
-    """Seconds to wait, in even steps of `gap`, or less where the last would wait longer than `most`."""
+    """Return each point's wait in seconds: even steps of `gap`, or less if the last would exceed `most`."""
     ranks = ranks_of(progress_along(points, direction))
     return np.asarray(ranks * min(gap, most / max(1, len(points) - 1)))

@@ -48,7 +48,7 @@ class PieceScene(FigureScene):
         """Ticks × pieces × pose, for `stage.phase`. Sounds go into `heard`, and the times of key poses into `keys`."""
 
     def resting(self, seconds: float) -> Floats:
-        """Poses that stay at rest for this long, to be filled in."""
+        """Return ticks × pieces × pose, all at rest for this long, to be filled in."""
         return np.tile(AT_REST, (round(seconds * TICK_RATE) + 1, len(self.pieces), 1))
 
     def moving(self, time: float) -> Sequence[Node]:
@@ -58,7 +58,7 @@ class PieceScene(FigureScene):
         ]
 
     def face(self, index: int, time: float) -> Node:
-        """What is drawn for a piece, before its pose."""
+        """Return the node that is drawn for a piece, before its pose is applied."""
         return self.pieces[index].node
 
     def transform(self, index: int, pose: Sequence[float]) -> Transform:
@@ -94,18 +94,18 @@ class PieceScene(FigureScene):
 
 
 def at_time(table: Floats, time: float) -> Floats:
-    """A row for each tick, read between the ticks."""
+    """Return a table's row for a moment, interpolated between its ticks."""
     position = min(max(time * TICK_RATE, 0), len(table) - 1)
     tick = min(int(position), len(table) - 2)
     return np.asarray(table[tick] + (table[tick + 1] - table[tick]) * (position - tick))
 
 
 def clocks(seconds: float, delays: Floats) -> Floats:
-    """Ticks × pieces: the seconds since each one's turn came."""
+    """Return ticks × pieces: the seconds since each one's delay ended, negative before that."""
     return np.arange(round(seconds * TICK_RATE) + 1)[:, None] / TICK_RATE - delays
 
 
 def settled(poses: Floats) -> Floats:
-    """With the last of any swing damped away, so that it ends exactly at rest."""
+    """Return the poses with the last of any swing damped away, so that they end exactly at rest."""
     left = eased(np.arange(len(poses))[::-1] / SETTLING_TICKS)
     return np.asarray(AT_REST + (poses - AT_REST) * left[:, None, None])

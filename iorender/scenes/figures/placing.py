@@ -26,7 +26,7 @@ def place_figure(
     scale: float = 1,
     middle: Callable[[Floats], ArrayLike] | None = None,
 ) -> Figure:
-    """As large as looks well with room for its reach, times `scale`.
+    """Return the artwork placed in the box, as large as leaves room for its reach, times `scale`.
 
     It leaves the middle of the box only to make that room, or for the place that `middle` gives for its size in pixels.
     """
@@ -58,7 +58,7 @@ def place_figure(
 
 
 def limits_of(stage: Stage) -> tuple[Floats, Floats]:
-    """The corners of the area that a scene may cover."""
+    """Return the top left and bottom right of the area that a scene may cover."""
     size = np.array(stage.size)
     margin = np.minimum(np.maximum(size * (1 - FILL) / 2, LEAST_MARGIN), size / 4)
     return margin, size - margin

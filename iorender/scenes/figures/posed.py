@@ -21,7 +21,7 @@ class Pose(NamedTuple):
     """How the whole artwork stands, against how it rests."""
 
     lift: float = 0
-    """As a share of its shorter side."""
+    """How far it is raised, as a share of its shorter side."""
     turn: float = 0
     """Clockwise, in radians."""
     width: float = 1

@@ -27,7 +27,7 @@ ARROW_SECONDS = 0.08
 BRIEF_PAUSE = 0.2
 # At a few frames a second: how long a key pose is held, and the most of a round that the poses take.
 BEAT, MOST_POSED = Fraction(1, 2), Fraction(1, 3)
-# There too, an intro and an outro each earn the scene this much more rest.
+# At that rate, an intro and an outro each earn the scene this much more rest.
 REST_FOR_TRANSITION = Fraction(7, 4)
 
 
@@ -45,7 +45,7 @@ class FigureScene(Scene):
     transition_poses: tuple[float, ...] = (0.35, 0.6)
     """As shares of a round, and of an intro or outro: all that is shown of it at a few frames a second."""
     held_poses: Callable[[Stage, Any], Scene] | None = None
-    """Shown there instead, by a scene whose own stills would look like a broken logo."""
+    """The stand-in at a few frames a second, for a scene whose own stills would look like a broken logo."""
 
     @classmethod
     def create(cls, stage: Stage, options: Any) -> Scene:
@@ -93,7 +93,7 @@ class FigureScene(Scene):
         ]
 
     def sounds(self) -> list[Cue]:
-        """Those of one round, by the motion's own time."""
+        """Return the sounds of one round, timed from the start of the motion."""
         return []
 
     def simulate(self) -> Iterator[State]:
@@ -141,6 +141,7 @@ class FigureScene(Scene):
         return [cue._replace(time=start + cue.time / self._speed) for start in starts for cue in self.sounds()]
 
     def pan(self, x: float) -> float:
+        """Return the stereo position of a sound at this x."""
         return float(np.clip(x / self.stage.size.width * 2 - 1, -1, 1)) * 0.6
 
     def widen_bounds(self, points: Floats, by: float = 2) -> None:
@@ -154,7 +155,7 @@ class FigureScene(Scene):
         return keys[int(moved / self.length * len(keys))] if 0 < moved < self.length else moved
 
     def _schedule_poses(self) -> None:
-        """Each key pose has a beat. An intro or outro waits half a beat first, and an outro ends with as much."""
+        """Time the key poses, one to a beat. An intro or outro waits half a beat first."""
         stage, posed = self.stage, BEAT * len(self.key_times())
         if stage.phase == "main":
             natural = max(posed / MOST_POSED, Fraction(4)) + REST_FOR_TRANSITION * stage.transitions
@@ -173,7 +174,7 @@ class FigureScene(Scene):
         )
 
     def _schedule(self) -> None:
-        """A longer scene has more rounds. A shorter one gives up its rest first, and then hurries."""
+        """Time the rounds. A longer scene has more; a shorter one gives up its rest, then hurries."""
         stage = self.stage
         main = stage.phase == "main"
         lead, pause = (self.lead, self.pause) if main else (0, BLANK * (stage.phase == "outro") + 0.02)

@@ -13,14 +13,14 @@ CLOSING = 0.4
 
 
 def carried(drops: Floats, clearance: Floats) -> Floats:
-    """Ticks × how far down each piece is, once those beneath have lifted it rather than pass through it."""
+    """Return ticks × pieces × offset down, with each piece lifted by any that rise beneath it."""
     for _ in clearance:
         drops = np.minimum(drops, (drops[:, None] + clearance).min(axis=2))
     return drops
 
 
 def clearances(pieces: Sequence[Piece], whole: Piece) -> Floats:
-    """For each pair, how far the second can rise before it lifts the first."""
+    """Return, for each pair, how far the second can rise before it lifts the first; infinite if it cannot."""
     xs = whole.low[0] + (np.arange(COLUMNS) + 0.5) / COLUMNS * whole.extent[0]
     tops, bottoms = np.full((2, len(pieces), COLUMNS), np.nan)
     for piece, top, bottom in zip(pieces, tops, bottoms, strict=True):

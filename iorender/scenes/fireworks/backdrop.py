@@ -98,7 +98,7 @@ def _city(setting: Setting, random: Random) -> list[Path]:
 
 
 def _distance_colours(setting: Setting) -> tuple[Colour, Colour]:
-    """Return those of far and near scenery."""
+    """Return the colours of far and of near scenery."""
     page = setting.stage.background
     if setting.is_lit:
         return DUSK.mixed(INDIGO, 0.7) if setting.moon else page.mixed(MAUVE, 0.6), NIGHT

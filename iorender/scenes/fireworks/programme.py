@@ -8,7 +8,7 @@ LEAST_REST = 0.25
 
 
 class Programme(NamedTuple):
-    """Times are in seconds."""
+    """The timing of a display, in seconds."""
 
     length: float
     burn_out: float = 0.55

@@ -26,7 +26,7 @@ Scenery = Literal["stars", "city", "laurels", "none"]
 AFTERGLOW = parse_colour("#ffefdc")
 # In pixels. A smaller box is all needed for the hero.
 LEAST_FOR_SCENERY = 140
-# As width over height.
+# The greatest width over height of a hero that stands on the moon.
 WIDEST_ON_MOON = 2.4
 # From this width over height, a logo signs a number from beside it.
 STRIP = 3
@@ -36,7 +36,7 @@ CITY, SMALLEST_BURST, LARGEST_BURST = 0.25, 0.085, 0.27
 BURST_SIZES = 1, 0.74, 0.5
 # The air between a burst and the hero, against the shorter side, and how far it may cross the canvas's edge.
 BURST_MARGIN, BLEED = 0.06, 0.5
-# Against a pale page.
+# The least contrast of gold against a pale page.
 GOLD_CONTRAST = 2
 # A page of more luminance than this is pale.
 PALE = 0.6

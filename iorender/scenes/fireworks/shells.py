@@ -87,7 +87,7 @@ class Shells:
         return fountains
 
     def own(self) -> list[Sparks]:
-        """Return those that the hero bursts into: one, with a smaller one at each end if it is long."""
+        """Return the shells that the hero bursts into: one, with a smaller one at each end if it is long."""
         whole, sky = self._setting.hero.whole, self._setting.high - self._setting.low
         radius = 0.5 * min(self._setting.unit, 1.15 * sky.min()) * min(1.2, self._strength)
         radius = min(radius, self._setting.room_by_signature())

@@ -22,7 +22,7 @@ FAN = 0.2
 
 
 class Sparks(NamedTuple):
-    """A row for each."""
+    """Many sparks. Each field is an array with an entry for every spark."""
 
     centres: Places
     reaches: Places

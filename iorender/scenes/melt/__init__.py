@@ -100,7 +100,7 @@ class Melt(FigureScene):
         return seconds
 
     def _orbit(self, time: Floats, draws: Floats) -> Floats:
-        """Ticks × drops × where each is. Springs pull them after marks that circle, so they lag and swing."""
+        """Return ticks × drops × x and y. Springs pull the drops after circling targets, so they lag and swing."""
         whole, strength = self.figure.whole, self.options.strength * self.calm.energy
         low, high = limits_of(self.stage)
         homes = ((self.drops.homes - whole.centre) * (1, 1j)).sum(axis=1)
@@ -119,7 +119,7 @@ class Melt(FigureScene):
         return np.asarray(whole.centre + places / (1 + np.abs(places / room) ** 6) ** (1 / 6))
 
     def _drip(self, time: Floats, draws: Floats) -> Floats:
-        """Each drop hangs a moment, the lowest least, and falls off the canvas."""
+        """Return ticks × drops × x and y, as each hangs a moment, the lowest least, and falls off the canvas."""
         centres = self.drops.homes
         heights = (centres[:, 1].max() - centres[:, 1]) / max(self.figure.whole.extent[1], 1)
         waits = 0.5 + 0.2 * heights + 0.25 * draws[0]

@@ -23,7 +23,7 @@ class Drops:
     homes: Floats
     """Where each forms, which is on its own ink."""
     radii: Floats
-    """Of a disc that holds its ink."""
+    """The radius of a disc that holds each one's ink."""
     reaches: Floats
     """How far from home its ink lies."""
     labels: NDArray[np.intp]
@@ -31,7 +31,7 @@ class Drops:
 
 
 def drops_of(regions: Regions, count: int, random: Random) -> Drops:
-    """Outlines, and colours that would be lost on the page, get none."""
+    """Return about `count` drops for the ink. Outlines, and colours lost on the page, get none."""
     every = np.argwhere(regions.ink)
     grains = every[[int(random.random() * len(every)) for _ in range(GRAINS)]]
     rows, columns = grains.T
@@ -63,7 +63,7 @@ def drops_of(regions: Regions, count: int, random: Random) -> Drops:
 
 
 def _clusters(points: Floats, count: int, random: Random) -> NDArray[np.intp]:
-    """k-means, numbered without gaps."""
+    """Return each point's k-means cluster, numbered without gaps."""
     along = np.argsort(points[:, np.ptp(points, axis=0).argmax()], kind="stable")
     means = points[along[[int((index + random.random()) * len(points) / count) for index in range(count)]]]
     for _ in range(12):

@@ -17,7 +17,7 @@ LEVEL = 0.5
 
 
 def draw_fields(whole: Field, layers: list[tuple[Field, Field]], cell: int, box: Box) -> Pixels:
-    """`layers` are each colour's field and paint, back to front. One shows where it passes the level or those below."""
+    """Return the shape `whole` in the colours of `layers`: each one's field and paint, back to front."""
     (below, paint), *above = layers
     pixels = _enlarged(paint, box.size)
     inside, ratio = whole > LEVEL / 4, box.width // paint.shape[1]

@@ -33,7 +33,7 @@ class Letters:
         self._liquids: list[Liquid] = []
 
     def make_liquids(self, radius: float) -> None:
-        """`radius` is a typical drop's."""
+        """Make a Liquid for each letter. `radius` is a typical drop's."""
         pictures = (Figure(piece.image, piece.zoom, list, ()).picture for piece in self._pieces)
         self._liquids = [Liquid(*parts, radius) for parts in zip(pictures, self._regions, self._own, strict=True)]
 
@@ -42,7 +42,7 @@ class Letters:
         return np.concatenate([np.tile(own.mean(axis=0), (len(own), 1)) for own in np.split(offsets, self._ends)])
 
     def nodes(self, melt: float, centres: Floats, radii: Floats) -> list[Node]:
-        """Each goes along with its drops as it melts, rather than being stretched after them."""
+        """Return the melting letters. Each moves with its drops, rather than being stretched after them."""
         nodes: list[Node] = []
         shares = np.split(centres, self._ends), np.split(radii, self._ends)
         for liquid, places, sizes in zip(self._liquids, *shares, strict=True):

@@ -74,7 +74,7 @@ class Liquid:
         return np.asarray(255 * total / total[..., 3:])
 
     def frame(self, melt: float, centres: Floats, radii: Floats) -> Frame:
-        """`melt` is from 0, the artwork, to 1, where only drops of these centres and radii are left."""
+        """Return the picture at `melt`: from 0, the artwork, to 1, only drops of these centres and radii."""
         step, drops = self.step, self.drops
         gathered = max(0.0, (melt - GATHERS_FROM) / (1 - GATHERS_FROM))
         reach = (1.5 * radii + 2 * step)[:, None]

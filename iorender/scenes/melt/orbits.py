@@ -11,12 +11,12 @@ import numpy as np
 from iorender.core.clock import eased
 from iorender.core.frame import Floats
 
-# As a share of the sum of their radii.
+# The least distance between two drops' centres, against the sum of their radii.
 CLOSEST = 1.25
 
 
 def swirl(homes: Floats, along: Floats, draws: Floats, radius: float, strength: float) -> Floats:
-    """An emblem's drops swing part way round it and back; a whole turn would flash. Each has its own orbit too."""
+    """Return an emblem's drops' places, as they swing part way round it and back; a whole turn would flash."""
     out = eased(along / 0.2) * eased((0.98 - along) / 0.2)
     inner = 1 - np.abs(homes) / max(np.abs(homes).max(), 1)
     swing = np.sin(np.pi * along) ** 2
@@ -30,7 +30,7 @@ def swirl(homes: Floats, along: Floats, draws: Floats, radius: float, strength: 
 
 
 def braid(homes: Floats, along: Floats, draws: Floats, radius: float, strength: float) -> tuple[Floats, Floats]:
-    """A word's drops part into two strands, along which a twist runs. Also how near the front each is, from -1 to 1."""
+    """Return a word's drops' places in two twisting strands, and how near the front each is, from -1 to 1."""
     out = eased(along / 0.07) * eased((0.98 - along) / 0.07)
     # Along the word, whichever way it runs.
     heading = 1 if np.ptp(homes.real) >= np.ptp(homes.imag) else 1j
@@ -47,7 +47,7 @@ def braid(homes: Floats, along: Floats, draws: Floats, radius: float, strength: 
 
 
 def pushed_apart(places: Floats, radii: Floats) -> Floats:
-    """Moved so that drops meet by a neck, rather than sink into one lump. Both are moments × drops."""
+    """Return moments × drops, moved so that drops meet by a neck rather than sink into one lump."""
     least = CLOSEST * (radii[:, :, None] + radii[:, None])
     for _ in range(6):
         apart = places[:, :, None] - places[:, None]
@@ -56,7 +56,7 @@ def pushed_apart(places: Floats, radii: Floats) -> Floats:
 
 
 def _sides(homes: Floats, radius: float) -> Floats:
-    """-1 and 1 by turns, from left to right. Of two neighbours, one that is clearly the higher gets -1."""
+    """Return -1 and 1 by turns, from left to right. Of two neighbours, one that is clearly the higher gets -1."""
     order = np.argsort(homes.real, kind="stable")
     sides = np.where(np.argsort(order) % 2, 1.0, -1.0)
     pairs = order[: len(order) // 2 * 2].reshape(-1, 2)

@@ -122,7 +122,7 @@ class Metaballs(Scene):
         return [*self._behind, Image(ink, "balls"), *self._in_front]
 
     def sample_times(self) -> list[Fraction]:
-        """A ball that is released late may bring a new colour."""
+        """Return the usual moments, and one for each late ball, which may bring a new colour."""
         grown = [Fraction(ball.tick + paths.SWELL_TICKS, TICK_RATE) for ball in self.balls if ball.tick]
         return sorted([*super().sample_times(), *grown[: len(self.scene_colours)]])
 
@@ -168,7 +168,7 @@ class Metaballs(Scene):
         self._colour_indices = np.array([colours.index(colour) for colour in per_ball])
 
     def _pixels(self, points: Floats) -> Floats:
-        """Where the anchor and then the balls are seen."""
+        """Return where world points are on the canvas. The first is the anchor, and the rest are balls."""
         pixels = np.asarray(points * self.scale + self.offset)
         if self._track:
             seeded = slice(1, 1 + self.seeded)

@@ -24,7 +24,7 @@ SLACK = 20
 
 
 class ColourMixer:
-    """Each pair of its colours blends along a curve, which passes through a vivid colour halfway."""
+    """Blends colours. Each pair mixes along a curve, which passes through a vivid colour halfway."""
 
     def __init__(self, colours: Sequence[Colour], straight: bool = False) -> None:
         """With `straight`, the levels of red, green and blue are simply averaged."""
@@ -49,7 +49,7 @@ class ColourMixer:
 
 
 def halfway(first: Colour, second: Colour) -> Colour:
-    """Round the hue circle rather than across it, so that it is as light and as vivid as the two."""
+    """Return the colour midway round the hue circle, which is as light and as vivid as the two."""
     (dull_lightness, dull), (vivid_lightness, vivid) = sorted(map(to_oklab, (first, second)), key=lambda c: abs(c[1]))
     # Black, white and grey have no hue to turn towards, and only thin the other's chroma a little.
     hued = min(1.0, abs(dull) / GREY) ** 2

@@ -41,7 +41,7 @@ def colours_beside(artwork: "Artwork") -> tuple[Colour, ...]:
 
 
 def pair_colours(colours: Sequence[Colour], balls: int) -> list[Colour]:
-    """A colour for each ball. The two of a pair share one, or wear neighbouring hues."""
+    """Return a colour for each ball. The two of a pair share one, or have neighbouring hues."""
     left = _by_hue(list(dict.fromkeys(colours)))
     pairs: list[tuple[Colour, Colour]] = []
     while left:
@@ -57,7 +57,7 @@ def _are_neighbours(first: Colour, second: Colour) -> bool:
 
 
 def _by_hue(colours: Sequence[Colour]) -> list[Colour]:
-    """Round the hue circle, starting after its widest gap."""
+    """Return the colours in order round the hue circle, starting after its widest gap."""
     hued = sorted((cmath.phase(to_oklab(colour)[1]), colour) for colour in colours)
     start = max(range(len(hued)), key=lambda index: (hued[index][0] - hued[index - 1][0]) % math.tau)
     return [colour for _, colour in hued[start:] + hued[:start]]

@@ -22,7 +22,7 @@ class Lattice:
 
     @staticmethod
     def over(box: Box, radius: float) -> "Lattice":
-        """Fine enough to follow a ball of this radius to a twentieth of a pixel or so."""
+        """Return a lattice fine enough to follow a ball of this radius to about a twentieth of a pixel."""
         step = int(np.clip(radius / 8, 1, 12))
         return Lattice(box.snapped(step, step), step)
 

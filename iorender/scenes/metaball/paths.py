@@ -68,7 +68,7 @@ def circling(world: World, opening: float, number: int, seconds: float, random: 
 
 
 def _orbit_radius(seconds: float) -> float:
-    """Of a circular orbit that goes round a whole number of times."""
+    """Return the radius of a circular orbit that goes round a whole number of times in this long."""
     rounds = max(1, round(seconds / USUAL_SECONDS))
     # Below about three seconds a whole orbit would be frantic, so steering takes over.
     period = max(seconds / rounds, 3)
@@ -76,7 +76,7 @@ def _orbit_radius(seconds: float) -> float:
 
 
 def _launched(world: World, turn: float, distance: float, velocity: complex, radius: float) -> Ball:
-    """`velocity` is outwards and sideways, as a share of the speed of a circular orbit of this radius."""
+    """Return a ball. `velocity` is outwards and sideways, against the speed of a circular orbit of `radius`."""
     heading = complex(math.cos(turn), math.sin(turn))
     position = complex(*world.anchor) + heading * distance
     velocity = heading * (velocity * math.sqrt(PULL * radius))

@@ -57,7 +57,7 @@ class Track:
         boldness = float(np.clip(BALL_WEIGHT * math.sqrt(inked), *BOLDNESS))
         crowding = min(1.0, (BALLS_ROUND_ARTWORK / balls) ** 0.6)
         self.radius = max(0.3, float(min(boldness * side, 0.2 * short, 0.42 * lanes.max())) * crowding)
-        """That of a ball of ordinary size, where it has room."""
+        """The radius of a ball of ordinary size, where it has room."""
         self._soft = max(1.0, min(0.3 * self.radius, 0.12 * float(lanes.min())))
         self.finest = max(float(lanes.min()) * ROOM_TAKEN / 2, self.radius / 3)
         """About the radius of a ball in the narrowest place."""
@@ -105,7 +105,7 @@ class Track:
         return np.asarray(radii * room / np.maximum(radii**4 + room**4, 1e-12) ** 0.25)
 
     def clearing(self, across: Plane, down: Plane) -> Plane:
-        """However many balls pile up, they flatten against the clear space and the canvas's margin."""
+        """Return a mask, from 0 to 1, that keeps the field off the clear space and the canvas's margin."""
         return np.asarray(1 - (1 - (self._room(across, down) / self._soft).clip(0, 1)) ** 2, np.float32)
 
     def _room(self, across: NDArray[np.floating], down: NDArray[np.floating]) -> NDArray[np.floating]:
@@ -117,7 +117,7 @@ class Track:
 
 
 def side_by_side(artwork: "Artwork", size: Size, swept: Floats) -> tuple["Figure", float, Floats]:
-    """The artwork, then the scale and top left for an area of this extent, which goes to its right or above it."""
+    """Return the artwork, and the scale and top left of an area `swept` in size, right of it or above."""
     canvas = np.array(size)
     usable = np.minimum(safe_room(size), canvas * comfortable_fill(size))
     choices = []

@@ -88,5 +88,5 @@ def corner_bunting(land: Land, colours: Sequence[Colour], taken: Floats) -> list
 
 
 def _page(land: Land, colour: Colour | None = None) -> list[Path]:
-    """Opaque scenery is the quickest to draw on."""
+    """Return a rectangle of the page's colour, as opaque scenery is the quickest to draw on."""
     return [Path(rectangle(*land.canvas), colour or land.page)] * land.is_own_page

@@ -74,7 +74,7 @@ def pumpkin(colour: Colour = PUMPKIN, carved: bool = False) -> list[Path]:
 
 
 def bat(colour: Colour, flap: float = 0) -> list[Path]:
-    """`flap` runs from -1, with the wings up, to 1."""
+    """Return a bat. `flap` runs from -1, with the wings up, to 1."""
     half = [(0, -0.2), (0.07, -0.2), (0.15, -0.38), (0.19, -0.08), (0.5, -0.36)]
     scallops = [(0.75, -0.34), (0.92, -0.2), (1, 0.05), (0.85, -0.06), (0.7, -0.02), (0.63, 0.18)]
     scallops += [(0.52, 0.06), (0.38, 0.08), (0.3, 0.24), (0.2, 0.14), (0.1, 0.24), (0, 0.38)]

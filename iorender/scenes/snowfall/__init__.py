@@ -213,7 +213,7 @@ class Snowfall(Doodle):
         self._flake_shapes = [crystal if each else dot for each in is_crystal]
 
     def _flakes(self, clock: float) -> list[Node]:
-        """Each flake appears, drifts down and vanishes, a whole number of times in the scene."""
+        """Return the flakes. Each appears, drifts down and vanishes, a whole number of times in the scene."""
         seconds = float(self.seconds)
         period = seconds / max(1, round(seconds / LENGTH))
         life = (clock / period + self._phases) % 1

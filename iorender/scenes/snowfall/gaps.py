@@ -28,6 +28,7 @@ def joined_if_colliding(pieces: list[Piece], move: Callable[[Sequence[Piece]], F
 
 
 def _would_collide(poses: dict[Piece, Floats], one: Piece, other: Piece) -> bool:
+    """Whether two pieces' poses would close most of the gap between them."""
     swing = sum(np.abs(poses[each][:, TURN]).max() * each.extent.max() for each in (one, other))
     reach = (np.abs(poses[one] - poses[other])[:, :TURN].max() + swing) / (1 - OPEN)
     if box_gap(one, other) > reach or not (one.area and other.area):

@@ -76,7 +76,7 @@ class TapScene(Scene):
 
     @classmethod
     def validate(cls, stage: Stage, options: TapOptions) -> list[Problem]:
-        """A tap on a part that the artwork does not have."""
+        """Return a problem if a tap is on a part that the artwork does not have."""
         key = "tap.taps" if stage.taps is None else "taps"
         names = [tap.part or "" for tap in options.taps or ()] if stage.taps is None else stage.taps
         highest = max((int(name) for name in names if name.isdecimal()), default=0)
@@ -100,7 +100,7 @@ class TapScene(Scene):
         return str(np.lexsort((from_middle, outside))[0] + 1)
 
     def simulate(self) -> Iterator[State]:
-        """Calmed, the springs swing fewer times, and then slower and less far."""
+        """Return the springs' states. Calmed, they swing fewer times, and then slower and less far."""
         small = self.stage.artwork and not self.scripted and max(self.stage.canvas.size) <= 256
         if (motion := self.stage.motion * (self.stage.hints.swing if small else 1)) == 1:
             return self.full_motion()
@@ -111,7 +111,7 @@ class TapScene(Scene):
         return (slack.rest + (state - slack.rest) * motion**0.5 for state in self._swings(slack))
 
     def full_motion(self) -> Iterator[State]:
-        """The states however it is calmed, for the layout to leave room for."""
+        """Return the states without any calming, which the layout leaves room for."""
         return self._swings(self.ring)
 
     def _swings(self, ring: Ring) -> Iterator[State]:
@@ -186,7 +186,7 @@ class TapScene(Scene):
         return {"taps": None, "tap.taps": events}
 
     def part_of(self, tap: TimedTap) -> int:
-        """Counted from 0."""
+        """Return the index, from 0, of the part that a tap is on."""
         # O still has something to tap when the artwork is all one part.
         return min(part_number(tap.name), len(self.outlines)) - 1
 

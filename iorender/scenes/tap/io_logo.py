@@ -105,7 +105,7 @@ def classic_layout(size: Size) -> tuple[float, Floats]:
 
 
 def letter_colours(colours: Sequence[Colour]) -> tuple[Sequence[Colour], Sequence[Colour]]:
-    """One or two colours are flat letters; more are shared out as gradients, the middle one in both."""
+    """Return the I's colours and the O's. Three or more are split into gradients that share any middle one."""
     return colours[: (len(colours) + 1) // 2], colours[len(colours) // 2 :]
 
 

@@ -35,7 +35,7 @@ KICK = 1.35
 # However many taps pile up, the swing levels off at this many peaks, so nothing can fold.
 MOST_PEAKS = 2.2
 SMALL_GAIN = 1.35
-# As a share of the artwork's width.
+# How high letters jump on a small canvas, as a share of the artwork's width.
 JUMP = 0.16
 WAVE_TICKS = 3
 LONGEST_WAVE = 0.45

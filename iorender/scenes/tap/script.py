@@ -65,7 +65,7 @@ def plan_script(
     usual: Sequence[Tap],
     part_at: Callable[[tuple[float, float]], str],
 ) -> Script:
-    """`usual` are the figure's own taps, for when the user gives none."""
+    """Return the scene's taps, codes and length. `usual` are the taps for when the user gives none."""
     seconds = stage.seconds
     entries: list[EnteredCode] = []
     notices: list[str] = []

@@ -93,7 +93,7 @@ class Tumble(PieceScene):
         return {"main": main, "intro": self._drop_in, "outro": self._fall_away}[self.stage.phase]()
 
     def _alone(self) -> Floats:
-        """One piece turns a somersault if it has room and would not flash, and otherwise topples."""
+        """Return a lone piece's poses: a somersault if it has room and would not flash, or else a topple."""
         whole, way, options, calm = self.figure.whole, self.random.choice((-1, 1)), self.options, self.calm
         headroom = whole.centre[1] - self.low[1]
         radius = float(np.hypot(*(whole.hull - whole.centre).T).max())
@@ -155,7 +155,7 @@ class Tumble(PieceScene):
         return poses[: gone.argmax() + 1] if gone.any() else poses
 
     def _thrown(self, walls: tuple[float, float, float, float] | None, ticks: int) -> Floats:
-        """They gather themselves, then are thrown up and fall."""
+        """Return the poses of pieces that crouch, are thrown up and fall, between any `walls`."""
         whole, strength, random = self.figure.whole, self.options.strength * self.calm.energy, self.random
         outwards = (self.centres - whole.centre) / (whole.extent / 2).clip(1)
         in_line = whole.extent[0] > 2 * whole.extent[1]
@@ -201,7 +201,7 @@ class Tumble(PieceScene):
         return poses
 
     def _drop_in(self) -> Floats:
-        """Each lands in its own place, those underneath first."""
+        """Return an intro's poses: each piece falls into its own place, the lowest first."""
         whole, stagger, strength = self.figure.whole, self.options.stagger, self.options.strength * self.calm.energy
         in_line = whole.extent[0] > 2 * whole.extent[1]
         waits = delays(self.centres, "right" if in_line else "up", 0.11 * stagger, 0.65 * stagger)
@@ -234,7 +234,7 @@ class Tumble(PieceScene):
         return settled(poses)
 
     def _knock(self, time: float, index: int, force: float) -> None:
-        """Larger pieces sound lower."""
+        """Add the sound of a piece's landing. Larger pieces sound lower."""
         piece = self.pieces[index]
         note = round(np.interp(piece.extent.max() / self.figure.whole.extent.max(initial=1), [0.05, 1], [7, -9]))
         loudness = min(1, float(force)) * len(self.pieces) ** -0.2

@@ -19,7 +19,7 @@ TOSS_TICKS, TOSSED_TICKS = 42, 92
 FALL_SECONDS, TEETER_SECONDS, TIP_SECONDS, REST_SECONDS = 0.25, 0.1, 0.36, 0.36
 # How high it leaps first, as a share of that fall.
 LEAP = 0.6
-# In radians.
+# In radians: the most that it leans as it lands, and that a round piece rolls.
 STEEPEST_LEAN, FURTHEST_ROLL = 0.6, 1.0
 # An outline rolls if it fills this much of its circle.
 ROUND = 0.78
@@ -33,7 +33,7 @@ class Stunt(NamedTuple):
 
 
 def somersault(piece: Piece, way: int, rise: float, rebound: float, hang: float) -> Stunt:
-    """It lands where it stood, and rocks on its own outline until it is upright. `hang` is extra seconds in the air."""
+    """Return a toss that lands in place and rocks upright. `hang` is extra seconds in the air."""
     fall = rigid.toss(TOSS_TICKS, TOSSED_TICKS, rebound**0.55, way * math.tau)
     _, heights, turns = fall.poses[:, 0].T
     poses = np.tile(AT_REST, (len(heights), 1, 1))
@@ -51,7 +51,7 @@ def somersault(piece: Piece, way: int, rise: float, rebound: float, hang: float)
 
 
 def topple(piece: Piece, way: int, room: Floats, strength: float, rebound: float, calm: Calm) -> Stunt:
-    """It leaps, comes down on a corner and falls flat, or if it is round, rolls. Calmed, it slips without the leap.
+    """Return a leap on to a corner and a fall flat, or a roll if it is round. Calmed, it does not leap.
 
     `room` is the distance from its centre to the wall that it goes towards, and to the floor.
     """

@@ -14,7 +14,7 @@ SHAPE_PIXELS = 96
 
 
 def convex_parts(piece: Piece) -> list[Floats]:
-    """Its shape as a few convex polygons, a little inside it so that neighbours do not start out overlapping."""
+    """Return a piece as a few convex polygons, slightly inset so that neighbours do not start overlapping."""
     shrink = min(1, SHAPE_PIXELS / max(*piece.solid.shape, 1))
     size = np.ceil(np.array(piece.solid.shape[::-1]) * shrink).astype(int)
     if not piece.solid.any():

@@ -16,7 +16,7 @@ SCREEN_ASPECT, WINDOW = 4 / 3, 1 / 9
 
 
 def flicker_of_a_turn(piece: Piece, stage: Stage, seconds: float) -> float:
-    """As a share of the area that the flash rule looks at."""
+    """Return the area that a turn in this many seconds would flash, as a share of the rule's window."""
     pixels = piece.fine.patch
     radius = float(np.hypot(*piece.extent)) / 2
     middle = (piece.extent * piece.zoom / 2).tolist()
