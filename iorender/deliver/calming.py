@@ -1,24 +1,27 @@
 """Calming a scene's motion until it does not flash."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from iorender.config.job import Job
-from iorender.deliver.flashes import SAFE_SHARE, Flashing, measure_flashing
+from iorender.deliver.flashes import Flashing, measure_flashing
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.playback import Playback, playback_of
+from iorender.deliver.screening import AIM, FlashingError, Screening, Stop
 from iorender.formats.clip import Clip
+from iorender.formats.output import Output, format_named, output_named
 from iorender.rendering.compositor import Compositor
+
+Made = TypeVar("Made")
 
 LEAST_MOTION = 0.05
 MOTION_STEPS = (0.8, 0.64, 0.5, 0.4, 0.3, 0.22, 0.15, 0.1, LEAST_MOTION, 0)
-# Coding and hard edges can add a little to what the pictures themselves measure.
-AIM = 0.94 * SAFE_SHARE
 # A shorter loop flashes by coming round, so that only freezing it would help. That pace is the user's own.
 BRIEF_LOOP = 0.5
-# Default motion is over, or has come round, by now.
+# A scene's default motion is over, or has come round, by now.
 SECONDS_JUDGED = 12
 
 
@@ -29,20 +32,49 @@ def calmer(file: PlannedFile, playback: Playback, most: float = 1) -> Iterator[P
             yield playback_of(replace(file, job=replace(file.job, motion=motion)))
 
 
-def calmed(file: PlannedFile, playback: Playback, flashes: bool = False) -> Playback:
-    """The liveliest playback whose pictures do not flash, or else the one given. `flashes` says that it surely does."""
+def liveliest(file: PlannedFile, playback: Playback, attempt: Callable[[Playback, Stop], Made]) -> Made | None:
+    """Return the first attempt, with less and less motion, that raises no FlashingError."""
+    calm: Playback | None = playback
+    stop = Stop.ON_SAMPLE
+    while calm:
+        try:
+            return attempt(calm, stop)
+        except FlashingError as error:
+            share = error.share
+        # Any further try is likely to be near the limit, where a sample cannot tell.
+        stop = Stop.ON_ALL
+        if share >= AIM:
+            # The further over it is, the more steps are skipped.
+            # The first is always tried: it changes the timing, which does far more than its size suggests.
+            motion = calm.compositor.job.motion
+            most = max(motion * (AIM / share) ** 0.5, LEAST_MOTION) if motion < 1 else 1
+            calm = next(calmer(file, calm, most), None)
+    return None
+
+
+def calmed(file: PlannedFile, playback: Playback) -> Playback:
+    """Return the playback with the motion that its animation is written with."""
     if not can_calm(file, playback):
         return playback
-    calm = playback
-    while (share := 1 if flashes and calm is playback else _flashing_share(file, calm)) >= AIM:
-        # Each try is a whole render, so the further over it is, the more steps are skipped.
-        # The first is always tried: it changes the timing, which does far more than its size suggests.
-        motion = calm.compositor.job.motion
-        most = max(motion * (AIM / share) ** 0.5, LEAST_MOTION) if motion < 1 else 1
-        if not (calmest := next(calmer(file, calm, most), None)):
-            return playback
-        calm = calmest
-    return calm
+    if not file.output.format.animated:
+        animation = _animation_of(file)
+        calm = calmed(animation, playback_of(animation, playback.compositor)).compositor
+        return playback if calm is playback.compositor else playback_of(replace(file, job=calm.job), calm)
+
+    def rehearse(calm: Playback, stop: Stop) -> Playback:
+        whole = as_seen(file, calm)
+        count = whole.count if file.job.options.shots else min(whole.count, round(SECONDS_JUDGED * whole.fps))
+        clip = replace(whole, count=count, pictures=lambda: islice(whole.pictures(), count))
+        screening_of(file, calm, clip, stop).run()
+        return calm
+
+    return liveliest(file, playback, rehearse) or playback
+
+
+def screening_of(file: PlannedFile, playback: Playback, clip: Clip, stop: Stop) -> Screening:
+    # Feeds loop a video, whatever it holds.
+    plays = None if "sound" in file.output.format.takes else playback.plays()
+    return Screening(clip, plays, lambda time: playback.compositor.picture(time * playback.speed), stop)
 
 
 def calming_notices(playback: Playback) -> tuple[str, ...]:
@@ -57,7 +89,9 @@ def flashing_in(file: PlannedFile, path: Path, playback: Playback) -> Flashing:
     format = file.output.format
     found = [file_flashing(path)] if format.one_file and format.readable else []
     if not found or (format.is_vector and playback.on_screen().fps > playback.fps):
-        found.append(_measure(_as_seen(file, playback), playback.plays()))
+        clip = as_seen(file, playback)
+        timed = zip(map(clip.start, range(clip.count)), clip.pictures(), strict=True)
+        found.append(measure_flashing(timed, clip.seconds, playback.plays()))
     return max(found, key=lambda flashing: flashing.share)
 
 
@@ -74,28 +108,26 @@ def flashing_advice(job: Job) -> str:
     return f"use {', '.join([*(change for change in changes if changes[change]), 'smaller artwork'])} or less contrast"
 
 
-def _as_seen(file: PlannedFile, playback: Playback) -> Clip:
+def as_seen(file: PlannedFile, playback: Playback) -> Clip:
     return (playback.on_screen() if file.output.format.is_vector else playback).clip()
 
 
 def can_calm(file: PlannedFile, playback: Playback) -> bool:
-    """A user's own motion is left as it is, unless the file is for a target."""
+    """A picture at rest is left as it is. So is a user's own motion, unless the file is for a target."""
     compositor = playback.compositor
+    if file.output.format.still and (file.is_poster or file.job.options.at is None):
+        return False
     if not isinstance(compositor, Compositor):
-        return file.output.format.animated
+        return True
     scenes = [run.scene for run in compositor.timeline.runs if run.scene.calms]
     brief = (compositor.job.options.duration or BRIEF_LOOP) < BRIEF_LOOP
     their_own = not file.target and (brief or (bool(scenes) and all(scene.scripted for scene in scenes)))
     counts = compositor.job.options.number and compositor.job.options.intro
-    return file.output.format.animated and bool(scenes or compositor.particles or counts) and not their_own
+    return bool(scenes or compositor.particles or counts) and not their_own
 
 
-def _flashing_share(file: PlannedFile, playback: Playback) -> float:
-    whole = _as_seen(file, playback)
-    count = min(whole.count, round(SECONDS_JUDGED * whole.fps))
-    clip = replace(whole, count=count, pictures=lambda: islice(whole.pictures(), count))
-    return _measure(clip, playback.plays()).share
-
-
-def _measure(clip: Clip, plays: int | None) -> Flashing:
-    return measure_flashing(zip(map(clip.start, range(clip.count)), clip.pictures(), strict=True), clip.seconds, plays)
+def _animation_of(file: PlannedFile) -> PlannedFile:
+    """Return the animation that a still, a trace or a sound goes with: the job's first, or else a GIF."""
+    named = (output_named(name).format for name in file.job.options.output if not file.target)
+    format = next((format for format in named if format.animated), format_named("gif"))
+    return PlannedFile(file.job, Output(file.output.path, format))

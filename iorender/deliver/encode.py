@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 
+from iorender.config.options import DEFAULT_QUALITY
 from iorender.core.ahead import ahead
 from iorender.core.errors import InputError, IorenderError
 from iorender.core.files import describe_bytes, scratch_name, writing
@@ -13,16 +13,28 @@ from iorender.core.nodes import Group
 from iorender.core.progress import Collecting, Progress
 from iorender.deliver.ads import ad_encoding
 from iorender.deliver.budget import Rung, ladder, search, too_large
-from iorender.deliver.calming import AIM, calmed, calmer, calming_notices, flashing_advice, flashing_in
-from iorender.deliver.flashes import Flashing
+from iorender.deliver.calming import (
+    as_seen,
+    calmed,
+    calmer,
+    calming_notices,
+    can_calm,
+    flashing_advice,
+    flashing_in,
+    liveliest,
+    screening_of,
+)
 from iorender.deliver.music import music_notices
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.playback import Playback, Renderer, playback_of, renderer_of
-from iorender.deliver.screening import Screening
+from iorender.deliver.screening import SUSPECT_SHARE, Stop
 from iorender.deliver.summary import TimelineEntry, Written, describe
-from iorender.deliver.vectors import bitmap_notices, may_flash, vector_obstacle
+from iorender.deliver.vectors import bitmap_notices, may_flash_as_played, vector_obstacle
 from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding
+
+# Opaque pictures at the default quality are coded so closely that only one with this share has to be read back.
+CLOSE_SHARE = 0.225
 
 
 @dataclass(frozen=True)
@@ -38,12 +50,15 @@ class Draft:
     playback: Playback
     clip: Clip
     may_flash: bool
+    """Whether it is too near the limit to trust without reading it back."""
     notices: tuple[str, ...] = ()
 
 
 def encode(file: PlannedFile, compositor: Renderer, path: Path, progress: Progress) -> Result:
     """Write the file to `path`, which stands in for its output."""
     output, playback = file.output, playback_of(file, compositor)
+    if not output.format.animated:
+        playback = calmed(file, playback)
     if output.format.is_vector and (obstacle := vector_obstacle(playback.compositor, output.format)):
         raise InputError(f"{output.path}: {obstacle}")
     for notice in (*playback.notices, *file.notices, *output.format.notices(file.job.options.background_colour)):
@@ -51,10 +66,8 @@ def encode(file: PlannedFile, compositor: Renderer, path: Path, progress: Progre
     for notice in (*playback.compositor.notices, *music_notices(file, playback.compositor.seconds)):
         progress.notice(notice)
     with writing(output.path):
-        draft = _draft(file, playback, path, progress)
-        if draft.may_flash:
-            draft = _without_flashing(file, playback, draft, path, progress)
-        for notice in draft.notices:
+        draft = _without_flashing(file, playback, path, progress)
+        for notice in (*draft.notices, *calming_notices(draft.playback)):
             progress.notice(f"{output.path}: {notice}")
         if file.target is not None:
             _pad(file, path, progress)
@@ -68,39 +81,46 @@ def encode_apart(file: PlannedFile, path: Path) -> tuple[Result, list[str]]:
     return encode(file, renderer_of(file.job), path, progress), progress.notices
 
 
-def _draft(file: PlannedFile, playback: Playback, path: Path, progress: Progress) -> Draft:
-    options = file.job.options
+def _draft(file: PlannedFile, playback: Playback, path: Path, progress: Progress, stop: Stop) -> Draft:
+    """Raises FlashingError if its pictures flash, unless it is never to `stop`."""
+    options, format = file.job.options, file.output.format
+    # A vector file's writer paints no pictures, so they are screened beforehand.
+    share = screening_of(file, playback, as_seen(file, playback), stop).run() if format.is_vector else 0
     budgets = [] if file.is_poster else [options.max_size, file.target.rules.max_size if file.target else None]
     encoding = Encoding(options.quality, None, options.palette, options.matte, options.is_audible)
     if budget := min(filter(None, budgets), default=None):
-        format = file.output.format
         drifts = options.shots and format.animated and not (format.is_vector or "sound" in format.takes)
-        draft = (_story_within_budget if drifts else _within_budget)(file, playback, encoding, budget, path, progress)
+        within_budget = _story_within_budget if drifts else _within_budget
+        draft = within_budget(file, playback, encoding, budget, path, progress, stop)
     else:
-        draft = _write(file, playback, encoding, path, progress)
-    # Frames are screened as they are written, but a vector file only once it is finished.
-    return replace(draft, may_flash=may_flash(file, path, draft.playback)) if file.output.format.is_vector else draft
+        draft = _write(file, playback, encoding, path, progress, stop)
+    if format.is_vector:
+        return replace(draft, may_flash=share >= CLOSE_SHARE or (format.readable and may_flash_as_played(path)))
+    return draft
 
 
-def _write(file: PlannedFile, playback: Playback, encoding: Encoding, path: Path, progress: Progress) -> Draft:
+def _write(
+    file: PlannedFile, playback: Playback, encoding: Encoding, path: Path, progress: Progress, stop: Stop
+) -> Draft:
     clip, format = playback.clip(), file.output.format
     if format.is_vector:
         return _write_vector(file, playback, encoding, path, progress)
     clip = clip if format.one_file else clip.resampled(clip.fps)
-    screening = Screening(clip.size, clip.fps)
+    screening = screening_of(file, playback, clip, stop)
 
     def pictures() -> Iterator[Picture]:
         progress.begin(str(file.output.path), clip.count)
         # ffmpeg has the other core already, and a caller's own code may be bound to its thread.
         alone = "sound" in format.takes or file.job.own_scene or file.job.own_passes
-        painted = clip.pictures() if alone else ahead(clip.pictures(), clip.count)
+        painted = (picture for picture in clip.pictures()) if alone else ahead(clip.pictures(), clip.count)
         # Screened on this thread: the painting one has a heap of its own, which would keep the working memory.
         for picture in screening.watch(painted) if format.animated else painted:
             yield picture
             progress.advance()
 
     format.write(replace(clip, pictures=pictures), path, replace(encoding, plays=playback.plays()))
-    return Draft(playback, clip, screening.suspect)
+    is_close = not clip.transparent and encoding.quality >= DEFAULT_QUALITY and encoding.max_colours is None
+    return Draft(playback, clip, format.animated and screening.finish() >= (CLOSE_SHARE if is_close else SUSPECT_SHARE))
 
 
 def _write_vector(file: PlannedFile, playback: Playback, encoding: Encoding, path: Path, progress: Progress) -> Draft:
@@ -119,21 +139,21 @@ def _write_vector(file: PlannedFile, playback: Playback, encoding: Encoding, pat
 
 
 def _story_within_budget(
-    file: PlannedFile, playback: Playback, encoding: Encoding, budget: int, path: Path, progress: Progress
+    file: PlannedFile, playback: Playback, encoding: Encoding, budget: int, path: Path, progress: Progress, stop: Stop
 ) -> Draft:
     """In an animated image, a story gives up its slow pushes before anything else."""
-    draft = _write(file, playback, encoding, path, progress)
+    draft = _write(file, playback, encoding, path, progress, stop)
     if path.stat().st_size <= budget:
         return draft
     steady = replace(playback, compositor=renderer_of(replace(playback.compositor.job, is_steady=True)))
-    draft = _within_budget(file, steady, encoding, budget, path, progress)
+    draft = _within_budget(file, steady, encoding, budget, path, progress, Stop.NEVER)
     return replace(
         draft, notices=(f"to fit {describe_bytes(budget)}, shots hold still once they are in", *draft.notices)
     )
 
 
 def _within_budget(
-    file: PlannedFile, playback: Playback, encoding: Encoding, budget: int, path: Path, progress: Progress
+    file: PlannedFile, playback: Playback, encoding: Encoding, budget: int, path: Path, progress: Progress, stop: Stop
 ) -> Draft:
     knobs = file.output.format.knobs(playback.clip())
     colours = encoding.max_colours or (256 if knobs.colours else None)
@@ -148,7 +168,9 @@ def _within_budget(
                 playback = playback.changed(size=rung.size)
             most = encoding.max_colours if rung.max_colours == top.max_colours else rung.max_colours
             lowered = replace(encoding, quality=rung.quality, max_colours=most)
-            draft = _write(file, replace(playback, fps=rung.fps), lowered, trial, progress)
+            draft = _write(
+                file, replace(playback, fps=rung.fps), lowered, trial, progress, stop if rung == top else Stop.NEVER
+            )
             fullest = max((length for length in measured.values() if length <= budget), default=0)
             measured[rung] = trial.stat().st_size
             if fullest <= measured[rung] <= budget:
@@ -164,21 +186,22 @@ def _within_budget(
     return best
 
 
-def _without_flashing(file: PlannedFile, playback: Playback, draft: Draft, path: Path, progress: Progress) -> Draft:
-    """The draft, or a calmer one if it flashes. One that cannot be calmed gets a notice, or for a target is refused."""
-    flashing = flashing_in(file, path, draft.playback)
-    # Calmed as the preview would show it, and then further if the file itself still flashes.
-    calm = calmed(file, playback, flashing.share > 1.25 * AIM) if flashing.share > 0.9 * AIM else playback
-    steps = chain([calm] * (calm is not playback), calmer(file, calm))
-    while flashing.unsafe or draft.playback.compositor.job.motion > calm.compositor.job.motion:
+def _without_flashing(file: PlannedFile, playback: Playback, path: Path, progress: Progress) -> Draft:
+    """Write the liveliest draft that does not flash. Failing that it gets a notice, or for a target is refused."""
+    draft = None
+    if file.output.format.animated and can_calm(file, playback):
+        draft = liveliest(file, playback, lambda calm, stop: _draft(file, calm, path, progress, stop))
+    draft = draft or _draft(file, playback, path, progress, Stop.NEVER)
+    # Coding can tip a file over the limit that its pictures kept to.
+    steps = calmer(file, draft.playback)
+    while draft.may_flash and (flashing := flashing_in(file, path, draft.playback)).unsafe:
         if (step := next(steps, None)) is None:
             advice = flashing_advice(file.job)
             if file.target:
                 raise IorenderError(f"{file.output.path} was not written, as it flashes: {flashing}; {advice}")
             return replace(draft, notices=(*draft.notices, f"it flashes, and will fail check: {flashing}; {advice}"))
-        draft = _draft(file, step, path, progress)
-        flashing = flashing_in(file, path, draft.playback) if draft.may_flash else Flashing()
-    return replace(draft, notices=(*draft.notices, *calming_notices(draft.playback)))
+        draft = _draft(file, step, path, progress, Stop.NEVER)
+    return draft
 
 
 def _pad(file: PlannedFile, path: Path, progress: Progress) -> None:

@@ -3,6 +3,7 @@
 The picture is averaged into small square cells, and only the cells that change from frame to frame are worked on.
 """
 
+import math
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from iorender.core.frame import OPAQUE, Picture, box_of, channels, words
 from iorender.core.geometry import NOWHERE, Size
 from iorender.core.oklab import linear_light
-from iorender.deliver.swings import Cells, Light, LuminanceSwings, Mask, RedSwings, is_red
+from iorender.deliver.swings import WCAG, Cells, Light, LuminanceSwings, Mask, RedSwings, Rule, is_red
 
 SCREEN, WINDOW = Size(1024, 768), Size(341, 256)
 SAFE_SHARE = 0.25
@@ -52,34 +53,12 @@ def measure_flashing(
 
     `frames` gives each picture with its start, in order, and is read once. `plays` is None for forever.
     """
-    timed, length = iter(frames), float(seconds)
+    timed = iter(frames)
     _, first = next(timed)
-    grid = _Grid(first.size)
-    meters = [_Meter(grid, light) for light in grid.change(None, first).lights]
-
-    def show(change: _Change, time: float) -> None:
-        # One meter serves both pages until they first differ.
-        if len(change.lights) > len(meters):
-            meters.append(deepcopy(meters[0]))
-        for meter, light in zip(meters, change.lights * 2, strict=False):
-            meter.show(change.cells, light, time)
-
-    last, opening = first, []
+    meter = FlashMeter(Grid(first.size), first)
     for start, picture in timed:
-        if not picture.same_as(last):
-            show(change := grid.change(last, picture), float(start))
-            if start <= 1:
-                opening.append((change, float(start)))
-            last = picture
-
-    # A short loop flashes by repeating, so it is played on for a second past its end.
-    opening.insert(0, (grid.change(last, first), 0))
-    repeats = int(1 / length) + 1
-    for repeat in range(1, min(repeats, plays - 1 if plays else repeats) + 1):
-        for change, time in opening:
-            show(change, repeat * length + time)
-    worst = max((meter.worst for meter in meters), key=lambda flashing: flashing.share)
-    return replace(worst, time=round((worst.time + 1e-9) % length, 3))
+        meter.show(picture, float(start))
+    return meter.finish(float(seconds), plays)
 
 
 def screen_scale(canvas: Size) -> float:
@@ -93,13 +72,19 @@ def cell_side(canvas: Size) -> int:
     return 1 if scale >= CELL_SIDE - 1 else 2 * round(CELL_SIDE / scale / 2)
 
 
-class _Change(NamedTuple):
+class Change(NamedTuple):
     cells: Cells
     lights: list[Light]
     """On black, then on white if any of it is transparent."""
 
+    @staticmethod
+    def of(cells: Cells, pixels: NDArray[np.uint32]) -> "Change":
+        """`pixels` has a column for each cell."""
+        pages = PAGE_LEVELS if (pixels < OPAQUE).any() else (None,)
+        return Change(cells, [_mean_light(pixels, page) for page in pages])
 
-class _Grid:
+
+class Grid:
     """The cells that a canvas is averaged into."""
 
     def __init__(self, canvas: Size) -> None:
@@ -107,7 +92,7 @@ class _Grid:
         self.size = canvas.in_cells(Size(self.side, self.side))
         self.window = Size(*(max(1, round(length / screen_scale(canvas) / self.side)) for length in WINDOW))
 
-    def change(self, before: Picture | None, after: Picture) -> _Change:
+    def change(self, before: Picture | None, after: Picture) -> Change:
         """The cells in which two pictures differ, and their new light. With no `before`, every cell."""
         side = self.side
         box = before.box.union(after.box) if before and before.background == after.background else after.size.box
@@ -124,15 +109,14 @@ class _Grid:
 
         top_rows = (rows * box.width + columns) * side + np.arange(side)[:, None]
         flat = pixels.reshape(-1)
-        inside = np.concatenate([flat.take(top_rows + row * box.width) for row in range(side)])
-        pages = PAGE_LEVELS if (inside < OPAQUE).any() else (None,)
-        return _Change(cells, [_mean_light(inside, page) for page in pages])
+        return Change.of(cells, np.concatenate([flat.take(top_rows + row * box.width) for row in range(side)]))
 
     def fullest_window(self, flashing: Mask) -> float:
         """The largest share of any window that these cells cover."""
         flashing = flashing.reshape(self.size.height, self.size.width)
         flashing = flashing[box_of(flashing).within(NOWHERE)]
-        sums = np.pad(flashing, ((1, 0), (1, 0))).cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+        sums = np.zeros((flashing.shape[0] + 1, flashing.shape[1] + 1), np.int32)
+        sums[1:, 1:] = flashing.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
         down, across = min(self.window.height, flashing.shape[0]), min(self.window.width, flashing.shape[1])
         counts = sums[down:, across:] - sums[:-down, across:] - sums[down:, :-across] + sums[:-down, :-across]
         return int(counts.max()) / (self.window.width * self.window.height)
@@ -153,29 +137,68 @@ def _mean_light(inside: NDArray[np.uint32], page: int | None) -> Light:
     else:
         alpha = levels[..., 3].astype(np.uint16) << 8
         planes = (_linear_on(page).take(alpha | levels[..., channel]) for channel in range(3))
-    return np.array([plane.mean(axis=0) for plane in planes], np.float32)
+    return np.array([plane.sum(axis=0) for plane in planes], np.float32) / np.float32(len(inside))
 
 
-class _Meter:
+class FlashMeter:
+    """Measures pictures as they are shown to it, in order."""
+
+    def __init__(self, grid: Grid, first: Picture, rule: Rule = WCAG, notable: float = math.inf) -> None:
+        self.worst = Flashing()
+        self.notable_times: list[float] = []
+        """When the share was `notable` or more. Those past the end are of a later play."""
+        self._grid, self._notable = grid, notable
+        self._first = self._last = first
+        self._pages = [_Page(light, rule) for light in grid.change(None, first).lights]
+        self._opening: list[tuple[Change, float]] = []
+
+    def show(self, picture: Picture, time: float) -> None:
+        if not picture.same_as(self._last):
+            self._apply(change := self._grid.change(self._last, picture), time)
+            if time <= 1:
+                self._opening.append((change, time))
+            self._last = picture
+
+    def finish(self, seconds: float, plays: int | None) -> Flashing:
+        """Return the worst of it. A short loop flashes by repeating, so it is played on for a second past its end."""
+        opening = [(self._grid.change(self._last, self._first), 0), *self._opening]
+        repeats = int(1 / seconds) + 1
+        for repeat in range(1, min(repeats, plays - 1 if plays else repeats) + 1):
+            for change, time in opening:
+                self._apply(change, repeat * seconds + time)
+        return replace(self.worst, time=round((self.worst.time + 1e-9) % seconds, 3))
+
+    def _apply(self, change: Change, time: float) -> None:
+        # One page stands for both until they first differ.
+        if len(change.lights) > len(self._pages):
+            self._pages.append(deepcopy(self._pages[0]))
+        window = self._grid.window.width * self._grid.window.height
+        for page, light in zip(self._pages, change.lights * 2, strict=False):
+            for kind, flashing in page.show(change.cells, light, time):
+                if np.count_nonzero(flashing) <= min(self.worst.share, self._notable) * window:
+                    continue
+                share = self._grid.fullest_window(flashing)
+                if share > self.worst.share:
+                    self.worst = Flashing(share, time, kind)
+                if share >= self._notable:
+                    self.notable_times.append(time)
+
+
+class _Page:
     """Follows every cell, as it looks on one page."""
 
-    def __init__(self, grid: _Grid, light: Light) -> None:
-        self.worst = Flashing()
-        self._grid, self._light = grid, light
-        self._general = LuminanceSwings(light)
-        self._red = RedSwings(light) if is_red(light).any() else None
+    def __init__(self, light: Light, rule: Rule) -> None:
+        self._light, self._rule = light, rule
+        self._general = LuminanceSwings(light, rule)
+        self._red = RedSwings(light, rule) if is_red(light, rule).any() else None
 
-    def show(self, cells: Cells, light: Light, time: float) -> None:
+    def show(self, cells: Cells, light: Light, time: float) -> list[tuple[str, Mask]]:
+        """Return each kind of flash that some cell has just had too many of, with all the cells that have."""
         # Most artwork has no saturated red, so that rule waits for some.
-        if self._red is None and is_red(light).any():
-            self._red = RedSwings(self._light)
+        if self._red is None and is_red(light, self._rule).any():
+            self._red = RedSwings(self._light, self._rule)
         if self._red is None:
             for held, new in zip(self._light, light, strict=True):
                 held[cells] = new
-        for swings in filter(None, (self._general, self._red)):
-            if not swings.show(cells, light, time):
-                continue
-            flashing, window = swings.flashing_until > time, self._grid.window
-            if np.count_nonzero(flashing) > self.worst.share * window.width * window.height:
-                share = self._grid.fullest_window(flashing)
-                self.worst = Flashing(share, time, swings.kind) if share > self.worst.share else self.worst
+        followed = filter(None, (self._general, self._red))
+        return [(swings.kind, swings.flashing_until > time) for swings in followed if swings.show(cells, light, time)]

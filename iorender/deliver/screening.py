@@ -1,128 +1,153 @@
-"""A quick guess at whether a clip flashes, from a few thousand of the cells that the full measure follows."""
+"""Measuring a clip's flashing as its pictures go by, at little cost to those that are far from the limit."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from enum import Enum, auto
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
-from iorender.core.frame import Picture, Words, channels, words
-from iorender.core.geometry import NOWHERE, Size
-from iorender.deliver.flashes import WINDOW, cell_side, screen_scale
-from iorender.deliver.swings import CHANGES, LUMINANCE_STEP, luminance
+from iorender.core.frame import Picture, Words, words
+from iorender.core.geometry import Size
+from iorender.deliver.flashes import SAFE_SHARE, WINDOW, Change, FlashMeter, Grid, screen_scale
+from iorender.deliver.swings import Rule
+from iorender.formats.clip import Clip
 
-# In screen pixels: one cell is watched in each square of this side.
+# A little stricter than WCAG's, since coding moves a colour by a few levels and a frame by a few milliseconds.
+WARY = Rule(luminance_step=0.095, darker_under=0.81, red_share=0.79, red_step=0.19, second=0.995)
+# In screen pixels: one cell is sampled in each square of this side.
 SPACING = 16
-# Four pixels stand for a cell, each in a row and a column of its own.
-ROOKS = np.array([[0, 1, 2, 3], [1, 3, 0, 2]])
-# What a change of redness counts for, against one of luminance.
-RED_SCALE = 0.31
-# The guess is seldom 0.05 under the full measure, whose limit is 0.25.
-SUSPECT_SHARE = 0.18
 IRRATIONALS = np.array([0.7548776662, 0.5698402910])
-LINEAR = ((np.arange(256) / 255) ** 2.2).astype(np.float32)
+# A sample's share is seldom 0.05 from that of all the cells. Between these two, it cannot tell.
+SUSPECT_SHARE, SURE_SHARE = 0.18, 0.31
+# Coding and hard edges can add a little to what the pictures themselves measure.
+AIM = 0.96 * SAFE_SHARE
+# In seconds: what is measured again before a suspect moment, and how long a share may pause on its way to a peak.
+LEAD, PAUSE = 1.25, 0.15
+
+
+class Stop(Enum):
+    """When a screening stops the render."""
+
+    NEVER = auto()
+    ON_SAMPLE = auto()
+    """Once a sample of the cells flashes. It may be a false alarm."""
+    ON_ALL = auto()
+    """Once all of the cells, followed from the start, show that it flashes."""
+
+
+class FlashingError(Exception):
+    """The render was stopped. A share under AIM means a false alarm."""
+
+    def __init__(self, share: float) -> None:
+        self.share = share
 
 
 class Screening:
-    """Once `watch` has run out, `suspect` says whether the full measure is needed."""
+    """Follows a sample of the cells, and then all of them over any seconds in which the sample nears the limit."""
 
-    def __init__(self, size: Size, fps: Fraction) -> None:
-        step, side = SPACING / screen_scale(size), cell_side(size)
-        self._shape = max(1, round(size.height / step)), max(1, round(size.width / step))
+    def __init__(self, clip: Clip, plays: int | None, repaint: Callable[[Fraction], Picture], stop: Stop) -> None:
+        self._clip, self._plays, self._repaint, self._stop = clip, plays, repaint, stop
+        self._meter: FlashMeter
+
+    def watch(self, pictures: Generator[Picture, None, None]) -> Iterator[Picture]:
+        """Pass the clip's pictures on, or raise FlashingError."""
+        clip = self._clip
+        grid = Grid(clip.size) if self._stop is Stop.ON_ALL else sparsest_grid(clip.size)
+        is_sample = isinstance(grid, SampledGrid)
+        limit, sure = (SAFE_SHARE, SURE_SHARE) if is_sample else (AIM, math.inf)
+        # Closed before anything is repainted, as another thread may be painting ahead.
+        with closing(pictures):
+            for index, picture in enumerate(pictures):
+                if index == 0:
+                    self._meter = FlashMeter(grid, picture, WARY, SUSPECT_SHARE if is_sample else math.inf)
+                self._meter.show(picture, time := float(clip.start(index)))
+                # It waits for the peak, which tells how much calmer the next try must be.
+                worst = self._meter.worst
+                if self._stop is not Stop.NEVER and worst.share >= (limit if time > worst.time + PAUSE else sure):
+                    break
+                yield picture
+            else:
+                return
+        raise FlashingError(self._confirmed_share())
+
+    def finish(self) -> float:
+        """Return the most of any window that flashes, or raise FlashingError, once all of the pictures have gone by."""
+        self._meter.finish(float(self._clip.seconds), self._plays)
+        if (share := self._confirmed_share()) >= AIM and self._stop is not Stop.NEVER:
+            raise FlashingError(share)
+        return share
+
+    def run(self) -> float:
+        """The same, where no writer is to pull the pictures."""
+        deque(self.watch(picture for picture in self._clip.pictures()), maxlen=0)
+        return self.finish()
+
+    def _confirmed_share(self) -> float:
+        share, suspect_times = self._meter.worst.share, self._meter.notable_times
+        return self._share_before(suspect_times) if suspect_times and share < SURE_SHARE else share
+
+    def _share_before(self, times: list[float]) -> float:
+        """Return the share of all the cells, over the seconds that lead up to these moments."""
+        clip, seconds, moments = self._clip, float(self._clip.seconds), np.array(times)
+        meter, shown = FlashMeter(Grid(clip.size), self._repaint(Fraction(0)), WARY), 0
+        for index in range(1, clip.count):
+            if ((moments + PAUSE - float(clip.start(index))) % seconds <= LEAD + PAUSE).any():
+                # The jump over a gap is dated from the gap's start, or it would count as a change of its own.
+                meter.show(self._repaint(clip.start(index)), float(clip.start(shown + 1)))
+                shown = index
+        return meter.finish(seconds, self._plays).share
+
+
+class SampledGrid(Grid):
+    """A few thousand of a canvas's cells, spread evenly. It must be given the pictures in order."""
+
+    def __init__(self, canvas: Size) -> None:
+        super().__init__(canvas)
+        whole_cells = np.maximum(np.array(canvas[::-1]) // self.side, 1)
+        self.size = Size(*(max(1, round(length * screen_scale(canvas) / SPACING)) for length in canvas))
+        self.window = Size(*(length // SPACING for length in WINDOW))
         # Each at an irregular place in its square, or stripes could hide between them.
-        squares = np.indices(self._shape).reshape(2, -1)
+        squares = np.indices(self.size[::-1]).reshape(2, -1)
         places = squares + np.arange(squares.shape[1]) * IRRATIONALS[:, None] % 1
-        corners = (places * np.divide(size[::-1], self._shape)[:, None]).astype(np.intp) // side * side
-        spots = (corners[:, None] + (ROOKS[..., None] * side + side // 2) // 4).reshape(2, -1)
-        # The last cells may overhang the canvas.
-        self._y, self._x = np.minimum(spots, np.array(size[::-1])[:, None] - 1)
-        self._box, self._inside, self._offsets = NOWHERE, np.zeros(0, np.intp), np.zeros(0, np.intp)
-        self._second = max(1, round(fps))
-        self._recent: list[Words] = []
-        self.suspect = False
+        self._top, self._left = (places * (whole_cells / self.size[::-1])[:, None]).astype(np.intp) * self.side
+        self._steps = np.arange(self.side)[:, None]
+        self._page: Words
+        self._held = np.zeros((self.side**2, len(self._top)), np.uint32)
 
-    def watch(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
-        """Passes the pictures on, and judges them a few seconds at a time."""
-        opening: list[Words] = []
-        last = None
-        for picture in pictures:
-            self._recent.append(self._recent[-1] if picture is last else self._sample(picture))
-            if len(opening) < self._second:
-                opening.append(self._recent[-1])
-            if len(self._recent) > 4 * self._second:
-                self._judge()
-                del self._recent[: -self._second - 1]
-            yield (last := picture)
-        # Across the loop, which may come round several times in a second.
-        self._recent += opening * max(1, self._second // len(opening))
-        self._judge()
-
-    def _sample(self, picture: Picture) -> Words:
-        if (box := picture.box) != self._box:
-            y, x = self._y - box.top, self._x - box.left
-            # Read as unsigned, a place before the box is past its end, so one comparison tests both sides.
-            self._inside = np.flatnonzero((y.view(np.uintp) < box.height) & (x.view(np.uintp) < box.width))
-            self._box = box
-            self._offsets = y[self._inside] * box.width + x[self._inside]
-        if picture.backdrop is None:
-            sample = np.full(len(self._y), picture.background.word, np.uint32)
+    def change(self, before: Picture | None, after: Picture) -> Change:
+        if before and before.background == after.background and before.backdrop is after.backdrop:
+            box = before.box.union(after.box)
         else:
-            sample = words(picture.backdrop)[self._y, self._x]
-        sample[self._inside] = words(picture.patch).take(self._offsets)
-        return sample
-
-    def _judge(self) -> None:
-        samples = np.array(self._recent).reshape(len(self._recent), len(ROOKS[0]), -1)
-        across, down = (length // SPACING for length in WINDOW)
-        enough = SUSPECT_SHARE * across * down
-        # A cell has to change seven times to flash.
-        moving = np.flatnonzero((samples[1:] != samples[:-1]).any(axis=1).sum(axis=0) >= CHANGES)
-        if self.suspect or len(moving) < enough:
-            return
-        flashes = np.zeros((len(samples) - 1, len(moving)), bool)
-        for measure in filter(np.any, _measures(samples.take(moving, axis=2))):
-            flashes |= _sums(_turns(measure), self._second, 0) >= CHANGES
-        # A moment with few flashes on the whole canvas cannot have many in one window.
-        flashes = flashes[flashes.sum(axis=1) >= enough]
-        grid = np.zeros((len(flashes), samples.shape[2]), bool)
-        grid[:, moving] = flashes
-        self.suspect = _sums(_sums(grid.reshape(-1, *self._shape), down, 1), across, 2).max(initial=0) >= enough
-
-
-def _measures(samples: Words) -> list[NDArray[np.float32]]:
-    """Frames × cells: luminance and redness, on a black page and a white one if those differ."""
-    pixels = channels(samples)
-    if (alpha := pixels[..., 3]).min() < 255:
-        on_pages = (
-            pixels[..., :3] * (alpha[..., None] / np.float32(255)) + page * (255 - alpha[..., None]) for page in (0, 1)
+            box, self._page = after.size.box, self._page_of(after)
+        top, left, side = self._top, self._left, self.side
+        cells = np.flatnonzero(
+            (top > box.top - side) & (top < box.bottom) & (left > box.left - side) & (left < box.right)
         )
-        return [measure for blended in on_pages for measure in _measures(_opaque(blended))]
-    red, green, blue = light = np.array([LINEAR.take(pixels[..., channel]).mean(axis=1) for channel in range(3)])
-    # A red flash has a saturated red at one end, so changes far from that do not count.
-    redness = np.maximum(red / (red + green + blue + 0.002), 0.47)
-    return [luminance(light), redness * (RED_SCALE * (redness.max(axis=0) > 0.79)).astype(np.float32)]
+        pixels, box = self._page.take(cells, axis=1), after.box
+        if not box.empty:
+            y, x = (top[cells] - box.top + self._steps)[:, None], left[cells] - box.left + self._steps
+            # Read as unsigned, a place before the box is past its end, so one comparison tests both sides.
+            inside = (y.view(np.uintp) < box.height) & (x.view(np.uintp) < box.width)
+            ink = words(after.patch).take(y * box.width + x, mode="clip")
+            np.copyto(pixels.reshape(ink.shape), ink, where=inside)
+        if before:
+            changed = np.flatnonzero((pixels != self._held.take(cells, axis=1)).any(axis=0))
+            cells, pixels = cells[changed], pixels.take(changed, axis=1)
+        self._held[:, cells] = pixels
+        return Change.of(cells, pixels)
+
+    def _page_of(self, picture: Picture) -> Words:
+        """Return the cells' pixels with no ink on them."""
+        if picture.backdrop is None:
+            return np.full_like(self._held, picture.background.word)
+        y = np.minimum(self._top + self._steps, picture.size.height - 1)
+        x = np.minimum(self._left + self._steps, picture.size.width - 1)
+        return np.reshape(words(picture.backdrop)[y[:, None], x], self._held.shape)
 
 
-def _opaque(levels: NDArray[np.floating]) -> Words:
-    pixels = np.full((*levels.shape[:-1], 4), 255, np.uint8)
-    pixels[..., :3] = levels
-    return words(pixels)
-
-
-def _turns(values: NDArray[np.float32]) -> NDArray[np.bool_]:
-    """For each frame, which values have now reversed by a whole LUMINANCE_STEP."""
-    # The follower is dragged along within half a step of the value, so it reverses only once the value has by a step.
-    low, high, follower = values - LUMINANCE_STEP / 2.1, values + LUMINANCE_STEP / 2.1, values.copy()
-    for index in range(1, len(values)):
-        np.minimum(np.maximum(follower[index - 1], low[index]), high[index], out=follower[index])
-    steps = np.sign(np.diff(follower, axis=0)).astype(np.int8)
-    moved = np.where(steps != 0, np.arange(len(steps), dtype=np.int16)[:, None], 0)
-    direction = np.take_along_axis(steps, np.maximum.accumulate(moved, axis=0), axis=0)
-    return np.asarray(np.diff(direction, axis=0, prepend=np.int8(0)) != 0)
-
-
-def _sums(values: NDArray[np.bool_ | np.int16], length: int, axis: int) -> NDArray[np.int16]:
-    """Each value plus those up to `length` - 1 before it."""
-    totals = np.moveaxis(values, axis, 0).cumsum(axis=0, dtype=np.int16)
-    totals[length:] -= totals[:-length].copy()
-    return np.moveaxis(totals, 0, axis)
+def sparsest_grid(canvas: Size) -> Grid:
+    """Return a sample of the cells, unless they are so few that it would save little."""
+    return SampledGrid(canvas) if screen_scale(canvas) < SPACING / 2 else Grid(canvas)

@@ -1,6 +1,7 @@
 """What WCAG 2.3.1 counts as a flash, followed in each cell of a picture: swings of luminance, and of red."""
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +10,6 @@ from iorender.core.colour import LUMINANCE
 
 # Three flashes are six changes, so a seventh within a second is one too many.
 CHANGES = 7
-# A little under a second, so that rounded delays do not fail an even three a second.
-ONE_SECOND = 0.985
-LUMINANCE_STEP, DARKER_UNDER = 0.1, 0.8
-RED_SHARE, RED_STEP = 0.8, 0.2
 # A screen's black is a faint grey. Without it, black has no chromaticity and #010000 is a saturated red.
 SCREEN_BLACK = 0.0005
 # A chromaticity is held as the complex number u' + v'i, so that abs() gives a distance.
@@ -25,12 +22,27 @@ Light = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
 
+class Rule(NamedTuple):
+    """The thresholds of a flash."""
+
+    luminance_step: float
+    darker_under: float
+    red_share: float
+    red_step: float
+    second: float
+
+
+# Its second is a little short, so that rounded delays do not fail an even three a second.
+WCAG = Rule(luminance_step=0.1, darker_under=0.8, red_share=0.8, red_step=0.2, second=0.985)
+
+
 class Swings(ABC):
     """For each cell, the times of its last few changes of direction."""
 
     kind: str
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, rule: Rule) -> None:
+        self.rule = rule
         self.flashing_until = np.full(count, -np.inf)
         self._direction = np.zeros(count, np.int8)
         self._times = np.full((CHANGES, count), -np.inf)
@@ -44,7 +56,7 @@ class Swings(ABC):
         slot = self._oldest[turned]
         self._times[slot, turned] = time
         self._oldest[turned] = slot = (slot + 1) % CHANGES
-        self.flashing_until[turned] = until = self._times[slot, turned] + ONE_SECOND
+        self.flashing_until[turned] = until = self._times[slot, turned] + self.rule.second
         return bool((until > time).any())
 
     @abstractmethod
@@ -55,14 +67,14 @@ class Swings(ABC):
 class LuminanceSwings(Swings):
     kind = "general"
 
-    def __init__(self, light: Light) -> None:
-        super().__init__(light.shape[1])
+    def __init__(self, light: Light, rule: Rule) -> None:
+        super().__init__(light.shape[1], rule)
         self._low, self._high = luminance(light), luminance(light)
 
     def _turns(self, cells: Cells, light: Light, direction: NDArray[np.int8]) -> tuple[Mask, Mask]:
         now, low, high = luminance(light), self._low[cells], self._high[cells]
-        rose = (direction <= 0) & (now - low >= LUMINANCE_STEP) & (low < DARKER_UNDER)
-        fell = (direction >= 0) & (high - now >= LUMINANCE_STEP) & (now < DARKER_UNDER)
+        rose = (direction <= 0) & (now - low >= self.rule.luminance_step) & (low < self.rule.darker_under)
+        fell = (direction >= 0) & (high - now >= self.rule.luminance_step) & (now < self.rule.darker_under)
         self._low[cells] = np.where(rose | fell, now, np.minimum(low, now))
         self._high[cells] = np.where(rose | fell, now, np.maximum(high, now))
         return rose, fell
@@ -73,17 +85,17 @@ class RedSwings(Swings):
 
     kind = "red"
 
-    def __init__(self, light: Light) -> None:
-        super().__init__(light.shape[1])
+    def __init__(self, light: Light, rule: Rule) -> None:
+        super().__init__(light.shape[1], rule)
         self._least_red = _chromaticity(light)
         # NaN, which is no distance from anything, until the cell has been a saturated red.
-        self._reddest = np.where(is_red(light), self._least_red, np.nan)
+        self._reddest = np.where(is_red(light, rule), self._least_red, np.nan)
 
     def _turns(self, cells: Cells, light: Light, direction: NDArray[np.int8]) -> tuple[Mask, Mask]:
-        now, red = _chromaticity(light), is_red(light)
+        now, red = _chromaticity(light), is_red(light, self.rule)
         least_red, reddest, from_red = self._least_red[cells], self._reddest[cells], abs(now - PURE_RED)
-        rose = (direction <= 0) & red & (abs(now - least_red) > RED_STEP)
-        fell = (direction >= 0) & (abs(now - reddest) > RED_STEP)
+        rose = (direction <= 0) & red & (abs(now - least_red) > self.rule.red_step)
+        fell = (direction >= 0) & (abs(now - reddest) > self.rule.red_step)
         self._least_red[cells] = np.where(fell | (from_red > abs(least_red - PURE_RED)), now, least_red)
         self._reddest[cells] = np.where(rose | (red & ~(from_red > abs(reddest - PURE_RED))), now, reddest)
         return rose, fell
@@ -94,8 +106,8 @@ def luminance(light: Light) -> NDArray[np.float32]:
     return weighted
 
 
-def is_red(light: Light) -> Mask:
-    red: Mask = light[0] + SCREEN_BLACK >= RED_SHARE * (light.sum(axis=0) + 3 * SCREEN_BLACK)
+def is_red(light: Light, rule: Rule) -> Mask:
+    red: Mask = light[0] + SCREEN_BLACK >= rule.red_share * (light.sum(axis=0) + 3 * SCREEN_BLACK)
     return red
 
 

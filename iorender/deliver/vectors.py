@@ -1,15 +1,15 @@
 """Whether a job can be a vector file, and what to say of the parts that cannot."""
 
-from collections import deque
 from pathlib import Path
 
 from iorender.config.job import Job
 from iorender.config.shots import shot_key
 from iorender.core.errors import InputError
 from iorender.core.registry import SCENES
+from iorender.deliver.flashes import FlashMeter
 from iorender.deliver.planned import PlannedFile
-from iorender.deliver.playback import Playback, Renderer, renderer_of
-from iorender.deliver.screening import Screening
+from iorender.deliver.playback import Renderer, renderer_of
+from iorender.deliver.screening import SUSPECT_SHARE, WARY, sparsest_grid
 from iorender.formats.format import Format
 
 # Keyframes are fitted to all of the frames at once, so memory grows with the length.
@@ -63,22 +63,17 @@ def bitmap_notices(file: PlannedFile, compositor: Renderer) -> tuple[str, ...]:
     return tuple(f"holds an image, which will blur if enlarged, as {why}" for why in compositor.bitmap_reasons)
 
 
-def may_flash(file: PlannedFile, path: Path, playback: Playback) -> bool:
-    """Screen a written vector file as it plays. Where only a browser can show that, screen the frames it stands for."""
+def may_flash_as_played(path: Path) -> bool:
+    """Screen a written Lottie file, whose keyframes only come near to the frames that it stands for."""
     from iorender.deliver.check import pictures_in
     from iorender.formats.readers import read_media
 
-    clip, shown = playback.on_screen().clip(), []
-    if file.output.format.readable:
-        shown.append((playback.fps, pictures_in(read_media(path))))
-    if not shown or clip.fps > playback.fps:
-        shown.append((clip.fps, clip.pictures()))
-    for fps, pictures in shown:
-        screening = Screening(clip.size, fps)
-        deque(screening.watch(pictures), maxlen=0)
-        if screening.suspect:
-            return True
-    return False
+    media = read_media(path)
+    pictures = pictures_in(media)
+    meter = FlashMeter(sparsest_grid(media.size), next(pictures), WARY)
+    for start, picture in zip(media.starts[1:], pictures, strict=False):
+        meter.show(picture, float(start))
+    return meter.finish(float(media.seconds), media.plays).share >= SUSPECT_SHARE
 
 
 def _refused_bitmaps(compositor: Renderer, format: Format) -> str | None:

@@ -1,9 +1,11 @@
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import iorender
+from iorender.rendering.compositor import Compositor
 from tests.support import INPUTS, decode, ink_box, listing, played, rgba, run, steps, svg
 
 STRIPES = ("--logo", INPUTS / "stripes.svg", "--size", "384x216")
@@ -73,3 +75,38 @@ def test_what_cannot_be_calmed_is_refused_for_a_target():
 def test_a_very_short_loop_is_not_frozen():
     assert "it flashes" in run("tap", "--size", "64x36", "--duration", 0.2).stderr
     assert steps(decode("tap.gif")[0]).max() > 0.5
+
+
+@pytest.mark.parametrize("ending", ["png", "json", "wav"])
+def test_a_still_a_trace_and_a_sound_have_the_calmed_motion(ending, monkeypatch):
+    words = ("tumble", "--logo", INPUTS / "stripes.svg", "--size", "192x108", "--fps", 25, "--at", 0.6)
+    told = run(*words, "--quality", 100, "-o", "out.apng", "-o", f"out.{ending}").stderr
+    assert len(motions := re.findall(r"calmed its motion to (\d+)%", told)) == 2
+    assert motions[0] == motions[1]
+    if ending == "png":
+        assert np.array_equal(rgba("out.png"), played("out.apng", 25)[15])
+    run(*words, "-o", f"alone.{ending}")
+    monkeypatch.setattr("iorender.deliver.calming.can_calm", lambda file, playback: False)
+    run(*words, "-o", f"lively.{ending}")
+    together, alone, lively = (Path(f"{name}.{ending}").read_bytes() for name in ("out", "alone", "lively"))
+    assert together == alone != lively
+
+
+@pytest.fixture
+def painted(monkeypatch):
+    """The motion of each moment that is asked for as pixels."""
+    motions, picture = [], Compositor.picture
+    monkeypatch.setattr(
+        Compositor, "picture", lambda self, time: motions.append(self.job.motion) or picture(self, time)
+    )
+    return motions
+
+
+def test_a_still_at_rest_paints_no_animation(painted):
+    assert "calmed" not in run("tap", *STRIPES, "-o", "out.png").stderr
+    assert len(painted) <= 2
+
+
+def test_a_render_stops_as_soon_as_it_flashes(painted):
+    assert "calmed" in run("tap", *STRIPES, "-o", "out.gif").stderr
+    assert 0 < painted.count(1) < 0.6 * painted.count(painted[-1])
