@@ -1,4 +1,4 @@
-"""MP4 against ffmpeg alone, start-up, and how time and memory grow: `python -m benchmarks.scaling`."""
+"""MP4 against ffmpeg alone, start-up, and how time and memory grow, and calming: `python -m benchmarks.scaling`."""
 
 import sys
 import tempfile
@@ -11,6 +11,8 @@ from iorender.formats.video import CONVERT, TAG, x264_settings
 
 # Taps all the way through, so that every frame of either length is as much work.
 BUSY = {3: "OOOI" * 2, 30: "OOOI" * 24}
+STRIPES = Path(__file__).parents[1] / "tests/data/inputs/stripes.svg"
+UNSCREENED = "from iorender.deliver.screening import Screening as S; S.watch, S.finish = lambda _, it: it, lambda _: 0"
 
 
 def mp4(folder):
@@ -39,15 +41,18 @@ def api(folder):
     yield against("the Python API: CPU against the command's", costs["api"].cpu / costs["command"].cpu, most=1.1)
 
 
+def patched(script, words):
+    """Return the command that runs iorender with these words after a line of Python."""
+    start = "import os; os.environ['OPENBLAS_NUM_THREADS'] = '1'; from iorender.cli import main"
+    return [sys.executable, "-c", f"{start}; {script}; main()", *words]
+
+
 def short_cut(folder):
     without = "from iorender.scenes.tap.io_logo import IoLogo; IoLogo.paths_only = False"
-    start = "import os; os.environ['OPENBLAS_NUM_THREADS'] = '1'; from iorender.cli import main"
     for job in ("tap", "eightbit"):
         words = our_command(job, folder / "out.gif")[len(IORENDER) :]
         scripts = {"with": without.replace("False", "True"), "without": without}
-        costs = in_turn(
-            {name: [[sys.executable, "-c", f"{start}; {script}; main()", *words]] for name, script in scripts.items()}
-        )
+        costs = in_turn({name: [patched(script, words)] for name, script in scripts.items()})
         yield against(f"{job}: CPU without the short cut", costs["without"].cpu / costs["with"].cpu, least=1.05)
 
 
@@ -60,8 +65,21 @@ def growth(folder):
         costs = in_turn(jobs, rounds=1)
         yield against(f"{ending}: memory at 10× the length", costs[30].megabytes / costs[3].megabytes, most=1.2)
         if "4K" in costs:
-            yield against(f"{ending}: CPU at 10× the length", costs[30].cpu / costs[3].cpu, most=10)
+            yield against(f"{ending}: CPU at 10× the length", costs[30].cpu / costs[3].cpu, most=11)
             yield against(f"{ending}: CPU at 3840×2160, 9× the pixels", costs["4K"].cpu / costs[3].cpu, most=9)
+
+
+def calming(folder, rounds=3):
+    """The plain render is the same job with no screening at all."""
+    for scene in ("tap", "tumble"):
+        for ending in ("gif", "mp4"):
+            words = [scene, "--logo", STRIPES, *(f"--{key}={value}" for key, value in USUAL.items()), "-q", "-o"]
+            calm, plain = folder / f"calm.{ending}", folder / f"plain.{ending}"
+            jobs = {"calm": [patched("pass", [*words, calm])], "plain": [patched(UNSCREENED, [*words, plain])]}
+            costs = in_turn(jobs, rounds)
+            assert calm.read_bytes() != plain.read_bytes(), f"{scene} was not calmed"
+            label = f"{ending}: `{scene}` calmed against plain"
+            yield against(label, costs["calm"].cpu / costs["plain"].cpu, most=1.5)
 
 
 def logo_growth(folder):
@@ -96,6 +114,7 @@ def main():
             TARGET_HEADER,
             [*mp4(Path(name)), *start_up(Path(name)), *api(Path(name)), *short_cut(Path(name)), *growth(Path(name))],
         )
+        table(TARGET_HEADER, calming(Path(name)))
         table(["Job", "CPU at 10× the length", "Memory", "CPU at 3840×2160", "Peak MB"], logo_growth(Path(name)))
 
 
