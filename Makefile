@@ -21,8 +21,8 @@ lint: .venv/ready-dev
 # An installed wheel has its bytecode already, so the checkout is given the same start.
 bench: .venv/ready-dev
 	$(BIN)/python -m compileall -q iorender
-	-npm install --silent --no-save --prefix build gifski-wasm lottie-web@5.13.0 satori @resvg/resvg-js
-	for name in gif images scenes passes layout styles doodles story scaling delivery batch cards preview; do $(BIN)/python -m benchmarks.$$name || exit; done
+	-npm install --silent --no-save --prefix build gifski-wasm lottie-web@5.13.0 satori @resvg/resvg-js hyperframes@0.9.84 gsap@3.15.1
+	for name in gif images scenes passes layout styles doodles story peer scaling delivery batch cards preview; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 docs: .venv/ready
 	$(BIN)/python docs/make_reference.py > docs/options.md
