@@ -6,6 +6,7 @@ import sys
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from click.testing import CliRunner
@@ -75,7 +76,9 @@ def still(preset="tap", **settings):
 
 
 def trace(preset="tap", **settings):
-    iorender.render(preset, "trace.json", **settings)
+    # The scene's own motion. Calming it would paint the whole animation.
+    with mock.patch("iorender.deliver.calming.can_calm", return_value=False):
+        iorender.render(preset, "trace.json", **settings)
     return json.loads(Path("trace.json").read_text())
 
 
