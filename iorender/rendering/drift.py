@@ -44,12 +44,11 @@ class Drift:
             if job.options.screenshot:
                 ground = ground_at(box, layout.composition.plates, [layout.background])[0]
                 self._window, box = enlarged_window(job, slot, ground, zoom)
-            middle = (box.left + box.right) / 2, (box.top + box.bottom) / 2
-            self._anchor = (_pivot(box, words) if zoom > 1 else None) or middle
+            self._anchor = (_pivot(box, words) if zoom > 1 else None) or box.centre
             self._zoom, self._rise = zoom, PICTURE_RISE * box.height
         elif self._is_lively and around.lettering and not around.has_words_decoration:
             across = around.lettering[0].words.slot.across
-            self._anchor = words.left + words.width * across, (words.top + words.bottom) / 2
+            self._anchor = words.left + words.width * across, words.centre[1]
             # The end of a story is at rest.
             self._ids = set() if job.shot.is_hero and job.shot.is_last else {layer.id for layer in around.words}
             self._push = WORDS_PUSH

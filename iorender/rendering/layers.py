@@ -68,7 +68,8 @@ class Layers:
             from iorender.rendering import drift
 
             self._drift = drift.Drift(job, layout, around, timeline.seconds)
-        self.moves |= bool(self._drift and self._drift.is_moving)
+        is_drifting = bool(self._drift and self._drift.is_moving)
+        self.moves |= is_drifting
         self.exact_colours = [
             *around.exact_colours,
             *([self.keyline.colour] if self.keyline else ()),
@@ -86,7 +87,6 @@ class Layers:
         self._bare = not (around.layers or self.keyline or layout.backdrop)
         # Drawing straight onto the background rounds edges differently, so all frames do it or none does.
         self._short_cut = self._bare and plain and self._plain_paths and len(passes) <= 1
-        is_drifting = bool(self._drift and self._drift.is_moving)
         self._is_type_alone = is_drifting and plain and not (fixed or self.keyline or passes or layout.backdrop)
         """Whether it is drifting words on a flat page. Their edges move anyway, so any frame may be drawn straight."""
         self._last: tuple[object, Layer] | None = None
@@ -106,9 +106,8 @@ class Layers:
     @property
     def bounds(self) -> Box | None:
         """Where known, the box outside which every frame is plain background."""
-        if self.passes.last or self._roams or self._reach is None or self.painter.backdrop is not None:
-            return None
-        if self.surroundings.moves:
+        is_unbounded = self.passes.last or self._roams or self.surroundings.moves
+        if is_unbounded or self._reach is None or self.painter.backdrop is not None:
             return None
         inked = self._reach.grown(1)
         if self.keyline:

@@ -76,15 +76,13 @@ def synthesise(job: Job, timeline: Timeline, seconds: Fraction, more: Iterable[C
         yield np.rint(limited[: total - start] * 32767).astype(np.int16)
 
 
-def _cues(timeline: Timeline) -> list[Cue]:
-    """Each scene's, while it is showing."""
-    cues = []
+def _cues(timeline: Timeline) -> Iterator[Cue]:
+    """Yield each scene's cues that fall while it is showing, on the clip's clock."""
     for run in timeline.runs:
         for cue in run.scene.cues() if isinstance(run.scene, Audible) else ():
             time = float(run.start) + cue.time
             if timeline.at(max(run.start, Fraction(time) - INSTANT)).run is run:
-                cues.append(cue._replace(time=time))
-    return sorted(cues)
+                yield cue._replace(time=time)
 
 
 def _panned(pan: Floats) -> Floats:

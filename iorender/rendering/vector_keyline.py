@@ -51,7 +51,7 @@ class VectorKeyline:
             return Group([])
         # Holes open and close as pieces move, so these are swapped rather than animated, and only when they must be.
         last = draw_in_box([ink for ink in leaves_of(self._plugs) if isinstance(ink, Path)], box)[..., 3]
-        within = all(Box.around(*ink.corners.ravel()).union(box) == box for ink in leaves_of(self._plugs))
+        within = all(box.contains(Box.around(*ink.corners.ravel())) for ink in leaves_of(self._plugs))
         if not (within and last[holes].all() and not last[~inside & (cover < 128)].any()):
             shape = traced(grown(holes, self.width) & inside, box, max(0.8, self.width / 3))
             self._plugs = Group(

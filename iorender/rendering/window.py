@@ -24,7 +24,7 @@ SHADOW_BLUR, SHADOW_DROP, SHADOW_ALPHA = 0.035, 0.03, 0.22
 def enlarged_window(job: Job, slot: Slot, ground: Colour, zoom: float) -> tuple[Group, Box]:
     """Return the window in its slot, with pixels enough for a zoom, and the box that it fills there."""
     inner = Size(*(round(side * zoom) for side in slot.box.size))
-    margin = math.ceil(4 * SHADOW_BLUR * math.sqrt(inner.width * inner.height) + slot.shadow * zoom)
+    margin = math.ceil(4 * SHADOW_BLUR * inner.mean_side + slot.shadow * zoom)
     canvas = inner.box.grown(margin).size
     large = replace(
         slot, box=inner.box.moved(margin, margin), border=round(slot.border * zoom), shadow=round(slot.shadow * zoom)
@@ -42,7 +42,7 @@ def enlarged_window(job: Job, slot: Slot, ground: Colour, zoom: float) -> tuple[
 
 
 def _shadow_of(frame: Frame) -> Frame:
-    side = math.sqrt(frame.box.width * frame.box.height)
+    side = frame.box.size.mean_side
     box, kernel = frame.box.grown(math.ceil(3 * SHADOW_BLUR * side)), 2 * math.ceil(2.4 * SHADOW_BLUR * side) + 1
     cover = cv2.stackBlur((frame.crop(box)[..., 3] * SHADOW_ALPHA).astype(np.uint8), (kernel, kernel))
     return Frame.placed(frame.size, box.moved(0, round(SHADOW_DROP * side))[:2], tinted(np.asarray(cover), BLACK))

@@ -198,7 +198,8 @@ class Story:
         assert shot.job.style is not None
         chosen: list[Colour] = []
         for colour in palette_of(shot.job).colours(shot.job.style.story.colors or ()) if shot.job.motion == 1 else ():
-            chosen += [] if any(alike(colour, other) for other in (*pages, *chosen)) else [colour]
+            if not any(alike(colour, other) for other in (*pages, *chosen)):
+                chosen.append(colour)
         return chosen[: WIPES[shot.job.style.story.wipe].most_colours]
 
     def _study(self, shot: DirectedShot, compositor: Compositor) -> None:
@@ -213,11 +214,8 @@ class Story:
         ]
         shares = (Fraction(1, 3), Fraction(1, 2)) if shot.transition_seconds else ()
         own = [*(shot.transition_seconds * share for share in shares), shot.seconds / 2, shot.seconds * 9 / 10]
-        own += (
-            compositor.timeline.sample_times()
-            if compositor.job.passes or compositor.job.scene.load().has_scenery
-            else []
-        )
+        if compositor.job.passes or compositor.job.scene.load().has_scenery:
+            own += compositor.timeline.sample_times()
         self.sample_times |= {shot.start + time for time in own}
         if shot.transition == "wipe":
             self.exact_colours += self._wipe_colours(shot, *self._pages[-2:])

@@ -103,6 +103,7 @@ class LogoZoom:
     def __init__(self, compositor: Compositor, landing: Landing) -> None:
         self._compositor, self._landing = compositor, landing
         self._middle, self._corner = np.array(compositor.size) / 2, compositor.timeline.main.corner
+        self._on_canvas = Transform.translate(*self._corner)
         self._closest = max(1.0, float(np.hypot(*self._middle)) / landing.radius)
         self._is_clear = compositor.layout.background.alpha < 255
         piece = landing.piece
@@ -118,10 +119,6 @@ class LogoZoom:
         distances = np.array([np.hypot(*(each.centre - piece.centre)) for each in others])
         distances -= distances.min(initial=math.inf)
         self._others = list(zip(others, (distances / distances.max(initial=1e-9)).tolist(), strict=True))
-
-    @property
-    def _on_canvas(self) -> Transform:
-        return Transform.translate(*self._corner)
 
     def __call__(self, old: Callable[[], Group], bare: Group, new: Callable[[], Group], share: float) -> list[Node]:
         """`bare` is the new page without its artwork. The others are made only while they show."""

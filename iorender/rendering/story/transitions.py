@@ -140,7 +140,7 @@ def _tiles(size: Size, share: float, colour: Colour) -> Node:
 
 def _pixels(size: Size, share: float, colour: Colour) -> Node:
     """Rows of blocks that fill from the left, each a little out of step, as a screen is redrawn."""
-    side = math.ceil(math.sqrt(size.width * size.height) / (1.4 * PIXEL_ROWS))
+    side = math.ceil(size.mean_side / (1.4 * PIXEL_ROWS))
     columns, rows = math.ceil(size.width / side), math.ceil(size.height / side)
     bar, bars = Path(rectangle(-columns * side, 0, 0, side), colour), []
     for row in range(rows):
