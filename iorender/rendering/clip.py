@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def clip_of(compositor: "Compositor | Story", fps: Fraction, still: Fraction | None = None) -> Clip:
-    """The whole at a frame rate, or the one moment `still`. Footage keeps its own sound and timing."""
+    """Return the whole as a clip at a frame rate, or the one moment `still`. Footage keeps its sound and timing."""
     seconds = compositor.seconds
     if still is not None and still > seconds:
         raise InputError(f"at: {float(still):g} s is past the end at {float(seconds):g} s; choose an earlier moment")

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Compositor:
-    """Moments may be asked for in any order, by one thread at a time."""
+    """Draws any moment of a job. Moments may be asked for in any order, by one thread at a time."""
 
     def __init__(self, job: Job, layout: Layout | None = None) -> None:
         self.job, self.size = job, job.options.size
@@ -118,7 +118,7 @@ class Compositor:
         return self._switching.readout(since, self.size, background) if self._switching else None
 
     def text(self, time: Fraction, coloured: bool) -> str:
-        """The moment as characters. The whole clip stays in them, whatever a tap code unlocks."""
+        """Return a moment as characters. The whole clip stays in them, whatever a tap code unlocks."""
         from iorender.artwork.text.font import tidied
 
         layers = self.layers_of(self.timeline.at(self.timeline.rest))

@@ -25,7 +25,7 @@ OVERRUN = 0.6
 
 
 class Drift:
-    """Words grow to the size that the layout gave them. A screenshot may go on, and run off the page."""
+    """A shot's slow zoom. Words grow to their laid-out size; a screenshot may go on, and run off the page."""
 
     def __init__(self, job: Job, layout: Layout, around: Surroundings, seconds: Fraction) -> None:
         assert job.shot is not None
@@ -35,7 +35,7 @@ class Drift:
         self._window: Node | None = None
         self._zoom, self._rise = 1.0, 0.0
         self._ids: set[str] = set()
-        """Those of the layers that it takes over."""
+        """The ids of the layers that it moves."""
         words = reduce(Box.union, (each.words.box for each in around.lettering), NOWHERE)
         if (slot := layout.composition.photo) and around.under:
             box, self._push, self._ids = slot.box, PICTURE_PUSH, {around.under[0].id}

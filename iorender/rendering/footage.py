@@ -68,7 +68,7 @@ class Footage(Scene):
 
 
 def _most_colourful(frames: Iterable[Frame]) -> dict[int, Frame]:
-    """By index: the first frame, and those that bring the most new colour, however briefly they show."""
+    """Return, by index, the first frame and those that bring the most new colour, however briefly."""
     known = np.zeros(1 << 12, bool)
     kept: dict[int, tuple[float, Frame]] = {}
     for index, frame in enumerate(frames):

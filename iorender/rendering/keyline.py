@@ -38,7 +38,7 @@ class Keyline:
         self._shades = shades.view(np.uint32)[:, 0]
 
     def around(self, ink: Frame) -> Frame:
-        """The ink on its keyline."""
+        """Return the ink with its keyline behind it."""
         if ink.box.empty:
             return ink
         box = ink.box.union(self.plate_box or ink.box).grown(self.width)
@@ -51,7 +51,7 @@ class Keyline:
         return stack([Frame.placed(ink.size, box[:2], line), ink])
 
     def plate(self, ink: Frame) -> list[Path]:
-        """No shape where there is no ink. Fading ink fades its plate."""
+        """Return the plate behind the ink, which fades with it; nothing if there is no ink."""
         alpha = ink.patch[..., 3]
         if self.plate_box is None or not alpha.any():
             return []

@@ -34,6 +34,8 @@ ACTION = "action"
 
 
 class Layers:
+    """Builds and paints the tree of one scene in one mode."""
+
     def __init__(
         self,
         job: Job,
@@ -50,9 +52,9 @@ class Layers:
         self.background, last = self.passes.background, self.passes.last
         self.moves = bool(particles) or self.passes.move
         """Whether the picture changes even while the scene is still."""
-        self._roams = bool(particles) or any(other.host is run is not other for other in timeline.runs)
+        self._leaves_bounds = bool(particles) or any(other.host is run is not other for other in timeline.runs)
         """Whether ink goes outside the scene's own bounds."""
-        self._plain_paths = run.scene.paths_only and not self._roams
+        self._plain_paths = run.scene.paths_only and not self._leaves_bounds
         self.keyline = _keyline_of(job, layout, self._reach, in_characters=isinstance(last, TextEffect))
         self._keyline_first = self.passes.cover_canvas or last is None
         """Whether the keyline goes round the scene alone, rather than round what the passes make of it."""
@@ -86,7 +88,7 @@ class Layers:
         self.painter = Painter(self._rasterise, self.background, ground, fixed)
         self._bare = not (around.layers or self.keyline or layout.backdrop)
         # Drawing straight onto the background rounds edges differently, so all frames do it or none does.
-        self._short_cut = self._bare and plain and self._plain_paths and len(passes) <= 1
+        self._draws_directly = self._bare and plain and self._plain_paths and len(passes) <= 1
         self._is_type_alone = is_drifting and plain and not (fixed or self.keyline or passes or layout.backdrop)
         """Whether it is drifting words on a flat page. Their edges move anyway, so any frame may be drawn straight."""
         self._last: tuple[object, Layer] | None = None
@@ -106,7 +108,7 @@ class Layers:
     @property
     def bounds(self) -> Box | None:
         """Where known, the box outside which every frame is plain background."""
-        is_unbounded = self.passes.last or self._roams or self.surroundings.moves
+        is_unbounded = self.passes.last or self._leaves_bounds or self.surroundings.moves
         if is_unbounded or self._reach is None or self.painter.backdrop is not None:
             return None
         inked = self._reach.grown(1)
@@ -139,7 +141,7 @@ class Layers:
             if all(isinstance(leaf, Path) for leaf, _ in leaves):
                 paths = [path.transformed(placed) for path, placed in leaves if isinstance(path, Path)]
                 return draw_on(self.background, paths[1:], self.size)
-        if self._short_cut:
+        if self._draws_directly:
             paths = [path.transformed(placed) for path, placed in flatten(tree.children[1:]) if isinstance(path, Path)]
             if self.passes.last is None:
                 return draw_on(self.background, paths, self.size, self._reach)
@@ -160,7 +162,7 @@ class Layers:
         return Layer([*particles[:1], scene, *particles[1:]], id=ACTION, filters=filters)
 
     def _scene(self, run: Run, time: Fraction) -> Layer:
-        """While its state is the same, so is the node."""
+        """Return the scene's layer, which is the same object while its state is unchanged."""
         key = run, run.state(time).tobytes(), run.host is not run and time
         if self._last is None or self._last[0] != key:
             filters = [self.keyline.around] if self.keyline and self._keyline_first else []

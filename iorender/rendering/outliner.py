@@ -26,7 +26,7 @@ class Outliner:
         self._known: WeakKeyDictionary[Node, Group] = WeakKeyDictionary()
 
     def __call__(self, node: Node) -> Group:
-        """A node that comes again gives the same group, so that it is stored once."""
+        """Return the node as outlines. A node that comes again gives the same group, to be stored once."""
         if (known := self._known.get(node)) is None:
             known = self._known[node] = self._outlined(node)
         return known

@@ -13,7 +13,7 @@ ARROW = Colour(255, 170, 0)
 
 
 def points_layer(points: Floats, arrows: Floats, size: Size) -> Image:
-    """Dark marks with a light rim, which show on any artwork."""
+    """Return the points and their arrows, as dark and light marks that show on any artwork."""
     radius = max(1.5, min(size) / 130)
     strokes = []
     for point, arrow in zip(points, arrows, strict=True):

@@ -33,7 +33,7 @@ def find_page(frames: Iterable[Pixels]) -> Colour | None:
 
 
 def lifted(pixels: Pixels, page: Colour) -> Frame:
-    """The ink alone. Put back on the page, it is the same picture."""
+    """Return the ink without the page's colour. Put back on the page, it is the same picture."""
     import cv2
 
     pixels, colour = np.ascontiguousarray(pixels), np.array(page, np.uint8)

@@ -12,7 +12,7 @@ from iorender.rendering.rasteriser import Rasteriser
 
 
 class Painter:
-    """What never moves is painted once, so that each picture's patch is only as large as what does."""
+    """Paints trees. Still layers are painted once, so each picture's patch covers only what moves."""
 
     def __init__(self, rasterise: Rasteriser, background: Colour, ground: Pixels | None, fixed: Sequence[Node]) -> None:
         """`background` is the page's colour, and `ground` its pixels if it is not one colour.

@@ -47,7 +47,7 @@ class Passes:
         self.last = self.effects[-1] if self.effects else None
         page = next((effect.page for effect in self.effects[::-1] if effect.page), None)
         self.background = page if page and is_free else background
-        """The user's, or else the one that suits the passes."""
+        """The user's background, or else the one that suits the passes."""
         self.cover_canvas = page is not None
         """Whether one of them paints the whole canvas, so that still pictures have to go in front of it."""
         self.move = any(effect.moves for effect in self.effects)
@@ -56,14 +56,14 @@ class Passes:
         """Return them as filters for a layer of these nodes. The last filter is the last pass alone."""
         if self.last is None:
             return []
-        earlier = partial(_through, self.effects[:-1], time=time)
+        earlier = partial(_apply_passes, self.effects[:-1], time=time)
         return [partial(_with_roles, nodes, rasterise), earlier, partial(self.last.apply, time=time)]
 
 
 def _fitted(
     job: Job, timeline: Timeline, run: Run, passes: Sequence[Entry], background: Colour, particles: "Particles | None"
 ) -> list[Effect]:
-    """Each pass is fitted to samples that have been through those before it."""
+    """Return the passes' effects, each prepared on samples that have been through those before it."""
     size, scene = job.options.size, run.scene
     rasterise = Rasteriser(size)
     within = run.bounds if scene.paths_only and not particles else None
@@ -72,7 +72,7 @@ def _fitted(
     def frames(before: Sequence[Effect], moments: Iterable[Fraction], falling: bool = False) -> Iterable[Frame]:
         for time in moments:
             nodes = [*(particles.nodes(time) if particles and falling else ()), *run.nodes(time)]
-            yield _through(before, _with_roles(nodes, rasterise, rasterise([Layer(nodes, within=within)])), time)
+            yield _apply_passes(before, _with_roles(nodes, rasterise, rasterise([Layer(nodes, within=within)])), time)
 
     def detail(time: Fraction) -> int:
         patch = rasterise(run.nodes(time)).patch
@@ -111,7 +111,7 @@ def _fitted(
     return effects
 
 
-def _through(effects: Sequence[Effect], frame: Frame, time: Fraction) -> Frame:
+def _apply_passes(effects: Sequence[Effect], frame: Frame, time: Fraction) -> Frame:
     """The frame after these passes, with their underlays, as a further pass would see it."""
     for effect in effects:
         frame = stack([*filter(None, [effect.underlay]), effect.apply(frame, time)])

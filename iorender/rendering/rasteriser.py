@@ -83,11 +83,11 @@ class Rasteriser:
                 paths = [path.transformed(placed) for path, placed in run if isinstance(path, Path)]
                 layers.append(draw(paths, self.size, within))
             else:
-                layers += [self._apart(leaf, placed, within) for leaf, placed in run]
+                layers += [self._isolated(leaf, placed, within) for leaf, placed in run]
         return stack(layers)
 
-    def _apart(self, node: Node, transform: Transform, within: Box | None) -> Frame:
-        """An image, or a group that has to be drawn apart."""
+    def _isolated(self, node: Node, transform: Transform, within: Box | None) -> Frame:
+        """Return the pixels of an image, or of a group that is clipped or faded as a whole."""
         if isinstance(node, Image):
             return _transformed(node.frame, transform @ node.transform, self.size)
         assert isinstance(node, Group)

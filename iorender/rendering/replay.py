@@ -20,7 +20,7 @@ def states(scene: Scene) -> Iterator[State]:
 
 
 class Replay:
-    """Cheap while time runs forward; going back runs the simulation again from its start."""
+    """A scene's state at any moment. Going forward is cheap; going back restarts the simulation."""
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -29,7 +29,7 @@ class Replay:
         self._rewind()
 
     def at(self, seconds: Fraction) -> State:
-        """Between ticks the state is interpolated, so that no frame rate judders."""
+        """Return the state at a moment, interpolated between ticks so that no frame rate judders."""
         position = seconds * self.scene.tick_rate
         tick = math.floor(position)
         if tick < self._tick:

@@ -28,6 +28,8 @@ WORDS_ARRIVE = 0.38, 0.98
 
 
 class Run:
+    """A scene with its start in the clip and its place on the canvas."""
+
     def __init__(self, job: Job, entry: Entry, stage: Stage) -> None:
         self.name, self.stage = entry.name, stage
         scene = entry.load()
@@ -62,7 +64,7 @@ class Run:
 
     @property
     def bounds(self) -> Box | None:
-        """The scene's, on the canvas."""
+        """The scene's bounds on the canvas, if it knows them."""
         return self.scene.bounds and self.scene.bounds.moved(*self.corner)
 
     @property
@@ -70,11 +72,11 @@ class Run:
         return self.start + self.scene.seconds
 
     def state(self, time: Fraction) -> State:
-        """After its end, the last state is held."""
+        """Return the scene's state at a moment of the clip. After its end, the last state is held."""
         return self._replay.at(min(max(time, self.start), self.end) - self.start)
 
     def nodes(self, time: Fraction) -> Sequence[Node]:
-        """On the canvas."""
+        """Return the scene's nodes at a moment of the clip, placed on the canvas."""
         nodes = self.on_canvas(self.own_nodes(time))
         return [contained(node, self.limit) for node in nodes] if self.limit else nodes
 
@@ -146,7 +148,7 @@ def _is_blank(job: Job) -> bool:
 
 
 def _figure_of(nodes: Sequence[Node], scene: Scene, size: Size) -> "Figure":
-    """For a scene that only draws its artwork, the pieces are found in the pixels."""
+    """Return a figure for a scene that has none, with its pieces found in the pixels."""
     from iorender.artwork.figure import Figure
     from iorender.artwork.pieces import split_picture
 

@@ -42,10 +42,10 @@ NOTES = 130.81 * 2 ** (np.add.outer(np.arange(3) * 12, [0, 2, 4, 7, 9]).ravel() 
 
 
 def soundtrack(job: Job, timeline: Timeline, seconds: Fraction) -> Iterator[Samples]:
-    return finished(job, synthesise(job, timeline, seconds), seconds)
+    return with_any_music(job, synthesise(job, timeline, seconds), seconds)
 
 
-def finished(job: Job, synthesised: Iterator[Samples], seconds: Fraction) -> Iterator[Samples]:
+def with_any_music(job: Job, synthesised: Iterator[Samples], seconds: Fraction) -> Iterator[Samples]:
     """Return the finished sound: the job's music, the scenes' own sound, or with `sound` both."""
     if not job.options.music:
         return synthesised

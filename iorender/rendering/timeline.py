@@ -26,6 +26,8 @@ Phase = Literal["intro", "main", "hold", "outro"]
 
 @dataclass(frozen=True)
 class Stretch:
+    """A span of the clip with one scene and one mode. It lasts until the next starts."""
+
     start: Fraction
     phase: Phase
     run: Run
@@ -114,7 +116,7 @@ class Timeline:
 
 
 def hints_of(job: Job, passes: Sequence[Entry]) -> Hints:
-    """Those of the first pass, which is the one that sees the scene."""
+    """Return the hints of the first pass, which is the one that sees the scene."""
     return passes[0].load().hints(job.options.table(passes[0])) if passes else Hints()
 
 
@@ -150,7 +152,7 @@ def stage_of(job: Job, layout: Layout) -> Stage:
 
 
 def _runs(job: Job, layout: Layout, stage: Stage, lengths: Mapping[Phase, Fraction]) -> dict[Phase, Run]:
-    """In order. `stage` is the main scene's, and `lengths` are for the others, which otherwise take their own."""
+    """Return the runs in order. `stage` is the main scene's, and `lengths` override the intro's and the outro's."""
     main = Run(job, job.scene, stage)
     if layout.placement.pinned:
         main.pin(layout.placement)
@@ -167,7 +169,7 @@ def _runs(job: Job, layout: Layout, stage: Stage, lengths: Mapping[Phase, Fracti
 
 
 def _main_stretches(job: Job, main: Run) -> list[Stretch]:
-    """The opening one, then one for each switch that changes something."""
+    """Return the main scene's opening stretch, then one for each switch that changes something."""
     stretches, runs = [Stretch(main.start, "main", main, job.passes)], {main.name: main}
     for time, name in main.scene.switches() if isinstance(main.scene, Switching) else ():
         last = stretches[-1]

@@ -60,27 +60,27 @@ class VectorKeyline:
         return self._plugs
 
     def _twin(
-        self, node: Node, outer: Transform = IDENTITY, owed: Transform = IDENTITY, role: Role = "hidden"
+        self, node: Node, outer: Transform = IDENTITY, deferred: Transform = IDENTITY, role: Role = "hidden"
     ) -> Group:
         """The node's twin.
 
-        `outer` is the transform of the twin's groups round it. `owed` is a squash that they left out, as it would
+        `outer` is the transform of the twin's groups round it. `deferred` is a squash that they left out, as it would
         thin the line, and that is applied to the points instead.
         """
         assert isinstance(node, Group)
         if leaves := leaves_of(node):
-            if owed != IDENTITY and all(isinstance(ink, Path) for ink in leaves):
-                return self._stroke(Group(moved(leaves, owed), id=node.id), outer.growth, role)
-            drawing = self._stroked(node, round((outer @ owed).growth, 6), role)
-            return drawing if owed == IDENTITY else Group([drawing], owed, id=node.id)
-        transform = owed @ node.transform
+            if deferred != IDENTITY and all(isinstance(ink, Path) for ink in leaves):
+                return self._stroke(Group(moved(leaves, deferred), id=node.id), outer.growth, role)
+            drawing = self._stroked(node, round((outer @ deferred).growth, 6), role)
+            return drawing if deferred == IDENTITY else Group([drawing], deferred, id=node.id)
+        transform = deferred @ node.transform
         a, b, c, d, _, _ = outer @ transform
         turning, mirroring = abs(complex(a + d, b - c)), abs(complex(a - d, b + c))
         is_squashed = self.width * min(turning, mirroring) > MOST_THINNING * max(turning, mirroring)
-        kept, owed = (IDENTITY, transform) if is_squashed else (transform, IDENTITY)
+        kept, deferred = (IDENTITY, transform) if is_squashed else (transform, IDENTITY)
         role = "showing" if role == "hidden" and (node.clip or node.opacity < 1) else role
-        children = [self._twin(child, outer @ kept, owed, role) for child in node.children]
-        clip = node.clip and self._twin(node.clip, outer @ kept, owed, "clip")
+        children = [self._twin(child, outer @ kept, deferred, role) for child in node.children]
+        clip = node.clip and self._twin(node.clip, outer @ kept, deferred, "clip")
         return Group([Group(children, kept, node.opacity, clip, "squashed" * is_squashed)], id=node.id)
 
     def _stroke(self, drawing: Group, scale: float, role: Role) -> Group:

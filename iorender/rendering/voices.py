@@ -17,7 +17,7 @@ LONGEST = 1.0
 
 @lru_cache(maxsize=64)
 def voice(kind: str, texture: Texture, semitones: float) -> Floats:
-    """Peaks at 1, and starts at once so that it is heard on the frame that shows it."""
+    """Return a cue's samples. They peak at 1, and start at once so as to be heard on the cue's own frame."""
     pitch = 2 ** (semitones / 12)
     if kind == "unlock":
         sound = _fanfare()
@@ -37,11 +37,12 @@ def _times(seconds: float) -> Floats:
 
 
 def _glide(times: Floats, values: Sequence[float]) -> Floats:
-    """Through evenly spaced values."""
+    """Return a straight interpolation through values that are evenly spaced over these times."""
     return np.interp(times, np.linspace(0, times[-1], len(values)), values)
 
 
 def _shaped(sound: Floats, levels: Sequence[float]) -> Floats:
+    """Return the sound under an envelope through these levels, with a 3 ms attack and a fall to silence."""
     times = np.arange(len(sound)) / SAMPLE_RATE
     return sound * _glide(times, [*levels, 0]) * np.minimum(1, times / 0.003)
 
@@ -132,7 +133,7 @@ def _pop(pitch: float, retro: bool) -> Floats:
 
 
 def _drip(pitch: float, retro: bool) -> Floats:
-    """A bubble's note rises as it nears the surface."""
+    """Return a drip, whose note rises as a bubble's does."""
     times = _times(0.17)
     return _shaped(_wave(520 * pitch * 2 ** ((times / 0.11) ** 1.6), retro) * np.exp(-times / 0.045), (1, 1, 1))
 

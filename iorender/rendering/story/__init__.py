@@ -41,7 +41,7 @@ NodeOf = Callable[[Compositor, Group, Fraction], Node]
 
 
 class Story:
-    """It stands where a Compositor does. Moments may be asked for in any order, by one thread at a time."""
+    """Draws any moment of a story, as a Compositor does of one page. For one thread at a time."""
 
     usual_plays = None
 
@@ -51,7 +51,7 @@ class Story:
         self.seconds = self.shots[-1].end
         self.compositor_of = lru_cache(SHOTS_HELD)(self._compositor)
         """Return the compositor of the shot at an index. Its clock starts with the shot."""
-        self._change = lru_cache(2)(self._change_to)
+        self._transition = lru_cache(2)(self._transition_into)
         self.notices = [*job.notices, *self._hurry_notices(), *self._overruled_notices()]
         self.exact_colours: list[Colour] = []
         self.moments: list[Moment] = []
@@ -61,7 +61,7 @@ class Story:
         self.transparent = False
         self._pages: list[Colour] = []
         for index, shot in enumerate(self.shots):
-            self._study(shot, self.compositor_of(index))
+            self._summarise(shot, self.compositor_of(index))
         self.notices, self.exact_colours = list(dict.fromkeys(self.notices)), list(dict.fromkeys(self.exact_colours))
         last = self.compositor_of(len(self.shots) - 1).timeline
         self.rest = min(self.seconds, self.shots[-1].start + (last.rest if last.main.scene.rest else last.main.end))
@@ -76,7 +76,7 @@ class Story:
 
     def picture(self, time: Fraction) -> Picture:
         """Return the whole canvas as one patch, as the page changes from shot to shot."""
-        index, since = self._place(time)
+        index, since = self._shot_and_time(time)
         if since < self.shots[index].transition_seconds:
             nodes = self._tree(index, since, self._pixels).children
             if self.transparent:
@@ -89,7 +89,7 @@ class Story:
 
     def outlines(self, time: Fraction) -> Group:
         """Return the moment as a vector file holds it."""
-        tree = self._outliner(self._tree(*self._place(time), self._outlines))
+        tree = self._outliner(self._tree(*self._shot_and_time(time), self._outlines))
         self.bitmap_reasons |= self._outliner.bitmap_reasons
         return tree
 
@@ -115,9 +115,9 @@ class Story:
 
     def sound(self, seconds: Fraction) -> Iterator[Samples]:
         """Return the first so many seconds of its soundtrack."""
-        from iorender.rendering.soundtrack import finished
+        from iorender.rendering.soundtrack import with_any_music
 
-        return finished(self.job, self._synthesised(seconds), seconds)
+        return with_any_music(self.job, self._synthesised(seconds), seconds)
 
     def _synthesised(self, seconds: Fraction) -> Iterator[Samples]:
         from iorender.rendering.soundtrack import synthesise
@@ -131,7 +131,7 @@ class Story:
                 cues = [Cue(0, "whoosh", 0.7) if shot.transition_seconds else Cue(0, "knock", 0.6)] * (index > 0)
                 yield from synthesise(shot.job, timeline, Fraction(end - start, SAMPLE_RATE), cues)
 
-    def _place(self, time: Fraction) -> tuple[int, Fraction]:
+    def _shot_and_time(self, time: Fraction) -> tuple[int, Fraction]:
         """Return a moment's shot and the time within that."""
         time = self.rest if time < self.shots[0].start else time
         index = self.index_at(time)
@@ -141,7 +141,7 @@ class Story:
         return Picture(self.size, (0, 0), picture.full(), TRANSPARENT if self.transparent else self._pages[0])
 
     def _tree(self, index: int, since: Fraction, node_of: NodeOf) -> Group:
-        """`node_of` gives a shot's page at a moment, as pixels or as outlines."""
+        """Return a moment's tree, with any transition. `node_of` gives a shot's page as pixels or outlines."""
 
         def page(at: int, time: Fraction, without: str | None = None) -> Group:
             tree = (compositor := self.compositor_of(at)).tree(time)
@@ -151,7 +151,7 @@ class Story:
         shot = self.shots[index]
         if since >= shot.transition_seconds:
             return Group([page(index, since)])
-        change, share = self._change(index), float(since / shot.transition_seconds)
+        change, share = self._transition(index), float(since / shot.transition_seconds)
         old = partial(page, index - 1, self.shots[index - 1].seconds + since)
         if isinstance(change, LogoZoom):
             return Group(change(old, page(index, since, ACTION), partial(page, index, since), share))
@@ -183,7 +183,7 @@ class Story:
         named = (f"shot {index + 1}: {notice}" if notice in own else notice for notice in layout.notices)
         return Compositor(job, replace(layout, notices=tuple(named)))
 
-    def _change_to(self, index: int) -> LogoZoom | Transition:
+    def _transition_into(self, index: int) -> LogoZoom | Transition:
         shot, compositor = self.shots[index], self.compositor_of(index)
         if shot.transition == "logo" and (landing := landing_in(compositor)):
             return LogoZoom(compositor, landing)
@@ -202,7 +202,7 @@ class Story:
                 chosen.append(colour)
         return chosen[: WIPES[shot.job.style.story.wipe].most_colours]
 
-    def _study(self, shot: DirectedShot, compositor: Compositor) -> None:
+    def _summarise(self, shot: DirectedShot, compositor: Compositor) -> None:
         """Note all that is asked of the whole story, so that no shot has to be held."""
         self._pages.append(compositor.layers_of(compositor.timeline.stretches[0]).background)
         self.transparent |= self._pages[-1].alpha < 255

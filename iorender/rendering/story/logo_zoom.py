@@ -43,7 +43,7 @@ class Landing:
     piece: Piece
     centre: Floats
     radius: float
-    """Of the largest circle in it, on the canvas."""
+    """The centre and radius of the largest circle in it, on the canvas."""
     span: float
     """The side of a square as large as the box of the unbroken shape round that circle."""
     colour: Colour
@@ -60,7 +60,7 @@ def _pieces(compositor: Compositor) -> Sequence[Piece]:
 
 
 def landing_in(compositor: Compositor) -> Landing | None:
-    """Return None if the shot opens with no artwork on the canvas."""
+    """Return the best piece for a page to shrink into, or None if the shot opens with no artwork in view."""
     run = compositor.timeline.main
     if not (pieces := _pieces(compositor)):
         nodes = run.own_nodes(run.start)
@@ -72,7 +72,7 @@ def landing_in(compositor: Compositor) -> Landing | None:
 
 
 def _merit(landing: Landing) -> float:
-    """A symbol is larger than a letter, though its strokes may be no wider."""
+    """Return a landing's score. Its span counts, as a symbol may have strokes no wider than a letter's."""
     return float(landing.radius * landing.span * (HUE_WORTH if landing.colour.chroma >= HUED else 1))
 
 
@@ -121,7 +121,7 @@ class LogoZoom:
         self._others = list(zip(others, (distances / distances.max(initial=1e-9)).tolist(), strict=True))
 
     def __call__(self, old: Callable[[], Group], bare: Group, new: Callable[[], Group], share: float) -> list[Node]:
-        """`bare` is the new page without its artwork. The others are made only while they show."""
+        """Return the nodes at a share of the way. `bare` is the new page without its artwork."""
         # Even steps of the logarithm look like an even speed.
         left = (1 - ease(min(1, share / LANDS) ** 0.85)) ** 1.45
         zoom, centre = self._closest**left, self._landing.centre

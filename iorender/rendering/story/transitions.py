@@ -28,7 +28,7 @@ PACES = {
 # How far the old page and the new move in a push, against the edge between them.
 # Large words that crossed the canvas would flash.
 OLD_TRAVEL, NEW_TRAVEL = 0.05, 0.11
-# Of a band's edge: across for each pixel down.
+# The slant of a band's edge: pixels across for each pixel down.
 SLANT = 0.3
 # How many cells of a pattern span the canvas's shorter side, and the share of the wipe in which one grows.
 CELLS, CELL_GROWTH = 4, 0.5
@@ -49,13 +49,13 @@ class Transition:
     size: Size
     wipe: str = "bands"
     colours: Sequence[Colour] = ()
-    """Those that run ahead of a wipe."""
+    """The colours that run ahead of a wipe."""
     is_clear: bool = False
     """Whether the new page is transparent, and so cannot hide the old one."""
 
     def __call__(self, old: Group, new: Group, share: float) -> list[Node]:
         if self.kind == "push":
-            return self._pushed(old, new, swift(share))
+            return self._pushed(old, new, _ease_out(share))
         old = replace(old, opacity=1 - ease(share)) if self.is_clear else old
         if self.kind == "fade":
             return [old, replace(new, opacity=ease(share))]
@@ -67,7 +67,7 @@ class Transition:
         return [old, Group(ahead, id=f"wipe to {new.id}"), replace(new, clip=mask(self.size, shares[-1], BLACK))]
 
     def _pushed(self, old: Group, new: Group, share: float) -> list[Node]:
-        """An upright page goes up, as a feed does, and any other to the left."""
+        """Return the two pages in a push: upwards if they are upright, as in a feed, or else to the left."""
         width, height = self.size
         across, down = (0, height) if height > width else (width, 0)
 
@@ -86,8 +86,8 @@ class Transition:
         ]
 
 
-def swift(share: float) -> float:
-    """From 0 to 1, with a short start and a long, soft landing."""
+def _ease_out(share: float) -> float:
+    """Return an easing from 0 to 1, with a short start and a long, soft landing."""
     return float(1 - (1 - ease(share)) ** 2)
 
 
