@@ -11,7 +11,7 @@ from iorender.deliver.page import VIDEO, address, card, embedded, figures_line, 
 from iorender.deliver.planned import Kit, PlannedFile
 from iorender.deliver.summary import Written
 
-CALM, DARK = "(prefers-reduced-motion: reduce)", "(prefers-color-scheme: dark)"
+REDUCED_MOTION, DARK = "(prefers-reduced-motion: reduce)", "(prefers-color-scheme: dark)"
 
 
 def write_kit_page(kit: Kit, name: str, written: Mapping[Path, Written], progress: Progress) -> None:
@@ -46,9 +46,10 @@ def _card(
     moving, still = _address_of(file), _address_of(poster)
     size = f'width="{written["width"]}" height="{written["height"]}"'
     label = escape(" ".join((options.text or options.headline or options.caption or "Animated logo").split()))
-    if path.suffix == ".svg":
-        # It rests by itself for a viewer who asks for reduced motion.
-        shown = markup = f'<img src="{moving}" {size} alt="{label}">'
+    image = f'<img src="{moving}" {size} alt="{label}">'
+    # An SVG rests by itself for a viewer who asks for reduced motion.
+    if path.suffix == ".svg" or file.output.format.still:
+        shown = markup = image
     elif file.output.format.is_vector:
         shown = markup = f'<a href="{moving}"><img src="{still}" {size} alt="{label}"></a>'
         # An ad is uploaded, not embedded.
@@ -57,16 +58,13 @@ def _card(
         # Nothing is chosen for a viewer who asks for reduced motion, so the poster stays.
         source = f'<source src="{moving}" media="(prefers-reduced-motion: no-preference)">'
         player = f'<video {size} poster="{still}" aria-label="{label}" autoplay loop muted playsinline>'
-        markup = f"{player}\n  {source}\n</video>"
-        shown = markup
-    elif file.output.format.still:
-        shown = markup = f'<img src="{moving}" {size} alt="{label}">'
+        shown = markup = f"{player}\n  {source}\n</video>"
     else:
-        image, sources = f'<img src="{moving}" {size} alt="{label}">', [(still, CALM)]
+        sources = [(still, REDUCED_MOTION)]
         shown = markup = _picture(sources, image)
         if dark:
             markup = _picture(
-                [(_address_of(dark[1]), f"{DARK} and {CALM}"), (_address_of(dark[0]), DARK), *sources], image
+                [(_address_of(dark[1]), f"{DARK} and {REDUCED_MOTION}"), (_address_of(dark[0]), DARK), *sources], image
             )
     limit = file.target and file.target.rules.max_size
     return card(path, shown, [figures_line(written) + (f" of {describe_bytes(limit)}" if limit else "")], markup)

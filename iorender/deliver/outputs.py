@@ -29,9 +29,9 @@ def output_problems(file: PlannedFile) -> list[Problem]:
     if format.is_vector and (found := pixel_maker(job)):
         problems.append(Problem(found[0], makes_pixels(found[1], format)))
     try:
-        obstacle = _obstacle(file.output, job.inputs) or (
-            None if format.one_file or problems else _foreign_frames(file)
-        )
+        obstacle = _obstacle(file.output, job.inputs)
+        if not (obstacle or format.one_file or problems):
+            obstacle = _foreign_frames(file)
     except OSError as error:
         obstacle = f"{file.output.path}: {error.strerror}"
     except InputError as error:

@@ -81,13 +81,13 @@ def _for_targets(job: Job, fixed: frozenset[str], problems: list[Problem]) -> tu
     if problems:
         return [], []
     alone, possible = len(targets) == 1, targets
-    if any(names_folder(name) or not Path(name).suffix for name in job.options.output or ["/"]):
+    if any(_names_kit(name) for name in job.options.output or ["/"]):
         possible = [_in_possible_format(job, target, fixed) for target in targets]
     usual = f"{job.name}-{targets[0].name}.{possible[0].rules.format}" if alone else f"{job.name}-kit/"
     files: list[PlannedFile] = []
     kits: list[Kit] = []
     for name in job.options.output or [usual]:
-        if names_folder(name) or not Path(name).suffix:
+        if _names_kit(name):
             kits.append(Kit(Path(name, KIT_PAGE)))
             for target in possible:
                 output = Output(Path(name, f"{target.name}.{target.rules.format}"), format_named(target.rules.format))
@@ -105,6 +105,10 @@ def _for_targets(job: Job, fixed: frozenset[str], problems: list[Problem]) -> tu
         else:
             files.append(for_target(job, output_named(name), targets[0].as_format(ending), fixed, alone, problems))
     return files, kits
+
+
+def _names_kit(name: str) -> bool:
+    return names_folder(name) or not Path(name).suffix
 
 
 def _poster(job: Job, path: Path) -> PlannedFile:

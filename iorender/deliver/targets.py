@@ -66,6 +66,10 @@ class Target:
             return f"{size} is past the {rules.max_aspect:g}:1 shape that {self.name} takes"
         return None
 
+    def keeps_size(self, size: Size) -> bool:
+        """Whether a preset's size stands, rather than giving way to the target's usual one."""
+        return self.rules.size in (None, size) or size in self.rules.sizes
+
     def fit(self, size: Size) -> Size:
         """`size` if the target takes it, or else the nearest in shape that it does."""
         rules = self.rules

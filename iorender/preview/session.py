@@ -155,8 +155,7 @@ class Session:
         size, target = self.renderer.size, self.file.target
         if not (target and self.edits.get("size") and len(self.job.options.for_) == 1):
             return self.edits
-        is_kept = target.rules.size in (None, size) or size in target.rules.sizes
-        return self.edits if is_kept else self.edits | {f"targets.{target.name}.size": str(size)}
+        return self.edits if target.keeps_size(size) else self.edits | {f"targets.{target.name}.size": str(size)}
 
     def save(self) -> Path:
         if self.error:

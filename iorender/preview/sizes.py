@@ -63,5 +63,4 @@ def _keeps_size(session: Session, names: object) -> bool:
     targets, size = targets_of(merged(session.settings(), {"for": names})), session.job.options.size
     if len(targets) != 1:
         return not targets
-    rules = targets[0].rules
-    return not targets[0].size_fault(size) and (rules.size in (None, size) or size in rules.sizes)
+    return not targets[0].size_fault(size) and targets[0].keeps_size(size)
