@@ -26,7 +26,7 @@ MOST_NAMED = 3
 
 
 def check_ad(path: Path, targets: Sequence[Target]) -> dict[str, Any]:
-    """`problems` fail the check, and `warnings` do not."""
+    """Return the report on an ad's zip. Its `problems` fail the check, and its `warnings` do not."""
     ad = read_ad(path)
     page = ad.texts[ad.page] if ad.page else None
     size = _size_in(page.ad_size or "") if page else None
@@ -38,14 +38,14 @@ def check_ad(path: Path, targets: Sequence[Target]) -> dict[str, Any]:
     problems = [*_file_problems(ad), *_page_problems(ad.page, page, size), *_address_problems(ad)]
     warnings = ["a script may move it, and how long for was not measured"] * is_scripted
     if seconds > MOST_SECONDS:
-        name = _named([name for name in lengths if lengths[name] > MOST_SECONDS])
+        name = _listed([name for name in lengths if lengths[name] > MOST_SECONDS])
         overlong = f"{name} moves {_duration(seconds)}, but motion must stop by {MOST_SECONDS} s"
         # A script can stop a CSS animation that would go on.
         (warnings if is_scripted and seconds not in ad.picture_seconds.values() else problems).append(overlong)
     if click_tag is None:
         problems += ['it declares no clickTag; add <script>var clickTag = "https://…";</script>'] * bool(page)
     elif click_tag[2] and not re.match(r"https?://|[%\[{$]", click_tag[2], re.IGNORECASE):
-        problems.append(f"its clickTag is {_named([click_tag[2]])}, which is not an http or https address")
+        problems.append(f"its clickTag is {_listed([click_tag[2]])}, which is not an http or https address")
     elif not OPENS_CLICK_TAG.search(code):
         warnings.append("nothing was found that opens its clickTag in a new tab")
     elif click_tag[2] == "":
@@ -83,13 +83,13 @@ def _file_problems(ad: Ad) -> Iterator[str]:
     # macOS adds a ._ file beside each, with the same ending.
     litter = [name for name in ad.names if name.startswith("__MACOSX/") or posixpath.basename(name) == ".DS_Store"]
     if litter:
-        yield f"it holds files that macOS added: {_named(litter)}; take them out with zip -d"
+        yield f"it holds files that macOS added: {_listed(litter)}; take them out with zip -d"
     if foreign := sorted({name for name in ad.names if ending_of(name) not in (*TEXTS, *PICTURES)} - {*litter}):
-        yield f"it holds {_named(foreign)}, but an ad may hold only HTML, CSS, JS, GIF, PNG, JPEG and SVG"
+        yield f"it holds {_listed(foreign)}, but an ad may hold only HTML, CSS, JS, GIF, PNG, JPEG and SVG"
     if astray := [name for name in ad.names if re.search(r"^/|^\w:|\\|(^|/)\.\.(/|$)", name)]:
-        yield f"it holds {_named(astray)}, but a name must lead down from the top of the zip, by forward slashes"
+        yield f"it holds {_listed(astray)}, but a name must lead down from the top of the zip, by forward slashes"
     if unreadable := sorted({*ad.unreadable} - {*litter}):
-        yield f"{_named(unreadable)} cannot be read as what its name says; export it again"
+        yield f"{_listed(unreadable)} cannot be read as what its name says; export it again"
 
 
 def _page_problems(name: str | None, page: Markup | None, size: Size | None) -> Iterator[str]:
@@ -113,9 +113,9 @@ def _address_problems(ad: Ad) -> Iterator[str]:
             elif posixpath.normpath(posixpath.join(posixpath.dirname(name), file)) not in names:
                 missing.append(file)
     if outside:
-        yield f"it loads {_named(outside)}, but all of an ad's files must be in its zip"
+        yield f"it loads {_listed(outside)}, but all of an ad's files must be in its zip"
     if missing:
-        yield f"it loads {_named(missing)}, which the zip does not hold; letter case counts"
+        yield f"it loads {_listed(missing)}, which the zip does not hold; letter case counts"
 
 
 def _target_faults(target: Target, ad: Ad, size: Size | None, seconds: float) -> Iterator[str]:
@@ -140,7 +140,7 @@ def _duration(seconds: float) -> str:
     return "forever" if seconds == math.inf else f"for {seconds:.4g} s"
 
 
-def _named(names: Sequence[str]) -> str:
+def _listed(names: Sequence[str]) -> str:
     """Return the first few, shortened and with nothing that a terminal would act on."""
     names = list(dict.fromkeys(names))
     shown = [repr(name[:80])[1:-1] for name in names[:MOST_NAMED]]

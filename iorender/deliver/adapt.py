@@ -23,7 +23,7 @@ MOST_HURRIED = 0.5
 def for_target(
     job: Job, output: Output, target: Target, fixed: frozenset[str], alone: bool, problems: list[Problem]
 ) -> PlannedFile:
-    """The target's limits win over the job's settings, but a size given for a single target is kept or refused."""
+    """Return the job's file for a target, whose limits win. A size given for a lone target is kept or refused."""
     rules, notices = target.rules, []
     if job.options.shots and rules.chat:
         from iorender.rendering.story.direction import last_shot
@@ -103,7 +103,7 @@ def _length_problems(job: Job, target: Target) -> list[Problem]:
 
 
 def _for_layout(options: Options, rules: TargetOptions) -> Settings:
-    """What the target asks of a layout, where the user has not said."""
+    """Return the layout settings that the target asks for and the user has not given."""
     layout = Settings()
     if rules.safe_area and options.layout.safe_area is None:
         layout["safe_area"] = rules.safe_area
@@ -120,7 +120,7 @@ def _without_partners(job: Job) -> Job:
 
 
 def _for_chat(job: Job, notices: list[str]) -> Job:
-    """With the icon for its logo, and without words that could not be read at an emoji's size."""
+    """Return the job as an emoji or sticker: with the icon for its logo, and no words too small to read."""
     settings = Settings()
     if job.options.partner:
         job, settings = _without_partners(job), {"partner": None}

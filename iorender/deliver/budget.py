@@ -45,7 +45,7 @@ class Rung:
         return ", ".join(f"{name} {before} to {after}" for name, before, after in pairs if before != after)
 
 
-def _free(knobs: Knobs, fixed: frozenset[str] = frozenset()) -> set[str]:
+def _adjustable(knobs: Knobs, fixed: frozenset[str] = frozenset()) -> set[str]:
     """The keys that would make the file smaller, less those that are `fixed`."""
     saves = {
         "quality": knobs.unseen_quality is not None,
@@ -57,22 +57,22 @@ def _free(knobs: Knobs, fixed: frozenset[str] = frozenset()) -> set[str]:
 
 
 def ladder(top: Rung, knobs: Knobs, fixed: frozenset[str], allows: Callable[[Fraction], bool]) -> list[Rung]:
-    """From the best down: quality that does not show, frame rate, colours, and size last."""
-    rungs, free = [top], _free(knobs, fixed)
+    """Return settings from the best down, giving up unseen quality, then frame rate, colours, and size last."""
+    rungs, adjustable = [top], _adjustable(knobs, fixed)
 
     def lower_quality(lowest: int) -> None:
-        if "quality" in free:
+        if "quality" in adjustable:
             for quality in range(rungs[-1].quality - 3, lowest - 1, -3):
                 rungs.append(replace(rungs[-1], quality=quality, weight=rungs[-1].weight - knobs.quality_saving))
 
     def lower_colours(counts: tuple[int, ...]) -> None:
         for count in counts:
-            if "palette" in free and count < (rungs[-1].max_colours or 0):
+            if "palette" in adjustable and count < (rungs[-1].max_colours or 0):
                 rungs.append(replace(rungs[-1], max_colours=count, weight=rungs[-1].weight - COLOUR_SAVING))
 
     def lower_fps() -> None:
         for fps in map(Fraction, knobs.frame_rates):
-            if "fps" in free and fps < rungs[-1].fps and allows(fps):
+            if "fps" in adjustable and fps < rungs[-1].fps and allows(fps):
                 saving = knobs.rate_saving * math.log(rungs[-1].fps / fps)
                 rungs.append(replace(rungs[-1], fps=fps, weight=rungs[-1].weight - saving))
 
@@ -80,7 +80,7 @@ def ladder(top: Rung, knobs: Knobs, fixed: frozenset[str], allows: Callable[[Fra
     lower_fps()
     lower_colours(COLOUR_COUNTS[:6])
     lower_quality(knobs.seen_quality)
-    if "size" in free:
+    if "size" in adjustable:
         scale = SHRINK
         while scale >= SMALLEST_SCALE and min(size := top.size.scaled(scale)) >= SMALLEST_SIDE:
             rungs.append(replace(rungs[-1], size=size, weight=rungs[-1].weight + SIZE_SAVING * math.log(SHRINK)))
@@ -119,21 +119,21 @@ def _finer_ladders(
 ) -> list[list[Rung]]:
     """Ladders down from `over` that each give up one thing in small steps, first whatever `under` gave up."""
     ladders: dict[str, list[Rung]] = {}
-    free = _free(knobs, fixed)
-    if "fps" in free:
+    adjustable = _adjustable(knobs, fixed)
+    if "fps" in adjustable:
         ladders["fps"] = [
             replace(over, fps=fps, weight=over.weight - knobs.rate_saving * math.log(over.fps / fps))
             for fps in map(Fraction, range(math.ceil(over.fps) - 1, knobs.frame_rates[-1] - 1, -1))
             if allows(fps)
         ]
-    if "size" in free:
+    if "size" in adjustable:
         sizes = {over.size.scaled(FINE_SHRINK**step): step for step in range(1, FINE_STEPS)}
         ladders["size"] = [
             replace(over, size=size, weight=over.weight + SIZE_SAVING * step * math.log(FINE_SHRINK))
             for size, step in sizes.items()
             if size != over.size and min(size) >= SMALLEST_SIDE
         ]
-    if "quality" in free:
+    if "quality" in adjustable:
         ladders["quality"] = [
             replace(over, quality=quality, weight=over.weight - knobs.quality_saving * (over.quality - quality) / 3)
             for quality in range(over.quality - 1, max(0, over.quality - FINE_STEPS), -1)
@@ -166,8 +166,9 @@ def _tries(rungs: list[Rung], budget: int, known: Mapping[Rung, int]) -> Iterato
 def too_large(
     file: PlannedFile, budget: int, nearest: int, given_up: str, fixed: frozenset[str], knobs: Knobs
 ) -> IorenderError:
+    """Return the error for a file that cannot fit its budget, with what would help."""
     format, tried = file.output.format, f" with {given_up}" if given_up else ""
-    held = [flag for key, flag in FLAGS.items() if key in fixed & _free(knobs)]
+    held = [flag for key, flag in FLAGS.items() if key in fixed & _adjustable(knobs)]
     advice = [
         *[f"leave {' or '.join(held)} unset"] * bool(held),
         *["leave out a shot"] * (len(file.job.options.shots) > 1 and not format.still),

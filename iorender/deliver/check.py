@@ -36,14 +36,14 @@ class Motion(NamedTuple):
 
 
 def check(path: Path, targets: Sequence[Target], progress: Progress) -> dict[str, Any]:
-    """`problems` fail the check; all else is information."""
+    """Return the report on a file. Its `problems` fail the check; all else is information."""
     if is_ad(path):
         return check_ad(path, targets)
     media = read_media(path)
     for notice in media.notices:
         progress.notice(notice)
     progress.begin(str(path), media.count)
-    seam, largest_step, flashing = _watch(media, progress)
+    seam, largest_step, flashing = _measure_motion(media, progress)
     problems = []
     if flashing.unsafe:
         problems.append(f"flashing: {flashing}")
@@ -92,8 +92,8 @@ def _picture(pixels: Pixels, media: Media) -> Picture:
     return Picture(media.size, (0, 0), np.ascontiguousarray(pixels), BLACK)
 
 
-def _watch(media: Media, progress: Progress) -> Motion:
-    """Decodes the file once, for both its steps and its flashing."""
+def _measure_motion(media: Media, progress: Progress) -> Motion:
+    """Return the file's steps between frames and its flashing, from one decoding."""
     small = media.size.scaled(min(THUMBNAIL.width / media.size.width, THUMBNAIL.height / media.size.height))
     steps: list[float] = []
 

@@ -31,7 +31,7 @@ KEYS |= {"sound", "music", "music_start"}
 
 
 def prepare_fx(path: Path, overrides: Mapping[str, Any], found: Sequence[Problem]) -> Plan:
-    """The source stands in for a preset: what it has is what the output keeps."""
+    """Return the plan for passes over a file. Its size, timing, plays and sound are the output's defaults."""
     media = read_media(path, _rate(overrides))
     if max(media.size) > MAX_SIDE or media.seconds > MAX_SECONDS:
         raise InputError(f"{path} is past the limit of {MAX_SIDE} px a side or {MAX_SECONDS} s; cut it down first")
@@ -64,7 +64,7 @@ def prepare_fx(path: Path, overrides: Mapping[str, Any], found: Sequence[Problem
 
 
 def _passes(mode: object) -> tuple[str, ...]:
-    """Empty for a mode with a mistake in it, which `prepare` reports with the others."""
+    """Return a mode's passes, or none if it has a mistake in it, which `prepare` reports with the others."""
     try:
         return read_mode(mode)
     except ValueError:
@@ -76,7 +76,7 @@ def _is_table_of_a_pass(key: str) -> bool:
 
 
 def _ending(media: Media) -> str:
-    """The source's own format, where that can be written."""
+    """Return the output's usual ending: that of the source's own format, where that can be written."""
     # A phone's .mov is H.264 or HEVC, and as ProRes it would be many times larger.
     from_camera = media.format == "mov" and media.stream and media.stream.codec != "prores" and not media.transparent
     if media.format in FORMATS and not from_camera:
@@ -92,7 +92,7 @@ def _wants_artwork(passes: Sequence[str], overrides: Mapping[str, Any]) -> bool:
 
 
 def _rate(overrides: Mapping[str, Any]) -> Fraction | None:
-    """A folder of frames cannot be read until its rate is known."""
+    """Return any frame rate that was given. A folder of frames cannot be read without one."""
     try:
         fps = parse_options({"fps": overrides.get("fps")}).fps
     except ValidationError as error:

@@ -123,7 +123,7 @@ class Inspection:
 
 
 def inspect_logo(settings: Settings, found: Sequence[Problem] = ()) -> Inspection:
-    """Raises ProblemsError as a render would, so an `output` among the settings is checked against the inputs."""
+    """Return what is found in the settings' logo. Raises ProblemsError as a render with them would."""
     preset = Preset("inspect", {"scene": "still"})
     job = prepare(preset, settings, found).job
     if not (logo := logo_of(job, "logo")):

@@ -41,7 +41,7 @@ def _address_of(file: PlannedFile) -> str:
 def _card(
     file: PlannedFile, poster: PlannedFile, written: Written, dark: tuple[PlannedFile, PlannedFile] | None
 ) -> str:
-    """`dark` are the file and poster that stand in for these on a dark theme."""
+    """Return a file's card. `dark` are the file and poster that stand in for these on a dark theme."""
     path, options = PurePath(file.output.path.name), file.job.options
     moving, still = _address_of(file), _address_of(poster)
     size = f'width="{written["width"]}" height="{written["height"]}"'

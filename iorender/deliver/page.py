@@ -44,7 +44,7 @@ def address(path: PurePath) -> str:
 
 
 def embedded(path: PurePath) -> str:
-    """The file shown plainly, if a browser can show it."""
+    """Return the markup that shows a file, or nothing if a browser cannot show it."""
     if path.suffix.lower() in VIDEO:
         # Controls would cover a small video. Browsers play a muted one only while it is in view.
         return f'<video src="{address(path)}" autoplay loop muted playsinline></video>'
@@ -52,7 +52,7 @@ def embedded(path: PurePath) -> str:
 
 
 def figures_line(written: Written) -> str:
-    """Sound and text have no size in pixels, although their job has."""
+    """Return a file's size, length and bytes as one line. Sound and text get no size in pixels."""
     line, ending = figures(written, " · "), PurePath(written["path"]).suffix.lower()
     if ending == ".wav":
         return f"{written['seconds']:g} s · {describe_bytes(written['bytes'])}"
@@ -60,7 +60,7 @@ def figures_line(written: Written) -> str:
 
 
 def card(path: PurePath, shown: str, lines: Iterable[str], snippet: str = "") -> str:
-    """`shown` is markup; all else is text."""
+    """Return a file's card as HTML. `shown` is markup; all else is text, and is escaped."""
     details = "".join(f"<p>{escape(line)}</p>" for line in lines if line) + (
         snippet and f"<pre>{escape(snippet)}</pre>"
     )
@@ -70,7 +70,7 @@ def card(path: PurePath, shown: str, lines: Iterable[str], snippet: str = "") ->
 
 
 def failure_card(name: str, error: str) -> str:
-    """With no link: the file is missing, or is an older one."""
+    """Return the card of a file that failed. It has no link, as the file is missing or is an older one."""
     caption = f"<b>{escape(name)}</b><p>failed: {escape(error)}</p>"
     return f'<figure class="failed"><figcaption>{caption}</figcaption></figure>\n'
 
@@ -87,7 +87,7 @@ def write_sheet(path: Path, title: str, cards: Iterable[str], progress: Progress
 
 
 def may_replace(path: Path, progress: Progress) -> bool:
-    """A page that iorender did not write is left alone."""
+    """Whether the path is free or holds a page that iorender wrote. If not, the user gets a notice."""
     if not path.exists():
         return True
     if path.is_file():

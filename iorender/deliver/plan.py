@@ -17,21 +17,21 @@ POSTER = "png"
 
 
 def plan(job: Job) -> Plan:
-    """Raises ProblemsError before anything is rendered."""
+    """Return the files that the job asks for. Raises ProblemsError before anything is rendered."""
     options = job.options
     fixed = frozenset(key for key in options.model_fields_set if getattr(options, key) is not None)
     problems: list[Problem] = []
     if options.for_:
         files, kits = _for_targets(job, fixed, problems)
     else:
-        outputs = (_named("output", name, problems) for name in options.output or [f"{job.name}.gif"])
+        outputs = (_output_or_problem("output", name, problems) for name in options.output or [f"{job.name}.gif"])
         files, kits = [_plain(job, output, fixed, problems) for output in dict.fromkeys(outputs) if output], []
     files = [
         replace(each, job=replace(each.job, contained=True)) if each.output.format.contained else each for each in files
     ]
     if options.max_size and not all(file.output.format.one_file for file in files):
         problems.append(Problem("max_size", "a PNG sequence is many files; write an animation to give it a budget"))
-    if options.poster and (output := _named("poster", options.poster, problems)):
+    if options.poster and (output := _output_or_problem("poster", options.poster, problems)):
         same = [file for file in files if os.path.realpath(file.output.path) == os.path.realpath(output.path)]
         if output.format is not format_named(POSTER):
             problems.append(Problem("poster", f'"{options.poster}" must be one .png file'))
@@ -47,7 +47,7 @@ def plan(job: Job) -> Plan:
     return Plan(job, files, kits)
 
 
-def _named(key: str, name: str, problems: list[Problem]) -> Output | None:
+def _output_or_problem(key: str, name: str, problems: list[Problem]) -> Output | None:
     try:
         return output_named(name)
     except ValueError as error:
@@ -63,7 +63,7 @@ def _plain(job: Job, output: Output, fixed: frozenset[str], problems: list[Probl
 
 
 def _in_possible_format(job: Job, target: Target, fixed: frozenset[str]) -> Target:
-    """With the first of its other formats, if its own is a vector one that the job cannot be."""
+    """Return the target, in its next format if its own is a vector one that cannot hold the job."""
     format = format_named(target.rules.format)
     if not format.is_vector or len(target.formats) == 1:
         return target

@@ -13,7 +13,7 @@ KIT_PAGE = "index.html"
 @dataclass(frozen=True)
 class PlannedFile:
     job: Job
-    """With the settings that its target gives it."""
+    """The job, as adapted to any target."""
     output: Output
     target: Target | None = None
     fixed: frozenset[str] = frozenset()

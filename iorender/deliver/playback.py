@@ -81,7 +81,7 @@ class Playback:
 
 
 def playback_of(file: PlannedFile, compositor: "Renderer | None" = None) -> Playback:
-    """`compositor` is that of the file's job, if it has been made already."""
+    """Return a file's playback. Give `compositor` if one has been made for its job already."""
     options, format = file.job.options, file.output.format
     compositor = compositor or renderer_of(file.job)
     scene = compositor.timeline.main.scene if isinstance(compositor, Compositor) else None

@@ -60,7 +60,7 @@ def prepare(
     own_scene: Entry | None = None,
     own_passes: tuple[Entry, ...] = (),
 ) -> Plan:
-    """Raises ProblemsError with every mistake, those already `found` first.
+    """Return the plan for a preset. Raises ProblemsError with every mistake, those already `found` first.
 
     Without `draws`, the slower `drawing_problems` are left to the caller.
     """
@@ -255,7 +255,7 @@ def _affix_problems(job: Job) -> list[Problem]:
 
 
 def _empty_overrides(options: Options, overrides: Mapping[str, Any]) -> list[Problem]:
-    """An unset variable in a script would otherwise give the I/O logo, or a file for no platform."""
+    """Return a problem for each empty value, as from a script's unset variable, that would change the job."""
     empty = [key for key, value in overrides.items() if isinstance(value, str) and not value.strip(" \t\r\n,;")]
     # An empty photo keeps its slot, as empty words do.
     needed = [

@@ -41,7 +41,7 @@ class Target:
         return [self.rules.format, *self.rules.also]
 
     def as_format(self, format: str) -> "Target":
-        """With the limits that hold for one of its other formats."""
+        """Return it with the limits that hold for one of its other formats."""
         other = next((limits for name, limits in self.rules.also.items() if name == format), None)
         if other is None:
             return self
@@ -85,7 +85,7 @@ class Target:
         return Size(max(size.width, least), max(size.height, least))
 
     def at_size(self, size: Size) -> "Target":
-        """With the `max_size` for this canvas, and `max_frames` lowered to as many as `max_pixels` allows."""
+        """Return it with the `max_size` for this canvas, and `max_frames` lowered to suit `max_pixels`."""
         rules = self.rules
         limits = {"max_size": rules.max_size_at[size]} if size in rules.max_size_at else {}
         if rules.max_pixels:
@@ -193,7 +193,7 @@ def known_targets(own: Mapping[str, TargetOptions]) -> dict[str, Target]:
 
 
 def find_target(name: str, own: Mapping[str, TargetOptions]) -> Target:
-    """One that takes several sizes is also known at each of them, as `google-ads-728x90`."""
+    """Return the target of this name. One with several sizes is also known at each, as `google-ads-728x90`."""
     targets, key = known_targets(own), name.strip().lower()
     sized = {each.name: each for target in targets.values() for each in target.at_each_size()}
     if found := targets.get(key) or sized.get(key):
@@ -205,7 +205,7 @@ def find_target(name: str, own: Mapping[str, TargetOptions]) -> Target:
 
 
 def find_targets(names: Iterable[str], own: Mapping[str, TargetOptions]) -> list[Target]:
-    """Each once. A name such as `google-ads-all` stands for that target at each of its sizes."""
+    """Return the named targets, each once. `google-ads-all` stands for that target at each of its sizes."""
     targets = known_targets(own)
     sets = {f"{name}-all": target.at_each_size() for name, target in targets.items() if f"{name}-all" not in targets}
     found = (target for name in names for target in sets.get(name.strip().lower()) or [find_target(name, own)])

@@ -18,7 +18,7 @@ COLOURED_SCENES = {"apple", "balloons", "fireworks", "hat", "metaball", "pile"}
 
 
 def unused_settings(plan: Plan, summary: Summary) -> Iterator[str]:
-    """Yield a notice for each. In a story, it has to be so in every shot."""
+    """Yield a notice for each setting that had no effect. In a story, it must have had none in any shot."""
     first, *others = (list(_unused_in(job, plan, summary)) for job in plan.job.shots or [plan.job])
     yield from (notice for notice in first if all(notice in notices for notices in others))
 
@@ -91,11 +91,11 @@ def _colours_are_used(job: Job, shown: set[str]) -> bool:
     """Whether anything takes the job's colours. `shown` names its scenes and passes."""
     options = job.options
     # A plugin may use them for anything.
-    scenes = {name for name in shown if name in SCENES}
-    worded = (options.text or "").strip() or "button" in options.still_words
+    coloured_scenes = {name for name in shown if name in SCENES} - (SCENES.built_in.keys() - COLOURED_SCENES)
+    has_words = (options.text or "").strip() or "button" in options.still_words
     tinted = options.headline is not None and options.background is None and tint_of(options.colors or ())
-    worded = worded or options.style != DEFAULT_STYLE or options.theme is not None
-    if "logo" not in job.assets or worded or tinted or scenes - (SCENES.built_in.keys() - COLOURED_SCENES):
+    is_styled = options.style != DEFAULT_STYLE or options.theme is not None
+    if "logo" not in job.assets or has_words or is_styled or tinted or coloured_scenes:
         return True
     from iorender.artwork.logo import load_logo
 

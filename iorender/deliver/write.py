@@ -25,11 +25,11 @@ class Pool(Protocol):
 
 
 def write(plan: Plan, progress: Progress, pool: Pool | None = None) -> Summary:
-    """The one way to a file, for the command line, the Python interface, batches and the preview."""
+    """Write the plan's files and report on them. The command line, the API, batches and the preview all call this."""
     progress = Deduplicating(progress)
     with ExitStack() as pending:
         staged = [(file, pending.enter_context(file.output.format.staging(file.output.path))) for file in plan.files]
-        results = _in_parallel(staged, pool, progress) if pool else _in_turn(staged, progress)
+        results = _in_parallel(staged, pool, progress) if pool else _in_sequence(staged, progress)
         for kit in plan.kits:
             from iorender.deliver.kit import write_kit_page
 
@@ -38,7 +38,7 @@ def write(plan: Plan, progress: Progress, pool: Pool | None = None) -> Summary:
     return {"outputs": [result.written for result in ordered], "timeline": ordered[0].timeline}
 
 
-def _in_turn(staged: Staged, progress: Progress) -> dict[Path, Result]:
+def _in_sequence(staged: Staged, progress: Progress) -> dict[Path, Result]:
     results, compositor = {}, None
     for file, path in staged:
         if compositor is None or compositor.job is not file.job:
