@@ -81,7 +81,8 @@ def act(session: Session, message: Message) -> str | None:
             move_shot(session, message.index if is_given else session.shot_index or 0, message.steps)
         case "undo" | "redo":
             shots = session.shots_as_written()
-            session.history.undo() if message.do == "undo" else session.history.redo()
+            step = session.history.undo if message.do == "undo" else session.history.redo
+            step()
             select_changed_shot(session, shots)
             session.refresh()
         case "revert":

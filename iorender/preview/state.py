@@ -52,12 +52,8 @@ def catalogue() -> dict[str, Any]:
 
 def state_of(session: Session) -> dict[str, Any]:
     document, playback, settings = session.document, session.playback, settings_shown(session)
-    options, compositor, events, groups = (
-        session.page_job.options,
-        session.compositor,
-        Events(session),
-        groups_of(session),
-    )
+    options, compositor = session.page_job.options, session.compositor
+    events, groups = Events(session), groups_of(session)
     main, keys, export = compositor.timeline.main, list(chain(*groups.values())), _export(session)
     problems = [] if session.unreadable else problems_of(session)
     renderer, shots, selected = session.renderer, strip_of(session), session.shot_index

@@ -1,13 +1,12 @@
 """A story's shots as the page's strip and timeline show them."""
 
-import hashlib
 import math
 from typing import Any
 
 from iorender.config.shots import shot_key
 from iorender.core.errors import InputError
 from iorender.preview.session import Session
-from iorender.preview.tile_pictures import rest_of, thumbnail
+from iorender.preview.tile_pictures import fingerprint, rest_of, thumbnail
 from iorender.rendering.story.direction import DirectedShot
 
 
@@ -41,4 +40,4 @@ def thumbnail_of(session: Session, index: int, look: str | None) -> bytes:
 
 def _look_of(shot: DirectedShot) -> str:
     facts = [shot.job.options.settings(), shot.job.shot, [asset.digest for asset in shot.job.assets.values()]]
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+    return fingerprint(facts)

@@ -1,5 +1,6 @@
 """Drawing a tile, which a worker does."""
 
+import hashlib
 import io
 import math
 import pickle
@@ -28,6 +29,11 @@ FPS, MOST_FRAMES, QUALITY = 20, 120, 90
 CLOSE_UP_CANVAS = Size(800, 500)
 # The height of that part, against the side of a square as large as the artwork.
 CLOSE_UP = 0.4
+
+
+def fingerprint(facts: object) -> str:
+    """Return a short hash of the facts' repr, by which the page tells whether a picture has changed."""
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 
 def rest_of(shot: DirectedShot) -> Fraction:

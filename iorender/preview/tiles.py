@@ -1,6 +1,5 @@
 """The choices that are made by eye, and the job that shows each."""
 
-import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from iorender.preview.document import Edits, flattened
 from iorender.preview.occasions import OCCASIONS, occasion_edits
 from iorender.preview.session import Session
 from iorender.preview.shots import routed
-from iorender.preview.tile_pictures import CLOSE_UP_CANVAS, PAGE_KEYS, SIZE
+from iorender.preview.tile_pictures import CLOSE_UP_CANVAS, PAGE_KEYS, SIZE, fingerprint
 
 TRANSITION_SECONDS = 2.4
 SEEDS_SHOWN = 12
@@ -70,7 +69,7 @@ class Tiles:
         else:
             digests = [(asset.digest, asset.pieces) for asset in self.assets.values()]
             facts = [self._settings(key, name), digests, self.job.for_chat]
-        return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+        return fingerprint(facts)
 
     def job_for(self, key: str, name: str) -> Job:
         if name not in self.choices().get(key, ()):
