@@ -12,7 +12,7 @@ KEPT_SECONDS = 60
 
 @contextmanager
 def opening(address: str) -> Iterator[None]:
-    """The browser is given a private file that redirects to the address. It goes after a minute, or with the block."""
+    """Open a browser on a private file that redirects to the address. It is deleted in a minute, or on exit."""
     # Ubuntu's browsers are snaps, which can read neither /tmp nor hidden folders.
     home = Path.home()
     folder = home if (home / "snap").is_dir() else None

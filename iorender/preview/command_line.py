@@ -18,7 +18,7 @@ BARE_WORD = re.compile(r"'(?!true|false|inf|nan)[a-z][a-z-]*'")
 
 
 def command_line(preset: Preset, edits: Edits, output: str, windows: bool = sys.platform == "win32") -> str:
-    """Quoted for sh, or on Windows for both cmd and PowerShell."""
+    """Return the command for a preset with these edits, quoted for sh, or on Windows for cmd and PowerShell."""
     source, awkward = preset.source, WINDOWS_SYNTAX if windows else re.compile(r"[\\\n]")
     words = ["iorender", "render", f"./{source}" if source.startswith("-") else source]
     for key, value in edits.items():

@@ -15,7 +15,7 @@ from iorender.config.slots import SLOTS, LayoutOptions
 from iorender.core.errors import InputError, Problem
 from iorender.core.registry import SCENES, Entry
 from iorender.preview.document import value_at
-from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, UPLOAD_KEYS, attached
+from iorender.preview.overrides import FONT_KEYS, PATH_KEYS, UPLOAD_KEYS, attached
 from iorender.preview.session import Session
 from iorender.preview.shots import settings_shown
 from iorender.preview.view import targets_of
@@ -41,7 +41,7 @@ LARGEST_EXACT = 2**53
 
 
 def groups_of(session: Session) -> dict[str, list[str]]:
-    """A table that is not in use is shown only while it has a mistake in it."""
+    """Return the controls' keys by group. A table that is not in use shows only while it has a mistake in it."""
     job, settings, wrong = session.page_job, settings_shown(session), [where for where, _ in problems_of(session)]
     owners = [job.scene] if "scene" in settings or not session.story else []
     owners += [*job.passes, *(SCENES[name] for name in (job.options.intro, job.options.outro) if name)]
@@ -85,16 +85,16 @@ def require_settable(key: str, value: object) -> None:
     """Refuse a key that has no control, and any file's name, which would let the page read that file."""
     owner = table_owner(key.partition(".")[0])
     layout = chain(_keys_of("layout", LayoutOptions), *map(_slot_keys, SLOTS))
-    if key not in (_own_keys(owner) if owner else chain(*GROUPS.values(), OTHERS, FILE_KEYS, layout)):
+    if key not in (_own_keys(owner) if owner else chain(*GROUPS.values(), OTHERS, PATH_KEYS, layout)):
         raise InputError(f'"{key}" cannot be set from the page; edit the preset')
     # A number would be read as a file's name too.
     is_keyword = isinstance(value, str) and value and key not in FONT_KEYS and not names_file(key, value)
-    if key in FILE_KEYS and value is not None and not is_keyword:
+    if key in PATH_KEYS and value is not None and not is_keyword:
         raise InputError(f"a file cannot be named from the page; upload it as the {key}")
 
 
 def values_of(session: Session, keys: list[str]) -> dict[str, Any]:
-    """What was entered, even if it is wrong. None leaves a control to its default."""
+    """Return each control's value as it was entered, even if it is wrong. None leaves it to its default."""
     settings, wrong = settings_shown(session), {where for where, _ in problems_of(session)}
     parsed = session.page_job.options.model_dump(mode="json", by_alias=True)
     values = {}
@@ -122,7 +122,7 @@ def _is_own_spelling(given: object, read: object) -> bool:
 
 
 def _keys_of(prefix: str, table: type[BaseModel]) -> list[str]:
-    """Its dotted keys, without inner tables or lists of events, which the timeline edits."""
+    """Return a table's dotted keys, without inner tables or lists of events, which the timeline edits."""
     return [f"{prefix}.{key}" for key, field in fields_of(table).items() if not table_in(field.annotation)]
 
 

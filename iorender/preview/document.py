@@ -23,6 +23,8 @@ Edits = dict[str, Any]
 
 
 class Document:
+    """A preset's text and settings, as last read from its file."""
+
     written: Settings
     """The settings with their paths as the file has them."""
 
@@ -60,7 +62,7 @@ class Document:
             self.written["shots"] = list(map(ShotTable, shots, blocks if len(blocks) == len(shots) else repeat(HEADER)))
 
     def save(self, edits: Edits) -> Path:
-        """A built-in preset is saved as a new file, which the preview then follows."""
+        """Write the edits and return the path. A built-in preset becomes a new file, which is then followed."""
         path = self.preset.path or unused_name(Path(f"{self.preset.name}.toml"))
         with replacing(path) as scratch:
             scratch.write_bytes(self.edited(edits))
@@ -124,7 +126,7 @@ def unused_name(wanted: Path, content: bytes | None = None) -> Path:
 
 
 def toml_value(value: Any, multiline: bool = False) -> Any:
-    """Lists of tables stay inline, as in the presets that people copy."""
+    """Return a value as a tomlkit item. Lists of tables stay inline, as in the presets that people copy."""
     if isinstance(value, Mapping):
         table = tomlkit.inline_table()
         table.update({key: toml_value(each) for key, each in value.items()})
@@ -185,7 +187,7 @@ def _assign(table: MutableMapping[str, Any], dotted: str, value: Any) -> None:
 
 
 def _update_list(written: Any, wanted: list[Any]) -> None:
-    """Item by item, so that the comments among them stay."""
+    """Change a TOML list into the wanted one item by item, so that the comments among them stay."""
     made: Any = tomlkit.item if isinstance(written, tomlkit.items.AoT) else toml_value
     matcher = SequenceMatcher(None, list(map(repr, written.unwrap())), list(map(repr, wanted)), autojunk=False)
     for change, start, stop, first, last in reversed(matcher.get_opcodes()):

@@ -35,7 +35,7 @@ class Events:
             self.listed = []
 
     def described(self) -> list[dict[str, Any]]:
-        """For the page: each one's time and label, how far a code has come with it, and whether the film unlocks it."""
+        """Return each event for the page: its time, label and code so far, and whether it unlocks anything."""
         scene = self.run.scene
         shown = self.scene.describe_events(self.listed, self.are_examples) if self.scene else []
         switches = scene.switches() if isinstance(scene, Switching) else []
@@ -53,7 +53,7 @@ class Events:
         ]
 
     def add(self, time: float, pixel: tuple[float, float] | None, key: str | None) -> str | None:
-        """Returns anything to tell the user."""
+        """Add the event for a click or a key. Returns anything to tell the user."""
         left, top = self.run.corner
         own_pixel = pixel and (pixel[0] - left, pixel[1] - top)
         # A tap lengthens its scene, but a ball placed after the end has to wait for the next round.
@@ -63,7 +63,7 @@ class Events:
         if not (event := self.scene and self.scene.event_at(self._own_time(time), own_pixel, key)):
             return None
         events = [*([] if self.are_examples else self.listed), event]
-        self.replace(kept := self._with_way_cleared(events))
+        self.replace(kept := self._without_stray_taps(events))
         if is_late:
             return "The scene had ended, so the ball is released at its start."
         removed = len(events) - len(kept)
@@ -82,7 +82,7 @@ class Events:
     def _own_time(self, time: float) -> float:
         return max(0, time - float(self.run.start))
 
-    def _with_way_cleared(self, events: list[Event]) -> list[Event]:
+    def _without_stray_taps(self, events: list[Event]) -> list[Event]:
         """If the latest taps spell a code, the events less the fewest earlier ones that would spoil it.
 
         Codes are matched without a sliding window, so one stray tap swallows the start of the next code.

@@ -29,7 +29,7 @@ class Export:
 
 
 def export_of(session: Session, format: str | None = None) -> Export:
-    """By default, in the format that the page has chosen."""
+    """Return the export in a format, by default the one that the page has chosen."""
     preset, settings = session.document.preset, session.settings()
     targets = targets_of(settings)
     is_video = session.job.options.is_audible and not targets
@@ -51,7 +51,7 @@ def export_of(session: Session, format: str | None = None) -> Export:
 
 
 def job_of(session: Session, export: Export) -> Job:
-    """Raises what the command would say."""
+    """Return an export's job, or raise the error that its command would give."""
     document = session.document
     if document.deleted:
         raise InputError(f"{document.preset.source} does not exist; Save writes it again")

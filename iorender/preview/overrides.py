@@ -11,13 +11,13 @@ from iorender.preview.document import Edits, value_at
 FONT_KEYS = ("font", *map(font_key, WORD_SLOTS))
 # These take several files.
 LIST_KEYS = (*FONT_KEYS, "partner")
-FILE_KEYS = tuple(dict.fromkeys([*INPUT_KEYS, *FONT_KEYS]))
+PATH_KEYS = tuple(dict.fromkeys([*INPUT_KEYS, *FONT_KEYS]))
 # A style or brand file can name other files, so it is never taken from the page.
-UPLOAD_KEYS = tuple(key for key in FILE_KEYS if key not in ("style", "brand"))
+UPLOAD_KEYS = tuple(key for key in PATH_KEYS if key not in ("style", "brand"))
 
 
 def rooted_edits(edits: Edits, folder: Path) -> Edits:
-    """With paths that start from the working folder."""
+    """Return the edits with paths that start from the working folder, not the preset's."""
     return rooted(edits, folder) | {key: rooted_fonts(edits[key], folder) for key in FONT_KEYS if key in edits}
 
 
@@ -39,7 +39,7 @@ def attached(settings: Settings, key: str) -> list[str]:
 def named_files(settings: Settings) -> list[Path]:
     return [
         Path(name)
-        for key in FILE_KEYS
+        for key in PATH_KEYS
         for name in attached(settings, key)
         if not (key in FONT_KEYS and names_family(name))
     ]

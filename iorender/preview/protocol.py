@@ -36,7 +36,7 @@ class Message(Table):
     pixel: Point | None = None
     part: Part | None = None
     index: Count = 0
-    """Of a file, a tap or a shot. A shot to move is by default the selected one."""
+    """The index of a file, a tap or a shot. A shot to move is by default the selected one."""
     steps: int = 0
     # For "place", whose key is a slot. With neither, the slot goes back to where the style has it.
     offset: Point | None = None
@@ -54,7 +54,7 @@ class Message(Table):
 
 
 def act(session: Session, message: Message) -> str | None:
-    """Returns anything to tell the user."""
+    """Carry out a message on the session. Returns anything to tell the user."""
     match message.do:
         case "set":
             return _set(session, message)

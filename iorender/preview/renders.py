@@ -32,7 +32,7 @@ from iorender.deliver.write import write
 from iorender.workers.local import LocalPool
 
 CANCEL, PROGRESS, OUTPUT = "cancel", "progress.json", "output"
-LOOK_SECONDS = 0.1
+POLL_SECONDS = 0.1
 NICENESS = 5
 
 Watcher = Callable[[dict[str, Any] | None], Awaitable[bool]]
@@ -42,11 +42,11 @@ Watcher = Callable[[dict[str, Any] | None], Awaitable[bool]]
 class Download(NamedTuple):
     data: bytes
     written: Written | None = None
-    """Of the first file."""
+    """The report on the first file."""
     notices: tuple[str, ...] = ()
 
 
-class Lane:
+class RenderQueue:
     """One worker, and the renders that wait for it."""
 
     def __init__(self, pool: LocalPool, low_priority: bool) -> None:
@@ -54,7 +54,7 @@ class Lane:
         self._free = asyncio.Lock()
 
     async def run(self, watcher: Watcher, work: Callable[..., Download], *arguments: object) -> Download:
-        """`work` is called with a scratch folder, then the arguments."""
+        """Return what `work` gives in the worker, called with a scratch folder and then the arguments."""
         async with self._free:
             if not await watcher(None):
                 raise IorenderError("cancelled")
@@ -62,7 +62,7 @@ class Lane:
                 folder = Path(name)
                 rendering = asyncio.create_task(asyncio.to_thread(self._run, work, folder, *arguments))
                 try:
-                    while (await asyncio.wait([rendering], timeout=LOOK_SECONDS))[1]:
+                    while (await asyncio.wait([rendering], timeout=POLL_SECONDS))[1]:
                         if not await watcher(_progress_in(folder)):
                             (folder / CANCEL).touch()
                     return rendering.result()
@@ -109,7 +109,7 @@ class _Reporting(Collecting):
         self.done += 1
         if (self.folder / CANCEL).exists():
             raise IorenderError("cancelled")
-        if time.monotonic() - self.reported > LOOK_SECONDS:
+        if time.monotonic() - self.reported > POLL_SECONDS:
             # A budget makes a file again and again, but the bar never goes back.
             self.share = max(self.share, (self.file + self.done / self.steps) / len(self.paths))
             progress = {"file": Path(self.paths[self.file]).name, "share": self.share}

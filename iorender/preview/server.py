@@ -21,12 +21,12 @@ from iorender.preview.notes import without_folders
 from iorender.preview.overlays import pieces_of
 from iorender.preview.protocol import Message, act
 from iorender.preview.recovery import keep_unsaved
-from iorender.preview.renders import Download, Lane, Watcher, judge_motion, render
+from iorender.preview.renders import Download, RenderQueue, Watcher, judge_motion, render
 from iorender.preview.session import Session
 from iorender.preview.sound import sound_of
 from iorender.preview.state import catalogue, state_of, tiles_of
 from iorender.preview.strip import thumbnail_of
-from iorender.preview.tile_pictures import PAGE_KEYS, draw_tile
+from iorender.preview.tile_pictures import PAGE_TILE_KEYS, draw_tile
 from iorender.preview.tiles import Tiles
 from iorender.preview.uploads import upload
 from iorender.workers.local import LocalPool
@@ -47,16 +47,19 @@ class Server:
     def __init__(self, session: Session, exports: LocalPool, background: LocalPool, judging: LocalPool) -> None:
         """Tiles and proofs are rendered in the `background`, and flashes judged apart, so that none waits."""
         self.session, self.guard = session, Guard()
-        self.exports, self.background = Lane(exports, low_priority=False), Lane(background, low_priority=True)
-        self.judging = Lane(judging, low_priority=True)
+        self.exports, self.background = (
+            RenderQueue(exports, low_priority=False),
+            RenderQueue(background, low_priority=True),
+        )
+        self.judging = RenderQueue(judging, low_priority=True)
         self.pages: set[web.WebSocketResponse] = set()
-        self._renderer = ThreadPoolExecutor(1)
+        self._session_thread = ThreadPoolExecutor(1)
         self._waiting: deque[Message] = deque()
         """What the pages have asked that the session has yet to see."""
         self._in_order, self._answers = asyncio.Lock(), set[asyncio.Task[None]]()
 
     async def serve(self, port: int, announce: Callable[[str], None]) -> None:
-        """Until cancelled."""
+        """Serve the page, follow the disk and judge flashing, until cancelled."""
         app = web.Application(middlewares=[self.guard.middleware], client_max_size=LARGEST_UPLOAD)
         app.router.add_get("/{token}/socket", self._socket)
         app.router.add_get("/{token}/catalogue", self._catalogue)
@@ -91,8 +94,8 @@ class Server:
     async def _follow_disk(self) -> None:
         while True:
             await asyncio.sleep(WATCH_SECONDS)
-            if await self._in_turn(Session.follow_disk):
-                await self._tell_state()
+            if await self._with_session(Session.follow_disk):
+                await self._broadcast_state()
 
     async def _judge_flashes(self) -> None:
         async def always_wanted(progress: object) -> bool:
@@ -100,24 +103,24 @@ class Server:
 
         while True:
             await asyncio.sleep(WATCH_SECONDS)
-            if file := await self._in_turn(Session.unjudged_file):
+            if file := await self._with_session(Session.unjudged_file):
                 # An export would meet the same error, and explain it.
                 with suppress(IorenderError):
                     verdict = await self.judging.run(always_wanted, judge_motion, pickle.dumps(file))
-                    if await self._in_turn(Session.settle, file, float(verdict.data)):
-                        await self._tell_state()
+                    if await self._with_session(Session.settle, file, float(verdict.data)):
+                        await self._broadcast_state()
 
-    def _in_turn(self, work: Callable[..., Result], *arguments: Any) -> Awaitable[Result]:
+    def _with_session(self, work: Callable[..., Result], *arguments: Any) -> Awaitable[Result]:
         """Call `work` with the session. All work on it goes through one thread."""
-        return asyncio.get_running_loop().run_in_executor(self._renderer, work, self.session, *arguments)
+        return asyncio.get_running_loop().run_in_executor(self._session_thread, work, self.session, *arguments)
 
-    async def _tell(self, news: Reply, but: web.WebSocketResponse | None = None) -> None:
+    async def _broadcast(self, news: Reply, but: web.WebSocketResponse | None = None) -> None:
         for page in self.pages - {but}:
             with suppress(ConnectionError):
                 await page.send_json(news)
 
-    async def _tell_state(self) -> None:
-        await self._tell({"state": await self._in_turn(state_of)})
+    async def _broadcast_state(self) -> None:
+        await self._broadcast({"state": await self._with_session(state_of)})
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         page = web.WebSocketResponse(compress=False)
@@ -125,7 +128,7 @@ class Server:
         self.pages.add(page)
         try:
             with suppress(ConnectionError):
-                await page.send_json({"state": await self._in_turn(state_of)})
+                await page.send_json({"state": await self._with_session(state_of)})
             # Messages are read as they come, however busy the session is, so that Ctrl-C can keep them.
             async for received in page:
                 if received.type == WSMsgType.TEXT:
@@ -155,7 +158,7 @@ class Server:
                     self._waiting.popleft()
                     return await page.send_json(reply)
                 try:
-                    result = await self._in_turn(self._take_next)
+                    result = await self._with_session(self._take_next)
                     if isinstance(result, bytes):
                         return await page.send_bytes(result)
                     reply["said"] = result and without_folders(self.session, result)
@@ -165,8 +168,8 @@ class Server:
                     # Without its reply, the page would take each later one for the one before. It reconnects.
                     await page.close()
                     raise
-                news: Reply = {"state": await self._in_turn(state_of)}
-                await self._tell(news, but=page)
+                news: Reply = {"state": await self._with_session(state_of)}
+                await self._broadcast(news, but=page)
                 return await page.send_json(reply | news)
 
     def _take_next(self, session: Session) -> bytes | str | None:
@@ -192,26 +195,28 @@ class Server:
         return web.Response(status=302, headers={"Location": f"/{self.guard.token}/"})
 
     async def _catalogue(self, request: web.Request) -> web.Response:
-        return web.json_response(await self._in_turn(lambda _: catalogue()))
+        return web.json_response(await self._with_session(lambda _: catalogue()))
 
     async def _sound(self, request: web.Request) -> web.Response:
-        return web.Response(body=await self._in_turn(sound_of, "tap" not in request.query), content_type="audio/wav")
+        return web.Response(
+            body=await self._with_session(sound_of, "tap" not in request.query), content_type="audio/wav"
+        )
 
     async def _pieces(self, request: web.Request) -> web.Response:
-        return web.json_response(await self._in_turn(lambda session: pieces_of(session.compositor)))
+        return web.json_response(await self._with_session(lambda session: pieces_of(session.compositor)))
 
     async def _shot(self, request: web.Request) -> web.Response:
-        picture = await self._in_turn(thumbnail_of, int(request.match_info["index"]), request.query.get("look"))
+        picture = await self._with_session(thumbnail_of, int(request.match_info["index"]), request.query.get("look"))
         return web.Response(body=picture, content_type="image/png")
 
     async def _upload(self, request: web.Request) -> web.Response:
         key = request.match_info["key"]
-        await self._in_turn(upload, key, request.query.get("name", key), await request.read())
-        await self._tell_state()
+        await self._with_session(upload, key, request.query.get("name", key), await request.read())
+        await self._broadcast_state()
         return web.Response(status=204)
 
     async def _tiles(self, request: web.Request) -> web.Response:
-        return web.json_response(await self._in_turn(tiles_of, request.match_info["key"]))
+        return web.json_response(await self._with_session(tiles_of, request.match_info["key"]))
 
     async def _tile(self, request: web.Request) -> web.Response:
         key, name = request.match_info["key"], request.match_info["name"]
@@ -220,12 +225,12 @@ class Server:
             tiles = Tiles(session)
             return pickled(tiles.job_for(key, name)), tiles.look(key, name), session.shot_index or 0
 
-        job, look, shot = await self._in_turn(job_wanted)
+        job, look, shot = await self._with_session(job_wanted)
         tile = await self.background.run(
             self._watcher(request), draw_tile, job, key, "still" not in request.query, shot
         )
         return web.Response(
-            body=tile.data, content_type="image/png" if key in PAGE_KEYS else "image/gif", headers={"X-Look": look}
+            body=tile.data, content_type="image/png" if key in PAGE_TILE_KEYS else "image/gif", headers={"X-Look": look}
         )
 
     async def _proof(self, request: web.Request) -> web.Response:
@@ -236,11 +241,11 @@ class Server:
                 raise InputError("there is no target to show a file for")
             return _shown_job(session, None, request.query.get("stamp")), session.file.target.name
 
-        job, target = await self._in_turn(job_wanted)
+        job, target = await self._with_session(job_wanted)
         return self._response(await self.background.run(self._watcher(request), render, job, target))
 
     async def _export(self, request: web.Request) -> web.Response:
-        job = await self._in_turn(_shown_job, request.match_info["format"], request.query.get("stamp"))
+        job = await self._with_session(_shown_job, request.match_info["format"], request.query.get("stamp"))
         return self._response(await self.exports.run(self._watcher(request, reports_progress=True), render, job))
 
     def _response(self, download: Download) -> web.Response:
@@ -249,19 +254,19 @@ class Server:
         return web.Response(body=download.data, content_type="application/octet-stream", headers=headers)
 
     def _watcher(self, request: web.Request, reports_progress: bool = False) -> Watcher:
-        """A page cancels a render by dropping its request."""
+        """Return a watcher that cancels a render when the page drops its request."""
 
         async def watch(progress: dict[str, Any] | None) -> bool:
             wanted = request.transport is not None and not request.transport.is_closing()
             if wanted and reports_progress and progress:
-                await self._tell({"progress": progress})
+                await self._broadcast({"progress": progress})
             return wanted
 
         return watch
 
 
 def _shown_job(session: Session, format: str | None, stamp: str | None) -> bytes:
-    """`stamp` is that of the export which the page shows."""
+    """Return the export's job, pickled. It is refused if `stamp`, from the page, is out of date."""
     export = export_of(session, format)
     if stamp not in (None, export.stamp):
         raise InputError("The settings changed before the render began. Look again, then export.")
@@ -269,7 +274,7 @@ def _shown_job(session: Session, format: str | None, stamp: str | None) -> bytes
 
 
 def serve(name: str, port: int, announce: Callable[[str], None], say: Callable[[str], None]) -> None:
-    """Until interrupted. `announce` is given the page's address once it can be opened, and `say` any last word."""
+    """Run a preview until interrupted. `announce` is given the page's address, and `say` any closing message."""
     session = Session(name)
     # Not asyncio.run, which would wait for a render in progress before the pools could stop it.
     loop = asyncio.new_event_loop()

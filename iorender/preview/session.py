@@ -30,7 +30,7 @@ SETTLE_SECONDS = 0.6
 
 
 class Session:
-    """For one thread at a time."""
+    """A preset, its unsaved edits and their picture. For one thread at a time."""
 
     def __init__(self, name: str) -> None:
         self.document = Document(name)
@@ -49,12 +49,12 @@ class Session:
         self._settle_at: float | None = None
         self._motion = 1.0
         self.shown_edits = Edits()
-        """Those of the picture, which has the last good value in place of a mistake."""
+        """The edits of the picture, which has the last good value in place of a mistake."""
         self._shown_settings = Settings()
         try:
             self._build({})
         except ProblemsError as error:
-            if not self._build_round(error):
+            if not self._build_despite(error):
                 raise
         self._stamps = self._stamp()
 
@@ -72,7 +72,7 @@ class Session:
 
     @property
     def shot_index(self) -> int | None:
-        """That of the shot that the controls are for, if any. An emoji is of the last."""
+        """The index of the shot that the controls are for, if any. An emoji shows the last."""
         last = len(self.job.options.shots) - 1
         if last < 0 or self.view.shot is None:
             return None
@@ -80,7 +80,7 @@ class Session:
 
     @property
     def compositor(self) -> Compositor:
-        """That of the one page, or of a story's selected shot."""
+        """The compositor of the one page, or of a story's selected shot."""
         renderer = self.renderer
         return renderer.compositor_of(self.shot_index or 0) if isinstance(renderer, Story) else renderer
 
@@ -117,7 +117,7 @@ class Session:
         return self._planned(overrides_of(edits, self.document.folder))[1]
 
     def edit(self, edits: Edits, withdrawn: Collection[str] = (), gesture: str = "") -> None:
-        """Keys that are `withdrawn` go back to what the preset says."""
+        """Record edits and refresh the picture. Keys that are `withdrawn` go back to what the preset says."""
         kept = {key: value for key, value in self.edits.items() if key not in withdrawn} | edits
         written = self.document.written
         self.history.record(
@@ -151,7 +151,7 @@ class Session:
         return True
 
     def edits_to_save(self) -> Edits:
-        """A size given as a flag wins over a target's, but one in a preset does not, so the target is given it too."""
+        """Return the edits, with the size also given to a target that would overrule a preset's own."""
         size, target = self.renderer.size, self.file.target
         if not (target and self.edits.get("size") and len(self.job.options.for_) == 1):
             return self.edits
@@ -172,7 +172,7 @@ class Session:
         return path
 
     def frame(self, moment: float) -> bytes:
-        """The canvas's size, the patch's box and the background, then the patch's pixels."""
+        """Return a frame for the page: the canvas's size, the patch's box, the background, then the pixels."""
         picture = self.renderer.picture(min(Fraction(round(moment * 600), 600), self.renderer.seconds))
         if picture.backdrop is not None:
             picture = replace(picture, origin=(0, 0), patch=picture.full())
@@ -201,13 +201,13 @@ class Session:
         try:
             self._build(self.edits, in_gesture)
         except ProblemsError as error:
-            self._build_round(error, in_gesture)
+            self._build_despite(error, in_gesture)
         except IorenderError as error:
             self.error = self.unreadable or str(error)
         # Only files that are newly named: a change to any other is still to be noticed.
         self._stamps = {path: self._stamps.get(path, stamp) for path, stamp in self._stamp().items()}
 
-    def _build_round(self, error: ProblemsError, in_gesture: bool = False) -> bool:
+    def _build_despite(self, error: ProblemsError, in_gesture: bool = False) -> bool:
         """Show each wrong key at its last good value, so that other changes still show. Returns whether that worked."""
         self.error = self.unreadable or str(error)
         found = (Problem(re.sub(r"(?<!^shots)\[.*", "", where), message) for where, message in error.problems)
@@ -236,7 +236,7 @@ class Session:
         return shots
 
     def _build(self, edits: Edits, in_gesture: bool = False, stand_ins: Collection[str] = ()) -> None:
-        """The keys of `stand_ins` keep the values that they have in the picture."""
+        """Make the picture for these edits. The keys of `stand_ins` keep the values that it has now."""
         preset, overrides = self.document.preset, overrides_of(edits, self.document.folder)
         for key in stand_ins:
             overrides = merged(overrides, nested(key, value_at(self._shown_settings, key)), keep_unset=True)

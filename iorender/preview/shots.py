@@ -13,7 +13,7 @@ from iorender.preview.shot_text import HEADER, ShotTable
 # These make the brand's look, so they are set for the whole story unless the selected shot has its own.
 SHARED_KEYS = ("logo", "logo_on_dark", "logo_color", "outline", "pieces", "style", "colors", "font", "seed", "loop")
 # When a single page becomes a story, these go into its first shot.
-PAGE_KEYS = (
+FIRST_SHOT_KEYS = (
     *(*WORD_SLOTS, "emphasis", "text", "photo", "screenshot", "partner", "old_logo"),
     *("scene", "mode", "intro", "outro", "hold", "duration", "taps"),
 )
@@ -40,7 +40,7 @@ def routed(session: Session, edits: Edits) -> Edits:
     if index is None or index >= len(shots):
         return edits
     shot, top = shots[index], session.settings()
-    own = {key: value for key, value in edits.items() if _is_for(shot, key)}
+    own = {key: value for key, value in edits.items() if _belongs_to(shot, key)}
     for key, value in own.items():
         # Words that are taken away must not give way to the story's.
         value = "" if value is None and key in WORD_SLOTS and top.get(key) else value
@@ -92,18 +92,18 @@ def _replace_shots(session: Session, shots: list[ShotTable], selected: int, edit
     session.edit({**(edits or {}), "shots": shots})
 
 
-def _is_for(shot: ShotTable, key: str) -> bool:
+def _belongs_to(shot: ShotTable, key: str) -> bool:
     return key.partition(".")[0] not in FILE_KEYS and (key not in SHARED_KEYS or key in shot)
 
 
 def _first_shot(session: Session) -> ShotTable:
     keys = Settings()
     for key, value in (flattened(session.document.written) | session.edits).items():
-        if value is not None and (key in PAGE_KEYS or key.endswith(PLACING_KEYS)):
+        if value is not None and (key in FIRST_SHOT_KEYS or key.endswith(PLACING_KEYS)):
             keys = merged(keys, nested(key, value))
     if not session.job.options.still_words:
         keys["scene"] = session.job.options.scene
-    return ShotTable(keys, HEADER + session.document.lines_of([key for key in keys if key in PAGE_KEYS]))
+    return ShotTable(keys, HEADER + session.document.lines_of([key for key in keys if key in FIRST_SHOT_KEYS]))
 
 
 def _without_empty_tables(table: dict[str, Any]) -> dict[str, Any]:

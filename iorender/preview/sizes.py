@@ -12,7 +12,7 @@ EVERY_SIZE = "all"
 
 
 def choose_targets(session: Session, names: object) -> str | None:
-    """Returns anything to tell the user."""
+    """Set the targets, dropping a typed size that they do not keep. Returns anything to tell the user."""
     newest = str(names[-1]) if names and isinstance(names, list) else None
     session.view = replace(session.view, target=newest, format=None)
     size = session.edits.get("size")
@@ -22,7 +22,7 @@ def choose_targets(session: Session, names: object) -> str | None:
 
 
 def choose_size(session: Session, size: str | None) -> str | None:
-    """In a kit, only the target on the picture takes it. Returns anything to tell the user."""
+    """Set the size; in a kit, only for the target on the picture. Returns anything to tell the user."""
     target, family, is_kit = session.file.target, family_of(session), len(targets_of(session.settings())) > 1
     if target and family and (is_kit or size == EVERY_SIZE or target.name != family.name):
         _swap_target(session, target, family, f"{family.name}-{size.strip().lower()}" if size else family.name)

@@ -11,7 +11,7 @@ from iorender.rendering.story.direction import DirectedShot
 
 
 def strip_of(session: Session) -> list[dict[str, Any]]:
-    """A shot's `look` changes only when its thumbnail might."""
+    """Return each shot as the page shows it. Its `look` changes only when its thumbnail might."""
     described = []
     for shot in session.story.shots if session.story else ():
         options, own = shot.job.options, session.job.options.shots[shot.number - 1]

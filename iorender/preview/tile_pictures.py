@@ -22,7 +22,7 @@ from iorender.rendering.story import Story
 from iorender.rendering.story.direction import DirectedShot
 
 # These tiles show the whole page at rest. The others are films of the artwork.
-PAGE_KEYS = ("style", "occasion")
+PAGE_TILE_KEYS = ("style", "occasion")
 SIZE, LARGEST_PAGE = Size(224, 140), Size(448, 448)
 FPS, MOST_FRAMES, QUALITY = 20, 120, 90
 # A mode's blocks, dots or letters are lost in a small picture, so its tile is a part of a large one.
@@ -54,7 +54,7 @@ def draw_tile(folder: Path, packed_job: bytes, key: str, moving: bool, shot: int
     compositor = renderer_of(pickle.loads(packed_job))
     if isinstance(compositor, Story):
         return Download(thumbnail(compositor.picture(rest_of(compositor.shots[shot]))))
-    if key in PAGE_KEYS:
+    if key in PAGE_TILE_KEYS:
         # Where it has little or no scenery, only its props tell an occasion apart.
         is_bare = compositor.layout.background.alpha < 255 or not compositor.timeline.main.stage.alone
         moment = compositor.seconds * 2 / 5 if key == "occasion" and is_bare else compositor.rest

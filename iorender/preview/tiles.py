@@ -15,7 +15,7 @@ from iorender.preview.document import Edits, flattened
 from iorender.preview.occasions import OCCASIONS, occasion_edits
 from iorender.preview.session import Session
 from iorender.preview.shots import routed
-from iorender.preview.tile_pictures import CLOSE_UP_CANVAS, PAGE_KEYS, SIZE, fingerprint
+from iorender.preview.tile_pictures import CLOSE_UP_CANVAS, PAGE_TILE_KEYS, SIZE, fingerprint
 
 TRANSITION_SECONDS = 2.4
 SEEDS_SHOWN = 12
@@ -33,7 +33,7 @@ class Tiles:
         self.assets = {key: asset for key, asset in self.job.assets.items() if key.partition("[")[0] in ASSET_KEYS}
 
     def choices(self) -> dict[str, list[str]]:
-        """By the key that they set."""
+        """Return the tiles' names, by the key that they set."""
         transitions = [NONE, *transition_names()]
         first = (self.job.options.seed // SEEDS_SHOWN + self.seed_page) * SEEDS_SHOWN
         own = self.session.document.preset.settings.get("style")
@@ -49,14 +49,14 @@ class Tiles:
         }
 
     def described(self, key: str) -> list[dict[str, Any]]:
-        """For the page. A tile's `look` changes only when its film does."""
+        """Return a key's tiles as the page shows them. A tile's `look` changes only when its picture does."""
         return [
             {"name": name, "label": Path(name).name, "look": self.look(key, name), "about": _about(key, name)}
             for name in self.choices()[key]
         ]
 
     def look(self, key: str, name: str) -> str:
-        if key in PAGE_KEYS:
+        if key in PAGE_TILE_KEYS:
             session, target = self.session, self.session.file.target
             settings = session.settings(self._page_edits(key, name))
             digests = [(asset.digest, asset.pieces) for asset in session.job.assets.values()]
@@ -74,7 +74,7 @@ class Tiles:
     def job_for(self, key: str, name: str) -> Job:
         if name not in self.choices().get(key, ()):
             raise InputError("there is no such tile")
-        if key in PAGE_KEYS:
+        if key in PAGE_TILE_KEYS:
             return self.session.file_with(self._page_edits(key, name)).job
         return Job("tile", parse_options(self._settings(key, name)), self.assets, for_chat=self.job.for_chat)
 

@@ -15,7 +15,7 @@ from iorender.core.files import picture_format, replacing
 from iorender.deliver.prepare import read_asset
 from iorender.formats.readers.music import extent_of
 from iorender.preview.document import unused_name
-from iorender.preview.overrides import FILE_KEYS, FONT_KEYS, LIST_KEYS, UPLOAD_KEYS, attached, overrides_of
+from iorender.preview.overrides import FONT_KEYS, LIST_KEYS, PATH_KEYS, UPLOAD_KEYS, attached, overrides_of
 from iorender.preview.session import Session
 from iorender.preview.shots import change, settings_shown
 
@@ -68,7 +68,7 @@ def add_family(session: Session, key: str, name: str) -> None:
 
 def detach(session: Session, key: str, index: int) -> None:
     """Stop using a picture, or one of several fonts or partners. Its file stays."""
-    if key in FILE_KEYS:
+    if key in PATH_KEYS:
         left = [name for place, name in enumerate(_as_written(session, key)) if place != index]
         change(session, {key: left if left and key in LIST_KEYS else None})
 

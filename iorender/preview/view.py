@@ -36,7 +36,7 @@ def target_names(settings: Settings) -> list[str]:
 
 
 def targets_of(settings: Settings) -> list[Target]:
-    """Empty if they have a mistake in them."""
+    """Return the settings' targets, or none if they have a mistake in them."""
     if not settings.get("for"):
         return []
     try:

@@ -13,7 +13,7 @@ import pytest
 from iorender.core.errors import InputError
 from iorender.preview.command_line import command_line
 from iorender.preview.notes import without_folders
-from iorender.preview.overrides import FILE_KEYS, UPLOAD_KEYS
+from iorender.preview.overrides import PATH_KEYS, UPLOAD_KEYS
 from iorender.preview.protocol import Message, act
 from iorender.preview.renders import judge_motion
 from iorender.preview.session import UNWRITTEN, Session
@@ -80,7 +80,7 @@ def test_the_page_cannot_name_files():
     for name in ("5", "Nunito"):
         Path(name).write_bytes(WORDMARK.read_bytes())
     session = Session("still")
-    for key in FILE_KEYS:
+    for key in PATH_KEYS:
         for value in (str(WORDMARK), [str(WORDMARK)], 5):
             with pytest.raises(InputError, match="cannot be named"):
                 act(session, Message(do="set", key=key, value=value))
