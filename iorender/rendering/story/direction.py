@@ -15,8 +15,8 @@ from iorender.config.values import MAX_SECONDS
 from iorender.core.clock import exact, tenths
 from iorender.core.colour import Colour
 from iorender.core.errors import Problem, ProblemsError
-from iorender.core.oklab import to_oklab
 from iorender.layout.inks import palette_of
+from iorender.layout.palette import distance
 from iorender.rendering.compositor import Compositor
 from iorender.rendering.story.logo_zoom import HUED, landing_in
 from iorender.rendering.story.timing import reading_seconds, shot_lengths
@@ -71,18 +71,18 @@ class _Draft:
     """Whether it is a step of a countdown."""
     transition: str = "cut"
     page: Colour | None = None
-    """Once it is settled."""
+    """The page's colour, once it is settled."""
     scene_seconds: Fraction = Fraction(0)
     piece_colour: Colour | None = None
-    """That of the piece of its artwork into which a page can shrink."""
+    """The colour of the piece of its artwork into which a page can shrink."""
 
 
 def direct(story: Job, start: Fraction) -> list[DirectedShot]:
     """Return the shots of a story in which the first begins at `start`."""
-    drafts = [_cast(story, index) for index in range(len(story.shots))]
+    drafts = [_draft_of(story, index) for index in range(len(story.shots))]
     _choose_transitions(drafts)
     for count, draft in enumerate((draft for draft in drafts if draft.is_hero), 1):
-        _rehearse(draft)
+        _measure_hero(draft)
         if count % 2 == 0:
             # A compositor's parts refer to one another, so only the collector frees its pixels.
             gc.collect()
@@ -110,8 +110,8 @@ def last_shot(story: Job) -> Job:
     return job.changed({"transition": None, "duration": None} | ({} if _names_scene(job) else {"scene": USUAL_SCENE}))
 
 
-def _cast(story: Job, index: int) -> _Draft:
-    """Make a shot's job. Unless it stars the artwork, it keeps the logo only for its colours and its signature."""
+def _draft_of(story: Job, index: int) -> _Draft:
+    """Return a shot's draft. One that does not star the artwork keeps the logo only for colours and signature."""
     job, is_hero = story.shots[index], _is_hero(story, index)
     options = job.options
     # Each page gets a pattern of its own.
@@ -184,7 +184,7 @@ def _choose_transitions(drafts: Sequence[_Draft]) -> None:
             draft.transition = "fade"
 
 
-def _rehearse(draft: _Draft) -> None:
+def _measure_hero(draft: _Draft) -> None:
     """Lay a hero's shot out at its scene's own length, to learn that, its page and where a page could land."""
     if draft.transition == "logo":
         # The transition is how the logo arrives.
@@ -206,12 +206,12 @@ def _choose_pages(drafts: Sequence[_Draft]) -> None:
     choices = {index: _pages(drafts[index].job) for index in free if drafts[index].page is None}
     settled = [draft.page for draft in drafts]
     # It opens on the style's first page, unless another leads to fewer pages that are alike in a row.
-    tries = (_in_turn(choices, settled, first) for first in range(max(map(len, choices.values()), default=1)))
+    tries = (_cycled_pages(choices, settled, first) for first in range(max(map(len, choices.values()), default=1)))
     for index, page in min(tries, key=lambda tried: tried[1])[0].items():
         _set_page(drafts[index], *page)
 
 
-def _in_turn(
+def _cycled_pages(
     choices: Mapping[int, Sequence[Page]], settled: Sequence[Colour | None], turn: int
 ) -> tuple[dict[int, Page], int]:
     """Return a page for each shot that has choices, and how many of them are like the page before or after."""
@@ -228,10 +228,10 @@ def _match_piece(draft: _Draft, piece: Colour, next_page: Colour | None) -> None
     """Colour a page like the piece that it shrinks into, if its style has a page for that."""
     pages = _pages(draft.job)
     vivid = next((page for page, _ in pages if page.background[0] in ("field", "brand")), None)
-    nearest = min(pages, key=lambda each: _distance(each[1], piece))
+    nearest = min(pages, key=lambda each: distance(each[1], piece))
     if vivid and piece.chroma >= HUED and not draft.job.options.colors and not alike(piece, next_page):
         _set_page(draft, vivid, piece)
-    elif _distance(nearest[1], piece) < NEAR_PIECE and not alike(nearest[1], next_page):
+    elif distance(nearest[1], piece) < NEAR_PIECE and not alike(nearest[1], next_page):
         _set_page(draft, *nearest)
 
 
@@ -261,13 +261,8 @@ def _look(job: Job) -> StoryLook:
     return job.style.story
 
 
-def _distance(first: Colour, second: Colour) -> float:
-    (lightness, hue), (other_lightness, other_hue) = to_oklab(first), to_oklab(second)
-    return abs(complex(lightness - other_lightness, abs(hue - other_hue)))
-
-
 def alike(page: Colour, other: Colour | None) -> bool:
-    return other is not None and _distance(page, other) < ALIKE
+    return other is not None and distance(page, other) < ALIKE
 
 
 def _reading(job: Job) -> float:
@@ -275,7 +270,7 @@ def _reading(job: Job) -> float:
 
 
 def _counts(draft: _Draft) -> bool:
-    """A single digit has nowhere to count from."""
+    """Whether a shot's number counts up. A single digit, or a step of a countdown, does not."""
     digits = sum(map(str.isdecimal, draft.job.options.still_words.get("number", "")))
     return digits > 1 and not draft.is_tick
 
