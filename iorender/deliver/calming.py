@@ -25,11 +25,16 @@ BRIEF_LOOP = 0.5
 SECONDS_JUDGED = 12
 
 
+def playback_at(file: PlannedFile, motion: float) -> Playback:
+    """Return the file's playback with this share of its motion."""
+    return playback_of(replace(file, job=replace(file.job, motion=motion)))
+
+
 def calmer(file: PlannedFile, playback: Playback, most: float = 1) -> Iterator[Playback]:
-    """The file with less and less motion."""
+    """Yield the file's playback with less and less motion, from at most `most`."""
     for motion in MOTION_STEPS if can_calm(file, playback) else ():
         if motion < playback.compositor.job.motion and motion <= most:
-            yield playback_of(replace(file, job=replace(file.job, motion=motion)))
+            yield playback_at(file, motion)
 
 
 def liveliest(file: PlannedFile, playback: Playback, attempt: Callable[[Playback, Stop], Made]) -> Made | None:
@@ -113,7 +118,7 @@ def as_seen(file: PlannedFile, playback: Playback) -> Clip:
 
 
 def can_calm(file: PlannedFile, playback: Playback) -> bool:
-    """A picture at rest is left as it is. So is a user's own motion, unless the file is for a target."""
+    """Whether its motion may be lowered. A picture at rest may not, nor a user's own motion unless for a target."""
     compositor = playback.compositor
     if file.output.format.still and (file.is_poster or file.job.options.at is None):
         return False

@@ -76,13 +76,13 @@ def encode(file: PlannedFile, compositor: Renderer, path: Path, progress: Progre
 
 
 def encode_apart(file: PlannedFile, path: Path) -> tuple[Result, list[str]]:
-    """The same, for a worker process: its notices come back with the result."""
+    """Encode a file in a worker process, and return its notices with the result."""
     progress = Collecting()
     return encode(file, renderer_of(file.job), path, progress), progress.notices
 
 
 def _draft(file: PlannedFile, playback: Playback, path: Path, progress: Progress, stop: Stop) -> Draft:
-    """Raises FlashingError if its pictures flash, unless it is never to `stop`."""
+    """Write the file, within any budget. Raises FlashingError if it flashes, unless `stop` is NEVER."""
     options, format = file.job.options, file.output.format
     # A vector file's writer paints no pictures, so they are screened beforehand.
     share = screening_of(file, playback, as_seen(file, playback), stop).run() if format.is_vector else 0
@@ -141,7 +141,7 @@ def _write_vector(file: PlannedFile, playback: Playback, encoding: Encoding, pat
 def _story_within_budget(
     file: PlannedFile, playback: Playback, encoding: Encoding, budget: int, path: Path, progress: Progress, stop: Stop
 ) -> Draft:
-    """In an animated image, a story gives up its slow pushes before anything else."""
+    """Write a story as an animated image within a budget. Its slow pushes are given up first."""
     draft = _write(file, playback, encoding, path, progress, stop)
     if path.stat().st_size <= budget:
         return draft
@@ -205,7 +205,7 @@ def _without_flashing(file: PlannedFile, playback: Playback, path: Path, progres
 
 
 def _pad(file: PlannedFile, path: Path, progress: Progress) -> None:
-    """Flat artwork compresses below some platforms' minimum."""
+    """Pad the file to its target's minimum, which flat artwork can compress below."""
     least = file.target.rules.min_size if file.target else None
     if least and (short := least - path.stat().st_size) > 0 and (padding := file.output.format.padding(short)):
         with path.open("ab") as opened:

@@ -67,7 +67,7 @@ def screen_scale(canvas: Size) -> float:
 
 
 def cell_side(canvas: Size) -> int:
-    """In the canvas's pixels. It is even, so that a pattern of single pixels balances within each cell."""
+    """Return a cell's side in the canvas's pixels. It is even, so that a one-pixel pattern balances in it."""
     scale = screen_scale(canvas)
     return 1 if scale >= CELL_SIDE - 1 else 2 * round(CELL_SIDE / scale / 2)
 
@@ -79,7 +79,7 @@ class Change(NamedTuple):
 
     @staticmethod
     def of(cells: Cells, pixels: NDArray[np.uint32]) -> "Change":
-        """`pixels` has a column for each cell."""
+        """Return the change to these cells. `pixels` has a column for each."""
         pages = PAGE_LEVELS if (pixels < OPAQUE).any() else (None,)
         return Change(cells, [_mean_light(pixels, page) for page in pages])
 

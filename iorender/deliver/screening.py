@@ -81,7 +81,7 @@ class Screening:
         return share
 
     def run(self) -> float:
-        """The same, where no writer is to pull the pictures."""
+        """Screen the whole clip without a writer, and return what `finish` does."""
         deque(self.watch(picture for picture in self._clip.pictures()), maxlen=0)
         return self.finish()
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from iorender.config.job import Job
 from iorender.config.settings import Settings, merged, nested
 from iorender.core.errors import InputError, IorenderError, Problem, ProblemsError
-from iorender.deliver.calming import calmed, can_calm
+from iorender.deliver.calming import calmed, can_calm, playback_at
 from iorender.deliver.planned import Plan, PlannedFile
-from iorender.deliver.playback import Playback, Renderer, playback_of
+from iorender.deliver.playback import Renderer, playback_of
 from iorender.deliver.prepare import prepare
 from iorender.preview.document import Document, Edits, value_at
 from iorender.preview.history import History
@@ -189,7 +189,7 @@ class Session:
         """Calm the picture to the motion that its file was judged to bear. Returns whether it changed."""
         if file is not self.file or motion == self._motion:
             return False
-        self.playback, self._motion = _playback_at(file, motion), motion
+        self.playback, self._motion = playback_at(file, motion), motion
         self.revision += 1
         return True
 
@@ -242,7 +242,7 @@ class Session:
             overrides = merged(overrides, nested(key, value_at(self._shown_settings, key)), keep_unset=True)
         plan, file = self._planned(overrides)
         is_hurried = in_gesture or bool(file.job.options.shots)
-        playback = _playback_at(file, self._motion if is_hurried else 1)
+        playback = playback_at(file, self._motion if is_hurried else 1)
         if is_hurried and can_calm(file, playback):
             # Judging flashes takes a whole render, which a story or a drag cannot wait for. The last verdict stands.
             self._settle_at = time.monotonic() + SETTLE_SECONDS
@@ -275,7 +275,3 @@ class Session:
                 status = path.stat()
                 stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
         return stamps
-
-
-def _playback_at(file: PlannedFile, motion: float) -> Playback:
-    return playback_of(replace(file, job=replace(file.job, motion=motion)))
