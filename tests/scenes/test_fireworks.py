@@ -1,5 +1,6 @@
 """What the fireworks scene and the presets new-year and milestone promise."""
 
+from fractions import Fraction
 from pathlib import Path
 from random import Random
 
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from iorender.deliver.flashes import SAFE_SHARE, measure_flashing
 from iorender.scenes.fireworks.sparks import shell
 from tests.support import WORDMARK, compositor_of, decode, played, refusal, rgba, run, still, svg, trace
 
@@ -46,6 +48,12 @@ def test_a_short_clip_has_fewer_shells_at_their_own_pace_and_is_not_calmed(secon
     assert (frames != frames[0]).any()
     scene = compositor_of("fireworks", logo=str(tile), size="192x108", duration=seconds).timeline.main.scene
     assert scene.length < seconds
+
+
+def test_a_long_dark_logo_bursts_against_the_sunset_well_short_of_flashing():
+    compositor = compositor_of("fireworks", logo=str(WORDMARK), size="800x450", duration=3)
+    times = (Fraction(frame, 40) for frame in range(72))
+    assert measure_flashing(((time, compositor.picture(time)) for time in times), 3, 1).share < 0.8 * SAFE_SHARE
 
 
 @pytest.mark.parametrize("width", [40, 200])

@@ -90,14 +90,16 @@ class Shells:
         """Return the shells that the hero bursts into: one, with a smaller one at each end if it is long."""
         whole, sky = self._setting.hero.whole, self._setting.high - self._setting.low
         radius = 0.5 * min(self._setting.unit, 1.15 * sky.min()) * min(1.2, self._strength)
-        radius = min(radius, self._setting.room_by_signature())
+        # Where the sky is pale, even a faint spark counts towards a flash, so there are fewer rings of them.
+        count = 140 if self._setting.stage.background.dark else 72
+        radius = min(radius * (0.84 if self._setting.is_lit else 1), self._setting.room_by_signature())
         mid_tones = list(range(len(self.palette) - 3, len(self.palette)))
         places = LONG_HEROS_SHELLS[: 3 if whole.extent[0] > 2.2 * radius else 1]
         return [
             self._shell(
                 complex(*whole.centre) + across * whole.extent[0] + 1j * down * sky[1],
                 size * radius,
-                round(170 * size**1.5),
+                round(count * size**1.5),
                 self._programme.hero_at + 0.04 * turn,
                 mid_tones[turn:] + mid_tones[:turn] if self._setting.is_lit else self._colours(turn and turn + 2),
             )
