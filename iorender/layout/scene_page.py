@@ -84,9 +84,10 @@ def page_for_old_logo(job: Job) -> Colour | None:
 
 
 def _changes_page(job: Job) -> bool:
-    """Words, a mode and an intro all need one page throughout."""
+    """Words, a mode, an intro and an outline all need one page throughout."""
     options, logo = job.options, logo_of(job, "logo")
     is_taken = options.background or options.has_slots or options.caption or options.intro or job.passes or job.style
+    is_taken = is_taken or options.outline
     return "old_logo" in job.assets and not (is_taken or (logo and logo.backdrop and not _is_on_paper(logo)))
 
 
