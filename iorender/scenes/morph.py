@@ -32,7 +32,7 @@ from iorender.scenes.figures.dots import dots_of, paired
 from iorender.scenes.figures.order import Direction, Strength, progress_along
 from iorender.scenes.figures.placing import colours_in_use, limits_of, place_figure
 from iorender.scenes.figures.scene import ARROW_SECONDS
-from iorender.scenes.outline import is_hairline
+from iorender.scenes.outline import as_rows, is_hairline
 from iorender.scenes.scene import Scene, Stage, State
 
 # In seconds: the wave's crossing, and each ball's beading, flight and merging.
@@ -189,9 +189,9 @@ class Morph(Scene):
         self._axes = np.maximum(least, np.minimum(0.8 * wanted, 0.86 * room))
         stretch, out = self._axes.max() / max(least, 1e-9), np.sqrt((np.arange(balls) + 0.5) / balls)
         radii = math.sqrt(self._axes.prod() / balls) * (0.88 - 0.46 * out**2) / stretch**0.15
-        seeds = _spaced(_rows(out * np.exp(1j * GOLDEN_ANGLE * np.arange(balls))) * self._axes @ (1, 1j), radii)
-        order = paired(middles - self._middle, _rows(seeds), random)
-        self._seeds, self.radii = (_rows(seeds) / self._axes.clip(1e-9) @ (1, 1j))[order], radii[order]
+        seeds = _spaced(as_rows(out * np.exp(1j * GOLDEN_ANGLE * np.arange(balls))) * self._axes @ (1, 1j), radii)
+        order = paired(middles - self._middle, as_rows(seeds), random)
+        self._seeds, self.radii = (as_rows(seeds) / self._axes.clip(1e-9) @ (1, 1j))[order], radii[order]
         self._turn = WHEEL_TURN * options.strength * self.calm.energy / stretch**2
 
     def _schedule(self) -> None:
@@ -264,7 +264,7 @@ class Morph(Scene):
         """Return the balls' centres."""
         flown = ((time - self.waits - BEAD) / FLIGHT)[:, None]
         turned = self._seeds * np.exp(1j * self._turn * (time / LENGTH - 0.5))
-        wheel = self._middle + _rows(turned) * self._axes
+        wheel = self._middle + as_rows(turned) * self._axes
         joined, left = eased(flown / TRAVEL), eased((flown - 1) / TRAVEL + 1)
         return np.asarray(self.start.homes * (1 - joined) + wheel * (joined - left) + self.end.homes * left)
 
@@ -304,10 +304,6 @@ def _bands_for(stage: Stage) -> list[Colour]:
     # Dimmed, a warm colour would be brown.
     band = palette.colours(["bright" if page.dark else "soft"])[0]
     return [band, page.mixed(ink_on(page), 0.1) if page.dark else page.mixed(band, 0.5)]
-
-
-def _rows(points: np.ndarray) -> Floats:
-    return np.stack([points.real, points.imag], axis=-1)
 
 
 def _spaced(points: Floats, radii: Floats) -> Floats:

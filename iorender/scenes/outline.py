@@ -26,6 +26,11 @@ def is_hairline(whole: Piece) -> bool:
     return bool(whole.area) and whole.stroke < HAIRLINE * float(np.sqrt(whole.extent.prod()))
 
 
+def as_rows(points: np.ndarray) -> Floats:
+    """Return complex numbers as x and y, along a new last axis."""
+    return np.stack([points.real, points.imag], axis=-1)
+
+
 def polygons(piece: Piece, tolerance: float) -> list[Floats]:
     """Return the outer edges of a piece, with corners left out that stray less than the tolerance."""
     contours = cv2.findContours(piece.solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0] if piece.area else ()
@@ -47,7 +52,7 @@ def moved_skyline(pieces: Sequence[Piece], poses: Floats, spacing: float) -> Flo
     moved = np.hstack(
         [posed(top, piece, poses[:, at]) for at, (top, piece) in enumerate(zip(tops, pieces, strict=True))]
     )
-    return np.stack([moved.real, moved.imag], axis=-1)
+    return as_rows(moved)
 
 
 def posed(points: np.ndarray, piece: Piece, poses: Floats) -> np.ndarray:

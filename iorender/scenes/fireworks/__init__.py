@@ -30,6 +30,7 @@ from iorender.scenes.fireworks.programme import programme_for
 from iorender.scenes.fireworks.setting import AFTERGLOW, Scenery, Setting
 from iorender.scenes.fireworks.shells import MIDNIGHT, SHELLS, SPARK_CONTRAST, Shells
 from iorender.scenes.fireworks.sparks import Places, Sparks, comets, joined
+from iorender.scenes.outline import as_rows
 from iorender.scenes.props.night import sparkle
 from iorender.scenes.scene import Stage, State
 
@@ -122,7 +123,7 @@ class Fireworks(FigureScene):
     def _aim(self, sparks: Sparks, own: int) -> None:
         """Give every spark a home in the hero. The first `own` are the hero's, and start from theirs."""
         self.sparks, picture, count = sparks, self.figure.picture, len(sparks.times)
-        dots, ends = dots_of(self.figure.whole, self.stage.background, count), _rows(sparks.at(np.ones(count)))
+        dots, ends = dots_of(self.figure.whole, self.stage.background, count), as_rows(sparks.at(np.ones(count)))
         parts = (part for part in np.split(np.arange(count), [own]) if len(part))
         order = np.concatenate([part[paired(ends[part], dots.centres[part], self._random)] for part in parts])
         homes = dots.centres[order]
@@ -251,7 +252,7 @@ class Fireworks(FigureScene):
         """Return the stars that twinkle on the hero as it turns solid."""
         start = min(self.programme.gather_at + GATHER + SHARPEN, self.length - 0.9)
         spots = np.argsort(self.homes.real)[(np.array([0.08, 0.5, 0.93]) * len(self.homes)).astype(int)]
-        places, (low, high) = _rows(self.homes[spots]), (self.setting.low, self.setting.high)
+        places, (low, high) = as_rows(self.homes[spots]), (self.setting.low, self.setting.high)
         sizes = np.sin(np.pi * ((time - start - np.array([0, 0.1, 0.2])) / 0.7).clip(0, 1)) ** 2
         radii = sizes * np.minimum(places - low, high - places).min(axis=1).clip(0, 0.075 * self.setting.unit)
         stars = [sparkle(place, radius) for place, radius in zip(places, radii.tolist(), strict=True) if radius > 0.3]
@@ -265,7 +266,7 @@ class Fireworks(FigureScene):
     def points(self, time: float) -> Floats:
         """Return the head of each spark. One that is not alight is at its home."""
         _, trail, widths, _ = self._gathering(time)
-        return _rows(np.where(widths > 0, trail[0], self.homes))
+        return as_rows(np.where(widths > 0, trail[0], self.homes))
 
     def sounds(self) -> list[Cue]:
         programme, cues = self.programme, []
@@ -288,7 +289,3 @@ class Fireworks(FigureScene):
 def _spread(age: Floats) -> Floats:
     """Return how far sparks of this age have spread. The air slows them to a stop."""
     return np.asarray(1 - (1 - (age / SPREAD).clip(0, 1)) ** 3)
-
-
-def _rows(places: Places) -> Floats:
-    return np.stack([places.real, places.imag], axis=1)

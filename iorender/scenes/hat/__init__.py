@@ -23,7 +23,7 @@ from iorender.scenes.doodle import Doodle, Scenery
 from iorender.scenes.figures.pieces import SETTLING_TICKS, TURN, Y, at_time, settled
 from iorender.scenes.figures.placing import place_figure
 from iorender.scenes.hat.seat import Head, Seat, choose_seat, heads_of, overlap, perch
-from iorender.scenes.outline import is_hairline, moved_skyline, skyline
+from iorender.scenes.outline import as_rows, is_hairline, moved_skyline, skyline
 from iorender.scenes.props import halloween, hats, party, things
 from iorender.scenes.props.festive import GOLD, festive_colours, toned
 from iorender.scenes.props.land import Land
@@ -245,7 +245,7 @@ class Hat(Doodle):
                 spin = way * (math.tau * eased((share - 0.08) / 0.8) if somersaults else rock)
                 # It turns about its middle, not its brim.
                 before, after = (np.exp(1j * (path[start : stop + 1, TURN] + turn)) * -0.55j for turn in (0, spin))
-                path[start : stop + 1] += np.column_stack([*_pairs((before - after) * self.opening).T, spin])
+                path[start : stop + 1] += np.column_stack([*as_rows((before - after) * self.opening).T, spin])
         squash, bend = self._follow_through(path, ticks, way)
         path[:, TURN] += bend * 0.9
         return np.column_stack([path, squash, bend])
@@ -281,7 +281,7 @@ class Hat(Doodle):
         squash = self._path[:, 3:4]
         hull = self._hull()
         shape = hull[:, 0] * (1 + 0.6 * squash) + self._path[:, 4:] * hull[:, 1] ** 2 + 1j * hull[:, 1] * (1 - squash)
-        return _pairs(shape * np.exp(1j * self._path[:, TURN, None]) * self.opening) + self._path[:, None, :TURN]
+        return as_rows(shape * np.exp(1j * self._path[:, TURN, None]) * self.opening) + self._path[:, None, :TURN]
 
     def _keep_in_box(self) -> None:
         corners = self._corners() - self._path[:, None, :TURN]
@@ -293,7 +293,7 @@ class Hat(Doodle):
         count = 7 if self._is_witch else 16
         headings = np.linspace(-1.75, 1.75, count) + random.normal(0, 0.08, count) + self.seat.turn / 2
         reach = np.resize([2.5, 1.6, 2.05], count) * random.uniform(0.9, 1.1, count) * self.calm.energy
-        self._throws = _pairs(-1j * np.exp(1j * headings) * reach * (1.3 if self._is_witch else 1)) * self.opening
+        self._throws = as_rows(-1j * np.exp(1j * headings) * reach * (1.3 if self._is_witch else 1)) * self.opening
         # Under a low sky they fan out sideways.
         self._throws[:, Y] *= min(1, (self.seat.y - 0.6 * self.opening) / np.abs(self._throws[:, Y]).max().clip(1e-9))
         self._sizes = random.uniform(0.7, 1.1, count) * self.opening * (0.42 if self._is_witch else 0.17)
@@ -316,8 +316,3 @@ class Hat(Doodle):
             turn = 0.15 * side if self._is_witch else index + side * flown
             nodes.append(Group(shape, placing(sizes[index], places[index], turn), id=f"spark {index}"))
         return nodes
-
-
-def _pairs(points: np.ndarray) -> Floats:
-    """Return complex numbers as x and y."""
-    return np.stack([points.real, points.imag], axis=-1)
