@@ -72,7 +72,8 @@ def test_the_option_reference_is_current():
 def test_the_gallery_is_small_and_current_but_for_the_code_that_made_it():
     planned = Planner(read_manifest(ROOT / "docs/gallery.toml", Collecting())).plan()
     assert {job.stale for job in planned} <= {None, f"it was made by another build of iorender {iorender.__version__}"}
-    assert sum(path.stat().st_size for path in (ROOT / "docs/gallery").rglob("*")) < 5_000_000
+    pictures = (path for path in (ROOT / "docs").rglob("*") if path.suffix in (".webp", ".gif", ".png", ".svg"))
+    assert sum(path.stat().st_size for path in pictures) < 6_000_000
 
 
 @pytest.mark.parametrize("name", ["pop.webp", "eightbit.webp", "job-emoji.gif"])

@@ -26,7 +26,7 @@ COMMANDS = {
     "inspect": ("inspect", "Show what iorender makes of a logo, and the options that change it."),
     "presets": ("presets", "List the built-in presets, or print one."),
     "styles": ("styles", "List the built-in styles, print one, or show a job in each."),
-    "targets": ("targets", "List the platforms that --for knows."),
+    "targets": ("targets", "List the targets that --for knows."),
     "schema": ("presets", "Print the JSON Schema of a preset."),
 }
 INTERRUPTED = 130

@@ -16,7 +16,7 @@ from iorender.deliver.targets import find_target
 
 @click.command(epilog=examples_text(["check out.gif", "check party.gif --for slack-emoji --json"]))
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
-@click.option("--for", "lists", multiple=True, metavar="TARGET,…", help="Hold it to these platforms' limits too.")
+@click.option("--for", "lists", multiple=True, metavar="TARGET,…", help="Hold it to these targets' limits too.")
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 def check(file: Path, lists: tuple[str, ...], as_json: bool) -> None:
     """Inspect a GIF, WebP, APNG, MP4, MOV, WebM, Lottie file or HTML5 ad from any tool.

@@ -43,7 +43,7 @@ INDENT, WIDTH = 45, 120
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print them as JSON.")
 def targets(as_json: bool) -> None:
-    """List the platforms that --for knows, and their limits."""
+    """List the targets that --for knows, and their limits."""
     known = known_targets({})
     if as_json:
         print_json({name: target.rules.model_dump(mode="json", exclude_none=True) for name, target in known.items()})

@@ -41,7 +41,7 @@ def read_mode(value: object, choices: Callable[[], Iterable[str]] = mode_names) 
     assert isinstance(listed, list | tuple)
     names = [name for name in listed if str(name).strip().lower() != HOME]
     if len(names) > MAX_PASSES:
-        raise ValueError(f"{len(names)} passes are past the limit of {MAX_PASSES} in a mode")
+        raise ValueError(f"{len(names)} modes in turn are past the limit of {MAX_PASSES}")
     return tuple(registered(name, EFFECTS, choices) for name in names)
 
 

@@ -105,7 +105,7 @@ class Options(Table):
     theme: Theme | None = flag(
         None, "light|dark", "Which of the style's two pages. Default: suits the background, the target and the logo."
     )
-    mode: Mode = flag((), "MODE,…", "The look: home, the default, or one or more passes to run in turn.")
+    mode: Mode = flag((), "MODE,…", "The pixel look: home, the default, or one or more modes to run in turn.")
     size: SizeValue = flag(Size(960, 540), "WxH", "Pixels. The scene is laid out to fit any shape.")
     fps: Rate | None = flag(
         None, "N", "Frames a second, or a fraction such as 30000/1001. Default: 50 for GIF, else 60."
@@ -182,7 +182,7 @@ class Options(Table):
         default=None, ge=1, le=MAX_PARTICLES, description="About how many show at once. Default: suits the canvas."
     )
 
-    for_: Names = flag((), "TARGET,…", "Meet these platforms' limits; see `iorender targets`.", alias="for")
+    for_: Names = flag((), "TARGET,…", "Meet these targets' limits; see `iorender targets`.", alias="for")
     max_size: ByteCount | None = flag(None, "SIZE", "Make the best file that fits, such as 128KB.")
     poster: str | None = flag(None, "FILE", "Also write the resting frame, as a PNG.")
     link: Link | None = flag(None, "URL", "Where a click on an HTML5 ad goes: an http or https address.")
