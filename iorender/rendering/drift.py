@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import reduce
 
 from iorender.config.job import Job
+from iorender.core.clock import ease
 from iorender.core.geometry import NOWHERE, Box
 from iorender.core.nodes import Group, Node, Transform
 from iorender.layout.inks import ground_at
@@ -22,6 +23,8 @@ SETTLE, SETTLE_SECONDS = 0.11, 0.7
 FULL_PUSH, RISE_SECONDS = 2.5, 1.0
 # A push goes on under the next shot's transition.
 OVERRUN = 0.6
+# The share of its shot for which a screenshot keeps within its box, so that all of it is seen.
+SEEN_WHOLE = 0.36
 
 
 class Drift:
@@ -75,7 +78,8 @@ class Drift:
 
     def _place(self, time: float) -> Transform:
         strength, share = min(1, self._seconds / FULL_PUSH), min(1, time / self._seconds)
-        scale, drop = 1 + strength * ((self._zoom - 1) * (1 - (1 - share) ** 2) - self._push * (1 - share)), 0.0
+        zoom = (self._zoom - 1) * ease((share - SEEN_WHOLE) / (1 - SEEN_WHOLE))
+        scale, drop = 1 + strength * (zoom - self._push * (1 - share)), 0.0
         if self._shot.words_start:
             drop = self._rise * (1 - min(1, time / (self._shot.words_start + RISE_SECONDS))) ** 4
         elif not self._shot.counts:
