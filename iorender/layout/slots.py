@@ -21,8 +21,8 @@ LEGIBLE = {"number": 11, "headline": 11, "caption": 10, "button": 9, "photo": 34
 LARGEST_SHARES = {"caption": 0.72, "button": 0.9}
 # What a further line multiplies the merit of words by, and what one past the style's `lines` does as well.
 LINE_COST, SURPLUS_LINE_COST = 0.965, 0.8
-# The least that bad breaks multiply the merit by.
-WORST_BREAKS = 0.62
+# Middling breaks multiply the merit by no less than the first. Under the second score, by the third too.
+PLAIN_BREAKS, BAD_BREAKS, BAD_BREAK_COST = 0.62, 0.48, 0.85
 # The words that a fill puts a label behind, line by line.
 LABELLED = ("number", "headline", "caption")
 USUAL_LINES = {"number": 1, "headline": 4, "caption": 1, "button": 1}
@@ -41,7 +41,8 @@ class Wrap(NamedTuple):
         """Return the factor by which its size counts, against other ways to break the same words."""
         surplus = max(0, self.lines - (style.lines or USUAL_LINES[style.slot or ""]))
         return (
-            max(self.break_score, WORST_BREAKS + 0.1 * self.break_score)
+            max(self.break_score, PLAIN_BREAKS + 0.1 * self.break_score)
+            * min(1, max(BAD_BREAK_COST, self.break_score / BAD_BREAKS))
             * LINE_COST ** (self.lines - 1)
             * SURPLUS_LINE_COST**surplus
         )
