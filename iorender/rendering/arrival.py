@@ -53,7 +53,8 @@ class Arrival:
 
     def _step(self, share: float) -> int:
         """Return how far a number has counted, out of COUNTS. It slows as it nears its value."""
-        share = share if self._counts == COUNTS else math.ceil(share * self._counts) / self._counts
+        # A shot's number is seen as its page comes in, so it must not wait at a claim of zero.
+        share = share if self._counts == COUNTS else max(1, math.ceil(share * self._counts)) / self._counts
         return int(COUNTS * (1 - (1 - share) ** 2))
 
     def _line(self, lettering: Lettering, line: Line, share: float) -> Node:
