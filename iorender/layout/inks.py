@@ -8,7 +8,16 @@ from iorender.core.colour import BLACK, WHITE, Colour, ink_on, parse_colour
 from iorender.core.geometry import Box
 from iorender.layout.brand import NO_TREATMENT, Treatment
 from iorender.layout.logos import logo_of
-from iorender.layout.palette import CONTRAST, LARGE_CONTRAST, Palette, Swatches, distance, with_contrast
+from iorender.layout.palette import (
+    CONTRAST,
+    LARGE_CONTRAST,
+    Palette,
+    Swatches,
+    degrees_between,
+    distance,
+    with_contrast,
+)
+from iorender.layout.prominence import VIVID
 from iorender.layout.slots import Slot, plate_under
 from iorender.layout.words import Words
 
@@ -25,6 +34,8 @@ LARGE_WORDS = 24
 DISTINCT = 0.12
 # In OKLab, a colour that is moved further than this to be read is no longer the brand's.
 FURTHEST_MOVE = 0.16
+# In degrees. Vivid words shimmer on a vivid ground whose hue is further off than this.
+OTHER_HUE = 60
 
 
 class Inks(NamedTuple):
@@ -118,7 +129,13 @@ def _emphasis_colour(choices: Sequence[Colour], letters: Colour, ground: Colour,
         shown = with_contrast(given, ground, least)
         # One that had to cross from lighter than the ground to darker, or back, would come out muddy.
         keeps_side = (given.luminance > ground.luminance) == (shown.luminance > ground.luminance)
-        if keeps_side and distance(given, shown) < FURTHEST_MOVE and distance(shown, letters) >= DISTINCT:
+        vibrates = min(shown.chroma, ground.chroma) >= VIVID and degrees_between(shown, ground) > OTHER_HUE
+        if (
+            keeps_side
+            and not vibrates
+            and distance(given, shown) < FURTHEST_MOVE
+            and distance(shown, letters) >= DISTINCT
+        ):
             return shown
     return None
 

@@ -48,6 +48,8 @@ CHARCOAL = Colour(27, 27, 29)
 NEUTRALS = {"tint": Colour(228, 223, 213), "soft": Colour(158, 155, 150), "deep": CHARCOAL, "ink": CHARCOAL}
 # How far a yellow is mixed with white.
 PALED = {"soft": 0.45, "tint": 0.66}
+# In OKLab.
+NEAR_THE_BRAND = 0.1
 LIGHTNESS_STEP = 0.005
 # A colour that has this share of a contrast can be moved to it unnoticed.
 UNNOTICED = 0.88
@@ -125,7 +127,11 @@ class Palette:
         if swatch == "bright":
             return [each for each in self.brand[:1] if each.contrast(BLACK) >= BRIGHT] or self._glows()[:1]
         if swatch == "pastel":
-            return self._colours_of("soft") if self.brand else [YELLOW.mixed(WHITE, PALED["soft"])]
+            if not self.brand:
+                return [YELLOW.mixed(WHITE, PALED["soft"])]
+            # A pale brand's soft tone is nearly the brand's own, and its logo would sink into that.
+            soft = self._colours_of("soft")
+            return soft if distance(soft[0], self.brand[0]) >= NEAR_THE_BRAND else self._colours_of("tint")
         if swatch in NEUTRALS and not self.brand:
             return [NEUTRALS[swatch]]
         if swatch in ("tint", "soft") and self.brand and _is_yellow(self.brand[0]):
@@ -228,6 +234,11 @@ def _chromatic(colours: Iterable[Colour]) -> list[Colour]:
 def _is_yellow(colour: Colour) -> bool:
     lightness, hue = _lab(colour)
     return lightness > PALE_YELLOW and abs(hue) > LEAST_CHROMA and YELLOWISH[0] < _degrees(colour) < YELLOWISH[1]
+
+
+def degrees_between(first: Colour, second: Colour) -> float:
+    """Return how far apart their hues are. Neither may be black."""
+    return abs(math.degrees(cmath.phase(_lab(first)[1] / _lab(second)[1])))
 
 
 def distance(first: Colour, second: Colour) -> float:

@@ -18,7 +18,7 @@ from iorender.core.registry import SCENES
 from iorender.deliver.prepare import prepare
 from iorender.layout.inks import inks_of
 from iorender.layout.layout import lay_out
-from iorender.layout.palette import Palette, with_contrast
+from iorender.layout.palette import Palette, distance, with_contrast
 from iorender.layout.sizing import Sizing
 from iorender.layout.slots import LEGIBLE
 from iorender.rendering.compositor import Compositor
@@ -213,3 +213,22 @@ def test_ctrl_c_while_words_are_measured_stops_the_layout(monkeypatch):
             composed("plain", LOGOS[0], Size(320, 180), WORDS)
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.parametrize(
+    ("headline", "pair"), [("Version 3 is here", "Version 3"), ("A website makes it real", "A website")]
+)
+def test_a_headline_gives_up_size_rather_than_break_badly(headline, pair):
+    [words] = composed("poster", "none", Size(270, 480), {"headline": headline}).words
+    assert len({cluster.line for cluster in words.clusters[: len(pair) - 1]}) == 1
+
+
+def test_vivid_emphasis_of_another_hue_is_not_set_on_a_vivid_page():
+    red, cyan = Colour(254, 44, 85), Colour(37, 244, 238)
+    inks = inks_of(usual_words("editorial")[0], Palette([cyan, red], ()), [Colour(190, 0, 50)])
+    assert inks.emphasis.chroma < 110
+
+
+def test_a_pale_brand_is_not_its_own_pastel():
+    cyan = Colour(68, 218, 244)
+    assert distance(Palette((), [cyan]).colours(["pastel"])[0], cyan) > 0.1
