@@ -81,7 +81,7 @@ class Bounce(PieceScene):
             slender = min(1, piece.extent[1] / max(piece.extent[0], 1))
             poses[wait : wait + len(lift), index, TURN] = rock * slender * (not stacked[index])
             loudness = len(self.pieces) ** -0.3 / max(landings.values())
-            self.heard += [
+            self.round_cues += [
                 Cue(
                     (wait + CROUCH_TICKS + tick) / TICK_RATE,
                     "knock",

@@ -23,7 +23,7 @@ from iorender.core.geometry import Box
 from iorender.core.images import painted
 from iorender.core.nodes import ARTWORK, Group, Node, Path, placing
 from iorender.core.palette import Indices
-from iorender.core.paths import ellipse, rectangle
+from iorender.core.paths import as_rows, ellipse, rectangle
 from iorender.layout.background import tint_of
 from iorender.layout.fill import LARGE_REST
 from iorender.layout.palette import Palette
@@ -32,7 +32,7 @@ from iorender.scenes.figures.dots import dots_of, paired
 from iorender.scenes.figures.order import Direction, Strength, progress_along
 from iorender.scenes.figures.placing import colours_in_use, limits_of, place_figure
 from iorender.scenes.figures.scene import ARROW_SECONDS
-from iorender.scenes.outline import as_rows, is_hairline
+from iorender.scenes.outline import is_hairline
 from iorender.scenes.scene import Scene, Stage, State
 
 # In seconds: the wave's crossing, and each ball's beading, flight and merging.
@@ -102,7 +102,7 @@ class Beads:
         self._leaders, self._balls = self._leaders[order], np.argsort(order)[self._balls]
 
     def nodes(self, ages: Floats, beading: float, places: Floats, radii: Floats, stage: Stage) -> list[Node]:
-        """Each array has a row for each ball. Its age is its time from being solid logo, or NaN if it is not drawn."""
+        """Return the logo and its dots. `ages` has each ball's time from being solid logo, or NaN to hide it."""
         dots, balls, (low, high) = self._dots, self._balls, limits_of(stage)
         beaded = np.nan_to_num(ages / beading, nan=np.inf)[balls]
         pooled = eased((np.nan_to_num(ages) - beading) / FLIGHT / POOLING)[balls]

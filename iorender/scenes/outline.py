@@ -8,6 +8,7 @@ import numpy as np
 
 from iorender.artwork.figure import Piece
 from iorender.core.frame import Floats
+from iorender.core.paths import as_rows
 from iorender.layout.scene_page import HAIRLINE
 
 
@@ -24,11 +25,6 @@ class Ledge(NamedTuple):
 def is_hairline(whole: Piece) -> bool:
     """Whether the artwork is drawn in lines so thin that props easily outweigh it."""
     return bool(whole.area) and whole.stroke < HAIRLINE * float(np.sqrt(whole.extent.prod()))
-
-
-def as_rows(points: np.ndarray) -> Floats:
-    """Return complex numbers as x and y, along a new last axis."""
-    return np.stack([points.real, points.imag], axis=-1)
 
 
 def polygons(piece: Piece, tolerance: float) -> list[Floats]:

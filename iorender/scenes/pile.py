@@ -209,8 +209,10 @@ class Pile(Doodle):
         }
         for tick, index in landings.values():
             pitch = (0, 2, 4, 7, 9)[index % 5]
-            self.heard.append(Cue((tick + 1) / TICK_RATE, "pop", 0.4, pitch, self.pan(self._discs[tick, index, 0])))
-        self.heard.append(Cue(OPENS, "whoosh", 0.8, -4))
+            self.round_cues.append(
+                Cue((tick + 1) / TICK_RATE, "pop", 0.4, pitch, self.pan(self._discs[tick, index, 0]))
+            )
+        self.round_cues.append(Cue(OPENS, "whoosh", 0.8, -4))
 
 
 def _steadied(discs: Floats) -> Floats:

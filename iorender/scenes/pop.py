@@ -102,7 +102,7 @@ class Pop(PieceScene):
             * min(1, max(0, whole[0] / whole[1] / 2 - 1))
         )
         self._add_pops(self.waits + DRAW_IN)
-        self.heard += [Cue(DRAW_IN + SECOND_BEAT, "pop", semitones=5)] * twice
+        self.round_cues += [Cue(DRAW_IN + SECOND_BEAT, "pop", semitones=5)] * twice
         return settled(poses)
 
     def _making_room(self, growth: Floats, extents: Floats) -> Floats:
@@ -152,7 +152,7 @@ class Pop(PieceScene):
         notes = self.waits / max(self.waits.max(), 1e-9) * 12
         for time, note, (x, _) in zip(times.tolist(), notes.tolist(), self.centres, strict=True):
             semitones = round(12 - note if falling else note)
-            self.heard.append(Cue(time, "pop", len(times) ** -0.2, semitones, self.pan(x)))
+            self.round_cues.append(Cue(time, "pop", len(times) ** -0.2, semitones, self.pan(x)))
 
 
 def _beat(clock: Floats, swollen: float) -> Floats:

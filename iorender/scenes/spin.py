@@ -101,7 +101,7 @@ class Spin(PieceScene):
         moved = arm * (np.exp(1j * angles) - 1)
         poses[:, 0, :SCALE] = np.stack([moved.real, moved.imag, angles], axis=1)
         self.keys = [seconds * share for share in (0.33, 0.5, 0.67)]
-        self.heard = [Cue(seconds * turn / turns, "whoosh", 0.6) for turn in range(turns)]
+        self.round_cues = [Cue(seconds * turn / turns, "whoosh", 0.6) for turn in range(turns)]
         return poses
 
     def _flip(self) -> Floats:
@@ -135,7 +135,7 @@ class Spin(PieceScene):
         poses[..., Y] = carried(-toss * heights, clearances(self.pieces, self.figure.whole))
         self.keys = [(angles[:, 0] > angle).argmax() / TICK_RATE for angle in (0.6 - whole, -0.75)]
         poses[..., TURN] = self.way * 0.09 * np.sin(2 * np.pi * airborne) * toss
-        self.heard = [Cue(WIND_UP, "whoosh"), Cue(float(WIND_UP + flight + waits.max()), "chime", 0.7)]
+        self.round_cues = [Cue(WIND_UP, "whoosh"), Cue(float(WIND_UP + flight + waits.max()), "chime", 0.7)]
         return settled(poses)
 
     def face(self, index: int, time: float) -> Node:

@@ -29,7 +29,7 @@ class PieceScene(FigureScene):
     def choreograph(self) -> float:
         self.pieces = self.parts()
         self.centres = np.array([piece.centre for piece in self.pieces])
-        self.heard: list[Cue] = []
+        self.round_cues: list[Cue] = []
         self.keys: Sequence[float] = ()
         self.poses = self.move()
         if self.stage.phase == "main":
@@ -45,7 +45,7 @@ class PieceScene(FigureScene):
 
     @abstractmethod
     def move(self) -> Floats:
-        """Ticks × pieces × pose, for `stage.phase`. Sounds go into `heard`, and the times of key poses into `keys`."""
+        """Ticks × pieces × pose, for `stage.phase`. Sounds go into `round_cues`, and key poses' times into `keys`."""
 
     def resting(self, seconds: float) -> Floats:
         """Return ticks × pieces × pose, all at rest for this long, to be filled in."""
@@ -76,7 +76,7 @@ class PieceScene(FigureScene):
         return self.keys or super().key_times()
 
     def sounds(self) -> list[Cue]:
-        return self.heard
+        return self.round_cues
 
     def _confine(self) -> None:
         """Hold back any piece that would leave the box, and find the bounds."""

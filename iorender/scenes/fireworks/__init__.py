@@ -21,6 +21,7 @@ from iorender.core.masks import nearest as nearest_pixel
 from iorender.core.nodes import ARTWORK, PROP, Group, Image, Node, Path, Transform
 from iorender.core.oklab import from_oklab, to_oklab
 from iorender.core.palette import choose_palette, nearest, pack, unpack
+from iorender.core.paths import as_rows
 from iorender.layout.palette import Palette, with_contrast
 from iorender.scenes.figures.dots import dots_of, paired
 from iorender.scenes.figures.order import Strength, progress_along
@@ -30,7 +31,6 @@ from iorender.scenes.fireworks.programme import programme_for
 from iorender.scenes.fireworks.setting import AFTERGLOW, Scenery, Setting
 from iorender.scenes.fireworks.shells import MIDNIGHT, SHELLS, SPARK_CONTRAST, Shells
 from iorender.scenes.fireworks.sparks import Places, Sparks, comets, joined
-from iorender.scenes.outline import as_rows
 from iorender.scenes.props.night import sparkle
 from iorender.scenes.scene import Stage, State
 
@@ -259,7 +259,7 @@ class Fireworks(FigureScene):
         return [Group([Path.of(stars, self._glitter)], id="glints")] if stars else []
 
     def key_times(self) -> Sequence[float]:
-        """The hero is whole in each."""
+        """Return three moments at which the hero is whole."""
         programme = self.programme
         return 1.1, programme.hero_at - 0.45 if programme.hero_at else programme.gather_at - 0.25, self.length - 0.7
 

@@ -17,13 +17,14 @@ from iorender.core.colour import Colour, ink_on, parse_colour
 from iorender.core.cues import Cue
 from iorender.core.frame import Floats
 from iorender.core.nodes import PROP, Group, Node, Path, Transform, placing
+from iorender.core.paths import as_rows
 from iorender.layout.palette import Palette
 from iorender.physics.springs import TICK_RATE, follow
 from iorender.scenes.doodle import Doodle, Scenery
 from iorender.scenes.figures.pieces import SETTLING_TICKS, TURN, Y, at_time, settled
 from iorender.scenes.figures.placing import place_figure
 from iorender.scenes.hat.seat import Head, Seat, choose_seat, heads_of, overlap, perch
-from iorender.scenes.outline import as_rows, is_hairline, moved_skyline, skyline
+from iorender.scenes.outline import is_hairline, moved_skyline, skyline
 from iorender.scenes.props import halloween, hats, party, things
 from iorender.scenes.props.festive import GOLD, festive_colours, toned
 from iorender.scenes.props.land import Land
@@ -65,7 +66,7 @@ class Hat(Doodle):
         return *party.tints(palette), CREAM, INDIGO, party.PALE_BLUE
 
     def place(self, scale: float) -> Figure:
-        """The seat is found on a first placing, which shows how much room the hat needs."""
+        """Place the artwork with room for the hat, whose seat is found on a first, trial placing."""
         first = place_figure(self.stage, scale=scale)
         whole = first.whole
         seat, opening = self._find_seat(first)
@@ -102,11 +103,11 @@ class Hat(Doodle):
 
     def move(self) -> Floats:
         random = np.random.default_rng(self.stage.seed)
-        self._dress()
+        self._make_hat()
         stops = [self.seat, *(() if self.is_sticker else self._perches(random)), self.seat]
         ticks = np.rint(np.cumsum([CROUCH, TOSS, *HOPS[: len(stops) - 2]]) * TICK_RATE).astype(int)
         bearers = [self._piece_under(stop) for stop in stops]
-        poses = self._answer(stops, ticks)
+        poses = self._piece_poses(stops, ticks)
         self._seated = ticks[-1] / TICK_RATE
         self.keys = [CROUCH + 0.85 * TOSS, ticks[1] / TICK_RATE, self._seated + 0.45]
 
@@ -124,9 +125,9 @@ class Hat(Doodle):
                 break
         self._throw_flourish(random)
 
-        self.heard += [Cue(CROUCH, "whoosh", 0.7), Cue(self._seated + 0.05, "chime", 0.7, -5 * self._is_witch)]
+        self.round_cues += [Cue(CROUCH, "whoosh", 0.7), Cue(self._seated + 0.05, "chime", 0.7, -5 * self._is_witch)]
         for number, (tick, stop) in enumerate(zip(ticks[1:].tolist(), stops[1:], strict=True)):
-            self.heard.append(Cue(tick / TICK_RATE, "pop", 0.8, 2 * number, self.pan(stop.x)))
+            self.round_cues.append(Cue(tick / TICK_RATE, "pop", 0.8, 2 * number, self.pan(stop.x)))
         return poses
 
     def props(self, state: State) -> tuple[Sequence[Node], Sequence[Node]]:
@@ -175,7 +176,7 @@ class Hat(Doodle):
         seat, width = choose_seat(skyline(whole), tries, whole.stroke)
         return seat, width / span
 
-    def _dress(self) -> None:
+    def _make_hat(self) -> None:
         stage, self._colours = self.stage, festive_colours(self.stage)
         colours = self._colours
         if self._is_witch:
@@ -210,7 +211,7 @@ class Hat(Doodle):
     def _piece_under(self, seat: Seat) -> int:
         return int(np.argmin([np.hypot(*(skyline(piece) - seat[:2]).T).min() for piece in self.pieces]))
 
-    def _answer(self, stops: Sequence[Seat], ticks: Floats) -> Floats:
+    def _piece_poses(self, stops: Sequence[Seat], ticks: Floats) -> Floats:
         """Return the pieces' poses: a crouch and a jump for the toss, then a dip that spreads from each landing."""
         poses, whole = self.resting(ticks[-1] / TICK_RATE + AFTERMATH - 0.4 * self.is_sticker), self.figure.whole
         times, pushes = np.arange(len(poses))[:, None] / TICK_RATE, np.zeros((2, *poses.shape[:2]))

@@ -94,9 +94,13 @@ class Snowfall(Doodle):
         poses = self._shake(self.pieces)
         self._throw_clumps(poses, side, random)
         self._scatter_flakes(random)
-        self.heard += [Cue(0.3, "chime", 0.35), Cue(SHAKE - 0.15, "whoosh", 0.8), Cue(SHAKE + 0.9, "thud", 0.4, -3)]
+        self.round_cues += [
+            Cue(0.3, "chime", 0.35),
+            Cue(SHAKE - 0.15, "whoosh", 0.8),
+            Cue(SHAKE + 0.9, "thud", 0.4, -3),
+        ]
         shakes = zip(self._shaken.tolist(), self.centres[:, 0].tolist(), strict=True)
-        self.heard += [Cue(time, "scratch", 0.6 / len(self.pieces) ** 0.5, -9, self.pan(x)) for time, x in shakes]
+        self.round_cues += [Cue(time, "scratch", 0.6 / len(self.pieces) ** 0.5, -9, self.pan(x)) for time, x in shakes]
         return poses
 
     def simulate(self) -> Iterator[State]:

@@ -100,7 +100,7 @@ class Tumble(PieceScene):
         fits = radius < 0.9 * min(headroom, self.stage.size.width / 2)
         for hang in SOMERSAULT_HANGS if fits and self.stage.motion == 1 else ():
             if flicker_of_a_turn(whole, self.stage, TOSS_TICKS / TICK_RATE + hang) < MOST_FLICKER:
-                self.heard.append(Cue(CROUCH_TICKS / TICK_RATE, "whoosh", 0.7))
+                self.round_cues.append(Cue(CROUCH_TICKS / TICK_RATE, "whoosh", 0.7))
                 rise = (headroom - radius) * min(1, 0.92 * options.strength)
                 return self._with_crouch(somersault(whole, way, rise, options.rebound, hang))
         room = np.abs(np.array([(self.high if way > 0 else self.low)[0], self.high[1]]) - whole.centre)
@@ -119,7 +119,7 @@ class Tumble(PieceScene):
         stopped = np.flatnonzero(speeds > STOPPED_SPEED).max(initial=0)
         least = CROUCH_TICKS + SHORTEST_FALL + round(self.calm.hang / 2 * TICK_RATE)
         fallen = fallen[: max(least, stopped + PILE_TICKS)]
-        self.heard = [cue for cue in self.heard if cue.time * TICK_RATE < len(fallen)]
+        self.round_cues = [cue for cue in self.round_cues if cue.time * TICK_RATE < len(fallen)]
         return self._flown_home(fallen)
 
     def _flown_home(self, fallen: Floats) -> Floats:
@@ -142,7 +142,7 @@ class Tumble(PieceScene):
         flight = settled(flight)
         flight[..., TURN] += whole_turns
         start = (len(fallen) - 1) / TICK_RATE
-        self.heard += [Cue(start, "whoosh"), Cue(start + float(waits.max()) + 0.42, "chime", 0.6)]
+        self.round_cues += [Cue(start, "whoosh"), Cue(start + float(waits.max()) + 0.42, "chime", 0.6)]
         return np.concatenate([fallen, flight[1:]])
 
     def _fall_away(self) -> Floats:
@@ -150,7 +150,7 @@ class Tumble(PieceScene):
         # On a tall canvas gravity is stronger, so that it takes no longer.
         self.unit = max(self.unit, float(below.max()) / 520)
         poses = self._thrown(None, 3 * TICK_RATE)
-        self.heard.append(Cue(CROUCH_TICKS / TICK_RATE, "whoosh"))
+        self.round_cues.append(Cue(CROUCH_TICKS / TICK_RATE, "whoosh"))
         gone = (poses[..., Y] > below).all(axis=1)
         return poses[: gone.argmax() + 1] if gone.any() else poses
 
@@ -238,4 +238,4 @@ class Tumble(PieceScene):
         piece = self.pieces[index]
         note = round(np.interp(piece.extent.max() / self.figure.whole.extent.max(initial=1), [0.05, 1], [7, -9]))
         loudness = min(1, float(force)) * len(self.pieces) ** -0.2
-        self.heard.append(Cue(time, "knock", loudness, note + index % 3, self.pan(piece.centre[0])))
+        self.round_cues.append(Cue(time, "knock", loudness, note + index % 3, self.pan(piece.centre[0])))
