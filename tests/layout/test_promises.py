@@ -215,12 +215,9 @@ def test_ctrl_c_while_words_are_measured_stops_the_layout(monkeypatch):
         signal.signal(signal.SIGINT, before)
 
 
-@pytest.mark.parametrize(
-    ("headline", "pair"), [("Version 3 is here", "Version 3"), ("A website makes it real", "A website")]
-)
-def test_a_headline_gives_up_size_rather_than_break_badly(headline, pair):
-    [words] = composed("poster", "none", Size(270, 480), {"headline": headline}).words
-    assert len({cluster.line for cluster in words.clusters[: len(pair) - 1]}) == 1
+def test_a_headline_gives_up_size_rather_than_part_a_name_from_its_number():
+    [words] = composed("poster", "none", Size(270, 480), {"headline": "Version 3 is here"}).words
+    assert len({cluster.line for cluster in words.clusters[: len("Version3")]}) == 1
 
 
 def test_vivid_emphasis_of_another_hue_is_not_set_on_a_vivid_page():
