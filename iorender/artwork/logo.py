@@ -16,7 +16,7 @@ from iorender.artwork.visibility import Page, is_neutral
 from iorender.core.assets import Asset, Pieces
 from iorender.core.colour import BLACK, PAPER, Colour
 from iorender.core.colour_arrays import distinct_colours, solid_colours
-from iorender.core.frame import Floats, Frame, Mask, Pixels, box_of, channels, solid_of, unpremultiply, words
+from iorender.core.frame import Floats, Frame, Mask, Pixels, as_uint32, box_of, channels, solid_of, unpremultiply
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.labels import components, stretched
 from iorender.core.masks import filled_in, grown, is_convex
@@ -255,7 +255,7 @@ class Logo:
         def draw(size: Size, colour: Colour) -> Pixels:
             # The tip of a letter can reach into the symbol's box.
             pixels = mark._drawing.render(size, colour)
-            return channels(words(pixels) * stretched(territory[box.within(NOWHERE)], pixels))
+            return channels(as_uint32(pixels) * stretched(territory[box.within(NOWHERE)], pixels))
 
         mark._draw = draw
         return mark

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from iorender.core.colour import BLACK, LINEAR, LUMINANCE, WHITE, Colour
-from iorender.core.frame import OPAQUE, Floats, Mask, Pixels, channels, words
+from iorender.core.frame import OPAQUE, Floats, Mask, Pixels, as_uint32, channels
 
 MOST_PAGE_COLOURS = 24
 # By the page's luminance: the contrast at which a grey and a hue can be read, and the RGB distance at which a hue
@@ -67,7 +67,7 @@ class Page:
 
         On a gradient or a photo, the score holds for three quarters of the page.
         """
-        distinct, places = np.unique(words(ink) | OPAQUE, return_inverse=True)
+        distinct, places = np.unique(as_uint32(ink) | OPAQUE, return_inverse=True)
         colours = channels(distinct)[:, :3]
         neutral, luminance = is_neutral(colours), luminances(colours)
         scores = []

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.clock import eased
-from iorender.core.frame import Floats, Frame, Pixels, box_of, solid_of, words
+from iorender.core.frame import Floats, Frame, Pixels, as_uint32, box_of, solid_of
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.labels import components
 from iorender.core.palette import Indices
@@ -119,7 +119,7 @@ class Warp:
             # Sampled at every other pixel, thin lines look like ropes. This spreads every sample alike.
             pixels, zoom = enlarge(pixels, 2), 2 * zoom
         self.pixels, self.zoom, self.box, self.step, self.size = pixels, zoom, box, step, size
-        self._ink = box_of(words(pixels) != 0)
+        self._ink = box_of(as_uint32(pixels) != 0)
         grid = np.meshgrid(np.arange(box.width // step), np.arange(box.height // step))
         self.nodes = np.stack(grid, axis=2).astype(np.float32)
         weights = None if only is None else self._sparing_neighbours(parts, only)

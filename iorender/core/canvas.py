@@ -26,7 +26,7 @@ from thorvg_python.engine import THORVG_LIB, Engine
 
 from iorender.core.colour import TRANSPARENT, Colour
 from iorender.core.errors import InputError, IorenderError
-from iorender.core.frame import Floats, Frame, Picture, Pixels, Words, channels
+from iorender.core.frame import Floats, Frame, PackedPixels, Picture, Pixels, channels
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.nodes import Gradient, Path, Transform
 from iorender.core.paths import extent
@@ -117,7 +117,7 @@ def _rasterised(paths: Sequence[Path], size: Size, within: Box | None, ground: C
 
 
 @contextmanager
-def _surface(size: Size, ground: Colour = TRANSPARENT) -> Iterator[tuple[SwCanvas, Words]]:
+def _surface(size: Size, ground: Colour = TRANSPARENT) -> Iterator[tuple[SwCanvas, PackedPixels]]:
     """A canvas, which is freed when the block ends, and its pixels."""
     with _drawing:
         canvas, pixels = _canvas(size, ground)
@@ -127,7 +127,7 @@ def _surface(size: Size, ground: Colour = TRANSPARENT) -> Iterator[tuple[SwCanva
             canvas.destroy()
 
 
-def _canvas(size: Size, ground: Colour = TRANSPARENT) -> tuple[SwCanvas, Words]:
+def _canvas(size: Size, ground: Colour = TRANSPARENT) -> tuple[SwCanvas, PackedPixels]:
     """A canvas and the pixels that it paints, which must outlive it."""
     canvas, pixels = SwCanvas(_engine()), np.full(size[::-1], ground.word if ground.alpha else 0, np.uint32)
     height, width = pixels.shape

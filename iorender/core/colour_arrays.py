@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.colour import Colour
-from iorender.core.frame import OPAQUE, Floats, Pixels, Words, unpremultiply, words
+from iorender.core.frame import OPAQUE, Floats, PackedPixels, Pixels, as_uint32, unpremultiply
 
 
 def luma(colours: NDArray[Any] | Colour) -> Floats:
@@ -17,16 +17,16 @@ def luma(colours: NDArray[Any] | Colour) -> Floats:
     return np.asarray(0.299 * levels[..., 0] + 0.587 * levels[..., 1] + 0.114 * levels[..., 2])
 
 
-def solid_colours(pixels: Pixels) -> Words:
+def solid_colours(pixels: Pixels) -> PackedPixels:
     """Return the colour of each premultiplied pixel as if its ink filled it."""
-    return words(unpremultiply(pixels)) | OPAQUE
+    return as_uint32(unpremultiply(pixels)) | OPAQUE
 
 
-def opaque_words(colours: Floats) -> Words:
+def opaque_words(colours: Floats) -> PackedPixels:
     """Return colours whose last axis is RGB, rounded and packed."""
     pixels = np.full((*colours.shape[:-1], 4), 255, np.uint8)
     pixels[..., :3] = np.rint(colours).clip(0, 255)
-    return words(pixels)
+    return as_uint32(pixels)
 
 
 def typical_colour(pixels: Pixels) -> Colour:

@@ -13,7 +13,7 @@ from iorender.core.geometry import NOWHERE, Box, Size
 
 Pixels = NDArray[np.uint8]
 """Rows × columns × RGBA."""
-Words = NDArray[np.uint32]
+PackedPixels = NDArray[np.uint32]
 """The same memory with one number to a pixel, alpha in the top byte."""
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -23,11 +23,11 @@ Plane = NDArray[np.uint8]
 OPAQUE = np.uint32(0xFF000000)
 
 
-def words(pixels: Pixels) -> Words:
+def as_uint32(pixels: Pixels) -> PackedPixels:
     return pixels.view(np.uint32)[..., 0]
 
 
-def channels(packed: Words) -> Pixels:
+def channels(packed: PackedPixels) -> Pixels:
     return packed[..., None].view(np.uint8)
 
 
@@ -89,7 +89,7 @@ class Frame:
         return Frame(self.size, shared[:2], np.ascontiguousarray(self.patch[shared.within(self.box)]))
 
     def trimmed(self) -> "Frame":
-        ink = box_of(words(self.patch) >= 1 << 24)
+        ink = box_of(as_uint32(self.patch) >= 1 << 24)
         return Frame.placed(self.size, ink.moved(*self.origin)[:2], self.patch[ink.within(NOWHERE)])
 
     def on(self, background: Colour, backdrop: Pixels | None = None) -> "Picture":
@@ -97,7 +97,7 @@ class Frame:
         if backdrop is not None:
             behind = Frame(self.size, self.origin, backdrop[self.box.within(NOWHERE)])
             return Picture(self.size, self.origin, stack([behind, self]).patch, background, backdrop)
-        ink = words(self.patch)
+        ink = as_uint32(self.patch)
         if (ink[:1] >= OPAQUE).all() and ink.min(initial=OPAQUE) >= OPAQUE:
             # Whoever made a writable patch may use it again.
             patch = self.patch.copy() if self.patch.flags.writeable else self.patch
@@ -111,7 +111,7 @@ class Frame:
             flat[edge] += showing[flat[edge] >> 24]
         else:
             source = ink.reshape(-1)[edge]
-            flat[edge] = words(unpremultiply(channels(source + showing[source >> 24])))
+            flat[edge] = as_uint32(unpremultiply(channels(source + showing[source >> 24])))
             np.copyto(packed, np.uint32(background.word), where=ink == 0)
         return Picture(self.size, self.origin, channels(packed), background)
 
@@ -150,7 +150,7 @@ class Picture:
         if (self.box, self.background) != (other.box, other.background):
             return False
         # Most frames differ somewhere along a few rows, which spares reading the rest.
-        mine, theirs = words(self.patch), words(other.patch)
+        mine, theirs = as_uint32(self.patch), as_uint32(other.patch)
         return np.array_equal(mine[::16], theirs[::16]) and np.array_equal(mine, theirs)
 
 
@@ -162,13 +162,13 @@ def stack(layers: Sequence[Frame]) -> Frame:
     box = reduce(Box.union, (layer.box for layer in inked))
     patch = inked[0].crop(box).copy()
     for layer in inked[1:]:
-        below, above = patch[layer.box.within(box)], words(layer.patch)
+        below, above = patch[layer.box.within(box)], as_uint32(layer.patch)
         solid = above >= OPAQUE
-        np.copyto(words(below), above, where=solid)
+        np.copyto(as_uint32(below), above, where=solid)
         edge = np.divmod(np.flatnonzero((above != 0) & ~solid), above.shape[1])
         top = channels(above[edge])
-        kept = (channels(words(below)[edge]) * (255 - top[:, 3:]).astype(np.uint16) + 127) // 255
-        words(below)[edge] = words(top + kept.astype(np.uint8))
+        kept = (channels(as_uint32(below)[edge]) * (255 - top[:, 3:]).astype(np.uint16) + 127) // 255
+        as_uint32(below)[edge] = as_uint32(top + kept.astype(np.uint8))
     return Frame(layers[0].size, box[:2], patch)
 
 
@@ -176,7 +176,7 @@ def tinted(cover: NDArray[np.uint8], colour: Colour) -> Pixels:
     """Return premultiplied ink of one colour, with `cover` as its alpha."""
     shades = np.full((256, 4), colour, np.uint8)
     shades[:, 3] = np.arange(256) * colour.alpha // 255
-    return channels(words(premultiply(shades)).take(cover))
+    return channels(as_uint32(premultiply(shades)).take(cover))
 
 
 def premultiply(pixels: Pixels) -> Pixels:
@@ -223,13 +223,13 @@ def _crop(patch: Pixels, held: Box, wanted: Box, outside: Colour) -> Pixels:
         return patch
     packed = np.full((wanted.height, wanted.width), outside.word, np.uint32)
     shared = held.intersection(wanted)
-    packed[shared.within(wanted)] = words(patch)[shared.within(held)]
+    packed[shared.within(wanted)] = as_uint32(patch)[shared.within(held)]
     return channels(packed)
 
 
 @lru_cache(maxsize=8)
-def _showing_through(background: Colour) -> Words:
+def _showing_through(background: Colour) -> PackedPixels:
     """For each alpha of the ink, the premultiplied background that is left."""
     behind = premultiply(np.array([background], np.uint8)).astype(np.uint16)
     clear = np.arange(255, -1, -1, dtype=np.uint16)[:, None]
-    return words(((behind * clear + 127) // 255).astype(np.uint8))
+    return as_uint32(((behind * clear + 127) // 255).astype(np.uint8))

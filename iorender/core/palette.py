@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.colour import Colour
-from iorender.core.frame import OPAQUE, Floats, Pixels, Words, channels, words
+from iorender.core.frame import OPAQUE, Floats, PackedPixels, Pixels, as_uint32, channels
 
 Indices = NDArray[np.intp]
 
@@ -18,15 +18,15 @@ DISTANCES_AT_ONCE = 60_000
 MOST_FLAT_COLOURS = 32
 
 
-def pack(colours: Sequence[Colour]) -> Words:
+def pack(colours: Sequence[Colour]) -> PackedPixels:
     return np.array([colour.word for colour in colours], np.uint32)
 
 
-def unpack(packed: Words) -> tuple[Colour, ...]:
+def unpack(packed: PackedPixels) -> tuple[Colour, ...]:
     return tuple(Colour(*pixel) for pixel in channels(packed).tolist())
 
 
-def run_lengths(packed: Words) -> tuple[Words, Indices]:
+def run_lengths(packed: PackedPixels) -> tuple[PackedPixels, Indices]:
     """The colour and the length of each run in a flat array."""
     is_bound = np.ones(len(packed) + 1, bool)
     np.not_equal(packed[1:], packed[:-1], out=is_bound[1:-1])
@@ -34,14 +34,14 @@ def run_lengths(packed: Words) -> tuple[Words, Indices]:
     return packed.take(bounds[:-1]), bounds[1:] - bounds[:-1]
 
 
-def tally(packed: Words) -> tuple[Words, Indices]:
+def tally(packed: PackedPixels) -> tuple[PackedPixels, Indices]:
     """Each distinct colour, in order, and how often it occurs."""
     return run_lengths(np.sort(packed, axis=None))
 
 
 def flat_colours(pixels: Pixels) -> tuple[Colour, ...]:
     """Return the opaque colours that fill areas, commonest first, without those of edges and gradients."""
-    packed = words(pixels)
+    packed = as_uint32(pixels)
     step = max(1, round((packed.size / 60_000) ** 0.5))
     reach = max(2, step)
     middle = packed[:-reach:step, :-reach:step]
@@ -54,13 +54,13 @@ def flat_colours(pixels: Pixels) -> tuple[Colour, ...]:
     return unpack(likely[totals[np.searchsorted(seen, likely)] > 0.45 * np.array(twins)][:MOST_FLAT_COLOURS])
 
 
-def distances(packed: Words, palette: Words) -> NDArray[np.float32]:
+def distances(packed: PackedPixels, palette: PackedPixels) -> NDArray[np.float32]:
     """Colours × entries: the squared distance in RGB, less a constant for each colour."""
     colours, entries = _factors(packed, palette)
     return colours @ entries
 
 
-def nearest(packed: Words, palette: Words) -> Indices:
+def nearest(packed: PackedPixels, palette: PackedPixels) -> Indices:
     """Return the index of the closest entry for each colour of a flat array."""
     colours, entries = _factors(packed, palette)
     found = np.empty(len(packed), np.intp)
@@ -70,7 +70,7 @@ def nearest(packed: Words, palette: Words) -> Indices:
     return found
 
 
-def _factors(packed: Words, palette: Words) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def _factors(packed: PackedPixels, palette: PackedPixels) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Two matrices whose product is `distances`."""
     colours = channels(packed).astype(np.float32)
     colours[:, 3] = 1
@@ -83,7 +83,9 @@ def _palette_factor(palette: bytes) -> NDArray[np.float32]:
     return np.vstack([-2 * entries.T, (entries * entries).sum(axis=1)])
 
 
-def choose_palette(seen: Words, size: int, pinned: Sequence[Colour] = (), close_enough: float = 0) -> Words:
+def choose_palette(
+    seen: PackedPixels, size: int, pinned: Sequence[Colour] = (), close_enough: float = 0
+) -> PackedPixels:
     """At most `size` opaque colours for the opaque pixels `seen`, with `pinned` first and exact.
 
     Colours whose spread is under `close_enough` levels are not told apart.
@@ -118,15 +120,15 @@ def choose_palette(seen: Words, size: int, pinned: Sequence[Colour] = (), close_
     return palette
 
 
-def _levels(packed: Words) -> NDArray[np.int16]:
+def _levels(packed: PackedPixels) -> NDArray[np.int16]:
     return channels(packed)[..., :3].astype(np.int16)
 
 
-def _means(levels: Floats, weights: Floats, groups: Indices) -> Words:
+def _means(levels: Floats, weights: Floats, groups: Indices) -> PackedPixels:
     """The mean colour of each group that has any members."""
     sums = np.array([np.bincount(groups, term) for term in (weights, *(levels * weights))])
     total, *weighted = sums[:, sums[0] > 0]
-    return words(np.stack([*np.rint(weighted / total), np.full(len(total), 255)], axis=1).astype(np.uint8))
+    return as_uint32(np.stack([*np.rint(weighted / total), np.full(len(total), 255)], axis=1).astype(np.uint8))
 
 
 def split_groups(levels: Floats, weights: Floats, size: int, close_enough: float) -> Indices:

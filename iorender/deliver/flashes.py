@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import OPAQUE, Picture, box_of, channels, words
+from iorender.core.frame import OPAQUE, Picture, as_uint32, box_of, channels
 from iorender.core.geometry import NOWHERE, Size
 from iorender.core.oklab import linear_light
 from iorender.deliver.swings import WCAG, Cells, Light, LuminanceSwings, Mask, RedSwings, Rule, is_red
@@ -97,8 +97,8 @@ class Grid:
         side = self.side
         box = before.box.union(after.box) if before and before.background == after.background else after.size.box
         box = box.snapped(side, side)
-        pixels = words(after.crop(box))
-        differs = pixels != words(before.crop(box)) if before else np.ones(pixels.shape, bool)
+        pixels = as_uint32(after.crop(box))
+        differs = pixels != as_uint32(before.crop(box)) if before else np.ones(pixels.shape, bool)
         changed = box_of(differs).snapped(side, side)
         in_rows = differs[changed.within(NOWHERE)].reshape(changed.height // side, side, changed.width)
         by_row = np.logical_or.reduce(in_rows, axis=1)

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from iorender.core.frame import Picture, Words, words
+from iorender.core.frame import PackedPixels, Picture, as_uint32
 from iorender.core.geometry import Size
 from iorender.deliver.flashes import SAFE_SHARE, WINDOW, Change, FlashMeter, Grid, screen_scale
 from iorender.deliver.swings import Rule
@@ -114,7 +114,7 @@ class SampledGrid(Grid):
         places = squares + np.arange(squares.shape[1]) * IRRATIONALS[:, None] % 1
         self._top, self._left = (places * (whole_cells / self.size[::-1])[:, None]).astype(np.intp) * self.side
         self._steps = np.arange(self.side)[:, None]
-        self._page: Words
+        self._page: PackedPixels
         self._held = np.zeros((self.side**2, len(self._top)), np.uint32)
 
     def change(self, before: Picture | None, after: Picture) -> Change:
@@ -131,7 +131,7 @@ class SampledGrid(Grid):
             y, x = (top[cells] - box.top + self._steps)[:, None], left[cells] - box.left + self._steps
             # Read as unsigned, a place before the box is past its end, so one comparison tests both sides.
             inside = (y.view(np.uintp) < box.height) & (x.view(np.uintp) < box.width)
-            ink = words(after.patch).take(y * box.width + x, mode="clip")
+            ink = as_uint32(after.patch).take(y * box.width + x, mode="clip")
             np.copyto(pixels.reshape(ink.shape), ink, where=inside)
         if before:
             changed = np.flatnonzero((pixels != self._held.take(cells, axis=1)).any(axis=0))
@@ -139,13 +139,13 @@ class SampledGrid(Grid):
         self._held[:, cells] = pixels
         return Change.of(cells, pixels)
 
-    def _page_of(self, picture: Picture) -> Words:
+    def _page_of(self, picture: Picture) -> PackedPixels:
         """Return the cells' pixels with no ink on them."""
         if picture.backdrop is None:
             return np.full_like(self._held, picture.background.word)
         y = np.minimum(self._top + self._steps, picture.size.height - 1)
         x = np.minimum(self._left + self._steps, picture.size.width - 1)
-        return np.reshape(words(picture.backdrop)[y[:, None], x], self._held.shape)
+        return np.reshape(as_uint32(picture.backdrop)[y[:, None], x], self._held.shape)
 
 
 def sparsest_grid(canvas: Size) -> Grid:

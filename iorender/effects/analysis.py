@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from iorender.core.colour import BLACK, Colour
 from iorender.core.colour_arrays import distinct_colours, solid_colours, unmix
-from iorender.core.frame import Frame, Mask, Pixels, Words, channels, difference, words
+from iorender.core.frame import Frame, Mask, PackedPixels, Pixels, as_uint32, channels, difference
 from iorender.core.geometry import Box
 from iorender.core.palette import Indices, choose_palette, flat_colours, nearest, pack, tally, unpack
 from iorender.core.rims import rim_of, runs_of
@@ -115,11 +115,11 @@ class Analysis:
         starts, stops = runs_of(self.subject.patch[..., 3] >= 128)
         return _thin_width(stops - starts)
 
-    def palette(self, size: int) -> Words:
+    def palette(self, size: int) -> PackedPixels:
         """Return at most `size` colours, the artwork's first, leaving out the blends along edges."""
         return self.with_scenery(self.artwork_palette(size, spare=size // 3), size)
 
-    def artwork_palette(self, size: int, spare: int = 0) -> Words:
+    def artwork_palette(self, size: int, spare: int = 0) -> PackedPixels:
         """Return the artwork's flat colours, then some for its gradients, leaving `spare` entries for any scenery."""
         if not (self.exact_colours or artwork_in(self.rest)):
             return np.zeros(0, np.uint32)
@@ -135,12 +135,12 @@ class Analysis:
             palette = choose_palette(seen, min(size, max(room, len(flat) + 1)), flat, CLOSE_COLOURS)
         return self._with_hairlines(palette, size, len(flat))
 
-    def _with_hairlines(self, palette: Words, size: int, pinned: int) -> Words:
+    def _with_hairlines(self, palette: PackedPixels, size: int, pinned: int) -> PackedPixels:
         """Return the palette with any missed colour of fine lettering added. The first `pinned` colours stay."""
         missed = _hairline_colours(self.subject.patch, palette)
         return np.concatenate([palette[: max(pinned, size - len(missed))], pack(missed)])[:size] if missed else palette
 
-    def with_scenery(self, artwork: Words, size: int) -> Words:
+    def with_scenery(self, artwork: PackedPixels, size: int) -> PackedPixels:
         """Return the artwork's palette, filled up to `size` with the colours of everything else."""
         frames = self._colourful_frames
         if len(artwork):
@@ -181,7 +181,7 @@ def _scenery(frame: Frame) -> Frame:
     return without(frame, artwork) if (artwork := artwork_in(frame)) else frame
 
 
-def _blends(colours: Words, flat: Words) -> Mask:
+def _blends(colours: PackedPixels, flat: PackedPixels) -> Mask:
     """Return which colours lie between two of the main flat ones."""
     distinct = tally(colours)[0]
     levels, ends = (channels(packed)[:, :3].astype(np.float64) for packed in (distinct, flat[:MOST_BLENDED]))
@@ -191,24 +191,24 @@ def _blends(colours: Words, flat: Words) -> Mask:
     return between[np.searchsorted(distinct, colours)]
 
 
-def _hairline_colours(patch: Pixels, palette: Words) -> tuple[Colour, ...]:
+def _hairline_colours(patch: Pixels, palette: PackedPixels) -> tuple[Colour, ...]:
     """Return the colours along the artwork's rim that the palette lacks."""
     edges = solid_colours(patch[rim_of(patch[..., 3] >= 128)])
     missed = edges[_distance(edges, palette) > NEW_COLOUR]
     return unpack(choose_palette(missed, 2)) if len(missed) > HAIRLINE_SHARE * len(edges) else ()
 
 
-def _inner_colours(patch: Pixels, count: int) -> Words:
+def _inner_colours(patch: Pixels, count: int) -> PackedPixels:
     """Return the colours of opaque pixels that are like their four neighbours, from about `count` pixels."""
     skip = sampling_step(patch, count)
     before, middle, after = slice(0, -2, skip), slice(1, -1, skip), slice(2, None, skip)
     here = patch[middle, middle]
     around = (patch[before, middle], patch[after, middle], patch[middle, before], patch[middle, after])
     calm = np.max([difference(here, other) for other in around], axis=0) < EDGE // 4
-    return np.asarray(words(here)[calm & (here[..., 3] == 255)])
+    return np.asarray(as_uint32(here)[calm & (here[..., 3] == 255)])
 
 
-def _distance(colours: Words, palette: Words) -> NDArray[np.uint8]:
+def _distance(colours: PackedPixels, palette: PackedPixels) -> NDArray[np.uint8]:
     """Return how many levels each colour is from the nearest in a palette."""
     if not len(palette):
         return np.full(len(colours), 255, np.uint8)
@@ -228,7 +228,7 @@ def _runs(lines: Pixels) -> Indices:
     return np.diff(place).compress(np.diff(line) == 0)
 
 
-def _area_colours(patch: Pixels, count: int) -> Words:
+def _area_colours(patch: Pixels, count: int) -> PackedPixels:
     """Return the colours of the ink away from its edges, from about `count` pixels."""
     skip = sampling_step(patch, count)
     here = patch[:-1:skip, :-1:skip]

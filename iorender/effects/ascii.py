@@ -10,7 +10,7 @@ from pydantic import Field, WithJsonSchema
 
 from iorender.config.values import Table, read_by, read_colour
 from iorender.core.colour import BLACK, WHITE, Colour
-from iorender.core.frame import Frame, Plane, Words, channels, tinted, words
+from iorender.core.frame import Frame, PackedPixels, Plane, as_uint32, channels, tinted
 from iorender.core.geometry import Box, Size
 from iorender.core.hints import Hints
 from iorender.core.palette import Indices
@@ -147,7 +147,9 @@ class Ascii(TextEffect):
         pixels = self.typesetter.pixels(grid)
         if self.glows:
             # Alpha is a word's top byte, so this keeps whichever has more ink.
-            pixels = channels(np.maximum(words(pixels), self.shades.take(ink.astype(np.uint16) << 4 | tone >> 6 << 2)))
+            pixels = channels(
+                np.maximum(as_uint32(pixels), self.shades.take(ink.astype(np.uint16) << 4 | tone >> 6 << 2))
+            )
         return Frame.placed(frame.size, box[:2], pixels)
 
     def text(self, frame: Frame, coloured: bool = False) -> str:
@@ -155,12 +157,12 @@ class Ascii(TextEffect):
             return self._in_one_ink().text(frame)
         return self.typesetter.text(self._canvas_grid(frame), coloured)
 
-    def _shades(self) -> Words:
+    def _shades(self) -> PackedPixels:
         """Return a table of pixels, indexed by ink, then by four levels of tone, then by four of a glyph's cover."""
         strengths = np.array(STRENGTHS)[:, None]
         glow = self.glow * strengths
         cover = np.rint(255 * (glow + (np.sqrt(strengths) - glow) * np.linspace(0, 1, 4))).astype(np.uint8).ravel()
-        return np.concatenate([words(tinted(cover, ink)) for ink in self.inking.inks])
+        return np.concatenate([as_uint32(tinted(cover, ink)) for ink in self.inking.inks])
 
     def _ink_and_tone(self, frame: Frame) -> tuple[Box, Plane, Plane]:
         """Return the box of the cells that the frame touches, and the ink and tone of each pixel in it."""

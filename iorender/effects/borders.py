@@ -6,7 +6,7 @@ import numpy as np
 
 from iorender.core.colour import Colour
 from iorender.core.colour_arrays import solid_colours
-from iorender.core.frame import Frame, Mask, Words, channels, difference
+from iorender.core.frame import Frame, Mask, PackedPixels, channels, difference
 from iorender.core.masks import grown
 from iorender.core.palette import Indices, nearest, pack
 from iorender.effects.analysis import EDGE, sampling_step
@@ -22,7 +22,7 @@ DARKEST_FILL, LOOSE_OUTLINE, OUTLINE_REACH = 90, 0.1, 3
 class Borders:
     """How much of a picture each colour of a palette covers, and for how long it meets each other one."""
 
-    def __init__(self, picture: Frame, palette: Words, flat: Sequence[Colour] = ()) -> None:
+    def __init__(self, picture: Frame, palette: PackedPixels, flat: Sequence[Colour] = ()) -> None:
         """Where two `flat` colours meet there is an edge, however slight the step."""
         count = len(palette)
         self.skip = skip = sampling_step(picture.patch, 40_000)
@@ -61,7 +61,7 @@ class Borders:
         return np.asarray((self.unlikeness > 1.5 * EDGE) & apart & broad[:, None] & broad)
 
 
-def _outlines(labels: Indices, palette: Words) -> Mask:
+def _outlines(labels: Indices, palette: PackedPixels) -> Mask:
     """Return which colours are dark and nearly always near a lighter one. Labels past the palette are the page."""
     dark = channels(palette)[:, :3].max(axis=1) < DARKEST_FILL
     lighter = np.append(~dark, False).take(labels)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from iorender.config.values import AnyCase
 from iorender.core.colour import BLACK, Colour
-from iorender.core.frame import OPAQUE, Frame, Pixels, Words, channels, words
+from iorender.core.frame import OPAQUE, Frame, PackedPixels, Pixels, as_uint32, channels
 from iorender.core.geometry import Size
 from iorender.core.palette import Indices
 from iorender.effects.effect import Effect, TextEffect
@@ -38,7 +38,7 @@ class ClassicAscii(TextEffect):
 
     def apply(self, frame: Frame, time: Fraction) -> Frame:
         grid = self._grid(frame)
-        spaced = words(self.typesetter.pixels(grid))
+        spaced = as_uint32(self.typesetter.pixels(grid))
         # Closing up to 7.6 px drops a cell's last column, which is all but bare, in two cells of five.
         starts = np.rint(np.arange(grid.shape[1] + 1) * ADVANCE)
         kept = np.arange(CELL.width) < np.diff(starts)[:, None]
@@ -82,14 +82,14 @@ def shingles(source: Pixels) -> Pixels:
     return result
 
 
-def _walk(data: NDArray[np.uint8], half_stride: int) -> tuple[Indices, Words]:
+def _walk(data: NDArray[np.uint8], half_stride: int) -> tuple[Indices, PackedPixels]:
     """Return each square's pixel and colour. Positions are in half bytes, as a stride need not be whole."""
     halves = np.arange(0, 2 * len(data), half_stride)
     start, whole = halves // 2, halves % 2 == 0
     read = data[np.minimum(start[:, None] + np.arange(4), len(data) - 1)]
     skipped = whole & (start + 3 < len(data)) & (read[:, 3] == 0)
     sets_pen = whole & ~skipped & (start + 2 < len(data))
-    inks = np.concatenate([np.array([BLACK.word], np.uint32), words(read) | OPAQUE])
+    inks = np.concatenate([np.array([BLACK.word], np.uint32), as_uint32(read) | OPAQUE])
     pens = inks[np.maximum.accumulate(np.where(sets_pen, np.arange(1, len(halves) + 1), 0))]
     return -(-halves[~skipped] // 8), pens[~skipped]
 
@@ -106,7 +106,7 @@ def _running_max(numbers: NDArray[np.int32], reach: int) -> NDArray[np.int32]:
 
 
 def _blend_rims(
-    result: Pixels, top: NDArray[np.int32], corner: NDArray[np.int32], colours: Words, whole: int, part: float
+    result: Pixels, top: NDArray[np.int32], corner: NDArray[np.int32], colours: PackedPixels, whole: int, part: float
 ) -> None:
     """Lay each square's partly covered last row and column over the pixels that no later square hides."""
     rows, columns = np.nonzero(corner)

@@ -13,7 +13,7 @@ from pydantic import Field
 from iorender.config.values import Table
 from iorender.core.colour import BLACK, Colour
 from iorender.core.colour_arrays import luma
-from iorender.core.frame import Frame, Pixels, tinted, words
+from iorender.core.frame import Frame, Pixels, as_uint32, tinted
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.masks import disc
 from iorender.core.resizing import enlarge
@@ -171,7 +171,7 @@ def _tile(analysis: Analysis, tube: Tube, border: int) -> Frame:
 
 def _block_size(ink: Frame) -> int:
     """Return the side of the blocks that pixel art is made of, and 1 for any other picture."""
-    rows = words(ink.patch)
+    rows = as_uint32(ink.patch)
     changes = np.flatnonzero((rows[1:] != rows[:-1]).any(axis=1)) + 1 + ink.box.top
     return math.gcd(*changes.tolist()) if len(changes) > 3 else 1
 

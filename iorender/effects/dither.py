@@ -13,7 +13,7 @@ from iorender.core.colour import WHITE, Colour
 from iorender.core.colour_arrays import luma
 from iorender.core.coverage import solid_cells
 from iorender.core.errors import suggest
-from iorender.core.frame import Frame, Pixels, Words, channels
+from iorender.core.frame import Frame, PackedPixels, Pixels, channels
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.masks import square
 from iorender.core.palette import pack, unpack
@@ -145,7 +145,7 @@ class Dither(Effect):
         box, cells = average(frame, self.cell)
         return Frame(frame.size.in_cells(self.cell), (box.left // self.block, box.top // self.block), cells)
 
-    def _blocks(self, cells: Pixels, box: Box) -> Words:
+    def _blocks(self, cells: Pixels, box: Box) -> PackedPixels:
         thresholds, cover = self.thresholds[box.within(NOWHERE)], cells[..., 3]
         straight = straightened(cells)
         first, second, share, solid = np.moveaxis(channels(self.mixes.look_up(straight)), -1, 0)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Frame, Mask, Words, channels, difference, words
+from iorender.core.frame import Frame, Mask, PackedPixels, as_uint32, channels, difference
 from iorender.core.geometry import Size
 from iorender.core.labels import components
 from iorender.core.masks import grown
@@ -25,17 +25,17 @@ def doubled(mosaic: Mosaic, frame: Frame) -> Frame:
     box, coarse, _ = mosaic.refitted(Fit(2, (0, 0))).blocks(frame)
     clear_margins(coarse, box, frame)
     held, blocks, _ = mosaic.blocks(frame)
-    fine = words(Frame(frame.size, held[:2], channels(blocks)).crop(box))
+    fine = as_uint32(Frame(frame.size, held[:2], channels(blocks)).crop(box))
     artwork = np.zeros(fine.shape, bool)
     artwork[(artwork_in(frame) or frame).box.within(box)] = True
-    pixels = words(as_blocks(coarse, Size(2, 2)))
+    pixels = as_uint32(as_blocks(coarse, Size(2, 2)))
     np.copyto(pixels, fine, where=_detailed(fine, artwork))
     if prop := prop_in(frame):
         np.copyto(pixels, fine, where=prop.crop(box)[..., 3] > 0)
     return Frame.placed(frame.size, box[:2], channels(pixels))
 
 
-def _detailed(fine: Words, artwork: Mask) -> Mask:
+def _detailed(fine: PackedPixels, artwork: Mask) -> Mask:
     """Return where the artwork needs single pixels, in whole blocks of two."""
     pixels = np.pad(channels(fine), ((1, 1), (1, 1), (0, 0)))
     detail = (_between_edges(pixels)[1:-1] | _between_edges(pixels.transpose(1, 0, 2))[1:-1].T) & artwork

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from iorender.core.frame import Frame, Pixels, Words, channels, words
+from iorender.core.frame import Frame, PackedPixels, Pixels, as_uint32, channels
 from iorender.core.geometry import Box, Size
 from iorender.core.palette import Indices
 
@@ -28,27 +28,27 @@ def average(frame: Frame, cell: Size) -> tuple[Box, Pixels]:
     y = np.minimum(y.ravel(), seen.bottom - 1) - frame.box.top
     inked = (y >= 0) & (y < frame.box.height)
     lines = np.zeros((len(y), seen.width), np.uint32)
-    lines[inked, frame.box.within(seen)[1]] = words(frame.patch)[y[inked]]
+    lines[inked, frame.box.within(seen)[1]] = as_uint32(frame.patch)[y[inked]]
     # CMYK is Pillow's way to say four plain channels.
     image = Image.frombuffer("CMYK", (seen.width, len(y)), lines, "raw", "CMYK", 0, 1)
     return box, np.asarray(image.reduce((cell.width, rows)))
 
 
-def probe(frame: Frame, box: Box, cell: Size, row: Indices, column: Indices) -> Words:
+def probe(frame: Frame, box: Box, cell: Size, row: Indices, column: Indices) -> PackedPixels:
     """Return five pixels from each of these cells of `box`, whose mean may be a colour that is not there."""
     held = frame.box
     y = box.top - held.top + row * cell.height + PROBED_ROWS * cell.height // 6
     x = box.left - held.left + column * cell.width + PROBED_COLUMNS * cell.width // 6
     places = np.ravel_multi_index((y, x), (held.height or 1, held.width or 1), "clip")
-    return np.asarray(words(frame.patch).take(places.T))
+    return np.asarray(as_uint32(frame.patch).take(places.T))
 
 
-def as_blocks(cells: Words, cell: Size) -> Pixels:
+def as_blocks(cells: PackedPixels, cell: Size) -> Pixels:
     """Return the picture with each colour filling a whole cell."""
     return channels(cells.repeat(cell.width, axis=1).repeat(cell.height, axis=0))
 
 
-def on_whole_grid(cells: Words | Indices, box: Box, cell: Size, size: Size) -> NDArray[Any]:
+def on_whole_grid(cells: PackedPixels | Indices, box: Box, cell: Size, size: Size) -> NDArray[Any]:
     """Return the canvas's whole grid, with these cells in `box` and zero elsewhere."""
     whole = np.zeros(size.in_cells(cell)[::-1], cells.dtype)
     top, left = box.top // cell.height, box.left // cell.width

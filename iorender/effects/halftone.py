@@ -9,7 +9,7 @@ from pydantic import Field
 
 from iorender.config.values import Table
 from iorender.core.colour import BLACK, WHITE, Colour
-from iorender.core.frame import Frame, Pixels, Plane, channels, tinted, words
+from iorender.core.frame import Frame, Pixels, Plane, as_uint32, channels, tinted
 from iorender.core.geometry import NOWHERE
 from iorender.core.hints import Hints
 from iorender.core.masks import square
@@ -63,7 +63,7 @@ class Halftone(Effect):
         dots = self.screen.dots(np.rint(radii * RADIUS_UNITS).astype(np.uint8), size.box)
         self.gaps = np.rint((255 - dots) * (1 - TINT)).astype(np.uint8)
         paper = _paper(analysis.background, ink)
-        self.paper_by_alpha = words(tinted(np.arange(256, dtype=np.uint8), paper))
+        self.paper_by_alpha = as_uint32(tinted(np.arange(256, dtype=np.uint8), paper))
 
         # A stroke with no room for a whole dot would only be specked.
         self.whole_dot = square(round(NARROWEST_SCREENED * pitch) // 2)
@@ -88,11 +88,11 @@ class Halftone(Effect):
         calm = cv2.inRange(cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, square(1)), (0,) * 4, (EDGE,) * 4)
         broad = cv2.morphologyEx(calm, cv2.MORPH_OPEN, self.whole_dot)
         gaps = np.asarray(cv2.min(self.gaps[box.within(NOWHERE)], broad), np.uint8)
-        place = np.flatnonzero((gaps > 0) & (words(ink) > 0))
-        own, gap = channels(words(ink).take(place)), gaps.take(place)
+        place = np.flatnonzero((gaps > 0) & (as_uint32(ink) > 0))
+        own, gap = channels(as_uint32(ink).take(place)), gaps.take(place)
         paper = channels(self.paper_by_alpha.take(own[:, 3]))
         printed = ink.copy()
-        words(printed).put(place, words(_mixed(own, paper, gap)))
+        as_uint32(printed).put(place, as_uint32(_mixed(own, paper, gap)))
         if self.underlay:
             clearing = cv2.dilate(cv2.extractChannel(ink, 3), self.halo_gap)
             printed = over(printed, channels(cv2.LUT(clearing, self.paper_by_alpha.view(np.int32)).view(np.uint32)))
@@ -120,7 +120,7 @@ class ProcessHalftone(Effect):
             for screen, level in zip(self.screens, levels, strict=True)
         ]
         printed = cv2.addWeighted(cv2.merge([*plates, alpha]), 1 - PHOTO_TINT, straight, PHOTO_TINT, 0)
-        return Frame(frame.size, frame.origin, with_cover(words(np.asarray(printed, np.uint8)), frame.patch))
+        return Frame(frame.size, frame.origin, with_cover(as_uint32(np.asarray(printed, np.uint8)), frame.patch))
 
 
 def _halo_of_dots(analysis: Analysis, pitch: float, angle: float) -> Frame | None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from iorender.core.colour import BLACK, WHITE, Colour
 from iorender.core.colour_arrays import distinct_colours, luma, solid_colours
-from iorender.core.frame import OPAQUE, Floats, Frame, Plane, Words, channels, words
+from iorender.core.frame import OPAQUE, Floats, Frame, PackedPixels, Plane, as_uint32, channels
 from iorender.core.palette import distances, nearest, pack, unpack
 from iorender.effects.analysis import Analysis
 from iorender.effects.borders import Borders
@@ -71,7 +71,7 @@ class Inking:
     def of(self, frame: Frame) -> tuple[Plane, Plane]:
         """Return, for each pixel of the patch, its index in `inks` and its tone."""
         frame = knocked_out(frame) if self._knocks_out else frame
-        packed = words(frame.patch)
+        packed = as_uint32(frame.patch)
         place = np.flatnonzero(packed)
         colours = packed.ravel()[place]
         edge = np.flatnonzero(colours < OPAQUE)
@@ -81,12 +81,12 @@ class Inking:
         ink, tone = self._ink.take(key), self._tone.take(key)
         own = np.ones(len(place), bool)
         if artwork := artwork_in(frame):
-            scenery = words(artwork.crop(frame.box)).ravel()[place] == 0
+            scenery = as_uint32(artwork.crop(frame.box)).ravel()[place] == 0
             own = ~scenery
             ink[scenery] += len(self.inks) // 2
             tone[scenery] = self._scenery_tone.take(key[scenery])
             if alone := prop_in(frame):
-                prop = words(alone.crop(frame.box)).ravel()[place] >> 31 == 1
+                prop = as_uint32(alone.crop(frame.box)).ravel()[place] >> 31 == 1
                 ink[prop], tone[prop] = self._ink.take(key[prop]), 255
         tone[edge] = tone[edge] * alpha // 255
         planes = np.zeros((2, packed.size), np.uint8)
@@ -107,14 +107,14 @@ class Inking:
             levels[row[seam] + gap // 2, column[seam]] = 0
 
 
-def _tone_table(palette: Words, tone: Floats) -> Plane:
+def _tone_table(palette: PackedPixels, tone: Floats) -> Plane:
     """Return a tone for every colour, blended from the nearest in the palette so that edges stay smooth."""
     levels = channels(_EVERY_COLOUR)[:, :3].astype(np.float64)
     weights = 1 / (distances(_EVERY_COLOUR, palette) + (levels**2).sum(axis=1)[:, None] + 1) ** 2
     return np.asarray(np.rint(255 * (weights * tone).sum(axis=1) / weights.sum(axis=1)), np.uint8)
 
 
-def _own_inks(palette: Words, borders: Borders, analysis: Analysis) -> tuple[list[Colour], Floats]:
+def _own_inks(palette: PackedPixels, borders: Borders, analysis: Analysis) -> tuple[list[Colour], Floats]:
     """Return each colour as it can be read on the background, and its tone."""
     background = analysis.background
     colours, tone = unpack(palette), np.ones(len(palette))

@@ -9,7 +9,7 @@ import numpy as np
 
 from iorender.core.colour import BLACK, WHITE, Colour
 from iorender.core.colour_arrays import distinct_colours, luma, solid_colours
-from iorender.core.frame import Floats, Words, channels, words
+from iorender.core.frame import Floats, PackedPixels, as_uint32, channels
 from iorender.core.geometry import Size
 from iorender.core.palette import choose_palette, unpack
 from iorender.effects.analysis import Analysis
@@ -80,7 +80,7 @@ class Inks:
         (lighter if dark else darker)[plain.index(page)] = page
         return Inks(plain, lighter, darker, halo, page, tones)
 
-    def mixes(self, colours: Floats) -> Words:
+    def mixes(self, colours: Floats) -> PackedPixels:
         """Return four bytes for each colour: two entries, the second's share of LEVELS, and 1 + the entry for edges."""
         first, second, share = self._on_ramp(colours) if self.tones else self._nearest_mix(colours)
         solid = np.where(share > 0.5, second, first)
@@ -89,7 +89,7 @@ class Inks:
             page = self.plain.index(self.page)
             other = np.where(first == page, second, first)
             solid = np.where((solid == page) & (np.minimum(share, 1 - share) >= PALEST), other, solid)
-        return words(np.stack([first, second, np.rint(share * LEVELS), solid + 1], axis=1).astype(np.uint8))
+        return as_uint32(np.stack([first, second, np.rint(share * LEVELS), solid + 1], axis=1).astype(np.uint8))
 
     def _on_ramp(self, colours: Floats) -> tuple[Floats, Floats, Floats]:
         assert self.tones

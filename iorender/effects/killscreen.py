@@ -9,7 +9,7 @@ from pydantic import Field
 
 from iorender.config.values import Table
 from iorender.core.colour import Colour
-from iorender.core.frame import Frame, Words, channels, stack, words
+from iorender.core.frame import Frame, PackedPixels, as_uint32, channels, stack
 from iorender.core.geometry import Box, Size
 from iorender.core.hints import Hints
 from iorender.core.palette import unpack
@@ -97,7 +97,7 @@ class Killscreen(Effect):
         result = Frame.placed(frame.size, box[:2], pixels)
         return result if jolt is None else result.trimmed()
 
-    def _layers(self, frame: Frame, room: int) -> tuple[Box, Words, Words]:
+    def _layers(self, frame: Frame, room: int) -> tuple[Box, PackedPixels, PackedPixels]:
         """Return, in blocks: the frame's box with `room` on each side, all that is in it, and the part with ghosts."""
         if self.mosaic:
             box, colours, scenery = self.mosaic.blocks(with_roles(frame, artwork_in(frame) and _foreground(frame)))
@@ -107,10 +107,12 @@ class Killscreen(Effect):
             foreground = _foreground(frame)
         left, top, right, bottom = frame.box
         box = Box(max(0, left - room), top, min(self.grid.width, right + room), bottom)
-        picture = words(frame.crop(box))
-        return (box, picture, picture) if foreground is frame else (box, picture.copy(), words(foreground.crop(box)))
+        picture = as_uint32(frame.crop(box))
+        return (
+            (box, picture, picture) if foreground is frame else (box, picture.copy(), as_uint32(foreground.crop(box)))
+        )
 
-    def _torn(self, picture: Words, artwork: Words, tear: Tear) -> Words:
+    def _torn(self, picture: PackedPixels, artwork: PackedPixels, tear: Tear) -> PackedPixels:
         band = self._ghosted(picture, artwork, max(self.split, tear.split))
         if self.fills_canvas:
             return np.roll(band, tear.slip, axis=1)
@@ -121,7 +123,7 @@ class Killscreen(Effect):
         self._streak(band, _shifted(artwork, slip), tear.streak)
         return band
 
-    def _streak(self, band: Words, artwork: Words, length: int) -> None:
+    def _streak(self, band: PackedPixels, artwork: PackedPixels, length: int) -> None:
         """Draw a dash and a dot that fly off the artwork along the band's top row, in a ghost's colour."""
         way, thickness = (1 if length > 0 else -1), max(1, round(self.height / 45))
         line, inked = band[:thickness, ::way], np.flatnonzero(artwork[:thickness, ::way].any(axis=0))
@@ -132,7 +134,7 @@ class Killscreen(Effect):
                 start, stop = (inked[-1] + 1 + round(share * max(0, length)) for share in shares)
                 line[:, start:stop] = (PINK if way > 0 else CYAN).word
 
-    def _ghosted(self, picture: Words, artwork: Words, split: int) -> Words:
+    def _ghosted(self, picture: PackedPixels, artwork: PackedPixels, split: int) -> PackedPixels:
         """Return the picture with ghosts behind the artwork, and in front of any scenery."""
         if self.fills_canvas:
             # With no outline for ghosts to stand behind, the red channel parts from the others.
@@ -147,7 +149,7 @@ class Killscreen(Effect):
         scenery = whole - np.minimum(whole, front)
         mixed = front + ghost * (255 - front[:, 3:]) // 255 + scenery * (255 - ghost[:, 3:]) // 255
         shown = picture.copy()
-        shown.ravel()[place] = words(np.minimum(mixed, np.minimum(mixed[:, 3:], 255)).astype(np.uint8))
+        shown.ravel()[place] = as_uint32(np.minimum(mixed, np.minimum(mixed[:, 3:], 255)).astype(np.uint8))
         return shown
 
 
@@ -163,10 +165,10 @@ def _ghost_strength(breadth: float, split: int) -> float:
     return FAINT if breadth < GHOSTED_STROKE * split else 1
 
 
-def _ghost_colours(strength: float) -> Words:
+def _ghost_colours(strength: float) -> PackedPixels:
     """Return a table of pink over cyan, premultiplied, indexed by four levels of pink, then four of cyan."""
     pink, cyan = np.indices((4, 4)).reshape(2, -1, 1) / 3
-    return words(np.rint(strength * (pink * PINK + (1 - pink) * cyan * CYAN)).astype(np.uint8))
+    return as_uint32(np.rint(strength * (pink * PINK + (1 - pink) * cyan * CYAN)).astype(np.uint8))
 
 
 def _shifted(rows: NDArray[Any], by: int) -> NDArray[Any]:

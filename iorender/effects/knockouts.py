@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from iorender.core.frame import Frame, Mask, channels, words
+from iorender.core.frame import Frame, Mask, as_uint32, channels
 from iorender.core.labels import rim_shares
 from iorender.core.masks import interior
 from iorender.effects.roles import artwork_in, prop_in, with_roles
@@ -29,8 +29,8 @@ def knocked_out(frame: Frame) -> Frame:
         return frame
     holes = _enclosed(artwork)
     patch = frame.patch.copy()
-    words(patch)[artwork.box.within(frame.box)][holes] = 0
-    alone = artwork_in(frame) and replace(artwork, patch=channels(words(artwork.patch) * ~holes))
+    as_uint32(patch)[artwork.box.within(frame.box)][holes] = 0
+    alone = artwork_in(frame) and replace(artwork, patch=channels(as_uint32(artwork.patch) * ~holes))
     return with_roles(Frame(frame.size, frame.origin, patch), alone, prop_in(frame))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from iorender.core.canvas import draw
 from iorender.core.colour_arrays import solid_colours
 from iorender.core.coverage import see_through_areas, solid_cells, square_corners
-from iorender.core.frame import OPAQUE, Frame, Mask, Words, channels, difference, unpremultiply, words
+from iorender.core.frame import OPAQUE, Frame, Mask, PackedPixels, as_uint32, channels, difference, unpremultiply
 from iorender.core.geometry import Box, Size
 from iorender.core.nodes import Path
 from iorender.core.palette import Indices, distances, nearest
@@ -40,7 +40,7 @@ SHADES, SCENERY_COLOURS = 8, 10
 
 class Blocks(NamedTuple):
     box: Box
-    colours: Words
+    colours: PackedPixels
     """One to a block, and 0 where it is clear."""
     scenery: Mask
 
@@ -122,7 +122,7 @@ class Mosaic:
 
     def _flattened(self, frame: Frame) -> Frame:
         seen = frame.on(self.background).patch if self.background else unpremultiply(frame.patch)
-        solid = np.where(frame.patch[..., 3] >= FAINTEST_INK, words(seen) | OPAQUE, np.uint32(0))
+        solid = np.where(frame.patch[..., 3] >= FAINTEST_INK, as_uint32(seen) | OPAQUE, np.uint32(0))
         return Frame(frame.size, frame.origin, channels(solid))
 
 
@@ -137,7 +137,7 @@ def _resampled(frame: Frame, lines: Lines, side: int) -> Frame:
     if frame.box.empty:
         return Frame.blank(size)
     (left, x), (top, y) = (_samples(lines[axis], frame.box[axis], frame.box[axis + 2], side) for axis in (0, 1))
-    source = words(frame.crop(Box(int(x[0]), int(y[0]), int(x[-1]) + 1, int(y[-1]) + 1)))
+    source = as_uint32(frame.crop(Box(int(x[0]), int(y[0]), int(x[-1]) + 1, int(y[-1]) + 1)))
     return Frame(size, (left, top), channels(source.take(y - y[0], axis=0).take(x - x[0], axis=1)))
 
 

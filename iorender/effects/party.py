@@ -9,7 +9,7 @@ from pydantic import Field
 
 from iorender.config.values import Table
 from iorender.core.colour import Colour
-from iorender.core.frame import Frame, Pixels, Plane, words
+from iorender.core.frame import Frame, Pixels, Plane, as_uint32
 from iorender.core.geometry import NOWHERE
 from iorender.core.palette import flat_colours
 from iorender.effects import rainbow
@@ -71,7 +71,7 @@ class Party(Effect):
         )
 
         # An earlier pass may have painted the background in, as `crt` does round its glass. That stays still.
-        ring = words(analysis.rest.crop(analysis.rest.size.box))[[0, -1]]
+        ring = as_uint32(analysis.rest.crop(analysis.rest.size.box))[[0, -1]]
         self.surround = analysis.background.word if (ring == analysis.background.word).all() else 0
 
         size, box = analysis.rest.size, analysis.focus.box
@@ -88,7 +88,7 @@ class Party(Effect):
         linger = min(LINGER, self.seconds / 50)
         progress = min(1.0, max(0.0, float((time - linger) / (self.seconds - 2 * linger))))
         shift = -round(progress * self.turns * HUES) % HUES
-        variants, packed = self.bands[frame.box.within(NOWHERE)] + shift, words(frame.patch)
+        variants, packed = self.bands[frame.box.within(NOWHERE)] + shift, as_uint32(frame.patch)
         if self.ink_uses:
             straight = straightened(frame.patch)
             for ink in self.ink_uses:

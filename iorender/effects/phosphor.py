@@ -7,7 +7,7 @@ import numpy as np
 
 from iorender.core.colour import Colour
 from iorender.core.colour_arrays import luma, opaque_words, solid_colours
-from iorender.core.frame import Floats, Frame, Pixels, Plane, Words, channels, tinted, words
+from iorender.core.frame import Floats, Frame, PackedPixels, Pixels, Plane, as_uint32, channels, tinted
 from iorender.core.masks import interior, square
 from iorender.core.rims import rim_of
 from iorender.effects.analysis import Analysis
@@ -43,8 +43,8 @@ class DarkScreen:
         rim = max(1, round(analysis.span / SPAN_OVER_RIM / spot))
         self._rim = rim if self._uses.any_bound and _has_broad_darks(artwork, rim * spot) else 0
 
-    def _raised(self, straight: Pixels) -> Words:
-        return words(np.asarray(cv2.add(straight, channels(self._raising.look_up(straight))), np.uint8))
+    def _raised(self, straight: Pixels) -> PackedPixels:
+        return as_uint32(np.asarray(cv2.add(straight, channels(self._raising.look_up(straight))), np.uint8))
 
     def __call__(self, frame: Frame) -> Frame:
         uses = self._uses
@@ -53,7 +53,11 @@ class DarkScreen:
         if uses.any_free:
             straight = straightened(patch)
             raised = with_cover(self._raised(straight), patch)
-            patch = channels(np.where(uses.free(straight), words(raised), words(patch))) if uses.any_bound else raised
+            patch = (
+                channels(np.where(uses.free(straight), as_uint32(raised), as_uint32(patch)))
+                if uses.any_bound
+                else raised
+            )
         if self._rim:
             rim = cv2.dilate(_lost_ink(straightened(patch)), square(self._rim))
             patch = over(patch, tinted(np.asarray(rim, np.uint8), RIM))

@@ -7,7 +7,7 @@ import numpy as np
 
 from iorender.core.colour import Colour
 from iorender.core.colour_arrays import luma, opaque_words
-from iorender.core.frame import Floats, Words
+from iorender.core.frame import Floats, PackedPixels
 
 # Every band moves on to its neighbour's hue, so a GIF meets the same few colours again and again.
 HUES = 20
@@ -68,7 +68,9 @@ PHOTO = Tones(-0.9, 0.85, 0.6)
 PAINTED = Tones(-0.72, 0.8, 0.1)
 
 
-def every_shift(wheel: Floats, uses: Sequence[Tones], hues: Hues, spared: Sequence[Colour], colours: Floats) -> Words:
+def every_shift(
+    wheel: Floats, uses: Sequence[Tones], hues: Hues, spared: Sequence[Colour], colours: Floats
+) -> PackedPixels:
     """Return the colours at every shift of the wheel. It goes round twice, so a band plus a shift never wraps."""
     away = np.linalg.norm(colours[:, None] - np.reshape(spared, (-1, 4))[:, :3], axis=2).min(axis=1, initial=255)
     kept = np.interp(away, SPARED, (1, 0))[:, None]

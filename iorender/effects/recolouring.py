@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import OPAQUE, Floats, Mask, Pixels, Words, channels, words
+from iorender.core.frame import OPAQUE, Floats, Mask, PackedPixels, Pixels, as_uint32, channels
 from iorender.core.palette import tally
 
 KEY_BITS = 16
@@ -15,15 +15,15 @@ KEY_BITS = 16
 class ColourTable:
     """A costly function of colour, worked out once for each 16-bit colour that turns up."""
 
-    def __init__(self, function: Callable[[Floats], Words], variants: int = 1) -> None:
+    def __init__(self, function: Callable[[Floats], PackedPixels], variants: int = 1) -> None:
         """`function` takes colours × RGB, and gives variants × colours. None of its words may be zero."""
         self._function = function
         self._table = np.zeros((variants, 1 << KEY_BITS), np.uint32)
 
-    def look_up(self, straight: Pixels, variant: NDArray[np.uint8] | None = None) -> Words:
+    def look_up(self, straight: Pixels, variant: NDArray[np.uint8] | None = None) -> PackedPixels:
         keys = cv2.cvtColor(straight, cv2.COLOR_RGBA2BGR565).view(np.uint16)[..., 0]
         places = keys.astype(np.intp) if variant is None else variant.astype(np.intp) << KEY_BITS | keys
-        found: Words = self._table.take(places)
+        found: PackedPixels = self._table.take(places)
         unknown = np.flatnonzero(found == 0)
         if len(unknown):
             fresh = tally(keys.take(unknown).astype(np.uint32))[0]
@@ -38,18 +38,18 @@ def straightened(patch: Pixels) -> Pixels:
     return np.asarray(cv2.cvtColor(patch, cv2.COLOR_mRGBA2RGBA), np.uint8)
 
 
-def with_cover(colours: Words, patch: Pixels) -> Pixels:
+def with_cover(colours: PackedPixels, patch: Pixels) -> Pixels:
     """Return premultiplied ink in these colours, with the patch's alpha."""
-    straight = channels(colours & ~OPAQUE | words(patch) & OPAQUE)
+    straight = channels(colours & ~OPAQUE | as_uint32(patch) & OPAQUE)
     return np.asarray(cv2.cvtColor(straight, cv2.COLOR_RGBA2mRGBA), np.uint8)
 
 
-def recoloured(patch: Pixels, where: Mask, recolour: Callable[[Pixels], Words]) -> Pixels:
+def recoloured(patch: Pixels, where: Mask, recolour: Callable[[Pixels], PackedPixels]) -> Pixels:
     """Return the patch with new colours at these pixels, which `recolour` gets as one row of straight RGBA."""
-    result = words(patch).copy()
+    result = as_uint32(patch).copy()
     if where.any():
         ink = channels(result[where][None])
-        result[where] = words(with_cover(recolour(straightened(ink)), ink))[0]
+        result[where] = as_uint32(with_cover(recolour(straightened(ink)), ink))[0]
     return channels(result)
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from iorender.core.colour import Colour, ink_on
-from iorender.core.frame import OPAQUE, Floats, channels, words
+from iorender.core.frame import OPAQUE, Floats, as_uint32, channels
 from iorender.core.geometry import Size
 from iorender.core.palette import tally, unpack
 from iorender.effects.analysis import Analysis
@@ -29,7 +29,7 @@ def light_falloff(analysis: Analysis, grid: Size, side: int = 1) -> Floats:
 
 def main_colour(analysis: Analysis) -> Colour:
     """Return the artwork's commonest colour among those that show on the page, weighted by chroma."""
-    packed = words(analysis.rest.crop(analysis.focus.box))[::2, ::2]
+    packed = as_uint32(analysis.rest.crop(analysis.focus.box))[::2, ::2]
     colours, counts = tally(packed[packed >= OPAQUE])
     common, page = np.argsort(-counts, kind="stable")[:32], analysis.background
     scores = {
@@ -42,7 +42,7 @@ def main_colour(analysis: Analysis) -> Colour:
 
 def accent(analysis: Analysis, contrast: float = 1) -> Colour | None:
     """Return roughly the artwork's most prominent hue with this contrast on the page. Grey artwork has none."""
-    packed = words(analysis.rest.crop(analysis.focus.box))
+    packed = as_uint32(analysis.rest.crop(analysis.focus.box))
     # Coarse levels gather the shades of a gradient.
     colours, counts = tally(packed[packed >= OPAQUE] & np.uint32(0xFFE0E0E0) | np.uint32(0x101010))
     scores = counts * (np.ptp(channels(colours)[:, :3], axis=1).astype(np.intp) - LEAST_CHROMA)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from iorender.core.frame import Frame, Words, stack
+from iorender.core.frame import Frame, PackedPixels, stack
 from iorender.core.geometry import Box, Size
 from iorender.core.palette import nearest, pack
 from iorender.effects.analysis import Analysis
@@ -16,7 +16,7 @@ SMALL = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint32)
 STARS = ((LARGE, 0.8, -6), (SMALL, -0.8, -4), (LARGE, -0.8, 6), (SMALL, 0.7, 4))
 
 
-def sparkles(analysis: Analysis, palette: Words) -> Frame | None:
+def sparkles(analysis: Analysis, palette: PackedPixels) -> Frame | None:
     """Return the stars, in one of the palette's colours; or None beside scenery, or on an unknown page."""
     room, artwork = analysis.room, analysis.ink
     if room is None or analysis.lettering or not analysis.flat_page:

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Floats, Mask, Words
+from iorender.core.frame import Floats, Mask, PackedPixels
 from iorender.core.palette import Indices, unpack
 from iorender.effects.analysis import EDGE, Analysis
 from iorender.effects.borders import UNLIKE, Borders
@@ -33,7 +33,7 @@ FACE_GAIN = 1.0
 LARGE, BODY = 0.12, 0.6
 
 
-def tones(analysis: Analysis, borders: Borders, palette: Words, gap: int) -> Floats:
+def tones(analysis: Analysis, borders: Borders, palette: PackedPixels, gap: int) -> Floats:
     """Return a tone from 0 to 1 for each colour, chosen to show most of the outline and the inner borders.
 
     As in a brand's own one-colour logo, black and white alike come out full, and lettering in a badge is cut out.
@@ -51,7 +51,7 @@ def tones(analysis: Analysis, borders: Borders, palette: Words, gap: int) -> Flo
     return np.sqrt(_normalised(borders.unlikeness[borders.areas.argmax()]))
 
 
-def _clearest_tones(borders: Borders, palette: Words, lightness: Floats, gap: int, mass_gain: float) -> Floats:
+def _clearest_tones(borders: Borders, palette: PackedPixels, lightness: Floats, gap: int, mass_gain: float) -> Floats:
     """Score every way of giving four tones to the main colours, and return the best for the whole palette."""
     main = _main_colours(borders)
     # Each lesser colour goes with the main one that it is most like.
@@ -112,7 +112,7 @@ def _clearest_tones(borders: Borders, palette: Words, lightness: Floats, gap: in
     return np.asarray(choices[np.rint(scores * 16).argmax()][follows])
 
 
-def faces(borders: Borders, palette: Words) -> Mask:
+def faces(borders: Borders, palette: PackedPixels) -> Mask:
     """Return which colours are a large area of skin inside a drawing."""
     skin = np.array([is_skin(colour) for colour in unpack(palette)])
     return np.asarray(skin & ~borders.exposed & (borders.areas > LARGE * borders.areas.sum()))

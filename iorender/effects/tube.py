@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from iorender.core.colour import Colour
 from iorender.core.colour_arrays import opaque_words
-from iorender.core.frame import Frame, Pixels, channels, tinted, words
+from iorender.core.frame import Frame, Pixels, as_uint32, channels, tinted
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.effects.grid import as_blocks
 
@@ -82,7 +82,7 @@ class Tube:
         """Return a box of the picture on the grid, at full size and with scanlines."""
         whole = Box(*(edge * self.spot for edge in held))
         box = whole.intersection(self.size.box)
-        full = as_blocks(words(np.asarray(cv2.LUT(light, GAIN), np.uint8)), Size(self.spot, self.spot))
+        full = as_blocks(as_uint32(np.asarray(cv2.LUT(light, GAIN), np.uint8)), Size(self.spot, self.spot))
         patch = cv2.multiply(full[box.within(whole)], self._mask[box.within(NOWHERE)], scale=1 / 255)
         return Frame(self.size, box[:2], np.asarray(patch, np.uint8))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from iorender.artwork.text.monospace import tiles
 from iorender.core.colour import Colour
-from iorender.core.frame import Pixels, channels, premultiply, words
+from iorender.core.frame import Pixels, as_uint32, channels, premultiply
 from iorender.core.geometry import Size
 from iorender.core.palette import Indices
 
@@ -33,7 +33,7 @@ class Typesetter:
         self._glyphs = np.array([index for index, _ in sorts])
         shades = np.array(self.inks, np.uint8)[:, None].repeat(EDGE_LEVELS + 1, axis=1)
         shades[..., 3] = np.arange(EDGE_LEVELS + 1) * (255 // EDGE_LEVELS)
-        self._shades = words(premultiply(shades))
+        self._shades = as_uint32(premultiply(shades))
 
     def pixels(self, grid: Indices) -> Pixels:
         rows, columns = grid.shape

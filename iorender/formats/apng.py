@@ -11,7 +11,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Pixels, Words, channels, words
+from iorender.core.frame import PackedPixels, Pixels, as_uint32, channels
 from iorender.core.palette import run_lengths
 from iorender.formats.changes import SHORTEST_MILLISECONDS, Change
 from iorender.formats.clip import Clip
@@ -70,7 +70,7 @@ class _Palette:
     """Gives each colour an entry as it turns up."""
 
     def __init__(self) -> None:
-        self._colours: Words = np.zeros(0, np.uint32)
+        self._colours: PackedPixels = np.zeros(0, np.uint32)
 
     def chunks(self) -> bytes:
         entries = channels(self._colours)
@@ -78,7 +78,7 @@ class _Palette:
 
     def deflated(self, pixels: Pixels) -> bytes:
         # Only the first pixel of each run is looked up.
-        runs, lengths = run_lengths(words(pixels).ravel())
+        runs, lengths = run_lengths(as_uint32(pixels).ravel())
         self._colours = np.concatenate([self._colours, np.setdiff1d(runs, self._colours)])
         if len(self._colours) > 256:
             raise _PaletteFullError

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from iorender.core.frame import Picture, Pixels, box_of, channels, words
+from iorender.core.frame import Picture, Pixels, as_uint32, box_of, channels
 from iorender.core.geometry import Box
 
 # Browsers stretch anything shorter to 100 ms.
@@ -50,7 +50,7 @@ def changes(timed: Iterable[tuple[Picture, int]], shortest: int, grid: int = 1, 
             waiting = Change(canvas, picture.full(), delay)
         else:
             area = picture.box.union(last.box) if picture.background == last.background else canvas
-            box = box_of(words(picture.crop(area)) != words(last.crop(area))).moved(*area[:2])
+            box = box_of(as_uint32(picture.crop(area)) != as_uint32(last.crop(area))).moved(*area[:2])
             if box.empty:
                 waiting = waiting._replace(delay=waiting.delay + delay)
             else:
@@ -58,8 +58,10 @@ def changes(timed: Iterable[tuple[Picture, int]], shortest: int, grid: int = 1, 
                 box = box.grown(rim).snapped(grid, grid).intersection(canvas)
                 waiting = Change(box, picture.crop(box), delay)
                 if picture.backdrop is not None and not rim:
-                    now, bare = words(waiting.now), words(picture.backdrop)[box.within(canvas)]
-                    waiting = Change(box, channels(now * ((now != bare) | (now != words(last.crop(box))))), delay, True)
+                    now, bare = as_uint32(waiting.now), as_uint32(picture.backdrop)[box.within(canvas)]
+                    waiting = Change(
+                        box, channels(now * ((now != bare) | (now != as_uint32(last.crop(box))))), delay, True
+                    )
         last = picture
     if waiting is not None:
         yield waiting

@@ -5,7 +5,7 @@ import mmap
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import OPAQUE, Words
+from iorender.core.frame import OPAQUE, PackedPixels
 from iorender.core.palette import Indices, nearest, run_lengths, tally
 
 CLEAR = 0
@@ -14,7 +14,7 @@ Entries = NDArray[np.uint8]
 
 
 class ColourLookup:
-    def __init__(self, colours: Words, pinned: Words, coarse: bool) -> None:
+    def __init__(self, colours: PackedPixels, pinned: PackedPixels, coarse: bool) -> None:
         """`colours` start with CLEAR's. A `coarse` lookup ignores each channel's lowest bit, and is far quicker."""
         self._opaque, self._coarse = colours[1:], coarse
         self._bits = np.uint32(0xFEFEFE if coarse else 0xFFFFFF)
@@ -24,7 +24,7 @@ class ColourLookup:
         # Backwards, so that of two in one slot the more important has it.
         self._learn(pinned[::-1])
 
-    def entries(self, packed: Words) -> Entries:
+    def entries(self, packed: PackedPixels) -> Entries:
         """Return the entry for each colour of a flat array. Clear pixels get CLEAR."""
         slots = self._slots(packed)
         found = self._table.take(slots)
@@ -34,15 +34,15 @@ class ColourLookup:
         found[packed == 0] = CLEAR
         return found
 
-    def entries_of_picture(self, packed: Words) -> Entries:
+    def entries_of_picture(self, packed: PackedPixels) -> Entries:
         """Return the entries for rows of pixels, with one lookup for each run."""
         colours, lengths = run_lengths(packed.ravel() & (self._bits | OPAQUE))
         return self.entries(colours).repeat(lengths).reshape(packed.shape)
 
-    def _learn(self, colours: Words) -> None:
+    def _learn(self, colours: PackedPixels) -> None:
         self._table[self._slots(colours)] = nearest(colours, self._opaque) + 1
 
-    def _slots(self, packed: Words) -> Indices:
+    def _slots(self, packed: PackedPixels) -> Indices:
         if self._coarse:
             return (packed >> 1 & 0x7F | packed >> 2 & 0x3F80 | packed >> 3 & 0x1FC000).astype(np.intp)
         return (packed & self._bits).astype(np.intp)

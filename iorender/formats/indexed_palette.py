@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.colour import Colour
-from iorender.core.frame import OPAQUE, Picture, Pixels, Words, channels, words
+from iorender.core.frame import OPAQUE, PackedPixels, Picture, Pixels, as_uint32, channels
 from iorender.core.geometry import NOWHERE, Box
 from iorender.core.palette import choose_palette, flat_colours, nearest, pack, run_lengths
 from iorender.formats.colour_lookup import ColourLookup, Entries
@@ -45,7 +45,7 @@ def dither_ranks(box: Box) -> NDArray[np.uint8]:
     return BAYER[np.arange(box.top, box.bottom) % 4].take(np.arange(box.left, box.right) % 4, axis=1)
 
 
-def spread_over(packed: Words, count: int = PIXELS_SAMPLED) -> Words:
+def spread_over(packed: PackedPixels, count: int = PIXELS_SAMPLED) -> PackedPixels:
     """About `count` pixels from all over a picture."""
     step = max(1, packed.size // count)
     # A step that shares a factor with the width would visit only some columns.
@@ -54,15 +54,15 @@ def spread_over(packed: Words, count: int = PIXELS_SAMPLED) -> Words:
     return packed.ravel()[::step]
 
 
-def sample(picture: Picture, count: int = PIXELS_SAMPLED) -> Words:
+def sample(picture: Picture, count: int = PIXELS_SAMPLED) -> PackedPixels:
     """About `count` pixels from all over the patch, less those where only the background shows."""
-    picked = spread_over(words(picture.patch), count)
+    picked = spread_over(as_uint32(picture.patch), count)
     if picture.backdrop is None:
         return picked.compress((picked != picture.background.word) & (picked >= OPAQUE))
-    return picked.compress(picked != spread_over(words(picture.backdrop)[picture.box.within(NOWHERE)], count))
+    return picked.compress(picked != spread_over(as_uint32(picture.backdrop)[picture.box.within(NOWHERE)], count))
 
 
-def survey(samples: Iterable[Picture], known: Sequence[Colour]) -> tuple[Words, list[Colour]]:
+def survey(samples: Iterable[Picture], known: Sequence[Colour]) -> tuple[PackedPixels, list[Colour]]:
     """Pixels of ink from all through a clip, and the colours to keep exact, the most important first."""
     seen, pinned = [], list(known)
     for index, picture in enumerate(samples):
@@ -76,14 +76,14 @@ def ink_of(picture: Picture) -> Pixels:
     """The patch, clear where only a backdrop shows."""
     if picture.backdrop is None:
         return picture.patch
-    patch = words(picture.patch)
-    return channels(patch * (patch != words(picture.backdrop)[picture.box.within(NOWHERE)]))
+    patch = as_uint32(picture.patch)
+    return channels(patch * (patch != as_uint32(picture.backdrop)[picture.box.within(NOWHERE)]))
 
 
 class IndexedPalette:
     def __init__(
         self,
-        seen: Words,
+        seen: PackedPixels,
         size: int,
         pinned: Sequence[Colour],
         tolerance: int,
@@ -112,14 +112,14 @@ class IndexedPalette:
         # Blue may stray a third further, as the eye makes least of it.
         leeway = np.clip(gap[:, None] - 1, 0, [tolerance, tolerance, tolerance * 4 // 3, 0])
         low, high = np.maximum(levels - leeway, 0), np.minimum(levels + leeway, 255)
-        self.low = words(low.astype(np.uint8))
-        self.span = words((high - low).astype(np.uint8))
+        self.low = as_uint32(low.astype(np.uint8))
+        self.span = as_uint32((high - low).astype(np.uint8))
 
-    def entries(self, packed: Words) -> Entries:
+    def entries(self, packed: PackedPixels) -> Entries:
         """The nearest entry for each opaque pixel of a list or a picture; clear ones get CLEAR."""
         return self._lookup.entries(packed) if packed.ndim == 1 else self._lookup.entries_of_picture(packed)
 
-    def dithered(self, packed: Words, ranks: NDArray[np.uint8]) -> Entries:
+    def dithered(self, packed: PackedPixels, ranks: NDArray[np.uint8]) -> Entries:
         """Entries that average to each colour over a few pixels. A colour that has an entry gets only that."""
         runs, lengths = run_lengths(packed.ravel())
         distinct, places = np.unique(runs, return_inverse=True)
@@ -131,7 +131,7 @@ class IndexedPalette:
         mixes, owed = np.empty((len(distinct), MIXED), np.uint8), np.zeros_like(wanted)
         for turn in range(MIXED):
             aim = (wanted + owed.clip(-WIDEST_MIX, WIDEST_MIX)).clip(0, 255)
-            mixes[:, turn] = self.entries(_rounded(words(aim.astype(np.uint8)), is_grainy))
+            mixes[:, turn] = self.entries(_rounded(as_uint32(aim.astype(np.uint8)), is_grainy))
             owed += wanted - levels[mixes[:, turn]]
         # In order of lightness, so that neighbouring colours share a pattern.
         order = np.argsort((levels * (3, 6, 1, 0)).sum(axis=1), kind="stable").astype(np.uint8)
@@ -151,12 +151,12 @@ class IndexedPalette:
         return _error(seen, self.colours.take(self.entries(seen)))
 
 
-def _rounded(packed: Words, where: NDArray[np.bool_]) -> Words:
+def _rounded(packed: PackedPixels, where: NDArray[np.bool_]) -> PackedPixels:
     """Round the chosen colours to the middle of each four levels."""
     return np.where(where, packed & np.uint32(0xFFFCFCFC) | np.uint32(0x020202), packed)
 
 
-def _error(true: Words, shown: Words) -> float:
+def _error(true: PackedPixels, shown: PackedPixels) -> float:
     """The mean squared error of a channel."""
     difference = true.view(np.uint8).astype(np.int32) - shown.view(np.uint8)
     return int(np.minimum(difference * difference, WORST_COUNTED**2).sum()) / max(1, 3 * len(true))

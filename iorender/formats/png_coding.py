@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from zlib_ng import zlib_ng
 
-from iorender.core.frame import Pixels, words
+from iorender.core.frame import Pixels, as_uint32
 from iorender.core.geometry import Size
 
 RGB, INDEXED, RGBA = 2, 3, 6
@@ -31,7 +31,7 @@ def deflated(pixels: Pixels, colour_type: int, level: int) -> bytes:
 
     Choosing by the row, as libpng does, is slow and breaks up flat artwork's long matches.
     """
-    packed = words(pixels)
+    packed = as_uint32(pixels)
     is_new = np.concatenate([[True], (packed[1:] != packed[:-1]).any(axis=1)])
     rows = pixels[is_new]
     if colour_type == RGB:

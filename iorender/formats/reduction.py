@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from iorender.config.options import DEFAULT_QUALITY
-from iorender.core.frame import OPAQUE, Picture, Pixels, Words, channels, difference, words
+from iorender.core.frame import OPAQUE, PackedPixels, Picture, Pixels, as_uint32, channels, difference
 from iorender.core.geometry import NOWHERE
 from iorender.core.palette import flat_colours, pack
 from iorender.formats.changes import SHORTEST_MILLISECONDS, Change, changes, held
@@ -79,15 +79,15 @@ class Reduction:
         return Painter(self._clip, self.tolerance, self._max_colours, close_enough=self._close_enough)
 
     @cached_property
-    def _flat_colours(self) -> Words:
+    def _flat_colours(self) -> PackedPixels:
         return pack(survey([self._clip.middle_sample()], self._clip.exact_colours)[1])
 
     def _smoothed(self, change: Change, coarse: bool) -> Change:
         """Return the change smoothed, but for flat colours and the backdrop, which stay exact."""
-        now, true = words(smoothed(change.now, self.tolerance, coarse)), words(change.now)
+        now, true = as_uint32(smoothed(change.now, self.tolerance, coarse)), as_uint32(change.now)
         exact = np.isin(true, self._flat_colours)
         if (backdrop := self._clip.backdrop) is not None:
-            exact |= true == words(backdrop)[change.box.within(NOWHERE)]
+            exact |= true == as_uint32(backdrop)[change.box.within(NOWHERE)]
         return change._replace(now=channels(np.where(exact, true, now)))
 
     def _in_soft_palette(self) -> Iterator[tuple[Picture, int]]:
@@ -100,7 +100,7 @@ class Reduction:
                 palette = shared
             elif palette is shared or palette.outworn_by(picture):
                 palette = chosen_for([picture])
-            patch = palette.nearest(words(picture.patch).ravel()).reshape(picture.patch.shape[:2])
+            patch = palette.nearest(as_uint32(picture.patch).ravel()).reshape(picture.patch.shape[:2])
             yield replace(picture, patch=channels(patch)), delay
 
     def _painted(self, grid: int) -> Iterator[Change]:
@@ -125,7 +125,7 @@ class Reduction:
                 # Edges are mixed with the photograph, in more colours than a palette has.
                 off = painted & (difference(channels(now), true) > FARTHEST * self.tolerance)
                 now[off] = self._rounded(true[off])
-                np.copyto(now, photograph[area], where=painted & (words(true) == words(picture.backdrop)[area]))
+                np.copyto(now, photograph[area], where=painted & (as_uint32(true) == as_uint32(picture.backdrop)[area]))
             np.copyto(shown[area], now, where=painted)
             # Gaps break up flat artwork, which is cheaper sent whole. Older palettes' colours would overfill this one.
             if palette is painter.shared and not painter.ground and _runs(shown[area]) < _runs(now):
@@ -134,18 +134,18 @@ class Reduction:
         if waiting:
             yield waiting
 
-    def _photograph(self) -> Words | None:
+    def _photograph(self) -> PackedPixels | None:
         """The backdrop in true colour, if dithering it would show: a gradient's does not."""
         ground, backdrop = self._painter.ground, self._clip.backdrop
         if ground is None or backdrop is None or self._max_colours or ground.error <= self.tolerance**2 / 2:
             return None
-        is_flat = np.isin(words(backdrop), pack(flat_colours(backdrop)))
-        return np.where(is_flat, words(backdrop), self._rounded(backdrop))
+        is_flat = np.isin(as_uint32(backdrop), pack(flat_colours(backdrop)))
+        return np.where(is_flat, as_uint32(backdrop), self._rounded(backdrop))
 
-    def _rounded(self, opaque: Pixels) -> Words:
+    def _rounded(self, opaque: Pixels) -> PackedPixels:
         """Round opaque pixels to fewer levels, each within the tolerance of the next."""
-        return words(rounded_levels(self.tolerance + 1)[opaque]) | OPAQUE
+        return as_uint32(rounded_levels(self.tolerance + 1)[opaque]) | OPAQUE
 
 
-def _runs(packed: Words) -> int:
+def _runs(packed: PackedPixels) -> int:
     return int(np.count_nonzero(packed[:, 1:] != packed[:, :-1]))

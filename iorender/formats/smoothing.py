@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from iorender.core.frame import Pixels, channels, difference, words
+from iorender.core.frame import Pixels, as_uint32, channels, difference
 
 SIDES = (2, 4, 8)
 LARGEST_SQUARE = SIDES[-1]
@@ -16,25 +16,27 @@ def smoothed(pixels: Pixels, tolerance: int, coarse: bool = False) -> Pixels:
     on edges, and may move by one more; but by one less in the largest squares, which are the first to show.
     """
     height, width = pixels.shape[:2]
-    padded = np.pad(words(pixels), ((0, -height % LARGEST_SQUARE), (0, -width % LARGEST_SQUARE)), "edge")
+    padded = np.pad(as_uint32(pixels), ((0, -height % LARGEST_SQUARE), (0, -width % LARGEST_SQUARE)), "edge")
     low = high = channels(padded)
     # As CMYK, the fourth channel is averaged like the others, where RGBA would be premultiplied.
     image = Image.frombuffer("CMYK", padded.shape[::-1], padded.copy(), "raw", "CMYK", 0, 1)
     limits = np.add(tolerance, (1, 1, -1) if coarse else (0, 0, 0))
     if coarse:
-        padded = words(_rounded(low, 2 * (tolerance + 1)))
+        padded = as_uint32(_rounded(low, 2 * (tolerance + 1)))
     for side, limit in zip(SIDES, limits.tolist(), strict=True):
         low, high = _halved(low, np.minimum), _halved(high, np.maximum)
         mean = np.asarray(image.reduce(side))
         if coarse:
             mean = channels(
-                np.where(words(low) == words(high), words(low), words(_rounded(mean, (tolerance + 1) // 2)))
+                np.where(
+                    as_uint32(low) == as_uint32(high), as_uint32(low), as_uint32(_rounded(mean, (tolerance + 1) // 2))
+                )
             )
         close = np.maximum(difference(low, mean), difference(high, mean)) <= limit
         # Solid stays solid, and clear stays clear.
         close &= low[..., 3] == high[..., 3]
         squares = padded.reshape(len(mean), side, -1)
-        np.copyto(squares, words(mean).repeat(side, axis=1)[:, None], where=close.repeat(side, axis=1)[:, None])
+        np.copyto(squares, as_uint32(mean).repeat(side, axis=1)[:, None], where=close.repeat(side, axis=1)[:, None])
     return channels(padded[:height, :width].copy())
 
 
@@ -48,6 +50,6 @@ def rounded_levels(step: int) -> Pixels:
 
 
 def _halved(pixels: Pixels, choose: np.ufunc) -> Pixels:
-    rows = words(choose(pixels[::2], pixels[1::2]))
+    rows = as_uint32(choose(pixels[::2], pixels[1::2]))
     halved: Pixels = choose(channels(rows[:, ::2].copy()), channels(rows[:, 1::2].copy()))
     return halved

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from iorender.core.colour import Colour
-from iorender.core.frame import OPAQUE, Floats, Picture, Words, channels, premultiply, unpremultiply, words
+from iorender.core.frame import OPAQUE, Floats, PackedPixels, Picture, as_uint32, channels, premultiply, unpremultiply
 from iorender.core.palette import DISTANCES_AT_ONCE, MOST_COLOURS_WEIGHED, Indices, split_groups, tally
 from iorender.formats.indexed_palette import (
     PIXELS_CHECKED,
@@ -31,7 +31,7 @@ class SoftPalette:
 
     def __init__(self, samples: Sequence[Picture], known: Sequence[Colour], size: int, close_enough: float) -> None:
         solid, pinned = survey(samples, known)
-        seen = np.concatenate([_ink(spread_over(words(picture.patch))) for picture in samples])
+        seen = np.concatenate([_ink(spread_over(as_uint32(picture.patch))) for picture in samples])
         # A translucent background is kept exactly.
         backgrounds = np.unique(np.array([picture.background.word for picture in samples], np.uint32))
         kept = backgrounds[_is_soft(backgrounds)]
@@ -43,7 +43,7 @@ class SoftPalette:
         self._tolerable = tolerable_error(spread)
         self.first_error = self._error(seen[:: max(1, len(seen) // PIXELS_CHECKED)])
 
-    def nearest(self, packed: Words) -> Words:
+    def nearest(self, packed: PackedPixels) -> PackedPixels:
         """The closest colour that it has to each of a flat array."""
         shown = self._solid.colours.take(self._solid.entries(packed * (packed >= OPAQUE)))
         soft = np.flatnonzero(_is_soft(packed))
@@ -53,25 +53,25 @@ class SoftPalette:
         return shown
 
     def outworn_by(self, picture: Picture) -> bool:
-        seen = _ink(spread_over(words(picture.patch), PIXELS_CHECKED))
+        seen = _ink(spread_over(as_uint32(picture.patch), PIXELS_CHECKED))
         return self._error(seen) > max(self._tolerable, WEAR * self.first_error)
 
-    def _error(self, seen: Words) -> float:
+    def _error(self, seen: PackedPixels) -> float:
         """The mean squared error of a premultiplied channel."""
         difference = _premultiplied(seen) - _premultiplied(self.nearest(seen))
         return float((difference * difference).sum()) / max(1, difference.size)
 
 
-def _ink(packed: Words) -> Words:
+def _ink(packed: PackedPixels) -> PackedPixels:
     return packed.compress(packed >> 24 > 0)
 
 
-def _is_soft(packed: Words) -> NDArray[np.bool_]:
+def _is_soft(packed: PackedPixels) -> NDArray[np.bool_]:
     return (packed >> 24 > 0) & (packed < OPAQUE)
 
 
 def _is_hazy(picture: Picture) -> bool:
-    soft = _is_soft(words(picture.patch))
+    soft = _is_soft(as_uint32(picture.patch))
     if min(soft.shape) < HAZE_SIDE:
         return False
     broad = soft
@@ -80,19 +80,19 @@ def _is_hazy(picture: Picture) -> bool:
     return bool(np.count_nonzero(broad) > HAZY_SHARE * np.count_nonzero(soft))
 
 
-def _premultiplied(packed: Words) -> Floats:
+def _premultiplied(packed: PackedPixels) -> Floats:
     """Return premultiplied levels, in which colours are compared, as a faint pixel's colour hardly shows."""
     return premultiply(channels(packed)).astype(np.float64)
 
 
-def _choose(seen: Words, size: int, close_enough: float) -> Words:
+def _choose(seen: PackedPixels, size: int, close_enough: float) -> PackedPixels:
     colours, counts = tally(seen[:: len(seen) // (4 * MOST_COLOURS_WEIGHED) + 1])
     if not len(colours):
         return colours
     levels, weights = _premultiplied(colours).T, np.rint(4 * np.sqrt(counts))
     groups = split_groups(levels, weights, size, close_enough)
     means = [np.bincount(groups, weights * channel) / np.bincount(groups, weights) for channel in levels]
-    return words(unpremultiply(np.rint(np.stack(means, axis=1)).astype(np.uint8)))
+    return as_uint32(unpremultiply(np.rint(np.stack(means, axis=1)).astype(np.uint8)))
 
 
 def _nearest(levels: Floats, entries: Floats) -> Indices:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import cv2
 import numpy as np
 
-from iorender.core.frame import Picture, Plane, words
+from iorender.core.frame import Picture, Plane, as_uint32
 from iorender.core.geometry import Size
 
 LUMA = np.array([0.2126, 0.7152, 0.0722])
@@ -27,7 +27,11 @@ def yuv420_frames(pictures: Iterable[Picture], size: Size) -> Iterator[Plane]:
     for picture in pictures:
         pixels = picture.full()
         if pixels is not last:
-            changed = np.arange(height) if last is None else np.flatnonzero((words(pixels) != words(last)).any(axis=1))
+            changed = (
+                np.arange(height)
+                if last is None
+                else np.flatnonzero((as_uint32(pixels) != as_uint32(last)).any(axis=1))
+            )
             if len(changed):
                 top, bottom = changed[0] // 2, changed[-1] // 2 + 1
                 yuv = cv2.transform(cv2.cvtColor(pixels[2 * top : 2 * bottom], cv2.COLOR_RGBA2RGB), TO_YUV)

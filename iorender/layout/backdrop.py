@@ -8,7 +8,7 @@ from iorender.config.gradient import CssGradient
 from iorender.config.job import Job
 from iorender.core.assets import Asset
 from iorender.core.colour import WHITE, Colour
-from iorender.core.frame import Frame, Pixels, difference, words
+from iorender.core.frame import Frame, Pixels, as_uint32, difference
 from iorender.core.geometry import Box, Size
 from iorender.core.palette import unpack
 
@@ -35,7 +35,7 @@ class Backdrop:
     def colours_behind(self, box: Box) -> tuple[Colour, ...]:
         """The colours on an even grid over the box, from darkest to lightest. Each stands for an equal area."""
         shown = box.intersection(self.canvas)
-        area = words(self.pixels)[(self.canvas if shown.empty else shown).within(self.canvas)]
+        area = as_uint32(self.pixels)[(self.canvas if shown.empty else shown).within(self.canvas)]
         rows, columns = (np.linspace(0, side - 1, SAMPLES_A_SIDE).round().astype(np.intp) for side in area.shape)
         return tuple(sorted(unpack(area[np.ix_(rows, columns)].ravel()), key=lambda colour: colour.luminance))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from iorender.config.gradient import CssGradient, Linear, Radial, Stop
 from iorender.core.colour import Colour
-from iorender.core.frame import Floats, Pixels, channels, words
+from iorender.core.frame import Floats, Pixels, as_uint32, channels
 from iorender.core.geometry import Size
 from iorender.core.nodes import Gradient
 
@@ -33,7 +33,7 @@ def paint_gradient(gradient: CssGradient, size: Size) -> Pixels:
         reach = max(TINY, math.hypot(np.abs(x).max(), np.abs(y).max()))
     places = _places(gradient.stops, length)
     reach = min(reach, max(places[-1], 0) + 1)
-    ramp = words(_ramp(gradient.stops, places, np.linspace(0, reach, STEPS)))
+    ramp = as_uint32(_ramp(gradient.stops, places, np.linspace(0, reach, STEPS)))
     painted = np.empty((size.height, size.width), np.uint32)
     for top in range(0, size.height, ROWS_AT_ONCE):
         along = combine(x, y[top : top + ROWS_AT_ONCE, None]).clip(0, reach)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from iorender.core.colour import Colour
-from iorender.core.frame import Frame, Pixels, channels, difference, words
+from iorender.core.frame import Frame, Pixels, as_uint32, channels, difference
 from iorender.core.geometry import Size
 
 # Compression leaves a flat colour up to this many levels off.
@@ -39,9 +39,9 @@ def lifted(pixels: Pixels, page: Colour) -> Frame:
     pixels, colour = np.ascontiguousarray(pixels), np.array(page, np.uint8)
     away, around = difference(pixels, colour), np.ones((3, 3), np.uint8)
     bare = away <= NOISE
-    ink = words(pixels) * ~bare
+    ink = as_uint32(pixels) * ~bare
     # A pixel beside the page is a blend of it with the strongest ink nearby.
     edge = np.nonzero(cv2.dilate(bare.view(np.uint8), around) > bare)
     alpha = (away[edge].astype(np.intp) * 255 // cv2.dilate(away, around)[edge])[:, None]
-    ink[edge] = words((pixels[edge] - (255 - alpha) * colour // 255).clip(0, alpha).astype(np.uint8))
+    ink[edge] = as_uint32((pixels[edge] - (255 - alpha) * colour // 255).clip(0, alpha).astype(np.uint8))
     return Frame(Size(*pixels.shape[1::-1]), (0, 0), channels(ink)).trimmed()

@@ -10,7 +10,7 @@ import numpy as np
 from iorender.config.gradient import CssGradient
 from iorender.config.job import Job
 from iorender.core.colour import Colour
-from iorender.core.frame import Frame, stack, words
+from iorender.core.frame import Frame, as_uint32, stack
 from iorender.core.nodes import ARTWORK, PROP, Node
 from iorender.core.palette import flat_colours
 from iorender.core.registry import Entry
@@ -76,7 +76,7 @@ def _fitted(
 
     def detail(time: Fraction) -> int:
         patch = rasterise(run.nodes(time)).patch
-        return int(np.count_nonzero(np.diff(words(patch)[::4, ::4] & 0xE0E0E0E0, prepend=0)))
+        return int(np.count_nonzero(np.diff(as_uint32(patch)[::4, ::4] & 0xE0E0E0E0, prepend=0)))
 
     # Many videos open on black, so where no resting picture is known, the one with most in it stands in.
     rest = max(times, key=detail) if scene.rest is None else run.start + scene.rest

@@ -12,7 +12,7 @@ from iorender.artwork.figure import Figure
 from iorender.config.values import AnyCase, Table
 from iorender.core.clock import eased
 from iorender.core.cues import Cue
-from iorender.core.frame import OPAQUE, Floats, Frame, channels, stack, unpremultiply, words
+from iorender.core.frame import OPAQUE, Floats, Frame, as_uint32, channels, stack, unpremultiply
 from iorender.core.geometry import Box
 from iorender.core.nodes import Image, Node
 from iorender.core.paths import as_rows
@@ -100,7 +100,7 @@ class Dissolve(FigureScene):
         mean = tiles.sum(axis=1, dtype=np.float32) * 255 / alpha.sum(axis=1).clip(1)
         nearest = np.abs(some - mean[:, None]).sum(axis=2).argmin(axis=1)
         picked = some[np.arange(len(some)), nearest]
-        self.colours = words(np.where(picked[:, 3:] > 60, unpremultiply(picked), mean.astype(np.uint8))) | OPAQUE
+        self.colours = as_uint32(np.where(picked[:, 3:] > 60, unpremultiply(picked), mean.astype(np.uint8))) | OPAQUE
         cover = alpha.mean(axis=(1, 2)) / 255
         # A block is as large as the ink that it holds, so that hairlines crumble into fine grains.
         self.fullness = np.sqrt(cover / 0.8).clip(min(1, 1.6 / side), 1)
@@ -157,7 +157,7 @@ class Dissolve(FigureScene):
         away = self.away[round(time * TICK_RATE)]
         at_home = self.inked.copy()
         at_home[self.inked] = ~away
-        tiles = words(self.pixels) * at_home.repeat(self.side, axis=1).repeat(self.side, axis=0)
+        tiles = as_uint32(self.pixels) * at_home.repeat(self.side, axis=1).repeat(self.side, axis=0)
         layers = [Frame(self.stage.size, self.box[:2], channels(tiles))]
 
         sides = np.rint(at_time(self.sizes, time) * self.fullness * self.side).astype(int)

@@ -11,7 +11,7 @@ from iorender.artwork.bitmap.decode import decoding, open_image, straight_rgba
 from iorender.core.assets import Asset
 from iorender.core.colour import BLACK, Colour
 from iorender.core.errors import InputError
-from iorender.core.frame import OPAQUE, Floats, Frame, Pixels, box_of, channels, premultiply, words
+from iorender.core.frame import OPAQUE, Floats, Frame, Pixels, as_uint32, box_of, channels, premultiply
 from iorender.core.geometry import NOWHERE, Box, Size
 
 LONGEST_SIDE = 6000
@@ -26,7 +26,7 @@ class BitmapDrawing:
     def __init__(self, straight: Pixels, name: str, lossy: bool, as_tile: bool = False) -> None:
         """`straight` is RGBA that is not premultiplied, and `lossy` whether it may have compression noise."""
         opaque = straight[..., 3].min() >= OPAQUE_ENOUGH
-        pixels = channels(words(straight) | OPAQUE) if opaque else premultiply(straight)
+        pixels = channels(as_uint32(straight) | OPAQUE) if opaque else premultiply(straight)
         if (shrink := LONGEST_SIDE / max(pixels.shape)) < 1:
             pixels = resized(pixels, Size(*(max(1, round(side * shrink)) for side in pixels.shape[1::-1])))
         self.backdrop = find_backdrop(pixels) if opaque and not as_tile else None

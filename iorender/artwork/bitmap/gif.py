@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from PIL import Image
 
-from iorender.core.frame import OPAQUE, Pixels, Words, channels, words
+from iorender.core.frame import OPAQUE, PackedPixels, Pixels, as_uint32, channels
 from iorender.core.geometry import Box, Size
 
 RESTORE_TO_CLEAR, RESTORE_TO_PREVIOUS = 2, (3, 4)
@@ -100,7 +100,7 @@ class Gif:
                 control = Control()
 
 
-def _decoded(file: BinaryIO, frame: StoredFrame) -> Words:
+def _decoded(file: BinaryIO, frame: StoredFrame) -> PackedPixels:
     palette = np.full((256, 4), (0, 0, 0, 255), np.uint8)
     colours = np.frombuffer(_read(file, frame.palette_at), np.uint8).reshape(-1, 3)
     palette[: len(colours), :3] = colours
@@ -108,7 +108,7 @@ def _decoded(file: BinaryIO, frame: StoredFrame) -> Words:
         palette[frame.control.clear_entry] = 0
     data, size = _read(file, frame.pixels_at), (frame.box.width, frame.box.height)
     entries = Image.frombytes("P", size, data[1:], "gif", data[0], frame.interlaced, -1)
-    return words(palette).take(np.asarray(entries))
+    return as_uint32(palette).take(np.asarray(entries))
 
 
 def _palette_place(file: BinaryIO, flags: int) -> slice:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from iorender.artwork.segmentation import solid_ink
 from iorender.core.colour_arrays import unmix
-from iorender.core.frame import Floats, Frame, Mask, Pixels, box_of, channels, unpremultiply, words
+from iorender.core.frame import Floats, Frame, Mask, Pixels, as_uint32, box_of, channels, unpremultiply
 from iorender.core.geometry import NOWHERE, Size
 from iorender.core.labels import Labels, components, spread
 from iorender.core.masks import grown, nearest, shrunk
@@ -27,7 +27,7 @@ def cut_groups(picture: Frame, groups: Labels) -> list[Frame]:
         own = owners == number
         box = box_of(own)
         window = box.within(NOWHERE)
-        patch = channels(words(picture.patch[window]) * own[window])
+        patch = channels(as_uint32(picture.patch[window]) * own[window])
         pieces.append(Frame.placed(picture.size, box.moved(*picture.origin)[:2], patch))
     return pieces
 
@@ -150,8 +150,8 @@ def _disc(radius: int) -> NDArray[np.uint8]:
 
 def _take(rest: Pixels, mask: Mask) -> Pixels:
     """Return the masked pixels of `rest`, and clear them there."""
-    taken = channels(words(rest) * mask)
-    words(rest)[mask] = 0
+    taken = channels(as_uint32(rest) * mask)
+    as_uint32(rest)[mask] = 0
     return taken
 
 

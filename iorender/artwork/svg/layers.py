@@ -11,7 +11,7 @@ from iorender.artwork.svg.paints import share
 from iorender.artwork.svg.references import by_id, target_id
 from iorender.artwork.svg.vocabulary import NOT_PAINTED, PAINTED
 from iorender.core.colour import parse_colour
-from iorender.core.frame import Frame, words
+from iorender.core.frame import Frame, as_uint32
 
 MOST_ELEMENTS = 400
 # Paint fainter than this is a highlight or a shadow, and belongs to whatever is under it.
@@ -44,7 +44,7 @@ class ElementMap:
         drawn = self._drawing.render_tree(self._tree, ink.size, ink.box)
         numbers = drawn[..., 0] + (drawn[..., 1].astype(np.int32) << 8)
         expected = np.array([_id_colour(number) for number in range(self._count + 1)], np.uint32)
-        return np.asarray(numbers * (expected.take(numbers, mode="clip") == words(drawn)))
+        return np.asarray(numbers * (expected.take(numbers, mode="clip") == as_uint32(drawn)))
 
     def _repaint(self, element: Element, inherited: dict[str, str], opacity: float) -> None:
         if element.tag in NOT_PAINTED:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from iorender.core.frame import Picture, channels, words
+from iorender.core.frame import Picture, as_uint32, channels
 from iorender.formats.indexed_palette import IndexedPalette, ink_of
 
 CELL = 4
@@ -13,7 +13,7 @@ SMOOTH = 24
 
 def banded_share(picture: Picture, palette: IndexedPalette, tolerance: float) -> float:
     """The share of the ink that is smooth, and whose mean colour would be off by more than `tolerance` levels."""
-    ink = words(ink_of(picture))
+    ink = as_uint32(ink_of(picture))
     rows, columns = (side // CELL for side in ink.shape)
     cells = ink[: rows * CELL, : columns * CELL].reshape(rows, CELL, columns, CELL).swapaxes(1, 2).reshape(-1, CELL**2)
     cells = cells[((cells != 0) & (cells != picture.background.word)).all(axis=1)]

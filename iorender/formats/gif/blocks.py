@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from iorender.core.frame import Words, channels
+from iorender.core.frame import PackedPixels, channels
 from iorender.core.geometry import Box, Size
 from iorender.formats.colour_lookup import CLEAR, Entries
 
@@ -33,7 +33,7 @@ class Stamp:
 BLANK = Stamp(Box(0, 0, 1, 1), np.full((1, 1), CLEAR, np.uint8))
 
 
-def header(size: Size, palette: Words, plays: int | None) -> bytes:
+def header(size: Size, palette: PackedPixels, plays: int | None) -> bytes:
     screen = b"GIF89a" + struct.pack("<HHBBB", *size, 0xF0 | _bits(palette) - 1, CLEAR, 0) + _table(palette)
     if plays == 1:
         return screen
@@ -45,7 +45,7 @@ def control(delay: int, disposal: int, see_through: bool) -> bytes:
     return b"!\xf9" + struct.pack("<BBHBB", 4, disposal << 2 | see_through, delay, CLEAR, 0)
 
 
-def image(stamp: Stamp, palette: Words, own_table: bool) -> bytes:
+def image(stamp: Stamp, palette: PackedPixels, own_table: bool) -> bytes:
     box, bits = stamp.box, max(2, _bits(palette))
     flags = 0x80 | _bits(palette) - 1 if own_table else 0
     entries = Image.frombuffer("L", (box.width, box.height), np.ascontiguousarray(stamp.entries), "raw", "L", 0, 1)
@@ -58,9 +58,9 @@ def image(stamp: Stamp, palette: Words, own_table: bool) -> bytes:
     )
 
 
-def _bits(palette: Words) -> int:
+def _bits(palette: PackedPixels) -> int:
     return max(1, (len(palette) - 1).bit_length())
 
 
-def _table(palette: Words) -> bytes:
+def _table(palette: PackedPixels) -> bytes:
     return channels(palette)[:, :3].tobytes().ljust(3 << _bits(palette), b"\0")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from iorender.core.frame import Picture, Pixels, channels, words
+from iorender.core.frame import Picture, Pixels, as_uint32, channels
 from iorender.core.geometry import NOWHERE, Box
 from iorender.core.palette import choose_palette, flat_colours, unpack
 from iorender.formats.indexed_palette import IndexedPalette, dither_ranks, spread_over
@@ -17,7 +17,7 @@ CLOSE_ENOUGH = 1
 
 class Ground:
     def __init__(self, backdrop: Pixels, palette_size: int) -> None:
-        self._backdrop = words(backdrop)
+        self._backdrop = as_uint32(backdrop)
         room, seen = round(palette_size * SHARE), spread_over(self._backdrop)
         flat = flat_colours(backdrop)[: room // 4]
         self.colours = unpack(choose_palette(seen, room, flat, CLOSE_ENOUGH))
@@ -32,7 +32,7 @@ class Ground:
     def under(self, picture: Picture) -> Picture:
         """The picture with the dithered backdrop wherever it has no ink. A held picture gives the same object."""
         if self._last is None or self._last[0] is not picture:
-            area, patch = picture.box.within(NOWHERE), words(picture.patch)
+            area, patch = picture.box.within(NOWHERE), as_uint32(picture.patch)
             shown = np.where(patch == self._backdrop[area], self._dithered[area], patch)
             self._last = picture, replace(picture, patch=channels(shown), backdrop=channels(self._dithered))
         return self._last[1]

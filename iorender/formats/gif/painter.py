@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from iorender.core.colour import Colour
-from iorender.core.frame import Picture, channels, words
+from iorender.core.frame import Picture, as_uint32, channels
 from iorender.core.geometry import Size
 from iorender.formats.clip import Clip
 from iorender.formats.gif.banding import banded_share
@@ -105,5 +105,5 @@ def _one_pixel_a_block(picture: Picture, block: int) -> Picture:
     if block == 1:
         return picture
     origin = picture.origin[0] // block, picture.origin[1] // block
-    patch = channels(words(picture.patch)[::block, ::block].copy())
+    patch = channels(as_uint32(picture.patch)[::block, ::block].copy())
     return Picture(picture.size.in_cells(Size(block, block)), origin, patch, picture.background)

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Picture, Words, box_of, words
+from iorender.core.frame import PackedPixels, Picture, as_uint32, box_of
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.core.palette import Indices
 from iorender.formats.colour_lookup import CLEAR, Entries
@@ -55,7 +55,7 @@ class Screen:
         """Paint the first frame, in full and with no lossy saving."""
         area = (picture.box if picture.backdrop is None else self._canvas).within(self._canvas)
         self._last, self._unrecorded = picture, None
-        self._source[...] = words(picture.full())
+        self._source[...] = as_uint32(picture.full())
         outside = palette.entries(np.array([picture.background.word], np.uint32))[0]
         inside = self._mapped(self._source[area], area, palette).astype(np.intp)
         for plane, values in self._planes(palette):
@@ -71,13 +71,13 @@ class Screen:
         box = picture.box.union(self._last.box) if picture.background == self._last.background else self._canvas
         if picture.box == self._last.box == self._canvas:
             # A pass that paints the whole canvas changes little of it.
-            box = _changed_rows(words(self._last.patch), words(picture.patch))
+            box = _changed_rows(as_uint32(self._last.patch), as_uint32(picture.patch))
         self._last, self._unsettled = picture, self._unsettled.union(box)
         if not lossy:
             box, self._unsettled = self._unsettled, NOWHERE
         if box.empty:
             return None
-        area, source = box.within(self._canvas), words(picture.crop(box))
+        area, source = box.within(self._canvas), as_uint32(picture.crop(box))
         if palette.too_few and self._is_busy(source, area, palette):
             return self._repaint(box, source, palette)
 
@@ -100,7 +100,7 @@ class Screen:
         box = box_of(self._entries[inked.within(self._canvas)] != CLEAR).moved(*inked[:2])
         return BLANK if box.empty else Stamp(box, self._entries[box.within(self._canvas)])
 
-    def _touch_up(self, wanted: Words, pixels: Indices, palette: IndexedPalette) -> Stamp | None:
+    def _touch_up(self, wanted: PackedPixels, pixels: Indices, palette: IndexedPalette) -> Stamp | None:
         """Paint those of the pixels that would come out in another colour."""
         self._source.ravel()[pixels], self._has_moved.ravel()[pixels] = wanted, True
         entries = self._mapped(wanted, pixels, palette).astype(np.intp)
@@ -116,14 +116,14 @@ class Screen:
         stamp.ravel()[(y - box.top) * box.width + x - box.left] = entries
         return Stamp(box, stamp)
 
-    def _is_busy(self, source: Words, area: Area, palette: IndexedPalette) -> bool:
+    def _is_busy(self, source: PackedPixels, area: Area, palette: IndexedPalette) -> bool:
         rows, before, entries = (plane[::ROW_STEP] for plane in (source, self._source[area], self._entries[area]))
         moved = rows != before
         if moved.mean() <= BUSY_SHARE:
             return False
         return bool((palette.entries(rows[moved]) != entries[moved]).mean() > OUTDATED_SHARE)
 
-    def _repaint(self, box: Box, source: Words, palette: IndexedPalette) -> Stamp:
+    def _repaint(self, box: Box, source: PackedPixels, palette: IndexedPalette) -> Stamp:
         """Paint the whole box afresh. Where broad gradients move, gaps would only break up their runs."""
         area = box.within(self._canvas)
         self._has_moved[area] |= source != self._source[area]
@@ -144,7 +144,7 @@ class Screen:
             np.copyto(plane[latest], values.take(entries), where=self._has_moved[latest])
         self._unrecorded = None
 
-    def _mapped(self, wanted: Words, place: Area | Indices, palette: IndexedPalette) -> Entries:
+    def _mapped(self, wanted: PackedPixels, place: Area | Indices, palette: IndexedPalette) -> Entries:
         """The entries for an area of the canvas, or for some of its pixels."""
         if self._ranks is None or palette.first_error <= BANDING_ERROR:
             return palette.entries(wanted)
@@ -161,12 +161,12 @@ class Screen:
         ]
 
 
-def _changed_rows(before: Words, after: Words) -> Box:
+def _changed_rows(before: PackedPixels, after: PackedPixels) -> Box:
     rows = np.flatnonzero((before != after).any(axis=1))
     return Box(0, int(rows[0]), after.shape[1], int(rows[-1]) + 1) if len(rows) else NOWHERE
 
 
-def _strays(wanted: Words, low: Words, span: Words) -> Flags:
+def _strays(wanted: PackedPixels, low: PackedPixels, span: PackedPixels) -> Flags:
     """Return which pixels lie outside their range. Bytes wrap round below `low`, so one comparison tests both ends."""
     beyond = wanted.view(np.uint8) - low.view(np.uint8) > span.view(np.uint8)
     return beyond.view(np.uint32).astype(bool)

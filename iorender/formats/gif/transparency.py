@@ -4,7 +4,7 @@ import numpy as np
 
 from iorender.core.colour import TRANSPARENT, WHITE, Colour
 from iorender.core.coverage import see_through_areas, solid_cells
-from iorender.core.frame import OPAQUE, Frame, Picture, Words, channels, premultiply, words
+from iorender.core.frame import OPAQUE, Frame, PackedPixels, Picture, as_uint32, channels, premultiply
 
 # With a matte even faint edge pixels are kept, already blended with the page.
 FAINTEST_MATTED = 16
@@ -20,7 +20,7 @@ def cut_out(picture: Picture, matte: Colour | None) -> Picture:
         solid, kept = _on(picture, page), alpha >= FAINTEST_MATTED
         outside = page.mixed(background, background.alpha / 255) if background.alpha >= FAINTEST_MATTED else None
     else:
-        solid, kept = words(picture.patch), solid_cells(alpha, THINNEST_LINE)
+        solid, kept = as_uint32(picture.patch), solid_cells(alpha, THINNEST_LINE)
         outside = background if background.alpha >= 128 else None
         # A logo's translucent shapes are neither dropped nor darkened, but shown as on white.
         if not background.alpha and (areas := see_through_areas(alpha, FAINTEST_AREA)).any():
@@ -29,5 +29,5 @@ def cut_out(picture: Picture, matte: Colour | None) -> Picture:
     return Picture(picture.size, picture.origin, patch, outside._replace(alpha=255) if outside else TRANSPARENT)
 
 
-def _on(picture: Picture, page: Colour) -> Words:
-    return words(Frame(picture.size, picture.origin, premultiply(picture.patch)).on(page).patch)
+def _on(picture: Picture, page: Colour) -> PackedPixels:
+    return as_uint32(Frame(picture.size, picture.origin, premultiply(picture.patch)).on(page).patch)

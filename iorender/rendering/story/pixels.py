@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from iorender.core.frame import OPAQUE, Frame, Pixels, words
+from iorender.core.frame import OPAQUE, Frame, Pixels, as_uint32
 from iorender.core.geometry import Box, Size
 from iorender.core.nodes import Group, Node
 from iorender.rendering.rasteriser import Rasteriser
@@ -26,14 +26,14 @@ def flattened(nodes: Sequence[Node], size: Size) -> Pixels:
                 cv2.addWeighted(above, node.opacity, below, 1 - node.opacity, 0, below)
             else:
                 _lay(below, ink, mask, box)
-    words(canvas)[...] |= OPAQUE
+    as_uint32(canvas)[...] |= OPAQUE
     return canvas
 
 
 def _lay(below: Pixels, ink: Frame, mask: Frame, box: Box) -> None:
     """Lay the ink on the pixels of a box, where the mask has ink. A mask that is the ink itself hides nothing."""
     above = ink.patch[box.within(ink.box)]
-    is_opaque = words(above).min() >= OPAQUE
+    is_opaque = as_uint32(above).min() >= OPAQUE
     if is_opaque and mask is ink:
         below[...] = above
         return

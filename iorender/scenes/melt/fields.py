@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Pixels, box_of, channels, words
+from iorender.core.frame import Pixels, as_uint32, box_of, channels
 from iorender.core.geometry import NOWHERE, Box
 from iorender.core.resizing import enlarge, resize_linear
 
@@ -29,12 +29,12 @@ def draw_fields(whole: Field, layers: list[tuple[Field, Field]], cell: int, box:
             continue
         area = Box(*(side * cell for side in won.grown(2))).snapped(ratio, ratio).intersection(box.size.box)
         cells, patches = (Box(*(side // unit for side in area)).within(NOWHERE) for unit in (cell, ratio))
-        cover, colours = _cover(lead[cells], cell), words(_enlarged(paint[patches], area.size))
-        under = words(pixels)[area.within(NOWHERE)]
+        cover, colours = _cover(lead[cells], cell), as_uint32(_enlarged(paint[patches], area.size))
+        under = as_uint32(pixels)[area.within(NOWHERE)]
         np.copyto(under, colours, where=cover == 255)
         edge = np.divmod(np.flatnonzero(cover - np.uint8(1) < 254), area.width)
         share = cover[edge][:, None] / np.float32(255)
-        under[edge] = words(
+        under[edge] = as_uint32(
             (channels(under[edge]) * (1 - share) + channels(colours[edge]) * share + 0.5).astype(np.uint8)
         )
     pixels[..., 3] = _cover(whole - LEVEL, cell)
@@ -43,7 +43,7 @@ def draw_fields(whole: Field, layers: list[tuple[Field, Field]], cell: int, box:
 
 def _enlarged(paint: Field, size: tuple[int, int]) -> Pixels:
     small = np.asarray(cv2.cvtColor((paint + 0.5).astype(np.uint8), cv2.COLOR_RGB2RGBA), np.uint8)
-    if (words(small) == (first := words(small)[0, 0])).all():
+    if (as_uint32(small) == (first := as_uint32(small)[0, 0])).all():
         return channels(np.full(size[::-1], first))
     return resize_linear(small, size)
 

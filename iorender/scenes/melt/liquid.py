@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from iorender.artwork.regions import Regions
 from iorender.core.clock import ease
-from iorender.core.frame import Floats, Frame, Pixels, channels, words
+from iorender.core.frame import Floats, Frame, Pixels, as_uint32, channels
 from iorender.core.geometry import Box
 from iorender.core.masks import grown
 from iorender.core.resizing import resize_linear
@@ -67,7 +67,7 @@ class Liquid:
     def _paint(self, pixels: Pixels, own: NDArray[np.bool_], usual: tuple[int, ...]) -> Field:
         """A colour's gradient without its detail, carried on past its edges."""
         size = self.box.width // self.step, self.box.height // self.step
-        small = cv2.resize(channels(words(pixels) * own), size, interpolation=cv2.INTER_AREA).astype(np.float32)
+        small = cv2.resize(channels(as_uint32(pixels) * own), size, interpolation=cv2.INTER_AREA).astype(np.float32)
         small[small[..., 3] < 40] = 0
         near, far = (cv2.GaussianBlur(small, (0, 0), share * self.radius / self.step) for share in (0.25, 1))
         total = near + 0.02 * far + 1e-6 * np.array(usual, np.float32)

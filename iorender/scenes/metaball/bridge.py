@@ -8,7 +8,7 @@ import numpy as np
 
 from iorender.core.canvas import draw
 from iorender.core.colour import WHITE
-from iorender.core.frame import Floats, Frame, words
+from iorender.core.frame import Floats, Frame, as_uint32
 from iorender.core.geometry import Size
 from iorender.core.nodes import Path
 from iorender.core.paths import as_rows, bar, ellipse, lines
@@ -74,7 +74,7 @@ def paint_bridged(
     cover = weights.sum(axis=0)
     blend = 255 + (mixer.blend(weights / np.maximum(cover, 1e-30)) - 255) * cover
     patch = lattice.spread(blend)[mask.box.within(lattice.box)].copy()
-    alpha, packed = mask.patch[..., 3], words(patch)
+    alpha, packed = mask.patch[..., 3], as_uint32(patch)
     packed[alpha == 0] = 0
     # Where one shape's soft edge crosses another, ThorVG leaves alpha a level or two short.
     edge = (alpha > 0) & (alpha < 253)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from iorender.core.frame import Floats, Frame, Words, box_of, words
+from iorender.core.frame import Floats, Frame, PackedPixels, as_uint32, box_of
 from iorender.core.geometry import NOWHERE, Box, Size
 from iorender.scenes.metaball.blend import ColourMixer
 from iorender.scenes.metaball.lattice import Lattice, Plane, faded
@@ -68,11 +68,11 @@ def paint_field(
     total = np.maximum(weights.sum(axis=0), 1e-30)
     colours = mixer.blend(weights / total)
     patch = lattice.spread(colours + (SUNLIGHT - colours) * (light[window] / total * LIGHT))
-    _cut_out(words(patch), field[window], lattice.step)
+    _cut_out(as_uint32(patch), field[window], lattice.step)
     return Frame.placed(size, lattice.box[:2], patch)
 
 
-def _cut_out(patch: Words, field: Plane, step: int) -> None:
+def _cut_out(patch: PackedPixels, field: Plane, step: int) -> None:
     """Clear the pixels where the field is negative, antialiasing by their distance from its zero."""
     corners = np.array([field[:-1, :-1], field[:-1, 1:], field[1:, :-1], field[1:, 1:]])
     low, high = corners.min(axis=0), corners.max(axis=0)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iorender.core.frame import Floats, Pixels, channels, words
+from iorender.core.frame import Floats, Pixels, as_uint32, channels
 from iorender.core.geometry import Box
 from iorender.core.resizing import enlarge
 
@@ -60,4 +60,4 @@ def faded(opaque: NDArray[np.uint32], alpha: NDArray[np.uint8]) -> NDArray[np.ui
         return opaque
     straight = channels(opaque.reshape(1, -1).copy())
     straight[..., 3] = alpha.ravel()
-    return words(np.asarray(cv2.cvtColor(straight, cv2.COLOR_RGBA2mRGBA), np.uint8)).reshape(opaque.shape)
+    return as_uint32(np.asarray(cv2.cvtColor(straight, cv2.COLOR_RGBA2mRGBA), np.uint8)).reshape(opaque.shape)
