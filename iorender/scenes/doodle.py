@@ -14,12 +14,13 @@ from iorender.config.values import AnyCase
 from iorender.core.colour import Colour
 from iorender.core.frame import Floats
 from iorender.core.nodes import ARTWORK, Group, Node, Path
+from iorender.layout.palette import degrees_between
 from iorender.scenes.figures.bonds import as_symbol_and_name, bonded, with_whole_emblems
 from iorender.scenes.figures.pieces import AT_REST, PieceScene, at_time
 from iorender.scenes.figures.placing import Reach, place_figure
 from iorender.scenes.figures.stacking import clearances
 from iorender.scenes.outline import is_hairline
-from iorender.scenes.props.festive import DISTINCT_HUES, degrees_between, festive_colours
+from iorender.scenes.props.festive import DISTINCT_HUES, festive_colours
 from iorender.scenes.props.land import Land
 from iorender.scenes.scene import State
 

@@ -9,9 +9,9 @@ import pytest
 
 import iorender
 from iorender.core.colour import Colour, ink_on, parse_colour
+from iorender.layout.palette import degrees_between
 from iorender.rendering.rasteriser import Rasteriser
 from iorender.scenes.props import halloween
-from iorender.scenes.props.festive import degrees_between
 from tests.support import WORDMARK, compositor_of, has_colour, played, run, scene_of, still, svg, trace
 
 SCENES, OCCASIONS = ("snowfall", "hat", "pile"), ("winter", "halloween", "thank-you")

@@ -11,11 +11,12 @@ from iorender.core.colour import WHITE, Colour, parse_colour
 from iorender.core.frame import Floats
 from iorender.core.nodes import Group, Node, Path, placing
 from iorender.core.paths import ellipse, lines, rectangle
+from iorender.layout.palette import degrees_between
 from iorender.scenes.figures.placing import limits_of, place_figure
 from iorender.scenes.outline import is_hairline
 from iorender.scenes.props.balloon import KNOT, RADIUS, balloon, string, string_colour
 from iorender.scenes.props.daytime import bouquet, bunting, cake, cloud, present
-from iorender.scenes.props.festive import degrees_between, toned, under_words
+from iorender.scenes.props.festive import toned, under_words
 from iorender.scenes.props.land import Land
 from iorender.scenes.props.night import sparkle
 from iorender.scenes.props.party import strewn

@@ -8,11 +8,11 @@ from random import Random
 import numpy as np
 
 from iorender.core.colour import WHITE, parse_colour
-from iorender.layout.palette import with_contrast
+from iorender.layout.palette import degrees_between, with_contrast
 from iorender.scenes.fireworks.programme import Programme
 from iorender.scenes.fireworks.setting import AFTERGLOW, PALE, Setting
 from iorender.scenes.fireworks.sparks import Sparks, fountain, shell
-from iorender.scenes.props.festive import GOLD, degrees_between, festive_colours, toned
+from iorender.scenes.props.festive import GOLD, festive_colours, toned
 
 MIDNIGHT = parse_colour("#0d1030")
 # Where shells burst, in turn: along the sky's longer side and across it, and their radius against its shorter side.

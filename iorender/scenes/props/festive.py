@@ -5,7 +5,7 @@ import math
 
 from iorender.core.colour import Colour, ink_on, parse_colour
 from iorender.core.oklab import from_oklab, to_oklab
-from iorender.layout.palette import CONTRAST, with_contrast
+from iorender.layout.palette import CONTRAST, degrees_between, with_contrast
 from iorender.scenes.scene import Stage
 
 GOLD = parse_colour("#ffc53d")
@@ -49,8 +49,3 @@ def _brightened(colour: Colour, page: Colour) -> Colour:
     if least <= lightness <= most and abs(hue) >= LEAST_CHROMA:
         return colour
     return from_oklab(min(max(lightness, least), most), cmath.rect(max(abs(hue), LEAST_CHROMA), cmath.phase(hue)))
-
-
-def degrees_between(one: Colour, other: Colour) -> float:
-    """Return how far apart their hues are. Neither may be black."""
-    return abs(math.degrees(cmath.phase(to_oklab(one)[1] / to_oklab(other)[1])))
