@@ -70,14 +70,19 @@ def uncalmed_frames(preset="tap", **settings):
     return [picture.full().copy() for picture in playback_of(file).clip().pictures()]
 
 
+def _uncalmed():
+    """The scene's own motion. Calming it would paint the whole animation."""
+    return mock.patch("iorender.deliver.calming.can_calm", return_value=False)
+
+
 def still(preset="tap", **settings):
-    iorender.render(preset, "still.png", **settings)
+    with _uncalmed():
+        iorender.render(preset, "still.png", **settings)
     return rgba("still.png")
 
 
 def trace(preset="tap", **settings):
-    # The scene's own motion. Calming it would paint the whole animation.
-    with mock.patch("iorender.deliver.calming.can_calm", return_value=False):
+    with _uncalmed():
         iorender.render(preset, "trace.json", **settings)
     return json.loads(Path("trace.json").read_text())
 
