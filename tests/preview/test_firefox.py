@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from tests.preview.support import DISC, decoded
-from tests.support import run, still, svg
+from tests.support import run, started, still, svg
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 pytestmark = pytest.mark.skipif(FIREFOX is None, reason="needs Firefox on the PATH, such as Debian's firefox-esr")
@@ -35,7 +35,7 @@ def firefox(tmp_path):
     command = [FIREFOX, "--headless", "--marionette", "--no-remote", "--window-size=1280,800", "--profile", profile]
     # Firefox then refuses to connect to anything but this machine.
     offline = os.environ | {"MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"}
-    with subprocess.Popen(command, env=offline, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with started(command, env=offline, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             port = profile / "MarionetteActivePort"
             driver = marionette.Marionette(port=int(eventually(lambda: port.exists() and port.read_text())))
