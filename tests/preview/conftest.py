@@ -42,6 +42,11 @@ class Previews:
         def run():
             with suppress(asyncio.CancelledError):
                 loop.run_until_complete(serving)
+            # Requests for pictures that are not drawn are still waiting.
+            if left := asyncio.all_tasks(loop):
+                for task in left:
+                    task.cancel()
+                loop.run_until_complete(asyncio.wait(left, timeout=10))
             loop.close()
 
         (thread := Thread(target=run, daemon=True)).start()
