@@ -186,6 +186,7 @@ def test_a_drag_or_a_key_changes_only_the_slot_in_hand(opened):
     control(page, "button").fill("Start")
     page.get_by_label("The artwork's slot").press("Delete")
     expect(control(page, "layout.artwork.resize")).to_have_value("")
+    assert comes_to(page, lambda picture: "button" in boxes_of(picture))
     with_button = canvas(page)
     page.click("#unarrange")
     assert not any(table.keys() & {"offset", "resize"} for table in saved(page)["layout"].values())
