@@ -167,6 +167,11 @@ def test_a_logo_of_several_colours_keeps_them(style):
     assert has_colour(picture, (10, 207, 131))
 
 
+def test_a_poster_has_no_band_of_another_black_on_a_dark_background():
+    picture = still("still", logo=FINCH, style="poster", background="#0d1117", size="320x180", headline="Hi")
+    assert (picture[:, -1, :3] == (13, 17, 23)).all()
+
+
 def test_a_dim_logo_gets_a_dark_styles_light_page():
     job = {"style": "terminal", "size": "160x90", "headline": "Hi"}
     assert lightness(still("still", logo=disc("#0056d2"), **job)) > 180
