@@ -1,6 +1,6 @@
 """Recognising lettering by how shapes stand in a row: its lines, words, dots and accents."""
 
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -26,6 +26,10 @@ def find_lines(groups: list[IslandGroup]) -> list[Line]:
 
 def letter_height(line: Line) -> float:
     return float(np.median([letter.height for letter in line]))
+
+
+def on_baseline(line: Line) -> Line:
+    return list(compress(line, _on_baseline(line)))
 
 
 def is_letterlike(shape: IslandGroup) -> bool:

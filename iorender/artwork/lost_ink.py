@@ -6,18 +6,18 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from iorender.artwork.lettering import find_lines, is_letterlike
+from iorender.artwork.lettering import Line, find_lines, is_letterlike, on_baseline
 from iorender.artwork.negatives import find_pictures
 from iorender.artwork.recolour import SLACK, exposure_of
 from iorender.artwork.segmentation import MOST_ISLANDS, Segmentation
-from iorender.artwork.visibility import HAIRLINE, Page, is_neutral
-from iorender.core.colour_arrays import luma
+from iorender.artwork.visibility import GREY_SPREAD, HAIRLINE, Page, is_neutral
+from iorender.core.colour_arrays import luma, typical_colour
 from iorender.core.frame import Mask, Pixels
 from iorender.core.labels import areas_in, components
 from iorender.core.masks import filled_in, grown, interior, is_convex, shrunk, square
 
-# A broad area shows from this `Page.visibility`, where a letter needs 1.
-BROAD_VISIBILITY = 0.58
+# A broad area shows from this `Page.visibility`, where a letter needs 1. With no clearer ink beside it, it needs more.
+BROAD_VISIBILITY, LONE_VISIBILITY = 0.58, 0.9
 # Below this visibility ink passes for the page, and this share of all the ink is then missed wherever it lies.
 INVISIBLE, LARGE_PART = 0.3, 0.04
 # In the study's pixels: half the width of a broad area, and the widest border that may vanish round visible ink.
@@ -32,6 +32,8 @@ BEARABLE_LOSS = 0.15
 MOSTLY_WHITE = 0.75
 # A name lighter than this luma counts as white.
 WHITE_NAME = 200
+# The contrast that the coloured letters of a name need on a dark page, beside white ones.
+KEPT_LETTERS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +70,9 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
         return LostInk(is_missed=bool(invisible.sum() > MOSTLY_WHITE * solid.sum()) and not is_convex(solid))
 
     broad = grown(interior(solid, BROAD), BROAD + 4) & ~words & ~grown(_fine_cut_outs(faint, solid), 4)
-    hidden = (visibility < BROAD_VISIBILITY) | (free[shapes] & ~broad)
+    has_clear_ink = shown.sum() > DETAIL * solid.sum()
+    is_dim = visibility < (BROAD_VISIBILITY if has_clear_ink else LONE_VISIBILITY)
+    hidden = is_dim | (free[shapes] & ~broad)
     missed = hidden & (exposure > 0)[shapes] & (free[shapes] | ~grown(shown, THIN_BORDER))
     vanished = invisible & ~holds[shapes]
 
@@ -88,19 +92,36 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     is_worthwhile = (reverse & missed).sum() > SPECK * solid.sum() and page.shows(page.clearest)
     # Pale parts of a mark are its quietest, and would be its loudest in black.
     is_white_name = (luma(straight[words]) > WHITE_NAME).any()
-    overpowers = page.clearest.dark and not is_white_name and shown.sum() > DETAIL * solid.sum()
+    overpowers = page.clearest.dark and not is_white_name and has_clear_ink
     # A hairline round a lost shape leaves only a wire drawing.
     is_hollow = all(
         (area & invisible).sum() > area.sum() / 2 for area in (solid, margin & interior(solid, HAIRLINE - 1))
     )
-    return LostInk(reverse if mends and is_worthwhile and not overpowers else None, is_missed(missed) or is_hollow)
+    is_sound = mends and is_worthwhile and not overpowers and not _unbalances_name(segmentation, reverse, page)
+    return LostInk(reverse if is_sound else None, is_missed(missed) or is_hollow)
+
+
+def _unbalances_name(segmentation: Segmentation, reverse: Mask, page: Page) -> bool:
+    """Whether a name in two colours would suffer: its kept letters are dim, or its reversed ones are a colour too."""
+    reversed_areas = areas_in(segmentation.labels, reverse, segmentation.count)
+    for line in _lines_of(segmentation):
+        turned = [letter for letter in line if reversed_areas[letter.islands].any()]
+        kept = [letter for letter in on_baseline(line) if letter not in turned and is_letterlike(letter)]
+        if turned and len(kept) > 1:
+            old, own = (typical_colour(segmentation.colours[segmentation.mask_of(each)]) for each in (turned, kept))
+            if old.chroma > GREY_SPREAD or (page.typical.dark and own.contrast(page.typical) < KEPT_LETTERS):
+                return True
+    return False
+
+
+def _lines_of(segmentation: Segmentation) -> list[Line]:
+    return find_lines(segmentation.islands) if segmentation.count <= MOST_ISLANDS else []
 
 
 def _faint_words(segmentation: Segmentation, shown: Mask) -> Mask:
     """Return the runs of three or more letters with no ink that shows. A word must be read, however bold it is."""
-    lines = find_lines(segmentation.islands) if segmentation.count <= MOST_ISLANDS else []
     showing = areas_in(segmentation.labels, shown, segmentation.count)
-    words = ([letter for letter in line if not showing[letter.islands].any()] for line in lines)
+    words = ([letter for letter in line if not showing[letter.islands].any()] for line in _lines_of(segmentation))
     names = (word for word in words if len(word) >= 3 and any(map(is_letterlike, word)))
     return segmentation.mask_of([letter for name in names for letter in name])
 

@@ -61,6 +61,20 @@ def test_a_name_is_not_reversed_in_part():
     assert has_colour(picture[:, 200:], WHITE)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "is_reversed"), [(BLACK, RED, True), ((76, 36, 24), RED, False), (BLACK, (0, 51, 255), False)]
+)
+def test_half_a_name_is_reversed_only_if_it_is_black_and_the_rest_is_clear(first, second, is_reversed):
+    letters = (
+        f'<path transform="translate({40 * at})" d="M0 10h34v50H0zM9 20v30h16V20z" fill="rgb{fill}"/>'
+        for at, fill in enumerate([first] * 3 + [second] * 3)
+    )
+    picture, _ = shown(svg("".join(letters), attributes=WIDE), DARK)
+    assert has_colour(picture, second)
+    assert has_colour(picture, WHITE)
+    assert has_colour(picture, first) != is_reversed
+
+
 @pytest.mark.parametrize("outline", ['<circle cx="20" cy="20" r="18"/>', '<path d="M8 6a18 18 0 1 0 24 0"/>'])
 def test_a_face_is_backed_rather_than_made_a_negative(outline):
     eyes = '<circle cx="14" cy="17" r="2"/><circle cx="26" cy="17" r="2"/>'
@@ -112,8 +126,16 @@ def test_a_large_black_part_among_colours_shows_on_a_dark_theme():
 
 @pytest.mark.parametrize(("cut_out", "is_backed"), [("M15 12h10v2h-8v14h-2z", True), ("", False)])
 def test_a_faint_tile_is_backed_if_a_letter_is_cut_out_of_it(cut_out, is_backed):
-    picture, _ = shown(svg(f'<path fill-rule="evenodd" d="M0 0h40v40H0z{cut_out}" fill="#75aaf5"/>'), "#9ab")
+    tile = f'<path fill-rule="evenodd" d="M0 0h34v34H0z{cut_out}" fill="#75aaf5"/>'
+    picture, _ = shown(svg(f'{tile}<circle cx="37" cy="37" r="3"/>'), "#9ab")
     assert has_colour(picture, (117, 170, 245))
+    assert has_colour(picture, WHITE) == is_backed
+
+
+@pytest.mark.parametrize(("beside", "is_backed"), [("", True), ('<circle cx="35" cy="5" r="4" fill="red"/>', False)])
+def test_a_dim_shape_is_backed_unless_a_clear_one_stands_by_it(beside, is_backed):
+    picture, _ = shown(svg(f'<path d="M0 0v40h40z" fill="#630"/>{beside}'), DARK)
+    assert has_colour(picture, (102, 51, 0))
     assert has_colour(picture, WHITE) == is_backed
 
 
