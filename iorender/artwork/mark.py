@@ -16,6 +16,8 @@ from iorender.core.masks import depths, nearest
 MOST_CUTS = 12
 # A symbol is no longer than this for its breadth, and a name is at least this wide for its height.
 LONGEST_SYMBOL, SHORTEST_NAME = 2.3, 1.15
+# Width over height.
+WIDEST_LETTER = 1.5
 # Shares of all the ink.
 SMALLEST_SYMBOL, SMALLEST_NAME = 0.08, 0.03
 # In RGB distance.
@@ -144,6 +146,9 @@ def _stands_over(symbol: _Side, name: _Side) -> bool:
     """Whether the symbol is above the name, and is more than another line of it."""
     # What stands over or within a symbol is as often a part of it as its name.
     if name.box.bottom <= symbol.box.bottom:
+        return False
+    # So is what lies under it and is not plainly letters, such as the last dashes of a ring.
+    if name.lettered < 0.8 or np.median([shape.width / shape.height for shape in name.islands]) > WIDEST_LETTER:
         return False
     is_word = symbol.lettered > 0.8 and symbol.aspect > 1.3 and symbol.letter_height > 0.6 * symbol.box.height
     return not is_word and symbol.box.height > 1.35 * name.letter_height

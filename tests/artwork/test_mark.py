@@ -74,6 +74,18 @@ def test_what_stands_over_or_within_a_symbol_stays(symbol, place):
     assert has_colour(frame, NAVY, 60)
 
 
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "".join(f'<path d="M{26 * at} 70h22v9h-4v-5h-14v5h-4z"/>' for at in range(4)),
+        f'<g transform="translate(4 14)">{name("oooo", 0)}</g><path d="M20 78h60v20H68V86H32v12H20z"/>',
+    ],
+    ids=["dashes", "a name and the symbol's other half"],
+)
+def test_a_symbols_own_foot_is_not_taken_for_its_name(foot):
+    assert has_colour(emoji('<circle cx="50" cy="24" r="24"/>', foot), NAVY, 60)
+
+
 def test_a_ring_of_spokes_is_no_symbol_over_a_name():
     spokes = (
         f'<path transform="translate(50 50) rotate({20 * at + 12})" d="M24-4h12v2l13-1v7L24 3z"/>' for at in range(18)
