@@ -96,9 +96,10 @@ def test_a_target_that_takes_no_sound_is_left_silent():
     assert "left silent" in said
 
 
-@pytest.mark.parametrize("ending", ["mp3", "m4a", "flac", "wav"])
+@pytest.mark.parametrize("ending", ["mp3", "m4a", "flac", "wav", "ogg", "opus"])
 def test_a_track_that_is_cut_short_is_refused_before_rendering(ending):
     ffmpeg("-i", track(), whole := Path(f"whole.{ending}"))
+    assert heard(music=whole, duration=1).any()
     Path("cut").write_bytes(whole.read_bytes()[: whole.stat().st_size // 8 * 4])
     assert "cut is damaged:" in refusal("still", "--music", "cut", "-o", "x.mp4")
     assert not Path("x.mp4").exists()

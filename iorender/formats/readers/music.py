@@ -33,6 +33,8 @@ CUT_PACKET = re.compile(r"\A(?!.*^\[in#[^\n]*Ignoring maximum wav).*^\[in#[^\n]*
 # Containers that hold nothing but the one track, so that their length is its length.
 BARE_TRACK = re.compile(r"^Input #0, (mp3|flac|aiff),", re.MULTILINE)
 STATED_LENGTH = re.compile(r"^  Duration: (\d+):(\d+):([\d.]+)", re.MULTILINE)
+# From RFC 3533: how a page starts, the flag that follows on a stream's last, and the most bytes in one.
+OGG_PAGE, END_OF_STREAM, LARGEST_OGG_PAGE = b"OggS\0", 4, 65307
 # In seconds. An encoder's padding accounts for less.
 MOST_MISSING = 0.15
 
@@ -88,7 +90,8 @@ def _checked_extent(track: Asset, start: float) -> Extent:
     if opened and not re.search(r"^  Stream #.*?: Audio:", log_text, re.MULTILINE):
         raise InputError(f"{track.name} has no sound; give a file that has, such as an MP3")
     is_garbled = len(BAD_MP3_FRAME.findall(log_text)) > MOST_BAD_FRAMES
-    if DAMAGE.search(log_text) or CUT_PACKET.match(log_text) or is_garbled or (opened and failure):
+    is_cut = CUT_PACKET.match(log_text) or _is_unfinished_ogg(track.data)
+    if DAMAGE.search(log_text) or is_cut or is_garbled or (opened and failure):
         raise _damaged(track)
     if failure and "Error opening input" not in log_text:
         raise failure
@@ -104,6 +107,13 @@ def _checked_extent(track: Asset, start: float) -> Extent:
         advice = f" from {start:g} s on; lower music_start" if start else "; choose another track"
         raise InputError(f"{track.name} is silent{advice}")
     return Extent(heard[0], heard[-1], length)
+
+
+def _is_unfinished_ogg(data: bytes) -> bool:
+    """Whether it is an Ogg file whose last page does not end its stream. ffmpeg takes that for a shorter track."""
+    return data.startswith(OGG_PAGE) and not any(
+        flags[0] & END_OF_STREAM for flags in re.findall(OGG_PAGE + b"(.)", data[-LARGEST_OGG_PAGE:], re.DOTALL)
+    )
 
 
 def _damaged(track: Asset) -> InputError:
