@@ -1,5 +1,6 @@
 """Finding the words of a text that are to be set apart."""
 
+import re
 import unicodedata
 from itertools import accumulate
 
@@ -7,8 +8,9 @@ from icu4py.breakers import WordBreaker
 
 from iorender.artwork.text.breaks import segments, visible
 from iorender.artwork.text.graphemes import graphemes
-from iorender.artwork.text.phrasing import SENTENCE_END
+from iorender.artwork.text.phrasing import LINK, SENTENCE_END
 
+PARTICLE = re.compile(rf"({LINK.pattern}|up|out|off|it)\W*")
 # Curled quotes as they are typed, and the Turkish dotted and dotless i, whose cases `casefold` does not pair.
 ALIKE = str.maketrans("‘’ʼ“”İı", "'''\"\"ii")  # noqa: RUF001
 
@@ -32,7 +34,7 @@ def has_words(text: str, words: str) -> bool:
 
 
 def last_word(text: str) -> str:
-    """Return the last word with its punctuation, or a last sentence of two, or "" if there is only one word.
+    """Return the last word with its punctuation, or the last two if they go together, or "" if there is only one.
 
     A word is what wrapping keeps whole.
     """
@@ -46,7 +48,9 @@ def last_word(text: str) -> str:
         return ""
     last, after = words[spoken[-1]], words[spoken[-1] + 1]
     # Of "Pay later. No fees.", the last word alone would say the opposite.
-    if len(spoken) > 2 and [bool(SENTENCE_END.search(words[at].strip())) for at in spoken[-3:-1]] == [True, False]:
+    is_sentence = [bool(SENTENCE_END.search(words[at].strip())) for at in spoken[-3:-1]] == [True, False]
+    # And of "built in", it would say nothing.
+    if len(spoken) > 2 and (is_sentence or PARTICLE.fullmatch(last.strip())):
         last = "".join(words[spoken[-2] : spoken[-1] + 1])
     # French puts a space before its exclamation mark.
     is_punctuation = all(unicodedata.category(character).startswith("P") for character in visible(after))

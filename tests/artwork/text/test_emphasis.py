@@ -43,6 +43,8 @@ def test_the_last_place_of_the_words_is_found(marked, words):
         ("Less email.\nMore done.", "More done."),
         ("Tap. Pay. Go.", "Go."),
         ("Less email. Get more done.", "done."),
+        ("Live reports, built in", "built in"),
+        ("Time to level up!", "level up!"),
         ("Less e-mail", "e-mail"),
         ("We raised $2.5M", "$2.5M"),
         ("On y va !", "va !"),
