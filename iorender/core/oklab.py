@@ -1,5 +1,8 @@
 """Björn Ottosson's OKLab, in which equal steps look equal. A colour's a and b are one complex number."""
 
+import math
+from functools import lru_cache
+
 import numpy as np
 
 from iorender.core.colour import Colour
@@ -28,10 +31,16 @@ def linear_light(levels: Floats) -> Floats:
     return np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
 
 
+@lru_cache(maxsize=256)
 def to_oklab(colour: Colour) -> tuple[float, complex]:
     linear = linear_light(np.array(colour[:3]) / 255)
     lightness, a, b = (_OPPONENTS @ np.cbrt(_CONES @ linear)).tolist()
     return lightness, complex(a, b)
+
+
+def distance(first: Colour, second: Colour, hue_weight: float = 1) -> float:
+    (lightness, ab), (other_lightness, other_ab) = to_oklab(first), to_oklab(second)
+    return math.hypot(lightness - other_lightness, hue_weight * abs(ab - other_ab))
 
 
 def from_oklab(lightness: float, ab: complex) -> Colour:

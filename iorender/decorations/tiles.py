@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -13,13 +14,17 @@ from iorender.core.colour import BLACK, WHITE, Colour
 from iorender.core.frame import Floats
 from iorender.core.geometry import Box
 from iorender.core.nodes import Group, Node, Path, Transform
-from iorender.core.oklab import to_oklab
+from iorender.core.oklab import distance
 from iorender.core.paths import ellipse, lines, rectangle, rounded_box
 from iorender.decorations.decoration import Decoration, Site
 
 MOST_TILES, MOST_TURNING = 400, 4
 # In OKLab, a motif is at least this far from its tile, if any of the colours is, and colours this near look alike.
 CLEAR_MOTIF, ALIKE = 0.2, 0.06
+# In OKLab, and as a spread of channels.
+NEARLY_THE_PAGE, VIVID_PAGE = 0.1, 70
+# Shapes part by lightness more than by hue.
+HUE_WEIGHT = 0.5
 # As shares of a cycle: when the first tile turns, how long a turn takes, and the span over which all start.
 FIRST_TURN, TURN, SPREAD = 0.08, 0.2, 0.2
 
@@ -73,6 +78,10 @@ class Tile(NamedTuple):
 
 class Tiles(Decoration):
     def __init__(self, site: Site) -> None:
+        if site.ground.chroma > VIVID_PAGE:
+            # Beside such a page, a colour that is nearly the page's looks like a misprint.
+            colours = (site.ground if distance(each, site.ground) < NEARLY_THE_PAGE else each for each in site.colours)
+            site = replace(site, colours=list(dict.fromkeys(colours)))
         super().__init__(site)
         random = Random(f"{site.seed}/tiles/{site.colour(0)}")
         self._tiles = list(self._lay_tiles(random))
@@ -145,7 +154,5 @@ def _grid_lines(span: Sequence[int], origin: int, side: float) -> list[int]:
     return [next((end for end in span if abs(end - place) <= 3), place) for place in places] if side > 6 else list(span)
 
 
-@lru_cache(maxsize=256)
 def _distance(first: Colour, second: Colour) -> float:
-    (lightness, hue), (other_lightness, other_hue) = to_oklab(first), to_oklab(second)
-    return math.hypot(lightness - other_lightness, abs(hue - other_hue) / 2)
+    return distance(first, second, HUE_WEIGHT)

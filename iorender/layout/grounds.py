@@ -9,11 +9,12 @@ from iorender.artwork.visibility import Page
 from iorender.config.job import Job
 from iorender.core.colour import Colour, ink_on
 from iorender.core.geometry import Box
+from iorender.core.oklab import distance
 from iorender.layout.boxes import in_pixels
 from iorender.layout.composition import Composition
 from iorender.layout.elements import ArtworkElement
 from iorender.layout.inks import palette_of
-from iorender.layout.palette import Swatches, distance
+from iorender.layout.palette import Swatches
 from iorender.layout.prominence import is_of_one_colour, stands_out
 from iorender.layout.slots import Slot, plate_under
 

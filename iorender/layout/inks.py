@@ -6,6 +6,7 @@ from typing import NamedTuple
 from iorender.config.job import Job
 from iorender.core.colour import BLACK, WHITE, Colour, ink_on, parse_colour
 from iorender.core.geometry import Box
+from iorender.core.oklab import distance
 from iorender.layout.brand import NO_TREATMENT, Treatment
 from iorender.layout.logos import logo_of
 from iorender.layout.palette import (
@@ -14,7 +15,6 @@ from iorender.layout.palette import (
     Palette,
     Swatches,
     degrees_between,
-    distance,
     with_contrast,
 )
 from iorender.layout.prominence import VIVID
@@ -118,7 +118,13 @@ def inks_of(
     if fill and style.emphasis_fill:
         # The lines on both labels share their ink.
         return Inks(letters, letters, fill, with_contrast(palette.colours(style.emphasis_fill)[0], letters), border)
-    emphasis = _emphasis_colour(palette.colours(style.emphasis_color or ()), letters, ground[0], least)
+    choices = palette.colours(style.emphasis_color or ())
+    if style.emphasis_font:
+        # Their face sets them apart already, and dark words among light ones would sink.
+        choices = [each for each in choices if _is_lighter(each, ground[0]) == _is_lighter(letters, ground[0])]
+    # On a dark page, a colour at the lesser contrast is dim beside white words.
+    is_deep = ground[0].dark and ground[0].chroma < VIVID
+    emphasis = _emphasis_colour(choices, letters, ground[0], CONTRAST if is_deep else least)
     emphasis = emphasis or _faded(letters, ground[0], style.emphasis_opacity, least)
     return Inks(chosen or _faded(letters, ground[0], style.opacity, CONTRAST), emphasis, fill, None, border)
 
@@ -128,7 +134,7 @@ def _emphasis_colour(choices: Sequence[Colour], letters: Colour, ground: Colour,
     for given in choices:
         shown = with_contrast(given, ground, least)
         # One that had to cross from lighter than the ground to darker, or back, would come out muddy.
-        keeps_side = (given.luminance > ground.luminance) == (shown.luminance > ground.luminance)
+        keeps_side = _is_lighter(given, ground) == _is_lighter(shown, ground)
         vibrates = min(shown.chroma, ground.chroma) >= VIVID and degrees_between(shown, ground) > OTHER_HUE
         if (
             keeps_side
@@ -138,6 +144,10 @@ def _emphasis_colour(choices: Sequence[Colour], letters: Colour, ground: Colour,
         ):
             return shown
     return None
+
+
+def _is_lighter(ink: Colour, ground: Colour) -> bool:
+    return ink.luminance > ground.luminance
 
 
 def _button_fill(words: Words, palette: Palette, ground: Sequence[Colour], label: Colour | None) -> Colour | None:

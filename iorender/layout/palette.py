@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from iorender.core.colour import BLACK, WHITE, Colour, ink_on
-from iorender.core.oklab import from_oklab, to_oklab
+from iorender.core.oklab import distance, from_oklab, to_oklab
 
 CONTRAST, LARGE_CONTRAST = 4.5, 3
 """What WCAG asks for between words and their ground, and between large words and theirs."""
@@ -72,8 +72,8 @@ class Palette:
         self.brand = self._given or _ranked_as_brand(own)
         """The first is the brand's colour, and the rest stand in where that would not show."""
         chromatic = _chromatic(self.brand)
-        self._hue, self._hues = _lab(chromatic[0])[1] if chromatic else WARM_GREY, max(1, _count_hues(chromatic))
-        self._navy = [each for each in own if _lab(each)[0] < NAVY[0] and abs(_lab(each)[1]) > NAVY[1]][:1]
+        self._hue, self._hues = to_oklab(chromatic[0])[1] if chromatic else WARM_GREY, max(1, _count_hues(chromatic))
+        self._navy = [each for each in own if to_oklab(each)[0] < NAVY[0] and abs(to_oklab(each)[1]) > NAVY[1]][:1]
 
     def colours(self, swatches: Swatches) -> list[Colour]:
         return [colour for swatch in swatches for colour in self._colours_of(swatch)]
@@ -160,7 +160,7 @@ class Palette:
 
     def _glows(self) -> list[Colour]:
         """Two colours as light: the brand's first two hues, or its one and a neighbour."""
-        hues = [_lab(colour)[1] for colour in _chromatic(self.brand)[:2]]
+        hues = [to_oklab(colour)[1] for colour in _chromatic(self.brand)[:2]]
         if not hues:
             hue = -self._hue if self._given else MOONLIGHT
             return [from_oklab(SILVER, hue), from_oklab(GLOW_LIGHTNESS, hue)]
@@ -179,7 +179,7 @@ def with_contrast(colour: Colour, ground: Colour, least: float = CONTRAST) -> Co
     """Return the colour, or the nearest lightness of its hue that has this contrast with the ground."""
     if colour.contrast(ground) >= least:
         return colour
-    start, hue = _lab(colour)
+    start, hue = to_oklab(colour)
     # It moves away from the ground, unless there is too little room on that side.
     ends = (WHITE, BLACK) if colour.luminance > ground.luminance else (BLACK, WHITE)
     end = next((end for end in ends if end.contrast(ground) >= least), max(ends, key=ground.contrast))
@@ -215,7 +215,7 @@ def _ranked_as_brand(own: Sequence[Colour]) -> list[Colour]:
     hues = _count_hues(chromatic)
 
     def rank(colour: Colour) -> tuple[bool, bool, float]:
-        lightness, hue = _lab(colour)
+        lightness, hue = to_oklab(colour)
         vividness = min(abs(hue), 0.18) * (1 - 2 * abs(lightness - MID_TONE))
         is_blue, carries_white = BLUES[0] < _degrees(colour) < BLUES[1], WHITE.contrast(colour) >= LARGE_CONTRAST
         return (
@@ -228,23 +228,17 @@ def _ranked_as_brand(own: Sequence[Colour]) -> list[Colour]:
 
 
 def _chromatic(colours: Iterable[Colour]) -> list[Colour]:
-    return [colour for colour in colours if abs(_lab(colour)[1]) > LEAST_CHROMA]
+    return [colour for colour in colours if abs(to_oklab(colour)[1]) > LEAST_CHROMA]
 
 
 def _is_yellow(colour: Colour) -> bool:
-    lightness, hue = _lab(colour)
+    lightness, hue = to_oklab(colour)
     return lightness > PALE_YELLOW and abs(hue) > LEAST_CHROMA and YELLOWISH[0] < _degrees(colour) < YELLOWISH[1]
 
 
 def degrees_between(first: Colour, second: Colour) -> float:
     """Return how far apart their hues are. Neither may be black."""
-    return abs(math.degrees(cmath.phase(_lab(first)[1] / _lab(second)[1])))
-
-
-def distance(first: Colour, second: Colour) -> float:
-    """Return how far apart they are in OKLab."""
-    (lightness, hue), (other_lightness, other_hue) = _lab(first), _lab(second)
-    return math.hypot(lightness - other_lightness, abs(hue - other_hue))
+    return abs(math.degrees(cmath.phase(to_oklab(first)[1] / to_oklab(second)[1])))
 
 
 def _count_hues(colours: Iterable[Colour]) -> int:
@@ -257,7 +251,4 @@ def _least_contrast(colour: Colour, page: Sequence[Colour]) -> float:
 
 
 def _degrees(colour: Colour) -> float:
-    return math.degrees(cmath.phase(_lab(colour)[1])) % 360
-
-
-_lab = lru_cache(maxsize=256)(to_oklab)
+    return math.degrees(cmath.phase(to_oklab(colour)[1])) % 360

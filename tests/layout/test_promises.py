@@ -14,11 +14,12 @@ from iorender.config.preset import load_preset
 from iorender.config.style_files import style_names
 from iorender.core.colour import Colour
 from iorender.core.geometry import Size
+from iorender.core.oklab import distance
 from iorender.core.registry import SCENES
 from iorender.deliver.prepare import prepare
 from iorender.layout.inks import inks_of
 from iorender.layout.layout import lay_out
-from iorender.layout.palette import Palette, distance, with_contrast
+from iorender.layout.palette import Palette, with_contrast
 from iorender.layout.sizing import Sizing
 from iorender.layout.slots import LEGIBLE
 from iorender.rendering.compositor import Compositor
@@ -224,6 +225,13 @@ def test_vivid_emphasis_of_another_hue_is_not_set_on_a_vivid_page():
     red, cyan = Colour(254, 44, 85), Colour(37, 244, 238)
     inks = inks_of(usual_words("editorial")[0], Palette([cyan, red], ()), [Colour(190, 0, 50)])
     assert inks.emphasis.chroma < 110
+
+
+def test_emphasis_is_not_dim_on_a_dark_page_nor_dark_in_a_light_italic_line():
+    headline, teal = usual_words("editorial")[0], Colour(20, 110, 140)
+    assert inks_of(headline, Palette([teal], ()), [night := Colour(5, 40, 55)]).emphasis.contrast(night) >= 4.5
+    inks = inks_of(headline, Palette([Colour(0, 20, 40)], ()), [teal])
+    assert inks.emphasis == inks.letters
 
 
 def test_a_pale_brand_is_not_its_own_pastel():

@@ -13,10 +13,11 @@ from iorender.config.shots import Shot
 from iorender.config.style import StoryLook, StoryPage
 from iorender.config.values import MAX_SECONDS
 from iorender.core.clock import exact, tenths
-from iorender.core.colour import Colour
+from iorender.core.colour import WHITE, Colour
 from iorender.core.errors import Problem, ProblemsError
+from iorender.core.oklab import distance
 from iorender.layout.inks import palette_of
-from iorender.layout.palette import distance
+from iorender.layout.palette import LARGE_CONTRAST, with_contrast
 from iorender.rendering.compositor import Compositor
 from iorender.rendering.story.logo_zoom import HUED, landing_in
 from iorender.rendering.story.timing import reading_seconds, shot_lengths
@@ -252,6 +253,10 @@ def _pages(job: Job) -> list[Page]:
 
 def _set_page(draft: _Draft, page: StoryPage, colour: Colour) -> None:
     assert draft.job.shot is not None
+    options = draft.job.options
+    if options.caption and not options.colors and WHITE.contrast(colour) >= LARGE_CONTRAST:
+        # Otherwise the large words would be white and the caption black.
+        colour = with_contrast(colour, WHITE)
     draft.job = replace(draft.job.changed({"theme": page.theme}), shot=replace(draft.job.shot, page=(colour,)))
     draft.page = colour
 

@@ -13,6 +13,7 @@ from PIL import Image
 import iorender
 from iorender.config.preset import Preset
 from iorender.config.style_files import style_names
+from iorender.core.colour import WHITE, Colour
 from iorender.core.errors import InputError
 from iorender.deliver.playback import playback_of
 from iorender.deliver.prepare import prepare
@@ -55,6 +56,17 @@ def test_a_story_of_words_directs_itself():
     assert tuple(pages[2]) == PINK
     assert has_colour(frame(story, story.rest), BLUE)
     assert not has_colour(frame(story, story.shots[1].end), BLUE)
+
+
+@pytest.mark.parametrize("style", ["plain", "tiles"])
+def test_a_number_and_its_caption_share_one_ink_and_their_page_one_tone(style):
+    shots = [{"number": "7", "caption": "HHH HHH"}, {"button": "Go"}]
+    logo = svg('<circle cx="20" cy="20" r="20" fill="#ff4d2e"/>', "disc.svg")
+    story = story_of(shots, logo=logo, style=style, size="480x270")
+    picture = frame(story, story.shots[0].end - Fraction(1, 50))
+    assert picture[:, :300, 0].min() > 200
+    assert Colour(*picture[0, 0, :3].tolist()).contrast(WHITE) >= 4.5
+    assert not (picture[..., :3] == (255, 77, 46)).all(axis=2).any()
 
 
 @pytest.mark.parametrize("style", style_names())
