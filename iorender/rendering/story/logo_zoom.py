@@ -24,8 +24,8 @@ from iorender.scenes.protocols import HasFigure, HasOpeningFigure
 HUED, HUE_WORTH = 50, 1.8
 # As shares of the transition: when the old page fades into the piece, and when that has landed.
 FADE, LANDS = (0.14, 0.4), 0.9
-# Likewise: when the other pieces start to spring up, and how long each takes.
-SPRINGS_FROM, SPRING = 0.5, 0.22
+# Likewise: when the other pieces start to spring up, which is once it has left them room, and how long each takes.
+SPRINGS_FROM, SPRING = 0.6, 0.2
 # The enlargements between which the piece goes from one flat colour to its own look.
 DETAIL, BITMAP_DETAIL = (5, 2.4), (2.5, 1.2)
 # How far the old page's own words shrink with it, as a power of the piece's size.
