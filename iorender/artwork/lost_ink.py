@@ -15,9 +15,10 @@ from iorender.core.colour_arrays import luma, typical_colour
 from iorender.core.frame import Mask, Pixels
 from iorender.core.labels import areas_in, components
 from iorender.core.masks import filled_in, grown, interior, is_convex, shrunk, square
+from iorender.core.oklab import to_oklab
 
 # A broad area shows from this `Page.visibility`, where a letter needs 1. With no clearer ink beside it, it needs more.
-BROAD_VISIBILITY, LONE_VISIBILITY = 0.58, 0.9
+BROAD_VISIBILITY, LONE_VISIBILITY = 0.58, 0.85
 # Below this visibility ink passes for the page, and this share of all the ink is then missed wherever it lies.
 INVISIBLE, LARGE_PART = 0.3, 0.04
 # In the study's pixels: half the width of a broad area, and the widest border that may vanish round visible ink.
@@ -34,6 +35,8 @@ MOSTLY_WHITE = 0.75
 WHITE_NAME = 200
 # The contrast that the coloured letters of a name need on a dark page, beside white ones.
 KEPT_LETTERS = 3
+# In OKLCH, the lightness and chroma from which a hue is plain to see, as an olive's is.
+MUTED = 0.38, 0.036
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,12 +100,15 @@ def lost_ink(segmentation: Segmentation, page: Page) -> LostInk:
     is_hollow = all(
         (area & invisible).sum() > area.sum() / 2 for area in (solid, margin & interior(solid, HAIRLINE - 1))
     )
-    is_sound = mends and is_worthwhile and not overpowers and not _unbalances_name(segmentation, reverse, page)
+    is_sound = mends and is_worthwhile and not (overpowers or _spoils_colour(segmentation, reverse, page))
     return LostInk(reverse if is_sound else None, is_missed(missed) or is_hollow)
 
 
-def _unbalances_name(segmentation: Segmentation, reverse: Mask, page: Page) -> bool:
-    """Whether a name in two colours would suffer: its kept letters are dim, or its reversed ones are a colour too."""
+def _spoils_colour(segmentation: Segmentation, reverse: Mask, page: Page) -> bool:
+    """Whether the ink is a muted colour rather than a grey, or is half of a name that would suffer by its reversal."""
+    lightness, hue = to_oklab(typical_colour(segmentation.colours[reverse]))
+    if lightness > MUTED[0] and abs(hue) > MUTED[1]:
+        return True
     reversed_areas = areas_in(segmentation.labels, reverse, segmentation.count)
     for line in _lines_of(segmentation):
         turned = [letter for letter in line if reversed_areas[letter.islands].any()]

@@ -147,8 +147,9 @@ def _stands_over(symbol: _Side, name: _Side) -> bool:
     # What stands over or within a symbol is as often a part of it as its name.
     if name.box.bottom <= symbol.box.bottom:
         return False
-    # So is what lies under it and is not plainly letters, such as the last dashes of a ring.
-    if name.lettered < 0.8 or np.median([shape.width / shape.height for shape in name.islands]) > WIDEST_LETTER:
+    # So are the last dashes of a ring, and a drawing that goes on below the letters.
+    is_dashes = len(name.islands) > 2 and np.median([each.width / each.height for each in name.islands]) > WIDEST_LETTER
+    if is_dashes or (name.lettered < 0.8 and name.box.height > 2 * name.letter_height):
         return False
     is_word = symbol.lettered > 0.8 and symbol.aspect > 1.3 and symbol.letter_height > 0.6 * symbol.box.height
     return not is_word and symbol.box.height > 1.35 * name.letter_height

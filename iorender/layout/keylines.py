@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 CHAT_THEMES = Page((WHITE,)), Page((Colour(34, 37, 41),))
 # How far a badge's hairline is from the page's colour, towards white or black.
 QUIET_LINE = 0.25
+BADGE_EDGE = Colour(112, 116, 122)
 
 Choice = tuple[Colour | None, KeylineStyle, list[str]]
 """A keyline's colour and style, and any notice."""
@@ -43,8 +44,11 @@ def _for_chat(job: Job, artwork: "Artwork") -> Choice:
     from iorender.artwork.ladder import backing_for, shows_on
 
     logo = artwork.logo.in_ink(artwork.ink)
-    if all(shows_on(logo, theme) for theme in CHAT_THEMES) or logo.is_filled_badge:
+    if all(shows_on(logo, theme) for theme in CHAT_THEMES):
         return None, "line", []
+    if logo.is_filled_badge:
+        # Only its edge is lost, and a grey is quiet on either theme.
+        return BADGE_EDGE, "line", [notice.format("keyline")]
     # A line round a wordmark, an open mark or specks is lumpy.
     scene = job.scene.load()
     is_one_body = (logo.is_compact or scene.has_scenery) and not scene.scatters

@@ -48,6 +48,12 @@ def test_a_lost_neutral_name_is_reversed_and_its_symbol_kept(name, page, becomes
     assert "reversed" in notes
 
 
+def test_a_muted_colour_is_backed_rather_than_taken_for_a_grey():
+    picture, notes = shown(lockup(RED, (64, 82, 54)), DARK)
+    assert has_colour(picture, (64, 82, 54))
+    assert "plate" in notes
+
+
 def test_broad_greys_that_show_keep_their_order():
     logo = svg('<rect width="18" height="18" fill="#505050"/><rect x="22" width="18" height="18" fill="#ccc"/>')
     assert has_colour(shown(logo, DARK)[0], (80, 80, 80))

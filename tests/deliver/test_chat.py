@@ -165,9 +165,9 @@ def test_an_open_black_mark_gets_a_plate_and_a_solid_one_a_line(mark, is_plated)
     assert (paper.sum() > 0.95 * box.width * box.height) == is_plated
 
 
-def test_a_black_badge_whose_contents_show_needs_no_keyline():
+def test_a_black_badge_whose_contents_show_gets_only_a_grey_edge():
     card = '<rect width="40" height="26" rx="3"/><circle cx="20" cy="13" r="9" fill="#f43"/>'
-    assert rim(emoji("--logo", svg(card))[0]) == {(0, 0, 0)}
+    assert rim(emoji("--logo", svg(card))[0]) == {(112, 116, 122)}
 
 
 @pytest.mark.parametrize(("card", "is_kept"), [("#000", False), ("#fff", False), ("#1a1f71", True)])
