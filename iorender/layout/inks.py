@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from iorender.artwork.visibility import GREY_SPREAD
 from iorender.config.job import Job
 from iorender.core.colour import BLACK, WHITE, Colour, ink_on, parse_colour
 from iorender.core.geometry import Box
@@ -34,7 +35,7 @@ LARGE_WORDS = 24
 DISTINCT = 0.12
 # In OKLab, a colour that is moved further than this to be read is no longer the brand's.
 FURTHEST_MOVE = 0.16
-# In degrees. Vivid words shimmer on a vivid ground whose hue is further off than this.
+# In degrees. On a vivid ground whose hue is further off than this, vivid words shimmer and dim ones look muddy.
 OTHER_HUE = 60
 
 
@@ -123,7 +124,7 @@ def inks_of(
         # Their face sets them apart already, and dark words among light ones would sink.
         choices = [each for each in choices if _is_lighter(each, ground[0]) == _is_lighter(letters, ground[0])]
     # On a dark page, a colour at the lesser contrast is dim beside white words.
-    is_deep = ground[0].dark and ground[0].chroma < VIVID
+    is_deep = ground[0].dark and (ground[0].chroma < VIVID or bool(style.emphasis_font))
     emphasis = _emphasis_colour(choices, letters, ground[0], CONTRAST if is_deep else least)
     emphasis = emphasis or _faded(letters, ground[0], style.emphasis_opacity, least)
     return Inks(chosen or _faded(letters, ground[0], style.opacity, CONTRAST), emphasis, fill, None, border)
@@ -135,10 +136,13 @@ def _emphasis_colour(choices: Sequence[Colour], letters: Colour, ground: Colour,
         shown = with_contrast(given, ground, least)
         # One that had to cross from lighter than the ground to darker, or back, would come out muddy.
         keeps_side = _is_lighter(given, ground) == _is_lighter(shown, ground)
-        vibrates = min(shown.chroma, ground.chroma) >= VIVID and degrees_between(shown, ground) > OTHER_HUE
+        is_other_hue = (
+            ground.chroma >= VIVID and shown.chroma > GREY_SPREAD and degrees_between(shown, ground) > OTHER_HUE
+        )
+        clashes = is_other_hue and (shown.chroma >= VIVID or given.contrast(ground) < CONTRAST)
         if (
             keeps_side
-            and not vibrates
+            and not clashes
             and distance(given, shown) < FURTHEST_MOVE
             and distance(shown, letters) >= DISTINCT
         ):

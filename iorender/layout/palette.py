@@ -39,10 +39,9 @@ STONE = cmath.rect(0.012, math.radians(88))
 YELLOW, PINK, YELLOWISH = Colour(255, 217, 61), Colour(255, 158, 205), (70, 135)
 GLOW_LIGHTNESS, GLOW_CHROMA, NEIGHBOUR = 0.66, 0.17, math.radians(38)
 # Lightnesses: of a black brand's glow, and the least of a true yellow.
-SILVER, PALE_YELLOW = 0.8, 0.78
+SILVER, PALE_YELLOW = 0.82, 0.78
 # The least contrast with black of a colour for a dark page.
 BRIGHT = 4
-MOONLIGHT = cmath.rect(0.08, math.radians(262))
 CHARCOAL = Colour(27, 27, 29)
 # For a brand with no colour, whose roles can differ only in lightness.
 NEUTRALS = {"tint": Colour(228, 223, 213), "soft": Colour(158, 155, 150), "deep": CHARCOAL, "ink": CHARCOAL}
@@ -162,7 +161,7 @@ class Palette:
         """Two colours as light: the brand's first two hues, or its one and a neighbour."""
         hues = [to_oklab(colour)[1] for colour in _chromatic(self.brand)[:2]]
         if not hues:
-            hue = -self._hue if self._given else MOONLIGHT
+            hue = -self._hue * bool(self._given)
             return [from_oklab(SILVER, hue), from_oklab(GLOW_LIGHTNESS, hue)]
         # The neighbour of a yellow is an orange, as a green would make it olive.
         turn = -NEIGHBOUR if _is_yellow(self.brand[0]) else NEIGHBOUR
