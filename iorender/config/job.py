@@ -101,7 +101,8 @@ class Job:
         asset = self.assets.get("style") or built_in_style(DEFAULT_STYLE if names_file("style", name) else name)
         shape = shape_of(options.size.width * area[2] / (options.size.height * area[3]))
         style = load_style(asset, shape, options.theme)
-        page = self.shot and (self.shot.page or (style.story.hero_background if self.shot.is_hero else None))
+        hero_page = style.story.hero_background if options.background is None else None
+        page = self.shot and (self.shot.page or (hero_page if self.shot.is_hero else None))
         return style.model_copy(update={"background": page}) if page else style
 
     @property

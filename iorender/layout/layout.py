@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 # In pixels: the side of a square as large as the smallest name that can be read, and a logo sure to have such a name.
 LEGIBLE_NAME, AMPLE_LOGO = 21, 64
+# Under these contrasts, a logo's commonest colour is washed out by a pale page, and sinks into a dark one.
+FAINT_ON_PALE, FAINT_ON_DARK = 1.6, 3
 # In choosing partners' rows, as powers: what the number of rows costs a wall and a pair, and the headline's weight.
 ROW_COST, STACKED_PAIR, HEADLINE_WEIGHT = 0.05, 0.48, 0.35
 
@@ -87,20 +89,32 @@ def lay_out(job: Job) -> Layout:
     if page and not page.is_clear:
         return _laid_out(job.changed({"theme": "dark" if page.dark else "light"}))
     theme = style.theme if palette_of(job).brand else style.neutral_theme or style.theme
-    if (layout := _laid_out(job if theme == style.theme else job.changed({"theme": theme}))).suits_the_logo:
+    if _is_fit(job, layout := _laid_out(job if theme == style.theme else job.changed({"theme": theme}))):
         return layout
     # The style's other page is better than a plate, a keyline or a logo that sinks into its ground.
     other = _laid_out(job.changed({"theme": "light" if theme == "dark" else "dark"}))
-    return other if other.suits_the_logo or (layout.is_backed and not other.is_backed) else layout
+    return other if _is_fit(job, other) or (layout.is_backed and not other.is_backed) else layout
+
+
+def _is_fit(job: Job, layout: Layout) -> bool:
+    """Whether the page suits the logo. As a story's hero, that must stand out on a pale page too."""
+    stage, logos = layout.stage_colour, _coloured_logos(layout.brands[0]) if job.shot and job.shot.is_hero else ()
+    least = FAINT_ON_DARK if stage.dark else FAINT_ON_PALE
+    is_faint = any(stage.contrast(colour) < least for logo in logos for colour in logo.main_colours[:1])
+    return layout.suits_the_logo and not is_faint and all(stands_out(logo, stage) for logo in logos)
 
 
 def _is_dim(brand: Brand) -> bool:
     """Whether a logo sinks into a dark or vivid ground."""
-    logos, ground = brand.artwork.logo.logos if brand.artwork and brand.artwork.logo else (), brand.background
+    ground = brand.background
     is_strong = ground.dark or ground.chroma >= VIVID
-    return (
-        is_strong and brand.outline is None and not all(logo.takes_colour or stands_out(logo, ground) for logo in logos)
-    )
+    return is_strong and brand.outline is None and not all(stands_out(logo, ground) for logo in _coloured_logos(brand))
+
+
+def _coloured_logos(brand: Brand) -> "list[Logo]":
+    """Return the logos that have colours of their own."""
+    logos = brand.artwork.logo.logos if brand.artwork and brand.artwork.logo else ()
+    return [logo for logo in logos if not logo.takes_colour]
 
 
 def _laid_out(job: Job) -> Layout:

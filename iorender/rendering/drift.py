@@ -25,6 +25,8 @@ FULL_PUSH, RISE_SECONDS = 2.5, 1.0
 OVERRUN = 0.6
 # The share of its shot for which a screenshot keeps within its box, so that all of it is seen.
 SEEN_WHOLE = 0.36
+# As a share of the page's height.
+SLIVER = 0.06
 
 
 class Drift:
@@ -48,7 +50,8 @@ class Drift:
                 ground = ground_at(box, layout.composition.plates, [layout.background])[0]
                 self._window, box = enlarged_window(job, slot, ground, zoom)
             self._anchor = (_pivot(box, words) if zoom > 1 else None) or box.centre
-            self._zoom, self._rise = zoom, PICTURE_RISE * box.height
+            self._zoom = _clear_of_foot(zoom, box, job.options.size.height) if zoom > 1 else 1
+            self._rise = PICTURE_RISE * box.height
         elif self._is_lively and around.lettering and not around.has_words_decoration:
             across = around.lettering[0].words.slot.across
             self._anchor = words.left + words.width * across, words.centre[1]
@@ -85,6 +88,12 @@ class Drift:
         elif not self._shot.counts:
             scale -= SETTLE * (1 - min(1, time / SETTLE_SECONDS)) ** 3
         return Transform.translate(0, drop) @ Transform.scale(scale).about(*self._anchor)
+
+
+def _clear_of_foot(zoom: float, window: Box, page_height: int) -> float:
+    """Return the zoom, raised if the window would otherwise end a sliver away from the page's foot."""
+    short, past = ((page_height * (1 + way * SLIVER) - window.top) / window.height for way in (-1, 1))
+    return past if short < zoom < past else zoom
 
 
 def _pivot(window: Box, words: Box) -> tuple[float, float] | None:

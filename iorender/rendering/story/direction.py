@@ -38,9 +38,9 @@ NEAR_PIECE = 0.26
 LEAST_SWEEPING = 0.7
 # The least width over height of a page that is one row.
 STRIP = 2.6
-# The share of a transition after which a number starts to count. Any sooner, the two together would flash.
-COUNTS_AFTER = 0.9
 USUAL_SCENE = "pop"
+# A logo that has just sprung together keeps its shape, and is only lit.
+AFTER_LOGO_ZOOM: Settings = {"scene": "shine", "shine": {"sparkle": False}}
 # A shot that has one of these of its own is about the artwork.
 HERO_KEYS = frozenset({"scene", "mode", "intro", "outro", "text", "partner", "old_logo", "taps"})
 
@@ -70,6 +70,7 @@ class _Draft:
     is_hero: bool
     is_tick: bool
     """Whether it is a step of a countdown."""
+    has_usual_scene: bool
     transition: str = "cut"
     page: Colour | None = None
     """The page's colour, once it is settled."""
@@ -115,6 +116,7 @@ def _draft_of(story: Job, index: int) -> _Draft:
     """Return a shot's draft. One that does not star the artwork keeps the logo only for colours and signature."""
     job, is_hero = story.shots[index], _is_hero(story, index)
     options = job.options
+    has_usual_scene = not (_names_scene(job) or options.old_logo)
     # Each page gets a pattern of its own.
     settings: Settings = {} if "seed" in story.options.shots[index] else {"seed": options.seed ^ index}
     if is_hero:
@@ -125,7 +127,7 @@ def _draft_of(story: Job, index: int) -> _Draft:
         job = replace(job, assets=assets, own_passes=())
         settings |= dict.fromkeys(HERO_KEYS) | _leading_words(job, is_hero) | {"scene": "still", "logo": NO_LOGO}
     shot = Shot(is_hero, is_last=index == len(story.shots) - 1)
-    return _Draft(replace(job.changed(settings), shot=shot), is_hero, _is_tick(story.shots, index))
+    return _Draft(replace(job.changed(settings), shot=shot), is_hero, _is_tick(story.shots, index), has_usual_scene)
 
 
 def _names_scene(job: Job) -> bool:
@@ -189,7 +191,7 @@ def _measure_hero(draft: _Draft) -> None:
     """Lay a hero's shot out at its scene's own length, to learn that, its page and where a page could land."""
     if draft.transition == "logo":
         # The transition is how the logo arrives.
-        draft.job = draft.job.changed({"intro": None})
+        draft.job = draft.job.changed({"intro": None} | (AFTER_LOGO_ZOOM if draft.has_usual_scene else {}))
     compositor = Compositor(draft.job.changed({"duration": None}))
     draft.scene_seconds, draft.page = compositor.seconds, compositor.layout.background
     if draft.transition == "logo":
@@ -303,14 +305,14 @@ def _timed(draft: _Draft, number: int, start: Fraction, seconds: Fraction) -> Di
         # With nothing to hide their absence, the words are there from the first frame.
         settings["reveal"], arriving = "none", arriving * counts
     elif counts and not options.reveal:
-        # Counting is how it arrives. Digits that rose as well would flash.
-        settings["reveal"] = "none"
+        # It fades in as it counts, so that no false figure stands still. Digits that rose would flash.
+        settings["reveal"] = "fade"
     scene_start = entering if draft.is_hero and not options.intro else Fraction(0)
     assert job.shot is not None
     shot = replace(
         job.shot,
         scene_start=scene_start,
-        words_start=float(entering) * max(pace.words_start, COUNTS_AFTER * counts),
+        words_start=float(entering) * pace.words_start,
         words_seconds=0 if job.stepped or options.intro else arriving,
         counts=counts,
     )

@@ -16,6 +16,7 @@ from iorender.core.geometry import Size
 from iorender.core.images import outlines_in
 from iorender.core.nodes import ARTWORK, Group, Image, Node, Outlines, Path, Transform
 from iorender.core.paths import lines
+from iorender.layout.fill import keyline_width
 from iorender.rendering.compositor import Compositor
 from iorender.rendering.rasteriser import Rasteriser
 from iorender.scenes.protocols import HasFigure, HasOpeningFigure
@@ -114,7 +115,7 @@ class LogoZoom:
         self._mask, self._flat = (
             Group([replace(path, fill=colour) for path in silhouette], place) for colour in (BLACK, landing.colour)
         )
-        self._piece = Group(outlines, place)
+        self._piece = Group([*_paper(compositor, piece), *outlines], place)
         others = [each for each in _pieces(compositor) if each is not piece]
         distances = np.array([np.hypot(*(each.centre - piece.centre)) for each in others])
         distances -= distances.min(initial=math.inf)
@@ -134,7 +135,7 @@ class LogoZoom:
         # A clear page has no ground to hide the piece under the old one.
         moving = Group([self._springing(share), Group(piece, view, 1 - opacity * self._is_clear)], id=f"into {bare.id}")
         if self._is_clear:
-            moving, bare = (replace(each, opacity=1 - settled) for each in (moving, bare))
+            moving, bare = replace(moving, opacity=1 - settled), replace(bare, opacity=(1 - opacity) * (1 - settled))
         nodes: list[Node] = [replace(bare, id=f"behind {bare.id}"), moving]
         if opacity > 0:
             # Never so small that the piece would show round it.
@@ -158,6 +159,17 @@ class LogoZoom:
         piece = self._landing.piece
         corners = view.apply([piece.low + self._corner, piece.high + self._corner]).clip(0, 2 * self._middle)
         return float((np.abs(corners - place) / self._middle).max())
+
+
+def _paper(compositor: Compositor, piece: Piece) -> list[Path]:
+    """Return the die-cut paper that the piece has on its page, if any, in the piece's own pixels."""
+    layout = compositor.layout
+    if not (layout.outline and layout.outline_style == "paper"):
+        return []
+    rims = cv2.findContours(piece.solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    corners = (cv2.approxPolyDP(rim, 0.8, closed=True)[:, 0] + 0.5 + piece.fine.box[:2] for rim in rims)
+    body = Path.of([lines([*each, each[0]]) for each in corners if len(each) > 2], layout.outline)
+    return [body, replace(body, stroke=2 * keyline_width(layout.canvas, "paper") * piece.zoom)] * bool(body.contours)
 
 
 def _traced(landing: Landing, outlines: Outlines) -> Path:

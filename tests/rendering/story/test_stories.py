@@ -70,6 +70,32 @@ def test_a_number_and_its_caption_share_one_ink_and_their_page_one_tone(style):
 
 
 @pytest.mark.parametrize("style", style_names())
+def test_a_pale_logo_ends_on_a_dark_page(style):
+    story = story_of(BRIEF, logo=svg('<circle cx="20" cy="20" r="20" fill="#cbaed4"/>', "pale.svg"), style=style)
+    picture = frame(story, story.rest)
+    assert has_colour(picture, (203, 174, 212))
+    assert np.median(picture[..., 1]) < 80
+
+
+@pytest.mark.parametrize("style", ["editorial", "glow", "poster", "terminal"])
+def test_a_black_brand_is_given_no_hue(style):
+    story = story_of(
+        [{"headline": "Ship on Monday"}, {"button": "Go"}],
+        logo=svg('<path d="M0 0h40v40z"/>', "k.svg"),
+        style=style,
+        theme="dark",
+    )
+    assert np.ptp(frame(story, 1)[..., :3], axis=2).max() < 16
+
+
+def test_a_counting_number_shows_no_false_figure_at_rest():
+    story = story_of([{"headline": "Hi"}, {"number": "12,480", "transition": "push"}], background="white")
+    start = story.shots[1].start + story.shots[1].transition_seconds
+    pictures = [frame(story, start + Fraction(step, 5)).astype(int) for step in range(4)]
+    assert all(np.abs(first - second).max() > 150 for first, second in pairwise(pictures))
+
+
+@pytest.mark.parametrize("style", style_names())
 def test_no_page_is_empty_or_stands_still_in_any_style(style):
     Image.new("RGB", (160, 100), "teal").save("app.png")
     shots = [LAUNCH[0], LAUNCH[1] | {"screenshot": "app.png"}, *LAUNCH[2:]]
@@ -93,6 +119,12 @@ def test_a_transition_starts_on_one_page_and_ends_on_the_next(transition, backgr
         assert players.stray(players.raster(story, time - instant), players.raster(story, time), 3000) < 0.01
     middle = players.raster(story, shot.start + shot.transition_seconds / 3)
     assert min(players.stray(middle, players.raster(story, time)) for time in (shot.start, shot.end)) > 0.02
+
+
+def test_on_a_clear_canvas_the_last_pages_card_does_not_jump_in():
+    story = story_of(BRIEF, background="transparent", style="editorial")
+    before, after = (players.raster(story, story.shots[1].start - Fraction(ms, 1000)) for ms in (1, 0))
+    assert players.stray(before, after, 3000) < 0.01
 
 
 @pytest.mark.parametrize("logo", ["logo.svg", "logo.png"])
