@@ -11,6 +11,8 @@ from iorender.core.masks import grown, interior, mean_stroke, shrunk
 
 # Ink of this luminance has a contrast of 2:1 with white.
 PALE = 0.475
+# A colour of this luminance, such as pure yellow, is all but lost on white. It matters from this share of the outline.
+WASHED_OUT, LARGE_PART = 0.75, 0.25
 
 
 @dataclass(frozen=True)
@@ -88,8 +90,10 @@ def takes_one_colour(logo: Logo, colour: Colour, page: Page) -> bool:
 
 def backing_for(logo: Logo) -> Colour:
     """Return the colour of a plate or keyline on which the logo shows."""
-    is_pale = (luminances(logo.edge[:, :3]) > PALE).mean() > 0.5
-    choices = (NIGHT, WHITE) if is_pale else (WHITE, NIGHT)
+    edge = luminances(logo.edge[:, :3])
+    choices = [NIGHT, WHITE] if (edge > PALE).mean() > 0.5 else [WHITE, NIGHT]
+    if ((edge > WASHED_OUT) & ~is_neutral(logo.edge)).mean() > LARGE_PART:
+        choices = [NIGHT, SLATE, WHITE]
     return next((colour for colour in choices if shows_on(logo, Page((colour,)))), SLATE)
 
 

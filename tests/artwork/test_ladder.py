@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from iorender.core.colour import NIGHT
+from iorender.core.colour import NIGHT, SLATE
 from tests.support import decode, has_colour, ink, refusal, rgba, run, svg
 
 DARK, WHITE, BLACK = "#0d1117", (255, 255, 255), (0, 0, 0)
@@ -179,6 +179,13 @@ def test_a_white_figure_is_backed_on_white_and_a_white_card_is_not(body, is_back
     picture, _ = shown(logo, "#fffdf5")
     assert has_colour(picture, WHITE)
     assert has_colour(picture, NIGHT[:3]) == is_backed
+
+
+def test_a_plate_for_dark_ink_does_not_wash_out_the_yellow_beside_it():
+    picture, _ = shown(lockup(NAVY, (255, 255, 0)), DARK)
+    assert has_colour(picture, NAVY)
+    assert has_colour(picture, SLATE[:3])
+    assert not has_colour(picture, WHITE)
 
 
 def test_pale_ink_gets_a_dark_plate():
