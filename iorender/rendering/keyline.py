@@ -1,17 +1,19 @@
 """A line round a frame's ink."""
 
+import math
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from iorender.core.canvas import draw_in_box
 from iorender.core.colour import Colour
-from iorender.core.frame import Frame, box_of, stack, tinted, unpremultiply
+from iorender.core.frame import Frame, Mask, box_of, stack, tinted, unpremultiply
 from iorender.core.geometry import Box, Size
-from iorender.core.masks import filled_in
+from iorender.core.masks import filled_in, shrunk
 from iorender.core.nodes import Path
 from iorender.core.paths import rounded_box
-from iorender.core.resizing import enlarge
+from iorender.core.resizing import resize_linear
 from iorender.layout.fill import KeylineStyle, keyline_width
 
 HAIRLINE_GAIN = 5
@@ -71,16 +73,24 @@ class Keyline:
 
     def backing(self, cover: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """The opacity of a sticker's paper: within the line's outer edges, and across narrow gaps between them."""
-        reach = round(GAP_REACH * max(cover.shape)) + 1
-        # A small one is enlarged, so that the edge across a gap is as smooth as the line's own.
-        zoom = 2 if self.width < 8 else 1
-        bare = enlarge(np.pad(cover, reach + 1), zoom) < 128
-        near = cv2.distanceTransform(bare.view(np.uint8), cv2.DIST_L2, 5) <= zoom * reach
-        closed = cv2.distanceTransform(near.view(np.uint8), cv2.DIST_L2, 5) > zoom * reach + 0.5
-        paper = cv2.resize(
-            filled_in(closed) * np.uint8(255), None, fx=1 / zoom, fy=1 / zoom, interpolation=cv2.INTER_AREA
-        )
-        return np.asarray(paper[reach + 1 : -reach - 1, reach + 1 : -reach - 1], np.uint8)
+        # Gaps are closed on a grid of its own: finer than a small line's pixels, and coarser than a large one's.
+        zoom = 2 if self.width < 8 else 0.5
+        reach = GAP_REACH * max(cover.shape) + 1
+        margin = math.ceil(reach) + 4
+        padded = np.pad(cover, margin)
+        grid = Size(*(round(side * zoom) for side in padded.shape[::-1]))
+        near = _distances(resize_linear(padded, grid) < 128) <= zoom * reach
+        depth = _distances(near) - zoom * reach - 1
+        depth[shrunk(filled_in(depth > 0), 2) & (depth < 2)] = 2
+        # As a distance, its edge can be smoothed and then cut at any size.
+        depth = resize_linear(np.asarray(cv2.GaussianBlur(depth, (7, 7), 0), np.float32), padded.shape[::-1])
+        paper = depth[margin:-margin, margin:-margin] * (255 / zoom) + 128
+        return np.asarray(paper.clip(0, 255), np.uint8)
+
+
+def _distances(mask: Mask) -> NDArray[np.float32]:
+    """Return each pixel's exact distance from the nearest false one. OpenCV's quicker ones make circles polygons."""
+    return np.asarray(cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE), np.float32)
 
 
 def _disc(radius: int) -> NDArray[np.uint8]:

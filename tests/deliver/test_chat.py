@@ -3,7 +3,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from iorender.core import nodes
+from iorender.core.canvas import draw
+from iorender.core.colour import BLACK, WHITE
 from iorender.core.frame import box_of
+from iorender.core.geometry import Size
+from iorender.core.paths import ellipse
+from iorender.rendering.keyline import Keyline
 from tests.support import WORDMARK, compositor_of, decode, has_colour, ink_box, rgba, run, svg
 
 DISC = '<circle cx="20" cy="20" r="20" fill="{}"/>'
@@ -113,6 +119,14 @@ def test_a_stickers_backing_is_solid_between_hairlines():
     picture = rgba("kit/slack-emoji-poster.png")
     assert (picture[64, 16:112, 3] == 255).all()
     assert tuple(np.median(picture[64, 16:112], axis=0)) == (255, 255, 255, 255)
+
+
+def test_paper_bridges_a_gap_with_a_smooth_round_edge():
+    discs = draw([nodes.Path(ellipse((x, 300), 100), BLACK) for x in (250, 520)], Size(800, 600))
+    paper = Keyline(WHITE, discs.size, "paper", discs.box, None).around(discs).straight()
+    x = np.arange(345, 425)
+    y = 300 - paper[:300, x, 3].sum(axis=0) / 255
+    assert np.abs(np.polyval(np.polyfit(x - 385, y, 4), x - 385) - y).max() < 0.35
 
 
 def test_a_backing_is_bold_and_stays_on_the_canvas_in_motion():
