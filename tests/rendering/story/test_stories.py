@@ -88,6 +88,14 @@ def test_a_black_brand_is_given_no_hue(style):
     assert np.ptp(frame(story, 1)[..., :3], axis=2).max() < 16
 
 
+@pytest.mark.parametrize("words", [{}, {"caption": "saved"}])
+def test_terminals_cursor_keeps_inside_its_window_after_a_number(words):
+    story = story_of([{"number": "$2.5M", **words}, BRIEF[1]], style="terminal", size="320x180")
+    composition = story.compositor_of(0).layout.composition
+    window = next(plate.box for plate in composition.plates if plate.border)
+    assert window.grown(-4).contains(composition.words[0].caret)
+
+
 def test_a_counting_number_shows_no_false_figure_at_rest():
     story = story_of([{"headline": "Hi"}, {"number": "12,480", "transition": "push"}], background="white")
     start = story.shots[1].start + story.shots[1].transition_seconds
