@@ -120,12 +120,12 @@ def inks_of(
         # The lines on both labels share their ink.
         return Inks(letters, letters, fill, with_contrast(palette.colours(style.emphasis_fill)[0], letters), border)
     choices = palette.colours(style.emphasis_color or ())
-    if style.emphasis_font:
+    if is_italic := words.wording.emphasis_face is not None:
         # Their face sets them apart already, and dark words among light ones would sink.
         choices = [each for each in choices if _is_lighter(each, ground[0]) == _is_lighter(letters, ground[0])]
-    # On a dark page, a colour at the lesser contrast is dim beside white words.
-    is_deep = ground[0].dark and (ground[0].chroma < VIVID or bool(style.emphasis_font))
-    emphasis = _emphasis_colour(choices, letters, ground[0], CONTRAST if is_deep else least)
+    # At the lesser contrast a colour is dim on a dark page, and so is a thin italic on a vivid one.
+    is_dim = is_italic if ground[0].chroma >= VIVID else ground[0].dark
+    emphasis = _emphasis_colour(choices, letters, ground[0], CONTRAST if is_dim else least)
     emphasis = emphasis or _faded(letters, ground[0], style.emphasis_opacity, least)
     return Inks(chosen or _faded(letters, ground[0], style.opacity, CONTRAST), emphasis, fill, None, border)
 

@@ -150,11 +150,13 @@ class Palette:
         return [*(self._navy if swatch in ("deep", "ink") else ()), derived]
 
     def _accent(self) -> list[Colour]:
-        """The user's second colour, or a tint of their only one; or else a yellow, or pink beside a near one."""
+        """The user's second colour, or a tint of their only one; or else the logo's yellow, our own, or pink."""
         if self._given:
             return self._given[1:2] or self._colours_of("tint")
-        if self.brand and _is_yellow(self.brand[0]):
-            return self.brand[:1]
+        # After the first, a faint one is a skin tone or a cream.
+        own = [*self.brand[:1], *(each for each in self.brand[1:] if abs(to_oklab(each)[1]) > 2 * LEAST_CHROMA)]
+        if yellows := list(filter(_is_yellow, own)):
+            return yellows[:1]
         return [PINK if self.brand and YELLOWISH[0] < _degrees(self.brand[0]) < YELLOWISH[1] else YELLOW]
 
     def _glows(self) -> list[Colour]:

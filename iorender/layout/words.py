@@ -133,6 +133,8 @@ def set_words(element: WordsElement, slot: Slot) -> Words:
             baseline += min(DESCENT * em, spare) / 2
         start = box.left + (box.width - (right - left) * em) * slot.across
     if element.emphasises_last_line and len(block.lines) > 1:
-        clusters = [cluster._replace(emphasised=cluster.line == clusters[-1].line) for cluster in clusters]
+        # A last sentence that fills several lines keeps them all.
+        plain_lines = {cluster.line for cluster in clusters if not cluster.emphasised} - {clusters[-1].line}
+        clusters = [cluster._replace(emphasised=cluster.line not in plain_lines) for cluster in clusters]
     origin, leading = np.array([start - left * em, round(baseline)]), last_baseline / max(1, clusters[-1].line)
     return Words(element.slot, slot, element.wording, clusters, em, origin, shape, leading)

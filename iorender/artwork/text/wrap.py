@@ -109,7 +109,7 @@ class Wording:
         self.face, self._leading, self._tracking = face.for_text(text), leading, tracking
         self.paragraphs = [with_opening_name_closed(paragraph) for paragraph in tidied(text).split("\n")]
         self._emphasised = find_words("\n".join(self.paragraphs), emphasis)
-        self._emphasis_face = emphasis_face and emphasis_face.for_text(text).backed_by(self.face)
+        self.emphasis_face = emphasis_face and emphasis_face.for_text(text).backed_by(self.face)
 
     @property
     def right_to_left(self) -> bool:
@@ -165,10 +165,10 @@ class Wording:
     def _as_set(self, text: str, first_segment: int) -> tuple[str, Emphasis]:
         """Return a stretch of the text without its soft hyphens, and the emphasis within it."""
         if not self._emphasised:
-            return text.replace(SOFT_HYPHEN, ""), Emphasis(face=self._emphasis_face)
+            return text.replace(SOFT_HYPHEN, ""), Emphasis(face=self.emphasis_face)
         kept = (index for index, each in enumerate(text, self._offsets[first_segment]) if each != SOFT_HYPHEN)
         characters = frozenset(place for place, index in enumerate(kept) if index in self._emphasised)
-        return text.replace(SOFT_HYPHEN, ""), Emphasis(characters, self._emphasis_face)
+        return text.replace(SOFT_HYPHEN, ""), Emphasis(characters, self.emphasis_face)
 
     @cached_property
     def _edges(self) -> tuple[list[float], list[float]]:
