@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from iorender.core.signals import signals_held
 from iorender.layout.elements import WordsElement
@@ -54,7 +55,9 @@ def fit_leaving_out(
     fits = []
     # Counting in binary tries every set of lesser slots before a more important one goes.
     for count in range(2 ** len(optional)):
-        fits.append(fit := largest_fit(sizing_without([slot for at, slot in enumerate(optional) if count >> at & 1])))
+        sizing = sizing_without([slot for at, slot in enumerate(optional) if count >> at & 1])
+        # A fit that was found before has the other job's words.
+        fits.append(fit := replace(largest_fit(sizing), sizing=sizing))
         if fit.solved.fits and not fit.too_small(exempt):
             return fit
     # The headline is never left out, and a long word in it is no reason to lose the rest.
@@ -63,6 +66,7 @@ def fit_leaving_out(
     return next(fit for fit in fits if fit.headline_em * WORTHWHILE_GAIN >= largest)
 
 
+@lru_cache(maxsize=4)
 # Taffy prints what its measuring raises, and carries on with no size.
 @signals_held()
 def largest_fit(sizing: Sizing) -> Fit:

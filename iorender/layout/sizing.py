@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from iorender.config.lengths import Length
 from iorender.config.slots import LayoutOptions
@@ -60,6 +60,23 @@ class Sizing:
             self.largest_scale = max(1e-3, min(growth, given.max_size.pixels(page, self.full_em) / self.full_em))
         if table.headline.size:
             self.largest_scale = min(MOST_GROWTH, max(1, table.headline.size / self.full_em))
+
+    def __eq__(self, other: object) -> bool:
+        """Two are equal if they must come out the same, as the rows of a batch do whatever their words."""
+        return isinstance(other, Sizing) and self._measures == other._measures
+
+    def __hash__(self) -> int:
+        return hash((self.page, *self.elements))
+
+    @cached_property
+    def _measures(self) -> tuple[object, ...]:
+        elements = {
+            slot: each.planned_wraps
+            if isinstance(each, WordsElement)
+            else (each.aspect, getattr(each, "optical_size", 1))
+            for slot, each in self.elements.items()
+        }
+        return self.page, elements, self.root, self.boxes["headline"], self._table
 
     def headline_em(self, scale: float) -> float:
         return min(self.full_em * scale, self._table.headline.size or math.inf)
