@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 from zlib_ng import zlib_ng
 
 from iorender.core.frame import Pixels, as_uint32
@@ -35,22 +36,23 @@ def deflated(pixels: Pixels, colour_type: int, level: int) -> bytes:
     is_new = np.concatenate([[True], (packed[1:] != packed[:-1]).any(axis=1)])
     rows = pixels[is_new]
     if colour_type == RGB:
-        # A channel at a time, as numpy is slow to copy in threes.
-        rows = np.stack([rows[..., channel] for channel in range(3)], axis=2)
-    kind = _best_filter(rows)
+        # By Pillow, as numpy is slow to copy in threes.
+        image = Image.frombuffer("RGBX", rows.shape[1::-1], rows, "raw", "RGBX", 0, 1)
+        rows = np.frombuffer(image.tobytes("raw", "RGB"), np.uint8).reshape(len(rows), -1, 3)
+    kind = _best_filter(rows, level)
     lines = np.zeros((len(pixels), 1 + rows[0].size), np.uint8)
     lines[:, 0] = np.where(is_new, kind, LESS_ABOVE)
     lines[is_new, 1:] = _filtered(rows, kind).reshape(len(rows), -1)
     return zlib_ng.compress(lines.data, level)
 
 
-def _best_filter(rows: NDArray[np.uint8]) -> int:
+def _best_filter(rows: NDArray[np.uint8], level: int) -> int:
     sample = rows[np.arange(len(rows)) // STRIP % STRIPS_APART == min(len(rows) // STRIP, STRIPS_APART) // 2]
     has_true_row_above = np.arange(len(sample)) % STRIP > 0
 
     @cache
     def length(kind: int) -> int:
-        return len(zlib_ng.compress(_filtered(sample, kind)[has_true_row_above].tobytes(), 6))
+        return len(zlib_ng.compress(_filtered(sample, kind)[has_true_row_above].tobytes(), level))
 
     # If this simple filter does not help, the artwork is flat and none will.
     if length(UNFILTERED) <= length(LESS_ABOVE):

@@ -27,7 +27,7 @@ class PngSequence(Format):
         last, data = None, b""
         for file, picture in zip(frame_paths(path, clip), clip.steady(), strict=True):
             if picture is not last:
-                last, data = picture, png_bytes(picture, clip.transparent, 4, chunk(b"tEXt", MARK))
+                last, data = picture, png_bytes(picture, clip.transparent, chunk(b"tEXt", MARK))
             file.write_bytes(data)
 
     @contextmanager

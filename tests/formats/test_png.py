@@ -22,7 +22,7 @@ def noise(height, width):
 @pytest.mark.parametrize("kind", ["UNFILTERED", "LESS_LEFT", "LESS_ABOVE", "PAETH"])
 @pytest.mark.parametrize("transparent", [False, True])
 def test_every_filter_gives_the_pixels_back(monkeypatch, kind, transparent):
-    monkeypatch.setattr(png_coding, "_best_filter", lambda _: getattr(png_coding, kind))
+    monkeypatch.setattr(png_coding, "_best_filter", lambda *_: getattr(png_coding, kind))
     # Few levels make ties between a pixel's neighbours.
     for pixels in (noise(1, 1), noise(9, 31).repeat([1, 3, 1] * 3, axis=0), noise(20, 20) // 64 * 85):
         image = Image.open(io.BytesIO(png_bytes(picture_of(pixels), transparent)))
