@@ -12,8 +12,8 @@ from iorender.core.geometry import Size
 from iorender.core.images import painted, stacked
 from iorender.core.nodes import Image, Path
 
-Glyph = tuple[Floats | ColourGlyph, Floats]
-"""An outline or a colour glyph, and where its origin stands."""
+Glyph = tuple[Floats | ColourGlyph, Floats, Floats]
+"""An outline or a colour glyph, the two corners of its ink, and where its origin stands."""
 
 
 class Cluster(NamedTuple):
@@ -28,18 +28,32 @@ class Cluster(NamedTuple):
     line: int = 0
     """Which of its block's lines it is on, from 0. Blank lines are not counted."""
 
-    def moved(self, by: Floats) -> "Cluster":
-        coloured = [(glyph, origin + by) for glyph, origin in self.colour_glyphs]
-        outlines = [outline + by for outline in self.outlines]
-        return Cluster(outlines, coloured, self.box + np.concatenate([by, by]), self.emphasised, self.line)
+
+def moved(clusters: Sequence[Cluster], by: Floats, line: int | None = None) -> list[Cluster]:
+    """Return the clusters moved, and if `line` is given, numbered as that line."""
+    corners = np.tile(by, 2)
+    return [
+        Cluster(
+            [outline + by for outline in each.outlines],
+            [(glyph, origin + by) for glyph, origin in each.colour_glyphs],
+            each.box + corners,
+            each.emphasised,
+            each.line if line is None else line,
+        )
+        for each in clusters
+    ]
 
 
 def cluster_of(glyphs: Sequence[Glyph], emphasised: bool = False) -> Cluster:
-    outlines = [drawing + origin for drawing, origin in glyphs if not isinstance(drawing, ColourGlyph)]
-    coloured = [(drawing, origin) for drawing, origin in glyphs if isinstance(drawing, ColourGlyph)]
-    corners = [glyph.box.reshape(2, 2) + origin for glyph, origin in coloured if glyph.box is not None]
-    axes = np.concatenate(outlines + corners).T.copy()
-    return Cluster(outlines, coloured, np.concatenate([axes.min(axis=1), axes.max(axis=1)]), emphasised)
+    outlines = [drawing + origin for drawing, _, origin in glyphs if not isinstance(drawing, ColourGlyph)]
+    coloured = [(drawing, origin) for drawing, _, origin in glyphs if isinstance(drawing, ColourGlyph)]
+    boxes = [(corners + origin).ravel() for _, corners, origin in glyphs]
+    return Cluster(outlines, coloured, boxes[0] if len(boxes) == 1 else box_round(boxes), emphasised)
+
+
+def box_round(boxes: Sequence[Floats]) -> Floats:
+    edges = np.array(boxes)
+    return np.concatenate([edges[:, :2].min(axis=0), edges[:, 2:].max(axis=0)])
 
 
 def draw_clusters(

@@ -89,7 +89,8 @@ class Font:
         pen = 0.0
         for typeface, shaped in self._tracked(text, right_to_left, tracking, levels, emphasis):
             if (drawing := typeface.drawing(shaped.glyph)) is not None:
-                groups.setdefault(shaped.cluster, []).append((drawing, np.add((pen, 0), shaped.offset)))
+                origin = np.array([pen + shaped.offset[0], shaped.offset[1]])
+                groups.setdefault(shaped.cluster, []).append((drawing, typeface.corners(shaped.glyph), origin))
             pen += shaped.advance
         return [cluster_of(glyphs, start in emphasis.characters) for start, glyphs in groups.items()]
 

@@ -34,6 +34,7 @@ class Typeface:
         # A variable font's default is often its thinnest.
         self._font.set_variations({"wght": weight})
         self._em: int = face.upem
+        self._corners: dict[int, Floats] = {}
         self._glyphs: dict[int, Floats | ColourGlyph | None] = {}
         self.has_colour = bool(face.has_color_paint or face.has_color_layers or face.has_color_png)
         self.emoji_only = ord("A") not in face.unicodes and (self.has_colour or A_SMILEY in face.unicodes)
@@ -77,6 +78,14 @@ class Typeface:
             coloured = colour_glyph(self._font, glyph) if self.has_colour else None
             self._glyphs[glyph] = coloured if coloured and coloured.box is not None else self._outline(glyph)
         return self._glyphs[glyph]
+
+    def corners(self, glyph: int) -> Floats:
+        """Return the top left and bottom right of the ink of a glyph that is not blank."""
+        if glyph not in self._corners:
+            drawing = self.drawing(glyph)
+            points = np.reshape(np.asarray(drawing.box if isinstance(drawing, ColourGlyph) else drawing), (-1, 2))
+            self._corners[glyph] = np.array([points.min(axis=0), points.max(axis=0)])
+        return self._corners[glyph]
 
     def _outline(self, glyph: int) -> Floats | None:
         pen = _Pen()

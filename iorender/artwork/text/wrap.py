@@ -11,13 +11,12 @@ from itertools import accumulate, chain, islice, pairwise, product
 import numpy as np
 
 from iorender.artwork.text.breaks import SOFT_HYPHEN, Segment, segments
-from iorender.artwork.text.clusters import Cluster
+from iorender.artwork.text.clusters import Cluster, box_round, moved
 from iorender.artwork.text.direction import bidi_levels, reads_right_to_left, with_opening_name_closed
 from iorender.artwork.text.emphasis import find_words
 from iorender.artwork.text.font import JOINED_SCRIPTS, Emphasis, Font, tidied
 from iorender.artwork.text.phrasing import Phrasing
 from iorender.core.errors import InputError
-from iorender.core.frame import Floats
 
 LINE_HEIGHT = 1.12
 LINE_GAP, TIGHTEST_GAP = 0.1, -0.06
@@ -64,7 +63,7 @@ class Block:
     def clusters(self, align: float = 0.5) -> list[Cluster]:
         """Return the clusters line by line from the left, with the block's ink starting at the origin."""
         placed = self.on_baselines(align)[0]
-        return _moved(placed, -_ink_box(placed)[:2])
+        return moved(placed, -box_round([each.box for each in placed])[:2])
 
     def on_baselines(self, align: float) -> tuple[list[Cluster], float]:
         """Return the clusters with the first baseline at 0, and the last baseline. `align` is 0 for flush left."""
@@ -77,13 +76,12 @@ class Block:
             if not line:
                 baseline += self.leading / 2
                 continue
-            left, top, right, bottom = _ink_box(line)
+            left, top, right, bottom = box_round([each.box for each in line])
             # Tall scripts and stacked accents push the lines apart rather than collide.
             baseline = max(baseline + self.leading, lowest + gap - top) if placed else 0
             lowest = baseline + bottom
             number = placed[-1].line + 1 if placed else 0
-            line = [cluster._replace(line=number) for cluster in line]
-            placed += _moved(line, np.array([-left - (right - left) * align, baseline]))
+            placed += moved(line, np.array([-left - (right - left) * align, baseline]), number)
         if not placed:
             raise InputError("the text has nothing visible in it; type some letters")
         return placed, float(baseline)
@@ -263,12 +261,3 @@ class Wording:
         chosen = next((marks for marks in breaks if marks.sum() < MOST_PIECES), new_line)
         starts = [0, *(np.flatnonzero(chosen) + 1).tolist()]
         return [slice(*ends) for ends in pairwise([*starts[:: -(-len(starts) // MOST_PIECES)], len(clusters)])]
-
-
-def _ink_box(clusters: Sequence[Cluster]) -> Floats:
-    boxes = np.array([cluster.box for cluster in clusters])
-    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
-
-
-def _moved(clusters: Sequence[Cluster], by: Floats) -> list[Cluster]:
-    return [cluster.moved(by) for cluster in clusters]
