@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import accumulate
+from itertools import chain, takewhile
 from pathlib import Path
 
 from iorender.core.errors import InputError, IorenderError, suggest
@@ -42,10 +42,15 @@ def reading(path: Path) -> Iterator[None]:
 def resolved(path: Path) -> Path:
     """Return the absolute path, with its symbolic links followed."""
     real = Path(os.path.realpath(path))
-    # As text, since a batch asks ten times a job and making each parent a Path would double the cost.
-    if any(map(os.path.islink, accumulate(real.parts, os.path.join))):
+    # Only a loop leaves a link in it, and none lies above a folder that can be reached.
+    if any(map(os.path.islink, _missing_from(real))):
         raise InputError(f"{path} leads into a loop of symbolic links; mend the link, or choose another name")
     return real
+
+
+def _missing_from(path: Path) -> Iterator[Path]:
+    """Yield the path and its folders, up to the first that exists."""
+    return takewhile(lambda each: not os.path.exists(each), chain([path], path.parents))  # noqa: PTH110 - it never raises
 
 
 def require_file(path: Path) -> None:
@@ -81,7 +86,7 @@ def writing(path: Path) -> Iterator[None]:
     """Make `path`'s folder. A failure takes the new folders away again and names the cause."""
     made: list[Path] = []
     try:
-        made = [folder for folder in path.parents if not folder.exists()]
+        made = list(_missing_from(path.parent))
         path.parent.mkdir(parents=True, exist_ok=True)
         yield
     except BaseException as error:
