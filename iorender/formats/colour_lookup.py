@@ -19,8 +19,8 @@ class ColourLookup:
         self._opaque, self._coarse = colours[1:], coarse
         self._bits = np.uint32(0xFEFEFE if coarse else 0xFFFFFF)
         # No colour maps to CLEAR, so that marks the ones still to do.
-        # A mapping takes memory only for the pages in use, where numpy would ask for huge ones.
-        self._table = np.frombuffer(mmap.mmap(-1, 1 << 21 if coarse else 1 << 24), np.uint8)
+        # A mapping takes memory only for the pages in use. Coarse tables come and go, and each new page costs time.
+        self._table = np.zeros(1 << 21, np.uint8) if coarse else np.frombuffer(mmap.mmap(-1, 1 << 24), np.uint8)
         # Backwards, so that of two in one slot the more important has it.
         self._learn(pinned[::-1])
 
