@@ -74,7 +74,7 @@ def draw_in_box(paths: Sequence[Path], box: Box) -> Pixels:
             _c_api.tvg_canvas_add(canvas._canvas, _paint(path, np.array(box[:2])))
         canvas.draw(True)
         canvas.sync()
-        return channels(drawn.copy())
+    return channels(drawn)
 
 
 def play_lottie(text: bytes, size: Size, count: int, name: str) -> Iterator[Pixels]:
@@ -112,8 +112,9 @@ def _rasterised(paths: Sequence[Path], size: Size, within: Box | None, ground: C
             _c_api.tvg_canvas_add(canvas._canvas, _paint(path, corner))
         canvas.draw(False)
         canvas.sync()
-        # Blending leaves alpha a level short here and there. This is also the copy that outlives the canvas.
-        return ink, channels(pixels[ink.within(surface)] | np.uint32(ground.alpha << 24))
+    patch = pixels[ink.within(surface)]
+    # Blending on a ground leaves alpha a level short here and there.
+    return ink, channels(patch | np.uint32(ground.alpha << 24) if ground.alpha else np.ascontiguousarray(patch))
 
 
 @contextmanager
