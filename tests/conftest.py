@@ -33,6 +33,11 @@ settings.load_profile("seeded")
 VIEWPORT = {"width": 1300, "height": 950}
 
 
+def pytest_collection_finish():
+    """Keeps the tests and all that they import out of later collections."""
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

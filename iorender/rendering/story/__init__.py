@@ -1,6 +1,5 @@
 """A story: several shots, each an ordinary job, joined by transitions."""
 
-import gc
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -16,6 +15,7 @@ from iorender.core.colour import TRANSPARENT, Colour
 from iorender.core.cues import Cue
 from iorender.core.errors import counted
 from iorender.core.frame import Frame, Picture, premultiply
+from iorender.core.memory import PageSweeper
 from iorender.core.nodes import Group, Image, Node
 from iorender.formats.clip import SAMPLE_RATE, Clip, Samples
 from iorender.layout.inks import palette_of
@@ -49,6 +49,7 @@ class Story:
         self.job, self.size = job, job.options.size
         self.shots = direct(job, COVER * job.opens_at_rest)
         self.seconds = self.shots[-1].end
+        self._sweeper = PageSweeper(self.size)
         self.compositor_of = lru_cache(SHOTS_HELD)(self._compositor)
         """Return the compositor of the shot at an index. Its clock starts with the shot."""
         self._transition = lru_cache(2)(self._transition_into)
@@ -168,8 +169,7 @@ class Story:
 
     def _compositor(self, index: int) -> Compositor:
         if len(self.shots) > SHOTS_HELD:
-            # A compositor's parts refer to one another, so only the collector frees the pixels of one that was let go.
-            gc.collect()
+            self._sweeper.let_go()
         job = self.shots[index].job
         layout = lay_out(job)
         if job.shot and not job.shot.is_hero and layout.composition.logo and not layout.suits_the_logo:

@@ -1,6 +1,5 @@
 """What a story decides for itself: which shots star the logo, their pages, their transitions and their lengths."""
 
-import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -15,6 +14,7 @@ from iorender.config.values import MAX_SECONDS
 from iorender.core.clock import exact, tenths
 from iorender.core.colour import WHITE, Colour
 from iorender.core.errors import Problem, ProblemsError
+from iorender.core.memory import PageSweeper
 from iorender.core.oklab import distance
 from iorender.layout.inks import palette_of
 from iorender.layout.palette import LARGE_CONTRAST, with_contrast
@@ -83,11 +83,10 @@ def direct(story: Job, start: Fraction) -> list[DirectedShot]:
     """Return the shots of a story in which the first begins at `start`."""
     drafts = [_draft_of(story, index) for index in range(len(story.shots))]
     _choose_transitions(drafts)
-    for count, draft in enumerate((draft for draft in drafts if draft.is_hero), 1):
+    sweeper = PageSweeper(story.options.size)
+    for draft in (draft for draft in drafts if draft.is_hero):
         _measure_hero(draft)
-        if count % 2 == 0:
-            # A compositor's parts refer to one another, so only the collector frees its pixels.
-            gc.collect()
+        sweeper.let_go()
     _choose_pages(drafts)
 
     options, given = story.options, [draft.job.options.duration for draft in drafts]
