@@ -48,7 +48,7 @@ def frames(preset: Source, **settings: Any) -> Iterator[Pixels]:
     if len(plan.job.options.for_) > 1:
         raise InputError("frames() gives one run of frames, so it takes one target; call it for each")
     playback = calmed(plan.files[0], playback_of(plan.files[0]))
-    for notice in (*playback.notices, *plan.files[0].notices, *playback.compositor.notices, *calming_notices(playback)):
+    for notice in (*playback.notices, *plan.files[0].notices, *playback.renderer.notices, *calming_notices(playback)):
         _Warnings().notice(notice)
 
     def painted() -> Iterator[Pixels]:

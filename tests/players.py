@@ -113,7 +113,7 @@ def written(preset, outputs, **settings):
     calmed = re.search(r"calmed its motion to (\d+)%", "\n".join(progress.notices))
     file = plan.files[0]
     file = replace(file, job=replace(file.job, motion=int(calmed[1]) / 100 if calmed else 1))
-    return playback_of(file).compositor, progress.notices
+    return playback_of(file).renderer, progress.notices
 
 
 def lottie_of(compositor, path):

@@ -10,7 +10,7 @@ from iorender.formats.format import Encoding, Ending
 
 
 def ad_encoding(playback: Playback, encoding: Encoding) -> Encoding:
-    job = playback.compositor.job
+    job = playback.renderer.job
     return replace(encoding, link=job.options.link, label=_words_of(job) or "Advertisement", ending=_ending(playback))
 
 
@@ -22,7 +22,7 @@ def _words_of(job: Job) -> str:
 
 def _ending(playback: Playback) -> Ending:
     """Return the end of the last play, or the start of its outro."""
-    renderer, seconds = playback.compositor, playback.clip().seconds
+    renderer, seconds = playback.renderer, playback.clip().seconds
     last = renderer.moments[-1]
     stop = min(seconds, last.time / playback.speed) if last.phase == "outro" else seconds
     stopped = renderer.picture(min(stop * playback.speed, renderer.seconds)).full().copy()

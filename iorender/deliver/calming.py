@@ -33,7 +33,7 @@ def playback_at(file: PlannedFile, motion: float) -> Playback:
 def calmer(file: PlannedFile, playback: Playback, most: float = 1) -> Iterator[Playback]:
     """Yield the file's playback with less and less motion, from at most `most`."""
     for motion in MOTION_STEPS if can_calm(file, playback) else ():
-        if motion < playback.compositor.job.motion and motion <= most:
+        if motion < playback.renderer.job.motion and motion <= most:
             yield playback_at(file, motion)
 
 
@@ -51,7 +51,7 @@ def liveliest(file: PlannedFile, playback: Playback, attempt: Callable[[Playback
         if share >= AIM:
             # The further over it is, the more steps are skipped.
             # The first is always tried: it changes the timing, which does far more than its size suggests.
-            motion = calm.compositor.job.motion
+            motion = calm.renderer.job.motion
             most = max(motion * (AIM / share) ** 0.5, LEAST_MOTION) if motion < 1 else 1
             calm = next(calmer(file, calm, most), None)
     return None
@@ -63,8 +63,8 @@ def calmed(file: PlannedFile, playback: Playback) -> Playback:
         return playback
     if not file.output.format.animated:
         animation = _animation_of(file)
-        calm = calmed(animation, playback_of(animation, playback.compositor)).compositor
-        return playback if calm is playback.compositor else playback_of(replace(file, job=calm.job), calm)
+        calm = calmed(animation, playback_of(animation, playback.renderer)).renderer
+        return playback if calm is playback.renderer else playback_of(replace(file, job=calm.job), calm)
 
     def rehearse(calm: Playback, stop: Stop) -> Playback:
         whole = as_seen(file, calm)
@@ -79,11 +79,11 @@ def calmed(file: PlannedFile, playback: Playback) -> Playback:
 def screening_of(file: PlannedFile, playback: Playback, clip: Clip, stop: Stop) -> Screening:
     # Feeds loop a video, whatever it holds.
     plays = None if "sound" in file.output.format.takes else playback.plays()
-    return Screening(clip, plays, lambda time: playback.compositor.picture(time * playback.speed), stop)
+    return Screening(clip, plays, lambda time: playback.renderer.picture(time * playback.speed), stop)
 
 
 def calming_notices(playback: Playback) -> tuple[str, ...]:
-    motion = playback.compositor.job.motion
+    motion = playback.renderer.job.motion
     return (f"calmed its motion to {motion:.0%}, as it flashed",) * (motion < 1)
 
 
@@ -119,16 +119,16 @@ def as_seen(file: PlannedFile, playback: Playback) -> Clip:
 
 def can_calm(file: PlannedFile, playback: Playback) -> bool:
     """Whether its motion may be lowered. A picture at rest may not, nor a user's own motion unless for a target."""
-    compositor = playback.compositor
+    renderer = playback.renderer
     if file.output.format.still and (file.is_poster or file.job.options.at is None):
         return False
-    if not isinstance(compositor, Compositor):
+    if not isinstance(renderer, Compositor):
         return True
-    scenes = [run.scene for run in compositor.timeline.runs if run.scene.calms]
-    brief = (compositor.job.options.duration or BRIEF_LOOP) < BRIEF_LOOP
+    scenes = [run.scene for run in renderer.timeline.runs if run.scene.calms]
+    brief = (renderer.job.options.duration or BRIEF_LOOP) < BRIEF_LOOP
     their_own = not file.target and (brief or (bool(scenes) and all(scene.scripted for scene in scenes)))
-    counts = compositor.job.options.number and compositor.job.options.intro
-    return bool(scenes or compositor.particles or counts) and not their_own
+    counts = renderer.job.options.number and renderer.job.options.intro
+    return bool(scenes or renderer.particles or counts) and not their_own
 
 
 def _animation_of(file: PlannedFile) -> PlannedFile:

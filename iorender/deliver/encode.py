@@ -54,16 +54,16 @@ class Draft:
     notices: tuple[str, ...] = ()
 
 
-def encode(file: PlannedFile, compositor: Renderer, path: Path, progress: Progress) -> Result:
+def encode(file: PlannedFile, renderer: Renderer, path: Path, progress: Progress) -> Result:
     """Write the file to `path`, which stands in for its output."""
-    output, playback = file.output, playback_of(file, compositor)
+    output, playback = file.output, playback_of(file, renderer)
     if not output.format.animated:
         playback = calmed(file, playback)
-    if output.format.is_vector and (obstacle := vector_obstacle(playback.compositor, output.format)):
+    if output.format.is_vector and (obstacle := vector_obstacle(playback.renderer, output.format)):
         raise InputError(f"{output.path}: {obstacle}")
     for notice in (*playback.notices, *file.notices, *output.format.notices(file.job.options.background_colour)):
         progress.notice(f"{output.path}: {notice}")
-    for notice in (*playback.compositor.notices, *music_notices(file, playback.compositor.seconds)):
+    for notice in (*playback.renderer.notices, *music_notices(file, playback.renderer.seconds)):
         progress.notice(notice)
     with writing(output.path):
         draft = _without_flashing(file, playback, path, progress)
@@ -135,7 +135,7 @@ def _write_vector(file: PlannedFile, playback: Playback, encoding: Encoding, pat
 
     encoding = ad_encoding(playback, encoding) if format.ends_at_rest else encoding
     format.write(replace(clip, outlines=outlines), path, replace(encoding, plays=playback.plays()))
-    return Draft(playback, clip, False, bitmap_notices(file, playback.compositor))
+    return Draft(playback, clip, False, bitmap_notices(file, playback.renderer))
 
 
 def _story_within_budget(
@@ -145,7 +145,7 @@ def _story_within_budget(
     draft = _write(file, playback, encoding, path, progress, stop)
     if path.stat().st_size <= budget:
         return draft
-    steady = replace(playback, compositor=renderer_of(replace(playback.compositor.job, is_steady=True)))
+    steady = replace(playback, renderer=renderer_of(replace(playback.renderer.job, is_steady=True)))
     draft = _within_budget(file, steady, encoding, budget, path, progress, Stop.NEVER)
     return replace(
         draft, notices=(f"to fit {describe_bytes(budget)}, shots hold still once they are in", *draft.notices)
@@ -157,14 +157,14 @@ def _within_budget(
 ) -> Draft:
     knobs = file.output.format.knobs(playback.clip())
     colours = encoding.max_colours or (256 if knobs.colours else None)
-    top = Rung(encoding.quality, playback.fps, colours, playback.compositor.size)
+    top = Rung(encoding.quality, playback.fps, colours, playback.renderer.size)
     rungs = ladder(top, knobs, file.fixed, playback.allows)
     measured: dict[Rung, int] = {}
     best: Draft | None = None
     trial = path.with_name(scratch_name())
     try:
         for rung in search(rungs, knobs, file.fixed, playback.allows, budget, measured):
-            if rung.size != playback.compositor.size:
+            if rung.size != playback.renderer.size:
                 playback = playback.changed(size=rung.size)
             most = encoding.max_colours if rung.max_colours == top.max_colours else rung.max_colours
             lowered = replace(encoding, quality=rung.quality, max_colours=most)
@@ -223,7 +223,7 @@ def _verify(file: PlannedFile, path: Path) -> None:
 
 def timeline_of(playback: Playback) -> list[TimelineEntry]:
     entries = []
-    for time, phase, scene, mode, shot in playback.compositor.moments:
+    for time, phase, scene, mode, shot in playback.renderer.moments:
         entry = TimelineEntry(time=round(float(time / playback.speed), 4), phase=phase, scene=scene, mode=mode)
         entries.append(entry | {"shot": shot} if shot else entry)
     return entries

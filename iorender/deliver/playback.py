@@ -39,7 +39,7 @@ def renderer_of(job: Job) -> Renderer:
 
 @dataclass(frozen=True)
 class Playback:
-    compositor: Renderer
+    renderer: Renderer
     fps: Fraction
     speed: Fraction = Fraction(1)
     limits: Limits = NO_LIMITS
@@ -49,8 +49,8 @@ class Playback:
 
     def clip(self) -> Clip:
         if self.speed == 1:
-            return clip_of(self.compositor, self.fps, self.still)
-        return replace(clip_of(self.compositor, self.fps / self.speed), fps=self.fps, sound=None)
+            return clip_of(self.renderer, self.fps, self.still)
+        return replace(clip_of(self.renderer, self.fps / self.speed), fps=self.fps, sound=None)
 
     def on_screen(self) -> "Playback":
         """Return it at the rate at which a vector file is seen."""
@@ -58,7 +58,7 @@ class Playback:
 
     def allows(self, fps: Fraction) -> bool:
         """Whether whole frames at this rate keep within the limits."""
-        limits, count = self.limits, frame_count(self.compositor.seconds / self.speed, fps)
+        limits, count = self.limits, frame_count(self.renderer.seconds / self.speed, fps)
         return (
             (limits.min_fps or 0) <= float(fps) <= (limits.max_fps or math.inf)
             and (limits.min_seconds or 0) <= float(count / fps) <= _longest(limits)
@@ -66,8 +66,8 @@ class Playback:
         )
 
     def plays(self) -> int | None:
-        wanted = self.compositor.job.options.plays or self.compositor.usual_plays
-        if not self.compositor.job.options.plays and (self.limits.repeats_within or self.limits.usual_plays):
+        wanted = self.renderer.job.options.plays or self.renderer.usual_plays
+        if not self.renderer.job.options.plays and (self.limits.repeats_within or self.limits.usual_plays):
             fitting = self.limits.repeats_within and max(1, exact(self.limits.repeats_within) // self.clip().seconds)
             wanted = int(min(filter(None, [wanted, fitting, self.limits.usual_plays])))
         if self.limits.stops_within is None:
@@ -77,20 +77,20 @@ class Playback:
         return min(most, wanted or most)
 
     def changed(self, **settings: object) -> "Playback":
-        return replace(self, compositor=renderer_of(self.compositor.job.changed(settings)))
+        return replace(self, renderer=renderer_of(self.renderer.job.changed(settings)))
 
 
-def playback_of(file: PlannedFile, compositor: "Renderer | None" = None) -> Playback:
-    """Return a file's playback. Give `compositor` if one has been made for its job already."""
+def playback_of(file: PlannedFile, renderer: "Renderer | None" = None) -> Playback:
+    """Return a file's playback. Give `renderer` if one has been made for its job already."""
     options, format = file.job.options, file.output.format
-    compositor = compositor or renderer_of(file.job)
-    scene = compositor.timeline.main.scene if isinstance(compositor, Compositor) else None
+    renderer = renderer or renderer_of(file.job)
+    scene = renderer.timeline.main.scene if isinstance(renderer, Compositor) else None
     media = scene.media if isinstance(scene, Footage) else None
     given = media.base_rate if media else options.fps and frame_rate(options.fps)
     wanted = Fraction(given or format.usual_fps)
-    playback = Playback(compositor, min(wanted, Fraction(format.max_fps or wanted)))
+    playback = Playback(renderer, min(wanted, Fraction(format.max_fps or wanted)))
     if format.still:
-        return replace(playback, still=compositor.rest if file.is_poster or options.at is None else exact(options.at))
+        return replace(playback, still=renderer.rest if file.is_poster or options.at is None else exact(options.at))
     if file.target is not None:
         return _for_target(file, file.target, playback)
     if media and not media.even:
@@ -114,8 +114,8 @@ def _for_target(file: PlannedFile, target: Target, playback: Playback) -> Playba
     rules, options, format = target.rules, file.job.options, file.output.format
     if format.ends_at_rest:
         rules = _with_time_to_settle(rules)
-    compositor, natural = playback.compositor, playback.compositor.seconds
-    scene = compositor.timeline.main.scene if isinstance(compositor, Compositor) else None
+    renderer, natural = playback.renderer, playback.renderer.seconds
+    scene = renderer.timeline.main.scene if isinstance(renderer, Compositor) else None
     heard = options.is_audible and "sound" in format.takes
     speed = exact(rules.speed) if scene and scene.slows and not heard else Fraction(1)
     wanted = natural / speed if options.duration is None else natural

@@ -34,10 +34,10 @@ def write_style_sheet(settings: Settings, found: Sequence[Problem], progress: Pr
     )
     tiles, progress = {}, Deduplicating(progress)
     for name in dict.fromkeys([*filter(None, [settings.get("style")]), *style_names()]):
-        compositor = renderer_of(prepare(preset, settings | {"style": name}, found).files[0].job)
-        for notice in compositor.notices:
+        renderer = renderer_of(prepare(preset, settings | {"style": name}, found).files[0].job)
+        for notice in renderer.notices:
             progress.notice(notice)
-        tiles[name] = tile = Image.fromarray(compositor.picture(compositor.rest).full())
+        tiles[name] = tile = Image.fromarray(renderer.picture(renderer.rest).full())
         tile.thumbnail(
             (WIDEST // 2 - 2 * GAP if tile.width > 3 * tile.height else LARGEST_TILE, LARGEST_TILE),
             Image.Resampling.LANCZOS,

@@ -32,16 +32,16 @@ def makes_pixels(name: str, format: Format) -> str:
     return f"{name} makes pixels, which .{format.name} cannot hold; write {format.alternative}"
 
 
-def vector_obstacle(compositor: Renderer, format: Format) -> str | None:
+def vector_obstacle(renderer: Renderer, format: Format) -> str | None:
     """Why a job that has been laid out cannot be written in this format; None if it can."""
-    if compositor.pixel_maker:
-        return makes_pixels(compositor.pixel_maker, format)
-    if compositor.seconds > LONGEST:
-        length = f"it lasts {float(compositor.seconds):g} s, past the limit of {LONGEST} s for a vector file"
+    if renderer.pixel_maker:
+        return makes_pixels(renderer.pixel_maker, format)
+    if renderer.seconds > LONGEST:
+        length = f"it lasts {float(renderer.seconds):g} s, past the limit of {LONGEST} s for a vector file"
         return f"{length}; shorten --duration and let it loop, or write {format.alternative}"
     # Outlining a frame finds most of the bitmaps.
-    compositor.outlines(compositor.rest)
-    return _refused_bitmaps(compositor, format)
+    renderer.outlines(renderer.rest)
+    return _refused_bitmaps(renderer, format)
 
 
 def can_be_vector(job: Job, format: Format) -> bool:
@@ -56,11 +56,11 @@ def can_be_vector(job: Job, format: Format) -> bool:
         return True
 
 
-def bitmap_notices(file: PlannedFile, compositor: Renderer) -> tuple[str, ...]:
+def bitmap_notices(file: PlannedFile, renderer: Renderer) -> tuple[str, ...]:
     """A notice for each bitmap in the frames outlined so far. Raises InputError if the format takes none."""
-    if refusal := _refused_bitmaps(compositor, file.output.format):
+    if refusal := _refused_bitmaps(renderer, file.output.format):
         raise InputError(f"{file.output.path}: {refusal}")
-    return tuple(f"holds an image, which will blur if enlarged, as {why}" for why in compositor.bitmap_reasons)
+    return tuple(f"holds an image, which will blur if enlarged, as {why}" for why in renderer.bitmap_reasons)
 
 
 def may_flash_as_played(path: Path) -> bool:
@@ -76,7 +76,7 @@ def may_flash_as_played(path: Path) -> bool:
     return meter.finish(float(media.seconds), media.plays).share >= SUSPECT_SHARE
 
 
-def _refused_bitmaps(compositor: Renderer, format: Format) -> str | None:
-    if format.holds_bitmaps or not (reasons := compositor.bitmap_reasons):
+def _refused_bitmaps(renderer: Renderer, format: Format) -> str | None:
+    if format.holds_bitmaps or not (reasons := renderer.bitmap_reasons):
         return None
     return f".{format.name} takes no images, and {' and '.join(reasons)}; write {format.alternative}"

@@ -39,11 +39,11 @@ def write(plan: Plan, progress: Progress, pool: Pool | None = None) -> Summary:
 
 
 def _in_sequence(staged: Staged, progress: Progress) -> dict[Path, Result]:
-    results, compositor = {}, None
+    results, renderer = {}, None
     for file, path in staged:
-        if compositor is None or compositor.job is not file.job:
-            compositor = renderer_of(file.job)
-        results[file.output.path] = encode(file, compositor, path, progress)
+        if renderer is None or renderer.job is not file.job:
+            renderer = renderer_of(file.job)
+        results[file.output.path] = encode(file, renderer, path, progress)
     return results
 
 

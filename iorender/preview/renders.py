@@ -140,7 +140,7 @@ def render(folder: Path, packed_job: bytes, only: str | None = None) -> Download
 def judge_motion(folder: Path, packed_file: bytes) -> Download:
     """The share of its motion that a file keeps once it is calmed, as text."""
     file: PlannedFile = pickle.loads(packed_file)
-    return Download(str(calmed(file, playback_of(file)).compositor.job.motion).encode())
+    return Download(str(calmed(file, playback_of(file)).renderer.job.motion).encode())
 
 
 def _zipped(folder: Path) -> bytes:

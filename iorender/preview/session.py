@@ -64,7 +64,7 @@ class Session:
 
     @property
     def renderer(self) -> Renderer:
-        return self.playback.compositor
+        return self.playback.renderer
 
     @property
     def story(self) -> Story | None:
@@ -247,12 +247,12 @@ class Session:
             # Judging flashes takes a whole render, which a story or a drag cannot wait for. The last verdict stands.
             self._settle_at = time.monotonic() + SETTLE_SECONDS
         else:
-            playback = playback if playback.compositor.job.motion == 1 else playback_of(file)
+            playback = playback if playback.renderer.job.motion == 1 else playback_of(file)
             playback, self._settle_at = calmed(file, playback), None
-        self._motion = playback.compositor.job.motion
+        self._motion = playback.renderer.job.motion
         self.plan, self.file, self.playback = plan, file, playback
         self.shown_edits, self._shown_settings = edits, merged(preset.settings, overrides)
-        self.notices = [*playback.compositor.notices]
+        self.notices = [*playback.renderer.notices]
 
     def _planned(self, overrides: Settings) -> tuple[Plan, PlannedFile]:
         preset = self.document.preset

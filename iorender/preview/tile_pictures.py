@@ -51,19 +51,19 @@ def thumbnail(picture: Picture) -> bytes:
 
 def draw_tile(folder: Path, packed_job: bytes, key: str, moving: bool, shot: int = 0) -> Download:
     """Return a PNG of a page, or a GIF. One that is not `moving` is a moment from the middle of the motion."""
-    compositor = renderer_of(pickle.loads(packed_job))
-    if isinstance(compositor, Story):
-        return Download(thumbnail(compositor.picture(rest_of(compositor.shots[shot]))))
+    renderer = renderer_of(pickle.loads(packed_job))
+    if isinstance(renderer, Story):
+        return Download(thumbnail(renderer.picture(rest_of(renderer.shots[shot]))))
     if key in PAGE_TILE_KEYS:
         # Where it has little or no scenery, only its props tell an occasion apart.
-        is_bare = compositor.layout.background.alpha < 255 or not compositor.timeline.main.stage.alone
-        moment = compositor.seconds * 2 / 5 if key == "occasion" and is_bare else compositor.rest
-        return Download(thumbnail(compositor.picture(moment)))
-    seconds, options = compositor.seconds, compositor.job.options
+        is_bare = renderer.layout.background.alpha < 255 or not renderer.timeline.main.stage.alone
+        moment = renderer.seconds * 2 / 5 if key == "occasion" and is_bare else renderer.rest
+        return Download(thumbnail(renderer.picture(moment)))
+    seconds, options = renderer.seconds, renderer.job.options
     moment = seconds * Fraction(*((1, 5) if options.intro else (4, 5) if options.outro else (1, 3)))
-    clip = clip_of(compositor, min(Fraction(FPS), MOST_FRAMES / seconds), None if moving else moment)
+    clip = clip_of(renderer, min(Fraction(FPS), MOST_FRAMES / seconds), None if moving else moment)
     if key == "mode":
-        clip = _close_up(clip, compositor.timeline.main.bounds or clip.size.box)
+        clip = _close_up(clip, renderer.timeline.main.bounds or clip.size.box)
     format_named("gif").write(clip, path := folder / "tile.gif", Encoding(QUALITY))
     return Download(path.read_bytes())
 

@@ -1,4 +1,4 @@
-"""A compositor's moments as the frames of a clip."""
+"""A renderer's moments as the frames of a clip."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -25,14 +25,14 @@ if TYPE_CHECKING:
     from iorender.rendering.story import Story
 
 
-def clip_of(compositor: "Compositor | Story", fps: Fraction, still: Fraction | None = None) -> Clip:
+def clip_of(renderer: "Compositor | Story", fps: Fraction, still: Fraction | None = None) -> Clip:
     """Return the whole as a clip at a frame rate, or the one moment `still`. Footage keeps its sound and timing."""
-    seconds = compositor.seconds
+    seconds = renderer.seconds
     if still is not None and still > seconds:
         raise InputError(f"at: {float(still):g} s is past the end at {float(seconds):g} s; choose an earlier moment")
-    if not isinstance(compositor, Compositor):
-        return compositor.clip(fps, still)
-    timeline = compositor.timeline
+    if not isinstance(renderer, Compositor):
+        return renderer.clip(fps, still)
+    timeline = renderer.timeline
     scene = timeline.main.scene
     media = scene.media if isinstance(scene, Footage) else None
     count = 1 if still is not None else media.count if media else frame_count(seconds, fps)
@@ -51,36 +51,36 @@ def clip_of(compositor: "Compositor | Story", fps: Fraction, still: Fraction | N
     def sound() -> Iterator[Samples]:
         from iorender.rendering.soundtrack import soundtrack
 
-        return soundtrack(compositor.job, timeline, count / fps)
+        return soundtrack(renderer.job, timeline, count / fps)
 
     sampled = sorted({bisect_left(range(count - 1), time, key=time_of) for time in timeline.sample_times()})
-    every = list(compositor.layers.values())
+    every = list(renderer.layers.values())
     if any(layers.moves or layers.surroundings.moves for layers in every):
         # A pass that moves brings colours of its own. Golden-ratio steps do not fall in with its cycle.
         sampled = sorted({*sampled, *(int(step * 0.618 % 1 * count) for step in range(1, 9))})
-    only = every[0] if len(every) == 1 and not compositor.overlaid else None
+    only = every[0] if len(every) == 1 and not renderer.overlaid else None
     clip = Clip(
-        size=compositor.size,
+        size=renderer.size,
         fps=fps,
         count=count,
-        pictures=lambda: map(compositor.picture, times()),
-        samples=lambda: map(compositor.picture, times(sampled)),
-        transparent=compositor.layout.background.alpha < 255,
-        exact_colours=compositor.exact_colours,
+        pictures=lambda: map(renderer.picture, times()),
+        samples=lambda: map(renderer.picture, times(sampled)),
+        transparent=renderer.layout.background.alpha < 255,
+        exact_colours=renderer.exact_colours,
         pixel_art=all(layers.passes.last and layers.passes.last.pixel_art for layers in every),
         block=only.block if only else 1,
         bounds=only.bounds if only else None,
         backdrop=every[0].painter.backdrop,
         sound=sound,
-        texts=lambda coloured: (compositor.text(time, coloured) for time in times()),
+        texts=lambda coloured: (renderer.text(time, coloured) for time in times()),
         trace=lambda: trace(timeline),
-        outlines=lambda: map(compositor.outlines, [*times(), min(seconds, count / fps)]),
-        resting_outlines=lambda: compositor.outlines(timeline.rest),
+        outlines=lambda: map(renderer.outlines, [*times(), min(seconds, count / fps)]),
+        resting_outlines=lambda: renderer.outlines(timeline.rest),
     )
     if media is None or still is not None:
         return clip
     clip = replace(
-        clip, sound=partial(_over_footage, compositor.job, media) if compositor.job.options.music else media.sound
+        clip, sound=partial(_over_footage, renderer.job, media) if renderer.job.options.music else media.sound
     )
     if not media.even:
         return replace(clip, fps=media.base_rate, starts=media.starts)

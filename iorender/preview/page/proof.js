@@ -97,7 +97,7 @@ function message(media) {
   return element(
     "figcaption",
     {},
-    element("b", {}, "Sam"),
+    element("b", {}, "You"),
     element("span", {}, "We’re live ", media("inline")),
     element("span", { className: "reaction" }, media("tiny"), "3"),
   );

@@ -29,7 +29,7 @@ BRIEF = [{"headline": "Hi", "duration": 1}, {"button": "Go", "duration": 2}]
 
 def story_of(shots=LAUNCH, **settings):
     given = {"logo": svg(MARK), "size": "160x90", "output": "unwritten.webm", "shots": shots} | settings
-    return playback_of(prepare(Preset("story", {}), given).files[0]).compositor
+    return playback_of(prepare(Preset("story", {}), given).files[0]).renderer
 
 
 def frame(story, time):
