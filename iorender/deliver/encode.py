@@ -1,18 +1,11 @@
 """Making one planned file: encoded, fitted to its budget, kept from flashing and verified against its target."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from iorender.config.options import DEFAULT_QUALITY
-from iorender.core.ahead import ahead
 from iorender.core.errors import InputError, IorenderError
-from iorender.core.files import describe_bytes, scratch_name, writing
-from iorender.core.frame import Picture
-from iorender.core.nodes import Group
+from iorender.core.files import describe_bytes, writing
 from iorender.core.progress import Collecting, Progress
-from iorender.deliver.ads import ad_encoding
-from iorender.deliver.budget import Rung, ladder, search, too_large
 from iorender.deliver.calming import (
     as_seen,
     calmed,
@@ -24,34 +17,21 @@ from iorender.deliver.calming import (
     liveliest,
     screening_of,
 )
+from iorender.deliver.drafts import CLOSE_SHARE, Draft, write_draft
 from iorender.deliver.music import music_notices
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.playback import Playback, Renderer, playback_of, renderer_of
-from iorender.deliver.screening import SUSPECT_SHARE, Stop
+from iorender.deliver.screening import Stop
 from iorender.deliver.summary import TimelineEntry, Written, describe
-from iorender.deliver.vectors import bitmap_notices, may_flash_as_played, vector_obstacle
-from iorender.formats.clip import Clip
+from iorender.deliver.trials import story_within_budget, within_budget
+from iorender.deliver.vectors import may_flash_as_played, vector_obstacle
 from iorender.formats.format import Encoding
-
-# Opaque pictures at the default quality are coded so closely that only one with this share has to be read back.
-CLOSE_SHARE = 0.225
 
 
 @dataclass(frozen=True)
 class Result:
     written: Written
     timeline: list[TimelineEntry]
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A file as it has been written, not yet verified."""
-
-    playback: Playback
-    clip: Clip
-    may_flash: bool
-    """Whether it is too near the limit to trust without reading it back."""
-    notices: tuple[str, ...] = ()
 
 
 def encode(file: PlannedFile, renderer: Renderer, path: Path, progress: Progress) -> Result:
@@ -90,100 +70,14 @@ def _draft(file: PlannedFile, playback: Playback, path: Path, progress: Progress
     encoding = Encoding(options.quality, None, options.palette, options.matte, options.is_audible)
     if budget := min(filter(None, budgets), default=None):
         drifts = options.shots and format.animated and not (format.is_vector or "sound" in format.takes)
-        within_budget = _story_within_budget if drifts else _within_budget
-        draft = within_budget(file, playback, encoding, budget, path, progress, stop)
+        draft = (story_within_budget if drifts else within_budget)(
+            file, playback, encoding, budget, path, progress, stop
+        )
     else:
-        draft = _write(file, playback, encoding, path, progress, stop)
+        draft = write_draft(file, playback, encoding, path, progress, stop)
     if format.is_vector:
         return replace(draft, may_flash=share >= CLOSE_SHARE or (format.readable and may_flash_as_played(path)))
     return draft
-
-
-def _write(
-    file: PlannedFile, playback: Playback, encoding: Encoding, path: Path, progress: Progress, stop: Stop
-) -> Draft:
-    clip, format = playback.clip(), file.output.format
-    if format.is_vector:
-        return _write_vector(file, playback, encoding, path, progress)
-    clip = clip if format.one_file else clip.resampled(clip.fps)
-    screening = screening_of(file, playback, clip, stop)
-
-    def pictures() -> Iterator[Picture]:
-        progress.begin(str(file.output.path), clip.count)
-        # ffmpeg has the other core already, and a caller's own code may be bound to its thread.
-        alone = "sound" in format.takes or file.job.own_scene or file.job.own_passes
-        painted = (picture for picture in clip.pictures()) if alone else ahead(clip.pictures(), clip.count)
-        # Screened on this thread: the painting one has a heap of its own, which would keep the working memory.
-        for picture in screening.watch(painted) if format.animated else painted:
-            yield picture
-            progress.advance()
-
-    format.write(replace(clip, pictures=pictures), path, replace(encoding, plays=playback.plays()))
-    is_close = not clip.transparent and encoding.quality >= DEFAULT_QUALITY and encoding.max_colours is None
-    return Draft(playback, clip, format.animated and screening.finish() >= (CLOSE_SHARE if is_close else SUSPECT_SHARE))
-
-
-def _write_vector(file: PlannedFile, playback: Playback, encoding: Encoding, path: Path, progress: Progress) -> Draft:
-    clip, format = playback.clip(), file.output.format
-    progress.begin(str(file.output.path), clip.count + 1)
-
-    def outlines() -> Iterator[Group]:
-        assert clip.outlines is not None
-        for tree in clip.outlines():
-            yield tree
-            progress.advance()
-
-    encoding = ad_encoding(playback, encoding) if format.ends_at_rest else encoding
-    format.write(replace(clip, outlines=outlines), path, replace(encoding, plays=playback.plays()))
-    return Draft(playback, clip, False, bitmap_notices(file, playback.renderer))
-
-
-def _story_within_budget(
-    file: PlannedFile, playback: Playback, encoding: Encoding, budget: int, path: Path, progress: Progress, stop: Stop
-) -> Draft:
-    """Write a story as an animated image within a budget. Its slow pushes are given up first."""
-    draft = _write(file, playback, encoding, path, progress, stop)
-    if path.stat().st_size <= budget:
-        return draft
-    steady = replace(playback, renderer=renderer_of(replace(playback.renderer.job, is_steady=True)))
-    draft = _within_budget(file, steady, encoding, budget, path, progress, Stop.NEVER)
-    return replace(
-        draft, notices=(f"to fit {describe_bytes(budget)}, shots hold still once they are in", *draft.notices)
-    )
-
-
-def _within_budget(
-    file: PlannedFile, playback: Playback, encoding: Encoding, budget: int, path: Path, progress: Progress, stop: Stop
-) -> Draft:
-    knobs = file.output.format.knobs(playback.clip())
-    colours = encoding.max_colours or (256 if knobs.colours else None)
-    top = Rung(encoding.quality, playback.fps, colours, playback.renderer.size)
-    rungs = ladder(top, knobs, file.fixed, playback.allows)
-    measured: dict[Rung, int] = {}
-    best: Draft | None = None
-    trial = path.with_name(scratch_name())
-    try:
-        for rung in search(rungs, knobs, file.fixed, playback.allows, budget, measured):
-            if rung.size != playback.renderer.size:
-                playback = playback.changed(size=rung.size)
-            most = encoding.max_colours if rung.max_colours == top.max_colours else rung.max_colours
-            lowered = replace(encoding, quality=rung.quality, max_colours=most)
-            draft = _write(
-                file, replace(playback, fps=rung.fps), lowered, trial, progress, stop if rung == top else Stop.NEVER
-            )
-            fullest = max((length for length in measured.values() if length <= budget), default=0)
-            measured[rung] = trial.stat().st_size
-            if fullest <= measured[rung] <= budget:
-                notice = f"to fit {describe_bytes(budget)}, lowered {rung.given_up(top)}"
-                best = replace(draft, notices=draft.notices + (notice,) * (rung != top))
-                trial.replace(path)
-    finally:
-        trial.unlink(missing_ok=True)
-    if best is None:
-        nearest = min(measured, key=measured.__getitem__)
-        theirs = file.fixed - {"size"} if file.target else file.fixed
-        raise too_large(file, budget, measured[nearest], nearest.given_up(top), theirs, knobs)
-    return best
 
 
 def _without_flashing(file: PlannedFile, playback: Playback, path: Path, progress: Progress) -> Draft:
