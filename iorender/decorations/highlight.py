@@ -12,7 +12,10 @@ LEAST_CONTRAST, LEAST_FOR_WORDS, TONE = 1.2, 4.5, 0.16
 
 
 class Highlight(Decoration):
-    """A bar in the first of its colours that shows and keeps the words' contrast, or else in a tone of the page."""
+    """A bar in the first of its colours that shows and keeps the words' contrast, or else in a tone of the page.
+
+    Where that too would make them hard to read, there is none.
+    """
 
     period = 3
     follows_words = True
@@ -21,9 +24,9 @@ class Highlight(Decoration):
         super().__init__(site)
         ground, ink = site.ground, site.emphasis_colour or site.ground
         clear = (each for each in site.colours if ink.contrast(each) >= ink.contrast(ground))
-        tone = ground.mixed(ink, TONE * (ink.contrast(ground.mixed(ink, TONE)) >= LEAST_FOR_WORDS))
-        colour = next((each for each in clear if ground.contrast(each) >= LEAST_CONTRAST), tone)
-        self._bars = [Path(rectangle(0, box.top, 1, box.bottom), colour) for box in site.emphasis]
+        colour = next((each for each in clear if ground.contrast(each) >= LEAST_CONTRAST), ground.mixed(ink, TONE))
+        self._boxes = site.emphasis if ink.contrast(colour) >= min(LEAST_FOR_WORDS, ink.contrast(ground)) else ()
+        self._bars = [Path(rectangle(0, box.top, 1, box.bottom), colour) for box in self._boxes]
         self._held = self._between(0, 1)
 
     def moving(self, phase: float) -> list[Node]:
@@ -38,5 +41,5 @@ class Highlight(Decoration):
                 Transform.translate(box.left + start * box.width, 0) @ Transform.scale((head - tail) * box.width, 1),
                 id=f"highlight {index}",
             )
-            for index, (bar, box) in enumerate(zip(self._bars, self.site.emphasis, strict=True))
+            for index, (bar, box) in enumerate(zip(self._bars, self._boxes, strict=True))
         ]
