@@ -1,6 +1,6 @@
 """Pictures in memory. Both kinds hold only a patch of the canvas, so work follows the ink."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 
@@ -16,6 +16,7 @@ Pixels = NDArray[np.uint8]
 PackedPixels = NDArray[np.uint32]
 """The same memory with one number to a pixel, alpha in the top byte."""
 Floats = NDArray[np.float64]
+WideLevels = NDArray[np.uint16]
 Mask = NDArray[np.bool_]
 Plane = NDArray[np.uint8]
 """One byte to a pixel."""
@@ -180,16 +181,24 @@ def tinted(cover: NDArray[np.uint8], colour: Colour) -> Pixels:
 
 
 def premultiply(pixels: Pixels) -> Pixels:
-    result = ((pixels * pixels[..., 3:].astype(np.uint16) + 127) // 255).astype(np.uint8, order="C")
-    result[..., 3] = pixels[..., 3]
-    return result
+    return _changing_see_through(pixels, lambda levels, alpha: (levels * alpha + 127) // 255)
 
 
 def unpremultiply(pixels: Pixels) -> Pixels:
-    alpha = pixels[..., 3:].astype(np.uint16)
-    levels = (pixels * np.uint16(255) + alpha // 2) // np.maximum(alpha, 1)
-    result: Pixels = np.minimum(levels, 255).astype(np.uint8, order="C")
-    result[..., 3] = pixels[..., 3]
+    return _changing_see_through(
+        pixels, lambda levels, alpha: np.minimum((levels * 255 + alpha // 2) // np.maximum(alpha, 1), 255)
+    )
+
+
+def _changing_see_through(pixels: Pixels, change: Callable[[WideLevels, WideLevels], WideLevels]) -> Pixels:
+    """Return a copy with new levels, by the old ones and alpha, where it is see-through. Most pixels are not."""
+    result = np.array(pixels, np.uint8, order="C")
+    flat = as_uint32(result).reshape(-1)
+    places = np.flatnonzero((flat != 0) & (flat < OPAQUE))
+    before = channels(flat.take(places)).astype(np.uint16)
+    after = change(before, before[:, 3:]).astype(np.uint8)
+    after[:, 3] = before[:, 3]
+    flat[places] = as_uint32(after)
     return result
 
 
