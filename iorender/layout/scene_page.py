@@ -11,8 +11,9 @@ from iorender.artwork.visibility import Page, is_neutral, luminances
 from iorender.config.job import Job
 from iorender.core.colour import PAPER, Colour, ink_on, parse_colour
 from iorender.core.colour_arrays import typical_colour
-from iorender.core.frame import Floats, Pixels
+from iorender.core.frame import Floats, Pixels, as_uint32
 from iorender.core.oklab import from_oklab, to_oklab
+from iorender.core.palette import unpack
 from iorender.layout.background import fitting_background
 from iorender.layout.brand import mode_background
 from iorender.layout.inks import palette_of
@@ -131,9 +132,9 @@ def _merit(job: Job, page: Colour, reverses: bool, key: str = "logo") -> tuple[f
 
 
 def _hue_distances(inks: Pixels, page: Colour) -> Floats:
-    colours, places = np.unique(inks[:, :3] & 0xF0 | 8, axis=0, return_inverse=True)
-    hues = np.array([to_oklab(Colour(*colour))[1] for colour in colours.tolist()])
-    return np.asarray((np.abs(hues - to_oklab(page)[1]) - LEAST_HUE_DISTANCE).clip(0)[places.ravel()])
+    colours, places = np.unique(as_uint32(inks) & np.uint32(0xF0F0F0) | np.uint32(0xFF080808), return_inverse=True)
+    hues = np.array([to_oklab(colour)[1] for colour in unpack(colours)])
+    return np.asarray((np.abs(hues - to_oklab(page)[1]) - LEAST_HUE_DISTANCE).clip(0)[places])
 
 
 def _logo_on(job: Job, page: Colour, key: str = "logo") -> "Logo | None":
