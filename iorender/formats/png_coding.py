@@ -17,6 +17,8 @@ UNFILTERED, LESS_LEFT, LESS_ABOVE, PAETH = 0, 1, 2, 4
 STRIP, STRIPS_APART = 8, 10
 # Paeth is slow, so it must come to less than this share of the bytes.
 PAETH_SHARE = 0.96
+# On flat artwork, higher levels take a third longer for a few percent of the bytes.
+QUICK_LEVEL = 4
 
 
 def header(size: Size, colour_type: int) -> bytes:
@@ -27,10 +29,11 @@ def chunk(name: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib_ng.crc32(name + data))
 
 
-def deflated(pixels: Pixels, colour_type: int, level: int) -> bytes:
+def deflated(pixels: Pixels, colour_type: int, level: int, flat_level: int | None = None) -> bytes:
     """Return RGB or RGBA image data. Rows that repeat the one above become zeros, and the rest share one filter.
 
     Choosing by the row, as libpng does, is slow and breaks up flat artwork's long matches.
+    `flat_level` is for artwork that no filter helps.
     """
     packed = as_uint32(pixels)
     is_new = np.concatenate([[True], (packed[1:] != packed[:-1]).any(axis=1)])
@@ -39,20 +42,20 @@ def deflated(pixels: Pixels, colour_type: int, level: int) -> bytes:
         # By Pillow, as numpy is slow to copy in threes.
         image = Image.frombuffer("RGBX", rows.shape[1::-1], rows, "raw", "RGBX", 0, 1)
         rows = np.frombuffer(image.tobytes("raw", "RGB"), np.uint8).reshape(len(rows), -1, 3)
-    kind = _best_filter(rows, level)
+    kind = _best_filter(rows)
     lines = np.zeros((len(pixels), 1 + rows[0].size), np.uint8)
     lines[:, 0] = np.where(is_new, kind, LESS_ABOVE)
     lines[is_new, 1:] = _filtered(rows, kind).reshape(len(rows), -1)
-    return zlib_ng.compress(lines.data, level)
+    return zlib_ng.compress(lines.data, flat_level if flat_level and kind == UNFILTERED else level)
 
 
-def _best_filter(rows: NDArray[np.uint8], level: int) -> int:
+def _best_filter(rows: NDArray[np.uint8]) -> int:
     sample = rows[np.arange(len(rows)) // STRIP % STRIPS_APART == min(len(rows) // STRIP, STRIPS_APART) // 2]
     has_true_row_above = np.arange(len(sample)) % STRIP > 0
 
     @cache
     def length(kind: int) -> int:
-        return len(zlib_ng.compress(_filtered(sample, kind)[has_true_row_above].tobytes(), level))
+        return len(zlib_ng.compress(_filtered(sample, kind)[has_true_row_above].tobytes(), QUICK_LEVEL))
 
     # If this simple filter does not help, the artwork is flat and none will.
     if length(UNFILTERED) <= length(LESS_ABOVE):

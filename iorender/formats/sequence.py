@@ -12,7 +12,7 @@ from iorender.formats.clip import Clip
 from iorender.formats.format import Encoding, Format
 from iorender.formats.output import NUMBER_IN_NAME
 from iorender.formats.png import png_bytes
-from iorender.formats.png_coding import chunk
+from iorender.formats.png_coding import QUICK_LEVEL, chunk
 
 # Marks a file as a frame of ours.
 MARK = b"Software\0iorender sequence"
@@ -27,7 +27,7 @@ class PngSequence(Format):
         last, data = None, b""
         for file, picture in zip(frame_paths(path, clip), clip.steady(), strict=True):
             if picture is not last:
-                last, data = picture, png_bytes(picture, clip.transparent, chunk(b"tEXt", MARK))
+                last, data = picture, png_bytes(picture, clip.transparent, QUICK_LEVEL, chunk(b"tEXt", MARK))
             file.write_bytes(data)
 
     @contextmanager
