@@ -24,7 +24,7 @@ FULL_PUSH, RISE_SECONDS = 2.5, 1.0
 # A push goes on under the next shot's transition.
 OVERRUN = 0.6
 # The share of its shot for which a screenshot keeps within its box, so that all of it is seen.
-SEEN_WHOLE = 0.36
+SEEN_WHOLE = 0.4
 # As a share of the page's height.
 SLIVER = 0.06
 
@@ -36,7 +36,8 @@ class Drift:
         assert job.shot is not None
         self._shot, self._outliner = job.shot, Outliner(job.options.size, None)
         self._is_lively = not (job.stepped or job.is_steady) and job.motion >= LEAST_LIVELY
-        self._seconds = float(seconds) + OVERRUN * (not job.shot.is_last)
+        self._own_seconds = float(seconds)
+        self._seconds = self._own_seconds + OVERRUN * (not job.shot.is_last)
         self._window: Node | None = None
         self._zoom, self._rise = 1.0, 0.0
         self._ids: set[str] = set()
@@ -81,7 +82,7 @@ class Drift:
 
     def _place(self, time: float) -> Transform:
         strength, share = min(1, self._seconds / FULL_PUSH), min(1, time / self._seconds)
-        zoom = (self._zoom - 1) * ease((share - SEEN_WHOLE) / (1 - SEEN_WHOLE))
+        zoom = (self._zoom - 1) * ease((time / self._own_seconds - SEEN_WHOLE) / (1 - SEEN_WHOLE))
         scale, drop = 1 + strength * (zoom - self._push * (1 - share)), 0.0
         if self._shot.words_start:
             drop = self._rise * (1 - min(1, time / (self._shot.words_start + RISE_SECONDS))) ** 4
