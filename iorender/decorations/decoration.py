@@ -27,6 +27,8 @@ class Site:
     """The first plate within it."""
     taken: Sequence[Box]
     """The words and pictures, and the plates in front of it, which a pattern keeps clear of."""
+    inks: Sequence[tuple[Box, Colour, float]]
+    """The words with no fill of their own: where each colour stands, and the contrast that it needs."""
     caret: Box | None
     """The place after the headline's last letter."""
     emphasis: Sequence[Box]

@@ -11,7 +11,7 @@ from iorender.core.nodes import Group, Node
 from iorender.core.registry import DECORATIONS
 from iorender.decorations.decoration import Decoration, Site
 from iorender.layout.elements import PhotoElement
-from iorender.layout.inks import box_border_colour, ground_at, inks_of, palette_of
+from iorender.layout.inks import box_border_colour, ground_at, inks_of, least_contrast, palette_of
 from iorender.layout.layout import Layout
 from iorender.layout.lettering import Lettering
 from iorender.layout.palette import CONTRAST, Palette
@@ -86,6 +86,13 @@ class Fixtures:
             + pictures
             + [each.box for each in in_front if not (each.style and each.style.decoration)]
         )
+        inks = [
+            (box, ink, least_contrast(each.words))
+            for each in self.lettering
+            if not each.inks.fill
+            for boxes, ink in (([each.words.box], each.inks.letters), (each.words.emphasised_boxes, each.inks.emphasis))
+            for box in boxes
+        ]
         colours = list(dict.fromkeys(self._palette.colours(plate.style.colors)))
         lead = next((each for each in self.lettering[::-1] if each.words.name in ("number", "headline")), None)
         return Site(
@@ -97,6 +104,7 @@ class Fixtures:
             stage=inner.box if inner else None,
             stage_colour=inner.fill if inner else None,
             taken=taken,
+            inks=inks,
             caret=lead.words.caret if lead else None,
             emphasis=lead.words.emphasised_boxes if lead else (),
             emphasis_colour=lead.inks.emphasis if lead else None,

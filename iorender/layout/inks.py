@@ -90,6 +90,10 @@ def box_border_colour(slot: Slot, palette: Palette, ground: Sequence[Colour]) ->
     return palette.ink(choices, ground, LARGE_CONTRAST) if len(choices) > 1 else palette.colours(choices)[0]
 
 
+def least_contrast(words: Words) -> float:
+    return LARGE_CONTRAST if words.name in ("headline", "number") and words.em >= LARGE_WORDS else CONTRAST
+
+
 def inks_of(
     words: Words,
     palette: Palette,
@@ -109,9 +113,8 @@ def inks_of(
         fill = palette.colours(style.fill)[0]
     if fill and not fill.is_clear:
         ground, required = [fill._replace(alpha=255)], None
-    is_large = words.name in ("headline", "number") and words.em >= LARGE_WORDS
     # Only a colour that the style names for a large headline may have the lesser contrast.
-    least = LARGE_CONTRAST if is_large else CONTRAST
+    least = least_contrast(words)
     is_named = style is not None and "color" in style.model_fields_set
     letters = chosen or required or palette.ink(swatches_of(words), ground, least if is_named else CONTRAST)
     if style is None or required or ground[0] != ground[-1] or ground[0].alpha < 255:

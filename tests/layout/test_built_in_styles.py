@@ -78,6 +78,19 @@ def test_words_contrast_with_the_pixels_behind_them(style, theme, brand, size):
         assert min(contrasts) >= least, lettering.words.name
 
 
+@pytest.mark.parametrize("brand", ["black", "#ffd400"])
+@pytest.mark.parametrize(("size", "slot", "least"), [("600x315", "caption", 4.5), ("970x250", "headline", 3)])
+def test_a_horizon_does_not_wash_out_the_words_that_come_near_it(brand, size, slot, least):
+    words = {"headline": "Ship faster, with less fuss", "caption": "Out on 14 May" * (slot == "caption")}
+    job = {"logo": disc(brand), "style": "glow", "theme": "dark", "size": size, **words}
+    [layers] = compositor_of("still", **job).layers.values()
+    lettering, picture = layers.surroundings.lettering[-1], still("still", **job)
+    box = lettering.words.box
+    ground = np.median(picture[box.bottom + 1, box.right - 20 : box.right], axis=0)
+    assert lettering.words.name == slot
+    assert min(ink.contrast(Colour(*map(int, ground))) for ink in lettering.inks[:2]) >= least
+
+
 @every_style
 def test_a_kit_has_a_light_page_a_dark_one_and_a_bare_emoji(style):
     flags = ["--style", style, "--size", "240x136", "--duration", 0.1, "--for", "readme,readme-dark,slack-emoji"]
