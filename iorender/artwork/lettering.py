@@ -4,7 +4,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from iorender.artwork.segmentation import IslandGroup
+from iorender.artwork.segmentation import MOST_ISLANDS, IslandGroup, Segmentation
 from iorender.core.frame import Mask
 
 Line = list[IslandGroup]
@@ -22,6 +22,11 @@ def find_lines(groups: list[IslandGroup]) -> list[Line]:
             lines.append([group])
     lines = [_without_mark(line) for line in lines if len(line) > 1 and _on_baseline(line).mean() >= 0.55]
     return [line for line in lines if not _is_dots(line, groups)]
+
+
+def lines_in(segmentation: Segmentation) -> list[Line]:
+    """Return a picture's lines, or none if it has too many shapes to search."""
+    return find_lines(segmentation.islands) if segmentation.count <= MOST_ISLANDS else []
 
 
 def letter_height(line: Line) -> float:

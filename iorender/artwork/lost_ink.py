@@ -6,10 +6,10 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from iorender.artwork.lettering import Line, find_lines, is_letterlike, on_baseline
+from iorender.artwork.lettering import is_letterlike, lines_in, on_baseline
 from iorender.artwork.negatives import find_pictures
 from iorender.artwork.recolour import SLACK, exposure_of
-from iorender.artwork.segmentation import MOST_ISLANDS, Segmentation
+from iorender.artwork.segmentation import Segmentation
 from iorender.artwork.visibility import GREY_SPREAD, HAIRLINE, Page, is_neutral
 from iorender.core.colour_arrays import luma, typical_colour
 from iorender.core.frame import Mask, Pixels
@@ -110,7 +110,7 @@ def _spoils_colour(segmentation: Segmentation, reverse: Mask, page: Page) -> boo
     if lightness > MUTED[0] and abs(hue) > MUTED[1]:
         return True
     reversed_areas = areas_in(segmentation.labels, reverse, segmentation.count)
-    for line in _lines_of(segmentation):
+    for line in lines_in(segmentation):
         turned = [letter for letter in line if reversed_areas[letter.islands].any()]
         kept = [letter for letter in on_baseline(line) if letter not in turned and is_letterlike(letter)]
         if turned and len(kept) > 1:
@@ -120,14 +120,10 @@ def _spoils_colour(segmentation: Segmentation, reverse: Mask, page: Page) -> boo
     return False
 
 
-def _lines_of(segmentation: Segmentation) -> list[Line]:
-    return find_lines(segmentation.islands) if segmentation.count <= MOST_ISLANDS else []
-
-
 def _faint_words(segmentation: Segmentation, shown: Mask) -> Mask:
     """Return the runs of three or more letters with no ink that shows. A word must be read, however bold it is."""
     showing = areas_in(segmentation.labels, shown, segmentation.count)
-    words = ([letter for letter in line if not showing[letter.islands].any()] for line in _lines_of(segmentation))
+    words = ([letter for letter in line if not showing[letter.islands].any()] for line in lines_in(segmentation))
     names = (word for word in words if len(word) >= 3 and any(map(is_letterlike, word)))
     return segmentation.mask_of([letter for name in names for letter in name])
 

@@ -2,9 +2,8 @@
 
 from functools import lru_cache
 
-from iorender.artwork.lettering import find_lines, is_letterlike
+from iorender.artwork.lettering import is_letterlike, lines_in
 from iorender.artwork.logo import Logo
-from iorender.artwork.segmentation import MOST_ISLANDS
 from iorender.core.frame import solid_of
 
 # Width over height.
@@ -24,11 +23,10 @@ def symbol_of(logo: Logo) -> Logo | None:
 
 def _is_word(logo: Logo) -> bool:
     """Whether a row of letters runs across most of it, whatever stands over or under them."""
-    segmentation, width = logo.segmentation, logo.study.shape[1]
-    lines = find_lines(segmentation.islands) if segmentation.count <= MOST_ISLANDS else []
+    width = logo.study.shape[1]
     return any(
         sum(map(is_letterlike, line)) >= FEWEST_LETTERS and line[-1].right - line[0].left > SPAN * width
-        for line in lines
+        for line in lines_in(logo.segmentation)
     )
 
 
