@@ -8,12 +8,14 @@ import cv2
 import numpy as np
 
 from iorender.artwork.figure import Piece
+from iorender.artwork.vector.exposure import traced
 from iorender.core.clock import ease
 from iorender.core.colour import BLACK, Colour
 from iorender.core.colour_arrays import typical_colour
 from iorender.core.frame import Floats, unpremultiply
 from iorender.core.geometry import Size
 from iorender.core.images import outlines_in
+from iorender.core.masks import filled_in
 from iorender.core.nodes import ARTWORK, Group, Image, Node, Outlines, Path, Transform
 from iorender.core.paths import lines
 from iorender.layout.fill import keyline_width
@@ -166,9 +168,7 @@ def _paper(compositor: Compositor, piece: Piece) -> list[Path]:
     layout = compositor.layout
     if not (layout.outline and layout.outline_style == "paper"):
         return []
-    rims = cv2.findContours(piece.solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-    corners = (cv2.approxPolyDP(rim, 0.8, closed=True)[:, 0] + 0.5 + piece.fine.box[:2] for rim in rims)
-    body = Path.of([lines([*each, each[0]]) for each in corners if len(each) > 2], layout.outline)
+    body = replace(traced(filled_in(piece.solid > 0), piece.fine.box), fill=layout.outline)
     return [body, replace(body, stroke=2 * keyline_width(layout.canvas, "paper") * piece.zoom)] * bool(body.contours)
 
 
