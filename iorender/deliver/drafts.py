@@ -10,9 +10,7 @@ from iorender.core.frame import Picture
 from iorender.core.nodes import Group
 from iorender.core.progress import Progress
 from iorender.deliver.ads import ad_encoding
-from iorender.deliver.calming import (
-    screening_of,
-)
+from iorender.deliver.calming import screening_of
 from iorender.deliver.planned import PlannedFile
 from iorender.deliver.playback import Playback
 from iorender.deliver.screening import SUSPECT_SHARE, Stop
@@ -40,7 +38,7 @@ def write_draft(
 ) -> Draft:
     clip, format = playback.clip(), file.output.format
     if format.is_vector:
-        return _write_vector(file, playback, encoding, path, progress)
+        return _write_vector(file, playback, clip, encoding, path, progress)
     clip = clip if format.one_file else clip.resampled(clip.fps)
     screening = screening_of(file, playback, clip, stop)
 
@@ -59,8 +57,10 @@ def write_draft(
     return Draft(playback, clip, format.animated and screening.finish() >= (CLOSE_SHARE if is_close else SUSPECT_SHARE))
 
 
-def _write_vector(file: PlannedFile, playback: Playback, encoding: Encoding, path: Path, progress: Progress) -> Draft:
-    clip, format = playback.clip(), file.output.format
+def _write_vector(
+    file: PlannedFile, playback: Playback, clip: Clip, encoding: Encoding, path: Path, progress: Progress
+) -> Draft:
+    format = file.output.format
     progress.begin(str(file.output.path), clip.count + 1)
 
     def outlines() -> Iterator[Group]:
